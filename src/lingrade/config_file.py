@@ -1,0 +1,63 @@
+"""Reading grading_config.py, with errors that name the line."""
+
+import ast
+import traceback
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from lingrade.config import Config
+from lingrade.errors import UserError
+
+
+def load_config(path: Path) -> Config:
+    try:
+        tree = ast.parse(path.read_bytes(), str(path))
+    except (SyntaxError, ValueError) as error:
+        line = getattr(error, "lineno", None) or 1
+        hint = " Save the file as UTF-8." if b"\0" in path.read_bytes() else ""
+        raise UserError(f"{path}, line {line}: {getattr(error, 'msg', error)}.{hint}") from None
+    _refuse_repeated_keys(tree, path)
+
+    names: dict[str, object] = {}
+    try:
+        exec(compile(tree, str(path), "exec"), names)
+    except (Exception, SystemExit) as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        line = (frames[-1].lineno if frames else getattr(error, "lineno", None)) or 1
+        if isinstance(error, ValidationError):
+            raise UserError(f"{path}, {_explain(error, tree, line)}") from None
+        raise UserError(f"{path}, line {line}: {type(error).__name__}: {error}") from None
+
+    config = names.get("CONFIG")
+    if not isinstance(config, Config):
+        raise UserError(f"{path} must set CONFIG = Config(...).")
+    return config
+
+
+def _refuse_repeated_keys(tree: ast.AST, path: Path) -> None:
+    """Python keeps the last of two equal keys, which would change an exercise's points silently."""
+    for node in ast.walk(tree):
+        seen = set()
+        for key in node.keys if isinstance(node, ast.Dict) else ():
+            if isinstance(key, ast.Constant):
+                if key.value in seen:
+                    raise UserError(f"{path}, line {key.lineno}: {key.value!r} is listed twice.")
+                seen.add(key.value)
+
+
+def _explain(error: ValidationError, tree: ast.AST, call_line: int) -> str:
+    # A misspelt setting is also reported as a missing one; the misspelling is the cause.
+    first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    keyword_lines = {
+        keyword.arg: keyword.lineno
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and node.lineno == call_line
+        for keyword in node.keywords
+    }
+    line = keyword_lines.get(str(first["loc"][0]), call_line) if first["loc"] else call_line
+    setting = ".".join(map(str, (error.title, *first["loc"])))
+    if first["type"] == "extra_forbidden":
+        return f"line {line}: {setting}: there is no such setting."
+    found = f", not {first['input']!r}" if isinstance(first["input"], str | int | float) else ""
+    return f"line {line}: {setting}: {first['msg']}{found}."

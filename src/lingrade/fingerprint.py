@@ -1,0 +1,79 @@
+"""Digests of everything besides the submission that a result depends on."""
+
+import ast
+import hashlib
+import sys
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.files import files_under
+from lingrade.intake import released_cells
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def course_digest(course: Course, name: str) -> str:
+    """The secret, the settings, the handout, the suite and as much of the reference as the suite uses."""
+    assignment = course.assignment(name)
+    # Without defaults, so that a setting added by a later release outdates no stored result.
+    settings = assignment.model_dump_json(exclude={"title", "written"}, exclude_defaults=True)
+    handout = [cell.source for cell in released_cells(course, name)]
+    facts = [course.secret(), settings, list(assignment.written), handout, course.config.preload]
+    return _digest(facts, course.root, _suite_files(course, name))
+
+
+def engine_digest(course: Course) -> str:
+    sources = [path for path in _PACKAGE.rglob("*.py") if _PACKAGE / "template" not in path.parents]
+    return _digest([sys.version_info[:2], version("numpy"), course.config.sandbox], _PACKAGE, sources)
+
+
+def _digest(facts: object, root: Path, files: Iterable[Path]) -> str:
+    digest = hashlib.sha256(ascii(facts).encode())
+    for path in sorted(files):
+        # Git may change line endings between machines.
+        content = path.read_bytes().replace(b"\r\n", b"\n") if path.suffix == ".py" else path.read_bytes()
+        digest.update(path.relative_to(root).as_posix().encode() + hashlib.sha256(content).digest())
+    return digest.hexdigest()
+
+
+def _suite_files(course: Course, name: str) -> set[Path]:
+    root = course.root
+    shared = [*files_under(root / "autograder"), *files_under(root / "reference")]
+    others = [root / "autograder" / other for other in course.config.assignments if other != name]
+    waiting = [
+        *files_under(root / "autograder" / name),
+        root / "autograder" / "conftest.py",
+        *_module_files(root, f"reference.{course.assignment(name).reference}"),
+        # Any module may read a data file.
+        *(path for path in shared if path.suffix != ".py" and not any(map(path.is_relative_to, others))),
+    ]
+    found: set[Path] = set()
+    while waiting:
+        path = waiting.pop()
+        if path not in found and path.is_file():
+            found.add(path)
+            waiting.extend(file for module in _imported(root, path) for file in _module_files(root, module))
+    return found
+
+
+def _module_files(root: Path, module: str) -> Iterator[Path]:
+    folder = root
+    for part in filter(None, module.split(".")):
+        yield folder / f"{part}.py"
+        folder /= part
+        yield folder / "__init__.py"
+
+
+def _imported(root: Path, path: Path) -> Iterator[str]:
+    try:
+        nodes = ast.walk(ast.parse(path.read_bytes())) if path.suffix == ".py" else iter(())
+    except (SyntaxError, ValueError):  # grading will report it
+        return
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            package = path.relative_to(root).parts[: -node.level] if node.level else ()
+            yield from (".".join([*package, node.module or "", alias.name]) for alias in node.names)

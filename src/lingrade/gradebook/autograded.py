@@ -1,0 +1,68 @@
+"""The notebook in autograded/ that the formgrader shows: the handout, with the student's answers in it.
+
+It is rebuilt rather than copied, so it is valid however damaged the submission's metadata was.
+"""
+
+import html
+import json
+import re
+from typing import Any
+
+from lingrade.course import Course
+from lingrade.files import write_if_changed
+from lingrade.intake import Unreadable, read_cells
+from lingrade.master import nbgrader_marks
+from lingrade.notebook.parse import names_defined
+from lingrade.result import Result
+
+_NO_ANSWER = "*No answer.*"
+
+
+class Autograded:
+    def __init__(self, course: Course, name: str) -> None:
+        self._course, self._name = course, name
+        self._handout = json.loads(course.notebook("release", name).read_bytes())
+
+    def changed_answers(self, result: Result) -> set[str]:
+        """The written questions whose answer is not the one that a marker could have seen."""
+        try:
+            path = self._course.student_folder("autograded", result.student, self._name) / f"{self._name}.ipynb"
+            shown = {cell.grade_id: cell.source for cell in read_cells(path.read_bytes())}
+        except (OSError, Unreadable):
+            return set()
+        return {
+            question
+            for question, answer in result.written.items()
+            if question in shown and shown[question].strip() not in (answer, _as_markdown(answer))
+        }
+
+    def write(self, result: Result, timestamp: str | None) -> None:
+        folder = self._course.student_folder("autograded", result.student, self._name)
+        notebook = {**self._handout, "cells": [_filled(cell, result) for cell in self._handout["cells"]]}
+        write_if_changed(folder / f"{self._name}.ipynb", json.dumps(notebook).encode())
+        if timestamp:
+            write_if_changed(folder / "timestamp.txt", f"{timestamp} UTC".encode())
+        else:
+            (folder / "timestamp.txt").unlink(missing_ok=True)
+
+
+def _filled(cell: dict[str, Any], result: Result) -> dict[str, Any]:
+    marks = nbgrader_marks(cell)
+    part = marks.get("grade_id")
+    if part in result.written and marks.get("solution"):
+        answer = result.written[part]
+        return {**cell, "source": _as_markdown(answer) if cell["cell_type"] == "markdown" else answer}
+    if part in result.exercises:
+        exercise = result.exercises[part]
+        verdict = f"{exercise.score:g} of {exercise.max_score:g}. {exercise.diagnosis or exercise.message}\n"
+        return {**cell, "outputs": [{"output_type": "stream", "name": "stdout", "text": verdict}]}
+    if marks.get("solution"):
+        defined = names_defined("".join(cell["source"]))
+        code = [exercise.code for name, exercise in result.exercises.items() if name in defined and exercise.code]
+        return {**cell, "source": "\n\n\n".join(code) or cell["source"]}
+    return cell
+
+
+def _as_markdown(answer: str) -> str:
+    """nbgrader's pages pass HTML through, and would load an image or follow a link from anywhere."""
+    return re.sub(r"\](?=[(:])", r"] ", html.escape(answer, quote=False)) or _NO_ANSWER

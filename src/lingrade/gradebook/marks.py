@@ -1,0 +1,55 @@
+"""Reading what people entered in the gradebook."""
+
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass
+
+from lingrade.course import Course
+from lingrade.gradebook.database import has_tables, transaction
+
+OUTDATED = "The answer changed after it was marked. Please mark it again."
+
+_MARKS = """
+    SELECT submitted_assignment.student_id, cell.name, grade.manual_score, COALESCE(grade.extra_credit, 0),
+        grade.needs_manual_grade AND EXISTS (
+            SELECT 1 FROM base_cell twin JOIN comment ON comment.cell_id = twin.id
+            WHERE twin.name = cell.name AND comment.notebook_id = grade.notebook_id AND auto_comment = :warning
+        )
+    FROM grade
+    JOIN base_cell cell ON cell.id = grade.cell_id
+    JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id
+    JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
+    JOIN assignment ON assignment.id = submitted_assignment.assignment_id
+    WHERE assignment.name = :name
+"""
+
+
+@dataclass(frozen=True)
+class Mark:
+    score: float | None = None
+    extra_credit: float = 0
+    outdated: bool = False  # given for an earlier answer
+
+
+def read_marks(course: Course, name: str) -> dict[str, dict[str, Mark]]:
+    """By student, then by exercise or question."""
+    if not has_tables(course):
+        return defaultdict(dict)
+    with transaction(course) as database:
+        return marks_in(database, name)
+
+
+def marks_in(database: sqlite3.Connection, name: str) -> dict[str, dict[str, Mark]]:
+    marks: dict[str, dict[str, Mark]] = defaultdict(dict)
+    for student, part, score, extra_credit, outdated in database.execute(_MARKS, {"name": name, "warning": OUTDATED}):
+        marks[student][part] = Mark(score, extra_credit, bool(outdated))
+    return marks
+
+
+def read_students(course: Course) -> dict[str, list[str]]:
+    """Each student's last name, first name and email."""
+    if not has_tables(course):
+        return {}
+    with transaction(course) as database:
+        rows = database.execute("SELECT id, last_name, first_name, email FROM student")
+        return {student: [value or "" for value in details] for student, *details in rows}

@@ -1,0 +1,1 @@
+"""From submissions to results: run -> pool -> worker -> judge -> session."""

@@ -1,0 +1,201 @@
+"""Deciding each exercise of one submission."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from lingrade.config import Assignment
+from lingrade.grading.explain import Explainer
+from lingrade.grading.lending import Lending
+from lingrade.grading.session import Session
+from lingrade.notebook.program import Program
+from lingrade.notebook.statement import Statement
+from lingrade.result import CheckResult, ExerciseResult, ExerciseStatus, one_bug_note
+from lingrade.sandbox.process import Stopped
+from lingrade.sandbox.replies import Raised, Reply
+from lingrade.suite.check import Failed, Trial
+from lingrade.suite.runner import Suite, Verdict
+from lingrade.text import code_list, count, place
+
+_MAX_CODE_SHOWN = 10_000
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    result: ExerciseResult
+    notes: list[str]
+
+    @property
+    def merit(self) -> tuple[float, bool, bool, bool]:
+        """Among equal scores, the attempt that says most about this exercise's own mistake."""
+        result = self.result
+        return result.score, bool(result.judged_with), bool(result.diagnosis), result.status == "wrong"
+
+
+class Judge:
+    def __init__(self, suite: Suite, assignment: Assignment, program: Program, session: Session) -> None:
+        self._suite, self._assignment, self._program, self._session = suite, assignment, program, session
+        self._explain = Explainer(program, session)
+        self._whole = program.whole()
+        self._results: dict[str, ExerciseResult] = {}
+
+    def judge(self) -> tuple[dict[str, ExerciseResult], list[str]]:
+        """The exercises' results, and notes on the whole notebook."""
+        chosen = self._session.load(self._whole).chosen
+        notes = self._explain.notes(chosen)
+        for name in self._assignment.exercises:
+            if name not in chosen:
+                self._results[name] = self._undefined(name)
+                continue
+            best = max(self._attempts(name, chosen[name]), key=lambda attempt: attempt.merit)
+            self._results[name] = best.result
+            notes += best.notes
+        if all(result.status == "not_attempted" for result in self._results.values()):
+            notes.append("No exercise is answered. Was the untouched handout handed in by mistake?")
+        return self._results, notes
+
+    def _attempts(self, name: str, definition: Statement) -> Iterator[_Attempt]:
+        """As the notebook stands; then, while it fails, with each outside cause of failure taken away."""
+        for attempt in self._with_and_without_help(name, definition, self._whole):
+            yield attempt
+        result, changes = attempt.result, self._program.later_changes(name, definition)
+        explained = result.diagnosis or result.status in {"timeout", "forbidden", "not_attempted"}
+        if result.status == "passed" or (explained and not changes):
+            return
+        self._session.close()  # scratch cells and earlier exercises may have left their mark on the process
+        for attempt in self._with_and_without_help(name, definition, self._program.as_defined(name, definition)):
+            if changes and attempt.result.score > result.score:
+                attempt.notes.append(
+                    f"`{name}` was graded as it worked where it is defined. "
+                    f"Further down, {changes[0].place} changes something that it uses."
+                )
+            yield attempt
+
+    def _with_and_without_help(
+        self, name: str, definition: Statement, statements: list[Statement]
+    ) -> Iterator[_Attempt]:
+        yield (attempt := self._attempt(name, definition, statements, borrowed=[]))
+        if attempt.result.status != "passed":
+            used = self._program.names_used_by(name)
+            faulty = [other for other, result in self._results.items() if other in used and result.status != "passed"]
+            if faulty:
+                yield self._attempt(name, definition, statements, borrowed=faulty)
+
+    def _attempt(self, name: str, definition: Statement, statements: list[Statement], borrowed: list[str]) -> _Attempt:
+        loaded = self._session.load(statements)
+        limits, oracle = self._assignment.limits, self._suite.oracles[name]
+        lending = Lending({other: self._suite.oracles[other].reference for other in borrowed}, limits)
+        forbidden = set(self._assignment.forbidden) - set(self._assignment.exercises[name].allowed)
+        spent = 0.0
+
+        def answer(arguments: list[Any]) -> Reply:
+            nonlocal spent
+            reply = self._session.call(name, arguments, forbidden, borrowed, lending)
+            spent += reply.seconds
+            if spent > limits.exercise_seconds:
+                raise Stopped(f"was stopped after {count(limits.exercise_seconds, 'second')} in all", timed_out=True)
+            return reply
+
+        trial = Trial(oracle, answer)
+        verdicts = self._suite.run(name, trial)
+        if trial.stopped:
+            self._session.close()
+
+        if offence := self._offence(trial, forbidden):
+            result = self._nothing(name, "forbidden", offence)
+        else:
+            result = self._scored(name, trial, verdicts)
+        unexplained = result.status in {"wrong", "error"} and not result.diagnosis and not trial.stopped
+        if unexplained and (stray := self._explain.stray_variables(definition, loaded)):
+            result.status, result.message = "wrong", f"{stray} {result.message}"
+        if result.status != "passed":
+            result.message = " ".join([result.message, *self._explain.syntax_errors_beside(definition)][:2])
+        if lending.used:
+            result.judged_with = [other for other in borrowed if other in lending.used]
+            result.message += f" {one_bug_note(result.judged_with)}"
+        result.code, result.first_line = definition.source[:_MAX_CODE_SHOWN], definition.line
+        return _Attempt(result, _changed_in_place(name, trial))
+
+    def _scored(self, name: str, trial: Trial, verdicts: list[Verdict]) -> ExerciseResult:
+        checks = [
+            CheckResult(title=v.title, weight=v.weight, passed=not v.failure, message=self._words(v.failure))
+            for v in verdicts
+        ]
+        points = self._assignment.exercises[name].points
+        failed = [check for check in checks if not check.passed]
+        if not failed:
+            message = f"Passed all {count(len(checks), 'check')}." if len(checks) > 1 else "Passed its check."
+            return ExerciseResult(score=points, max_score=points, status="passed", message=message, checks=checks)
+
+        first = next(verdict.failure for verdict in verdicts if verdict.failure)
+        status: ExerciseStatus = "wrong"
+        if trial.stopped:
+            status, message = ("timeout" if trial.stopped.timed_out else "error", f"Your function {trial.stopped}.")
+        elif first.error:
+            status, message = "error", failed[0].message
+            if all(reply.error and _is_own_stub(reply.error, name) for _, reply in trial.calls):
+                status = "not_attempted"
+        else:
+            message = f"Failed the check “{failed[0].title}” {failed[0].message}"
+        share = 1 - sum(check.weight for check in failed) / sum(check.weight for check in checks)
+        return ExerciseResult(
+            score=round(points * share, 2),
+            max_score=points,
+            status=status,
+            message=message,
+            diagnosis=None if trial.stopped else trial.oracle.diagnose(trial.calls),
+            checks=checks,
+        )
+
+    def _words(self, failure: Failed | None) -> str:
+        if failure is None:
+            return ""
+        return self._explain.error(failure.error) if failure.error else failure.message
+
+    def _offence(self, trial: Trial, forbidden: set[str]) -> str | None:
+        for _, reply in trial.calls:
+            if reply.library:
+                package, cell, line = reply.library.package, reply.library.cell, reply.library.line
+            elif reply.error and (package := self._missing_package(reply.error)) in forbidden:
+                cell, line = reply.error.cell, reply.error.line
+            else:
+                continue
+            return (
+                f"Your answer calls `{package}`{f' in {place(cell, line)}' if cell else ''}. This exercise is "
+                "to be written from scratch; elsewhere in the notebook the package is fine."
+            )
+        return None
+
+    def _missing_package(self, error: Raised) -> str:
+        """Whether a forbidden package is installed must not change the verdict."""
+        if error.type == "NameError":
+            failed_imports = (self._session.raised.get(s) for s in self._program.binders(error.missing))
+            error = next(filter(None, failed_imports), error)
+        return error.missing.partition(".")[0] if error.type == "ModuleNotFoundError" else ""
+
+    def _undefined(self, name: str) -> ExerciseResult:
+        cause = self._explain.why_undefined(name)
+        if cause is None:
+            return self._nothing(name, "not_attempted", self._explain.unanswered(name))
+        result = self._nothing(name, "error", cause)
+        for broken in self._program.broken:
+            if name in broken.binds:
+                result.code, result.first_line = broken.source[:_MAX_CODE_SHOWN], broken.first_line
+        return result
+
+    def _nothing(self, name: str, status: ExerciseStatus, message: str) -> ExerciseResult:
+        return ExerciseResult(
+            score=0, max_score=self._assignment.exercises[name].points, status=status, message=message
+        )
+
+
+def _is_own_stub(error: Raised, name: str) -> bool:
+    return error.type == "NotImplementedError" and error.function == name
+
+
+def _changed_in_place(name: str, trial: Trial) -> list[str]:
+    indices = {index for _, reply in trial.calls for index in reply.changed}
+    changed = [argument for index, argument in enumerate(trial.oracle.signature.parameters) if index in indices]
+    if not changed:
+        return []
+    return [f"`{name}` changes {code_list(changed)} in place, which alters the caller's data. That cost no points."]

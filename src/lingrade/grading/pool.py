@@ -1,0 +1,129 @@
+"""Handing jobs to worker processes, and replacing a worker that dies or hangs."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Generator, Iterator
+from multiprocessing import resource_tracker
+from multiprocessing.connection import wait
+
+import psutil
+
+from lingrade.errors import GraderFault, UserError
+from lingrade.grading.job import READY, Job, Setup
+from lingrade.grading.worker import work
+from lingrade.result import Result
+from lingrade.sandbox.launch import ONE_THREAD
+
+_TRIES = 2
+# A worker's own time on one submission, beyond what it may spend lending the reference. Only a suite that
+# never ends gets here.
+_SPARE_CPU_SECONDS = 30
+_MOST_SILENT_SECONDS = 3600
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Worker:
+    def __init__(self, setup: Setup) -> None:
+        # Spawned, not forked: a worker starts from nothing on every system.
+        context = multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(target=work, args=(theirs, setup))
+        with _interrupts_held():
+            self.process.start()
+        theirs.close()
+        self.job: Job | None = None  # None until it is ready
+        self._cpu_at_start, self._silent = 0.0, 0
+
+    def give(self, job: Job) -> None:
+        self.job, self._cpu_at_start, self._silent = job, self._cpu_seconds(), 0
+        with contextlib.suppress(ConnectionError):  # its death shows at the next receive
+            self.connection.send(job)
+
+    def receive(self) -> object:
+        try:
+            return self.connection.recv()
+        except (EOFError, OSError):
+            return GraderFault("A grading process died.")
+
+    def is_stuck(self, cpu_limit: float) -> bool:
+        self._silent += 1
+        return self._cpu_seconds() - self._cpu_at_start > cpu_limit or self._silent > _MOST_SILENT_SECONDS
+
+    def stop(self) -> None:
+        self.process.terminate()
+        self.process.join(5)
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+    def _cpu_seconds(self) -> float:
+        try:
+            return sum(psutil.Process(self.process.pid).cpu_times()[:2])
+        except psutil.Error:
+            return 0
+
+
+def run_jobs(setup: Setup, jobs: Iterator[Job], size: int) -> Generator[Result, None, None]:
+    """One result for each job, as they finish. Jobs are drawn only as workers come free."""
+    os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")
+    assignment = setup.course.assignment(setup.name)
+    cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.limits.exercise_seconds * (len(assignment.exercises) - 1)
+    again: deque[Job] = deque()
+    tries: dict[str | None, int] = {}
+    fault: object = None
+    workers: list[_Worker] = []
+    try:
+        workers.extend(_Worker(setup) for _ in range(size))
+        while workers:
+            speaking = wait([worker.connection for worker in workers], timeout=1)
+            for worker in list(workers):
+                if worker.connection in speaking:
+                    message = worker.receive()
+                elif not speaking and worker.is_stuck(cpu_limit if worker.job else _SPARE_CPU_SECONDS):
+                    message = GraderFault(f"A test in autograder/{setup.name}, or the reference, does not finish.")
+                else:
+                    continue
+                if isinstance(message, UserError):
+                    raise message
+                if isinstance(message, Result):
+                    yield message
+                if message == READY or isinstance(message, Result):
+                    if job := again.popleft() if again else next(jobs, None):
+                        worker.give(job)
+                        continue
+                elif worker.job is None:  # it could not even start, so another would fare no better
+                    fault = message
+                else:
+                    tries[worker.job.student] = tries.get(worker.job.student, 0) + 1
+                    if tries[worker.job.student] < _TRIES:
+                        again.append(worker.job)
+                    else:
+                        yield worker.job.not_graded(message)
+                    workers.append(_Worker(setup))
+                workers.remove(worker)
+                worker.stop()
+        for job in [*again, *jobs]:
+            yield job.not_graded(fault)
+    finally:
+        for worker in workers:
+            worker.stop()
+
+
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this, so that Ctrl-C during its start-up prints no traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it would unblock the signal again
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})

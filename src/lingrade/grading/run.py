@@ -1,0 +1,74 @@
+"""Grading an assignment: whatever is new or changed, then the gradebook."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from lingrade import gradebook
+from lingrade.course import Course
+from lingrade.fingerprint import course_digest, engine_digest
+from lingrade.grading.job import Job, Setup
+from lingrade.grading.pool import run_jobs, usable_cores
+from lingrade.intake import Unreadable, read_submission, released_cells, submission_folders
+from lingrade.master import read_master
+from lingrade.result import Basis, Result, load_result, save_result
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[Result]  # of every submission, by student
+    fresh: int  # how many of them this run worked out
+
+
+def grade(
+    course: Course,
+    name: str,
+    workers: int | None = None,
+    force: bool = False,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Run:
+    read_master(course, name)  # a mismatch with the configuration should stop us now, not after grading
+    with course.locked():
+        setup = Setup(course, name, course.secret(), released_cells(course, name))
+        shared = Basis(course=course_digest(course, name), engine=engine_digest(course))
+        folders = submission_folders(course, name)
+        results = {} if force else _still_standing(course, name, folders, shared)
+        pending = [student for student in folders if student not in results]
+
+        def keep(result: Result) -> None:
+            save_result(course, name, result)
+            results[result.student] = result
+            on_progress(len(results) - len(folders) + len(pending), len(pending))
+
+        def jobs() -> Iterator[Job]:
+            for student in pending:
+                # Read again here, so that the class is never in memory at once.
+                submission = read_submission(student, folders[student])
+                basis = shared.model_copy(update={"submission": submission.digest})
+                try:
+                    cells = submission.cells()
+                except Unreadable as error:
+                    keep(Job(student, (), submission.notes, basis).unreadable(error))
+                else:
+                    yield Job(student, cells, submission.notes, basis)
+
+        if pending:
+            on_progress(0, len(pending))
+            with closing(run_jobs(setup, jobs(), min(workers or usable_cores(), len(pending)))) as finished:
+                for result in finished:
+                    keep(result)
+        ordered = [results[student] for student in folders]
+        gradebook.record(course, name, ordered, folders)
+        return Run(ordered, len(pending))
+
+
+def _still_standing(course: Course, name: str, folders: dict[str, Path], shared: Basis) -> dict[str, Result]:
+    results = {}
+    for student, folder in folders.items():
+        stored = load_result(course, name, student)
+        if stored and stored.status != "not_graded":
+            basis = shared.model_copy(update={"submission": read_submission(student, folder).digest})
+            if stored.basis == basis:
+                results[student] = stored
+    return results

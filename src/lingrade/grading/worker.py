@@ -1,0 +1,89 @@
+"""One grading process: holds the suite and the reference, and judges one submission after another."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.errors import GraderFault, UserError
+from lingrade.grading.job import READY, Job, Setup
+from lingrade.sandbox.launch import Launcher, open_launcher
+from lingrade.sandbox.settings import Settings
+from lingrade.scaffold import template_root
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def work(connection: Connection, setup: Setup) -> None:
+    """Sends READY and then a Result for each Job; or an exception, after which it stops."""
+    launcher = None
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
+    signal.signal(signal.SIGTERM, lambda *_: _leave(launcher))
+    os.dup2(2, 1)  # a suite's prints must not end up in the JSON on standard output
+    threading.Thread(target=_follow_parent, args=(lambda: _leave(launcher),), daemon=True).start()
+    try:
+        settings = _sandbox_settings(setup.course, setup.name)
+        launcher = open_launcher(settings, portable=setup.course.config.sandbox == "portable")
+        _serve(connection, setup, launcher, settings)
+    except (EOFError, ConnectionError):
+        pass  # no more work
+    except (GraderFault, UserError) as error:
+        connection.send(error)
+    except Exception as error:
+        traceback.print_exc()
+        connection.send(GraderFault(f"lingrade itself failed: {type(error).__name__}: {error}"))
+    finally:
+        _leave(launcher)
+
+
+def _serve(connection: Connection, setup: Setup, launcher: Launcher, settings: Settings) -> None:
+    # Imported only now, so that the sandbox warms up in the meantime.
+    from lingrade.grading.submission import grade_submission
+    from lingrade.suite.runner import Suite, with_suite
+
+    def take_jobs(suite: Suite) -> None:
+        if setup.course.config.sandbox == "strict" and (gaps := launcher.not_enforced()):
+            raise UserError(
+                f'Refusing to grade: grading_config.py says sandbox="strict", and this system cannot prevent '
+                f"{'; nor '.join(gaps)}. Grade on Linux 5.13 or later, with Landlock on and libseccomp installed."
+            )
+        launcher.not_enforced()  # waits until it is warm, or fails
+        connection.send(READY)
+        while True:
+            job: Job = connection.recv()
+            connection.send(grade_submission(job, setup, suite, launcher, settings))
+
+    with_suite(setup.course, setup.name, setup.secret, take_jobs)
+
+
+def _sandbox_settings(course: Course, name: str) -> Settings:
+    assignment = course.assignment(name)
+    return Settings(
+        preload=list(course.config.preload),
+        forbidden=list(assignment.forbidden),
+        hidden=[str(course.root), str(_PACKAGE), str(template_root())],
+        memory_mb=assignment.limits.memory_mb,
+        disk_mb=assignment.limits.disk_mb,
+    )
+
+
+def _follow_parent(leave: Callable[[], None]) -> None:
+    """Even a main process killed with -9 takes its workers along."""
+    if parent := multiprocessing.parent_process():
+        wait([parent.sentinel])
+        leave()
+
+
+def _leave(launcher: Launcher | None) -> None:
+    try:
+        if launcher:
+            launcher.close()
+        sys.stdout.flush()
+    finally:
+        os._exit(0)

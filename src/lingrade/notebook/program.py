@@ -1,0 +1,116 @@
+"""Choosing which of a notebook's statements to run, and answering questions about its names."""
+
+import builtins
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from lingrade.intake import Cell, Unreadable
+from lingrade.notebook.parse import MAX_CELL_CHARACTERS, Broken, parse_cell
+from lingrade.notebook.statement import Statement
+
+MAX_CODE_CHARACTERS = 1_000_000
+RESTORED = 0  # the cell number of the handout's imports and helpers, where the student deleted them
+
+
+class Program:
+    def __init__(self, cells: Sequence[Cell], handout: Sequence[Cell], exercises: Collection[str]) -> None:
+        self.cells = cells
+        self.exercises = frozenset(exercises)
+        handed_in, self.broken = _parse(cells)
+        released, _ = _parse(handout)
+        self._released = {statement.source for statement in released}
+
+        bound = {name for statement in handed_in if statement.kind != "other" for name in statement.binds}
+        restored = [
+            replace(statement, cell=RESTORED)
+            for statement in released
+            if statement.kind in {"import", "definition"} and not statement.binds & (bound | self.exercises)
+        ]
+        # An untouched stub must not replace an answer that was written above it.
+        self.stubs = [s for s in handed_in if s.kind == "stub" and s.binds & self.exercises]
+        self.statements = restored + [s for s in handed_in if s.kind != "stub" or not s.binds & self.exercises]
+        self._imported = {name for s in self.statements if s.kind == "import" for name in s.binds}
+        self._binders: dict[str, list[Statement]] = defaultdict(list)
+        for statement in self.statements:
+            for name in statement.binds:
+                self._binders[name].append(statement)
+        self.needed = frozenset(self._slice(self.exercises, self.statements))
+
+    def binders(self, name: str) -> list[Statement]:
+        return self._binders.get(name, [])
+
+    def is_students(self, statement: Statement) -> bool:
+        return statement.source not in self._released
+
+    def whole(self) -> list[Statement]:
+        """All that the student wrote, and of the handout only what that depends on."""
+        used = {name for s in self.statements if self.is_students(s) for name in s.reads}
+        return [
+            s
+            for s in self.statements
+            if s in self.needed or self.is_students(s) or (s.kind == "import" and s.binds & used)
+        ]
+
+    def as_defined(self, exercise: str, definition: Statement) -> list[Statement]:
+        """Only what one exercise needs, with every name meaning what it did where the exercise was defined."""
+        end = self.statements.index(definition) + 1
+        earlier = self.statements[:end]
+        settled = {"*", *vars(builtins), *(name for s in earlier for name in s.binds)} - self.exercises
+        later = [s for s in self.statements[end:] if not self._affects(s) & settled and exercise not in s.binds]
+        return self._slice([exercise], earlier + later, definition)
+
+    def later_changes(self, exercise: str, definition: Statement) -> list[Statement]:
+        """The statements below a definition that change something it uses."""
+        kept, used = set(self.as_defined(exercise, definition)), {"*", *self.names_used_by(exercise)} - {exercise}
+        below = self.statements[self.statements.index(definition) + 1 :]
+        return [s for s in below if s not in kept and self._affects(s) & used]
+
+    def names_used_by(self, exercise: str) -> set[str]:
+        """Global names that a call may read, through any of the notebook's functions."""
+        used: set[str] = set()
+        waiting = [exercise]
+        while waiting:
+            name = waiting.pop()
+            for statement in self.binders(name):
+                waiting.extend(statement.reads - used)
+                used |= statement.reads
+        return used
+
+    def variables_read_by(self, definition: Statement) -> set[str]:
+        """The notebook's variables that a function, or a helper of its own, reads."""
+        variables, seen, waiting = set(), set(self.exercises), list(definition.reads)
+        while waiting:
+            if (name := waiting.pop()) in seen:
+                continue
+            seen.add(name)
+            binders = self.binders(name)
+            if binders and all(statement.kind == "other" for statement in binders):
+                variables.add(name)
+            waiting.extend(read for s in binders if s.kind == "definition" for read in s.reads)
+        return variables - vars(builtins).keys()
+
+    def _affects(self, statement: Statement) -> frozenset[str]:
+        return statement.binds | statement.assigns_into | (statement.calls_method_of - self._imported)
+
+    def _slice(self, names: Iterable[str], statements: list[Statement], *also: Statement) -> list[Statement]:
+        """The statements that give these names their values, directly or not."""
+        affecting = defaultdict(list)
+        for statement in statements:
+            for name in self._affects(statement):
+                affecting[name].append(statement)
+        chosen = set(also)
+        waiting = ["*", *names, *(name for statement in also for name in statement.reads)]
+        while waiting:
+            for statement in affecting.pop(waiting.pop(), []):
+                chosen.add(statement)
+                waiting.extend(statement.reads)
+        return [statement for statement in statements if statement in chosen]
+
+
+def _parse(cells: Sequence[Cell]) -> tuple[list[Statement], list[Broken]]:
+    code = [cell for cell in cells if cell.kind == "code"]
+    if sum(len(c.source) for c in code if len(c.source) <= MAX_CELL_CHARACTERS) > MAX_CODE_CHARACTERS:
+        raise Unreadable(f"The notebook has more than {MAX_CODE_CHARACTERS} characters of code.")
+    parts = [part for cell in code for part in parse_cell(cell.number, cell.source)]
+    return [p for p in parts if isinstance(p, Statement)], [p for p in parts if isinstance(p, Broken)]

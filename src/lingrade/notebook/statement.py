@@ -1,0 +1,133 @@
+"""One top-level statement, and the global names that it touches."""
+
+import ast
+import symtable
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from lingrade.text import place
+
+Kind = Literal["import", "definition", "stub", "other"]
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+
+
+@dataclass(frozen=True)
+class Statement:
+    cell: int
+    line: int
+    source: str
+    kind: Kind
+    binds: frozenset[str]  # "*" for a star import
+    reads: frozenset[str]  # now, or later from inside a function that it defines
+    assigns_into: frozenset[str]  # x in `x.a = 1` and `x[0] = 1`
+    calls_method_of: frozenset[str]  # x in `x.append(1)`
+    imports: tuple[str, ...]
+    ignores_argument: bool
+
+    @property
+    def place(self) -> str:
+        return place(self.cell, self.line)
+
+
+def statements_in(tree: ast.Module, source: str, cell: int, first_line: int) -> Iterator[Statement]:
+    lines = source.encode().split(b"\n")  # the parser counts columns in bytes
+    for node in tree.body:
+        if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
+            # One at a time, so that a missing package does not take NumPy with it.
+            for alias in list(node.names):
+                node.names = [alias]
+                yield _statement(node, ast.unparse(node), cell, first_line + node.lineno - 1)
+            continue
+        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        segment = lines[start - 1 : node.end_lineno]
+        segment[-1] = segment[-1][: node.end_col_offset]
+        segment[0] = segment[0][node.col_offset :]
+        yield _statement(node, b"\n".join(segment).decode(), cell, first_line + start - 1)
+
+
+def _statement(node: ast.stmt, source: str, cell: int, line: int) -> Statement:
+    try:
+        module = symtable.symtable(source, "<cell>", "exec")
+    except SyntaxError as error:
+        error.lineno = node.lineno + (error.lineno or 1) - 1
+        raise
+    symbols = [
+        symbol for table in _tables(module) for symbol in table.get_symbols() if table is module or symbol.is_global()
+    ]
+    binds = {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
+    outside_functions = list(_walk_outside_functions(node))
+    if any(isinstance(part, ast.alias) and part.name == "*" for part in outside_functions):
+        binds.add("*")
+    stores = (p for p in outside_functions if isinstance(p, ast.Attribute | ast.Subscript))
+    calls = (p.value for p in outside_functions if isinstance(p, ast.Expr) and isinstance(p.value, ast.Call))
+    return Statement(
+        cell,
+        line,
+        source,
+        kind=_kind(node),
+        binds=frozenset(binds),
+        reads=frozenset(symbol.get_name() for symbol in symbols if symbol.is_referenced()),
+        assigns_into=_roots(target for target in stores if isinstance(target.ctx, ast.Store)),
+        calls_method_of=_roots(call.func for call in calls if isinstance(call.func, ast.Attribute)),
+        imports=tuple(_imports(node)) if "import" in source else (),
+        ignores_argument=any(
+            symbol.is_parameter() and not symbol.is_referenced()
+            for function in module.get_children()
+            for symbol in function.get_symbols()
+        ),
+    )
+
+
+def _kind(node: ast.stmt) -> Kind:
+    match node:
+        case ast.Import() | ast.ImportFrom():
+            return "import"
+        case ast.FunctionDef() if all(map(_is_placeholder, node.body)):
+            return "stub"
+        case ast.FunctionDef() | ast.ClassDef() | ast.Assign(value=ast.Lambda()):
+            return "definition"
+    return "other"
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+    return False
+
+
+def _tables(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
+    yield table
+    for child in table.get_children():
+        yield from _tables(child)
+
+
+def _walk_outside_functions(node: ast.AST) -> Iterator[ast.AST]:
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if not isinstance(node, _SCOPES):
+            waiting.extend(ast.iter_child_nodes(node))
+
+
+def _roots(expressions: Iterator[ast.expr]) -> frozenset[str]:
+    roots = set()
+    for expression in expressions:
+        while isinstance(expression, ast.Attribute | ast.Subscript):
+            expression = expression.value
+        if isinstance(expression, ast.Name):
+            roots.add(expression.id)
+    return frozenset(roots)
+
+
+def _imports(node: ast.stmt) -> Iterator[str]:
+    """Everything that may be a module: in `from a import b`, both a and a.b."""
+    for part in ast.walk(node):
+        if isinstance(part, ast.Import):
+            yield from (alias.name for alias in part.names)
+        elif isinstance(part, ast.ImportFrom) and part.module and not part.level:
+            yield part.module
+            yield from (f"{part.module}.{alias.name}" for alias in part.names if alias.name != "*")

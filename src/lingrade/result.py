@@ -1,0 +1,87 @@
+"""What grading found for one submission, and its place on disk."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.files import write_if_changed
+from lingrade.text import code_list
+
+FORMAT = 1
+
+ExerciseStatus = Literal["passed", "wrong", "not_attempted", "error", "timeout", "forbidden"]
+
+
+class CheckResult(BaseModel):
+    """One test of a hidden suite."""
+
+    title: str
+    weight: float
+    passed: bool
+    message: str = ""
+
+
+class ExerciseResult(BaseModel):
+    score: float
+    max_score: float
+    status: ExerciseStatus
+    message: str
+    diagnosis: str | None = None
+    checks: list[CheckResult] = []
+    judged_with: list[str] = []  # earlier exercises that a right version stood in for
+    code: str = ""
+    first_line: int = 1  # of the code, within its cell
+
+
+class Basis(BaseModel):
+    """Digests of what a result was worked out from. It stands for as long as they do."""
+
+    submission: str = ""
+    course: str = ""
+    engine: str = ""
+
+
+class Result(BaseModel):
+    format: int = FORMAT
+    student: str
+    status: Literal["graded", "unreadable", "not_graded"]
+    notes: list[str] = []
+    exercises: dict[str, ExerciseResult] = {}
+    written: dict[str, str] = {}  # the answer to each written question; empty where there is none
+    not_enforced: list[str] = []  # what the sandbox could not prevent on this system
+    basis: Basis = Basis()
+
+    @property
+    def score(self) -> float:
+        return round(sum(exercise.score for exercise in self.exercises.values()), 2)
+
+
+def one_bug_note(judged_with: list[str]) -> str:
+    return (
+        f"This was judged with a right version of {code_list(judged_with)} in place of yours, "
+        "so that one bug costs only once."
+    )
+
+
+def save_result(course: Course, name: str, result: Result) -> None:
+    write_if_changed(_path(course, name, result.student), result.model_dump_json(indent=1).encode())
+
+
+def load_result(course: Course, name: str, student: str) -> Result | None:
+    """None also for a damaged file: grading again restores it."""
+    path = _path(course, name, student)
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise UserError(f"{path} was written by a newer lingrade (format {stored['format']}). Upgrade.")
+        return Result.model_validate(stored)
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None
+
+
+def _path(course: Course, name: str, student: str) -> Path:
+    return course.state / "results" / student / f"{name}.json"

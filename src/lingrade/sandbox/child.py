@@ -1,0 +1,197 @@
+"""The process that runs one student's code and answers the grader's requests.
+
+Nothing that it says is trusted: the student's code can change any of it.
+"""
+
+import _thread
+import contextlib
+import importlib
+import inspect
+import os
+import random
+import signal
+import sys
+import traceback
+import warnings
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+import psutil
+from numpy.random import bit_generator
+from numpy.random import seed as seed_numpy
+
+from lingrade.sandbox import codec
+from lingrade.sandbox.libraries import LibraryWatch
+from lingrade.sandbox.namespace import Namespace, cell_of
+from lingrade.sandbox.settings import OUT_OF_MEMORY, Settings
+from lingrade.sandbox.wire import Wire
+
+Message = dict[str, Any]
+
+_OPEN_FILES = 64
+_LIFETIME_CPU_SECONDS = 3600  # ends an orphan on systems that have no better way
+_seed_python, _exit = random.seed, os._exit
+
+
+def main(settings: Settings) -> NoReturn:
+    """The portable way in: a fresh interpreter for each submission, on its standard input and output."""
+    if sys.platform == "linux":
+        from lingrade.sandbox.confine import signal_when_parent_dies
+
+        signal_when_parent_dies(signal.SIGKILL)
+    incoming, outgoing = os.dup(0), os.dup(1)
+    os.dup2(2, 1)
+    watch = warm_up(settings)
+    limit_resources(settings)
+    serve(incoming, outgoing, watch, confine=lambda: None)
+
+
+def warm_up(settings: Settings) -> LibraryWatch:
+    for module in settings.preload:
+        importlib.import_module(module)
+    # An unseeded default_rng() draws from here; the same submission must get the same grade.
+    bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
+    watch = LibraryWatch(settings.forbidden)
+    watch.cover_compiled_functions()
+    return watch
+
+
+def limit_resources(settings: Settings) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    for kind, limit in (
+        (resource.RLIMIT_AS, psutil.Process().memory_info().vms + (settings.memory_mb << 20)),
+        (resource.RLIMIT_FSIZE, settings.disk_mb << 20),
+        (resource.RLIMIT_NOFILE, _OPEN_FILES),
+        (resource.RLIMIT_CPU, _LIFETIME_CPU_SECONDS),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        with contextlib.suppress(ValueError, OSError):  # already lower; or macOS, where the watchdog steps in
+            resource.setrlimit(kind, (limit, limit))
+
+
+def serve(incoming: int, outgoing: int, watch: LibraryWatch, confine: Callable[[], None]) -> NoReturn:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    confine()
+    for standard in (0, 1, 2):
+        os.dup2(nowhere, standard)
+    try:
+        _Server(Wire(os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")), watch).run()
+    except MemoryError:
+        _exit(OUT_OF_MEMORY)
+    finally:
+        _exit(1)
+
+
+class _Server:
+    def __init__(self, wire: Wire, watch: LibraryWatch) -> None:
+        self._wire, self._watch = wire, watch
+        self._namespace = Namespace()
+        self._output = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
+        self._folder = os.getcwd()
+        self._token = ""
+        sys.path.append(self._folder)  # as in Jupyter, a module that the notebook writes can be imported
+
+    def run(self) -> None:
+        handlers: dict[str, Callable[..., Message]] = {
+            "begin": self._begin,
+            "preimport": self._preimport,
+            "run": self._run,
+            "settle": self._settle,
+            "call": self._call,
+        }
+        while True:
+            request = self._wire.receive()
+            self._token = request.pop("token")
+            self._reset()
+            reply = handlers[request.pop("do")](**request)
+            self._wire.send({"token": self._token, "threads": _thread._count() > 0, **reply})
+
+    def _reset(self) -> None:
+        """Settings that one piece of code changes must not decide how the next one fares."""
+        sys.path_importer_cache.pop(self._folder, None)
+        _seed_python(0)
+        seed_numpy(0)
+        np.seterr(all="ignore")
+        warnings.simplefilter("ignore")
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000))
+        if self._output.closed:
+            self._output = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
+        sys.stdout = sys.stderr = self._output
+
+    def _begin(self, exercises: list[str]) -> Message:
+        self._namespace.exercises = exercises
+        return {}
+
+    def _preimport(self, module: str) -> Message:
+        with contextlib.suppress(Exception):  # the statement that imports it will report this
+            importlib.import_module(module)
+        self._watch.cover_compiled_functions()
+        return {}
+
+    def _run(self, **statement: Any) -> Message:
+        try:
+            self._namespace.run(**statement)
+        except MemoryError:
+            raise
+        except BaseException as error:
+            return {"error": self._describe(error)}
+        return {}
+
+    def _settle(self) -> Message:
+        return {"chosen": self._namespace.settle(), "tools": self._namespace.tool_names()}
+
+    def _call(self, name: str, arguments: list[Any], forbidden: list[str], borrowed: list[str]) -> Message:
+        values = codec.decode(arguments)
+        before = [codec.encode(value) for value in values]
+        stand_ins = {helper: self._stand_in(helper) for helper in borrowed}
+        reply: Message = {}
+        try:
+            with self._namespace.replacing(stand_ins), self._watch.watching(forbidden):
+                value = self._namespace.answers[name](*values)
+            reply["value"] = codec.encode(value)
+            reply["changed"] = [i for i, value in enumerate(values) if codec.encode(value) != before[i]]
+        except MemoryError:
+            raise
+        except codec.TooLarge:
+            reply["too_large"] = "value" not in reply
+        except BaseException as error:
+            reply["error"] = self._describe(error)
+        return {**reply, "library": self._watch.first_use}
+
+    def _stand_in(self, name: str) -> Callable[..., Any]:
+        """Has the grader work out an earlier exercise, so that only the value comes in here."""
+        own = self._namespace.answers[name]
+
+        def stand_in(*args: Any, **kwargs: Any) -> Any:
+            if kwargs:  # the student may have renamed the parameters
+                with contextlib.suppress(TypeError, ValueError):
+                    bound = inspect.signature(own).bind(*args, **kwargs)
+                    args, kwargs = bound.args, bound.kwargs
+            self._wire.send({"token": self._token, "ask": name, "value": codec.encode([args, kwargs])})
+            answer = self._wire.receive()
+            if "value" not in answer:
+                raise ValueError(f"a right {name} does not accept these arguments")
+            return codec.decode(answer["value"])
+
+        return stand_in
+
+    def _describe(self, error: BaseException) -> Message:
+        frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        code, line = next((frame for frame in reversed(frames) if cell_of(frame[0])), (None, 0))
+        try:
+            message = str(error)[:2000].replace(self._folder, ".")
+        except Exception:
+            message = ""
+        missing = error.name if isinstance(error, NameError | ImportError | AttributeError) else None
+        return {
+            "type": type(error).__name__,
+            "message": message,
+            "cell": cell_of(code) if code else 0,
+            "line": line or 0,
+            "function": code.co_name if code else "",
+            "missing": missing if isinstance(missing, str) else "",
+        }

@@ -1,0 +1,123 @@
+"""Plain data as JSON. Decoding builds only numbers, strings, arrays and containers, and runs no code."""
+
+import base64
+import math
+import numbers
+import re
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+MAX_VALUE_BYTES = 4 << 20
+_MAX_DEPTH = 20
+_BYTES_PER_ITEM = 24
+_PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16)")
+
+
+class TooLarge(Exception):
+    pass
+
+
+class Malformed(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for an object that is not plain data. It equals no answer."""
+
+    type_name: str
+
+
+def encode(value: object) -> Any:
+    return _Encoder().encode(value, 0)
+
+
+class _Encoder:
+    def __init__(self) -> None:
+        self._room = MAX_VALUE_BYTES
+
+    def _spend(self, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
+            raise TooLarge
+
+    def encode(self, value: object, depth: int) -> Any:
+        self._spend(_BYTES_PER_ITEM)
+        if depth > _MAX_DEPTH:
+            raise TooLarge
+        if value is None or isinstance(value, bool):
+            return value
+        if isinstance(value, np.ndarray):
+            return self._array(value, depth)
+        if isinstance(value, np.bool_):
+            return bool(value)
+        if isinstance(value, numbers.Integral):
+            return int(value) if abs(int(value)) < 1 << 1000 else math.inf
+        if isinstance(value, numbers.Real | Decimal):
+            return float(value)
+        if isinstance(value, numbers.Complex):
+            return self._array(np.asarray(complex(value)), depth)
+        if isinstance(value, str):
+            self._spend(6 * len(value))
+            return str(value)
+        if isinstance(value, Mapping):
+            return {"dict": [[self.encode(part, depth + 1) for part in item] for item in value.items()]}
+        if isinstance(value, list | tuple | range | deque):
+            items = [self.encode(item, depth + 1) for item in value]
+            return {"tuple": items} if isinstance(value, tuple) else items
+        if hasattr(type(value), "__array__") and not isinstance(value, np.generic):  # a pandas Series, say
+            return self._array(np.asarray(value), depth)
+        return {"opaque": type(value).__name__[:100]}
+
+    def _array(self, array: np.ndarray, depth: int) -> Any:
+        if array.dtype.kind == "f" and array.dtype.itemsize > 8:
+            array = array.astype(float)
+        if not _PLAIN_DTYPE.fullmatch(array.dtype.str):
+            self._spend(array.size)
+            return self.encode(array.tolist(), depth + 1)
+        self._spend(array.nbytes)
+        return {"array": [array.dtype.str, array.shape, base64.b64encode(array.tobytes()).decode()]}
+
+
+def decode(data: Any) -> Any:
+    try:
+        return _decode(data, 0)
+    except (ValueError, TypeError, OverflowError) as error:
+        raise Malformed from error
+
+
+def _decode(data: Any, depth: int) -> Any:
+    if depth > _MAX_DEPTH:
+        raise Malformed
+    match data:
+        case int() if abs(data) >= 1 << 1000:
+            raise Malformed
+        case None | int() | float() | str():
+            return data
+        case list():
+            return [_decode(item, depth + 1) for item in data]
+        case {"tuple": list(items)}:
+            return tuple(_decode(item, depth + 1) for item in items)
+        case {"dict": list(items)}:
+            return {_key(_decode(key, depth + 1)): _decode(value, depth + 1) for key, value in items}
+        case {"array": [str(dtype), [*shape], str(content)]} if _PLAIN_DTYPE.fullmatch(dtype):
+            # An empty array can claim any shape, and whoever loops over its rows would never finish.
+            if not all(type(size) is int and 0 <= size <= MAX_VALUE_BYTES for size in shape):
+                raise Malformed
+            return np.frombuffer(base64.b64decode(content), dtype).reshape(shape).copy()
+        case {"opaque": str(type_name)}:
+            return Opaque(type_name)
+    raise Malformed
+
+
+def _key(key: Any) -> Any:
+    try:
+        hash(key)
+    except TypeError:  # it was hashable as the student's type, such as a range
+        return Opaque(type(key).__name__)
+    return key

@@ -1,0 +1,101 @@
+"""Confinement on Linux: prepared once, then entered by each forked child."""
+
+import ctypes
+import errno
+import os
+from pathlib import Path
+
+import py_landlock as landlock
+from py_landlock import AccessFs
+from py_landlock.abi import get_supported_fs, get_supported_net, get_supported_scope
+
+from lingrade.sandbox.readable import import_folders, readable_paths
+from lingrade.sandbox.settings import FILES, SYSCALLS, Settings
+from lingrade.sandbox.syscalls import compile_filter
+
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_SECCOMP_MODE_FILTER = 2
+_CAPABILITY_VERSION_3 = 0x20080522
+_BPF_INSTRUCTION_BYTES = 8
+
+_READ = AccessFs.READ_FILE | AccessFs.READ_DIR
+_WRITE = AccessFs.WRITE_FILE | AccessFs.TRUNCATE
+_ARRANGE = AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR | AccessFs.REFER
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+class _Program(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+class Confinement:
+    def __init__(self, settings: Settings, scratch: Path) -> None:
+        self.ruleset = _ruleset([Path(path) for path in settings.hidden], scratch)
+        self._filter = compile_filter() if _kernel_has_seccomp() else None
+
+    @property
+    def not_enforced(self) -> list[str]:
+        return [FILES] * (self.ruleset is None) + [SYSCALLS] * (self._filter is None)
+
+    def enter(self) -> None:
+        """There is no way back. Raises if a layer fails, so that code never runs less confined than reported."""
+        _prctl(_PR_SET_NO_NEW_PRIVS, 1)
+        no_capabilities = (ctypes.c_uint32 * 6)()
+        _checked(_libc.capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0), no_capabilities))
+        if self.ruleset is not None:
+            landlock.restrict_self(self.ruleset, None)
+            os.close(self.ruleset)  # shared with later children, so it must not be open to additions
+        if self._filter is not None:
+            program = _Program(len(self._filter) // _BPF_INSTRUCTION_BYTES, self._filter)
+            _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program))
+
+
+def signal_when_parent_dies(signal: int) -> None:
+    _prctl(_PR_SET_PDEATHSIG, signal)
+
+
+def _ruleset(hidden: list[Path], scratch: Path) -> landlock.RulesetFd | None:
+    try:
+        abi = landlock.get_abi_version()
+    except (landlock.LandlockError, OSError):
+        return None
+    handled = landlock.RulesetAttr()
+    handled.handled_access_fs = get_supported_fs(abi)
+    handled.handled_access_net = get_supported_net(abi)
+    handled.scoped = get_supported_scope(abi)
+    ruleset = landlock.create_ruleset(handled)
+
+    def allow(path: Path, access: AccessFs) -> None:
+        rule = landlock.PathBeneathAttr()
+        rule.allowed_access = access & get_supported_fs(abi)
+        rule.parent_fd = os.open(path, os.O_PATH)
+        try:
+            landlock.add_rule(ruleset, rule)
+        finally:
+            os.close(rule.parent_fd)
+
+    for path in readable_paths(hidden):
+        allow(path, _READ if path.is_dir() else AccessFs.READ_FILE)
+    for folder in import_folders():
+        allow(folder, AccessFs.READ_DIR)  # importing lists the folder; names alone give nothing away
+    allow(Path(os.devnull), AccessFs.READ_FILE | _WRITE)
+    allow(scratch, _READ | _WRITE | _ARRANGE)
+    return ruleset
+
+
+def _kernel_has_seccomp() -> bool:
+    try:
+        _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, 0)
+    except OSError as error:
+        return error.errno == errno.EFAULT  # it got as far as reading the null filter
+    return False
+
+
+def _prctl(option: int, first: int, second: int = 0) -> None:
+    _checked(_libc.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))))
+
+
+def _checked(result: int) -> None:
+    if result != 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))

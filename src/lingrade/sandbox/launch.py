@@ -1,0 +1,173 @@
+"""Starting and ending the processes that run students' code: warm forks on Linux, or the portable way."""
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+import psutil
+
+from lingrade.errors import GraderFault
+from lingrade.sandbox import scratch
+from lingrade.sandbox.settings import FILES, SYSCALLS, Settings
+from lingrade.sandbox.wire import Wire
+
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+# Without these, Python or NumPy may not start, or may compute differently from the reference.
+_INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+_BOOTSTRAP = """\
+import json, sys
+sys.path[:], settings = json.loads(sys.argv.pop())
+from lingrade.sandbox.settings import Settings
+from lingrade.sandbox.{module} import main
+main(Settings(**settings))
+"""
+
+
+@dataclass(frozen=True)
+class Child:
+    process: psutil.Process
+    wire: Wire
+    scratch: Path
+    kill: Callable[[], None]  # from any thread
+    reap: Callable[[], int]  # kills it if need be, clears up, and returns its exit code
+
+
+class Launcher:
+    """Runs one child at a time. This one is the portable way: a new interpreter for each."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._path = [entry for entry in sys.path if entry and str(Path(entry).resolve()) not in settings.hidden]
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._latest: Child | None = None
+
+    def not_enforced(self) -> list[str]:
+        return [FILES, SYSCALLS]
+
+    def is_alive(self) -> bool:
+        return True
+
+    def start(self) -> Child:
+        folder = _new_scratch()
+        started = self._python("child", folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert started.stdin and started.stdout
+        process, wire = psutil.Process(started.pid), Wire(started.stdout, started.stdin)
+
+        def kill() -> None:
+            with contextlib.suppress(OSError, psutil.Error):
+                if sys.platform == "win32":
+                    for member in [*process.children(recursive=True), process]:
+                        member.kill()
+                elif started.returncode is None:
+                    os.killpg(started.pid, signal.SIGKILL)
+
+        def reap() -> int:
+            kill()
+            code = started.wait()
+            scratch.remove(folder)
+            return code
+
+        self._latest = Child(process, wire, folder, kill, reap)
+        return self._latest
+
+    def close(self) -> None:
+        if self._latest:
+            self._latest.reap()
+
+    def fault(self, what: str) -> GraderFault:
+        """With the last thing that the process said before any student's code ran."""
+        self._errors.seek(0)
+        said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return GraderFault(f"The sandbox {what}. {said}".strip())
+
+    def _python(self, module: str, folder: Path, **streams: Any) -> subprocess.Popen[bytes]:
+        environment = {
+            **{name: os.environ[name] for name in _INHERITED if name in os.environ},
+            **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(folder)),
+            **ONE_THREAD,
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            "LINGRADE_OFFLINE": "1",
+            "MPLBACKEND": "Agg",
+            "MPLCONFIGDIR": str(platformdirs.user_cache_path("lingrade") / "matplotlib"),  # its font list
+        }
+        argument = json.dumps([self._path, asdict(self._settings)])
+        # On Windows a virtual environment's python.exe only starts the real one, which we must watch.
+        python = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
+        command = [python, "-s", "-P", "-c", _BOOTSTRAP.format(module=module), argument]
+        # A session of its own keeps it away from the terminal, and Ctrl-C from looking like a crash.
+        return subprocess.Popen(
+            command, cwd=folder, env=environment, stderr=self._errors, start_new_session=True, **streams
+        )
+
+
+class ForkingLauncher(Launcher):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self._scratch = _new_scratch()
+        self._control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        with theirs:
+            self._zygote = self._python("zygote", self._scratch, stdin=theirs, stdout=subprocess.DEVNULL)
+        self._not_enforced: list[str] | None = None
+        self._alive = True
+
+    def not_enforced(self) -> list[str]:
+        """Waits for the zygote to warm up."""
+        if self._not_enforced is None:
+            self._not_enforced = json.loads(self._exchange(b""))
+        return self._not_enforced
+
+    def is_alive(self) -> bool:
+        return self._alive
+
+    def start(self) -> Child:
+        self.not_enforced()
+        (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
+        wire = Wire(os.fdopen(our_in, "rb"), os.fdopen(our_out, "wb"))
+        try:
+            process = psutil.Process(int(self._exchange(b"fork", their_in, their_out)))
+        finally:
+            os.close(their_in)
+            os.close(their_out)
+
+        def kill() -> None:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+
+        return Child(process, wire, self._scratch, kill, reap=lambda: int(self._exchange(b"reap")))
+
+    def close(self) -> None:
+        # Not through Popen, whose lock a signal handler that calls this could find taken.
+        with contextlib.suppress(ProcessLookupError, ChildProcessError):
+            os.kill(self._zygote.pid, signal.SIGTERM)
+            os.waitpid(self._zygote.pid, 0)
+        scratch.remove(self._scratch)
+
+    def _exchange(self, request: bytes, *pipes: int) -> bytes:
+        with contextlib.suppress(ConnectionError):
+            if request:
+                socket.send_fds(self._control, [request], pipes)
+            if reply := self._control.recv(4096):
+                return reply
+        self._alive = False
+        raise self.fault("stopped unexpectedly")
+
+
+def open_launcher(settings: Settings, portable: bool) -> Launcher:
+    return ForkingLauncher(settings) if sys.platform == "linux" and not portable else Launcher(settings)
+
+
+def _new_scratch() -> Path:
+    return Path(tempfile.mkdtemp(prefix="lingrade-")).resolve()

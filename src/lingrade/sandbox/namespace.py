@@ -1,0 +1,129 @@
+"""The notebook's global names inside the sandbox, and which function answers each exercise."""
+
+import __future__
+
+import builtins
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import CodeType, ModuleType
+from typing import Any, NoReturn
+
+Function = Callable[..., Any]
+
+
+def cell_of(code: CodeType) -> int:
+    """0 for code that is not from the student's notebook."""
+    match = re.fullmatch(r"<cell (\d+)>", code.co_filename)
+    return int(match[1]) if match else 0
+
+
+class Namespace:
+    def __init__(self) -> None:
+        self.exercises: list[str] = []
+        self.answers: dict[str, Function] = {}
+        module = sys.modules["__main__"] = ModuleType("__main__")
+        self._names = vars(module)
+        self._chosen: dict[str, int] = {}
+        self._tools: dict[str, object] = {}
+        _imitate_jupyter()
+
+    def run(self, number: int, source: str, cell: int, line: int, binds: list[str]) -> None:
+        # Annotations are never evaluated, so one that names a missing package costs nothing.
+        flags = __future__.annotations.compiler_flag
+        code = compile("\n" * (line - 1) + source, f"<cell {cell}>", "exec", flags, dont_inherit=True)
+        before = [self._names.get(name) for name in self.exercises]
+        try:
+            exec(code, self._names)
+        finally:
+            self._tools.update((name, self._names[name]) for name in binds if _is_tool(self._names.get(name)))
+            for name, old in zip(self.exercises, before, strict=True):
+                if (new := self._names.get(name)) is not old and self._is_better_answer(name, new):
+                    self.answers[name], self._chosen[name] = self._names[name], number
+
+    def _is_better_answer(self, name: str, value: object) -> bool:
+        """The student's own last function counts; a library's only where there is none."""
+        if not callable(value):
+            return False
+        return name not in self.answers or not _is_from_library(value) or _is_from_library(self.answers[name])
+
+    def settle(self) -> dict[str, int]:
+        """Undoes the likes of `np = 3` and `sum = 0`. Returns the statement that gave each answer."""
+        for name, value in list(self._names.items()):
+            if not _is_tool(value) and not name.startswith("_") and callable(getattr(builtins, name, None)):
+                del self._names[name]
+        for name, tool in self._tools.items():
+            if not _is_tool(self._names.get(name)):
+                self._names[name] = tool
+        for name in self.exercises:
+            self._names[name] = self.answers.setdefault(name, _unwritten(name))
+        return self._chosen
+
+    def tool_names(self) -> list[str]:
+        return [name for name, value in self._names.items() if _is_tool(value)]
+
+    @contextmanager
+    def replacing(self, stand_ins: dict[str, Function]) -> Iterator[None]:
+        """Under the exercise's name, and under any alias of it."""
+        by_identity = {id(self.answers[name]): stand_in for name, stand_in in stand_ins.items()}
+        originals = {name: value for name, value in self._names.items() if id(value) in by_identity}
+        self._names.update({name: by_identity[id(value)] for name, value in originals.items()})
+        try:
+            yield
+        finally:
+            self._names.update(originals)
+
+
+def _is_tool(value: object) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
+
+
+def _is_from_library(function: object) -> bool:
+    module = getattr(function, "__module__", None)
+    name = getattr(function, "__name__", "")
+    return module != "__main__" and getattr(sys.modules.get(module or ""), name, None) is function
+
+
+def _unwritten(name: str) -> Function:
+    def unwritten(*args: object, **kwargs: object) -> NoReturn:
+        raise NotImplementedError(f"{name} is not written")
+
+    return unwritten
+
+
+class _Shell:
+    """Takes any magic, shell command or request for help, and does nothing."""
+
+    def __getattr__(self, name: str) -> Function:
+        return _do_nothing
+
+
+def _do_nothing(*args: object, **kwargs: object) -> None:
+    return None
+
+
+def _refuse(what: str) -> Function:
+    def refuse(*args: object, **kwargs: object) -> NoReturn:
+        raise RuntimeError(f"{what} waits for a person, and nobody is there during grading")
+
+    return refuse
+
+
+def _imitate_jupyter() -> None:
+    real_print = builtins.print
+
+    def free_print(*values: object, file: Any = None, **options: Any) -> None:
+        # Nobody reads it, and formatting arrays in a loop could use up the time limit.
+        if file not in (None, sys.stdout, sys.stderr):
+            real_print(*values, file=file, **options)
+
+    vars(builtins).update(
+        get_ipython=_Shell,
+        display=_do_nothing,
+        print=free_print,
+        input=_refuse("input()"),
+        breakpoint=_refuse("breakpoint()"),
+        exit=sys.exit,
+        quit=sys.exit,
+    )

@@ -1,0 +1,115 @@
+"""The grader's handle on one child: a request goes in, and a checked reply or a reason comes out."""
+
+import secrets
+import signal
+import time
+from collections.abc import Callable
+from typing import Any
+
+import psutil
+from pydantic import ValidationError
+
+from lingrade.errors import GraderFault
+from lingrade.sandbox import codec
+from lingrade.sandbox.launch import Launcher
+from lingrade.sandbox.replies import Reply
+from lingrade.sandbox.settings import OUT_OF_MEMORY, SYSCALLS, Settings
+from lingrade.sandbox.watchdog import Watchdog
+from lingrade.text import count
+
+_START_SECONDS = 120
+
+# Takes an exercise's name and the arguments; returns the message to send back.
+Lender = Callable[[str, Any], dict[str, Any]]
+
+
+class Stopped(Exception):
+    """The student's code ended its process, or we had to. The message completes "It ..."."""
+
+    def __init__(self, reason: str, timed_out: bool = False) -> None:
+        super().__init__(reason)
+        self.timed_out = timed_out
+
+
+class Process:
+    def __init__(self, launcher: Launcher, settings: Settings, exercises: list[str]) -> None:
+        self._launcher, self._settings = launcher, settings
+        self._child = launcher.start()
+        self._watchdog = Watchdog(self._child, settings)
+        self._exit_code: int | None = None
+        try:
+            self.request("begin", _START_SECONDS, exercises=exercises)
+        except Stopped as stopped:
+            raise launcher.fault(f"could not start: it {stopped}") from None
+        self._watchdog.start_counting_memory()
+
+    def request(self, do: str, seconds: float, lender: Lender | None = None, **details: Any) -> Reply:
+        """The reply's `value` comes back decoded. After Stopped, this process is gone."""
+        try:
+            with self._watchdog.allowing(seconds):
+                try:
+                    reply = self._converse({"do": do, **details}, lender)
+                except (EOFError, OSError):
+                    self._wait_for_exit()
+                    reply = None
+        except (codec.Malformed, ValidationError):
+            self.close()
+            if not self._watchdog.breach:
+                raise Stopped("wrote to the grader's pipe, so its answer could not be read") from None
+            reply = None
+        if reply is None or self._watchdog.breach:
+            raise self._why_stopped(self.close(), seconds)
+        return reply.model_copy(update={"seconds": self._watchdog.last_seconds})
+
+    def close(self) -> int:
+        if self._exit_code is None:
+            self._exit_code = 0
+            self._watchdog.stop()
+            self._exit_code = self._child.reap()
+            self._child.wire.close()
+        return self._exit_code
+
+    def _converse(self, message: dict[str, Any], lender: Lender | None) -> Reply:
+        token = secrets.token_hex(8)  # so that a reply written in advance is not taken for this one
+        self._child.wire.send({"token": token, **message})
+        while True:
+            reply = Reply.model_validate(self._child.wire.receive())
+            if reply.token != token:
+                raise codec.Malformed
+            value = codec.decode(reply.value)
+            if reply.ask is None:
+                return reply.model_copy(update={"value": value})
+            if lender is None:
+                raise codec.Malformed
+            with self._watchdog.paused():
+                answer = lender(reply.ask, value)
+            self._child.wire.send(answer)
+
+    def _wait_for_exit(self) -> None:
+        """It may have closed the pipe and carried on; then the watchdog ends it."""
+        try:
+            while self._child.process.status() != psutil.STATUS_ZOMBIE and not self._watchdog.breach:
+                time.sleep(0.002)
+        except psutil.NoSuchProcess:
+            return
+
+    def _why_stopped(self, code: int, seconds: float) -> Exception:
+        match self._watchdog.breach or ("memory" if code == OUT_OF_MEMORY else None):
+            case "cpu":
+                return Stopped(f"was stopped after {count(seconds, 'second')} of computing", timed_out=True)
+            case "waiting":
+                return Stopped("was stopped after a long time spent sleeping or waiting", timed_out=True)
+            case "memory":
+                return Stopped(f"needed more than {self._settings.memory_mb} MB of memory")
+            case "disk":
+                return Stopped(f"wrote more than {self._settings.disk_mb} MB to disk, or too many files")
+            case "threads":
+                return Stopped("started too many threads")
+            case "starved":
+                return GraderFault("The machine was too busy to run this submission.")
+        if code >= 0:
+            return Stopped(f"ended the Python process (exit code {code})")
+        # Confined code cannot send signals, so these came from a person or the out-of-memory killer.
+        if SYSCALLS not in self._launcher.not_enforced() and -code in (signal.SIGKILL, signal.SIGTERM):
+            return GraderFault("The process running this submission was killed from outside.")
+        return Stopped(f"crashed Python ({signal.strsignal(-code)})")

@@ -1,0 +1,52 @@
+"""What a child may say. Anything else is treated as a crash."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from lingrade.text import printable
+
+
+def _tidy(text: object) -> object:
+    # An object's address differs from run to run, and results must not.
+    return printable(re.sub(r" at 0x[0-9a-fA-F]+", "", text)) if isinstance(text, str) else text
+
+
+_Text = Annotated[str, BeforeValidator(_tidy)]
+_Count = Annotated[int, Field(ge=0, lt=10**9)]
+
+
+class _Untrusted(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+
+
+class Raised(_Untrusted):
+    type: _Text
+    message: _Text = ""
+    cell: _Count = 0  # 0 where no line of the notebook was involved
+    line: _Count = 0
+    function: _Text = ""
+    missing: _Text = ""  # the name, module or attribute that was not found
+
+
+class LibraryUse(_Untrusted):
+    package: _Text
+    cell: _Count
+    line: _Count
+
+
+class Reply(_Untrusted):
+    token: str
+    seconds: float = 0  # of CPU time; measured outside, whatever the child says
+    threads: bool = False  # some are still running
+    error: Raised | None = None
+    # Of a call:
+    value: Any = None
+    too_large: bool = False
+    changed: list[_Count] = []
+    library: LibraryUse | None = None
+    ask: str | None = None  # not finished: it wants this earlier exercise worked out for `value`
+    # Of settling:
+    chosen: dict[str, _Count] = {}
+    tools: list[str] = []

@@ -1,0 +1,17 @@
+"""All that the process which runs students' code is told about the course."""
+
+from dataclasses import dataclass
+
+OUT_OF_MEMORY = 97  # an exit code, since writing a reply needs memory
+
+FILES = "reading and writing files outside the scratch folder"
+SYSCALLS = "network access, new processes, signals and changes to files' metadata"
+
+
+@dataclass(frozen=True)
+class Settings:
+    preload: list[str]
+    forbidden: list[str]
+    hidden: list[str]  # folders that must stay unreadable even where they lie among the libraries
+    memory_mb: int
+    disk_mb: int

@@ -1,0 +1,120 @@
+"""Enforcing limits from outside the child, where its code cannot switch them off."""
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+import psutil
+
+from lingrade.sandbox import scratch
+from lingrade.sandbox.launch import Child
+from lingrade.sandbox.settings import Settings
+
+Breach = Literal["cpu", "waiting", "memory", "disk", "threads", "starved"]
+
+_TICK = 0.05
+_MAX_THREADS = 64
+_WAITING_PER_CPU_SECOND = 2
+# A child that gets so little of a busy machine is not graded, rather than timed out.
+_WALL_PER_CPU_SECOND = 200
+_BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+
+
+@dataclass
+class _Watch:
+    seconds: float
+    cpu_at_start: float
+    cpu_at_last_tick: float
+    # Counted in ticks, not read from a clock, so that a suspended laptop times nobody out.
+    waited: float = 0
+    elapsed: float = 0
+
+
+class Watchdog:
+    def __init__(self, child: Child, settings: Settings) -> None:
+        self.breach: Breach | None = None
+        self.last_seconds = 0.0
+        self._child, self._settings = child, settings
+        self._watch: _Watch | None = None
+        self._base_memory: int | None = None
+        self._finished = threading.Event()
+        self._thread = threading.Thread(target=self._patrol, daemon=True)
+        self._thread.start()
+
+    def _cpu_seconds(self) -> float:
+        try:
+            times = self._child.process.cpu_times()
+        except psutil.Error:
+            return 0
+        return times.user + times.system
+
+    def start_counting_memory(self) -> None:
+        """What the libraries take is not the student's."""
+        self._base_memory = self._child.process.memory_info().rss
+
+    @contextmanager
+    def allowing(self, seconds: float) -> Iterator[None]:
+        cpu = self._cpu_seconds()
+        self._watch = _Watch(seconds, cpu, cpu)
+        try:
+            yield
+            self.last_seconds = max(self._cpu_seconds() - cpu, 0)
+            # Checked here too, so that the outcome does not depend on when the last tick fell.
+            if scratch.is_over(self._child.scratch, self._settings.disk_mb << 20):
+                self.breach = self.breach or "disk"
+        finally:
+            self._watch = None
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """While the child waits for us."""
+        watch, self._watch = self._watch, None
+        try:
+            yield
+        finally:
+            self._watch = watch
+
+    def stop(self) -> None:
+        self._finished.set()
+        self._thread.join()
+
+    def _patrol(self) -> None:
+        while not self._finished.wait(_TICK):
+            try:
+                breach = self._inspect(watch) if (watch := self._watch) else None
+            except psutil.Error:
+                continue  # it has just ended
+            if breach:
+                self.breach = breach
+                self._child.kill()
+                return
+
+    def _inspect(self, watch: _Watch) -> Breach | None:
+        process, cpu = self._child.process, self._cpu_seconds()
+        # Waiting for a core is not the student's doing; sleeping is. Only Linux tells them apart.
+        if process.status() not in _BUSY if sys.platform == "linux" else cpu == watch.cpu_at_last_tick:
+            watch.waited += _TICK
+        watch.elapsed += _TICK
+        watch.cpu_at_last_tick = cpu
+        disk_limit = self._settings.disk_mb << 20
+        if cpu - watch.cpu_at_start > watch.seconds:
+            return "cpu"
+        if watch.waited > _WAITING_PER_CPU_SECOND * watch.seconds:
+            return "waiting"
+        if self._base_memory and process.memory_info().rss - self._base_memory > self._settings.memory_mb << 20:
+            return "memory"
+        # Deleted files that are kept open fill the disk without showing in the folder.
+        if scratch.is_over(self._child.scratch, disk_limit) or self._bytes_written() > 8 * disk_limit:
+            return "disk"
+        if process.num_threads() > _MAX_THREADS:
+            return "threads"
+        return "starved" if watch.elapsed > _WALL_PER_CPU_SECOND * watch.seconds else None
+
+    def _bytes_written(self) -> int:
+        try:
+            return self._child.process.io_counters().write_bytes
+        except (AttributeError, psutil.AccessDenied):  # not every system counts them
+            return 0

@@ -1,0 +1,40 @@
+"""Messages on the pipe: one line of JSON each, capped in size."""
+
+import json
+from typing import IO, Any
+
+from lingrade.sandbox.codec import MAX_VALUE_BYTES, Malformed
+
+MAX_MESSAGE_BYTES = 2 * MAX_VALUE_BYTES
+
+# Our own instances, which a notebook that replaces json.dumps cannot reach by accident.
+_to_json = json.JSONEncoder(separators=(",", ":")).encode
+_from_json = json.JSONDecoder().decode
+
+
+class Wire:
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+        self._incoming, self._outgoing = incoming, outgoing
+
+    def send(self, message: dict[str, Any]) -> None:
+        self._outgoing.write(_to_json(message).encode() + b"\n")
+        self._outgoing.flush()
+
+    def receive(self) -> dict[str, Any]:
+        line = self._incoming.readline(MAX_MESSAGE_BYTES)
+        if not line:
+            raise EOFError
+        try:
+            message = _from_json(line.decode())
+        except (ValueError, RecursionError) as error:
+            raise Malformed from error
+        if not isinstance(message, dict):
+            raise Malformed
+        return message
+
+    def close(self) -> None:
+        self._incoming.close()
+        try:
+            self._outgoing.close()
+        except OSError:  # unsent bytes, and nobody left to read them
+            return

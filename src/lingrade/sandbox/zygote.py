@@ -1,0 +1,79 @@
+"""The warm process on Linux: imports the libraries once, then forks a confined child on request.
+
+It never sees a submission, a test or the secret: the grader talks to each child directly.
+"""
+
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+import sysconfig
+import traceback
+from pathlib import Path
+from typing import NoReturn
+
+from lingrade.sandbox import scratch
+from lingrade.sandbox.confine import Confinement, signal_when_parent_dies
+from lingrade.sandbox.settings import Settings
+
+
+def main(settings: Settings) -> NoReturn:
+    folder = Path.cwd()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal_when_parent_dies(signal.SIGTERM)
+    try:
+        _serve(socket.socket(fileno=os.dup(0)), settings, folder)
+    except ConnectionError:
+        pass  # the grader has gone
+    except Exception:
+        traceback.print_exc()
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        try:
+            scratch.remove(folder)
+        finally:
+            os._exit(0)
+
+
+def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
+    from lingrade.sandbox import child  # only now, so that a grader that dies during the imports is noticed
+
+    watch = child.warm_up(settings)
+    scratch.empty(folder)
+    confinement = Confinement(settings, folder)
+    gc.freeze()  # or each child's first collection would copy every page
+    control.send(json.dumps(confinement.not_enforced).encode())
+
+    while pipes := socket.recv_fds(control, 1, 2)[1]:
+        parent = os.getpid()
+        if (pid := os.fork()) == 0:
+            try:
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                signal_when_parent_dies(signal.SIGKILL)
+                if os.getppid() == parent:
+                    control.close()
+                    child.limit_resources(settings)
+                    child.serve(pipes[0], pipes[1], watch, confine=lambda: _enter(confinement))
+            except Exception:
+                traceback.print_exc()
+            finally:
+                os._exit(1)
+        try:
+            for pipe in pipes:
+                os.close(pipe)
+            control.send(b"%d" % pid)
+            control.recv(1)  # not reaped until asked, so the pid cannot come to mean another process
+        finally:
+            os.kill(pid, signal.SIGKILL)
+            _, status = os.waitpid(pid, 0)
+        scratch.empty(folder)
+        control.send(b"%d" % os.waitstatus_to_exitcode(status))
+
+
+def _enter(confinement: Confinement) -> None:
+    confinement.enter()
+    # Were the libraries out of reach, students would be blamed for their imports failing.
+    for library in (Path(sysconfig.get_path("stdlib"), "fractions.py"), sys.modules["numpy"].__file__):
+        os.close(os.open(str(library), os.O_RDONLY))

@@ -1,0 +1,6 @@
+"""What a hidden suite is written with, besides the `check` and `rng` fixtures."""
+
+from lingrade.suite.catalogue import alternative, mistake
+from lingrade.suite.check import Check
+
+__all__ = ["Check", "alternative", "mistake"]

@@ -1,0 +1,83 @@
+"""The `check` fixture: a test's only way to the student's function."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lingrade.sandbox.process import Stopped
+from lingrade.sandbox.replies import Raised, Reply
+from lingrade.suite.compare import RESULT, Mismatch, compare, conform, select
+from lingrade.suite.oracle import Case, Oracle
+
+
+class Failed(BaseException):
+    """Ends a test against the student. Not an Exception, so that a suite's `except` cannot swallow it."""
+
+    def __init__(self, message: str = "", error: Raised | None = None) -> None:
+        self.message, self.error = message, error
+
+
+@dataclass
+class Trial:
+    """One run of an exercise's tests against one answer."""
+
+    oracle: Oracle
+    answer: Callable[[list[Any]], Reply]
+    calls: list[tuple[Case, Reply]] = field(default_factory=list)
+    stopped: Stopped | None = None
+
+    def call(self, case: Case) -> Any:
+        try:
+            reply = self.answer(case.arguments)
+        except Stopped as stopped:
+            self.stopped = stopped
+            raise Failed(f"Your function {stopped}.") from None
+        self.calls.append((case, reply))
+        if reply.error:
+            raise Failed(error=reply.error)
+        return reply.value
+
+
+class Check:
+    """Calls the student's function on fresh copies of the arguments, and fails the test in plain words."""
+
+    def __init__(self, trial: Trial, part: str | int | None = None) -> None:
+        self._trial, self._part = trial, part
+
+    def part(self, key: str | int) -> "Check":
+        """Looks only at one key of a returned dict, or one item of a returned tuple."""
+        return Check(self._trial, key)
+
+    def matches_reference(self, /, *args: Any, **kwargs: Any) -> None:
+        """Fails unless the answer has the reference's type, shape and values."""
+        with self._calling(args, kwargs) as (actual, expected, label):
+            compare(actual, expected, self._trial.oracle.tolerance, label)
+
+    def call(self, /, *args: Any, **kwargs: Any) -> Any:
+        """The answer, for the test to judge. Fails unless it has the reference's type and shape."""
+        with self._calling(args, kwargs) as (actual, expected, label):
+            return conform(actual, expected, label)
+
+    @contextmanager
+    def _calling(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[tuple[Any, Any, str]]:
+        oracle = self._trial.oracle
+        case = oracle.case(args, kwargs)
+        actual = self._trial.call(case)
+        try:
+            if self._part is None:
+                yield actual, case.expected, RESULT
+            else:
+                yield select(actual, case.expected, self._part)
+        except Mismatch as mismatch:
+            given = oracle.signature.bind(*args, **kwargs).arguments
+            inputs = ", ".join(_describe_argument(name, value) for name, value in given.items())
+            raise Failed(f"With {inputs or 'no arguments'}: {mismatch}") from None
+
+
+def _describe_argument(name: str, value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        return f"`{name}` of shape {value.shape}"
+    return f"`{name}` = {value:.4g}" if isinstance(value, int | float | np.number) else f"`{name}`"

@@ -1,0 +1,164 @@
+"""How an answer differs from the reference's: type, then shape, then values.
+
+Lenient on form (a list for an array, a NumPy scalar for a float), strict on shapes and values.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from lingrade.config import Tolerance
+from lingrade.sandbox.codec import Opaque
+from lingrade.text import code_list, count, printable
+
+RESULT = "the result"
+
+
+class Mismatch(Exception):
+    """The message is for the student."""
+
+
+def conform(actual: Any, expected: Any, label: str = RESULT) -> Any:
+    """The answer in the reference's types, once it has the reference's structure and shapes."""
+    if actual is None and expected is not None and label == RESULT:
+        raise Mismatch("the function returned None. Is a `return` missing?")
+    if isinstance(expected, dict):
+        return {key: conform(item, right, name) for key, name, item, right in _items(actual, expected, label)}
+    if _is_record(expected):
+        return tuple(conform(item, right, name) for _, name, item, right in _items(actual, expected, label))
+    if expected is None or isinstance(expected, str):
+        if type(actual) is not type(expected):
+            raise _wrong_form(actual, expected, label)
+        return actual
+    array = _as_numbers(actual)
+    if array is None or array.shape != np.shape(expected):
+        raise _wrong_form(actual if array is None else array, expected, label)
+    return array if array.ndim else array.item()
+
+
+def select(actual: Any, expected: Any, part: str | int) -> tuple[Any, Any, str]:
+    """One entry of each dict or tuple, and what to call it."""
+    if isinstance(expected, dict):
+        expected = {part: expected[part]}
+    elif isinstance(part, str):
+        part = expected._fields.index(part)
+    if actual is None:
+        conform(actual, expected)
+    return next((item, right, name) for key, name, item, right in _items(actual, expected, RESULT) if key == part)
+
+
+def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str = RESULT) -> None:
+    _compare_values(conform(actual, expected, label), expected, tolerance, label)
+
+
+def agree(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
+    try:
+        compare(actual, expected, tolerance)
+    except Mismatch:
+        return False
+    return True
+
+
+def has_finite_number(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(has_finite_number, value.values()))
+    if _is_record(value):
+        return any(map(has_finite_number, value))
+    array = _as_numbers(value)
+    return array is not None and bool(np.isfinite(array).any())
+
+
+def describe(value: Any) -> str:
+    match value:
+        case None:
+            return "None"
+        case Opaque(type_name):
+            return f"an object of type `{printable(type_name, 60)}`"
+        case str():
+            return "a string"
+        case dict():
+            return "a dict"
+        case tuple() | list():
+            return f"a {'list' if isinstance(value, list) else 'tuple'} of {count(len(value), 'item')}"
+        case np.ndarray() if value.ndim:
+            return f"an array of shape {value.shape}"
+    return "a single number"
+
+
+def _is_record(value: Any) -> bool:
+    """Several results side by side, as opposed to one array written as a list."""
+    return isinstance(value, tuple) or (isinstance(value, list) and _as_numbers(value) is None)
+
+
+def _items(actual: Any, expected: Any, label: str) -> Iterator[tuple[Any, str, Any, Any]]:
+    """For each entry of a dict or tuple: its key, what to call it, the student's value and the right one."""
+    if isinstance(expected, dict):
+        if not isinstance(actual, dict):
+            raise _wrong_form(actual, expected, label)
+        if missing := [repr(key) for key in expected if key not in actual]:
+            raise Mismatch(f"{label} has no key {code_list(missing)}.")
+        for key, right in expected.items():
+            yield key, f"`{key}`", actual[key], right
+        return
+    stacked = isinstance(actual, np.ndarray) and actual.ndim > 1
+    if not (stacked or isinstance(actual, tuple | list)) or len(actual) != len(expected):
+        raise _wrong_form(actual, expected, label)
+    fields = getattr(expected, "_fields", None)
+    for index, right in enumerate(expected):
+        yield index, f"`{fields[index]}`" if fields else f"item {index} of {label}", actual[index], right
+
+
+def _wrong_form(actual: Any, expected: Any, label: str) -> Mismatch:
+    if hasattr(expected, "_fields"):
+        wanted = f"the tuple `({', '.join(expected._fields)})`"
+    elif isinstance(expected, list) and not _is_record(expected):
+        wanted = describe(np.asarray(expected))
+    else:
+        wanted = describe(expected)
+    return Mismatch(f"{label} should be {wanted}, but is {describe(actual)}.")
+
+
+def _as_numbers(value: Any) -> np.ndarray | None:
+    try:
+        array = np.asarray(value)
+    except (ValueError, MemoryError):  # ragged
+        return None
+    if array.dtype.kind == "c" and not array.imag.any():
+        return array.real
+    return array if array.dtype.kind in "biuf" else None
+
+
+def _compare_values(actual: Any, expected: Any, tolerance: Tolerance, label: str) -> None:
+    if isinstance(expected, dict) or _is_record(expected):
+        for _, name, item, right in _items(actual, expected, label):
+            _compare_values(item, right, tolerance, name)
+    elif expected is None or isinstance(expected, str):
+        if actual != expected:
+            raise Mismatch(f"{label} should be {expected!r}, but is {printable(repr(actual), 60)}.")
+    else:
+        _compare_numbers(np.asarray(actual, float), np.asarray(expected), tolerance, label)
+
+
+def _compare_numbers(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance, label: str) -> None:
+    relative = tolerance.relative if expected.dtype.kind == "f" else 0  # counts and labels are exact
+    expected = expected.astype(float)
+    with np.errstate(all="ignore"):
+        finite = np.isfinite(expected)
+        size = np.abs(expected)
+        # An entry that happens to lie near zero is held to the precision of a typical one.
+        typical = np.median(size[finite]) if size.ndim and finite.any() else 0
+        error = np.abs(actual - expected)
+        close = error <= relative * np.maximum(size, typical) + tolerance.absolute
+        wrong = ~np.where(finite, close, (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
+    if not wrong.any():
+        return
+    worst = np.unravel_index(np.argmax(np.where(wrong, np.nan_to_num(error, nan=np.inf), -1)), wrong.shape)
+    values = f"should be {expected[worst]:.7g}, but is {actual[worst]:.7g}".replace("nan", "NaN")
+    if not wrong.ndim:
+        raise Mismatch(f"{label} {values}.")
+    position = ", ".join(map(str, worst))
+    raise Mismatch(
+        f"{label} has the right shape, but is wrong in {wrong.sum()} of {count(wrong.size, 'place')}. "
+        f"Entry [{position}] {values}."
+    )

@@ -1,0 +1,207 @@
+"""Collecting an assignment's hidden tests once with pytest, then running them for any number of answers."""
+
+import hmac
+import importlib
+import inspect
+import os
+import random
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+
+from lingrade.course import CONFIG_FILE, Course
+from lingrade.errors import GraderFault
+from lingrade.suite.catalogue import load_catalogue
+from lingrade.suite.check import Check, Failed, Trial
+from lingrade.suite.oracle import Oracle, run_locally
+
+_UNUSED_PLUGINS = ("cacheprovider", "capture", "faulthandler", "logging", "terminal", "warnings")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    title: str
+    weight: float
+    failure: Failed | None
+
+
+@dataclass(frozen=True)
+class _Test:
+    item: pytest.Item
+    title: str
+    weight: float
+
+
+def with_suite(course: Course, name: str, secret: str, work: Callable[["Suite"], None]) -> None:
+    """Calls `work` inside a pytest session. Raises GraderFault if the suite is not fit to grade with."""
+    suite = Suite(course, name, secret, work)
+    # Nothing of the TA's own pytest set-up may select or change tests.
+    for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+        os.environ.pop(variable, None)
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    folder = course.root / "autograder"
+    os.chdir(course.root)  # pytest reads brackets and colons in an absolute path as a test's name
+    options = [
+        *(f"autograder/{name}", "-c", os.devnull, "--rootdir=.", f"--confcutdir={folder}"),
+        *("--import-mode=importlib", "--assert=plain"),  # a rewritten assert would quote the hidden test
+        *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS),
+    ]
+    code = pytest.main(options, plugins=[suite])
+    if suite.problem:
+        raise suite.problem
+    if code != pytest.ExitCode.OK:
+        raise GraderFault(f"pytest could not run autograder/{name} (exit code {int(code)}).")
+
+
+class Suite:
+    def __init__(self, course: Course, name: str, secret: str, work: Callable[["Suite"], None]) -> None:
+        self.problem: BaseException | None = None
+        self._course, self._name, self._secret, self._work = course, name, secret, work
+        self._tests: dict[str, list[_Test]] = {exercise: [] for exercise in course.assignment(name).exercises}
+        self._raised: list[BaseException] = []
+        self._trial: Trial
+        try:
+            self.oracles = self._load_oracles()
+        except GraderFault:
+            raise
+        except (Exception, SystemExit, pytest.skip.Exception) as error:
+            raise self._fault(f"autograder/{name}", error) from error
+
+    def run(self, exercise: str, trial: Trial) -> list[Verdict]:
+        verdicts = []
+        self._trial = trial
+        for test in self._tests[exercise]:
+            failure = Failed("Not run, after the failure above.") if trial.stopped else self._run_test(test.item)
+            verdicts.append(Verdict(test.title, test.weight, failure))
+        return verdicts
+
+    def _run_test(self, item: pytest.Item) -> Failed | None:
+        self._raised.clear()
+        calls_before = len(self._trial.calls)
+        # A suite that draws from the global generators still gives everyone the same inputs.
+        random.seed(0)
+        np.random.seed(0)
+        # With the session as "next item", only session-scoped fixtures outlive a test.
+        item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
+        called = len(self._trial.calls) > calls_before
+        match self._raised:
+            case [] if called:
+                return None
+            case []:
+                raise GraderFault(f"{item.nodeid} never calls the student's function through `check`.")
+            case [Failed() as failure]:
+                return failure
+            case [AssertionError() | pytest.fail.Exception() as error] if called:
+                return Failed(str(error) or "This does not hold for your function.")
+        raise self._fault(item.nodeid, self._raised[-1])
+
+    def _load_oracles(self) -> dict[str, Oracle]:
+        assignment = self._course.assignment(self._name)
+        variants = load_catalogue(self._course.root, self._name)
+        for variant in variants:
+            self._require_exercise(variant.exercise, f"{variant.function.__module__}.{variant.function.__name__}")
+        module = importlib.import_module(f"reference.{assignment.reference}")
+        oracles = {}
+        for name, exercise in assignment.exercises.items():
+            if not callable(getattr(module, name, None)):
+                raise GraderFault(f"reference/{assignment.reference}.py has no function `{name}`.")
+            mistakes = [variant for variant in variants if variant.exercise == name and variant.explanation]
+            oracles[name] = Oracle(getattr(module, name), mistakes, exercise.tolerance)
+        return oracles
+
+    def _require_exercise(self, exercise: object, where: str) -> None:
+        if exercise not in self._tests:
+            raise GraderFault(f"{where} is for {exercise!r}, which {CONFIG_FILE} does not list in {self._name}.")
+
+    def _add(self, item: pytest.Item) -> None:
+        marker = item.get_closest_marker("exercise")
+        if not marker or len(marker.args) != 1:
+            raise GraderFault(f'{item.nodeid} needs the marker pytest.mark.exercise("name").')
+        self._require_exercise(marker.args[0], item.nodeid)
+        docstring = inspect.getdoc(item.function) if isinstance(item, pytest.Function) else None
+        if not docstring:
+            raise GraderFault(f"{item.nodeid} needs a docstring: it tells the student what was checked.")
+        title = " ".join(docstring.split("\n\n")[0].split())
+        if hasattr(item, "callspec"):
+            title = f"{title.removesuffix('.')} ({item.callspec.id})."
+        match weight.args if (weight := item.get_closest_marker("weight")) else (1,):
+            case (int(share) | float(share),) if 0 < share < float("inf"):
+                self._tests[marker.args[0]].append(_Test(item, title, share))
+            case _:
+                raise GraderFault(f"{item.nodeid} needs a positive number in pytest.mark.weight(...).")
+
+    def _rehearse(self) -> None:
+        """A test that the reference fails would take points from everyone."""
+        for exercise, oracle in self.oracles.items():
+            if not self._tests[exercise]:
+                raise GraderFault(f"autograder/{self._name} has no test for `{exercise}`.")
+            trial = Trial(oracle, partial(run_locally, oracle.reference))
+            for test, verdict in zip(self._tests[exercise], self.run(exercise, trial), strict=True):
+                if verdict.failure:
+                    reason = verdict.failure.message or verdict.failure.error
+                    raise GraderFault(f"The reference itself fails {test.item.nodeid}: {reason}")
+
+    def _fault(self, doing: str, error: BaseException) -> GraderFault:
+        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename:
+            places.append((error.filename, error.lineno))
+        where = ""
+        for filename, line in places:
+            for folder in ("autograder", "reference"):
+                if Path(filename).is_relative_to(self._course.root / folder):
+                    where = f" ({Path(filename).relative_to(self._course.root).as_posix()}, line {line})"
+        if isinstance(error, pytest.FixtureLookupError):
+            return GraderFault(f"{doing} asks for a fixture `{error.argname}` that does not exist.")
+        what = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+        return GraderFault(f"{doing} is broken{where}: {what}")
+
+    @pytest.fixture
+    def check(self) -> Check:
+        return Check(self._trial)
+
+    @pytest.fixture
+    def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
+        """The same for every student and every run; different for every test and every course."""
+        seed = hmac.digest(self._secret.encode(), request.node.nodeid.encode(), "sha256")
+        return np.random.default_rng(int.from_bytes(seed))
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", "exercise(name): the function that this test grades")
+        config.addinivalue_line("markers", "weight(share): its share of the exercise's points; 1 by default")
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            reason = report.longreprtext.strip().rpartition("\n")[2]
+            self.problem = GraderFault(f"pytest could not collect {report.nodeid}: {reason}")
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        try:
+            if not self.problem:
+                for item in session.items:
+                    self._add(item)
+                self._rehearse()
+                self._work(self)
+        except Exception as error:  # raised again once pytest has shut down
+            self.problem = error
+        return True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[Any]) -> pytest.TestReport:
+        """Keeps the exception, and spares pytest from formatting a traceback that nobody reads."""
+        assert call.when != "collect"
+        if call.excinfo:
+            self._raised.append(call.excinfo.value)
+        return pytest.TestReport(
+            item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, call.when
+        )
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.exitstatus == pytest.ExitCode.TESTS_FAILED:  # those were students' failures
+            session.exitstatus = pytest.ExitCode.OK

@@ -1,0 +1,90 @@
+"""What the commands show, on standard error. Nothing printed here is ever read as markup."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from statistics import mean
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
+
+from lingrade.result import Result
+from lingrade.text import count, printable
+
+_MOST_LISTED = 20
+_STATUS_TITLES = {
+    "passed": "Passed",
+    "wrong": "Wrong",
+    "error": "Error",
+    "timeout": "Timeout",
+    "forbidden": "Forbidden",
+    "not_attempted": "Blank",
+}
+
+console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+
+
+def say(text: str, style: str = "") -> None:
+    console.print(printable(text, 2000), style=style, soft_wrap=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal; in a log, a line every few seconds."""
+    bar = Progress(title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=console, transient=True)
+    task, last_line = bar.add_task(title), 0.0
+
+    def update(done: int, total: int) -> None:
+        nonlocal last_line
+        if console.is_terminal:
+            bar.update(task, completed=done, total=total)
+            bar.start()
+        elif done == total or time.monotonic() - last_line > 5:
+            last_line = time.monotonic()
+            say(f"{title}: {done} of {total}")
+
+    try:
+        yield update
+    finally:
+        if console.is_terminal:
+            bar.stop()
+
+
+def show_results(name: str, results: Sequence[Result], fresh: int, seconds: float) -> None:
+    graded = [result for result in results if result.status == "graded"]
+    if graded:
+        console.print(_exercise_table(graded))
+    statuses = Counter(result.status.replace("_", " ") for result in results)
+    say(
+        f"{name}: {', '.join(f'{number} {status}' for status, number in sorted(statuses.items()))}. "
+        f"{fresh} new or changed, {len(results) - fresh} unchanged; {seconds:.1f} s."
+    )
+    if gaps := sorted({gap for result in graded for gap in result.not_enforced}):
+        say(f"Students' code ran with limits on time and memory, but NOT prevented: {'; '.join(gaps)}.", "yellow")
+
+    by_cause = defaultdict(list)
+    for result in results:
+        if result.status != "graded":
+            by_cause[result.status, result.notes[-1]].append(result.student)
+    for (status, cause), students in sorted(by_cause.items()):
+        others = f" and {count(len(students) - _MOST_LISTED, 'other')}" if len(students) > _MOST_LISTED else ""
+        title, style = ("NOT GRADED", "bold red") if status == "not_graded" else ("Unreadable", "yellow")
+        say(f"{title} ({', '.join(students[:_MOST_LISTED])}{others}): {cause}", style)
+
+
+def _exercise_table(graded: Sequence[Result]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table.add_column("Exercise", no_wrap=True)
+    for title in ("Mean", *_STATUS_TITLES.values()):
+        table.add_column(title, justify="right", no_wrap=True)
+    for name, first in graded[0].exercises.items():
+        exercises = [result.exercises[name] for result in graded]
+        statuses = Counter[str](exercise.status for exercise in exercises)
+        average = f"{mean(exercise.score for exercise in exercises):.1f}/{first.max_score:g}"
+        table.add_row(name, average, *(str(statuses[status] or "") for status in _STATUS_TITLES))
+    possible = sum(exercise.max_score for exercise in graded[0].exercises.values())
+    table.add_row("All code", f"{mean(result.score for result in graded):.1f}/{possible:g}", style="bold")
+    return table

@@ -1,0 +1,24 @@
+"""Small helpers for the sentences that people read."""
+
+from collections.abc import Iterable
+
+
+def printable(text: str, limit: int = 400) -> str:
+    """One line of someone else's text, unable to move a terminal's cursor or break an encoder."""
+    line = " ".join(text[: 4 * limit].split())
+    line = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
+    return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def code_list(names: Iterable[str]) -> str:
+    """`a`, `b` and `c`"""
+    *others, last = (f"`{name}`" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def count(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def place(cell: int, line: int) -> str:
+    return f"cell {cell}, line {line}"
