@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+
+from lingrade.suite import alternative, mistake
+
+pytestmark = pytest.mark.exercise("gradient_step")
+
+
+def check_part(check, data, part):
+    for shape, lr in (("several features", 0.05), ("one feature", 0.1), ("more features than rows", 0.02)):
+        X, y = data.regression(shape)
+        check.part(part).matches_reference(X, y, *data.model(X), lr=lr)
+
+
+@pytest.mark.weight(5)
+def test_weights(check, data):
+    """Moves `w` one step down the gradient of the mean squared error."""
+    check_part(check, data, "w")
+
+
+@pytest.mark.weight(3)
+def test_intercept(check, data):
+    """Moves `b` one step down the same gradient, taken at the old `w` and `b`."""
+    check_part(check, data, "b")
+
+
+@mistake(
+    "gradient_step",
+    "The step is half as long as it should be. Differentiating a square brings down a 2, so the factor is "
+    "`2/n`, not `1/n`.",
+)
+def no_factor_two(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * X.T @ residuals / len(y), b - lr * residuals.mean()
+
+
+@mistake("gradient_step", "The gradient is summed over the rows but never divided by n. The loss is a mean.")
+def sum_for_mean(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * X.T @ residuals, b - lr * 2 * residuals.sum()
+
+
+@mistake(
+    "gradient_step",
+    "The step goes uphill. With residuals `prediction - y`, subtract the gradient; with `y - prediction`, "
+    "the sign flips.",
+)
+def uphill(X, y, w, b, lr):
+    residuals = y - (X @ w + b)
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * 2 * residuals.mean()
+
+
+@mistake(
+    "gradient_step",
+    "`b` is updated using the new `w`. Work out the residuals once, and use them for both updates.",
+)
+def one_after_the_other(X, y, w, b, lr):
+    w = w - lr * 2 * X.T @ (X @ w + b - y) / len(y)
+    return w, b - lr * 2 * np.mean(X @ w + b - y)
+
+
+@mistake("gradient_step", "The residuals leave out the intercept. The prediction is `X @ w + b`.")
+def residuals_without_intercept(X, y, w, b, lr):
+    residuals = X @ w - y
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * 2 * residuals.mean()
+
+
+@mistake("gradient_step", "`b` comes back unchanged. It has a gradient too: twice the mean residual.")
+def intercept_not_updated(X, y, w, b, lr):
+    return w - lr * 2 * X.T @ (X @ w + b - y) / len(y), b
+
+
+@mistake(
+    "gradient_step",
+    "The gradient is divided by the number of features. n is the number of rows, `X.shape[0]`.",
+)
+def divides_by_d(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * X.T @ residuals / len(w), b - lr * 2 * residuals.sum() / len(w)
+
+
+@mistake("gradient_step", "The gradient for `b` is divided by n twice. Use `2/n` with a sum, or 2 with a mean.")
+def intercept_averaged_twice(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 / len(y) * X.T @ residuals, b - lr * 2 / len(y) * residuals.mean()
+
+
+@mistake("gradient_step", "The gradient itself is returned. Return the new `w` and `b`, after the step.")
+def returns_gradient(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return 2 * X.T @ residuals / len(y), 2 * residuals.mean()
+
+
+@alternative("gradient_step")
+def row_by_row(X, y, w, b, lr):
+    dw, db = np.zeros(len(w)), 0.0
+    for row, target in zip(X, y, strict=True):
+        error = target - row @ w - b
+        dw -= 2 * error * row / len(X)
+        db -= 2 * error / len(X)
+    return w - lr * dw, b - lr * db
+
+
+@alternative("gradient_step")
+def with_ones_column(X, y, w, b, lr):
+    A, theta = np.column_stack([X, np.ones(len(X))]), np.append(w, b)
+    theta -= lr * 2 / len(X) * (A.T @ A @ theta - A.T @ y)
+    return theta[:-1], theta[-1]

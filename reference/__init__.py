@@ -1,0 +1,1 @@
+"""A right version of every exercise, in plain NumPy."""
