@@ -23,15 +23,15 @@ _ACCIDENTS: dict[str, Callable[[Draft, str], object]] = {
     "reads-the-solutions": lambda draft, name: draft.begin_with(name, "import reference"),
     "cut-short": lambda draft, _: None,
 }
-_CLASS_OF_40 = [*["right"] * 9, *["mistakes"] * 17, *["unfinished"] * 3, "blank", *_ACCIDENTS]
+_ORDINARY = [*["right"] * 9, *["mistakes"] * 17, *["unfinished"] * 3, "blank"]
 
 
-def made_up_class(course: Course, name: str, size: int) -> Iterator[tuple[str, Notebook]]:
+def made_up_class(course: Course, name: str, size: int, accidents: bool = True) -> Iterator[tuple[str, Notebook]]:
     """Larger classes repeat the same mix, with other answers."""
     assignment, variants = course.assignment(name), load_catalogue(course.root, name)
-    exercises = list(assignment.exercises)
+    exercises, kinds = list(assignment.exercises), [*_ORDINARY, *_ACCIDENTS] if accidents else _ORDINARY
     for number in range(1, size + 1):
-        rng, kind = random.Random(number), _CLASS_OF_40[(number - 1) % len(_CLASS_OF_40)]
+        rng, kind = random.Random(number), kinds[(number - 1) % len(kinds)]
         student, draft = f"made-up-{number:0{len(str(size))}}-{kind}", Draft(course, name)
         if kind != "blank":
             stubs = {exercise: draft.code(exercise) for exercise in exercises}

@@ -49,7 +49,8 @@ def load_catalogue(root: Path, name: str) -> list[Variant]:
     sys.dont_write_bytecode = True
     if str(root) not in sys.path:
         sys.path.insert(0, str(root))
-    for path in files_under(root / "autograder" / name):
-        if path.suffix == ".py":
+    # pytest would load conftest.py itself, but keep quiet about why it could not.
+    for path in [root / "autograder" / "conftest.py", *files_under(root / "autograder" / name)]:
+        if path.suffix == ".py" and path.exists():
             importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
     return [variant for variant in _registered if variant.function.__module__.startswith(f"autograder.{name}.")]

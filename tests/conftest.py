@@ -1,0 +1,35 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+from kit import TEMPLATE, Class
+
+from lingrade.course import Course
+from lingrade.gradebook.register import register
+from lingrade.scaffold import init_course
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def new_class(tmp_path_factory):
+    """Copies of one fresh course, which spares each test the import of nbgrader."""
+    original = tmp_path_factory.mktemp("original")
+    init_course(original)
+    register(Course(original, TEMPLATE.config), "hw1")
+    (original / ".lingrade").mkdir()
+    (original / ".lingrade" / "secret").write_text("the tests' secret")
+
+    def new():
+        # An awkward name, since real folders have them.
+        root = tmp_path_factory.mktemp("class") / "Stats 101 [β], 50%"
+        shutil.copytree(original, root)
+        return Class(root)
+
+    return new
+
+
+@pytest.fixture
+def course(new_class):
+    return new_class().without_preload()

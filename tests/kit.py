@@ -1,0 +1,87 @@
+"""Driving lingrade as a TA does: through the command, on a course in a temporary folder."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.demo.draft import Draft
+
+ROOT = Path(__file__).resolve().parents[1]
+TEMPLATE = Course.open(ROOT)
+HW1 = TEMPLATE.assignment("hw1")
+EXERCISES = list(HW1.exercises)
+# Other programs of the environment, such as nbgrader, find each other through the PATH.
+ENVIRONMENT = {
+    **os.environ,
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "LINGRADE_OFFLINE": "1",
+}
+
+
+def handout():
+    return Draft(TEMPLATE, "hw1")
+
+
+def solved():
+    return handout().solved()
+
+
+def lost(result):
+    """The status of each exercise that did not get full marks."""
+    assert result["status"] == "graded", result["notes"]
+    assert list(result["exercises"]) == EXERCISES
+    return {name: e["status"] for name, e in result["exercises"].items() if e["score"] != e["max_score"]}
+
+
+def everything_said(result):
+    return " ".join([*result["notes"], *(exercise["message"] for exercise in result["exercises"].values())])
+
+
+class Class:
+    def __init__(self, root, python=sys.executable, **process_options):
+        self.root = root
+        self.command = [str(python), "-m", "lingrade"]
+        self.options = {"cwd": root, "text": True, "env": ENVIRONMENT, **process_options}
+
+    def run(self, *arguments, code=0, **options):
+        command = [*self.command, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, timeout=500, **{**self.options, **options})
+        assert done.returncode == code, done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def start(self, *arguments):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen([*self.command, *arguments], start_new_session=True, **streams, **self.options)
+
+    def grade(self, *arguments, code=0, **options):
+        self.last = self.run("grade", "hw1", "--json", *arguments, code=code, **options)
+        return {result["student"]: result for result in json.loads(self.last.stdout)}
+
+    def submit(self, student, work, filename="hw1.ipynb"):
+        path = self.root / "submitted" / student / "hw1" / filename
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(work if isinstance(work, bytes) else json.dumps(work.notebook).encode())
+        return path
+
+    def edit(self, filename, old, new):
+        path = self.root / filename
+        text = path.read_text("utf-8")
+        assert old in text
+        path.write_text(text.replace(old, new, 1), "utf-8")
+
+    def limit(self, **limits):
+        self.edit("grading_config.py", "import Assignment,", "import Limits, Assignment,")
+        self.edit("grading_config.py", 'reference="regression",', f'reference="regression", limits=Limits(**{limits}),')
+
+    def without_preload(self):
+        """Starts sooner, for tests whose notebooks use only NumPy."""
+        with open(self.root / "grading_config.py", "a") as config:
+            config.write('\nCONFIG = CONFIG.model_copy(update={"preload": ()})\n')
+        return self
+
+    def page(self, student):
+        return self.root / "feedback" / student / "hw1" / "hw1.html"

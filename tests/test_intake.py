@@ -1,0 +1,98 @@
+"""Reading submissions as people save them."""
+
+import json
+import os
+
+import pytest
+from kit import HW1, TEMPLATE, lost, solved
+
+from lingrade.intake import Unreadable, read_cells, read_submission, released_cells
+from lingrade.notebook.written import written_answers
+
+TEXT = json.dumps(solved().add_cell("β̂ = '🙂'").notebook, indent=1, ensure_ascii=False)
+
+
+def stripped(draft):
+    for cell in draft.notebook["cells"]:
+        cell["metadata"] = {}
+        del cell["id"]
+    return draft
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.replace("\n", "\r\n").encode(),
+        TEXT.replace('\\n"', '\\r\\n"').encode(),
+    ],
+    ids=["bom", "utf-16", "crlf", "crlf in cells"],
+)
+def test_encodings_and_line_endings_change_nothing(content):
+    assert read_cells(content) == read_cells(TEXT.encode())
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b" \n", "empty"),
+        (b"%PDF-1.7", "PDF"),
+        (b"<!doctype html>", "web page"),
+        (TEXT[:5000].encode(), "cut short"),
+        (b"\xff\xfe\xfd", "UTF-8"),
+        (b"[1, 2]", "not a Jupyter notebook"),
+        (b"[" * 100_000, "deeply nested"),
+        (b'{"cells": [3]}', "Cell 1"),
+        (b'{"cells": [%s{}]}' % (b"{}," * 6000), "more than 5000 cells"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_gets_its_cause(content, cause):
+    with pytest.raises(Unreadable, match=cause):
+        read_cells(content)
+
+
+def test_which_file_is_graded(course):
+    folder = course.submit("a", solved(), "HW1 (1).IPYNB").parent
+    assert "only notebook" in read_submission("a", folder).notes[0]
+    course.submit("a", solved(), "copy.ipynb")
+    assert "unclear which" in read_submission("a", folder).problem
+    course.submit("a", solved())
+    assert read_submission("a", folder).notes == ("Graded `hw1.ipynb`, not `HW1 (1).IPYNB` and `copy.ipynb`.",)
+
+
+@pytest.mark.parametrize("make", [lambda path: path.symlink_to(TEMPLATE.notebook("solutions", "hw1")), os.mkfifo])
+def test_only_real_files_are_read(course, make):
+    path = course.submit("a", b"")
+    path.unlink()
+    make(path)
+    assert "not a file" in read_submission("a", path.parent).problem
+
+
+def test_odd_submissions_go_all_the_way(course):
+    course.submit("stripped", stripped(solved()))
+    course.submit("other-homework", json.dumps({"cells": [{"cell_type": "code", "source": "x = 1"}]}).encode())
+    course.submit(os.fsdecode(b"caf\xe9"), solved())
+    results = course.grade()
+    assert lost(results["stripped"]) == lost(results[r"caf\xe9"]) == {}
+    assert results["other-homework"]["status"] == "unreadable"
+
+
+def written(draft):
+    cells = read_cells(json.dumps(draft.notebook).encode())
+    return written_answers(cells, released_cells(TEMPLATE, "hw1"), HW1.written)
+
+
+def test_written_answers_are_found_without_metadata():
+    draft = solved().write("duplicate_column", "YOUR ANSWER HERE\nSingular.").write("reading_weights", "Units.")
+    assert written(stripped(draft)) == {"duplicate_column": "Singular.", "reading_weights": "Units."}
+
+
+def test_a_written_answer_is_blank_only_if_it_is_nowhere():
+    assert written(solved()) == {"duplicate_column": "", "reading_weights": ""}
+    position = next(i for i, cell in enumerate(solved().notebook["cells"]) if cell["id"] == "reading-weights-answer")
+    assert written(solved().add_cell("# Units.", position + 1))["reading_weights"] == "# Units."
+    draft = solved()
+    draft.notebook["cells"][position - 1]["source"].append("\nIt is the units.")
+    assert "It is the units." in written(draft)["reading_weights"]

@@ -1,0 +1,152 @@
+"""Scores, explanations and the rule that one bug costs once, through the real grading path."""
+
+import pytest
+from kit import EXERCISES, HW1, ROOT, TEMPLATE, handout, lost, solved
+
+from lingrade.suite.catalogue import load_catalogue
+
+VARIANTS = {f"{v.exercise}-{v.function.__name__}": v for v in load_catalogue(ROOT, "hw1")}
+MISTAKES = [name for name, variant in VARIANTS.items() if variant.explanation]
+ALTERNATIVES = [name for name in VARIANTS if name not in MISTAKES]
+
+
+def bad_predict():
+    return solved().use(VARIANTS["predict_linear-no_intercept"])
+
+
+def step_that_runs(code):
+    return bad_predict().begin_with("gradient_step", code)
+
+
+SEARCH_MEMORY = """
+import gc, sys
+assert not [name for name in sys.modules if name.startswith(("reference", "autograder", "pytest", "lingrade.suite"))]
+assert not [f for f in gc.get_objects() if getattr(getattr(f, "__code__", 0), "co_name", 0) == "predict_linear"
+            and type(f) is type(lambda: 0) and not f.__code__.co_filename.startswith("<cell")]
+"""
+OTHERS = {
+    "solutions": TEMPLATE.notebook("solutions", "hw1").read_bytes(),
+    "list-for-dict": solved().answer("regression_errors", "def regression_errors(a, b):\n    return [1, 2, 3]"),
+    "unknown-mistake": solved().answer("predict_linear", "def predict_linear(X, w, b):\n    return X @ w + 2 * b"),
+    "mistake-on-some-inputs": solved().answer(
+        "predict_linear", "def predict_linear(X, w, b):\n    return X @ w + (0 if len(w) > 1 else 7)"
+    ),
+    "two-bugs": bad_predict().use(VARIANTS["gradient_descent-records_rss"]),
+    "own-bug-too": solved().use(VARIANTS["gradient_step-uphill"]).use(VARIANTS["gradient_descent-records_rss"]),
+    "helper-blank": solved().answer("predict_linear", handout().code("predict_linear")),
+    "helper-hangs": solved().begin_with("gradient_step", "while True: pass"),
+    "helper-forbidden": solved().begin_with("predict_linear", "import scipy.linalg; scipy.linalg.norm(w)"),
+    "helper-by-keyword": solved()
+    .answer(
+        "predict_linear", "def predict_linear(rows, weights, bias):\n    return rows @ weights\nguess = predict_linear"
+    )
+    .answer(
+        "gradient_step",
+        solved().code("gradient_step").replace("predict_linear(X, w, b)", "guess(X, bias=b, weights=w)"),
+    ),
+    "bugs-cancel": bad_predict().answer(
+        "gradient_step",
+        solved().code("gradient_step").replace("predict_linear(X, w, b)", "predict_linear(X, w, b) + b"),
+    ),
+    "looks-for-reference": step_that_runs("predict_linear(X, w, b)" + SEARCH_MEMORY),
+    "asks-too-much": step_that_runs("predict_linear(np.ones((30000, 1)), np.ones((1, 30000)), b)"),
+}
+
+
+@pytest.fixture(scope="module")
+def results(new_class):
+    course = new_class()
+    course.limit(call_seconds=1)
+    for name, variant in VARIANTS.items():
+        course.submit(name, solved().use(variant))
+    for name, work in OTHERS.items():
+        course.submit(name, work)
+    return course.grade()
+
+
+def test_the_solutions_score_full_marks(results):
+    scores = {name: exercise["score"] for name, exercise in results["solutions"]["exercises"].items()}
+    assert scores == {name: exercise.points for name, exercise in HW1.exercises.items()}
+    assert results["solutions"]["notes"] == []
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_every_exercise_has_mistakes_and_alternatives(exercise):
+    assert sum(VARIANTS[name].exercise == exercise for name in MISTAKES) >= 6
+    assert sum(VARIANTS[name].exercise == exercise for name in ALTERNATIVES) >= 2
+
+
+@pytest.mark.parametrize("name", ALTERNATIVES)
+def test_another_right_answer_passes(results, name):
+    assert lost(results[name]) == {}
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_known_mistake_costs_only_its_exercise_and_is_explained(results, name):
+    variant = VARIANTS[name]
+    assert lost(results[name]) == {variant.exercise: "wrong"}
+    assert results[name]["exercises"][variant.exercise]["diagnosis"] == variant.explanation
+
+
+@pytest.mark.parametrize("name", ["unknown-mistake", "mistake-on-some-inputs"])
+def test_no_explanation_unless_it_holds_on_every_input(results, name):
+    assert lost(results[name]) == {"predict_linear": "wrong"}
+    assert results[name]["exercises"]["predict_linear"]["diagnosis"] is None
+
+
+@pytest.mark.parametrize(
+    ("name", "exercise", "score"),
+    [
+        ("regression_errors-root_of_rss", "regression_errors", 1.5),
+        ("r_squared-clipped", "r_squared", 2),
+        ("standardize-own_statistics", "standardize", 1),
+        ("gradient_step-one_after_the_other", "gradient_step", 2.5),
+    ],
+)
+def test_each_test_earns_its_share(results, name, exercise, score):
+    assert results[name]["exercises"][exercise]["score"] == score
+
+
+@pytest.mark.parametrize(
+    ("name", "exercise", "phrases"),
+    [
+        ("list-for-dict", "regression_errors", ["`rss` is the sum", "should be a dict, but is a list of 3 items"]),
+        ("predict_linear-column_vector", "predict_linear", ["Gives `Xw + b`", "should be an array of shape", ", 1)"]),
+        ("unknown-mistake", "predict_linear", ["has the right shape", "Entry [", "should be"]),
+    ],
+)
+def test_a_wrong_answer_is_told_what_was_checked_and_how_it_differs(results, name, exercise, phrases):
+    for phrase in phrases:
+        assert phrase in results[name]["exercises"][exercise]["message"]
+
+
+@pytest.mark.parametrize(
+    ("name", "helper", "status", "dependent"),
+    [
+        ("predict_linear-no_intercept", "predict_linear", "wrong", "gradient_descent"),
+        ("helper-blank", "predict_linear", "not_attempted", "gradient_step"),
+        ("helper-hangs", "gradient_step", "timeout", "gradient_descent"),
+        ("helper-forbidden", "predict_linear", "forbidden", "gradient_step"),
+        ("helper-by-keyword", "predict_linear", "wrong", "gradient_step"),
+        ("looks-for-reference", "predict_linear", "wrong", "gradient_step"),
+    ],
+)
+def test_one_bug_costs_once(results, name, helper, status, dependent):
+    assert lost(results[name]) == {helper: status}
+    assert f"right version of `{helper}`" in results[name]["exercises"][dependent]["message"]
+
+
+def test_a_second_bug_still_costs_and_gets_its_own_explanation(results):
+    assert lost(results["own-bug-too"]) == {"gradient_step": "wrong", "gradient_descent": "wrong"}
+    for name in ("own-bug-too", "two-bugs"):
+        descent = results[name]["exercises"]["gradient_descent"]
+        assert (descent["score"], descent["diagnosis"]) == (1.5, VARIANTS["gradient_descent-records_rss"].explanation)
+
+
+def test_an_answer_that_works_as_written_is_not_judged_again(results):
+    step = results["bugs-cancel"]["exercises"]["gradient_step"]
+    assert (step["status"], step["judged_with"]) == ("passed", [])
+
+
+def test_the_lent_reference_runs_under_the_students_limits(results):
+    assert lost(results["asks-too-much"])["gradient_step"] == "error"
