@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from lingrade.course import Course
-from lingrade.demo.draft import Draft
+from lingrade.draft import Draft
 
 ROOT = Path(__file__).resolve().parents[1]
 TEMPLATE = Course.open(ROOT)

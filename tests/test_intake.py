@@ -6,7 +6,7 @@ import os
 import pytest
 from kit import HW1, TEMPLATE, lost, solved
 
-from lingrade.intake import Unreadable, read_cells, read_submission, released_cells
+from lingrade.intake import Unreadable, built_cells, read_cells, read_submission
 from lingrade.notebook.written import written_answers
 
 TEXT = json.dumps(solved().add_cell("β̂ = '🙂'").notebook, indent=1, ensure_ascii=False)
@@ -81,7 +81,7 @@ def test_odd_submissions_go_all_the_way(course):
 
 def written(draft):
     cells = read_cells(json.dumps(draft.notebook).encode())
-    return written_answers(cells, released_cells(TEMPLATE, "hw1"), HW1.written)
+    return written_answers(cells, built_cells(TEMPLATE, "release", "hw1"), HW1.written)
 
 
 def test_written_answers_are_found_without_metadata():

@@ -13,7 +13,7 @@ import pytest
 from kit import TEMPLATE, lost, solved
 
 from lingrade.demo.classroom import made_up_class
-from lingrade.demo.draft import Draft
+from lingrade.draft import Draft
 
 HANGS = "open('hanging', 'w').close()\nwhile True: pass"
 

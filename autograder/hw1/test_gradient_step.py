@@ -91,6 +91,30 @@ def returns_gradient(X, y, w, b, lr):
     return 2 * X.T @ residuals / len(y), 2 * residuals.mean()
 
 
+@mistake("gradient_step", "`w` is updated using the new `b`. Work out the residuals once, and use them for both.")
+def intercept_first(X, y, w, b, lr):
+    b = b - lr * 2 * np.mean(X @ w + b - y)
+    return w - lr * 2 * X.T @ (X @ w + b - y) / len(y), b
+
+
+@mistake("gradient_step", "The residuals are never added up for `b`, so it comes back as an array. Sum them.")
+def intercept_not_summed(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 / len(y) * X.T @ residuals, b - lr * 2 / len(y) * residuals
+
+
+@mistake("gradient_step", "The update of `b` leaves out the learning rate.")
+def intercept_without_rate(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 / len(y) * X.T @ residuals, b - 2 * residuals.mean()
+
+
+@mistake("gradient_step", "The gradient is summed over the features too, so all weights move alike. Use `X.T @ r`.")
+def one_gradient_for_all(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 / len(y) * np.sum(X.T @ residuals), b - lr * 2 * residuals.mean()
+
+
 @alternative("gradient_step")
 def row_by_row(X, y, w, b, lr):
     dw, db = np.zeros(len(w)), 0.0

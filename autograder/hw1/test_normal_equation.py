@@ -105,6 +105,13 @@ def intercept_as_slice(X, y):
     return theta[:-1], theta[-1:]
 
 
+@mistake("normal_equation", "`A.T @ A` is multiplied in, not inverted. Solve the system with `np.linalg.solve`.")
+def no_inverse(X, y):
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = A.T @ A @ A.T @ y
+    return theta[:-1], theta[-1]
+
+
 @alternative("normal_equation")
 def with_inverse(X, y):
     A = np.hstack([np.ones((X.shape[0], 1)), X])

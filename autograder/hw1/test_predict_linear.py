@@ -57,6 +57,11 @@ def column_vector(X, w, b):
     return X @ w.reshape(-1, 1) + b
 
 
+@mistake("predict_linear", "The products of all the rows are added into one number. Sum within each row: `axis=1`.")
+def one_total(X, w, b):
+    return np.sum(X * w) + b
+
+
 @alternative("predict_linear")
 def with_loops(X, w, b):
     return [sum(value * weight for value, weight in zip(row, w, strict=True)) + b for row in X]

@@ -80,6 +80,21 @@ def explained_variance(y_true, y_pred):
     return 1 - np.var(y_true - y_pred) / np.var(y_true)
 
 
+@mistake("r_squared", "This is `(1 - RSS) / TSS`. Only RSS is divided: `1 - RSS/TSS`.")
+def misplaced_bracket(y_true, y_pred):
+    return (1 - np.sum((y_true - y_pred) ** 2)) / np.sum((y_true - y_true.mean()) ** 2)
+
+
+@mistake("r_squared", "The sign is dropped. R² is negative when the model is worse than the mean.")
+def absolute(y_true, y_pred):
+    return abs(1 - np.sum((y_true - y_pred) ** 2) / np.sum((y_true - y_true.mean()) ** 2))
+
+
+@mistake("r_squared", "TSS measures how far `y_pred` lies from the mean. It should measure `y_true`.")
+def predictions_around_true_mean(y_true, y_pred):
+    return 1 - np.sum((y_true - y_pred) ** 2) / np.sum((y_pred - y_true.mean()) ** 2)
+
+
 @alternative("r_squared")
 def with_variance(y_true, y_pred):
     return 1 - np.mean(np.square(y_pred - y_true)) / np.var(y_true)

@@ -71,6 +71,18 @@ def absolute_residuals(y_true, y_pred):
     return {"rss": rss, "mse": rss / len(y_true), "rmse": np.sqrt(rss / len(y_true))}
 
 
+@mistake("regression_errors", "`rmse` is half of `mse`. Python reads `mse ** 1/2` as `(mse ** 1) / 2`; use `np.sqrt`.")
+def power_before_division(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    return {"rss": rss, "mse": rss / len(y_true), "rmse": (rss / len(y_true)) ** 1 / 2}
+
+
+@mistake("regression_errors", "`mse` equals `rss`: the mean of a single number is that number. Divide `rss` by n.")
+def mean_of_the_sum(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    return {"rss": rss, "mse": np.mean(rss), "rmse": np.sqrt(np.mean(rss))}
+
+
 @alternative("regression_errors")
 def with_loop(y_true, y_pred):
     rss = 0

@@ -77,6 +77,19 @@ def statistics_after_scaling(X_train, X_test):
     return X_train, (X_test - X_train.mean(axis=0)) / X_train.std(axis=0)
 
 
+@mistake("standardize", "The means are per column, but one deviation serves the whole table. It needs `axis=0` too.")
+def deviation_without_axis(X_train, X_test):
+    mean, deviation = X_train.mean(axis=0), X_train.std()
+    return (X_train - mean) / deviation, (X_test - mean) / deviation
+
+
+@mistake("standardize", "The deviation is the root of a sum. Divide that sum by n before taking the root.")
+def deviation_without_n(X_train, X_test):
+    mean = X_train.mean(axis=0)
+    deviation = np.sqrt(np.sum((X_train - mean) ** 2, axis=0))
+    return (X_train - mean) / deviation, (X_test - mean) / deviation
+
+
 @alternative("standardize")
 def column_by_column(X_train, X_test):
     Z_train, Z_test = X_train.copy(), X_test.copy()

@@ -8,6 +8,8 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
@@ -35,29 +37,45 @@ _SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 def build(course: Course, name: str) -> list[Path]:
     """Returns the files that changed. If any step fails, none has."""
+    with course.locked(), _staged(course, name) as staging:
+        if not _reuse_solutions(staging, course, name):
+            _execute_solutions(staging, course, name)
+        files = _differences(staging, course, name)
+        for path, new in files.items():
+            if new:
+                write_if_changed(path, new.read_bytes())
+            else:
+                path.unlink()
+        register(course, name)
+        return list(files)
+
+
+def out_of_date(course: Course, name: str) -> list[Path]:
+    """The files that a build would change."""
+    with _staged(course, name) as staging:
+        _reuse_solutions(staging, course, name)  # otherwise they stay unexecuted here, and so differ
+        return list(_differences(staging, course, name))
+
+
+@contextmanager
+def _staged(course: Course, name: str) -> Iterator[Course]:
+    """A build in a temporary folder, so that a failure leaves the last good one in place."""
     source = course.notebook("source", name)
-    with course.locked(), tempfile.TemporaryDirectory() as temporary:
-        master = nbformat.v4.to_notebook(read_master(course, name))
-        try:
-            nbformat.validate(master)
-        except nbformat.ValidationError as error:
-            raise UserError(f"{source} is not a valid notebook: {printable(error.message)}") from None
-        # On a copy, so that a failure leaves the last good release in place.
+    master = nbformat.v4.to_notebook(read_master(course, name))
+    try:
+        nbformat.validate(master)
+    except nbformat.ValidationError as error:
+        raise UserError(f"{source} is not a valid notebook: {printable(error.message)}") from None
+    with tempfile.TemporaryDirectory() as temporary:
         staging = Course(Path(temporary).resolve(), course.config)
         for path in files_under(source.parent):
             write_if_changed(staging.root / path.relative_to(course.root), path.read_bytes())
         nbformat.write(master, staging.notebook("source", name))
         _generate_release(staging, name, source)
-        _generate_solutions(staging, course, name, master)
-
-        changed = []
-        if nbformat.reads(source.read_text("utf-8-sig"), as_version=4) != master:  # the points were out of date
-            write_if_changed(source, staging.notebook("source", name).read_bytes())
-            changed.append(source)
-        for stage in ("release", "solutions"):
-            changed += _mirror(staging.notebook(stage, name).parent, course.notebook(stage, name).parent)
-        register(course, name)
-        return changed
+        _generate_solutions(staging, name, master)
+        if nbformat.reads(source.read_text("utf-8-sig"), as_version=4) == master:  # the points are up to date
+            shutil.copyfile(source, staging.notebook("source", name))
+        yield staging
 
 
 def _generate_release(staging: Course, name: str, source: Path) -> None:
@@ -78,33 +96,42 @@ def _generate_release(staging: Course, name: str, source: Path) -> None:
         raise UserError(f"{source}: nbgrader refused it: {printable(causes[0])}") from None
 
 
-def _generate_solutions(staging: Course, course: Course, name: str, master: NotebookNode) -> None:
+def _generate_solutions(staging: Course, name: str, master: NotebookNode) -> None:
     notebook = copy.deepcopy(master)
     for step in (ClearOutput, ClearHiddenTests, ClearMarkScheme):
         notebook, _ = step().preprocess(notebook, {})
     for cell in notebook.cells:
         cell.source = _SOLUTION_MARKER.sub("", cell.source).rstrip("\n")
-
     path, folder = staging.notebook("solutions", name), staging.notebook("source", name).parent
+    digest = hashlib.sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files_under(folder)))
+    notebook.metadata["lingrade"] = {"source_digest": digest.hexdigest()}
     shutil.copytree(folder, path.parent)
-    digest = hashlib.sha256(b"".join(file.read_bytes() for file in files_under(folder))).hexdigest()
-    # Figures differ in their bytes from one machine to the next, so an unchanged source is not run again.
-    existing = course.notebook("solutions", name)
-    if _is_built_from(existing, digest, notebook):
-        shutil.copyfile(existing, path)
-        return
-    _execute(notebook, folder, course.notebook("source", name))
-    notebook.metadata = {**master.metadata, "lingrade": {"source_digest": digest}}
-    path.write_bytes(f"{nbformat.writes(nbformat.from_dict(notebook))}\n".encode())
+    nbformat.write(notebook, path)
 
 
-def _is_built_from(path: Path, digest: str, notebook: NotebookNode) -> bool:
+def _reuse_solutions(staging: Course, course: Course, name: str) -> bool:
+    """Figures differ in their bytes from one machine to the next, so an unchanged source is not run again."""
+    paths = course.notebook("solutions", name), staging.notebook("solutions", name)
     try:
-        built = nbformat.read(path, as_version=4)
-        same_cells = [cell.source for cell in built.cells] == [cell.source for cell in notebook.cells]
-        return bool(same_cells and built.metadata.lingrade.source_digest == digest)
+        old, new = (nbformat.read(path, as_version=4) for path in paths)
+        same_cells = [cell.source for cell in old.cells] == [cell.source for cell in new.cells]
+        if not same_cells or old.metadata.lingrade != new.metadata.lingrade:
+            return False
     except (OSError, ValueError, AttributeError, nbformat.ValidationError):
         return False
+    shutil.copyfile(*paths)
+    return True
+
+
+def _execute_solutions(staging: Course, course: Course, name: str) -> None:
+    path = staging.notebook("solutions", name)
+    notebook = nbformat.read(path, as_version=4)
+    metadata = copy.deepcopy(notebook.metadata)  # the kernel would add its own version
+    with tempfile.TemporaryDirectory() as folder:  # for whatever the notebook writes
+        shutil.copytree(path.parent, folder, dirs_exist_ok=True)
+        _execute(notebook, Path(folder), course.notebook("source", name))
+    notebook.metadata = metadata
+    nbformat.write(notebook, path)
 
 
 class _ThisPython(KernelSpecManager):
@@ -136,9 +163,17 @@ def _execute(notebook: NotebookNode, folder: Path, source: Path) -> None:
         raise UserError(f"{source}, cell {reached[-1]}: it crashed or ran for over {_CELL_SECONDS} s.") from None
 
 
-def _mirror(built: Path, target: Path) -> list[Path]:
-    wanted = {target / path.relative_to(built): path for path in files_under(built)}
-    stale = [path for path in files_under(target) if path not in wanted]
-    for path in stale:
-        path.unlink()
-    return stale + [path for path, new in wanted.items() if write_if_changed(path, new.read_bytes())]
+def _differences(staging: Course, course: Course, name: str) -> dict[Path, Path | None]:
+    """Each of the course's files that differs, and its new version; None where it should go."""
+    files: dict[Path, Path | None] = {}
+    for stage in ("source", "release", "solutions"):
+        files |= dict.fromkeys(files_under(course.root / stage / name))
+        files |= {course.root / new.relative_to(staging.root): new for new in files_under(staging.root / stage / name)}
+    return {path: new for path, new in files.items() if not (new and path.is_file() and _same(path, new))}
+
+
+def _same(old: Path, new: Path) -> bool:
+    """Git may have changed a notebook's line endings."""
+    if old.suffix == ".ipynb":
+        return old.read_bytes().splitlines() == new.read_bytes().splitlines()
+    return old.read_bytes() == new.read_bytes()

@@ -97,6 +97,32 @@ def build(context: typer.Context, name: AnyName = None, course: CourseFolder = N
 
 
 @app.command()
+def check(
+    context: typer.Context,
+    name: AnyName = None,
+    seeds: Annotated[int, typer.Option(min=0, metavar="N", help="Other secrets to try, besides the course's.")] = 3,
+    mutants: Annotated[bool, typer.Option(help="Also try automatic mutants of the reference.")] = True,
+    exercise: Annotated[str | None, typer.Option(metavar="NAME", help="Only this exercise.")] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Prove that the suites accept right answers and catch wrong ones."""
+    opened = _open(context, course)
+    names = [each for each in opened.names(name) if exercise in (None, *opened.assignment(each).exercises)]
+    if not names:
+        raise UserError(f"There is no exercise {exercise!r} in {name or 'this course'}.")
+    from lingrade.check import check
+    from lingrade.terminal import progress_bar, show_findings
+
+    holds = True
+    for each in names:
+        with progress_bar(f"Checking {each}") as on_progress:
+            findings = check(opened, each, seeds, mutants, exercise, on_progress)
+        show_findings(each, findings.facts, findings.problems)
+        holds = holds and not findings.problems
+    raise typer.Exit(0 if holds else 1)
+
+
+@app.command()
 def grade(
     context: typer.Context,
     name: Name,

@@ -8,7 +8,6 @@ from markupsafe import Markup, escape
 from lingrade.course import Course
 from lingrade.files import write_if_changed
 from lingrade.grades import Grade, read_grades
-from lingrade.result import one_bug_note
 
 
 def write_feedback(course: Course, name: str) -> list[Grade]:
@@ -20,7 +19,7 @@ def write_feedback(course: Course, name: str) -> list[Grade]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters.update(prose=_prose, one_bug_note=one_bug_note, points=lambda number: f"{number:.10g}")
+    pages.filters.update(prose=_prose, points=lambda number: f"{number:.10g}")
     template = pages.get_template("feedback.html")
     with course.locked():
         grades = list(read_grades(course, name).values())

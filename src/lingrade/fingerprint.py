@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lingrade.course import Course
 from lingrade.files import files_under
-from lingrade.intake import released_cells
+from lingrade.intake import built_cells
 
 _PACKAGE = Path(__file__).resolve().parent
 
@@ -19,7 +19,7 @@ def course_digest(course: Course, name: str) -> str:
     assignment = course.assignment(name)
     # Without defaults, so that a setting added by a later release outdates no stored result.
     settings = assignment.model_dump_json(exclude={"title", "written"}, exclude_defaults=True)
-    handout = [cell.source for cell in released_cells(course, name)]
+    handout = [cell.source for cell in built_cells(course, "release", name)]
     facts = [course.secret(), settings, list(assignment.written), handout, course.config.preload]
     return _digest(facts, course.root, _suite_files(course, name))
 

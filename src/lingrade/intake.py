@@ -75,8 +75,8 @@ def read_submission(student: str, folder: Path) -> Submission:
     return Submission(student, _digest(str(notes), content), content, notes)
 
 
-def released_cells(course: Course, name: str) -> tuple[Cell, ...]:
-    path = course.notebook("release", name)
+def built_cells(course: Course, stage: str, name: str) -> tuple[Cell, ...]:
+    path = course.notebook(stage, name)
     if not path.is_file():
         raise UserError(f"{path} is missing. Run `lingrade build {name}`.")
     try:
@@ -114,7 +114,8 @@ def _cell(number: int, cell: Any) -> Cell:
     if isinstance(source, list) and all(isinstance(line, str) for line in source):
         source = "".join(source)
     kind = _field(cell, "cell_type")
-    if not isinstance(source, str) or not isinstance(kind, str):
+    # An unknown kind may be a damaged "code", and skipping it would be a silent zero.
+    if not isinstance(source, str) or kind not in ("code", "markdown", "raw"):
         raise Unreadable(f"Cell {number} of the notebook is damaged.")
     source = source.replace("\r\n", "\n").replace("\r", "\n").encode("utf-8", "replace").decode()
     grade_id = _field(cell, "metadata", "nbgrader", "grade_id")

@@ -9,7 +9,6 @@ from pydantic import BaseModel
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.files import write_if_changed
-from lingrade.text import code_list
 
 FORMAT = 1
 
@@ -58,13 +57,6 @@ class Result(BaseModel):
     @property
     def score(self) -> float:
         return round(sum(exercise.score for exercise in self.exercises.values()), 2)
-
-
-def one_bug_note(judged_with: list[str]) -> str:
-    return (
-        f"This was judged with a right version of {code_list(judged_with)} in place of yours, "
-        "so that one bug costs only once."
-    )
 
 
 def save_result(course: Course, name: str, result: Result) -> None:

@@ -75,6 +75,14 @@ def show_results(name: str, results: Sequence[Result], fresh: int, seconds: floa
         say(f"{title} ({', '.join(students[:_MOST_LISTED])}{others}): {cause}", style)
 
 
+def show_findings(name: str, facts: Sequence[str], problems: Sequence[str]) -> None:
+    for fact in facts:
+        say(f"{name}: {fact}")
+    for problem in problems:
+        say(f"{name}: PROBLEM: {problem}", "red")
+    say(f"{name}: {count(len(problems), 'problem')}." if problems else f"{name}: everything holds.", "bold")
+
+
 def _exercise_table(graded: Sequence[Result]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     table.add_column("Exercise", no_wrap=True)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 
 from lingrade.course import Course
-from lingrade.demo.draft import Draft
+from lingrade.draft import Draft
 from lingrade.master import Notebook
 from lingrade.suite.catalogue import load_catalogue
 

@@ -1,5 +1,6 @@
 """Putting into words what went wrong in a notebook, and where."""
 
+import difflib
 import re
 from collections.abc import Iterator, Mapping
 
@@ -60,7 +61,10 @@ class Explainer:
             return f"`{exercise}` is still the stub."
         if binders := self._program.binders(exercise):
             return f"`{exercise}` is set in {binders[-1].place}, but not to a function."
-        return f"The notebook has no function called `{exercise}`. Was it renamed or deleted?"
+        defined = {name for s in self._program.statements if s.kind == "definition" for name in s.binds}
+        near = difflib.get_close_matches(exercise, sorted(defined - self._program.exercises), n=1, cutoff=0.75)
+        question = f"Did you mean `{near[0]}` to be it? The name must match." if near else "Was it renamed or deleted?"
+        return f"The notebook has no function called `{exercise}`. {question}"
 
     def syntax_errors_beside(self, definition: Statement) -> Iterator[str]:
         """Those that may have cut the function short, or kept a later version of it from counting."""
@@ -68,10 +72,13 @@ class Explainer:
             later = (broken.cell, broken.line) > (definition.cell, definition.line)
             if later and (broken.cell == definition.cell or broken.binds & definition.binds):
                 yield f"There is a syntax error in {_syntax(broken)}"
+        for statement, error in self._session.raised.items():
+            if error.type == "SyntaxError" and statement.cell == definition.cell:  # such as an unindented return
+                yield f"There is a syntax error in {statement.place}: {error.message.partition(' (<cell')[0]}."
 
     def stray_variables(self, definition: Statement, loaded: Loaded) -> str | None:
         names = self._program.variables_read_by(definition) - loaded.tools
-        if not definition.ignores_argument:  # then a name in capitals is a constant, not a stand-in
+        if not definition.ignored_arguments:  # then a name in capitals is a constant, not a stand-in
             names = {name for name in names if not (len(name) > 1 and name.isupper())}
         if not names:
             return None
@@ -112,6 +119,16 @@ class Explainer:
         return error.type == "NameError" and bool(known)
 
 
+def misused_arguments(definition: Statement, parameters: list[str], returned: bool) -> str | None:
+    if list(definition.arguments) != parameters and sorted(definition.arguments) == sorted(parameters):
+        return f"The arguments are in another order than the stub's. They arrive as `({', '.join(parameters)})`."
+    ignored = [name for name in definition.arguments[: len(parameters)] if name in definition.ignored_arguments]
+    # A function that ignores everything is no attempt with one thing forgotten.
+    if returned and 0 < len(ignored) < len(parameters):
+        return f"Your function never uses the value that it is given for {code_list(ignored)}."
+    return None
+
+
 def _at(error: Raised) -> str:
     return f" in {place(error.cell, error.line)}" if error.cell else ""
 
@@ -120,6 +137,8 @@ def _exception(error: Raised, where: str = "") -> str:
     text = f"{error.type}{where}: {error.message}".rstrip(": .") + "."
     if error.message.startswith("module 'numpy' has no") and error.missing in _REMOVED_FROM_NUMPY:
         text += f" NumPy removed it; use `{_REMOVED_FROM_NUMPY[error.missing]}`."
+    if "bitwise_xor" in error.message or "for ^:" in error.message:
+        text += " In Python a power is written `**`, not `^`."
     return text
 
 

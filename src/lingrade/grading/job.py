@@ -1,12 +1,26 @@
 """What the main process and its workers pass between them."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from lingrade.course import Course
 from lingrade.intake import Cell
 from lingrade.result import Basis, Result
 
+if TYPE_CHECKING:
+    from lingrade.grading.bench import Bench
+
+Outcome = TypeVar("Outcome", covariant=True)
+
 READY = "ready"
+
+
+class Task(Protocol[Outcome]):
+    def perform(self, bench: "Bench") -> Outcome:
+        """In a worker."""
+
+    def not_graded(self, cause: object) -> Outcome:
+        """What stands for the outcome when the grader fails."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +37,9 @@ class Job:
     cells: tuple[Cell, ...]
     notes: tuple[str, ...]
     basis: Basis
+
+    def perform(self, bench: "Bench") -> Result:
+        return bench.grade(self)
 
     def not_graded(self, cause: object) -> Result:
         return Result(student=self.student, status="not_graded", notes=[str(cause)], basis=self.basis)

@@ -1,19 +1,20 @@
 """Deciding each exercise of one submission."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lingrade.config import Assignment
-from lingrade.grading.explain import Explainer
+from lingrade.grading.explain import Explainer, misused_arguments
 from lingrade.grading.lending import Lending
 from lingrade.grading.session import Session
 from lingrade.notebook.program import Program
 from lingrade.notebook.statement import Statement
-from lingrade.result import CheckResult, ExerciseResult, ExerciseStatus, one_bug_note
+from lingrade.result import CheckResult, ExerciseResult, ExerciseStatus
 from lingrade.sandbox.process import Stopped
 from lingrade.sandbox.replies import Raised, Reply
 from lingrade.suite.check import Failed, Trial
+from lingrade.suite.diagnosis import diagnose
 from lingrade.suite.runner import Suite, Verdict
 from lingrade.text import code_list, count, place
 
@@ -24,12 +25,14 @@ _MAX_CODE_SHOWN = 10_000
 class _Attempt:
     result: ExerciseResult
     notes: list[str]
+    finished: bool
+    fair: bool = False  # exactly the earlier exercises that are wrong were replaced
 
     @property
-    def merit(self) -> tuple[float, bool, bool, bool]:
+    def merit(self) -> tuple[float, bool, bool, bool, bool]:
         """Among equal scores, the attempt that says most about this exercise's own mistake."""
         result = self.result
-        return result.score, bool(result.judged_with), bool(result.diagnosis), result.status == "wrong"
+        return result.score, self.fair, not result.judged_with, bool(result.diagnosis), result.status == "wrong"
 
 
 class Judge:
@@ -39,28 +42,36 @@ class Judge:
         self._whole = program.whole()
         self._results: dict[str, ExerciseResult] = {}
 
-    def judge(self) -> tuple[dict[str, ExerciseResult], list[str]]:
+    def judge(self, exercises: Iterable[str]) -> tuple[dict[str, ExerciseResult], list[str]]:
         """The exercises' results, and notes on the whole notebook."""
+        self._results = {}
         chosen = self._session.load(self._whole).chosen
         notes = self._explain.notes(chosen)
-        for name in self._assignment.exercises:
+        for name in exercises:
             if name not in chosen:
                 self._results[name] = self._undefined(name)
                 continue
             best = max(self._attempts(name, chosen[name]), key=lambda attempt: attempt.merit)
             self._results[name] = best.result
             notes += best.notes
+            # The weakest explanation, so it is given only once every other has been tried.
+            if best.result.status in {"wrong", "error"} and not best.result.diagnosis and best.finished:
+                parameters = list(self._suite.oracles[name].signature.parameters)
+                best.result.diagnosis = misused_arguments(chosen[name], parameters, best.result.status == "wrong")
         if all(result.status == "not_attempted" for result in self._results.values()):
             notes.append("No exercise is answered. Was the untouched handout handed in by mistake?")
         return self._results, notes
 
     def _attempts(self, name: str, definition: Statement) -> Iterator[_Attempt]:
         """As the notebook stands; then, while it fails, with each outside cause of failure taken away."""
-        for attempt in self._with_and_without_help(name, definition, self._whole):
-            yield attempt
-        result, changes = attempt.result, self._program.later_changes(name, definition)
+        attempts = list(self._with_and_without_help(name, definition, self._whole))
+        yield from attempts
+        result = max(attempts, key=lambda attempt: attempt.merit).result
+        if result.status == "passed":
+            return
+        changes = self._program.later_changes(name, definition)
         explained = result.diagnosis or result.status in {"timeout", "forbidden", "not_attempted"}
-        if result.status == "passed" or (explained and not changes):
+        if explained and not changes:
             return
         self._session.close()  # scratch cells and earlier exercises may have left their mark on the process
         for attempt in self._with_and_without_help(name, definition, self._program.as_defined(name, definition)):
@@ -75,11 +86,16 @@ class Judge:
         self, name: str, definition: Statement, statements: list[Statement]
     ) -> Iterator[_Attempt]:
         yield (attempt := self._attempt(name, definition, statements, borrowed=[]))
-        if attempt.result.status != "passed":
-            used = self._program.names_used_by(name)
-            faulty = [other for other, result in self._results.items() if other in used and result.status != "passed"]
-            if faulty:
-                yield self._attempt(name, definition, statements, borrowed=faulty)
+        used = self._program.names_used_by(name)
+        earlier = tuple(other for other in self._results if other in used)
+        wrong = tuple(other for other in earlier if self._results[other].status != "passed")
+        # The answer may rely on one wrong helper's quirk; and a helper that passes may still change its arguments.
+        all_but_one = [tuple(other for other in wrong if other != kept) for kept in wrong]
+        for borrowed in filter(None, dict.fromkeys([wrong, *all_but_one, earlier])):
+            if attempt.result.status == "passed" or (attempt.result.status == "timeout" and borrowed != wrong):
+                return
+            attempt = self._attempt(name, definition, statements, list(borrowed))
+            yield replace(attempt, fair=borrowed == wrong and bool(attempt.result.judged_with))
 
     def _attempt(self, name: str, definition: Statement, statements: list[Statement], borrowed: list[str]) -> _Attempt:
         loaded = self._session.load(statements)
@@ -96,15 +112,17 @@ class Judge:
                 raise Stopped(f"was stopped after {count(limits.exercise_seconds, 'second')} in all", timed_out=True)
             return reply
 
+        right_calls = self._suite.rehearsal(name)
         trial = Trial(oracle, answer)
         verdicts = self._suite.run(name, trial)
-        if trial.stopped:
-            self._session.close()
-
         if offence := self._offence(trial, forbidden):
             result = self._nothing(name, "forbidden", offence)
         else:
             result = self._scored(name, trial, verdicts)
+        if result.status in {"wrong", "error"} and not trial.stopped:
+            result.diagnosis = diagnose(trial, right_calls)
+        if trial.stopped:
+            self._session.close()
         unexplained = result.status in {"wrong", "error"} and not result.diagnosis and not trial.stopped
         if unexplained and (stray := self._explain.stray_variables(definition, loaded)):
             result.status, result.message = "wrong", f"{stray} {result.message}"
@@ -112,9 +130,12 @@ class Judge:
             result.message = " ".join([result.message, *self._explain.syntax_errors_beside(definition)][:2])
         if lending.used:
             result.judged_with = [other for other in borrowed if other in lending.used]
-            result.message += f" {one_bug_note(result.judged_with)}"
+            result.message += (
+                f" This was judged with a right version of {code_list(result.judged_with)} in place of yours, "
+                "so that one bug costs only once."
+            )
         result.code, result.first_line = definition.source[:_MAX_CODE_SHOWN], definition.line
-        return _Attempt(result, _changed_in_place(name, trial))
+        return _Attempt(result, _changed_in_place(name, trial), finished=not trial.stopped)
 
     def _scored(self, name: str, trial: Trial, verdicts: list[Verdict]) -> ExerciseResult:
         checks = [
@@ -124,7 +145,7 @@ class Judge:
         points = self._assignment.exercises[name].points
         failed = [check for check in checks if not check.passed]
         if not failed:
-            message = f"Passed all {count(len(checks), 'check')}." if len(checks) > 1 else "Passed its check."
+            message = "Passed every check."
             return ExerciseResult(score=points, max_score=points, status="passed", message=message, checks=checks)
 
         first = next(verdict.failure for verdict in verdicts if verdict.failure)
@@ -133,7 +154,7 @@ class Judge:
             status, message = ("timeout" if trial.stopped.timed_out else "error", f"Your function {trial.stopped}.")
         elif first.error:
             status, message = "error", failed[0].message
-            if all(reply.error and _is_own_stub(reply.error, name) for _, reply in trial.calls):
+            if all(_is_own_stub(call.reply.error, name) for call in trial.calls):
                 status = "not_attempted"
         else:
             message = f"Failed the check “{failed[0].title}” {failed[0].message}"
@@ -143,7 +164,6 @@ class Judge:
             max_score=points,
             status=status,
             message=message,
-            diagnosis=None if trial.stopped else trial.oracle.diagnose(trial.calls),
             checks=checks,
         )
 
@@ -153,7 +173,7 @@ class Judge:
         return self._explain.error(failure.error) if failure.error else failure.message
 
     def _offence(self, trial: Trial, forbidden: set[str]) -> str | None:
-        for _, reply in trial.calls:
+        for reply in (call.reply for call in trial.calls):
             if reply.library:
                 package, cell, line = reply.library.package, reply.library.cell, reply.library.line
             elif reply.error and (package := self._missing_package(reply.error)) in forbidden:
@@ -189,12 +209,12 @@ class Judge:
         )
 
 
-def _is_own_stub(error: Raised, name: str) -> bool:
-    return error.type == "NotImplementedError" and error.function == name
+def _is_own_stub(error: Raised | None, name: str) -> bool:
+    return error is not None and error.type == "NotImplementedError" and error.function == name
 
 
 def _changed_in_place(name: str, trial: Trial) -> list[str]:
-    indices = {index for _, reply in trial.calls for index in reply.changed}
+    indices = {index for call in trial.calls for index in call.reply.changed}
     changed = [argument for index, argument in enumerate(trial.oracle.signature.parameters) if index in indices]
     if not changed:
         return []

@@ -8,16 +8,15 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
+from typing import Any
 
 import psutil
 
 from lingrade.errors import GraderFault, UserError
-from lingrade.grading.job import READY, Job, Setup
+from lingrade.grading.job import READY, Outcome, Setup, Task
 from lingrade.grading.worker import work
-from lingrade.result import Result
 from lingrade.sandbox.launch import ONE_THREAD
 
-_TRIES = 2
 # A worker's own time on one submission, beyond what it may spend lending the reference. Only a suite that
 # never ends gets here.
 _SPARE_CPU_SECONDS = 30
@@ -37,15 +36,17 @@ class _Worker:
         with _interrupts_held():
             self.process.start()
         theirs.close()
-        self.job: Job | None = None  # None until it is ready
+        self.job: Task[Any] | None = None  # None until it is ready
+        self.tries = 0
         self._cpu_at_start, self._silent = 0.0, 0
 
-    def give(self, job: Job) -> None:
-        self.job, self._cpu_at_start, self._silent = job, self._cpu_seconds(), 0
+    def give(self, job: Task[Any], tries: int) -> None:
+        self.job, self.tries = job, tries
+        self._cpu_at_start, self._silent = self._cpu_seconds(), 0
         with contextlib.suppress(ConnectionError):  # its death shows at the next receive
             self.connection.send(job)
 
-    def receive(self) -> object:
+    def receive(self) -> Any:
         try:
             return self.connection.recv()
         except (EOFError, OSError):
@@ -69,13 +70,12 @@ class _Worker:
             return 0
 
 
-def run_jobs(setup: Setup, jobs: Iterator[Job], size: int) -> Generator[Result, None, None]:
-    """One result for each job, as they finish. Jobs are drawn only as workers come free."""
+def run_jobs(setup: Setup, jobs: Iterator[Task[Outcome]], size: int) -> Generator[Outcome, None, None]:
+    """One outcome for each job, as they finish. Jobs are drawn only as workers come free."""
     os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")
     assignment = setup.course.assignment(setup.name)
     cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.limits.exercise_seconds * (len(assignment.exercises) - 1)
-    again: deque[Job] = deque()
-    tries: dict[str | None, int] = {}
+    again: deque[Task[Outcome]] = deque()
     fault: object = None
     workers: list[_Worker] = []
     try:
@@ -91,17 +91,17 @@ def run_jobs(setup: Setup, jobs: Iterator[Job], size: int) -> Generator[Result, 
                     continue
                 if isinstance(message, UserError):
                     raise message
-                if isinstance(message, Result):
-                    yield message
-                if message == READY or isinstance(message, Result):
-                    if job := again.popleft() if again else next(jobs, None):
-                        worker.give(job)
+                if not isinstance(message, GraderFault):
+                    if message != READY:
+                        yield message
+                    job, tries = (again.popleft(), 2) if again else (next(jobs, None), 1)
+                    if job:
+                        worker.give(job, tries)
                         continue
                 elif worker.job is None:  # it could not even start, so another would fare no better
                     fault = message
                 else:
-                    tries[worker.job.student] = tries.get(worker.job.student, 0) + 1
-                    if tries[worker.job.student] < _TRIES:
+                    if worker.tries == 1:
                         again.append(worker.job)
                     else:
                         yield worker.job.not_graded(message)

@@ -10,7 +10,7 @@ from lingrade.course import Course
 from lingrade.fingerprint import course_digest, engine_digest
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.pool import run_jobs, usable_cores
-from lingrade.intake import Unreadable, read_submission, released_cells, submission_folders
+from lingrade.intake import Unreadable, built_cells, read_submission, submission_folders
 from lingrade.master import read_master
 from lingrade.result import Basis, Result, load_result, save_result
 
@@ -30,7 +30,7 @@ def grade(
 ) -> Run:
     read_master(course, name)  # a mismatch with the configuration should stop us now, not after grading
     with course.locked():
-        setup = Setup(course, name, course.secret(), released_cells(course, name))
+        setup = Setup(course, name, course.secret(), built_cells(course, "release", name))
         shared = Basis(course=course_digest(course, name), engine=engine_digest(course))
         folders = submission_folders(course, name)
         results = {} if force else _still_standing(course, name, folders, shared)

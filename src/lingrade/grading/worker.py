@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lingrade.course import Course
 from lingrade.errors import GraderFault, UserError
-from lingrade.grading.job import READY, Job, Setup
+from lingrade.grading.job import READY, Setup, Task
 from lingrade.sandbox.launch import Launcher, open_launcher
 from lingrade.sandbox.settings import Settings
 from lingrade.scaffold import template_root
@@ -21,7 +21,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def work(connection: Connection, setup: Setup) -> None:
-    """Sends READY and then a Result for each Job; or an exception, after which it stops."""
+    """Sends READY and then the outcome of each Task; or an exception, after which it stops."""
     launcher = None
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
     signal.signal(signal.SIGTERM, lambda *_: _leave(launcher))
@@ -44,7 +44,7 @@ def work(connection: Connection, setup: Setup) -> None:
 
 def _serve(connection: Connection, setup: Setup, launcher: Launcher, settings: Settings) -> None:
     # Imported only now, so that the sandbox warms up in the meantime.
-    from lingrade.grading.submission import grade_submission
+    from lingrade.grading.bench import Bench
     from lingrade.suite.runner import Suite, with_suite
 
     def take_jobs(suite: Suite) -> None:
@@ -55,9 +55,15 @@ def _serve(connection: Connection, setup: Setup, launcher: Launcher, settings: S
             )
         launcher.not_enforced()  # waits until it is warm, or fails
         connection.send(READY)
+        bench = Bench(setup, suite, launcher, settings)
         while True:
-            job: Job = connection.recv()
-            connection.send(grade_submission(job, setup, suite, launcher, settings))
+            task: Task[object] = connection.recv()
+            try:
+                connection.send(task.perform(bench))
+            except GraderFault as fault:
+                if not launcher.is_alive():
+                    raise  # this worker can grade nobody; a new one tries again
+                connection.send(task.not_graded(fault))
 
     with_suite(setup.course, setup.name, setup.secret, take_jobs)
 

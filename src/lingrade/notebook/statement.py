@@ -23,7 +23,8 @@ class Statement:
     assigns_into: frozenset[str]  # x in `x.a = 1` and `x[0] = 1`
     calls_method_of: frozenset[str]  # x in `x.append(1)`
     imports: tuple[str, ...]
-    ignores_argument: bool
+    arguments: tuple[str, ...]  # of a function
+    ignored_arguments: tuple[str, ...]  # never read, or overwritten first
 
     @property
     def place(self) -> str:
@@ -61,6 +62,8 @@ def _statement(node: ast.stmt, source: str, cell: int, line: int) -> Statement:
         binds.add("*")
     stores = (p for p in outside_functions if isinstance(p, ast.Attribute | ast.Subscript))
     calls = (p.value for p in outside_functions if isinstance(p, ast.Expr) and isinstance(p.value, ast.Call))
+    positional = [*node.args.posonlyargs, *node.args.args] if isinstance(node, ast.FunctionDef) else []
+    arguments = tuple(argument.arg for argument in positional)
     return Statement(
         cell,
         line,
@@ -71,12 +74,24 @@ def _statement(node: ast.stmt, source: str, cell: int, line: int) -> Statement:
         assigns_into=_roots(target for target in stores if isinstance(target.ctx, ast.Store)),
         calls_method_of=_roots(call.func for call in calls if isinstance(call.func, ast.Attribute)),
         imports=tuple(_imports(node)) if "import" in source else (),
-        ignores_argument=any(
-            symbol.is_parameter() and not symbol.is_referenced()
-            for function in module.get_children()
-            for symbol in function.get_symbols()
-        ),
+        arguments=arguments,
+        ignored_arguments=tuple(_ignored_arguments(node, list(arguments))) if isinstance(node, ast.FunctionDef) else (),
     )
+
+
+def _ignored_arguments(function: ast.FunctionDef, unread: list[str]) -> Iterator[str]:
+    for node in function.body:
+        if not unread:
+            return
+        overwritten = [t.id for t in node.targets if isinstance(t, ast.Name)] if isinstance(node, ast.Assign) else []
+        searched = node.value if isinstance(node, ast.Assign) and len(overwritten) == len(node.targets) else node
+        mentioned = {part.id for part in ast.walk(searched) if isinstance(part, ast.Name)}
+        if mentioned & {"locals", "vars", "eval"}:
+            return
+        unread = [name for name in unread if name not in mentioned]
+        yield from (name for name in unread if name in overwritten)
+        unread = [name for name in unread if name not in overwritten]
+    yield from unread
 
 
 def _kind(node: ast.stmt) -> Kind:

@@ -153,7 +153,11 @@ class _Server:
             with self._namespace.replacing(stand_ins), self._watch.watching(forbidden):
                 value = self._namespace.answers[name](*values)
             reply["value"] = codec.encode(value)
-            reply["changed"] = [i for i, value in enumerate(values) if codec.encode(value) != before[i]]
+            reply["changed"] = [
+                index
+                for index, value in enumerate(values)
+                if not isinstance(value, np.random.Generator) and codec.encode(value) != before[index]
+            ]
         except MemoryError:
             raise
         except codec.TooLarge:

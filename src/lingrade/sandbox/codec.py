@@ -1,4 +1,4 @@
-"""Plain data as JSON. Decoding builds only numbers, strings, arrays and containers, and runs no code."""
+"""Plain data as JSON. Decoding builds only numbers, strings, arrays, containers and random generators."""
 
 import base64
 import math
@@ -54,6 +54,8 @@ class _Encoder:
             return value
         if isinstance(value, np.ndarray):
             return self._array(value, depth)
+        if isinstance(value, np.random.Generator) and isinstance(value.bit_generator, np.random.PCG64):
+            return {"generator": value.bit_generator.state}
         if isinstance(value, np.bool_):
             return bool(value)
         if isinstance(value, numbers.Integral):
@@ -87,7 +89,7 @@ class _Encoder:
 def decode(data: Any) -> Any:
     try:
         return _decode(data, 0)
-    except (ValueError, TypeError, OverflowError) as error:
+    except (ValueError, TypeError, OverflowError, LookupError) as error:
         raise Malformed from error
 
 
@@ -110,6 +112,10 @@ def _decode(data: Any, depth: int) -> Any:
             if not all(type(size) is int and 0 <= size <= MAX_VALUE_BYTES for size in shape):
                 raise Malformed
             return np.frombuffer(base64.b64decode(content), dtype).reshape(shape).copy()
+        case {"generator": dict(state)}:
+            bits = np.random.PCG64(0)
+            bits.state = state  # type: ignore[assignment]
+            return np.random.Generator(bits)
         case {"opaque": str(type_name)}:
             return Opaque(type_name)
     raise Malformed

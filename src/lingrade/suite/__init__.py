@@ -1,6 +1,6 @@
 """What a hidden suite is written with, besides the `check` and `rng` fixtures."""
 
-from lingrade.suite.catalogue import alternative, mistake
+from lingrade.suite.catalogue import alternative, equivalent, mistake
 from lingrade.suite.check import Check
 
-__all__ = ["Check", "alternative", "mistake"]
+__all__ = ["Check", "alternative", "equivalent", "mistake"]

@@ -10,7 +10,7 @@ import numpy as np
 from lingrade.sandbox.process import Stopped
 from lingrade.sandbox.replies import Raised, Reply
 from lingrade.suite.compare import RESULT, Mismatch, compare, conform, select
-from lingrade.suite.oracle import Case, Oracle
+from lingrade.suite.oracle import Call, Case, Oracle
 
 
 class Failed(BaseException):
@@ -26,16 +26,17 @@ class Trial:
 
     oracle: Oracle
     answer: Callable[[list[Any]], Reply]
-    calls: list[tuple[Case, Reply]] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
     stopped: Stopped | None = None
+    test: str = ""  # the one that is running
 
-    def call(self, case: Case) -> Any:
+    def call(self, case: Case, exact: bool) -> Any:
         try:
             reply = self.answer(case.arguments)
         except Stopped as stopped:
             self.stopped = stopped
             raise Failed(f"Your function {stopped}.") from None
-        self.calls.append((case, reply))
+        self.calls.append(Call(self.test, case, exact, reply))
         if reply.error:
             raise Failed(error=reply.error)
         return reply.value
@@ -53,19 +54,19 @@ class Check:
 
     def matches_reference(self, /, *args: Any, **kwargs: Any) -> None:
         """Fails unless the answer has the reference's type, shape and values."""
-        with self._calling(args, kwargs) as (actual, expected, label):
+        with self._calling(args, kwargs, exact=True) as (actual, expected, label):
             compare(actual, expected, self._trial.oracle.tolerance, label)
 
     def call(self, /, *args: Any, **kwargs: Any) -> Any:
         """The answer, for the test to judge. Fails unless it has the reference's type and shape."""
-        with self._calling(args, kwargs) as (actual, expected, label):
+        with self._calling(args, kwargs, exact=False) as (actual, expected, label):
             return conform(actual, expected, label)
 
     @contextmanager
-    def _calling(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[tuple[Any, Any, str]]:
+    def _calling(self, args: tuple[Any, ...], kwargs: dict[str, Any], exact: bool) -> Iterator[tuple[Any, Any, str]]:
         oracle = self._trial.oracle
         case = oracle.case(args, kwargs)
-        actual = self._trial.call(case)
+        actual = self._trial.call(case, exact)
         try:
             if self._part is None:
                 yield actual, case.expected, RESULT

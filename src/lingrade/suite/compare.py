@@ -4,6 +4,7 @@ Lenient on form (a list for an array, a NumPy scalar for a float), strict on sha
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -26,12 +27,13 @@ def conform(actual: Any, expected: Any, label: str = RESULT) -> Any:
     if isinstance(expected, dict):
         return {key: conform(item, right, name) for key, name, item, right in _items(actual, expected, label)}
     if _is_record(expected):
-        return tuple(conform(item, right, name) for _, name, item, right in _items(actual, expected, label))
+        items = [conform(item, right, name) for _, name, item, right in _items(actual, expected, label)]
+        return getattr(expected, "_make", tuple)(items)
     if expected is None or isinstance(expected, str):
         if type(actual) is not type(expected):
             raise _wrong_form(actual, expected, label)
         return actual
-    array = _as_numbers(actual)
+    array = as_numbers(actual)
     if array is None or array.shape != np.shape(expected):
         raise _wrong_form(actual if array is None else array, expected, label)
     return array if array.ndim else array.item()
@@ -49,7 +51,11 @@ def select(actual: Any, expected: Any, part: str | int) -> tuple[Any, Any, str]:
 
 
 def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str = RESULT) -> None:
-    _compare_values(conform(actual, expected, label), expected, tolerance, label)
+    for name, item, right in leaves(conform(actual, expected, label), expected, label):
+        if right is not None and not isinstance(right, str):
+            _compare_numbers(np.asarray(item, float), np.asarray(right), tolerance, name)
+        elif item != right:
+            raise Mismatch(f"{name} should be {right!r}, but is {printable(repr(item), 60)}.")
 
 
 def agree(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
@@ -60,13 +66,22 @@ def agree(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
     return True
 
 
-def has_finite_number(value: Any) -> bool:
-    if isinstance(value, dict):
-        return any(map(has_finite_number, value.values()))
-    if _is_record(value):
-        return any(map(has_finite_number, value))
-    array = _as_numbers(value)
-    return array is not None and bool(np.isfinite(array).any())
+def numbers_in(value: Any) -> np.ndarray:
+    """All of them, in one flat array."""
+    if isinstance(value, dict) or _is_record(value):
+        parts = value.values() if isinstance(value, dict) else value
+        return np.concatenate([np.empty(0), *map(numbers_in, parts)])
+    array = as_numbers(value)
+    return np.empty(0) if array is None else array.astype(float).ravel()
+
+
+def leaves(actual: Any, expected: Any, label: str = RESULT) -> Iterator[tuple[str, Any, Any]]:
+    """The innermost parts of an answer: what to call each, the student's value and the right one."""
+    if isinstance(expected, dict) or _is_record(expected):
+        for _, name, item, right in _items(actual, expected, label):
+            yield from leaves(item, right, name)
+    else:
+        yield label, actual, expected
 
 
 def describe(value: Any) -> str:
@@ -75,6 +90,8 @@ def describe(value: Any) -> str:
             return "None"
         case Opaque(type_name):
             return f"an object of type `{printable(type_name, 60)}`"
+        case np.random.Generator():
+            return "a random generator"
         case str():
             return "a string"
         case dict():
@@ -88,7 +105,7 @@ def describe(value: Any) -> str:
 
 def _is_record(value: Any) -> bool:
     """Several results side by side, as opposed to one array written as a list."""
-    return isinstance(value, tuple) or (isinstance(value, list) and _as_numbers(value) is None)
+    return isinstance(value, tuple) or (isinstance(value, list) and as_numbers(value) is None)
 
 
 def _items(actual: Any, expected: Any, label: str) -> Iterator[tuple[Any, str, Any, Any]]:
@@ -97,7 +114,8 @@ def _items(actual: Any, expected: Any, label: str) -> Iterator[tuple[Any, str, A
         if not isinstance(actual, dict):
             raise _wrong_form(actual, expected, label)
         if missing := [repr(key) for key in expected if key not in actual]:
-            raise Mismatch(f"{label} has no key {code_list(missing)}.")
+            found = f" It has {code_list(printable(repr(key), 30) for key in islice(actual, 6))}." if actual else ""
+            raise Mismatch(f"{label} has no key {code_list(missing)}.{found}")
         for key, right in expected.items():
             yield key, f"`{key}`", actual[key], right
         return
@@ -119,7 +137,7 @@ def _wrong_form(actual: Any, expected: Any, label: str) -> Mismatch:
     return Mismatch(f"{label} should be {wanted}, but is {describe(actual)}.")
 
 
-def _as_numbers(value: Any) -> np.ndarray | None:
+def as_numbers(value: Any) -> np.ndarray | None:
     try:
         array = np.asarray(value)
     except (ValueError, MemoryError):  # ragged
@@ -127,17 +145,6 @@ def _as_numbers(value: Any) -> np.ndarray | None:
     if array.dtype.kind == "c" and not array.imag.any():
         return array.real
     return array if array.dtype.kind in "biuf" else None
-
-
-def _compare_values(actual: Any, expected: Any, tolerance: Tolerance, label: str) -> None:
-    if isinstance(expected, dict) or _is_record(expected):
-        for _, name, item, right in _items(actual, expected, label):
-            _compare_values(item, right, tolerance, name)
-    elif expected is None or isinstance(expected, str):
-        if actual != expected:
-            raise Mismatch(f"{label} should be {expected!r}, but is {printable(repr(actual), 60)}.")
-    else:
-        _compare_numbers(np.asarray(actual, float), np.asarray(expected), tolerance, label)
 
 
 def _compare_numbers(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance, label: str) -> None:

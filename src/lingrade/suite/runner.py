@@ -5,11 +5,9 @@ import importlib
 import inspect
 import os
 import random
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,7 +17,8 @@ from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import GraderFault
 from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.check import Check, Failed, Trial
-from lingrade.suite.oracle import Oracle, run_locally
+from lingrade.suite.faults import SUITE_ERRORS, fault_in
+from lingrade.suite.oracle import Call, Oracle, run_locally
 
 _UNUSED_PLUGINS = ("cacheprovider", "capture", "faulthandler", "logging", "terminal", "warnings")
 
@@ -66,12 +65,31 @@ class Suite:
         self._tests: dict[str, list[_Test]] = {exercise: [] for exercise in course.assignment(name).exercises}
         self._raised: list[BaseException] = []
         self._trial: Trial
+        self._rehearsed: dict[str, list[Call]] = {}
         try:
             self.oracles = self._load_oracles()
         except GraderFault:
             raise
-        except (Exception, SystemExit, pytest.skip.Exception) as error:
-            raise self._fault(f"autograder/{name}", error) from error
+        except SUITE_ERRORS as error:
+            raise fault_in(course, f"autograder/{name}", error) from error
+
+    def use_secret(self, secret: str) -> None:
+        if secret != self._secret:
+            self._secret, self._rehearsed = secret, {}
+
+    def rehearsal(self, exercise: str) -> list[Call]:
+        """Every call that the tests make of a right answer. A test that the reference fails is a fault."""
+        if exercise not in self._rehearsed:
+            if not self._tests[exercise]:
+                raise GraderFault(f"autograder/{self._name} has no test for `{exercise}`.")
+            oracle = self.oracles[exercise]
+            trial = Trial(oracle, partial(run_locally, oracle.reference))
+            for test, verdict in zip(self._tests[exercise], self.run(exercise, trial), strict=True):
+                if verdict.failure:
+                    reason = verdict.failure.message or verdict.failure.error
+                    raise GraderFault(f"The reference itself fails {test.item.nodeid}: {reason}")
+            self._rehearsed[exercise] = trial.calls
+        return self._rehearsed[exercise]
 
     def run(self, exercise: str, trial: Trial) -> list[Verdict]:
         verdicts = []
@@ -83,6 +101,7 @@ class Suite:
 
     def _run_test(self, item: pytest.Item) -> Failed | None:
         self._raised.clear()
+        self._trial.test = item.nodeid
         calls_before = len(self._trial.calls)
         # A suite that draws from the global generators still gives everyone the same inputs.
         random.seed(0)
@@ -99,7 +118,7 @@ class Suite:
                 return failure
             case [AssertionError() | pytest.fail.Exception() as error] if called:
                 return Failed(str(error) or "This does not hold for your function.")
-        raise self._fault(item.nodeid, self._raised[-1])
+        raise fault_in(self._course, item.nodeid, self._raised[-1])
 
     def _load_oracles(self) -> dict[str, Oracle]:
         assignment = self._course.assignment(self._name)
@@ -136,31 +155,6 @@ class Suite:
             case _:
                 raise GraderFault(f"{item.nodeid} needs a positive number in pytest.mark.weight(...).")
 
-    def _rehearse(self) -> None:
-        """A test that the reference fails would take points from everyone."""
-        for exercise, oracle in self.oracles.items():
-            if not self._tests[exercise]:
-                raise GraderFault(f"autograder/{self._name} has no test for `{exercise}`.")
-            trial = Trial(oracle, partial(run_locally, oracle.reference))
-            for test, verdict in zip(self._tests[exercise], self.run(exercise, trial), strict=True):
-                if verdict.failure:
-                    reason = verdict.failure.message or verdict.failure.error
-                    raise GraderFault(f"The reference itself fails {test.item.nodeid}: {reason}")
-
-    def _fault(self, doing: str, error: BaseException) -> GraderFault:
-        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-        if isinstance(error, SyntaxError) and error.filename:
-            places.append((error.filename, error.lineno))
-        where = ""
-        for filename, line in places:
-            for folder in ("autograder", "reference"):
-                if Path(filename).is_relative_to(self._course.root / folder):
-                    where = f" ({Path(filename).relative_to(self._course.root).as_posix()}, line {line})"
-        if isinstance(error, pytest.FixtureLookupError):
-            return GraderFault(f"{doing} asks for a fixture `{error.argname}` that does not exist.")
-        what = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
-        return GraderFault(f"{doing} is broken{where}: {what}")
-
     @pytest.fixture
     def check(self) -> Check:
         return Check(self._trial)
@@ -185,7 +179,8 @@ class Suite:
             if not self.problem:
                 for item in session.items:
                     self._add(item)
-                self._rehearse()
+                for exercise in self.oracles:
+                    self.rehearsal(exercise)
                 self._work(self)
         except Exception as error:  # raised again once pytest has shut down
             self.problem = error

@@ -7,6 +7,7 @@ import textwrap
 from typing import Any, Self
 
 from lingrade.course import Course
+from lingrade.errors import UserError
 from lingrade.intake import read_cells
 from lingrade.master import Notebook, nbgrader_marks
 from lingrade.notebook.parse import names_defined
@@ -26,6 +27,9 @@ class Draft:
             for exercise in names_defined("".join(cell["source"])) & course.assignment(name).exercises.keys()
         }
 
+    def content(self) -> bytes:
+        return json.dumps(self.notebook, indent=1).encode()
+
     def solved(self) -> Self:
         solutions = {cell.grade_id: cell.source for cell in read_cells(self._solutions.read_bytes())}
         for cell in self.answer_cells.values():
@@ -43,6 +47,8 @@ class Draft:
         function = ast.parse(textwrap.dedent(inspect.getsource(variant.function))).body[0]
         assert isinstance(function, ast.FunctionDef)
         function.name, function.decorator_list = variant.exercise, []
+        if variant.exercise not in self.answer_cells:
+            raise UserError(f"No answer cell of the handout defines `{variant.exercise}`. Is its stub missing?")
         return self.answer(variant.exercise, ast.unparse(function))
 
     def begin_with(self, exercise: str, code: str) -> Self:

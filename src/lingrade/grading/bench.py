@@ -1,0 +1,52 @@
+"""All that a worker has ready for judging notebooks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+
+from lingrade.grading.job import Job, Setup
+from lingrade.grading.judge import Judge
+from lingrade.grading.session import Session
+from lingrade.intake import Cell, Unreadable
+from lingrade.notebook.program import Program
+from lingrade.notebook.written import written_answers
+from lingrade.result import Result
+from lingrade.sandbox.launch import Launcher
+from lingrade.sandbox.settings import Settings
+from lingrade.suite.runner import Suite
+
+
+@dataclass(frozen=True)
+class Bench:
+    setup: Setup
+    suite: Suite
+    launcher: Launcher
+    settings: Settings
+
+    @contextmanager
+    def judge(self, cells: Sequence[Cell], from_scratch: bool = True) -> Iterator[Judge]:
+        assignment = self.setup.course.assignment(self.setup.name)
+        if not from_scratch:
+            assignment = assignment.model_copy(update={"forbidden": ()})
+        program = Program(cells, self.setup.handout, assignment.exercises)
+        with closing(Session(self.launcher, self.settings, assignment.limits, program)) as session:
+            yield Judge(self.suite, assignment, program, session)
+
+    def grade(self, job: Job) -> Result:
+        assignment = self.setup.course.assignment(self.setup.name)
+        if not any(name in cell.source for cell in job.cells for name in assignment.exercises):
+            return job.unreadable(f"The notebook mentions none of {self.setup.name}'s functions. Is it another one?")
+        try:
+            with self.judge(job.cells) as judge:
+                exercises, notes = judge.judge(assignment.exercises)
+        except Unreadable as error:
+            return job.unreadable(error)
+        return Result(
+            student=job.student,
+            status="graded",
+            notes=[*job.notes, *notes],
+            exercises=exercises,
+            written=written_answers(job.cells, self.setup.handout, assignment.written),
+            not_enforced=self.launcher.not_enforced(),
+            basis=job.basis,
+        )

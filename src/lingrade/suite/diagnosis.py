@@ -1,0 +1,75 @@
+"""Naming the mistake in a wrong answer. A wrong explanation is worse than none, so it must fit every input tried."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from lingrade.sandbox import codec
+from lingrade.sandbox.replies import Reply
+from lingrade.suite.catalogue import Variant
+from lingrade.suite.check import Failed, Trial
+from lingrade.suite.compare import Mismatch, agree, conform, numbers_in
+from lingrade.suite.oracle import Call, Case, Oracle
+from lingrade.suite.patterns import general_diagnosis
+
+
+def diagnose(trial: Trial, right_calls: Sequence[Call]) -> str | None:
+    # A test stops at its first failure. The inputs that it did not reach are evidence too.
+    for call in right_calls:
+        if not any(call.case.arguments == made.case.arguments for made in trial.calls):
+            with suppress(Failed):
+                trial.call(call.case, call.exact)
+            if trial.stopped:
+                return None
+    oracle, calls = trial.oracle, trial.calls
+    with np.errstate(all="ignore"):
+        # Errors and NaN look alike whatever their cause, so they are no evidence on their own.
+        if any(np.isfinite(numbers_in(call.reply.value)).any() for call in calls):
+            for matches in (_behaves_like, _is_recognised):
+                explanations = {mistake.explanation for mistake in oracle.mistakes if matches(mistake, calls, oracle)}
+                if len(explanations) == 1:
+                    return explanations.pop()
+        return general_diagnosis(calls, oracle)
+
+
+def _behaves_like(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
+    shows = False
+    some_exact = any(call.exact for call in calls)
+    for call in calls:
+        student, mistaken = call.reply, call.case.outcome(mistake)
+        if student.error or mistaken.error:
+            alike = bool(student.error and mistaken.error and student.error.type == mistaken.error.type)
+        elif not (alike := agree(student.value, mistaken.value, oracle.tolerance)) and some_exact and not call.exact:
+            # Where the statement leaves a choice, the two may have chosen differently.
+            if _is_finite(student) and _is_finite(mistaken):
+                continue
+            alike = _is_finite(student) == _is_finite(mistaken)
+        if not alike:
+            return False
+        shows = shows or not agree(mistaken.value, call.case.expected, oracle.tolerance)
+    return shows
+
+
+def _is_recognised(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
+    def shows_in(case: Case, answer: Any) -> bool:
+        with suppress(Mismatch):
+            answer = conform(answer, case.expected)
+        try:
+            return bool(mistake.recognise and mistake.recognise(answer, *codec.decode(case.arguments)))
+        except Exception:  # it was not written for this form of answer
+            return False
+
+    if mistake.recognise is None:
+        return False
+    suspect = [
+        call for call in calls if not (call.exact and agree(call.reply.value, call.case.expected, oracle.tolerance))
+    ]
+    return all(shows_in(call.case, call.reply.value) for call in suspect) and not all(
+        shows_in(call.case, call.case.expected) for call in suspect
+    )
+
+
+def _is_finite(reply: Reply) -> bool:
+    return bool(np.isfinite(numbers_in(reply.value)).all())

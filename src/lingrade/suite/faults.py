@@ -1,0 +1,26 @@
+"""Telling staff where the course's own code broke."""
+
+import traceback
+from pathlib import Path
+
+import pytest
+
+from lingrade.course import Course
+from lingrade.errors import GraderFault
+
+# All that importing a suite can raise.
+SUITE_ERRORS = (Exception, SystemExit, pytest.skip.Exception)
+
+
+def fault_in(course: Course, doing: str, error: BaseException) -> GraderFault:
+    if isinstance(error, pytest.FixtureLookupError):
+        return GraderFault(f"{doing} asks for a fixture `{error.argname}` that does not exist.")
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    where = ""
+    for filename, line in places:
+        if any(Path(filename).is_relative_to(course.root / folder) for folder in ("autograder", "reference")):
+            where = f" ({Path(filename).relative_to(course.root).as_posix()}, line {line})"
+    what = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+    return GraderFault(f"{doing} is broken{where}: {what}")
