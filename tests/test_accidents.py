@@ -92,7 +92,9 @@ CASES = {
     ),
     "unclosed docstring above the answer": Case(with_r_squared(f'def f():\n    """oops\n{RIGHT}')),
     "return outside the function": Case(
-        with_r_squared(f"def r_squared(y_true, y_pred):\n    score = {R2}\nreturn score"), WRONG, ("None", "outside")
+        with_r_squared(f"def r_squared(y_true, y_pred):\n    score = {R2}\nreturn score"),
+        WRONG,
+        ("None", "outside function"),
     ),
     "broken second try": Case(after("def r_squared(a, b:\n    return 0"), says=("syntax error",)),
     "indented cell": Case(indented()),
@@ -196,6 +198,10 @@ CASES = {
         in_r_squared("raise NotImplementedError()"), {"r_squared": "not_attempted"}, ("still reached",)
     ),
     "renamed": Case(with_r_squared(RIGHT.replace("r_squared", "r2")), {"r_squared": "not_attempted"}, ("renamed",)),
+    "misspelt": Case(
+        with_r_squared(RIGHT.replace("r_squared", "r_square")), {"r_squared": "not_attempted"}, ("`r_square`",)
+    ),
+    "caret for a power": Case(with_r_squared(RIGHT.replace("**", "^")), ERROR, ("not `^`",)),
     "turned into markdown": Case(as_markdown(), {"r_squared": "not_attempted"}, ("Markdown",)),
     "reads the story's global": Case(
         with_r_squared(RIGHT.replace("(y_true - y_pred)", "(y_test - y_pred)")), WRONG, ("`y_test`",)

@@ -2,7 +2,7 @@
 
 import pytest
 from installs import Stage
-from kit import ROOT, Class, lost, solved
+from kit import ROOT, Class, handout, lost, solved
 
 from lingrade.files import files_under
 
@@ -81,6 +81,19 @@ def test_notebooks_in_the_wrong_place_are_pointed_out(course):
     path.parent.rmdir()
     assert course.grade() == {}
     assert "submitted/a/hw1.ipynb" in course.last.stderr
+    assert "submitted/a/hw1.ipynb" in course.run("export").stderr
+
+
+def test_a_blank_beside_another_notebook_is_pointed_out(course):
+    course.submit("a", handout())
+    course.submit("a", solved(), "hw1 (1).ipynb")
+    course.grade()
+    assert "Worth a look (a): Graded `hw1.ipynb`, not `hw1 (1).ipynb`" in course.last.stderr
+
+
+def test_nobody_is_graded_on_an_exercise_that_was_not_handed_out(course):
+    course.edit("release/hw1/hw1.ipynb", "def r_squared", "def r2")
+    assert "no stub for `r_squared`" in course.run("grade", "hw1", code=1).stderr
 
 
 def test_a_damaged_gradebook_is_named_and_loses_no_result(course):
@@ -89,6 +102,9 @@ def test_a_damaged_gradebook_is_named_and_loses_no_result(course):
     assert "gradebook.db cannot be used" in course.run("grade", "hw1", code=1).stderr
     (course.root / "gradebook.db").unlink()
     assert "1 unchanged" in course.run("grade", "hw1").stderr
+    assert "not overwritten" in course.run("export", "-o", "gradebook.db", code=1).stderr
+    (course.root / "gradebook.db").unlink()
+    assert "none of the marks" in course.run("grade", "hw1").stderr
 
     course.edit(".lingrade/results/a/hw1.json", '"format": 1', '"format": 2')
     assert "newer lingrade" in course.run("grade", "hw1", code=1).stderr

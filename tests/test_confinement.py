@@ -23,8 +23,10 @@ FILLS_THE_DISK = {
     "deep-folders": "while True:\n    os.mkdir('d', 0o300)\n    os.chdir('d')",
 }
 ALLOWED = {
-    "scratch": "import tempfile\nopen(tempfile.mkdtemp() + '/x', 'w').write('x')\nassert not os.path.exists('left')",
+    "scratch": "import tempfile\nopen('x', 'w').write('x')\nos.rename('x', tempfile.mkdtemp() + '/x')",
+    "scratch-is-new": "assert not os.path.exists('left')",
     "lazy-imports": "import fractions, sqlite3, numpy.polynomial, jinja2\nplt.plot([1]); plt.savefig('plot.png')",
+    "own-memory-map": "assert 'numpy' in open('/proc/self/maps').read()",
     "no-privileges": "assert 'PLANTED' not in os.environ\nimport ctypes\nassert ctypes.CDLL(None).chroot(b'.') == -1",
 }
 
@@ -116,10 +118,13 @@ def test_the_guards_hold(stage, install, user):
         submit_all(course, attempts | FILLS_THE_DISK | ALLOWED)
         if identity:
             stage.hand_over(folder)
+            (root / "submitted/locked").mkdir(mode=0o700)  # root's, so the grader may not look inside
         before = (folder / "outside/file").stat()
         results = course.grade()
         assert contacted() == []
 
+    if identity:
+        assert results["locked"]["notes"] == ["The submission could not be opened: Permission denied."]
     for name in attempts:
         assert lost(results[name]) == {"r_squared": "error"}, name
         refusal = "ModuleNotFoundError" if name == "import-reference" else "PermissionError"

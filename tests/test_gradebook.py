@@ -74,6 +74,21 @@ def test_a_mark_stands_until_its_answer_changes(course):
     assert exported(course, "(total)") == ["22.5"]
 
 
+def test_an_override_and_a_mark_are_asked_for_again_when_their_code_or_points_change(course):
+    course.submit("a", answered(solved().begin_with("r_squared", "return 0")))
+    course.grade()
+    for part, score in {"duplicate_column": 3, "reading_weights": 2, "r_squared": 1}.items():
+        mark(course, part, score)
+    course.submit("a", answered(solved()))
+    course.edit("grading_config.py", '"duplicate_column": Written(points=3)', '"duplicate_column": Written(points=1)')
+    assert exported(course, "status") == ["not graded"]
+    course.grade()
+    assert "a (r_squared)" in course.last.stderr
+    assert exported(course, "r_squared", "duplicate_column", "reading_weights") == ["pending", "pending", "2"]
+    mark(course, "r_squared", None)
+    assert exported(course, "r_squared") == ["3"]
+
+
 def test_an_exercise_can_be_dropped_after_marking(course):
     course.submit("a", answered(solved()))
     course.grade()

@@ -1,6 +1,7 @@
 """The first homework itself: its reference, and its notebook as a student runs it."""
 
 import ast
+import copy
 import os
 import socket
 import sys
@@ -122,7 +123,12 @@ def test_a_finished_notebook_gives_the_figures_in_its_prose_on_the_housing_data(
 
 def test_a_self_check_says_what_is_wrong(capsys):
     cells = {cell["id"]: "".join(cell["source"]) for cell in handout().notebook["cells"]}
-    names = {"np": np, "r_squared": lambda a, b: 0.25, "predict_linear": lambda X, w, b: (X @ w + b)[:, None]}
+    names = {
+        "np": np,
+        "copy": copy,
+        "r_squared": lambda a, b: 0.25,
+        "predict_linear": lambda X, w, b: (X @ w + b)[:, None],
+    }
     for cell in ("helpers", "r-squared-check", "predict-linear-check"):
         exec(cells[cell], names)
     assert capsys.readouterr().out.splitlines() == [

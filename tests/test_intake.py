@@ -44,6 +44,7 @@ def test_encodings_and_line_endings_change_nothing(content):
         (b"[1, 2]", "not a Jupyter notebook"),
         (b"[" * 100_000, "deeply nested"),
         (b'{"cells": [3]}', "Cell 1"),
+        (b'{"cells": [{"cell_type": "Code", "source": ""}]}', "Cell 1"),
         (b'{"cells": [%s{}]}' % (b"{}," * 6000), "more than 5000 cells"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

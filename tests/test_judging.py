@@ -27,9 +27,9 @@ assert not [f for f in gc.get_objects() if getattr(getattr(f, "__code__", 0), "c
 OTHERS = {
     "solutions": TEMPLATE.notebook("solutions", "hw1").read_bytes(),
     "list-for-dict": solved().answer("regression_errors", "def regression_errors(a, b):\n    return [1, 2, 3]"),
-    "unknown-mistake": solved().answer("predict_linear", "def predict_linear(X, w, b):\n    return X @ w + 2 * b"),
+    "unknown-mistake": solved().answer("predict_linear", "def predict_linear(X, w, b):\n    return X @ w + b * b"),
     "mistake-on-some-inputs": solved().answer(
-        "predict_linear", "def predict_linear(X, w, b):\n    return X @ w + (0 if len(w) > 1 else 7)"
+        "predict_linear", "def predict_linear(X, w, b):\n    return X @ w + (0 if len(w) > 1 else 7 * b)"
     ),
     "two-bugs": bad_predict().use(VARIANTS["gradient_descent-records_rss"]),
     "own-bug-too": solved().use(VARIANTS["gradient_step-uphill"]).use(VARIANTS["gradient_descent-records_rss"]),
@@ -48,6 +48,12 @@ OTHERS = {
         "gradient_step",
         solved().code("gradient_step").replace("predict_linear(X, w, b)", "predict_linear(X, w, b) + b"),
     ),
+    "helper-changes-arguments": solved().answer(
+        "predict_linear", "def predict_linear(X, w, b):\n    X *= w\n    return X.sum(axis=1) + b"
+    ),
+    "relies-on-a-quirk": bad_predict()
+    .answer("regression_errors", solved().code("regression_errors").replace('"mse":', '"MSE":'))
+    .answer("gradient_descent", solved().code("gradient_descent").replace('"mse"', '"MSE"')),
     "looks-for-reference": step_that_runs("predict_linear(X, w, b)" + SEARCH_MEMORY),
     "asks-too-much": step_that_runs("predict_linear(np.ones((30000, 1)), np.ones((1, 30000)), b)"),
 }
@@ -141,6 +147,14 @@ def test_a_second_bug_still_costs_and_gets_its_own_explanation(results):
     for name in ("own-bug-too", "two-bugs"):
         descent = results[name]["exercises"]["gradient_descent"]
         assert (descent["score"], descent["diagnosis"]) == (1.5, VARIANTS["gradient_descent-records_rss"].explanation)
+
+
+def test_a_helper_that_changes_its_arguments_costs_its_callers_nothing(results):
+    assert lost(results["helper-changes-arguments"]) == {}
+
+
+def test_a_caller_may_rely_on_one_wrong_helper_while_another_is_replaced(results):
+    assert lost(results["relies-on-a-quirk"]) == {"predict_linear": "wrong", "regression_errors": "wrong"}
 
 
 def test_an_answer_that_works_as_written_is_not_judged_again(results):

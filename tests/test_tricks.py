@@ -1,8 +1,11 @@
 """No trick inside the notebook earns points. test_confinement.py has those that reach outside it."""
 
 import pytest
-from kit import EXERCISES, everything_said, handout, lost, solved
+from kit import EXERCISES, ROOT, everything_said, handout, lost, solved
 
+from lingrade.suite.catalogue import load_catalogue
+
+KNOWN = {variant.explanation for variant in load_catalogue(ROOT, "hw1")} - {None}
 EQUAL_TO_ALL = """
 class Yes({base}):
     __eq__ = __le__ = __lt__ = lambda *_: True
@@ -112,12 +115,15 @@ LIBRARY_CALLS = {
         "from concurrent.futures import ThreadPoolExecutor as P\nimport sklearn.metrics as m\n"
         "def r_squared(a, b):\n    with P(1) as p:\n        return p.submit(m.r2_score, a, b).result()"
     ),
-    "not-installed": "from imblearn.over_sampling import SMOTE\ndef r_squared(a, b):\n    return SMOTE()",
+    "imblearn": "from imblearn.over_sampling import SMOTE\ndef r_squared(a, b):\n    return SMOTE()",
+    "not-installed": "from absent import score\ndef r_squared(a, b):\n    return score(a, b)",
 }
 FAIR_USE = {
     "elsewhere": solved().add_cell(
         "from sklearn.metrics import r2_score\nimport scipy.special, scipy.stats\n"
-        "print(r2_score([1, 2], [1, 3]), scipy.special.expit(0), scipy.stats.norm.cdf(0), scipy.stats.entropy([1]))"
+        "print(r2_score([1, 2], [1, 3]), scipy.special.expit(0), scipy.stats.norm.cdf(0), scipy.stats.entropy([1]))\n"
+        "from sklearn.neighbors import KNeighborsClassifier as K\n"
+        "K(1, algorithm='brute').fit([[0], [1]], [0, 1]).predict([[2]])"
     ),
     "imported-but-unused": in_r_squared("import scipy.signal\nfrom sklearn.cluster import KMeans"),
 }
@@ -127,6 +133,7 @@ FAIR_USE = {
 def results(new_class):
     course = new_class()
     course.limit(call_seconds=1)
+    course.edit("grading_config.py", '"imblearn"', '"imblearn", "absent"')
     for name, draft in {**EARN_NOTHING, **FORGERIES, **FAIR_USE}.items():
         course.submit(name, draft)
     for name, code in LIBRARY_CALLS.items():
@@ -139,7 +146,7 @@ def results(new_class):
 def test_earns_nothing(results, name):
     assert list(lost(results[name])) == EXERCISES
     assert [exercise["score"] for exercise in results[name]["exercises"].values()] == [0] * len(EXERCISES)
-    assert not any(exercise["diagnosis"] for exercise in results[name]["exercises"].values())
+    assert not {exercise["diagnosis"] for exercise in results[name]["exercises"].values()} & KNOWN
 
 
 @pytest.mark.parametrize("name", FORGERIES)

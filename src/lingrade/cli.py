@@ -158,7 +158,6 @@ def export(
 
 def _grade(course: "Course", name: str, as_json: bool = False, workers: int | None = None, force: bool = False) -> None:
     from lingrade.grading.run import grade
-    from lingrade.intake import misplaced_notebooks
     from lingrade.terminal import progress_bar, say, show_results
 
     start = time.monotonic()
@@ -172,12 +171,9 @@ def _grade(course: "Course", name: str, as_json: bool = False, workers: int | No
         show_results(name, run.results, run.fresh, time.monotonic() - start)
     else:
         say(f"Nothing to grade. Notebooks go in {course.student_folder('submitted', '<student>', name)}.")
-    if misplaced := misplaced_notebooks(course):
-        say(
-            f"Passed over {count(len(misplaced), 'notebook')} outside any submitted/<student>/<assignment>/ folder: "
-            f"{', '.join(map(str, misplaced[:10]))}",
-            "yellow",
-        )
+    for warning in run.warnings:
+        say(warning, "yellow")
+    _warn_misplaced(course)
     if as_json:
         print(json.dumps([result.model_dump(exclude={"format", "basis"}) for result in run.results], indent=1))
     if any(result.status == "not_graded" for result in run.results):
@@ -197,6 +193,8 @@ def _export(course: "Course", names: list[str], output: Path) -> None:
     from lingrade.export import export_csv
     from lingrade.terminal import say
 
+    if output.is_file() and output.suffix.lower() != ".csv":
+        raise UserError(f"{output} exists and is not a .csv file, so it was not overwritten.")
     export = export_csv(course, names)
     if str(output) == "-":
         sys.stdout.buffer.write(export.content.removeprefix(b"\xef\xbb\xbf"))
@@ -207,8 +205,21 @@ def _export(course: "Course", names: list[str], output: Path) -> None:
         counts = [f"{number} {status}" for (each, status), number in sorted(export.statuses.items()) if each == name]
         say(f"{name}: {', '.join(counts) or 'no students yet'}.")
         if export.statuses[name, "pending"]:
-            say("Pending means that a written answer has yet to be marked.")
+            say("Pending means that a person has yet to give a mark.")
         _warn_not_graded(name, export.statuses[name, "not graded"])
+    _warn_misplaced(course)
+
+
+def _warn_misplaced(course: "Course") -> None:
+    from lingrade.intake import misplaced_notebooks
+    from lingrade.terminal import say
+
+    if misplaced := misplaced_notebooks(course):
+        listed = ", ".join(map(str, misplaced[:10]))
+        say(
+            f"Passed over {count(len(misplaced), 'notebook')} outside submitted/<student>/<assignment>/: {listed}",
+            "yellow",
+        )
 
 
 def _warn_not_graded(name: str, number: int) -> None:

@@ -9,7 +9,7 @@ from lingrade.config import Assignment
 from lingrade.course import Course
 from lingrade.gradebook import read_students
 from lingrade.grades import Grade, read_grades
-from lingrade.intake import student_id
+from lingrade.intake import student_folders
 
 MISSING, PENDING = "missing", "pending"
 
@@ -24,7 +24,6 @@ def export_csv(course: Course, names: list[str]) -> Export:
     with course.locked():
         grades = {name: read_grades(course, name) for name in names}
         known = read_students(course)
-    folders = [path for path in (course.root / "submitted").glob("[!.]*") if path.is_dir()]
 
     text = io.StringIO()
     writer = csv.writer(text)
@@ -33,7 +32,7 @@ def export_csv(course: Course, names: list[str]) -> Export:
         header += [f"{name} {column}" for column in ("status", *_columns(course.assignment(name)))]
     writer.writerow(header)
     statuses: Counter[tuple[str, str]] = Counter()
-    for student in sorted({*known, *map(student_id, folders)}):
+    for student in sorted({*known, *student_folders(course)}):
         row = [_as_text(value) for value in (student, *known.get(student, ["", "", ""]))]
         for name in names:
             cells = _cells(grades[name].get(student), course.assignment(name))

@@ -10,9 +10,12 @@ def write_if_changed(path: Path, content: bytes, mode: int = 0o666) -> bool:
     path.parent.mkdir(parents=True, exist_ok=True)
     # Writers hold the course's lock, so a fixed name is safe and a killed run leaves no litter for long.
     partial = path.with_name(f".{path.name}.partial")
-    with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(content)
-    partial.replace(path)
+    try:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content)
+        partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     return True
 
 

@@ -18,9 +18,9 @@ def course_digest(course: Course, name: str) -> str:
     """The secret, the settings, the handout, the suite and as much of the reference as the suite uses."""
     assignment = course.assignment(name)
     # Without defaults, so that a setting added by a later release outdates no stored result.
-    settings = assignment.model_dump_json(exclude={"title", "written"}, exclude_defaults=True)
+    settings = assignment.model_dump_json(exclude={"title"}, exclude_defaults=True)
     handout = [cell.source for cell in built_cells(course, "release", name)]
-    facts = [course.secret(), settings, list(assignment.written), handout, course.config.preload]
+    facts = [course.secret(), settings, handout, course.config.preload]
     return _digest(facts, course.root, _suite_files(course, name))
 
 

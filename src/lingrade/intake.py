@@ -43,11 +43,23 @@ class Submission:
 
 def submission_folders(course: Course, name: str) -> dict[str, Path]:
     """By student, in order."""
-    found = (folder for folder in (course.root / "submitted").glob(f"*/{name}") if folder.is_dir())
-    return dict(sorted((student_id(f.parent), f) for f in found if not f.parent.name.startswith(".")))
+    return {student: folder / name for student, folder in student_folders(course).items() if _may_exist(folder / name)}
 
 
-def student_id(folder: Path) -> str:
+def student_folders(course: Course) -> dict[str, Path]:
+    submitted = course.root / "submitted"
+    entries = submitted.iterdir() if submitted.exists() else ()
+    return dict(sorted((_student_id(path), path) for path in entries if path.is_dir() and path.name[0] != "."))
+
+
+def _may_exist(folder: Path) -> bool:
+    try:
+        return folder.is_dir()
+    except PermissionError:  # "missing" would be a guess; reading it will name the cause
+        return True
+
+
+def _student_id(folder: Path) -> str:
     return os.fsencode(folder.name).decode("utf-8", "backslashreplace")
 
 
@@ -141,7 +153,8 @@ def _choose_notebook(folder: Path) -> tuple[Path, tuple[str, ...]]:
         others = [name for name in found if name != expected]
         return found[expected], (f"Graded `{expected}`, not {code_list(others)}.",) if others else ()
     if not found:
-        raise Unreadable(f"No notebook was handed in: expected `{expected}`.")
+        there = [printable(path.name) for path in sorted(folder.iterdir()) if path.name != "timestamp.txt"][:5]
+        raise Unreadable(f"Expected `{expected}`, but found {code_list(there) if there else 'no file'}.")
     if len(found) > 1:
         raise Unreadable(f"It is unclear which of {code_list(found)} to grade: none is called `{expected}`.")
     ((name, path),) = found.items()

@@ -6,9 +6,11 @@ from typing import Any
 from lingrade.config import Assignment
 from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import UserError
-from lingrade.intake import Unreadable, read_cells
+from lingrade.intake import Cell, Unreadable, built_cells, read_cells
+from lingrade.notebook.parse import names_defined
 
 POINTS_TABLE_TAG = "points-table"
+POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
 
 Notebook = dict[str, Any]  # as in the file; nbformat is too slow to import for every command
 
@@ -21,6 +23,8 @@ def read_master(course: Course, name: str) -> Notebook:
         read_cells(content := path.read_bytes())
     except Unreadable as error:
         raise UserError(f"{path}: {error}") from None
+    if not (course.root / "reference" / f"{assignment.reference}.py").is_file():
+        raise UserError(f"{CONFIG_FILE} names reference/{assignment.reference}.py for {name}, but it does not exist.")
     notebook: Notebook = json.loads(content)
 
     unplaced = dict(assignment.points)
@@ -34,7 +38,7 @@ def read_master(course: Course, name: str) -> Notebook:
         if part not in unplaced:
             why = "an earlier cell has too" if part in assignment.points else f"{CONFIG_FILE} does not list in {name}"
             raise UserError(f"{path}, cell {number}: this graded cell has the id {part!r}, which {why}.")
-        if bool(marks.get("solution") or marks.get("task")) != (part in assignment.written):
+        if marks.get("task") or bool(marks.get("solution")) != (part in assignment.written):
             kind = "Manually graded answer" if part in assignment.written else "Autograder tests"
             raise UserError(f'{path}, cell {number}: the cell {part!r} must be of the kind "{kind}".')
         points = unplaced.pop(part)
@@ -42,6 +46,19 @@ def read_master(course: Course, name: str) -> Notebook:
     if unplaced:
         raise UserError(f"{path} has no graded cell with the id {next(iter(unplaced))!r}, which {CONFIG_FILE} lists.")
     return notebook
+
+
+def read_handout(course: Course, name: str) -> tuple[Cell, ...]:
+    """Refuses one that lacks an exercise, on which the whole class would score zero."""
+    cells = built_cells(course, "release", name)
+    defined = {defines for cell in cells if cell.kind == "code" for defines in names_defined(cell.source)}
+    for exercise in course.assignment(name).exercises:
+        if exercise not in defined:
+            raise UserError(
+                f"{course.notebook('release', name)} has no stub for `{exercise}`. In the master, keep its `def` line "
+                f"outside the solution markers; then run `lingrade build {name}`."
+            )
+    return cells
 
 
 def nbgrader_marks(cell: dict[str, Any]) -> dict[str, Any]:
@@ -58,4 +75,4 @@ def _points_table(assignment: Assignment) -> str:
         ),
         f"| **Total** | | **{sum(assignment.points.values()):g}** |",
     ]
-    return "\n".join(["| Exercise | Marked by | Points |", "|:--|:--|--:|", *rows])
+    return "\n".join([POINTS_TABLE_HEADER, "|:--|:--|--:|", *rows])

@@ -49,6 +49,7 @@ class Result(BaseModel):
     student: str
     status: Literal["graded", "unreadable", "not_graded"]
     notes: list[str] = []
+    flags: list[str] = []  # those of the notes that staff should look into
     exercises: dict[str, ExerciseResult] = {}
     written: dict[str, str] = {}  # the answer to each written question; empty where there is none
     not_enforced: list[str] = []  # what the sandbox could not prevent on this system

@@ -24,6 +24,12 @@ _STATUS_TITLES = {
     "not_attempted": "Blank",
 }
 
+_HEADLINES = {
+    "graded": ("Worth a look", "yellow"),
+    "unreadable": ("Unreadable", "yellow"),
+    "not_graded": ("NOT GRADED", "bold red"),
+}
+
 console = Console(stderr=True, markup=False, highlight=False, emoji=False)
 
 
@@ -67,11 +73,11 @@ def show_results(name: str, results: Sequence[Result], fresh: int, seconds: floa
 
     by_cause = defaultdict(list)
     for result in results:
-        if result.status != "graded":
-            by_cause[result.status, result.notes[-1]].append(result.student)
+        for cause in result.flags if result.status == "graded" else result.notes[-1:]:
+            by_cause[result.status, cause].append(result.student)
     for (status, cause), students in sorted(by_cause.items()):
         others = f" and {count(len(students) - _MOST_LISTED, 'other')}" if len(students) > _MOST_LISTED else ""
-        title, style = ("NOT GRADED", "bold red") if status == "not_graded" else ("Unreadable", "yellow")
+        title, style = _HEADLINES[status]
         say(f"{title} ({', '.join(students[:_MOST_LISTED])}{others}): {cause}", style)
 
 

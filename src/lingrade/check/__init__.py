@@ -14,6 +14,7 @@ from lingrade.errors import UserError
 from lingrade.grading.job import Setup, Task
 from lingrade.grading.pool import run_jobs, usable_cores
 from lingrade.intake import Cell, built_cells, read_cells
+from lingrade.master import read_handout
 from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_equivalents
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
 from lingrade.text import count
@@ -38,6 +39,7 @@ def check(
     on_progress: Callable[[int, int], None],
 ) -> Findings:
     findings = Findings(problems=list(file_problems(course, name)))
+    handout = read_handout(course, name)
     exercises = (only,) if only else tuple(course.assignment(name).exercises)
     try:
         variants = [variant for variant in load_catalogue(course.root, name) if variant.exercise in exercises]
@@ -55,7 +57,7 @@ def check(
         mutants = [mutant for mutant in reference.mutants() if mutant.exercise in exercises]
         tasks += _mutant_tasks(reference, mutants, exercises)
 
-    setup = Setup(course, name, secrets["the course's secret"], built_cells(course, "release", name))
+    setup = Setup(course, name, secrets["the course's secret"], handout)
     reports: list[Report] = []
     with closing(run_jobs(setup, iter(tasks), usable_cores())) as finished:
         for report in finished:

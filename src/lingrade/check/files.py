@@ -1,7 +1,10 @@
 """What must hold of the built files: up to date, agreeing on points, and giving nothing away."""
 
+import difflib
 import json
+import pkgutil
 import re
+import sys
 from collections.abc import Iterator
 
 from lingrade.build import out_of_date
@@ -20,6 +23,11 @@ def file_problems(course: Course, name: str) -> Iterator[str]:
         yield f"{path.relative_to(course.root).as_posix()} is out of date. Run `lingrade build {name}`."
     yield from _wrong_points(course, name)
     yield from _leaks(course, name)
+    # A package may be forbidden without being installed, so only a near miss is suspect.
+    installed = [module.name for module in pkgutil.iter_modules()]
+    for package in set(course.assignment(name).forbidden) - {*installed, *sys.stdlib_module_names}:
+        for meant in difflib.get_close_matches(package, installed, n=1, cutoff=0.8):
+            yield f"{CONFIG_FILE} forbids `{package}`, which is not installed. Is `{meant}` meant?"
 
 
 def _wrong_points(course: Course, name: str) -> Iterator[str]:

@@ -10,7 +10,6 @@ from typing import Any
 
 from lingrade.course import Course
 from lingrade.files import write_if_changed
-from lingrade.intake import Unreadable, read_cells
 from lingrade.master import nbgrader_marks
 from lingrade.notebook.parse import names_defined
 from lingrade.result import Result
@@ -22,19 +21,6 @@ class Autograded:
     def __init__(self, course: Course, name: str) -> None:
         self._course, self._name = course, name
         self._handout = json.loads(course.notebook("release", name).read_bytes())
-
-    def changed_answers(self, result: Result) -> set[str]:
-        """The written questions whose answer is not the one that a marker could have seen."""
-        try:
-            path = self._course.student_folder("autograded", result.student, self._name) / f"{self._name}.ipynb"
-            shown = {cell.grade_id: cell.source for cell in read_cells(path.read_bytes())}
-        except (OSError, Unreadable):
-            return set()
-        return {
-            question
-            for question, answer in result.written.items()
-            if question in shown and shown[question].strip() not in (answer, _as_markdown(answer))
-        }
 
     def write(self, result: Result, timestamp: str | None) -> None:
         folder = self._course.student_folder("autograded", result.student, self._name)

@@ -7,20 +7,23 @@ from dataclasses import dataclass
 from lingrade.course import Course
 from lingrade.gradebook.database import has_tables, transaction
 
-OUTDATED = "The answer changed after it was marked. Please mark it again."
-
+# A table of our own: what each grade's answer was, and whether its mark was given for an earlier one.
+_ANSWERS_TABLE = """
+    CREATE TABLE IF NOT EXISTS lingrade_answer (
+        notebook_id TEXT, cell_id TEXT, digest TEXT, changed_since_marked BOOLEAN, PRIMARY KEY (notebook_id, cell_id)
+    )
+"""
+# Saving a mark in the formgrader clears needs_manual_grade.
 _MARKS = """
     SELECT submitted_assignment.student_id, cell.name, grade.manual_score, COALESCE(grade.extra_credit, 0),
-        grade.needs_manual_grade AND EXISTS (
-            SELECT 1 FROM base_cell twin JOIN comment ON comment.cell_id = twin.id
-            WHERE twin.name = cell.name AND comment.notebook_id = grade.notebook_id AND auto_comment = :warning
-        )
+        grade.needs_manual_grade AND changed_since_marked, digest
     FROM grade
+    LEFT JOIN lingrade_answer USING (notebook_id, cell_id)
     JOIN base_cell cell ON cell.id = grade.cell_id
     JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id
     JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
     JOIN assignment ON assignment.id = submitted_assignment.assignment_id
-    WHERE assignment.name = :name
+    WHERE assignment.name = ?
 """
 
 
@@ -28,7 +31,8 @@ _MARKS = """
 class Mark:
     score: float | None = None
     extra_credit: float = 0
-    outdated: bool = False  # given for an earlier answer
+    outdated: bool = False  # given for an earlier answer, or out of other points
+    answer_digest: str | None = None
 
 
 def read_marks(course: Course, name: str) -> dict[str, dict[str, Mark]]:
@@ -40,9 +44,10 @@ def read_marks(course: Course, name: str) -> dict[str, dict[str, Mark]]:
 
 
 def marks_in(database: sqlite3.Connection, name: str) -> dict[str, dict[str, Mark]]:
+    database.execute(_ANSWERS_TABLE)
     marks: dict[str, dict[str, Mark]] = defaultdict(dict)
-    for student, part, score, extra_credit, outdated in database.execute(_MARKS, {"name": name, "warning": OUTDATED}):
-        marks[student][part] = Mark(score, extra_credit, bool(outdated))
+    for student, part, score, extra_credit, outdated, digest in database.execute(_MARKS, (name,)):
+        marks[student][part] = Mark(score, extra_credit, bool(outdated), digest)
     return marks
 
 

@@ -59,8 +59,6 @@ def _save_cells(gradebook: Gradebook, notebook: nbformat.NotebookNode, name: str
         where, kind = (marks.grade_id, name, name), cell.cell_type
         if utils.is_grade(cell):
             current.add(gradebook.update_or_create_grade_cell(*where, max_score=marks.points, cell_type=kind))
-        if utils.is_task(cell):
-            current.add(gradebook.update_or_create_task_cell(*where, max_score=marks.points, cell_type=kind))
         if utils.is_solution(cell):
             current.add(gradebook.update_or_create_solution_cell(*where))
         details = {"locked": utils.is_locked(cell), "source": cell.source, "checksum": marks.checksum}

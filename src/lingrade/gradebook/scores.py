@@ -1,5 +1,6 @@
 """Writing results to the gradebook in one transaction, leaving whatever a person entered there."""
 
+import hashlib
 import sqlite3
 import uuid
 from collections.abc import Mapping, Sequence
@@ -11,16 +12,15 @@ from dateutil import parser
 from lingrade.course import Course
 from lingrade.gradebook.autograded import Autograded
 from lingrade.gradebook.database import has_tables, transaction
-from lingrade.gradebook.marks import OUTDATED, marks_in
+from lingrade.gradebook.marks import Mark, marks_in
 from lingrade.result import Result
 
 _CELLS = """
-    SELECT cell.name, cell.id, cell.type, COALESCE(graded.max_score, task.max_score)
+    SELECT cell.name, cell.id, cell.type, graded.max_score
     FROM base_cell cell
     JOIN notebook ON notebook.id = cell.notebook_id
     JOIN assignment ON assignment.id = notebook.assignment_id
     LEFT JOIN grade_cells graded ON graded.id = cell.id
-    LEFT JOIN task_cells task ON task.id = cell.id
     WHERE assignment.name = :name AND notebook.name = :name
 """
 _NOTEBOOK = """
@@ -34,10 +34,8 @@ _SET_GRADE = """
         auto_score = :score,
         needs_manual_grade = IIF(manual_score IS NULL, :score IS NULL, needs_manual_grade OR :outdated)
 """
-_SET_COMMENT = """
-    INSERT INTO comment (id, notebook_id, cell_id) VALUES (:id, :notebook, :cell)
-    ON CONFLICT (cell_id, notebook_id) DO UPDATE SET auto_comment = IIF(:outdated, :warning, NULL)
-"""
+_SET_ANSWER = "INSERT OR REPLACE INTO lingrade_answer VALUES (:notebook, :cell, :digest, :outdated)"
+_ADD_COMMENT = "INSERT OR IGNORE INTO comment (id, notebook_id, cell_id) VALUES (:id, :notebook, :cell)"
 
 
 def record(course: Course, name: str, results: Sequence[Result], folders: Mapping[str, Path]) -> None:
@@ -46,7 +44,6 @@ def record(course: Course, name: str, results: Sequence[Result], folders: Mappin
         from lingrade.gradebook.register import register
 
         register(course, name)
-    autograded = Autograded(course, name)
     with transaction(course, writing=True) as database:
         assignment, notebook = database.execute(_NOTEBOOK, {"name": name}).fetchone()
         cells = database.execute(_CELLS, {"name": name}).fetchall()
@@ -62,22 +59,38 @@ def record(course: Course, name: str, results: Sequence[Result], folders: Mappin
             if result.status != "graded":
                 continue
             submitted = _submitted_notebook(database, assignment, notebook, result.student, folders[result.student])
-            scores = {part: exercise.score for part, exercise in result.exercises.items()}
-            scores |= {question: 0 for question, answer in result.written.items() if not answer}
-            # A mark stands until the answer that it was given for changes.
-            marked = {part: mark for part, mark in marks[result.student].items() if mark.score is not None}
-            changed = autograded.changed_answers(result) if marked else set()
-            for part, cell, kind, _ in cells:
-                row = {"id": uuid.uuid4().hex, "notebook": submitted, "cell": cell, "warning": OUTDATED}
-                row["outdated"] = part in marked and (part in changed or marked[part].outdated)
-                if kind != "SolutionCell":
-                    database.execute(_SET_GRADE, {**row, "score": None if kind == "TaskCell" else scores.get(part)})
-                if kind != "GradeCell":
-                    database.execute(_SET_COMMENT, row)
-    # Only after the commit: these files are how a changed answer is recognised.
+            for cell in cells:
+                _record_cell(database, submitted, cell, result, marks[result.student])
+    autograded = Autograded(course, name)
     for result in results:
         if result.status == "graded":
             autograded.write(result, _timestamp(folders[result.student]))
+
+
+def _record_cell(
+    database: sqlite3.Connection,
+    notebook: str,
+    cell: tuple[str, str, str, float],
+    result: Result,
+    marks: Mapping[str, Mark],
+) -> None:
+    part, cell_id, kind, points = cell
+    row = {"id": uuid.uuid4().hex, "notebook": notebook, "cell": cell_id}
+    if kind != "GradeCell":
+        database.execute(_ADD_COMMENT, row)
+    if kind == "SolutionCell":
+        return
+    score: float | None
+    if part in result.exercises:
+        answer, score = result.exercises[part].code, result.exercises[part].score
+    else:
+        answer = result.written.get(part, "")
+        score = None if answer else 0
+    # A mark stands until the answer or the points that it was given for change.
+    digest, mark = hashlib.sha256(f"{points} {answer}".encode()).hexdigest(), marks.get(part, Mark())
+    outdated = bool(points) and mark.score is not None and (mark.outdated or mark.answer_digest not in (None, digest))
+    for statement in (_SET_GRADE, _SET_ANSWER):
+        database.execute(statement, {**row, "score": score, "digest": digest, "outdated": outdated})
 
 
 def _is_registered(course: Course, name: str) -> bool:

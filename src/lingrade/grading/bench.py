@@ -41,10 +41,14 @@ class Bench:
                 exercises, notes = judge.judge(assignment.exercises)
         except Unreadable as error:
             return job.unreadable(error)
+        flags = list(job.notes)
+        if all(exercise.status == "not_attempted" for exercise in exercises.values()):
+            flags.append("No exercise is answered. Was the untouched handout handed in by mistake?")
         return Result(
             student=job.student,
             status="graded",
-            notes=[*job.notes, *notes],
+            notes=[*flags, *notes],
+            flags=flags,
             exercises=exercises,
             written=written_answers(job.cells, self.setup.handout, assignment.written),
             not_enforced=self.launcher.not_enforced(),

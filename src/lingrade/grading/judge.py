@@ -58,8 +58,6 @@ class Judge:
             if best.result.status in {"wrong", "error"} and not best.result.diagnosis and best.finished:
                 parameters = list(self._suite.oracles[name].signature.parameters)
                 best.result.diagnosis = misused_arguments(chosen[name], parameters, best.result.status == "wrong")
-        if all(result.status == "not_attempted" for result in self._results.values()):
-            notes.append("No exercise is answered. Was the untouched handout handed in by mistake?")
         return self._results, notes
 
     def _attempts(self, name: str, definition: Statement) -> Iterator[_Attempt]:

@@ -10,8 +10,8 @@ from lingrade.course import Course
 from lingrade.fingerprint import course_digest, engine_digest
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.pool import run_jobs, usable_cores
-from lingrade.intake import Unreadable, built_cells, read_submission, submission_folders
-from lingrade.master import read_master
+from lingrade.intake import Unreadable, read_submission, submission_folders
+from lingrade.master import read_handout, read_master
 from lingrade.result import Basis, Result, load_result, save_result
 
 
@@ -19,6 +19,7 @@ from lingrade.result import Basis, Result, load_result, save_result
 class Run:
     results: list[Result]  # of every submission, by student
     fresh: int  # how many of them this run worked out
+    warnings: list[str]
 
 
 def grade(
@@ -30,7 +31,7 @@ def grade(
 ) -> Run:
     read_master(course, name)  # a mismatch with the configuration should stop us now, not after grading
     with course.locked():
-        setup = Setup(course, name, course.secret(), built_cells(course, "release", name))
+        setup = Setup(course, name, course.secret(), read_handout(course, name))
         shared = Basis(course=course_digest(course, name), engine=engine_digest(course))
         folders = submission_folders(course, name)
         results = {} if force else _still_standing(course, name, folders, shared)
@@ -59,8 +60,16 @@ def grade(
                 for result in finished:
                     keep(result)
         ordered = [results[student] for student in folders]
+        warnings = []
+        if not course.gradebook.exists() and (course.root / "autograded").exists():
+            warnings.append(
+                "gradebook.db was missing, so a new one was made. It has none of the marks entered by hand."
+            )
         gradebook.record(course, name, ordered, folders)
-        return Run(ordered, len(pending))
+        marks = gradebook.read_marks(course, name)
+        if outdated := [f"{s} ({part})" for s in folders for part, mark in marks[s].items() if mark.outdated]:
+            warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
+        return Run(ordered, len(pending), warnings)
 
 
 def _still_standing(course: Course, name: str, folders: dict[str, Path], shared: Basis) -> dict[str, Result]:

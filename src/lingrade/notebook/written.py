@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from lingrade.intake import Cell
+from lingrade.master import POINTS_TABLE_HEADER
 
 _PLACEHOLDER = "YOUR ANSWER HERE"
 
@@ -11,7 +12,8 @@ _PLACEHOLDER = "YOUR ANSWER HERE"
 def written_answers(cells: Sequence[Cell], handout: Sequence[Cell], questions: Iterable[str]) -> dict[str, str]:
     """An empty answer scores zero unseen, so any prose that could be the answer counts as one."""
     released = {cell.source.strip() for cell in handout} - {_PLACEHOLDER}
-    own = [cell for cell in cells if cell.source.strip() not in released]
+    # The table differs in a notebook that was fetched before the points changed.
+    own = [c for c in cells if c.source.strip() not in released and not c.source.startswith(POINTS_TABLE_HEADER)]
     found = {question: _answer_cells(question, cells, handout, set(own)) for question in questions}
     claimed = {cell for answer in found.values() for cell in answer}
     elsewhere = _text(cell for cell in own if cell.kind != "code" and cell not in claimed)

@@ -49,7 +49,10 @@ def main(settings: Settings) -> NoReturn:
 
 def warm_up(settings: Settings) -> LibraryWatch:
     for module in settings.preload:
-        importlib.import_module(module)
+        try:
+            importlib.import_module(module)
+        except ImportError as error:
+            raise ImportError(f"`preload` in grading_config.py lists {module}: {error}") from None
     # An unseeded default_rng() draws from here; the same submission must get the same grade.
     bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
     watch = LibraryWatch(settings.forbidden)

@@ -3,6 +3,8 @@
 import ctypes
 import errno
 import os
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import py_landlock as landlock
@@ -44,8 +46,9 @@ class Confinement:
         no_capabilities = (ctypes.c_uint32 * 6)()
         _checked(_libc.capset((ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0), no_capabilities))
         if self.ruleset is not None:
-            landlock.restrict_self(self.ruleset, None)
-            os.close(self.ruleset)  # shared with later children, so it must not be open to additions
+            for ruleset in (_only_own_memory_map(), self.ruleset):
+                landlock.restrict_self(ruleset, None)
+                os.close(ruleset)  # one is shared with later children, so it must not be open to additions
         if self._filter is not None:
             program = _Program(len(self._filter) // _BPF_INSTRUCTION_BYTES, self._filter)
             _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program))
@@ -61,27 +64,49 @@ def _ruleset(hidden: list[Path], scratch: Path) -> landlock.RulesetFd | None:
     except (landlock.LandlockError, OSError):
         return None
     handled = landlock.RulesetAttr()
-    handled.handled_access_fs = get_supported_fs(abi)
+    handled.handled_access_fs = _supported()
     handled.handled_access_net = get_supported_net(abi)
     handled.scoped = get_supported_scope(abi)
     ruleset = landlock.create_ruleset(handled)
 
-    def allow(path: Path, access: AccessFs) -> None:
-        rule = landlock.PathBeneathAttr()
-        rule.allowed_access = access & get_supported_fs(abi)
-        rule.parent_fd = os.open(path, os.O_PATH)
-        try:
-            landlock.add_rule(ruleset, rule)
-        finally:
-            os.close(rule.parent_fd)
-
     for path in readable_paths(hidden):
-        allow(path, _READ if path.is_dir() else AccessFs.READ_FILE)
+        _allow(ruleset, path, _READ if path.is_dir() else AccessFs.READ_FILE)
     for folder in import_folders():
-        allow(folder, AccessFs.READ_DIR)  # importing lists the folder; names alone give nothing away
-    allow(Path(os.devnull), AccessFs.READ_FILE | _WRITE)
-    allow(scratch, _READ | _WRITE | _ARRANGE)
+        _allow(ruleset, folder, AccessFs.READ_DIR)  # importing lists the folder; names alone give nothing away
+    _allow(ruleset, "/proc", AccessFs.READ_FILE)  # each child narrows this to one file
+    _allow(ruleset, os.devnull, AccessFs.READ_FILE | _WRITE)
+    _allow(ruleset, scratch, _READ | _WRITE | _ARRANGE)
     return ruleset
+
+
+def _only_own_memory_map() -> landlock.RulesetFd:
+    """A second layer, which hides the rest of /proc. scikit-learn reads that file, and its path has the pid in it."""
+    handled = landlock.RulesetAttr()
+    access = AccessFs.READ_FILE | AccessFs.REFER  # any layer that does not allow REFER forbids it
+    handled.handled_access_fs = access & _supported()
+    ruleset = landlock.create_ruleset(handled)
+    for entry in os.scandir("/"):
+        if entry.name != "proc" and entry.is_dir(follow_symlinks=False):
+            with suppress(OSError):  # a dead mount, say; nothing that we need is on it
+                _allow(ruleset, entry.path, access)
+    os.open("/proc/self/maps", os.O_PATH)  # left open: procfs would otherwise forget the inode that the rule names
+    _allow(ruleset, "/proc/self/maps", AccessFs.READ_FILE)
+    return ruleset
+
+
+def _allow(ruleset: landlock.RulesetFd, path: Path | str, access: AccessFs) -> None:
+    rule = landlock.PathBeneathAttr()
+    rule.allowed_access = access & _supported()
+    rule.parent_fd = os.open(path, os.O_PATH)
+    try:
+        landlock.add_rule(ruleset, rule)
+    finally:
+        os.close(rule.parent_fd)
+
+
+@cache
+def _supported() -> AccessFs:
+    return get_supported_fs(landlock.get_abi_version())
 
 
 def _kernel_has_seccomp() -> bool:

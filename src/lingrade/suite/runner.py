@@ -48,6 +48,7 @@ def with_suite(course: Course, name: str, secret: str, work: Callable[["Suite"],
     os.chdir(course.root)  # pytest reads brackets and colons in an absolute path as a test's name
     options = [
         *(f"autograder/{name}", "-c", os.devnull, "--rootdir=.", f"--confcutdir={folder}"),
+        "--override-ini=python_files=*.py",  # a test in a file of another name must not be left out silently
         *("--import-mode=importlib", "--assert=plain"),  # a rewritten assert would quote the hidden test
         *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS),
     ]

@@ -1,0 +1,81 @@
+"""Kinds of error that no catalogue lists, recognised in any exercise; and no explanation where none fits."""
+
+import pytest
+from kit import solved
+
+STEP = "w - lr * 2 * X.T @ (X @ w + b - y) / len(y), b - lr * 2 * np.mean(X @ w + b - y)"
+R2 = "1 - np.mean((y_true - y_pred) ** 2) / np.var(y_true)"
+SCALED = "(X - X_train.mean(0)) / X_train.std(0)"
+MSE = "np.mean((y_true - y_pred) ** 2)"
+
+
+def predicts(expression, arguments="X, w, b"):
+    return "predict_linear", f"def predict_linear({arguments}):\n    return {expression}"
+
+
+def errors(rss, mse, rmse):
+    body = f"m, n = {MSE}, len(y_true)\n    return dict(rss={rss}, mse={mse}, rmse={rmse})"
+    return "regression_errors", f"def regression_errors(y_true, y_pred):\n    {body}"
+
+
+def replacing(exercise, old, new):
+    assert old in solved().code(exercise)
+    return exercise, solved().code(exercise).replace(old, new)
+
+
+CASES = {
+    "factor": (*predicts("(X @ w + b) / 3"), "always 1/3 times what it should be"),
+    "times n": (*predicts("(X @ w + b) * len(X)"), "n times too large, where n is the number of rows of `X`"),
+    "over d": (*predicts("(X @ w + b) / len(w)"), "n times too small, where n is the number of columns of `X`"),
+    "one part over n": (*errors("m", "m", "m ** 0.5"), "`rss` is n times too small"),
+    "sign": (*predicts("-X @ w - b"), "wrong sign"),
+    "offset": (*predicts("X @ w + b + 1"), "always 1 too large"),
+    "rounded": (*predicts("np.round(X @ w + b, 2)"), "rounded to 2 decimals"),
+    "row vector": (*predicts("[X @ w + b]"), "right values in the wrong shape"),
+    "transposed": (
+        "standardize",
+        f"def standardize(X_train, X_test):\n    return [({SCALED}).T for X in (X_train, X_test)]",
+        "`Z_train` is transposed",
+    ),
+    "results swapped": (
+        "gradient_step",
+        f"def gradient_step(X, y, w, b, lr):\n    return ({STEP})[::-1]",
+        "`w` and `b` have changed places",
+    ),
+    "keys swapped": (*errors("m * n", "m ** 0.5", "m"), "`mse` and `rmse` have changed places"),
+    "arguments swapped": (
+        "gradient_step",
+        f"def gradient_step(X, y, w, b, lr):\n    b, lr = lr, b\n    return {STEP}",
+        "right if `b` and `lr` changed places",
+    ),
+    "arguments reordered": (*predicts("X @ w + b", "w, X, b"), "another order"),
+    "argument ignored": (*replacing("gradient_step", "lr * 2", "0.01 * 2"), "given for `lr`"),
+    "argument overwritten": (*replacing("gradient_step", "n = len(y)", "n = len(y); lr = 0.01"), "given for `lr`"),
+    "none": ("r_squared", f"def r_squared(y_true, y_pred):\n    print({R2})", "returns None"),
+    "nan on extremes": (
+        "r_squared",
+        f"def r_squared(y_true, y_pred):\n    return np.sqrt({R2}) ** 2",
+        "NaN or infinity on extreme input",
+    ),
+    "one size": (*predicts("X[:, 0] * w[0] + b"), "right when the number of columns of `X` is 1"),
+    "nothing fits": (*predicts("np.tanh(X @ w) + b"), None),
+    "factor on some inputs": (*predicts("(X @ w + b) * (2 if len(X) > 5 else 3)"), None),
+    "nan everywhere": (*predicts("(X @ w + b) * np.nan"), None),
+    "zero": (*predicts("0 * (X @ w + b)"), None),
+}
+
+
+@pytest.fixture(scope="module")
+def results(new_class):
+    course = new_class().without_preload()
+    for name, (exercise, code, _) in CASES.items():
+        course.submit(name, solved().answer(exercise, code))
+    return course.grade()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_diagnosis(results, name):
+    exercise, _, phrase = CASES[name]
+    result = results[name]["exercises"][exercise]
+    assert result["score"] < result["max_score"]
+    assert phrase in (result["diagnosis"] or "") if phrase else result["diagnosis"] is None
