@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test check lint benchmark
 
 demo: .venv/installed
 	rm -rf build/demo
@@ -9,6 +9,9 @@ demo: .venv/installed
 
 test: .venv/installed
 	$(BIN)/pytest -n 2 --dist loadfile
+
+check: .venv/installed
+	$(BIN)/lingrade check --seeds 1
 
 lint: .venv/installed
 	$(BIN)/ruff check

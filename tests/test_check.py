@@ -2,9 +2,6 @@
 
 import shutil
 
-import pytest
-from kit import TEMPLATE
-
 SUITE = "autograder/hw1/test_r_squared.py"
 ONLY = ("check", "hw1", "--exercise", "r_squared")
 
@@ -18,11 +15,6 @@ def leak(course):
     course.edit("source/hw1/hw1.ipynb", "## 1. Predict", "## 1. Predict: return X @ w + b")
     course.edit("release/hw1/hw1.ipynb", "## 1. Predict", "## 1. Predict: return X @ w + b")
     shutil.copy(course.root / SUITE, course.root / "release/hw1/extra.py")
-
-
-@pytest.mark.parametrize("name", TEMPLATE.config.assignments)
-def test_the_course_passes_the_quick_form(new_class, name):
-    assert f"{name}: everything holds." in new_class().run("check", name, "--seeds", "1").stderr
 
 
 def test_faulty_answers_and_tests_are_each_named(course):

@@ -1,23 +1,17 @@
 """The first homework itself: its reference, and its notebook as a student runs it."""
 
-import ast
 import copy
-import os
-import socket
-import sys
 
 import joblib
-import nbformat
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from kit import EXERCISES, ROOT, handout, solved
-from nbclient import NotebookClient
+from jupyter_run import run_in_jupyter
+from kit import ROOT, handout, solved
 from sklearn import linear_model, metrics, preprocessing
 from sklearn.model_selection import train_test_split
 
-from lingrade.suite.catalogue import load_catalogue
 from reference import regression
 
 HOUSING = ROOT.parent / "shared/data/cal_housing.data.gz"
@@ -72,44 +66,6 @@ def test_descent_reaches_the_exact_fit():
     w, b, losses = regression.gradient_descent(X, y, 0.1, 500)
     assert np.append(w, b) == pytest.approx(np.append(*regression.normal_equation(X, y)))
     assert losses[-1] == pytest.approx(np.mean((X @ w + b - y) ** 2))
-
-
-def run_in_jupyter(draft, tmp_path):
-    """Offline for real: any download goes to a proxy of ours that refuses connections."""
-    notebook = nbformat.v4.to_notebook(draft.notebook)
-    with socket.socket() as refusing:
-        refusing.bind(("127.0.0.1", 0))
-        proxy = f"http://127.0.0.1:{refusing.getsockname()[1]}"
-        environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "https_proxy": proxy, "http_proxy": proxy}
-        NotebookClient(notebook, timeout=300).execute(env=environment, cwd=tmp_path)
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert not [output for output in outputs if output.get("name") == "stderr"]
-    return "".join(output.get("text", "") for output in outputs), sum("data" in output for output in outputs)
-
-
-def test_the_handout_needs_only_the_three_libraries():
-    code = "\n".join("".join(cell["source"]) for cell in handout().notebook["cells"] if cell["cell_type"] == "code")
-    nodes = list(ast.walk(ast.parse(code)))
-    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-    modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    assert {name.split(".")[0] for name in modules} - sys.stdlib_module_names == {"numpy", "sklearn", "matplotlib"}
-
-
-def test_the_handout_runs_offline_from_top_to_bottom(tmp_path):
-    printed, _ = run_in_jupyter(handout(), tmp_path)
-    assert "uses the diabetes data" in printed
-    assert printed.count("is not written yet") == len(EXERCISES)
-
-
-def test_a_finished_notebook_gives_the_figures_in_its_prose_offline(tmp_path):
-    draft = solved()
-    for variant in load_catalogue(ROOT, "hw1"):
-        if not variant.explanation:
-            draft.use(variant)
-    printed, figures = run_in_jupyter(draft, tmp_path)
-    assert printed.count("only part of the grading") == len(EXERCISES)
-    assert "Test MSE 2900.1936, R² 0.4526" in printed
-    assert figures == 5
 
 
 def test_a_finished_notebook_gives_the_figures_in_its_prose_on_the_housing_data(tmp_path, housing):

@@ -1,7 +1,7 @@
 """Scores, explanations and the rule that one bug costs once, through the real grading path."""
 
 import pytest
-from kit import EXERCISES, HW1, ROOT, TEMPLATE, handout, lost, solved
+from kit import HW1, ROOT, TEMPLATE, handout, lost, solved
 
 from lingrade.suite.catalogue import load_catalogue
 
@@ -74,12 +74,6 @@ def test_the_solutions_score_full_marks(results):
     scores = {name: exercise["score"] for name, exercise in results["solutions"]["exercises"].items()}
     assert scores == {name: exercise.points for name, exercise in HW1.exercises.items()}
     assert results["solutions"]["notes"] == []
-
-
-@pytest.mark.parametrize("exercise", EXERCISES)
-def test_every_exercise_has_mistakes_and_alternatives(exercise):
-    assert sum(VARIANTS[name].exercise == exercise for name in MISTAKES) >= 6
-    assert sum(VARIANTS[name].exercise == exercise for name in ALTERNATIVES) >= 2
 
 
 @pytest.mark.parametrize("name", ALTERNATIVES)

@@ -24,7 +24,7 @@ PLAIN = st.recursive(
     lambda inner: st.lists(inner) | st.lists(inner).map(tuple) | st.dictionaries(st.sampled_from(["a", 1]), inner),
     max_leaves=8,
 )
-TAGS = st.sampled_from(["array", "tuple", "dict", "opaque", "<f8", "|O", "AAAAAAAAAAA=", ""])
+TAGS = st.sampled_from(["array", "set", "generator", "tuple", "dict", "opaque", "<f8", "|O", "AAAAAAAAAAA=", ""])
 JSON = st.recursive(
     st.none() | NUMBERS | TAGS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TAGS, inner, max_size=1)
 )
@@ -45,7 +45,7 @@ def test_plain_data_crosses_unchanged(value):
 @given(JSON)
 def test_any_message_is_plain_data_or_refused(data):
     with contextlib.suppress(Malformed):
-        assert isinstance(decode(data), None | int | float | str | list | tuple | dict | np.ndarray | Opaque)
+        assert isinstance(decode(data), None | int | float | str | list | tuple | set | dict | np.ndarray | Opaque)
 
 
 @given(PLAIN, st.sampled_from([0.123456, W + 0.123, Fit(W + 0.123, 0.5), {"a": 0.123456}, "some label"]))
@@ -67,7 +67,10 @@ def test_any_answer_gets_a_sentence_and_never_breaks_the_suite(answer, expected)
         (Fraction(1, 2), 0.5),
         (3.0, 3),
         ([W, 1], Fit(W, 1.0)),
-        ({"a": 1, "extra": None}, {"a": 1.0}),
+        (frozenset("ab"), {"b", "a"}),
+        (("a", "b"), ["a", "b"]),
+        ([3**50, 1], [3**50, 1]),
+        (np.True_, True),
     ],
 )
 def test_lenient_on_form(answer, expected):
@@ -90,6 +93,11 @@ def test_lenient_on_form(answer, expected):
         ([1, np.nan, 3], W, r"Entry \[1\] should be 2, but is NaN"),
         (np.inf, 1e300, "but is inf"),
         (W * (1 + 1e-4), W, "wrong in 3 of 3"),
+        ({"a": 1, "b": 0}, {"a": 1}, "should not have the key `'b'`"),
+        ({"a"}, {"a", "b"}, "should be {'a', 'b'}, but is {'a'}"),
+        (3**50 + 1, 3**50, "should be 7"),
+        ([2**60 + 1], [2**60], "wrong in 1"),
+        (np.nan, 3, "should be 3"),
         (1_000_001, 1_000_000, "should be 1000000, but is 1000001"),
     ],
 )

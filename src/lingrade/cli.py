@@ -94,6 +94,7 @@ def build(context: typer.Context, name: AnyName = None, course: CourseFolder = N
     for each in names:
         changed = [path.relative_to(opened.root).as_posix() for path in build(opened, each)]
         say(f"{each}: updated {', '.join(changed)}." if changed else f"{each}: already up to date.")
+    say("Before handing anything out, run `lingrade check`.")
 
 
 @app.command()
@@ -151,9 +152,16 @@ def export(
     ] = None,
     course: CourseFolder = None,
 ) -> None:
-    """Write the grades as CSV, a row for each student."""
+    """Write the grades as CSV, a row for each student. Without NAME, for every assignment with submissions."""
     opened = _open(context, course)
-    _export(opened, opened.names(name), output or opened.root / "grades.csv")
+    from lingrade.intake import submission_folders
+
+    names = opened.names(name)
+    _export(
+        opened,
+        [each for each in names if submission_folders(opened, each)] or names,
+        output or opened.root / "grades.csv",
+    )
 
 
 def _grade(course: "Course", name: str, as_json: bool = False, workers: int | None = None, force: bool = False) -> None:

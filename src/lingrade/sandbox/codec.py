@@ -69,6 +69,8 @@ class _Encoder:
             return str(value)
         if isinstance(value, Mapping):
             return {"dict": [[self.encode(part, depth + 1) for part in item] for item in value.items()]}
+        if isinstance(value, set | frozenset):
+            return {"set": sorted((self.encode(item, depth + 1) for item in value), key=repr)}
         if isinstance(value, list | tuple | range | deque):
             items = [self.encode(item, depth + 1) for item in value]
             return {"tuple": items} if isinstance(value, tuple) else items
@@ -105,6 +107,8 @@ def _decode(data: Any, depth: int) -> Any:
             return [_decode(item, depth + 1) for item in data]
         case {"tuple": list(items)}:
             return tuple(_decode(item, depth + 1) for item in items)
+        case {"set": list(items)}:
+            return {_key(_decode(item, depth + 1)) for item in items}
         case {"dict": list(items)}:
             return {_key(_decode(key, depth + 1)): _decode(value, depth + 1) for key, value in items}
         case {"array": [str(dtype), [*shape], str(content)]} if _PLAIN_DTYPE.fullmatch(dtype):

@@ -29,7 +29,9 @@ def conform(actual: Any, expected: Any, label: str = RESULT) -> Any:
     if _is_record(expected):
         items = [conform(item, right, name) for _, name, item, right in _items(actual, expected, label)]
         return getattr(expected, "_make", tuple)(items)
-    if expected is None or isinstance(expected, str):
+    if isinstance(expected, int) and isinstance(actual, int):  # of any size
+        return actual
+    if expected is None or isinstance(expected, str | set):
         if type(actual) is not type(expected):
             raise _wrong_form(actual, expected, label)
         return actual
@@ -42,6 +44,8 @@ def conform(actual: Any, expected: Any, label: str = RESULT) -> Any:
 def select(actual: Any, expected: Any, part: str | int) -> tuple[Any, Any, str]:
     """One entry of each dict or tuple, and what to call it."""
     if isinstance(expected, dict):
+        if isinstance(actual, dict) and part in actual:  # the other keys are not this test's business
+            actual = {part: actual[part]}
         expected = {part: expected[part]}
     elif isinstance(part, str):
         part = expected._fields.index(part)
@@ -52,10 +56,15 @@ def select(actual: Any, expected: Any, part: str | int) -> tuple[Any, Any, str]:
 
 def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str = RESULT) -> None:
     for name, item, right in leaves(conform(actual, expected, label), expected, label):
-        if right is not None and not isinstance(right, str):
-            _compare_numbers(np.asarray(item, float), np.asarray(right), tolerance, name)
-        elif item != right:
-            raise Mismatch(f"{name} should be {right!r}, but is {printable(repr(item), 60)}.")
+        if not (right is None or isinstance(right, str | set | int)):
+            _compare_numbers(np.asarray(item), np.asarray(right), tolerance, name)
+        elif item != right and not (isinstance(right, int) and abs(item - right) <= tolerance.absolute):
+            raise Mismatch(f"{name} should be {_show(right)}, but is {_show(item)}.")
+
+
+def _show(value: Any) -> str:
+    text = f"{{{', '.join(sorted(map(repr, value)))}}}" if isinstance(value, set) else repr(value)
+    return printable(text, 80)
 
 
 def agree(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
@@ -64,6 +73,14 @@ def agree(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
     except Mismatch:
         return False
     return True
+
+
+def is_telling(value: Any) -> bool:
+    """Errors, None and NaN look alike whatever their cause, so they are no evidence on their own."""
+    numbers = numbers_in(value)
+    return bool(
+        np.isfinite(numbers).any() if numbers.size else isinstance(value, str | set | list | tuple | dict) and value
+    )
 
 
 def numbers_in(value: Any) -> np.ndarray:
@@ -96,6 +113,8 @@ def describe(value: Any) -> str:
             return "a string"
         case dict():
             return "a dict"
+        case set():
+            return "a set"
         case tuple() | list():
             return f"a {'list' if isinstance(value, list) else 'tuple'} of {count(len(value), 'item')}"
         case np.ndarray() if value.ndim:
@@ -116,6 +135,8 @@ def _items(actual: Any, expected: Any, label: str) -> Iterator[tuple[Any, str, A
         if missing := [repr(key) for key in expected if key not in actual]:
             found = f" It has {code_list(printable(repr(key), 30) for key in islice(actual, 6))}." if actual else ""
             raise Mismatch(f"{label} has no key {code_list(missing)}.{found}")
+        if extra := [printable(repr(key), 30) for key in actual if key not in expected]:
+            raise Mismatch(f"{label} should not have the key {code_list(extra[:5])}.")
         for key, right in expected.items():
             yield key, f"`{key}`", actual[key], right
         return
@@ -149,7 +170,9 @@ def as_numbers(value: Any) -> np.ndarray | None:
 
 def _compare_numbers(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance, label: str) -> None:
     relative = tolerance.relative if expected.dtype.kind == "f" else 0  # counts and labels are exact
-    expected = expected.astype(float)
+    whole = {actual.dtype.kind, expected.dtype.kind} <= {"i", "u"}
+    differs = actual != expected if whole else False  # as floats, large ones would lose digits
+    actual, expected = actual.astype(float), expected.astype(float)
     with np.errstate(all="ignore"):
         finite = np.isfinite(expected)
         size = np.abs(expected)
@@ -157,7 +180,7 @@ def _compare_numbers(actual: np.ndarray, expected: np.ndarray, tolerance: Tolera
         typical = np.median(size[finite]) if size.ndim and finite.any() else 0
         error = np.abs(actual - expected)
         close = error <= relative * np.maximum(size, typical) + tolerance.absolute
-        wrong = ~np.where(finite, close, (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
+        wrong = differs | ~np.where(finite, close, (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
     if not wrong.any():
         return
     worst = np.unravel_index(np.argmax(np.where(wrong, np.nan_to_num(error, nan=np.inf), -1)), wrong.shape)

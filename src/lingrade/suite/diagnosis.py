@@ -10,7 +10,7 @@ from lingrade.sandbox import codec
 from lingrade.sandbox.replies import Reply
 from lingrade.suite.catalogue import Variant
 from lingrade.suite.check import Failed, Trial
-from lingrade.suite.compare import Mismatch, agree, conform, numbers_in
+from lingrade.suite.compare import Mismatch, agree, conform, is_telling, numbers_in
 from lingrade.suite.oracle import Call, Case, Oracle
 from lingrade.suite.patterns import general_diagnosis
 
@@ -25,8 +25,7 @@ def diagnose(trial: Trial, right_calls: Sequence[Call]) -> str | None:
                 return None
     oracle, calls = trial.oracle, trial.calls
     with np.errstate(all="ignore"):
-        # Errors and NaN look alike whatever their cause, so they are no evidence on their own.
-        if any(np.isfinite(numbers_in(call.reply.value)).any() for call in calls):
+        if any(is_telling(call.reply.value) for call in calls):
             for matches in (_behaves_like, _is_recognised):
                 explanations = {mistake.explanation for mistake in oracle.mistakes if matches(mistake, calls, oracle)}
                 if len(explanations) == 1:

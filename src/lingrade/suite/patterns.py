@@ -11,7 +11,8 @@ import numpy as np
 
 from lingrade.config import Tolerance
 from lingrade.sandbox import codec
-from lingrade.suite.compare import Mismatch, agree, as_numbers, leaves, numbers_in
+from lingrade.suite.bounds import OutOfTime, bounded
+from lingrade.suite.compare import Mismatch, agree, as_numbers, is_telling, leaves, numbers_in
 from lingrade.suite.oracle import Call, Oracle, run_locally
 
 # Of one part of the answer: for each call, the student's array and the right one.
@@ -138,7 +139,6 @@ def _sizes(calls: Sequence[Call], oracle: Oracle) -> dict[str, list[int]]:
 
 def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
     def form(argument: Any) -> object:
-        # Only like for like, so that the reference is never sent a step count of a billion.
         value = codec.decode(argument)
         return type(value), np.ndim(value) if isinstance(value, np.ndarray) else 0
 
@@ -147,10 +147,14 @@ def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
         if max(i, j) >= len(arguments) or form(arguments[i]) != form(arguments[j]):
             return False
         arguments[i], arguments[j] = arguments[j], arguments[i]
-        swapped = run_locally(oracle.reference, arguments)
+        try:
+            with bounded(seconds=1, memory_mb=256):
+                swapped = run_locally(oracle.reference, arguments)
+        except OutOfTime:
+            return False
         return not swapped.error and agree(call.reply.value, swapped.value, oracle.tolerance)
 
-    if not any(np.isfinite(numbers_in(call.reply.value)).any() for call in calls):
+    if not any(is_telling(call.reply.value) for call in calls):
         return None
     for (i, first), (j, second) in combinations(enumerate(oracle.signature.parameters), 2):
         if all(fits(call, i, j) for call in calls):

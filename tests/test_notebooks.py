@@ -1,0 +1,65 @@
+"""What holds for every homework of the course."""
+
+import ast
+import sys
+
+import pytest
+from jupyter_run import run_in_jupyter
+from kit import ROOT, TEMPLATE
+
+from lingrade.draft import Draft
+from lingrade.intake import built_cells
+from lingrade.suite.catalogue import load_catalogue
+
+pytestmark = pytest.mark.parametrize("name", TEMPLATE.config.assignments)
+
+CENTRAL = {
+    *("r_squared", "normal_equation", "gradient_step", "perceptron_update", "sigmoid", "log_loss"),
+    *("svm_objective", "svm_subgradient", "svm_fit", "softmax", "confusion_matrix", "classification_metrics"),
+    *("smote", "knn_vote"),
+}
+# Output that the prose relies on, whichever right answers produce it.
+PRINTED = {
+    "hw1": ["uses the diabetes data", "Test MSE 2900.1936, R² 0.4526"],
+}
+
+
+def test_the_handout_needs_only_the_three_libraries(name):
+    cells = built_cells(TEMPLATE, "release", name)
+    nodes = list(ast.walk(ast.parse("\n".join(cell.source for cell in cells if cell.kind == "code"))))
+    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    assert {module.split(".")[0] for module in modules} - sys.stdlib_module_names <= {"numpy", "sklearn", "matplotlib"}
+
+
+def test_the_self_check_helpers_are_the_same_everywhere(name):
+    ours, first = (
+        [cell.source for cell in built_cells(TEMPLATE, "release", each) if cell.grade_id == "helpers"]
+        for each in (name, "hw1")
+    )
+    assert ours == first != []
+
+
+def test_every_exercise_has_mistakes_and_alternatives(name):
+    for exercise in TEMPLATE.assignment(name).exercises:
+        wrong = [bool(variant.explanation) for variant in load_catalogue(ROOT, name) if variant.exercise == exercise]
+        assert wrong.count(True) >= (6 if exercise in CENTRAL else 3), exercise
+        assert wrong.count(False) >= 2, exercise
+
+
+def test_the_blank_handout_runs_from_top_to_bottom(name, tmp_path):
+    printed, _ = run_in_jupyter(Draft(TEMPLATE, name), tmp_path)
+    assert printed.count("is not written yet") >= len(TEMPLATE.assignment(name).exercises)
+
+
+def test_other_right_answers_give_the_figures_in_the_prose(name, tmp_path):
+    draft = Draft(TEMPLATE, name).solved()
+    for variant in load_catalogue(ROOT, name):
+        if not variant.explanation:
+            draft.use(variant)
+    printed, figures = run_in_jupyter(draft, tmp_path)
+    assert "Not yet" not in printed
+    assert "Run this cell again" not in printed
+    assert figures >= 4
+    for text in PRINTED[name]:
+        assert text in printed

@@ -1,0 +1,51 @@
+"""Follows docs/exercises.md, with its own code, in a course that has nothing of linear models left."""
+
+import re
+import shutil
+
+import nbformat
+from kit import ROOT, Class
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from lingrade.course import Course
+from lingrade.draft import Draft
+
+
+def marked(cell, grade_id, grade, solution):
+    marks = {"schema_version": 3, "grade_id": grade_id, "grade": grade, "solution": solution, "locked": not solution}
+    cell.metadata["nbgrader"] = marks | ({"points": 0} if grade else {})
+    return cell
+
+
+def test_the_page_on_adding_exercises_can_be_followed(tmp_path):
+    page = (ROOT / "docs/exercises.md").read_text("utf-8")
+    entry, reference, answer, self_check, suite = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    course = Class(tmp_path)
+    course.run("init", tmp_path)
+    for folder in ("source", "release", "solutions", "reference", "autograder"):
+        shutil.rmtree(tmp_path / folder)
+    cells = [
+        marked(new_code_cell(answer), "word_counts_answer", grade=False, solution=True),
+        marked(new_code_cell(self_check), "word_counts", grade=True, solution=False),
+        marked(new_markdown_cell("So that The and the are one word."), "why_lower_case", grade=True, solution=True),
+    ]
+    files = {
+        "grading_config.py": f"from lingrade.config import *\nCONFIG = Config(title='Text', assignments={{{entry}}})",
+        "reference/text.py": reference,
+        "autograder/words/test_word_counts.py": suite,
+        "source/words/words.ipynb": nbformat.writes(new_notebook(cells=cells)),
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, "utf-8")
+    course.run("build", "words")
+    course.run("check", "words", "--seeds", "20")
+
+    code = "def word_counts(s):\n    return {w: s.split().count(w) for w in set(s.split())}"
+    (tmp_path / "submitted/a/words").mkdir(parents=True)
+    draft = Draft(Course.open(tmp_path), "words").answer("word_counts", code)
+    (tmp_path / "submitted/a/words/words.ipynb").write_bytes(draft.content())
+    course.run("grade", "words")
+    course.run("feedback", "words")
+    assert "Capitals are kept" in (tmp_path / "feedback/a/words/words.html").read_text("utf-8")
+    assert course.run("export", "-o", "-").stdout.splitlines()[1] == "a,,,,graded,2,2,0,2"
