@@ -211,6 +211,11 @@ CASES = {
         {"predict_linear": "wrong"},
         ("`bias`",),
     ),
+    "reads a global that makes it look like a known mistake": Case(
+        solved().answer("predict_linear", "bias = 0\ndef predict_linear(X, w, b):\n    return X @ w + bias"),
+        {"predict_linear": "wrong"},
+        ("`bias`",),
+    ),
     "changes its argument": Case(
         with_r_squared(f"def r_squared(y_true, y_pred):\n    s = {R2}\n    y_pred *= 0\n    return s"),
         says=("`y_pred` in place",),

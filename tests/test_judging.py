@@ -55,6 +55,9 @@ OTHERS = {
     .answer("regression_errors", solved().code("regression_errors").replace('"mse":', '"MSE":'))
     .answer("gradient_descent", solved().code("gradient_descent").replace('"mse"', '"MSE"')),
     "looks-for-reference": step_that_runs("predict_linear(X, w, b)" + SEARCH_MEMORY),
+    "calls-it-thousands-of-times": bad_predict().begin_with(
+        "gradient_descent", "for _ in range(8000 * (n_steps == 1)): predict_linear(X, X[0], 0.0)"
+    ),
     "asks-too-much": step_that_runs("predict_linear(np.ones((30000, 1)), np.ones((1, 30000)), b)"),
 }
 
@@ -128,6 +131,7 @@ def test_a_wrong_answer_is_told_what_was_checked_and_how_it_differs(results, nam
         ("helper-hangs", "gradient_step", "timeout", "gradient_descent"),
         ("helper-forbidden", "predict_linear", "forbidden", "gradient_step"),
         ("helper-by-keyword", "predict_linear", "wrong", "gradient_step"),
+        ("calls-it-thousands-of-times", "predict_linear", "wrong", "gradient_descent"),
         ("looks-for-reference", "predict_linear", "wrong", "gradient_step"),
     ],
 )

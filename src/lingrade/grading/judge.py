@@ -41,6 +41,7 @@ class Judge:
         self._explain = Explainer(program, session)
         self._whole = program.whole()
         self._results: dict[str, ExerciseResult] = {}
+        self._noted: set[str] = set()  # exercises that earned a note, and so may mislead their callers
 
     def judge(self, exercises: Iterable[str]) -> tuple[dict[str, ExerciseResult], list[str]]:
         """The exercises' results, and notes on the whole notebook."""
@@ -54,6 +55,7 @@ class Judge:
             best = max(self._attempts(name, chosen[name]), key=lambda attempt: attempt.merit)
             self._results[name] = best.result
             notes += best.notes
+            self._noted |= {name} if best.notes else set()
             # The weakest explanation, so it is given only once every other has been tried.
             if best.result.status in {"wrong", "error"} and not best.result.diagnosis and best.finished:
                 parameters = list(self._suite.oracles[name].signature.parameters)
@@ -85,11 +87,11 @@ class Judge:
     ) -> Iterator[_Attempt]:
         yield (attempt := self._attempt(name, definition, statements, borrowed=[]))
         used = self._program.names_used_by(name)
-        earlier = tuple(other for other in self._results if other in used)
-        wrong = tuple(other for other in earlier if self._results[other].status != "passed")
+        wrong = tuple(other for other, result in self._results.items() if other in used and result.status != "passed")
+        suspect = tuple(other for other in self._results if other in wrong or other in used & self._noted)
         # The answer may rely on one wrong helper's quirk; and a helper that passes may still change its arguments.
         all_but_one = [tuple(other for other in wrong if other != kept) for kept in wrong]
-        for borrowed in filter(None, dict.fromkeys([wrong, *all_but_one, earlier])):
+        for borrowed in filter(None, dict.fromkeys([wrong, *all_but_one, suspect])):
             if attempt.result.status == "passed" or (attempt.result.status == "timeout" and borrowed != wrong):
                 return
             attempt = self._attempt(name, definition, statements, list(borrowed))
@@ -121,8 +123,8 @@ class Judge:
             result.diagnosis = diagnose(trial, right_calls)
         if trial.stopped:
             self._session.close()
-        unexplained = result.status in {"wrong", "error"} and not result.diagnosis and not trial.stopped
-        if unexplained and (stray := self._explain.stray_variables(definition, loaded)):
+        may_stray = result.status in {"wrong", "error"} and (not result.diagnosis or definition.ignored_arguments)
+        if may_stray and not trial.stopped and (stray := self._explain.stray_variables(definition, loaded)):
             result.status, result.message = "wrong", f"{stray} {result.message}"
         if result.status != "passed":
             result.message = " ".join([result.message, *self._explain.syntax_errors_beside(definition)][:2])

@@ -17,6 +17,7 @@ Breach = Literal["cpu", "waiting", "memory", "disk", "threads", "starved"]
 
 _TICK = 0.05
 _MAX_THREADS = 64
+_SECONDS_TO_ASK = 0.001  # not charged to the student; an iterative answer may ask thousands of times
 _WAITING_PER_CPU_SECOND = 2
 # A child that gets so little of a busy machine is not graded, rather than timed out.
 _WALL_PER_CPU_SECOND = 200
@@ -58,10 +59,10 @@ class Watchdog:
     @contextmanager
     def allowing(self, seconds: float) -> Iterator[None]:
         cpu = self._cpu_seconds()
-        self._watch = _Watch(seconds, cpu, cpu)
+        self._watch = watch = _Watch(seconds, cpu, cpu)
         try:
             yield
-            self.last_seconds = max(self._cpu_seconds() - cpu, 0)
+            self.last_seconds = max(self._cpu_seconds() - watch.cpu_at_start, 0)
             # Checked here too, so that the outcome does not depend on when the last tick fell.
             if scratch.is_over(self._child.scratch, self._settings.disk_mb << 20):
                 self.breach = self.breach or "disk"
@@ -70,8 +71,11 @@ class Watchdog:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """While the child waits for us."""
+        """While the child waits for us to answer a question."""
         watch, self._watch = self._watch, None
+        if watch:
+            watch.cpu_at_start += _SECONDS_TO_ASK
+            watch.waited = 0
         try:
             yield
         finally:
