@@ -21,6 +21,7 @@ CENTRAL = {
 # Output that the prose relies on, whichever right answers produce it.
 PRINTED = {
     "hw1": ["uses the diabetes data", "Test MSE 2900.1936, R² 0.4526"],
+    "hw2": ["least squares: training MSE 5.53, test MSE 8.38", "13 weights at zero"],
 }
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -71,7 +72,7 @@ class Oracle:
 def run_locally(function: Callable[..., Any], arguments: list[Any]) -> Reply:
     """Calls the course's own code as if it were a student's."""
     try:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
             return Reply(token="", value=codec.decode(codec.encode(function(*codec.decode(arguments)))))
     except Exception as error:
         return Reply(token="", error=Raised(type=type(error).__name__, message=str(error)))

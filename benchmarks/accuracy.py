@@ -1,0 +1,57 @@
+"""Grades answers that were written from the released statements alone, and compares with their labels.
+
+Each file is TOML, named after its assignment, with an [[answer]] table for each answer: `exercise`, `code`, and for a
+wrong one `bug`, which says what is wrong. docs/checking.md gives the figures.
+"""
+
+import argparse
+import sys
+import tempfile
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.draft import Draft
+from lingrade.files import write_if_changed
+from lingrade.grading.run import grade
+from lingrade.scaffold import init_course
+
+
+def measure(course: Course, path: Path, verbose: bool) -> Counter[str]:
+    name, answers = path.stem, tomllib.loads(path.read_text("utf-8"))["answer"]
+    for number, answer in enumerate(answers):
+        draft = Draft(course, name).solved().answer(answer["exercise"], answer["code"])
+        write_if_changed(course.student_folder("submitted", f"{number:04}", name) / f"{name}.ipynb", draft.content())
+
+    counts: Counter[str] = Counter()
+    for number, (answer, graded) in enumerate(zip(answers, grade(course, name).results, strict=True)):
+        if graded.status != "graded":
+            sys.exit(f"{path}, answer {number}: {graded.notes}")
+        result, bug = graded.exercises[answer["exercise"]], answer.get("bug")
+        misjudged = (result.status == "passed") == bool(bug)
+        counts.update(right=not bug, wrong=bool(bug), misjudged=misjudged, explained=bool(bug and result.diagnosis))
+        if misjudged or (verbose and bug):
+            print(f"{'MISJUDGED ' * misjudged}{name} {number} {answer['exercise']}: {bug or 'right'}")
+            print(f"    {result.diagnosis or f'(no explanation) {result.message}'}")
+    return counts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, default=sorted(Path(__file__).parent.glob("unseen/*.toml")))
+    parser.add_argument("--verbose", action="store_true", help="print each bug beside its explanation")
+    options = parser.parse_args()
+    total: Counter[str] = Counter()
+    for path in options.files:
+        with tempfile.TemporaryDirectory() as folder:
+            init_course(Path(folder))
+            counts = measure(Course.open(Path(folder)), path, options.verbose)
+        print(path.stem, dict(counts), flush=True)
+        total.update(counts)
+    print("all", dict(total))
+    sys.exit(bool(total["misjudged"]))
+
+
+if __name__ == "__main__":
+    main()
