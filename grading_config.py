@@ -36,5 +36,21 @@ CONFIG = Config(
                 "reading_weights": Written(points=2),
             },
         ),
+        "hw2": Assignment(
+            title="Homework 2: Regularisation",
+            reference="regularisation",
+            forbidden=FROM_SCRATCH,
+            exercises={
+                "ridge_fit": Exercise(points=5),
+                "bias_variance": Exercise(points=3),
+                "ridge_cv_error": Exercise(points=4),
+                "soft_threshold": Exercise(points=2),
+                "lasso_fit": Exercise(points=6),
+            },
+            written={
+                "disc_and_diamond": Written(points=2),
+                "changed_units": Written(points=3),
+            },
+        ),
     },
 )

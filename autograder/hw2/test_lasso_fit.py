@@ -1,0 +1,591 @@
+from functools import partial
+
+import numpy as np
+import pytest
+
+from lingrade.suite import alternative, equivalent, mistake
+from reference.regularisation import lasso_fit, ridge_fit, soft_threshold
+
+pytestmark = pytest.mark.exercise("lasso_fit")
+
+GAP = 0.001  # the share by which an objective may exceed the least, as the statement says
+
+
+def table(rng, signs, correlation, centred=False):
+    """X and y, within the statement's limits. `signs` are those of the true weights.
+
+    The correlations and the noise are exact, not drawn, so that no secret makes a problem harder than another.
+    """
+    n, d = int(rng.integers(25, 51)), len(signs)
+    # Columns of mean 0 and variance 1, with no correlation at all. The last is the noise.
+    plain = np.sqrt(n) * np.linalg.qr(np.column_stack([np.ones(n), rng.normal(size=(n, d + 1))]))[0][:, 1:]
+    mixing = np.linalg.cholesky(np.full((d, d), correlation) + (1 - correlation) * np.eye(d))
+    spreads = rng.permutation(np.linspace(0.65, 1.5, d)) * rng.uniform(0.95, 1.05, d)
+    X = plain[:, :d] @ mixing.T * spreads
+    y = X @ (signs * rng.uniform(1.5, 2.5, d) / spreads) + rng.uniform(0.8, 1.2) * plain[:, d]
+    if centred:
+        return X, y
+    # The means lie on the side that keeps the intercept far from zero, where a penalty on it shows.
+    side = rng.choice([-1, 1])
+    means = -side * np.where(signs, signs, 1) * rng.uniform(0.5, 1, d) * spreads
+    return X + means, y + side * rng.uniform(3, 6)
+
+
+def objective(X, y, lam, w, b):
+    return np.mean((X @ w + b - y) ** 2) + lam * np.abs(w).sum()
+
+
+def check_objective(check, X, y, lam):
+    w, b = check.call(X, y, lam)
+    given = f"With `X` of shape {X.shape} and `lam` = {lam:.3g}"
+    assert np.isfinite(np.r_[w, b]).all(), f"{given}: `w` or `b` holds NaN or infinity. Do the updates diverge?"
+    with np.errstate(all="ignore"):
+        reached, least = objective(X, y, lam, w, b), objective(X, y, lam, *lasso_fit(X, y, lam))
+    assert reached <= (1 + GAP) * least, (
+        f"{given}: your `w` and `b` have an objective of {reached:.6g}, but the least is {least:.6g}. "
+        f"Yours may be at most {GAP:.1%} above that."
+    )
+
+
+@pytest.mark.weight(2)
+def test_penalty(check, rng):
+    """Comes within 0.1% of the least objective on centred data with uncorrelated features."""
+    for signs in ([1, 0, -1, 0], [-1]):
+        check_objective(check, *table(rng, signs, 0, centred=True), rng.uniform(1.1, 1.4))
+
+
+@pytest.mark.weight(2)
+def test_free_intercept(check, rng):
+    """Comes within 0.1% of the least objective on data that is not centred, where `b` must go unpenalised."""
+    for signs, correlation in (([1, -1, 0], 0.2), ([-1, 0, 1, 1, 0, 0], 0)):
+        check_objective(check, *table(rng, signs, correlation), rng.uniform(0.6, 0.9))
+
+
+@pytest.mark.weight(3)
+def test_correlated_features(check, rng):
+    """Comes within 0.1% of the least objective with strongly correlated features, which take many sweeps."""
+    # Where the weights share a sign, the first sweep moves them all one way and fools a test without `abs`.
+    for signs in ([-1, -1, -1], [1, 1, 1], [1, -1, 0, 1, 0]):
+        check_objective(check, *table(rng, signs, 0.75), rng.uniform(0.2, 0.4))
+
+
+def test_extreme_penalties(check, rng):
+    """Comes within 0.1% of the least objective where `lam` is tiny, and where it drives every weight to zero."""
+    for lam in (rng.uniform(0.01, 0.02), rng.uniform(20, 30)):
+        check_objective(check, *table(rng, [1, -1, 0], 0.2), lam)
+
+
+equivalent(
+    "lasso_fit",
+    "the objective is convex, so descent reaches its least value from any start",
+    "np.zeros(d) -> np.ones(d)",
+)
+equivalent(
+    "lasso_fit",
+    "either comparison stops once the weights have settled",
+    "np.abs(w - before).max() < SETTLED -> np.abs(w - before).max() <= SETTLED",
+)
+
+
+def resembles(function, answer, X, y, lam):
+    """As close to that function's answer as the gap requires of a right answer, whatever the method."""
+    (w, b), (other_w, other_b) = answer, function(X, y, lam)
+    distance = np.mean((X @ (w - other_w) + b - other_b) ** 2)
+    return distance <= GAP * objective(X, y, lam, *lasso_fit(X, y, lam))
+
+
+def rough_mistake(explanation):
+    """A mistake that is still recognised in an answer that uses another method, or stops at another tolerance."""
+    return lambda function: mistake("lasso_fit", explanation, recognise=partial(resembles, function))(function)
+
+
+TOO_WEAK = (
+    "The penalty has almost no effect. If your update uses sums over the rows where the statement has means, "
+    "the threshold must grow to match: `n * lam / 2`."
+)
+NO_ABSOLUTE_VALUE = (
+    "The loop stops while the weights are still moving, when they move in one direction. Take the absolute value of "
+    "each change before the stopping test."
+)
+
+
+@rough_mistake(
+    "The penalty is twice as strong as it should be. The gradient of the MSE has a factor of 2, so coordinate "
+    "descent thresholds at `lam / 2`, and a proximal step needs the `2/n`."
+)
+def penalty_doubled(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "The penalty is half as strong as it should be. Coordinate descent thresholds at `lam / 2`, and a proximal step "
+    "at `lr * lam`. Is something halved once too often?"
+)
+def penalty_halved(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 4) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(TOO_WEAK)
+def sums_with_half_lam(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r, lam / 2) / (x @ x)
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(TOO_WEAK)
+def sums_with_lam(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r, lam) / (x @ x)
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "Every weight stays at zero. Is the threshold far too large? With means over the rows, it is `lam / 2`, with no n."
+)
+def threshold_times_n(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), len(y) * lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "The intercept is penalised along with the weights. Do not threshold it: centre the data, and find `b` afterwards."
+)
+def penalises_intercept(X, y, lam):
+    Xc, yc = np.column_stack([X, np.ones(len(X))]), y
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w[:-1], w[-1]
+
+
+@rough_mistake(
+    "The fit has no intercept, so it is forced through the origin. Centre `X` and `y`, find `w`, then find `b`."
+)
+def no_intercept(X, y, lam):
+    Xc, yc = X, y
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, 0.0
+
+
+@rough_mistake("`w` is fitted to the raw `X` and `y`, as if there were no intercept. Centre them first.")
+def nothing_centred(X, y, lam):
+    Xc, yc = X, y
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "`w` is fitted with the intercept held at the mean of `y`, which suits only centred features. Centre `X` too."
+)
+def features_not_centred(X, y, lam):
+    Xc, yc = X, y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "`b` stays at the mean of `y`, and `X` is not centred. Centre `X` to find `w`; then `b` is `mean(y) - mean(X) @ w`."
+)
+def intercept_fixed_at_the_mean(X, y, lam):
+    Xc, yc = X, y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean()
+
+
+@rough_mistake(
+    "`b` is the mean of `y`, which is right only for centred features. Subtract `mean(X) @ w`, with the means taken "
+    "before centring."
+)
+def intercept_is_the_mean(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean()
+
+
+@rough_mistake(
+    "`w` is right, but `b` is 0, the intercept of the centred data. Work it out from the means of the original `X` "
+    "and `y`."
+)
+def intercept_of_centred_data(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, 0.0
+
+
+@rough_mistake("`mean(X) @ w` is added to the mean of `y`. Subtract it.")
+def intercept_adds_the_means(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() + X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "The threshold is applied after dividing by the column's mean square, so each weight gets a different penalty. "
+    "Threshold first, then divide."
+)
+def thresholds_after_dividing(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / (x @ x), lam / 2)
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake("The update is not divided by the column's mean square, which is 1 only for standardised features.")
+def assumes_unit_variance(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(100):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2)
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "The update divides a mean over the rows by a sum, so the weights are far too small. Divide by the column's "
+    "mean square."
+)
+def mean_over_sum(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x)
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "Each weight is fitted to a residual that still has its own feature's part taken out. Add `x_j * w[j]` back first."
+)
+def full_residual(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(100):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "Each weight is fitted as if it were the only one, which is right only for uncorrelated features. Fit it to "
+    "what the other features leave unexplained."
+)
+def ignores_other_features(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = np.array([soft_threshold(x @ y / len(y), lam / 2) for x in Xc.T]) / X.var(axis=0)
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "The penalty acts on the weights of standardised features, which is another problem. Centre the columns, but do "
+    "not rescale them."
+)
+def standardises(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2 * x.std()) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "Only one sweep is made. Is there an outer loop, with the `return` after it? If you save the old weights, use "
+    "`w.copy()`: plain `before = w` is the same array, so nothing ever seems to change."
+)
+def one_sweep(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(NO_ABSOLUTE_VALUE)
+def stops_unless_a_weight_rose(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.max(w - before) < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(NO_ABSOLUTE_VALUE)
+def stops_unless_a_weight_fell(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.max(before - w) < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(NO_ABSOLUTE_VALUE)
+def stops_on_the_signed_sum(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.sum(w - before) < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(NO_ABSOLUTE_VALUE)
+def absolute_value_after_the_maximum(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if abs(np.max(w - before)) < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "The loop stops as soon as any one weight stands still, as a weight at zero does. Stop only when the largest "
+    "change is tiny."
+)
+def stops_when_one_weight_settles(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).min() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "The least-squares weights are thresholded once. That is the lasso only for uncorrelated features of variance "
+    "1: in general, the weights must adjust to each other."
+)
+def thresholds_least_squares(X, y, lam):
+    exact = np.linalg.lstsq(X - X.mean(axis=0), y - y.mean())[0]
+    w = np.array([soft_threshold(weight, lam / 2) for weight in exact])
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake("This is the ridge solution. The lasso penalises the weights' absolute values, not their squares.")
+def squared_penalty(X, y, lam):
+    return ridge_fit(X, y, lam)
+
+
+def is_a_few_sweeps(answer, X, y, lam):
+    """On the path of coordinate descent from zero, beyond its first sweep."""
+    Xc, w = X - X.mean(axis=0), np.zeros(X.shape[1])
+    for sweep in range(30):
+        for j, x in enumerate(Xc.T):
+            w[j] += soft_threshold(x @ (y - Xc @ w + x * w[j]), len(y) * lam / 2) / (x @ x) - w[j]
+        if sweep and np.allclose(np.r_[answer], np.r_[w, np.mean(y - X @ w)], rtol=1e-9, atol=1e-9):
+            return True
+    return False
+
+
+@mistake(
+    "lasso_fit",
+    "The updates are right, but the loop ends before the weights have settled. Allow more sweeps, or stop at a "
+    "smaller change.",
+    recognise=is_a_few_sweeps,
+)
+def too_few_sweeps(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(3):
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@alternative("lasso_fit")
+def intercept_as_a_coordinate(X, y, lam):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(1000):
+        before = np.r_[w, b]
+        b = np.mean(y - X @ w)
+        for j, x in enumerate(X.T):
+            w[j] = soft_threshold(2 * np.mean(x * (y - b - X @ w + x * w[j])), lam) / (2 * np.mean(x**2))
+        if np.linalg.norm(np.r_[w, b] - before) < 1e-4:
+            break
+    return list(w), b
+
+
+@alternative("lasso_fit")
+def with_a_loose_tolerance(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(100):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-3:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@alternative("lasso_fit")
+def proximal_gradient(X, y, lam):
+    Xc, w = X - X.mean(axis=0), np.zeros(X.shape[1])
+    lr = len(y) / (2 * np.linalg.norm(Xc, 2) ** 2)
+    for _ in range(300):
+        moved = w - lr * 2 / len(y) * Xc.T @ (Xc @ w - y)
+        w = np.array([soft_threshold(z, lr * lam) for z in moved])
+    return w, np.mean(y - X @ w)
+
+
+@alternative("lasso_fit")
+def proximal_gradient_without_centring(X, y, lam):
+    w, b, lr = np.zeros(X.shape[1]), 0.0, 0.05
+    for _ in range(2000):
+        residuals = X @ w + b - y
+        moved = w - lr * 2 / len(y) * (residuals @ X)
+        w, b = np.sign(moved) * np.maximum(np.abs(moved) - lr * lam, 0), b - lr * 2 / len(y) * residuals.sum()
+    return w, b
+
+
+@alternative("lasso_fit")
+def repeated_ridge(X, y, lam):
+    Xc, w = X - X.mean(axis=0), np.ones(X.shape[1])
+    for _ in range(200):
+        w = np.linalg.solve(Xc.T @ Xc + np.diag(len(y) * lam / 2 / (np.abs(w) + 1e-9)), Xc.T @ y)
+    return w, np.mean(y - X @ w)
