@@ -23,7 +23,7 @@ def ridge_fit(X: Array, y: Array, lam: float) -> Fit:
     n, d = X.shape
     means = X.mean(axis=0)
     Xc = X - means
-    w = np.linalg.solve(Xc.T @ Xc + n * lam * np.eye(d), Xc.T @ y).astype(np.float64)
+    w = np.linalg.solve(Xc.T @ Xc + n * lam * np.eye(d), Xc.T @ y)
     return Fit(w, float(y.mean() - means @ w))
 
 

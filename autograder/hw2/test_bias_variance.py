@@ -83,7 +83,9 @@ def one_mean_throughout(predictions, truth):
 
 @mistake("bias_variance", "The variance divides by m - 1 (`ddof=1`). The exercise asks for m, the number of refits.")
 def sample_variance(predictions, truth):
-    return np.mean((predictions.mean(axis=0) - truth) ** 2), predictions.var(axis=0, ddof=1).mean()
+    return np.mean((predictions.mean(axis=0) - truth) ** 2), predictions.var(axis=0).mean() * len(predictions) / (
+        len(predictions) - 1
+    )
 
 
 @mistake(

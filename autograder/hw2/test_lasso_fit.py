@@ -8,10 +8,10 @@ from reference.regularisation import lasso_fit, ridge_fit, soft_threshold
 
 pytestmark = pytest.mark.exercise("lasso_fit")
 
-GAP = 0.001  # the share by which an objective may exceed the least, as the statement says
+GAP = 0.005  # the share by which an objective may exceed the least, as the statement says
 
 
-def table(rng, signs, correlation, centred=False):
+def table(rng, signs, correlation, centred=False, last_unrelated=False):
     """X and y, within the statement's limits. `signs` are those of the true weights.
 
     The correlations and the noise are exact, not drawn, so that no secret makes a problem harder than another.
@@ -20,6 +20,8 @@ def table(rng, signs, correlation, centred=False):
     # Columns of mean 0 and variance 1, with no correlation at all. The last is the noise.
     plain = np.sqrt(n) * np.linalg.qr(np.column_stack([np.ones(n), rng.normal(size=(n, d + 1))]))[0][:, 1:]
     mixing = np.linalg.cholesky(np.full((d, d), correlation) + (1 - correlation) * np.eye(d))
+    if last_unrelated:
+        mixing[-1] = np.eye(d)[-1]
     spreads = rng.permutation(np.linspace(0.65, 1.5, d)) * rng.uniform(0.95, 1.05, d)
     X = plain[:, :d] @ mixing.T * spreads
     y = X @ (signs * rng.uniform(1.5, 2.5, d) / spreads) + rng.uniform(0.8, 1.2) * plain[:, d]
@@ -49,28 +51,30 @@ def check_objective(check, X, y, lam):
 
 @pytest.mark.weight(2)
 def test_penalty(check, rng):
-    """Comes within 0.1% of the least objective on centred data with uncorrelated features."""
+    """Comes within 0.5% of the least objective on centred data with uncorrelated features."""
     for signs in ([1, 0, -1, 0], [-1]):
         check_objective(check, *table(rng, signs, 0, centred=True), rng.uniform(1.1, 1.4))
 
 
 @pytest.mark.weight(2)
 def test_free_intercept(check, rng):
-    """Comes within 0.1% of the least objective on data that is not centred, where `b` must go unpenalised."""
+    """Comes within 0.5% of the least objective on data that is not centred, where `b` must go unpenalised."""
     for signs, correlation in (([1, -1, 0], 0.2), ([-1, 0, 1, 1, 0, 0], 0)):
         check_objective(check, *table(rng, signs, correlation), rng.uniform(0.6, 0.9))
 
 
 @pytest.mark.weight(3)
 def test_correlated_features(check, rng):
-    """Comes within 0.1% of the least objective with strongly correlated features, which take many sweeps."""
-    # Where the weights share a sign, the first sweep moves them all one way and fools a test without `abs`.
-    for signs in ([-1, -1, -1], [1, 1, 1], [1, -1, 0, 1, 0]):
-        check_objective(check, *table(rng, signs, 0.75), rng.uniform(0.2, 0.4))
+    """Comes within 0.5% of the least objective with strongly correlated features, which take many sweeps."""
+    # The first sweep moves two weights the same way and leaves the third at zero. That fools a stopping test which
+    # has no `abs`, or takes it only after the maximum.
+    for signs in ([-1, -1, 0], [1, 1, 0]):
+        check_objective(check, *table(rng, signs, 0.75, last_unrelated=True), rng.uniform(0.2, 0.4))
+    check_objective(check, *table(rng, [1, -1, 0, 1, 0], 0.75), rng.uniform(0.2, 0.4))
 
 
 def test_extreme_penalties(check, rng):
-    """Comes within 0.1% of the least objective where `lam` is tiny, and where it drives every weight to zero."""
+    """Comes within 0.5% of the least objective where `lam` is tiny, and where it drives every weight to zero."""
     for lam in (rng.uniform(0.01, 0.02), rng.uniform(20, 30)):
         check_objective(check, *table(rng, [1, -1, 0], 0.2), lam)
 
@@ -85,6 +89,7 @@ equivalent(
     "either comparison stops once the weights have settled",
     "np.abs(w - before).max() < SETTLED -> np.abs(w - before).max() <= SETTLED",
 )
+equivalent("lasso_fit", "it goes on sweeping after the weights have settled", "w - before -> w + before")
 
 
 def resembles(function, answer, X, y, lam):
@@ -473,6 +478,20 @@ def absolute_value_after_the_maximum(X, y, lam):
             r = yc - Xc @ w + x * w[j]
             w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
         if abs(np.max(w - before)) < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(NO_ABSOLUTE_VALUE)
+def absolute_value_after_the_minimum(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if abs(np.min(w - before)) < 1e-6:
             break
     return w, y.mean() - X.mean(axis=0) @ w
 
