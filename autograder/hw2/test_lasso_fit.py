@@ -70,7 +70,8 @@ def test_correlated_features(check, rng):
     # has no `abs`, or takes it only after the maximum.
     for signs in ([-1, -1, 0], [1, 1, 0]):
         check_objective(check, *table(rng, signs, 0.75, last_unrelated=True), rng.uniform(0.2, 0.4))
-    check_objective(check, *table(rng, [1, -1, 0, 1, 0], 0.75), rng.uniform(0.2, 0.4))
+    for signs in ([1, 1], [1, -1, 0, 1, 0]):
+        check_objective(check, *table(rng, signs, 0.75), rng.uniform(0.2, 0.4))
 
 
 def test_extreme_penalties(check, rng):
