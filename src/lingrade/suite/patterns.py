@@ -164,6 +164,10 @@ def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
 
 def _one_size(calls: Sequence[Call], oracle: Oracle) -> str | None:
     right = [_is_right(call, oracle) for call in calls]
+    # A few labels or counts are often right by luck.
+    whole = not any(ok and (numbers_in(call.case.expected) % 1).any() for call, ok in zip(calls, right, strict=True))
+    if whole and sum(right) < 3:
+        return None
     for what, counts in _sizes(calls, oracle).items():
         good = [size for size, ok in zip(counts, right, strict=True) if ok]
         bad = {size for size, ok in zip(counts, right, strict=True) if not ok}
