@@ -36,5 +36,24 @@ CONFIG = Config(
                 "reading_weights": Written(points=2),
             },
         ),
+        "hw3": Assignment(
+            title="Homework 3: Linear classifiers",
+            reference="classifiers",
+            forbidden=FROM_SCRATCH,
+            exercises={
+                "predict_sign": Exercise(points=2),
+                "signed_distance": Exercise(points=2),
+                "perceptron_update": Exercise(points=4),
+                "perceptron_fit": Exercise(points=2),
+                "sigmoid": Exercise(points=3),
+                "log_loss": Exercise(points=3),
+                "logistic_gradient": Exercise(points=2),
+                "logistic_fit": Exercise(points=2),
+            },
+            written={
+                "restless_perceptron": Written(points=3),
+                "distant_point": Written(points=2),
+            },
+        ),
     },
 )
