@@ -36,10 +36,12 @@ def perceptron_fit(X: Array, y: Labels, lr: float, max_epochs: int) -> Fit:
     """Updates from zeros, in row order, until a pass changes nothing or max_epochs passes are done."""
     model = Fit(np.zeros(X.shape[1]), 0.0)
     for _ in range(max_epochs):
-        if np.all(y * (X @ model.w + model.b) > 0):  # the pass would be clean
-            break
+        before = np.append(*model)
         for row, label in zip(X, y.tolist(), strict=True):
             model = perceptron_update(row, label, model.w, model.b, lr)
+        # Updates that cancel out also end the loop here, but every later pass would only repeat them.
+        if np.array_equal(np.append(*model), before):
+            break
     return model
 
 

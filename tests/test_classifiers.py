@@ -73,7 +73,7 @@ def test_perceptron_stops_at_a_clean_pass(monkeypatch):
     calls, update = [], classifiers.perceptron_update
     monkeypatch.setattr(classifiers, "perceptron_update", lambda *args: calls.append(args) or update(*args))
     w, b = classifiers.perceptron_fit(np.array([[3.0, 0.0], [1.0, 1.0]]), np.array([1, -1]), 1.0, 1000)
-    assert (w.tolist(), b, len(calls)) == ([1, -2], -1, 4)
+    assert (w.tolist(), b, len(calls)) == ([1, -2], -1, 6)
 
 
 @given(arrays.arrays(float, arrays.array_shapes(min_dims=0, max_dims=3), elements=st.floats(-1000, 1000)))

@@ -19,8 +19,8 @@ class Classes:
     def both_sides(self, d):
         """X, w and b, with rows on each side that are close to the boundary, further off, and far away."""
         w, b = self.model(d)
-        sizes = [*self.rng.uniform(0.05, 0.4, self.rng.integers(1, 4)), abs(b) * self.rng.uniform(1.2, 1.8)]
-        sizes = np.array([*sizes, self.rng.uniform(15, 20)])
+        close = self.rng.uniform(0.05, 0.4, self.rng.integers(1, 4))
+        sizes = np.append(close, self.rng.uniform([0.6, 1.2 * abs(b), 15], [0.9, 1.8 * abs(b), 20]))
         scores = np.concatenate([sizes, -sizes * self.rng.uniform(0.9, 1.1, len(sizes))])
         return self.rows_scoring(self.rng.permutation(scores), w, b), w, b
 

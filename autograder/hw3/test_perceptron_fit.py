@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lingrade.suite import alternative, mistake
+from lingrade.suite import alternative, equivalent, mistake
 from reference.classifiers import perceptron_fit, perceptron_update, predict_sign
 
 pytestmark = pytest.mark.exercise("perceptron_fit")
@@ -75,6 +75,7 @@ def test_gives_up(check, rng):
             (X, y)
             for X, y, _ in tables_without_ties(rng, n, d, separable=False, passes=passes)
             if differ(*(perceptron_fit(X, y, lr, passes + more) for more in (-1, 0, 1)))
+            and differ(perceptron_fit(X, y, lr, 1), loops_swapped(X, y, lr, passes))
         )
         check.matches_reference(X, y, lr, passes)
 
@@ -365,3 +366,6 @@ def by_counting_mistakes(X, y, lr, max_epochs):
         if counts.sum() == before:
             break
     return lr * (counts * y) @ X, lr * counts @ y
+
+
+equivalent("perceptron_fit", "X and y always have the same length", "strict=True -> strict=False")

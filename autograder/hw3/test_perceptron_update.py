@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lingrade.suite import alternative, mistake
+from lingrade.suite import alternative, equivalent, mistake
 from reference.classifiers import predict_sign
 
 pytestmark = pytest.mark.exercise("perceptron_update")
@@ -145,6 +145,16 @@ def condition_subtracts_intercept(x, y, w, b, lr):
 @mistake("perceptron_update", "In the condition, `y` multiplies `x @ w` but not `b`. Write `y * (x @ w + b)`.")
 def misplaced_bracket(x, y, w, b, lr):
     if y * (x @ w) + b <= 0:
+        return w + lr * y * x, b + lr * y
+    return w, b
+
+
+@mistake(
+    "perceptron_update",
+    "`x * w` multiplies entry by entry, so the `if` gets an array and fails. The score is `x @ w + b`.",
+)
+def elementwise_score(x, y, w, b, lr):
+    if y * (x * w + b) <= 0:
         return w + lr * y * x, b + lr * y
     return w, b
 
@@ -306,7 +316,7 @@ def returns_the_change(x, y, w, b, lr):
     "perceptron_update",
     "The condition is tested again after `w` has moved, so `b` sometimes stays put. Test once, and update both.",
 )
-def tests_twice(x, y, w, b, lr):
+def condition_asked_twice(x, y, w, b, lr):
     if y * (x @ w + b) <= 0:
         w = w + lr * y * x
     if y * (x @ w + b) <= 0:
@@ -341,3 +351,6 @@ def with_a_one_appended(x, y, w, b, lr):
     if not (y * row) @ theta > 0:
         theta = theta + lr * y * row
     return theta[1:], theta[0]
+
+
+equivalent("perceptron_update", "y is -1 or +1, so it equals 1 / y", "lr * y -> lr / y", "lr * y -> lr / y (2)")

@@ -12,7 +12,7 @@ def test_sides(check, classes):
     for d in (4, 1, 2):
         check.matches_reference(*classes.both_sides(d))
     w, b = classes.model(3)
-    for score in (1.5, -1.5):
+    for score in (0.2, -0.2):
         check.matches_reference(classes.rows_scoring(np.array([score]), w, b), w, b)
 
 
