@@ -16,9 +16,10 @@ class Classes:
         X = self.data.numbers((len(scores), len(w)))
         return X + np.outer(scores - (X @ w + b), w) / (w @ w)
 
-    def both_sides(self, d):
+    def both_sides(self, d, sign_of_b):
         """X, w and b, with rows on each side that are close to the boundary, further off, and far away."""
         w, b = self.model(d)
+        b = sign_of_b * abs(b)
         close = self.rng.uniform(0.05, 0.4, self.rng.integers(1, 4))
         sizes = np.append(close, self.rng.uniform([0.6, 1.2 * abs(b), 15], [0.9, 1.8 * abs(b), 20]))
         scores = np.concatenate([sizes, -sizes * self.rng.uniform(0.9, 1.1, len(sizes))])

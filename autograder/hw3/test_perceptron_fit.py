@@ -85,7 +85,8 @@ def test_on_the_boundary(check, rng):
     X, y = next(
         (X, y)
         for X, y in tables(rng, 5, 3, first_label=1, separable=True, grain=1)
-        if differ(perceptron_fit(X, y, 0.5, 4), asks_for_prediction(X, y, 0.5, 4))
+        if differ(lenient := asks_for_prediction(X, y, 0.5, 4), perceptron_fit(X, y, 0.5, 4))
+        and differ(lenient, stops_when_predictions_match(X, y, 0.5, 4))
     )
     check.matches_reference(X, y, 0.5, 4)
     # The first pass ends with w along `first - second`, at right angles to `first`, and with b = 0.

@@ -9,8 +9,8 @@ pytestmark = pytest.mark.exercise("predict_sign")
 @pytest.mark.weight(3)
 def test_sides(check, classes):
     """Gives +1 to a row with a positive score, and -1 to a row with a negative one."""
-    for d in (4, 1, 2):
-        check.matches_reference(*classes.both_sides(d))
+    for d, sign_of_b in ((4, 1), (1, -1), (2, -1)):
+        check.matches_reference(*classes.both_sides(d, sign_of_b))
     w, b = classes.model(3)
     for score in (0.2, -0.2):
         check.matches_reference(classes.rows_scoring(np.array([score]), w, b), w, b)

@@ -16,8 +16,8 @@ def test_positive_side(check, classes, rng):
 
 def test_both_sides(check, classes):
     """Is negative on the -1 side, and positive on the other."""
-    for d in (5, 1, 2):
-        check.matches_reference(*classes.both_sides(d))
+    for d, sign_of_b in ((5, -1), (1, 1), (2, 1)):
+        check.matches_reference(*classes.both_sides(d, sign_of_b))
 
 
 @mistake("signed_distance", "The sign is dropped. Rows on the -1 side should have a negative distance.")
