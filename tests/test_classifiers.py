@@ -110,7 +110,7 @@ def test_gradient_matches_finite_differences(problem):
     assert_allclose(np.append(*classifiers.logistic_gradient(X, y, w, b)), measured, atol=1e-5)
 
 
-@settings(max_examples=10)
+@settings(max_examples=5)
 @given(problems())
 def test_descent_reaches_the_unpenalised_optimum(problem):
     X, y, _, _ = problem

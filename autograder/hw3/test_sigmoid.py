@@ -188,7 +188,9 @@ def has_flat_tails(answer, z):
     """Right in the middle, but constant in the tails."""
     right = sigmoid(z)
     limits = (np.min(answer), np.max(answer))
-    return np.abs(answer - right).max() < 0.01 and np.allclose(answer, np.clip(right, *limits), rtol=1e-9, atol=0)
+    return 1e-8 < np.abs(answer - right).max() < 0.01 and np.allclose(
+        answer, np.clip(right, *limits), rtol=1e-9, atol=0
+    )
 
 
 @mistake(
