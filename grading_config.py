@@ -1,6 +1,6 @@
 """The course's settings. Points are written only here; `lingrade build` carries them into the notebooks."""
 
-from lingrade.config import Assignment, Config, Exercise, Written
+from lingrade.config import Assignment, Config, Exercise, Tolerance, Written
 
 FROM_SCRATCH = ("sklearn", "scipy", "imblearn")
 
@@ -34,6 +34,24 @@ CONFIG = Config(
             written={
                 "duplicate_column": Written(points=3),
                 "reading_weights": Written(points=2),
+            },
+        ),
+        "hw6": Assignment(
+            title="Homework 6: Neighbours and Bayes",
+            reference="neighbours",
+            forbidden=FROM_SCRATCH,
+            exercises={
+                # By the expanded square, a distance of 0 comes out as the root of a rounding error: up to 1e-6.
+                "pairwise_distances": Exercise(points=3, tolerance=Tolerance(absolute=1e-5)),
+                "knn_vote": Exercise(points=5),
+                "knn_regress": Exercise(points=2),
+                "gaussian_nb_fit": Exercise(points=3),
+                "gaussian_nb_predict": Exercise(points=4),
+                "multinomial_nb_fit": Exercise(points=3),
+            },
+            written={
+                "feature_units": Written(points=2),
+                "choosing_a_model": Written(points=3),
             },
         ),
     },

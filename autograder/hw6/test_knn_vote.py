@@ -1,0 +1,412 @@
+import numpy as np
+import pytest
+
+from lingrade.suite import alternative, mistake
+from reference.neighbours import pairwise_distances
+
+pytestmark = pytest.mark.exercise("knn_vote")
+
+
+def ballot(samples, pattern, d, nearest=1.0):
+    """`pattern` spells the labels from the nearest row outwards, with a < b < c. The bar follows the k-th."""
+    labels = dict(zip("abc", samples.labels(), strict=True))
+    targets = [labels[letter] for letter in pattern.replace("|", "")]
+    return *samples.neighbourhood(targets, d, nearest), pattern.index("|")
+
+
+@pytest.mark.weight(4)
+def test_vote(check, samples):
+    """Returns the commonest label among the `k` nearest rows."""
+    check.matches_reference(*ballot(samples, "acc|aabbabbb", 3, nearest=0.05))
+    check.matches_reference(*ballot(samples, "b|aaccacc", 1))
+    check.matches_reference(*ballot(samples, "aabbb|aacccacc", 1))
+    check.matches_reference(*ballot(samples, "bacabcc|aabbbab", 4))
+    check.matches_reference(*ballot(samples, "cbaaac|ccbbcbb", 2))
+    check.matches_reference(*ballot(samples, "cccaabbbb|aaccaa", 6))
+    check.matches_reference(*ballot(samples, "bcca|aabbab", 2))
+
+
+@pytest.mark.weight(2)
+def test_distance(check, samples, rng):
+    """Measures nearness by the Euclidean distance over all the features, as they are given."""
+    for labels in rng.permutation(np.arange(2, 29)).reshape(3, 9):
+        check.matches_reference(*samples.decoys(labels), 1)
+
+
+@pytest.mark.weight(2)
+def test_ties(check, samples):
+    """Gives a tied vote to the smallest of the tied labels."""
+    check.matches_reference(*ballot(samples, "ba|bccbc", 2))
+    check.matches_reference(*ballot(samples, "caac|cbbcb", 3))
+    check.matches_reference(*ballot(samples, "accbb|caaac", 1))
+    check.matches_reference(*ballot(samples, "abcbca|ccbb", 4))
+    check.matches_reference(*ballot(samples, "bcbc|aacaa", 2))
+    check.matches_reference(*ballot(samples, "abba|bccbc", 3))
+
+
+def test_extremes(check, samples):
+    """Works when `k` is the number of rows, and when `x` equals a training row."""
+    check.matches_reference(*ballot(samples, "aacbbcb|", 3))
+    check.matches_reference(*ballot(samples, "bacacc|", 2))
+    check.matches_reference(*ballot(samples, "c|aabba", 2, nearest=0))
+    check.matches_reference(*ballot(samples, "bab|accac", 3, nearest=0))
+
+
+@mistake("knn_vote", "The `k` farthest rows are used. Sort the distances from the smallest up, and take the first `k`.")
+def farthest(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[-k:]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "`k + 1` neighbours are used. The slice `[:k]` already holds `k` of them.")
+def one_too_many(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[: k + 1]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "Only `k - 1` neighbours are used. The slice `[:k]` holds `k` of them.")
+def one_too_few(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[: k - 1]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "The nearest row is skipped, as if it were the query itself. Take the first `k` rows in order of distance.",
+)
+def skips_the_nearest(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[1 : k + 1]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "A training row that equals `x` is left out. It is a neighbour like any other, at distance 0.")
+def skips_equal_rows(X_train, y_train, x, k):
+    nearest = [i for i in np.argsort(np.linalg.norm(X_train - x, axis=1)) if np.any(X_train[i] != x)][:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "Only the nearest row counts, whatever `k` is. Use all `k` neighbours.")
+def nearest_only(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:1]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "Only the `k`-th nearest row counts. Use all of the first `k`.")
+def kth_only(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[k - 1 : k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "Three neighbours are used, whatever `k` is.")
+def always_three(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:3]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "Five neighbours are used, whatever `k` is.")
+def always_five(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:5]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "Every training row counts, not just the `k` nearest. If the distances have shape `(1, n)`, `[:k]` slices the "
+    "wrong axis.",
+)
+def every_row(X_train, y_train, x, k):
+    nearest = np.argsort(pairwise_distances(x[None], X_train))[:k].ravel()
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "The answer always comes from the first training row. Check that you sort `n` distances, in an array of shape "
+    "`(n,)`.",
+)
+def first_row(X_train, y_train, x, k):
+    nearest = np.argsort(pairwise_distances(X_train, x[None]))[:k].ravel()
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "The first `k` training rows are used, however far away they are. `np.argsort` says which rows are the nearest.",
+)
+def first_k_rows(X_train, y_train, x, k):
+    nearest = np.argsort(np.sort(np.linalg.norm(X_train - x, axis=1)))[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "The result of `np.argsort` is read as each row's rank. It holds row numbers, nearest first, so take its first "
+    "`k` entries.",
+)
+def argsort_as_ranks(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1)) < k
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "The squared differences are summed down the columns. Sum along each row, to get one distance per training row.",
+)
+def wrong_axis(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=0))[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "It fails when `k` equals the number of rows. `np.argpartition` and indexing count from 0, so the last "
+    "neighbour is at `k - 1`.",
+)
+def partitions_past_the_end(X_train, y_train, x, k):
+    nearest = np.argpartition(np.linalg.norm(X_train - x, axis=1), k)[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "The neighbours are chosen by the sum of absolute differences. Use the Euclidean distance.")
+def manhattan(X_train, y_train, x, k):
+    nearest = np.argsort(np.abs(X_train - x).sum(axis=1))[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "The differences are added up before they are squared, so they cancel. Square each one first.")
+def sums_before_squaring(X_train, y_train, x, k):
+    nearest = np.argsort((X_train - x).sum(axis=1) ** 2)[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "The neighbours are chosen by the first feature alone. The distance runs over all the features.")
+def first_feature(X_train, y_train, x, k):
+    nearest = np.argsort(np.abs(X_train[:, 0] - x[0]))[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote", "The neighbours are chosen by the first two features alone. The distance runs over all the features."
+)
+def two_features(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm((X_train - x)[:, :2], axis=1))[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake("knn_vote", "The distance leaves out the last feature. Every column is a feature here: none holds a label.")
+def skips_last_feature(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm((X_train - x)[:, :-1], axis=1))[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "The features are rescaled before the distances are measured. That is the caller's job: use them as given.",
+)
+def standardises(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm((X_train - x) / X_train.std(axis=0), axis=1))[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "This is the winner's position among the neighbours' distinct labels, not the label itself. Use the position to "
+    "look the label up.",
+)
+def position_among_neighbours(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.argmax(np.unique(y_train[nearest], return_counts=True)[1])
+
+
+@mistake(
+    "knn_vote",
+    "This is the winner's position among the classes, not its label. Labels need not be 0, 1, 2, so look the label up.",
+)
+def position_among_classes(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.argmax([np.sum(y_train[nearest] == label) for label in np.unique(y_train)])
+
+
+@mistake(
+    "knn_vote",
+    "The position of the highest count is looked up among the `k` neighbours. Look it up among the distinct labels "
+    "that were counted.",
+)
+def indexes_the_neighbours(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    votes = np.unique(y_train[nearest], return_counts=True)[1]
+    return y_train[nearest][np.argmax(votes)]
+
+
+@mistake("knn_vote", "This is the number of votes that the winner got. Return its label.")
+def returns_the_count(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.bincount(y_train[nearest]).max()
+
+
+@mistake("knn_vote", "These are the labels of all `k` neighbours. Count them, and return the commonest.")
+def returns_the_neighbours(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return y_train[nearest]
+
+
+@mistake("knn_vote", "This is the winning label together with its count. Return the label alone.")
+def returns_label_and_count(X_train, y_train, x, k):
+    from collections import Counter
+
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return Counter(sorted(y_train[nearest])).most_common(1)[0]
+
+
+@mistake("knn_vote", "This is a row number, not a label. Look the neighbours up in `y_train` before you count.")
+def votes_on_row_numbers(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.bincount(nearest).argmax()
+
+
+@mistake("knn_vote", "The label with the fewest votes wins. Choose the one with the most.")
+def fewest_votes(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return labels[np.argmin(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "This is the largest label among the neighbours, whatever its votes. `max` of a dict compares the keys, not the "
+    "counts.",
+)
+def largest_label(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return max(y_train[nearest])
+
+
+@mistake(
+    "knn_vote",
+    "This is the smallest label among the neighbours, whatever its votes. That rule is only for labels that tie for "
+    "the most votes.",
+)
+def smallest_label(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return min(y_train[nearest])
+
+
+@mistake("knn_vote", "The labels are averaged. They are names, not amounts: count them, and return the commonest.")
+def mean_label(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.mean(y_train[nearest])
+
+
+@mistake(
+    "knn_vote", "The labels are averaged and rounded. That works only for two labels, 0 and 1: count the votes instead."
+)
+def rounded_mean_label(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return round(np.mean(y_train[nearest]))
+
+
+@mistake(
+    "knn_vote", "This is the median of the neighbours' labels. With three classes, that need not be the commonest one."
+)
+def median_label(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.median(y_train[nearest])
+
+
+@mistake("knn_vote", "Nearer neighbours get a heavier vote. Here each of the `k` has exactly one.")
+def weighted_votes(X_train, y_train, x, k):
+    distances = np.linalg.norm(X_train - x, axis=1)
+    nearest = np.argsort(distances)[:k]
+    return np.bincount(y_train[nearest], weights=1 / (distances[nearest] + 1e-9)).argmax()
+
+
+@mistake(
+    "knn_vote",
+    "A tie goes to whichever label a `set` yields first, and a set is not sorted. It should go to the smallest tied "
+    "label.",
+)
+def ties_by_set_order(X_train, y_train, x, k):
+    votes = list(y_train[np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]])
+    return max(set(votes), key=votes.count)
+
+
+@mistake(
+    "knn_vote",
+    "A tie goes to the tied label with the nearest row, as with `Counter.most_common`. It should go to the smallest "
+    "tied label.",
+)
+def ties_to_the_nearest(X_train, y_train, x, k):
+    from collections import Counter
+
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return Counter(y_train[nearest]).most_common(1)[0][0]
+
+
+@mistake("knn_vote", "A tie goes to the largest of the tied labels. It should go to the smallest.")
+def ties_to_the_largest(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    labels, votes = np.unique(y_train[nearest], return_counts=True)
+    return max(zip(votes, labels, strict=True))[1]
+
+
+def is_another_tied_label(answer, X_train, y_train, x, k):
+    votes = np.bincount(y_train[np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]])
+    return answer in np.flatnonzero(votes == votes.max())[1:]
+
+
+@mistake(
+    "knn_vote",
+    "The vote is right unless it is tied. A tie should go to the smallest of the tied labels.",
+    recognise=is_another_tied_label,
+)
+def ties_to_the_first_to_lead(X_train, y_train, x, k):
+    votes, winner = {}, None
+    for label in y_train[np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]]:
+        votes[label] = votes.get(label, 0) + 1
+        if votes[label] > votes.get(winner, 0) or winner is None:
+            winner = label
+    return winner
+
+
+@alternative("knn_vote")
+def with_bincount(X_train, y_train, x, k):
+    squares = np.sum((X_train - x) ** 2, axis=1)
+    return np.bincount(y_train[np.argpartition(squares, k - 1)[:k]]).argmax()
+
+
+@alternative("knn_vote")
+def with_lists(X_train, y_train, x, k):
+    import math
+
+    pairs = sorted((math.dist(row, x), int(label)) for row, label in zip(X_train, y_train, strict=True))
+    votes = [label for _, label in pairs[:k]]
+    return min(votes, key=lambda label: (-votes.count(label), label))
+
+
+@alternative("knn_vote")
+def within_a_radius(X_train, y_train, x, k):
+    from statistics import multimode
+
+    distances = np.ravel(pairwise_distances(X_train, x.reshape(1, -1)))
+    return float(min(multimode(y_train[distances <= np.sort(distances)[k - 1]])))
