@@ -14,7 +14,7 @@ DECOYS = np.array(
         [0.3, 0.3, 0.2, 0.2, 4.0],  # all but the last feature
         [2.0, -2.0, 1.5, -1.5, 0.0],  # the differences, added before they are squared
         [0.35, 0.35, 0.1, 3.0, 0.1],  # standardised features, because of the next row
-        [1.0, 1.0, 1.0, 60.0, 1.0],
+        [2.5, 0.0, 1.0, 60.0, 1.0],
     ]
 )
 

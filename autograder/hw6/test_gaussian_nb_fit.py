@@ -298,9 +298,15 @@ def positions_for_classes(X, y, var_floor):
 )
 def labels_from_zero(X, y, var_floor):
     classes = np.unique(y)
-    means = np.array([X[y == label].mean(axis=0) for label in range(len(classes))])
-    variances = np.array([X[y == label].var(axis=0) for label in range(len(classes))])
-    return classes, [np.mean(y == label) for label in range(len(classes))], means, np.maximum(variances, var_floor)
+    groups = [X[y == label] for label in range(len(classes))]
+    means = np.array([rows.sum(axis=0) / len(rows) for rows in groups])
+    squares = np.array([np.sum(rows**2, axis=0) / len(rows) for rows in groups])
+    return (
+        classes,
+        [np.mean(y == label) for label in range(len(classes))],
+        means,
+        np.maximum(squares - means**2, var_floor),
+    )
 
 
 @mistake(
@@ -309,9 +315,10 @@ def labels_from_zero(X, y, var_floor):
 )
 def every_label_up_to_the_largest(X, y, var_floor):
     classes = np.arange(y.max() + 1)
-    means = np.array([X[y == label].mean(axis=0) for label in classes])
-    variances = np.array([X[y == label].var(axis=0) for label in classes])
-    return classes, np.bincount(y) / len(y), means, np.maximum(variances, var_floor)
+    groups = [X[y == label] for label in classes]
+    means = np.array([rows.sum(axis=0) / len(rows) for rows in groups])
+    squares = np.array([np.sum(rows**2, axis=0) / len(rows) for rows in groups])
+    return classes, np.bincount(y) / len(y), means, np.maximum(squares - means**2, var_floor)
 
 
 @alternative("gaussian_nb_fit")

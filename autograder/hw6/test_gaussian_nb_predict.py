@@ -11,7 +11,7 @@ def log_scores(X, priors, means, variances):
 
 
 def overlapping(samples, rng, shares, d):
-    """Classes that overlap and differ in spread. Half of the rows are close calls, but none is nearly tied."""
+    """Classes that overlap and differ in spread. Many rows are close calls, but none is nearly tied."""
     n_classes = len(shares)
     priors = rng.permutation(shares) / np.sum(shares)
     means = rng.uniform(-1, 1, (n_classes, d)) + samples.data.numbers(d, 2, 5)
@@ -24,7 +24,7 @@ def overlapping(samples, rng, shares, d):
     second, best = np.sort(log_scores(X, priors, means, variances))[:, -2:].T
     clear = np.flatnonzero(best - second > 0.02)
     close = clear[np.argsort((best - second)[clear])[:25]]
-    rows = np.concatenate([close, np.setdiff1d(clear, close)[:25]])
+    rows = np.concatenate([close, np.setdiff1d(clear, close)[:40]])
     return X[rng.permutation(rows)], samples.labels(n_classes), priors, means, variances
 
 
@@ -38,7 +38,7 @@ def test_densities(check, samples, rng):
 @pytest.mark.weight(3)
 def test_priors(check, samples, rng):
     """Weighs in the priors, where classes overlap and some are rare."""
-    for shares, d in (([1, 3, 8], 4), ([1, 4], 2), ([1, 2, 4, 7], 5)):
+    for shares, d in (([1, 3, 8], 4), ([1, 4], 2), ([1, 2, 4, 7], 5), ([1, 40], 2), ([1, 25], 1)):
         check.matches_reference(*overlapping(samples, rng, np.array(shares) * rng.uniform(0.9, 1.1, len(shares)), d))
     X, *model = overlapping(samples, rng, [2, 1, 5], 3)
     check.matches_reference(X[:1], *model)

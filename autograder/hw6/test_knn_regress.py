@@ -44,7 +44,7 @@ def one_too_many(X_train, y_train, x, k):
 @mistake("knn_regress", "Only `k - 1` neighbours are used. The slice `[:k]` holds `k` of them.")
 def one_too_few(X_train, y_train, x, k):
     nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[: k - 1]
-    return np.mean(y_train[nearest])
+    return np.sum(y_train[nearest]) / (k - 1)
 
 
 @mistake(

@@ -179,7 +179,9 @@ def smooths_only_zeros(X, y, alpha):
 
 
 @mistake(
-    "multinomial_nb_fit", "`alpha` is added to every document's counts. Add it once to each word's total for the class."
+    "multinomial_nb_fit",
+    "The smoothing is too strong, as if `alpha` were added to every document, or to the class's mean counts. Add it "
+    "once to each word's total for the class.",
 )
 def smooths_each_document(X, y, alpha):
     classes, sizes = np.unique(y, return_counts=True)
@@ -221,14 +223,6 @@ def across_classes(X, y, alpha):
 def presence(X, y, alpha):
     classes, sizes = np.unique(y, return_counts=True)
     counts = np.array([(X[y == label] > 0).sum(axis=0) for label in classes])
-    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
-    return classes, sizes / len(y), word_probs
-
-
-@mistake("multinomial_nb_fit", "The counts are averaged over the class's documents before smoothing. Add them up.")
-def mean_counts(X, y, alpha):
-    classes, sizes = np.unique(y, return_counts=True)
-    counts = np.array([X[y == label].mean(axis=0) for label in classes])
     word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
     return classes, sizes / len(y), word_probs
 
