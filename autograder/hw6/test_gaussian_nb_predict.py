@@ -62,7 +62,8 @@ def test_far_rows(check, samples, rng):
     for n_classes in (3, 4):
         means = 8.0 * np.arange(n_classes)[:, None] + rng.uniform(1, 2, (n_classes, n_classes))
         variances = rng.uniform(0.8, 1.2, means.shape) + 2 * np.eye(n_classes)
-        X = np.roll(means, -1, axis=0) + np.diag(samples.data.numbers(n_classes, 300, 500))
+        outwards = np.vstack([np.eye(n_classes), -np.eye(n_classes)]) * rng.uniform(300, 500, n_classes)
+        X = np.tile(np.roll(means, -1, axis=0), (2, 1)) + outwards
         priors = np.full(n_classes, 1 / n_classes)
         check.matches_reference(rng.permutation(X), samples.labels(n_classes), priors, means, variances)
 
