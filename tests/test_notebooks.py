@@ -22,6 +22,8 @@ CENTRAL = {
 PRINTED = {
     "hw1": ["uses the diabetes data", "Test MSE 2900.1936, R² 0.4526"],
     "hw2": ["least squares: training MSE 5.53, test MSE 8.38", "13 weights at zero"],
+    "hw3": ["Yours:        w = [-1.36   1.256], b = -0.807", "distant row, logistic: w = [3.79 1.77], 1 wrong"],
+    "hw6": ["13 features, k = 15: test accuracy 72%", "13 standardised features, k = 15: test accuracy 97%"],
 }
 
 

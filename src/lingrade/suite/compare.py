@@ -169,6 +169,8 @@ def as_numbers(value: Any) -> np.ndarray | None:
 
 
 def _compare_numbers(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance, label: str) -> None:
+    if (actual == expected).all():
+        return
     relative = tolerance.relative if expected.dtype.kind == "f" else 0  # counts and labels are exact
     whole = {actual.dtype.kind, expected.dtype.kind} <= {"i", "u"}
     differs = actual != expected if whole else False  # as floats, large ones would lose digits
@@ -177,7 +179,7 @@ def _compare_numbers(actual: np.ndarray, expected: np.ndarray, tolerance: Tolera
         finite = np.isfinite(expected)
         size = np.abs(expected)
         # An entry that happens to lie near zero is held to the precision of a typical one.
-        typical = np.median(size[finite]) if size.ndim and finite.any() else 0
+        typical = np.sort(size[finite])[(finite.sum() - 1) // 2] if size.ndim and finite.any() else 0
         error = np.abs(actual - expected)
         close = error <= relative * np.maximum(size, typical) + tolerance.absolute
         wrong = differs | ~np.where(finite, close, (actual == expected) | (np.isnan(actual) & np.isnan(expected)))

@@ -34,7 +34,7 @@ def diagnose(trial: Trial, right_calls: Sequence[Call]) -> str | None:
 
 
 def _behaves_like(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
-    shows = False
+    evidence = []
     some_exact = any(call.exact for call in calls)
     for call in calls:
         student, mistaken = call.reply, call.case.outcome(mistake)
@@ -47,8 +47,8 @@ def _behaves_like(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bo
             alike = _is_finite(student) == _is_finite(mistaken)
         if not alike:
             return False
-        shows = shows or not agree(mistaken.value, call.case.expected, oracle.tolerance)
-    return shows
+        evidence.append(call.case)
+    return not all(agree(case.outcome(mistake).value, case.expected, oracle.tolerance) for case in evidence)
 
 
 def _is_recognised(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:

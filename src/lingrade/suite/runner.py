@@ -20,6 +20,7 @@ from lingrade.suite.check import Check, Failed, Trial
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
 from lingrade.suite.oracle import Call, Oracle, run_locally
 
+_MAX_REHEARSALS = 300
 _UNUSED_PLUGINS = ("cacheprovider", "capture", "faulthandler", "logging", "terminal", "warnings")
 
 
@@ -66,7 +67,7 @@ class Suite:
         self._tests: dict[str, list[_Test]] = {exercise: [] for exercise in course.assignment(name).exercises}
         self._raised: list[BaseException] = []
         self._trial: Trial
-        self._rehearsed: dict[str, list[Call]] = {}
+        self._rehearsed: dict[tuple[str, str], list[Call]] = {}
         try:
             self.oracles = self._load_oracles()
         except GraderFault:
@@ -75,12 +76,13 @@ class Suite:
             raise fault_in(course, f"autograder/{name}", error) from error
 
     def use_secret(self, secret: str) -> None:
-        if secret != self._secret:
-            self._secret, self._rehearsed = secret, {}
+        self._secret = secret
+        if len(self._rehearsed) > _MAX_REHEARSALS:
+            self._rehearsed.clear()
 
     def rehearsal(self, exercise: str) -> list[Call]:
         """Every call that the tests make of a right answer. A test that the reference fails is a fault."""
-        if exercise not in self._rehearsed:
+        if (self._secret, exercise) not in self._rehearsed:
             if not self._tests[exercise]:
                 raise GraderFault(f"autograder/{self._name} has no test for `{exercise}`.")
             oracle = self.oracles[exercise]
@@ -89,8 +91,8 @@ class Suite:
                 if verdict.failure:
                     reason = verdict.failure.message or verdict.failure.error
                     raise GraderFault(f"The reference itself fails {test.item.nodeid}: {reason}")
-            self._rehearsed[exercise] = trial.calls
-        return self._rehearsed[exercise]
+            self._rehearsed[self._secret, exercise] = trial.calls
+        return self._rehearsed[self._secret, exercise]
 
     def run(self, exercise: str, trial: Trial) -> list[Verdict]:
         verdicts = []
