@@ -61,6 +61,8 @@ def _registrar(exercise: str, *details: Any) -> Callable[[_Function], _Function]
     declared = _variants[_caller(2)]
 
     def register(function: _Function) -> _Function:
+        if function.__name__.startswith("test"):
+            raise TypeError(f"rename {function.__name__}: pytest would take it for a test")
         declared.append(Variant(exercise, function, *details))
         return function
 

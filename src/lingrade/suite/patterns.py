@@ -174,8 +174,6 @@ def _one_size(calls: Sequence[Call], oracle: Oracle) -> str | None:
         # One right answer may owe nothing to its size, unless that size is 1.
         convincing = len(bad) >= 2 and (len(good) >= 2 or good == [1])
         if convincing and len(set(good)) == 1 and good[0] not in bad and good[0] <= _LARGEST_TYPED_SIZE:
-            return (
-                f"Your function is right when {what} is {good[0]}, and wrong for every other size tried. "
-                "Look for a fixed size or index, or an operation on the wrong axis."
-            )
+            hint = "Look at how it combines several." if good[0] == 1 else "Look for a size or an index that is fixed."
+            return f"Your function is right when {what} is {good[0]}, and wrong for every other size tried. {hint}"
     return None
