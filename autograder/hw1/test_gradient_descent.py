@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lingrade.suite import alternative, mistake
-from reference.regression import gradient_descent, gradient_step
+from reference.regression import gradient_descent, gradient_step, regression_errors
 
 pytestmark = pytest.mark.exercise("gradient_descent")
 
@@ -171,6 +171,175 @@ def stops_early(X, y, lr, n_steps):
         losses.append(np.mean((X @ w + b - y) ** 2))
         if len(losses) > 1 and losses[-2] - losses[-1] < 1e-6:
             break
+    return w, b, losses
+
+
+@mistake("gradient_descent", "The recorded loss leaves out the intercept. The prediction is `X @ w + b`.")
+def loss_without_intercept(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr)
+        losses.append(np.mean((X @ w - y) ** 2))
+    return w, b, losses
+
+
+@mistake(
+    "gradient_descent",
+    "`losses` holds the square of the mean residual. Square each residual first, then take the mean.",
+)
+def square_of_mean(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr)
+        losses.append(np.mean(X @ w + b - y) ** 2)
+    return w, b, losses
+
+
+@mistake("gradient_descent", "`losses` holds the mean absolute error. Record the mean of the squared residuals.")
+def records_mae(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr)
+        losses.append(np.mean(np.abs(X @ w + b - y)))
+    return w, b, losses
+
+
+@mistake("gradient_descent", "`losses` holds half of the mean squared error. Divide by n, not by 2n.")
+def records_half(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr)
+        losses.append(np.mean((X @ w + b - y) ** 2) / 2)
+    return w, b, losses
+
+
+@mistake("gradient_descent", "`losses` holds whole dicts of errors. Record only the `mse` entry of each.")
+def records_dicts(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr)
+        losses.append(regression_errors(y, X @ w + b))
+    return w, b, losses
+
+
+@mistake("gradient_descent", "Only the final loss is returned, as a single number. Return the whole list.")
+def returns_one_loss(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr)
+        losses.append(np.mean((X @ w + b - y) ** 2))
+    return w, b, losses[-1]
+
+
+@mistake("gradient_descent", "`b` stays at zero. Keep the new `b` from each step, as well as the new `w`.")
+def intercept_not_kept(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w = gradient_step(X, y, w, b, lr)[0]
+        losses.append(np.mean((X @ w + b - y) ** 2))
+    return w, b, losses
+
+
+@mistake(
+    "gradient_descent",
+    "Each step goes uphill. With residuals `prediction - y`, subtract the gradient, or call `gradient_step`.",
+)
+def uphill(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, -lr)
+        losses.append(np.mean((X @ w + b - y) ** 2))
+    return w, b, losses
+
+
+@mistake("gradient_descent", "Each step is n times too long: the gradient is never divided by the number of rows.")
+def sum_for_mean(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr * len(y))
+        losses.append(np.mean((X @ w + b - y) ** 2))
+    return w, b, losses
+
+
+@mistake(
+    "gradient_descent", "`b` is updated using the new `w`. Use the same residuals for both, as `gradient_step` does."
+)
+def one_after_the_other(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w = gradient_step(X, y, w, b, lr)[0]
+        b = gradient_step(X, y, w, b, lr)[1]
+        losses.append(np.mean((X @ w + b - y) ** 2))
+    return w, b, losses
+
+
+@mistake(
+    "gradient_descent",
+    "Two steps are taken for each loss recorded. Call `gradient_step` once in each turn of the loop.",
+)
+def two_steps_a_turn(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, *gradient_step(X, y, w, b, lr), lr)
+        losses.append(np.mean((X @ w + b - y) ** 2))
+    return w, b, losses
+
+
+@mistake("gradient_descent", "`b` starts from 1. Start it from 0.")
+def intercept_from_one(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 1.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr)
+        losses.append(np.mean((X @ w + b - y) ** 2))
+    return w, b, losses
+
+
+def starts_elsewhere(answer, X, y, lr, n_steps):
+    """Undoing the last steps finds the losses that were recorded, and yet the first loss is not the one from zero."""
+    w, b, losses = answer
+    if len(losses) != n_steps or np.isclose(losses[0], gradient_descent(X, y, lr, 1).losses[0], rtol=1e-9):
+        return False
+    A, theta, rate = np.column_stack([X, np.ones(len(X))]), np.append(w, b), 2 * lr / len(y)
+    for loss in losses[::-1][:3]:
+        if not np.isclose(loss, np.mean((A @ theta - y) ** 2)):
+            return False
+        theta = np.linalg.solve(np.eye(len(theta)) - rate * A.T @ A, theta - rate * A.T @ y)
+    return True
+
+
+@mistake(
+    "gradient_descent",
+    "The steps are right, but they set off from the wrong place. Start with `w` all zeros and `b = 0`.",
+    recognise=starts_elsewhere,
+)
+def random_start(X, y, lr, n_steps):
+    w, b, losses = np.random.default_rng(0).normal(size=X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr)
+        losses.append(np.mean((X @ w + b - y) ** 2))
+    return w, b, losses
+
+
+def only_losses_are_wrong(answer, X, y, lr, n_steps):
+    w, b, losses = gradient_descent(X, y, lr, n_steps)
+    shaped = np.shape(answer[0]) == w.shape and np.shape(answer[2]) == losses.shape
+    if not (shaped and np.allclose(np.append(*answer[:2]), np.append(w, b))):
+        return False
+    # Rounding has a better explanation of its own.
+    return not any(np.allclose(answer[2], losses.round(digits), rtol=1e-12) for digits in (0, 1, 2, 3, 4, 15))
+
+
+@mistake(
+    "gradient_descent",
+    "`w` and `b` are right, but `losses` is not. After each step, record the mean of `(X @ w + b - y) ** 2` with the "
+    "new `w` and `b`.",
+    recognise=only_losses_are_wrong,
+)
+def records_mean_residual(X, y, lr, n_steps):
+    w, b, losses = np.zeros(X.shape[1]), 0.0, []
+    for _ in range(n_steps):
+        w, b = gradient_step(X, y, w, b, lr)
+        losses.append(np.mean(X @ w + b - y))
     return w, b, losses
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lingrade.suite import alternative, mistake
+from reference.regression import gradient_step
 
 pytestmark = pytest.mark.exercise("gradient_step")
 
@@ -113,6 +114,154 @@ def intercept_without_rate(X, y, w, b, lr):
 def one_gradient_for_all(X, y, w, b, lr):
     residuals = X @ w + b - y
     return w - lr * 2 / len(y) * np.sum(X.T @ residuals), b - lr * 2 * residuals.mean()
+
+
+@mistake(
+    "gradient_step",
+    "The residuals subtract the intercept, as in `X @ w - b - y` or `y - X @ w + b`. They are `X @ w + b - y`.",
+)
+def intercept_subtracted(X, y, w, b, lr):
+    residuals = X @ w - b - y
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * 2 * residuals.mean()
+
+
+@mistake("gradient_step", "The gradient uses the predictions themselves. Subtract `y` to get the residuals.")
+def predictions_for_residuals(X, y, w, b, lr):
+    residuals = X @ w + b
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * 2 * residuals.mean()
+
+
+@mistake(
+    "gradient_step", "The gradient uses squared residuals. Only the loss squares them; its gradient uses `r` itself."
+)
+def squared_residuals(X, y, w, b, lr):
+    residuals = (X @ w + b - y) ** 2
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * 2 * residuals.mean()
+
+
+@mistake(
+    "gradient_step", "The gradient uses the residuals' absolute values. Keep their signs, which say which way to move."
+)
+def absolute_residuals(X, y, w, b, lr):
+    residuals = np.abs(X @ w + b - y)
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * 2 * residuals.mean()
+
+
+@mistake("gradient_step", "The whole gradient is subtracted. Multiply it by `lr` first.")
+def no_rate(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - 2 * X.T @ residuals / len(y), b - 2 * residuals.mean()
+
+
+@mistake("gradient_step", "Only the change is returned. Subtract it from the old `w` and `b`, and return those.")
+def returns_the_move(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return lr * 2 * X.T @ residuals / len(y), lr * 2 * residuals.mean()
+
+
+@mistake("gradient_step", "The old `w` and `b` are multiplied by `lr` too. Only the gradient is: `w - lr * gradient`.")
+def rate_times_everything(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return lr * (w - 2 * X.T @ residuals / len(y)), lr * (b - 2 * residuals.mean())
+
+
+@mistake("gradient_step", "This is `(w - lr) * gradient`. It should be `w - lr * gradient`.")
+def rate_subtracted_first(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return (w - lr) * 2 * (X.T @ residuals) / len(y), (b - lr) * 2 * residuals.mean()
+
+
+@mistake("gradient_step", "The step of `b` is half as long as it should be. Its gradient has the factor `2/n` too.")
+def intercept_without_two(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * residuals.mean()
+
+
+@mistake("gradient_step", "The gradient for `b` is summed but never divided by n.")
+def intercept_without_n(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * 2 * residuals.sum()
+
+
+@mistake("gradient_step", "`w` moves downhill but `b` moves uphill. Both updates have the same sign.")
+def intercept_uphill(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * X.T @ residuals / len(y), b + lr * 2 * residuals.mean()
+
+
+@mistake("gradient_step", "The gradient for `w` is never divided by n. `X.T @ r` is a sum over the rows.")
+def weights_without_n(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * X.T @ residuals, b - lr * 2 * residuals.mean()
+
+
+@mistake(
+    "gradient_step",
+    "The gradient is averaged over the features, so all weights move alike. `X.T @ r` has one entry for each.",
+)
+def weights_averaged_over_features(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * np.mean(X.T @ residuals), b - lr * 2 * residuals.mean()
+
+
+@mistake(
+    "gradient_step",
+    "`w` moves by the gradient for `b`. Its own gradient multiplies the residuals by the features: `X.T @ r`.",
+)
+def weights_without_features(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * residuals.mean(), b - lr * 2 * residuals.mean()
+
+
+@mistake("gradient_step", "`w` and `b` come back unchanged. Return the new values, after the step.")
+def unchanged(X, y, w, b, lr):
+    return w, b
+
+
+def right_parts(answer, X, y, w, b, lr):
+    """Whether `w` and `b` are right, or None if either has the wrong shape."""
+    if np.shape(answer[0]) != w.shape or np.ndim(answer[1]):
+        return None
+    return tuple(np.allclose(got, right) for got, right in zip(answer, gradient_step(X, y, w, b, lr), strict=True))
+
+
+def has_wrong_length(answer, X, y, w, b, lr):
+    taken, right = (np.append(*model) - np.append(w, b) for model in (answer, gradient_step(X, y, w, b, lr)))
+    factor = taken @ right / (right @ right)
+    return factor > 0 and not np.isclose(factor, 1) and np.allclose(taken / factor, right)
+
+
+@mistake(
+    "gradient_step",
+    "The step goes the right way, but has the wrong length. `X.T @ r` and `r.sum()` are each multiplied once by `lr *"
+    " 2 / n`, where n is the number of rows.",
+    recognise=has_wrong_length,
+)
+def wrong_length(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr / (2 * len(y)) * X.T @ residuals, b - lr / (2 * len(y)) * residuals.sum()
+
+
+@mistake(
+    "gradient_step",
+    "The new `w` is right, but the new `b` is not. It is `b - lr * 2 / n * r.sum()`, with the same residuals as for "
+    "`w`.",
+    recognise=lambda *call: right_parts(*call) == (True, False),
+)
+def intercept_from_one_row(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * 2 * residuals[-1] / len(y)
+
+
+@mistake(
+    "gradient_step",
+    "The new `b` is right, but the new `w` is not. It is `w - lr * 2 / n * (X.T @ r)`, with the same residuals as for"
+    " `b`.",
+    recognise=lambda *call: right_parts(*call) == (False, True),
+)
+def weights_averaged_twice(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * X.T @ residuals / len(y) ** 2, b - lr * 2 * residuals.mean()
 
 
 @alternative("gradient_step")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lingrade.suite import alternative, mistake
+from reference.regression import normal_equation
 
 pytestmark = pytest.mark.exercise("normal_equation")
 
@@ -109,6 +110,145 @@ def intercept_as_slice(X, y):
 def no_inverse(X, y):
     A = np.column_stack([X, np.ones(len(X))])
     theta = A.T @ A @ A.T @ y
+    return theta[:-1], theta[-1]
+
+
+def keeps_intercept_in_w(answer, X, y):
+    w, b = normal_equation(X, y)
+    return np.size(answer[0]) == len(w) + 1 and any(
+        np.allclose(answer[0], theta) for theta in (np.r_[w, b], np.r_[b, w])
+    )
+
+
+@mistake(
+    "normal_equation",
+    "`w` is the whole solution, intercept included. Slice that entry off, leaving `d` weights.",
+    recognise=keeps_intercept_in_w,
+)
+def whole_solution_as_w(X, y):
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = np.linalg.solve(A.T @ A, A.T @ y)
+    return theta, theta[-1]
+
+
+def is_unsplit(answer, X, y):
+    return isinstance(answer[0], float) and keeps_intercept_in_w([answer], X, y)
+
+
+@mistake(
+    "normal_equation",
+    "The solution is right, but comes back as one vector. Split it, and return the pair `(w, b)`.",
+    recognise=is_unsplit,
+)
+def unsplit(X, y):
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = np.linalg.solve(A.T @ A, A.T @ y)
+    return theta
+
+
+def is_wrong_slice(answer, X, y):
+    if answer is None:  # a fixed index, on a solution that is too short for it
+        return X.shape[1] == 1
+    w, b = normal_equation(X, y)
+    taken = np.ravel(answer[0])
+    return len(taken) < len(w) and np.isclose(taken[:, None], np.r_[w, b]).any(axis=1).all() if len(w) > 1 else True
+
+
+@mistake(
+    "normal_equation",
+    "The system is solved correctly, but `w` takes too few entries of the solution. Take all but the intercept's, "
+    "whatever `d` is.",
+    recognise=is_wrong_slice,
+)
+def two_weights(X, y):
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = np.linalg.solve(A.T @ A, A.T @ y)
+    return theta[:2], theta[-1]
+
+
+def only_intercept_is_wrong(answer, X, y):
+    w, b = normal_equation(X, y)
+    return (
+        np.shape(answer[0]) == w.shape
+        and np.allclose(answer[0], w)
+        and np.ndim(answer[1]) == 0
+        and abs(answer[1] - b) > 1e-6
+    )
+
+
+@mistake(
+    "normal_equation",
+    "`w` is right but `b` is not. It is the solution's entry for the column of ones, and equals `y.mean() - "
+    "X.mean(axis=0) @ w`.",
+    recognise=only_intercept_is_wrong,
+)
+def intercept_from_a_weight(X, y):
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = np.linalg.solve(A.T @ A, A.T @ y)
+    return theta[:-1], theta[0]
+
+
+@mistake(
+    "normal_equation",
+    "`w` is fitted without an intercept and `b` is just the mean of `y`. Add a column of ones and solve for both at "
+    "once.",
+)
+def mean_as_intercept(X, y):
+    return np.linalg.solve(X.T @ X, X.T @ y), y.mean()
+
+
+@mistake(
+    "normal_equation",
+    "The system has no column of ones, so the last feature's weight is taken for `b`. Solve with `A`, not `X`.",
+)
+def last_weight_as_intercept(X, y):
+    theta = np.linalg.solve(X.T @ X, X.T @ y)
+    return theta[:-1], theta[-1]
+
+
+@mistake(
+    "normal_equation",
+    "Each weight is the slope of `y` on that feature alone, which ignores how the features move together. Solve for "
+    "all at once.",
+)
+def feature_by_feature(X, y):
+    centred = X - X.mean(axis=0)
+    w = centred.T @ y / np.sum(centred**2, axis=0)
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake(
+    "normal_equation",
+    "`y` is centred but `X` is not. Centre both, or add a column of ones to `X`.",
+    recognise=lambda answer, X, y: np.allclose(answer[0], np.linalg.solve(X.T @ X, X.T @ (y - y.mean()))),
+)
+def target_centred(X, y):
+    w = np.linalg.solve(X.T @ X, X.T @ (y - y.mean()))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake("normal_equation", "The inverse is multiplied entry by entry, with `*`, which leaves a table. Use `@`.")
+def entrywise_product(X, y):
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = np.linalg.inv(A.T @ A) * (A.T @ y)
+    return theta[:-1], theta[-1]
+
+
+def is_penalised(answer, X, y):
+    """With a penalty, the gradient of RSS is a positive multiple of the weights, and not zero."""
+    w, b = answer
+    pull = X.T @ (y - X @ w - b) / w
+    return pull[0] > 1e-9 and np.allclose(pull, pull[0], rtol=1e-3, atol=0)
+
+
+@mistake(
+    "normal_equation",
+    "The weights are shrunk, as by adding a number to the diagonal of `A.T @ A`. Solve the equations as they stand.",
+    recognise=is_penalised,
+)
+def with_penalty(X, y):
+    A = np.column_stack([X, np.ones(len(X))])
+    theta = np.linalg.solve(A.T @ A + 0.1 * np.eye(A.shape[1]), A.T @ y)
     return theta[:-1], theta[-1]
 
 

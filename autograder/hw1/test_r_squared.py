@@ -95,6 +95,128 @@ def predictions_around_true_mean(y_true, y_pred):
     return 1 - np.sum((y_true - y_pred) ** 2) / np.sum((y_pred - y_true.mean()) ** 2)
 
 
+@mistake("r_squared", "The fraction is upside down. It is `1 - RSS/TSS`, with TSS below the line.")
+def upside_down(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return 1 - tss / rss
+
+
+@mistake("r_squared", "The result is squared. `1 - RSS/TSS` is already R², and may be negative.")
+def squared_again(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return (1 - rss / tss) ** 2
+
+
+@mistake("r_squared", "`RSS/TSS` is squared. Both are already sums of squares: divide them as they are.")
+def ratio_squared(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return 1 - (rss / tss) ** 2
+
+
+@mistake("r_squared", "The roots of RSS and TSS are divided, as with norms, or RMSE over a deviation. Square both.")
+def ratio_of_roots(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return 1 - np.sqrt(rss / tss)
+
+
+@mistake("r_squared", "MSE is divided by the standard deviation. Divide by its square, the variance.")
+def mean_over_deviation(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return 1 - rss / len(y_true) / np.sqrt(tss / len(y_true))
+
+
+@mistake(
+    "r_squared",
+    "The variance divides by n - 1 while MSE divides by n, so they do not cancel. Use the sums RSS and TSS.",
+)
+def sample_variance(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return 1 - (rss / len(y_true)) / (tss / (len(y_true) - 1))
+
+
+@mistake("r_squared", "RMSE stands where RSS belongs. Use the sum of the squared residuals.")
+def rmse_over_sum(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return 1 - np.sqrt(rss / len(y_true)) / tss
+
+
+@mistake("r_squared", "The residuals are added up and then squared. For RSS, square each one first.")
+def rss_squares_the_sum(y_true, y_pred):
+    rss = np.sum(y_true - y_pred) ** 2
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return 1 - rss / tss
+
+
+@mistake("r_squared", "Absolute values are added up. RSS and TSS are both sums of squares.")
+def absolute_gaps(y_true, y_pred):
+    rss = np.sum(np.abs(y_true - y_pred))
+    tss = np.sum(np.abs(y_true - y_true.mean()))
+    return 1 - rss / tss
+
+
+@mistake("r_squared", "RSS adds up the residuals' absolute values. It should add up their squares.")
+def absolute_residuals(y_true, y_pred):
+    rss = np.sum(np.abs(y_true - y_pred))
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return 1 - rss / tss
+
+
+@mistake("r_squared", "TSS adds up absolute distances from the mean. It should add up their squares.")
+def absolute_spread(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum(np.abs(y_true - y_true.mean()))
+    return 1 - rss / tss
+
+
+@mistake("r_squared", "TSS is measured around the sum of `y_true`. Divide that sum by n to get the mean.")
+def around_the_sum(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum((y_true - y_true.sum()) ** 2)
+    return 1 - rss / tss
+
+
+@mistake("r_squared", "TSS is measured around the median of `y_true`. Use its mean.")
+def around_the_median(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum((y_true - np.median(y_true)) ** 2)
+    return 1 - rss / tss
+
+
+@mistake("r_squared", "In TSS only the mean is squared. Use brackets: `(y_true - mean) ** 2`.")
+def squares_only_the_mean(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    tss = np.sum(y_true - y_true.mean() ** 2)
+    return 1 - rss / tss
+
+
+@mistake(
+    "r_squared", "RSS measures how far `y_pred` lies from the mean. It should measure how far it lies from `y_true`."
+)
+def one_minus_explained(y_true, y_pred):
+    rss = np.sum((y_pred - y_true.mean()) ** 2)
+    tss = np.sum((y_true - y_true.mean()) ** 2)
+    return 1 - rss / tss
+
+
+@mistake("r_squared", "RSS and TSS hold only the last row's terms. Add each term to its total with `+=`.")
+def last_row_only(y_true, y_pred):
+    rss = (y_true[-1] - y_pred[-1]) ** 2
+    tss = (y_true[-1] - y_true.mean()) ** 2
+    return 1 - rss / tss
+
+
+@mistake("r_squared", "This is the correlation between targets and predictions, not R². Use `1 - RSS/TSS`.")
+def correlation(y_true, y_pred):
+    return np.corrcoef(y_true, y_pred)[0, 1]
+
+
 @alternative("r_squared")
 def with_variance(y_true, y_pred):
     return 1 - np.mean(np.square(y_pred - y_true)) / np.var(y_true)

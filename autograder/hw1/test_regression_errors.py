@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lingrade.suite import alternative, mistake
+from reference.regression import regression_errors
 
 pytestmark = pytest.mark.exercise("regression_errors")
 
@@ -81,6 +82,228 @@ def power_before_division(y_true, y_pred):
 def mean_of_the_sum(y_true, y_pred):
     rss = np.sum((y_true - y_pred) ** 2)
     return {"rss": rss, "mse": np.mean(rss), "rmse": np.sqrt(np.mean(rss))}
+
+
+def rss_is(*formulas):
+    """Goes by `rss` alone, whatever was then made of it."""
+    return lambda answer, y_true, y_pred: any(np.allclose(answer["rss"], f(y_true, y_pred)) for f in formulas)
+
+
+@mistake(
+    "regression_errors",
+    "The values are squared and then subtracted. Subtract first, then square.",
+    recognise=rss_is(lambda y, p: p @ p - y @ y, lambda y, p: y @ y - p @ p),
+)
+def difference_of_squares(y_true, y_pred):
+    rss = np.sum(y_pred**2 - y_true**2)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": abs(mse) ** 0.5}
+
+
+@mistake(
+    "regression_errors",
+    "Only one side of the subtraction is squared. Use brackets: `(y_pred - y_true) ** 2`.",
+    recognise=rss_is(lambda y, p: np.sum(y - p**2), lambda y, p: np.sum(p - y**2)),
+)
+def squares_one_side(y_true, y_pred):
+    rss = np.sum(y_true - y_pred**2)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": abs(mse) ** 0.5}
+
+
+@mistake(
+    "regression_errors",
+    "The residuals are added up without being squared. A square is written `** 2`.",
+    recognise=rss_is(lambda y, p: np.sum(y - p), lambda y, p: np.sum(p - y), lambda y, p: abs(np.sum(p - y))),
+)
+def not_squared(y_true, y_pred):
+    rss = np.sum(y_pred - y_true)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": abs(mse) ** 0.5}
+
+
+@mistake(
+    "regression_errors",
+    "The residuals are doubled, not squared. A square is written `** 2`, not `* 2`.",
+    recognise=rss_is(lambda y, p: 2 * np.sum(y - p), lambda y, p: 2 * np.sum(p - y)),
+)
+def doubled(y_true, y_pred):
+    rss = np.sum((y_pred - y_true) * 2)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": abs(mse) ** 0.5}
+
+
+@mistake(
+    "regression_errors",
+    "`rss` is the root of the sum of squares, as `np.linalg.norm` gives. It should be the sum itself.",
+    recognise=rss_is(lambda y, p: np.linalg.norm(y - p)),
+)
+def norm_not_squared(y_true, y_pred):
+    rss = np.linalg.norm(y_true - y_pred)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors",
+    "`rss` holds only the last squared residual. Add each to the total with `+=`, inside the loop.",
+    recognise=rss_is(lambda y, p: (y[-1] - p[-1]) ** 2),
+)
+def last_residual(y_true, y_pred):
+    rss = (y_true[-1] - y_pred[-1]) ** 2
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors",
+    "`rss` holds only the first squared residual. Is the `return` indented inside the loop?",
+    recognise=rss_is(lambda y, p: (y[0] - p[0]) ** 2),
+)
+def first_residual(y_true, y_pred):
+    rss = (y_true[0] - y_pred[0]) ** 2
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors",
+    "The first or the last row is left out of `rss`. `range(len(y_true))` visits them all.",
+    recognise=rss_is(lambda y, p: np.sum((y - p)[1:] ** 2), lambda y, p: np.sum((y - p)[:-1] ** 2)),
+)
+def skips_a_row(y_true, y_pred):
+    rss = np.sum((y_true - y_pred)[1:] ** 2)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors",
+    "`rss` is an array of the squared residuals. Add them up.",
+    recognise=rss_is(lambda y, p: (y - p) ** 2),
+)
+def not_summed(y_true, y_pred):
+    rss = (y_true - y_pred) ** 2
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors",
+    "`rss` measures gaps from the targets' mean. A residual is the gap between a prediction and its own target.",
+    recognise=rss_is(lambda y, p: len(y) * y.var(), lambda y, p: np.sum((p - y.mean()) ** 2)),
+)
+def around_the_mean(y_true, y_pred):
+    rss = np.sum((y_true - y_true.mean()) ** 2)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors",
+    "Every prediction is compared with every target: a column minus a row gives an n-by-n table. Keep both of shape "
+    "`(n,)`.",
+    recognise=rss_is(lambda y, p: np.sum((y[:, None] - p) ** 2)),
+)
+def all_pairs(y_true, y_pred):
+    rss = np.sum((y_true[:, None] - y_pred) ** 2)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors",
+    "`rmse` is `sqrt(rss) / n`, which is also `sqrt(mse / n)`. Divide `rss` by n once, then take the root.",
+)
+def root_before_division(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(rss) / len(y_true)}
+
+
+@mistake("regression_errors", "`rmse` equals `mse`. Take its square root.")
+def no_root(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": mse}
+
+
+@mistake("regression_errors", "`rmse` is the square of `mse`. It should be the square root.")
+def square_for_root(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    mse = rss / len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": mse**2}
+
+
+@mistake("regression_errors", "`mse` is cut down to a whole number, as `//` or `int` does. Divide with `/`.")
+def floor_division(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    mse = rss // len(y_true)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake("regression_errors", "`rss` is always divided by 4, the length of the example. Divide by `len(y_true)`.")
+def fixed_n(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    mse = rss / 4
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors",
+    "`mse` is the residuals' variance, which ignores a constant offset. Take the mean of their squares.",
+)
+def residual_variance(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    mse = np.var(y_true - y_pred)
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors", "`mse` is the square of the mean residual. Square each residual first, then take the mean."
+)
+def square_of_mean(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    mse = np.mean(y_true - y_pred) ** 2
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+@mistake(
+    "regression_errors", "`mse` is the mean of the residuals' absolute values. It should be the mean of their squares."
+)
+def mean_absolute(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    mse = np.mean(np.abs(y_true - y_pred))
+    return {"rss": rss, "mse": mse, "rmse": np.sqrt(mse)}
+
+
+def is_rounded(answer, y_true, y_pred):
+    right = regression_errors(y_true, y_pred)
+    return all(
+        abs(answer[key] - value) < 1e-9
+        or any(answer[key] == round(answer[key], d) and abs(answer[key] - value) <= 10.0**-d for d in range(1, 6))
+        for key, value in right.items()
+    )
+
+
+@mistake(
+    "regression_errors",
+    "The results are rounded. Return the full values, and round only to print.",
+    recognise=is_rounded,
+)
+def rounded(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    mse = round(rss / len(y_true), 2)
+    return {"rss": rss, "mse": mse, "rmse": round(mse**0.5, 2)}
+
+
+@mistake(
+    "regression_errors",
+    "The three numbers are right, but come back as a sequence. Return a dict with the keys `rss`, `mse` and `rmse`.",
+)
+def in_a_tuple(y_true, y_pred):
+    rss = np.sum((y_true - y_pred) ** 2)
+    return rss, rss / len(y_true), np.sqrt(rss / len(y_true))
 
 
 @alternative("regression_errors")
