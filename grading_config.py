@@ -36,5 +36,26 @@ CONFIG = Config(
                 "reading_weights": Written(points=2),
             },
         ),
+        "hw4": Assignment(
+            title="Homework 4: Margins and many classes",
+            reference="margins",
+            forbidden=FROM_SCRATCH,
+            exercises={
+                "margin_width": Exercise(points=1),
+                "svm_objective": Exercise(points=3),
+                "svm_subgradient": Exercise(points=3),
+                "svm_fit": Exercise(points=3),
+                "support_vectors": Exercise(points=1),
+                "ovr_predict": Exercise(points=1),
+                "ovo_predict": Exercise(points=2),
+                "softmax": Exercise(points=3),
+                "cross_entropy": Exercise(points=1),
+                "softmax_gradient": Exercise(points=2),
+            },
+            written={
+                "choosing_c": Written(points=2),
+                "middle_class": Written(points=3),
+            },
+        ),
     },
 )

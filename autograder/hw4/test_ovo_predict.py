@@ -1,0 +1,221 @@
+import numpy as np
+import pytest
+
+from lingrade.suite import alternative, mistake
+
+pytestmark = pytest.mark.exercise("ovo_predict")
+
+
+def ballots(data, K, n, tied=False, zeros=0.0):
+    """Scores for n rows, picked from many by whether their vote is tied. A share of the scores is exactly 0."""
+    first, second = np.triu_indices(K, 1)
+    scores = data.numbers((600, len(first)), 0.1, 3) * (data.rng.random((600, len(first))) >= zeros)
+    votes = np.eye(K)[np.where(scores >= 0, second, first)].sum(axis=1)
+    leaders = np.sum(votes == votes.max(axis=1, keepdims=True), axis=1)
+    return scores[(leaders > 1) == tied][:n], K
+
+
+@pytest.mark.weight(4)
+def test_most_votes(check, data):
+    """Picks the class that wins the most of its pairs."""
+    for K, n in ((3, 30), (4, 40), (6, 25), (2, 12), (5, 1)):
+        check.matches_reference(*ballots(data, K, n))
+
+
+def test_zero_scores(check, data):
+    """Counts a score of exactly 0 as a vote for the second class of its pair."""
+    for K in (3, 4):
+        check.matches_reference(*ballots(data, K, 40, zeros=0.35))
+
+
+def test_ties(check, data):
+    """Gives a tied vote to the smallest of the tied classes."""
+    for K, n in ((4, 30), (3, 6), (5, 30)):
+        check.matches_reference(*ballots(data, K, n, tied=True))
+
+
+@mistake(
+    "ovo_predict",
+    "The votes go the wrong way. In the pair (i, j), a score of 0 or more is a vote for j, the larger class.",
+)
+def signs_swapped(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0, first, second)].sum(axis=1)
+    return votes.argmax(axis=1)
+
+
+@mistake(
+    "ovo_predict",
+    "The votes go the wrong way. In the pair (i, j), a score of 0 or more is a vote for j, the larger class.",
+)
+def signs_swapped_strictly(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores > 0, first, second)].sum(axis=1)
+    return votes.argmax(axis=1)
+
+
+@mistake(
+    "ovo_predict",
+    "A score of exactly 0 votes for the first class of its pair. It should vote for the second: use `>=`.",
+)
+def zero_for_first(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores > 0, second, first)].sum(axis=1)
+    return votes.argmax(axis=1)
+
+
+@mistake("ovo_predict", "A score of exactly 0 casts no vote. It should vote for the second class of its pair.")
+def zero_abstains(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    classes = np.eye(n_classes)
+    votes = (pair_scores > 0) @ classes[second] + (pair_scores < 0) @ classes[first]
+    return votes.argmax(axis=1)
+
+
+@mistake(
+    "ovo_predict",
+    "The columns are read as (0, 1), (0, 2), (1, 2), (0, 3), ... All the pairs of class 0 come first: (0, 1), (0, 2),"
+    " (0, 3), ...",
+)
+def pairs_by_second(pair_scores, n_classes):
+    second, first = np.tril_indices(n_classes, -1)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].sum(axis=1)
+    return votes.argmax(axis=1)
+
+
+@mistake("ovo_predict", "The scores themselves are added up. Each pair casts one vote, however large its score.")
+def adds_scores(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    classes = np.eye(n_classes)
+    return np.argmax(pair_scores @ (classes[second] - classes[first]), axis=1)
+
+
+@mistake("ovo_predict", "Each vote is weighted by the size of its score. Every vote counts as 1.")
+def weighted_votes(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    classes = np.eye(n_classes)
+    votes = pair_scores.clip(min=0) @ classes[second] - pair_scores.clip(max=0) @ classes[first]
+    return votes.argmax(axis=1)
+
+
+@mistake("ovo_predict", "A tied vote goes to the largest of the tied classes. Give it to the smallest.")
+def ties_to_largest(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].sum(axis=1)
+    return n_classes - 1 - votes[:, ::-1].argmax(axis=1)
+
+
+@mistake(
+    "ovo_predict",
+    "A tied vote is settled by the summed scores, as in scikit-learn. Here it goes to the smallest of the tied "
+    "classes.",
+)
+def ties_by_scores(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    classes = np.eye(n_classes)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].sum(axis=1)
+    return np.argmax(votes + 1e-3 * pair_scores @ (classes[second] - classes[first]), axis=1)
+
+
+@mistake(
+    "ovo_predict",
+    "A tied vote goes to whichever class got a vote first, as with `Counter.most_common`. Give it to the smallest.",
+)
+def ties_to_first_seen(pair_scores, n_classes):
+    from collections import Counter
+
+    first, second = np.triu_indices(n_classes, 1)
+    return [Counter(row).most_common(1)[0][0] for row in np.where(pair_scores >= 0, second, first)]
+
+
+@mistake("ovo_predict", "Negative scores cast no vote. A negative score is a vote for the first class of its pair.")
+def only_positive_votes(pair_scores, n_classes):
+    _, second = np.triu_indices(n_classes, 1)
+    return np.argmax((pair_scores >= 0) @ np.eye(n_classes)[second], axis=1)
+
+
+@mistake("ovo_predict", "The class with the fewest votes is picked. Pick the one with the most.")
+def fewest_votes(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].sum(axis=1)
+    return votes.argmin(axis=1)
+
+
+@mistake("ovo_predict", "This is the table of votes. Return the class with the most votes in each row.")
+def the_votes(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].sum(axis=1)
+    return votes
+
+
+@mistake("ovo_predict", "This is the winner's number of votes. Return the winning class: `argmax`, not `max`.")
+def the_count(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].sum(axis=1)
+    return votes.max(axis=1)
+
+
+@mistake("ovo_predict", "This finds the best row for each class. Find the best class for each row, with `axis=1`.")
+def down_the_columns(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].sum(axis=1)
+    return votes.argmax(axis=0)
+
+
+@mistake("ovo_predict", "The votes of earlier rows are carried over. Start each row's count from zero.")
+def votes_carry_over(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].sum(axis=1)
+    return votes.cumsum(axis=0).argmax(axis=1)
+
+
+@mistake(
+    "ovo_predict",
+    "This is the column with the highest score. A column is a pair of classes, not a class: count the pairs' votes.",
+)
+def best_column(pair_scores, n_classes):
+    return pair_scores.argmax(axis=1)
+
+
+@mistake("ovo_predict", "Every pair reads column 0. Move on to the next column after each pair.")
+def column_never_advances(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores[:, :1] >= 0, second, first)].sum(axis=1)
+    return votes.argmax(axis=1)
+
+
+@mistake(
+    "ovo_predict",
+    "The pair (i, j) reads column `i + j - 1`, which is right only up to three classes. Count the pairs as you go.",
+)
+def column_from_sum(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores[:, first + second - 1] >= 0, second, first)].sum(axis=1)
+    return votes.argmax(axis=1)
+
+
+@mistake("ovo_predict", "The scores are compared with 0.5, as if they were probabilities. Compare them with 0.")
+def threshold_half(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores >= 0.5, second, first)].sum(axis=1)
+    return votes.argmax(axis=1)
+
+
+@alternative("ovo_predict")
+def nested_loops(pair_scores, n_classes):
+    winners = []
+    for row in pair_scores:
+        votes, column = [0] * n_classes, 0
+        for i in range(n_classes):
+            for j in range(i + 1, n_classes):
+                votes[i if row[column] < 0 else j] += 1
+                column += 1
+        winners.append(votes.index(max(votes)))
+    return winners
+
+
+@alternative("ovo_predict")
+def wins_less_losses(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    classes = np.eye(n_classes)
+    return np.argmax(np.where(pair_scores < 0, -1, 1) @ (classes[second] - classes[first]), axis=1)

@@ -1,0 +1,364 @@
+import numpy as np
+import pytest
+
+from autograder.hw4.problems import (
+    solved_svm,
+)
+from lingrade.suite import alternative, mistake
+from reference.margins import svm_fit, svm_objective, svm_subgradient
+
+pytestmark = pytest.mark.exercise("svm_fit")
+
+
+GAP = 0.02  # as the statement says. It also promises at most 25 rows, 3 features, entries up to 5 and C from 0.1 to 3.
+
+
+def reaches_the_optimum(check, rng, d, C, inside, edge_weight, outside):
+    X, y, least = solved_svm(rng, d, C, inside, edge_weight, outside)
+    w, b = check.call(X, y, C)
+    given = f"With `X` of shape {X.shape} and `C` = {C:g}"
+    assert np.isfinite(np.append(w, b)).all(), f"{given}: `w` or `b` is NaN or infinite."
+    with np.errstate(all="ignore"):
+        excess = svm_objective(X, y, w.astype(float), float(b), C) / least - 1
+    assert excess <= GAP, (
+        f"{given}: your objective is {100 * excess:.3g}% above the least possible, and should be within {GAP:.0%}. "
+        "The recipe in the statement gets there."
+    )
+
+
+def test_separable(check, rng):
+    """Finds the widest margin between classes that can be separated."""
+    reaches_the_optimum(check, rng, d=2, C=3.0, inside=[], edge_weight=1.5, outside=14)
+    reaches_the_optimum(check, rng, d=3, C=1.5, inside=[], edge_weight=0.8, outside=11)
+
+
+def test_overlapping(check, rng):
+    """Comes within 2% of the least objective where the classes overlap."""
+    reaches_the_optimum(
+        check, rng, d=3, C=2.0, inside=rng.uniform([-0.6, 0.3], [-0.4, 0.6]), edge_weight=0.7, outside=13
+    )
+    reaches_the_optimum(
+        check, rng, d=1, C=0.5, inside=rng.uniform([-0.5, 0.3], [-0.2, 0.8]), edge_weight=0.3, outside=9
+    )
+
+
+def test_small_c(check, rng):
+    """Comes within 2% of the least objective where a small `C` leaves most rows inside the margin."""
+    reaches_the_optimum(check, rng, d=2, C=0.1, inside=rng.uniform(0.4, 0.8, 8), edge_weight=0.05, outside=3)
+    reaches_the_optimum(check, rng, d=3, C=0.2, inside=rng.uniform(0.4, 0.8, 4), edge_weight=0.1, outside=3)
+
+
+def is_optimal(answer, X, y, C):
+    return svm_objective(X, y, *answer, C) <= 1.01 * svm_objective(X, y, *svm_fit(X, y, C), C)
+
+
+@mistake(
+    "svm_fit",
+    "Your result is the best one for `C / n`. Add up the hinge losses rather than averaging them; or, if you step one"
+    " row at a time, give each row only `w / n` of the penalty's slope.",
+    recognise=lambda answer, X, y, C: is_optimal(answer, X, y, C / len(y)),
+)
+def mean_hinge(X, y, C):
+    C = C / len(y)
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "Your result is the best one for `C` = 1, whatever `C` is given. Pass `C` on.",
+    recognise=lambda answer, X, y, C: is_optimal(answer, X, y, 1.0),
+)
+def ignores_c(X, y, C):
+    C = 1.0
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "Your result is the best one for `1 / C`. `C` multiplies the hinge loss, not the penalty on `w`.",
+    recognise=lambda answer, X, y, C: is_optimal(answer, X, y, 1 / C),
+)
+def c_on_the_penalty(X, y, C):
+    C = 1 / C
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "Your result is the best one for `C / 2`, so the penalty counts double. Its slope is `w`, not `2 * w`.",
+    recognise=lambda answer, X, y, C: is_optimal(answer, X, y, C / 2),
+)
+def penalty_doubled(X, y, C):
+    C = C / 2
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "`w` and `b` are still the zeros that they started as. Check that each step is subtracted and assigned, and that "
+    "the best pair is replaced whenever the objective is lower.",
+)
+def never_moves(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w + rate * dw, b + rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "`b` stays at 0. Step it along with `w`, and keep it along with the best `w`.",
+    recognise=lambda answer, X, y, C: answer.b == 0 and answer.w.any(),
+)
+def no_intercept(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w = w - rate * dw
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "`b` has the wrong sign: your result fits the score `X @ w - b`, as some books write it. Here it is `X @ w + b`.",
+    recognise=lambda answer, X, y, C: is_optimal((answer.w, -answer.b), X, y, C),
+)
+def subtracts_b(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best[0], -best[1]
+
+
+@mistake(
+    "svm_fit",
+    "`w` and `b` both have the wrong sign, so the classes have changed sides. Use the labels as they are given.",
+    recognise=lambda answer, X, y, C: is_optimal(answer, X, -y, C),
+)
+def classes_swapped(X, y, C):
+    y = -y
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "`w` is scaled to length 1. Its length sets the width of the margin, so return it as it is.",
+    recognise=lambda answer, X, y, C: np.isclose(answer.w @ answer.w, 1),
+)
+def unit_length(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best[0] / np.linalg.norm(best[0]), best[1] / np.linalg.norm(best[0])
+
+
+def is_the_first_step(answer, X, y, C):
+    downhill, moved = np.append(y @ X, y.sum()), np.append(*answer)
+    return moved.any() and np.allclose(moved / np.linalg.norm(moved), downhill / np.linalg.norm(downhill))
+
+
+@mistake(
+    "svm_fit",
+    "The result lies along the very first step. Check that the subgradient is worked out afresh at each step, from "
+    "the new `w` and `b`, and that the `return` is outside the loop.",
+    recognise=is_the_first_step,
+)
+def one_direction(X, y, C):
+    dw, db = svm_subgradient(X, y, np.zeros(X.shape[1]), 0.0, C)
+    length = np.sqrt(dw @ dw + db**2)
+    return -dw / length, -db / length
+
+
+@mistake(
+    "svm_fit",
+    "Every step has the same length, so the walk jumps to and fro and never settles. Step t has length `0.99**t`.",
+)
+def steps_never_shrink(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for _ in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99 / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "The steps go uphill. Subtract the subgradient; do not add it.",
+    recognise=lambda answer, X, y, C: (
+        svm_objective(X, y, *answer, C) > 20 * C * len(y) and answer.w @ (y @ X) + answer.b * y.sum() < 0
+    ),
+)
+def uphill(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w + rate * dw, b + rate * db
+    return w, b
+
+
+@mistake("svm_fit", "`b` is stepped uphill. Subtract `db`, just as you subtract `dw`.")
+def b_uphill(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b + rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "The steps follow only the hinge loss, so nothing widens the margin. `dw` also has the penalty's slope, `w`.",
+)
+def no_penalty(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), np.maximum(0, 1 - y * (X @ w + b)).sum()
+    for t in range(1000):
+        pull = C * y * (y * (X @ w + b) < 1)
+        dw, db = -pull @ X, -pull.sum()
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := np.maximum(0, 1 - y * (X @ w + b)).sum()) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake(
+    "svm_fit",
+    "The intercept is penalised like a weight, which drags it towards 0. With a column of ones, leave its weight out "
+    "of the penalty.",
+)
+def penalises_b(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C) + b**2 / 2
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        db += b
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C) + b**2 / 2) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@alternative("svm_fit")
+def last_step_in_place(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for t in range(1000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w -= rate * dw
+        b -= rate * db
+    return list(w), b
+
+
+@alternative("svm_fit")
+def recipe_row_by_row(X, y, C):
+    theta, path = np.zeros(X.shape[1] + 1), []
+    rows = [label * np.append(row, 1) for row, label in zip(X, y, strict=True)]
+    for t in range(1, 601):
+        slope, objective = np.append(theta[:-1], 0), theta[:-1] @ theta[:-1] / 2
+        for row in rows:
+            if (margin := row @ theta) <= 1:
+                slope, objective = slope - C * row, objective + C * (1 - margin)
+        path.append((objective, theta))
+        theta = theta - 0.99**t * slope / np.linalg.norm(slope)
+    theta = min(path, key=lambda visit: visit[0])[1]
+    return theta[:-1], theta[-1]
+
+
+@alternative("svm_fit")
+def plain_shrinking_rate(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), svm_objective(X, y, w, b, C)
+    for t in range(3000):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.1 * 0.998**t
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@alternative("svm_fit")
+def dual_by_pairs(X, y, C):
+    alpha, w = np.zeros(len(y)), np.zeros(X.shape[1])
+    for _ in range(2000):
+        wanted = y - X @ w  # the intercept that would put each row on the edge
+        room_up, room_down = np.where(y > 0, C - alpha, alpha), np.where(y > 0, alpha, C - alpha)
+        i = np.argmax(np.where(room_up > 1e-12, wanted, -np.inf))
+        j = np.argmin(np.where(room_down > 1e-12, wanted, np.inf))
+        if wanted[i] - wanted[j] < 1e-5:
+            break
+        apart = X[i] - X[j]
+        step = min((wanted[i] - wanted[j]) / (apart @ apart + 1e-12), room_up[i], room_down[j])
+        alpha[[i, j]] += step * y[i], -step * y[j]
+        w += step * apart
+    return w, (wanted[i] + wanted[j]) / 2
