@@ -43,15 +43,15 @@ def svm_subgradient(X: Array, y: Integers, w: Array, b: float, C: float) -> Subg
 
 
 def svm_fit(X: Array, y: Integers, C: float) -> Fit:
-    """The best point on a walk from zero whose step t goes a distance of 0.99^t against the subgradient."""
+    """The best point on a walk from zero whose step t goes a distance of 0.98^t against the subgradient."""
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = Fit(w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
         length = float(np.sqrt(dw @ dw + db * db))
         if not length:  # only at the optimum
             break
-        rate = 0.99**t / length
+        rate = 0.98**t / length
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = Fit(w, b), objective

@@ -36,7 +36,8 @@ def test_ties(check, data):
 
 @mistake(
     "ovo_predict",
-    "The votes go the wrong way. In the pair (i, j), a score of 0 or more is a vote for j, the larger class.",
+    "The class that loses the most pairs is picked. Pick the one with the most votes, and check their direction. In "
+    "the pair (i, j), a score of 0 or more is a vote for j, the larger class.",
 )
 def signs_swapped(pair_scores, n_classes):
     first, second = np.triu_indices(n_classes, 1)
@@ -132,13 +133,6 @@ def ties_to_first_seen(pair_scores, n_classes):
 def only_positive_votes(pair_scores, n_classes):
     _, second = np.triu_indices(n_classes, 1)
     return np.argmax((pair_scores >= 0) @ np.eye(n_classes)[second], axis=1)
-
-
-@mistake("ovo_predict", "The class with the fewest votes is picked. Pick the one with the most.")
-def fewest_votes(pair_scores, n_classes):
-    first, second = np.triu_indices(n_classes, 1)
-    votes = np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].sum(axis=1)
-    return votes.argmin(axis=1)
 
 
 @mistake("ovo_predict", "This is the table of votes. Return the class with the most votes in each row.")

@@ -4,7 +4,7 @@ import pytest
 from autograder.hw4.problems import (
     solved_svm,
 )
-from lingrade.suite import alternative, mistake
+from lingrade.suite import alternative, equivalent, mistake
 from reference.margins import svm_fit, svm_objective, svm_subgradient
 
 pytestmark = pytest.mark.exercise("svm_fit")
@@ -48,6 +48,20 @@ def test_small_c(check, rng):
     reaches_the_optimum(check, rng, d=3, C=0.2, inside=rng.uniform(0.4, 0.8, 4), edge_weight=0.1, outside=3)
 
 
+equivalent(
+    "svm_fit",
+    "Any method is allowed, and the walk reaches the optimum from another start, or with one more step.",
+    "(np.zeros(X.shape[1]), 0.0) -> (np.zeros(X.shape[1]), 1.0)",
+    "np.zeros(X.shape[1]) -> np.ones(X.shape[1])",
+    "range(400) -> range(401)",
+)
+equivalent(
+    "svm_fit",
+    "Of two points with the same objective, either will do.",
+    "(objective := svm_objective(X, y, w, b, C)) < lowest -> (objective := svm_objective(X, y, w, b, C)) <= lowest",
+)
+
+
 def is_optimal(answer, X, y, C):
     return svm_objective(X, y, *answer, C) <= 1.01 * svm_objective(X, y, *svm_fit(X, y, C), C)
 
@@ -62,9 +76,9 @@ def mean_hinge(X, y, C):
     C = C / len(y)
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -80,9 +94,9 @@ def ignores_c(X, y, C):
     C = 1.0
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -98,9 +112,9 @@ def c_on_the_penalty(X, y, C):
     C = 1 / C
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -116,9 +130,9 @@ def penalty_doubled(X, y, C):
     C = C / 2
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -133,9 +147,9 @@ def penalty_doubled(X, y, C):
 def never_moves(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w + rate * dw, b + rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -150,9 +164,9 @@ def never_moves(X, y, C):
 def no_intercept(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w = w - rate * dw
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -167,9 +181,9 @@ def no_intercept(X, y, C):
 def subtracts_b(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -185,9 +199,9 @@ def classes_swapped(X, y, C):
     y = -y
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -202,9 +216,9 @@ def classes_swapped(X, y, C):
 def unit_length(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -230,14 +244,14 @@ def one_direction(X, y, C):
 
 @mistake(
     "svm_fit",
-    "Every step has the same length, so the walk jumps to and fro and never settles. Step t has length `0.99**t`.",
+    "Every step has the same length, so the walk jumps to and fro and never settles. Step t has length `0.98**t`.",
 )
 def steps_never_shrink(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for _ in range(1000):
+    for _ in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99 / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98 / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -253,9 +267,9 @@ def steps_never_shrink(X, y, C):
 )
 def uphill(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w + rate * dw, b + rate * db
     return w, b
 
@@ -264,9 +278,9 @@ def uphill(X, y, C):
 def b_uphill(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b + rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
@@ -280,10 +294,10 @@ def b_uphill(X, y, C):
 def no_penalty(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), np.maximum(0, 1 - y * (X @ w + b)).sum()
-    for t in range(1000):
+    for t in range(400):
         pull = C * y * (y * (X @ w + b) < 1)
         dw, db = -pull @ X, -pull.sum()
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := np.maximum(0, 1 - y * (X @ w + b)).sum()) < lowest:
             best, lowest = (w, b), objective
@@ -298,10 +312,10 @@ def no_penalty(X, y, C):
 def penalises_b(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C) + b**2 / 2
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
         db += b
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C) + b**2 / 2) < lowest:
             best, lowest = (w, b), objective
@@ -311,9 +325,9 @@ def penalises_b(X, y, C):
 @alternative("svm_fit")
 def last_step_in_place(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
-    for t in range(1000):
+    for t in range(400):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.99**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
         w -= rate * dw
         b -= rate * db
     return list(w), b
@@ -323,13 +337,13 @@ def last_step_in_place(X, y, C):
 def recipe_row_by_row(X, y, C):
     theta, path = np.zeros(X.shape[1] + 1), []
     rows = [label * np.append(row, 1) for row, label in zip(X, y, strict=True)]
-    for t in range(1, 601):
+    for t in range(1, 401):
         slope, objective = np.append(theta[:-1], 0), theta[:-1] @ theta[:-1] / 2
         for row in rows:
             if (margin := row @ theta) <= 1:
                 slope, objective = slope - C * row, objective + C * (1 - margin)
         path.append((objective, theta))
-        theta = theta - 0.99**t * slope / np.linalg.norm(slope)
+        theta = theta - 0.98**t * slope / np.linalg.norm(slope)
     theta = min(path, key=lambda visit: visit[0])[1]
     return theta[:-1], theta[-1]
 
@@ -338,9 +352,9 @@ def recipe_row_by_row(X, y, C):
 def plain_shrinking_rate(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(3000):
+    for t in range(1000):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.1 * 0.998**t
+        rate = 0.1 * 0.995**t
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective

@@ -51,6 +51,7 @@ equivalent(
     "Either choice is allowed at a margin of exactly 1.",
     "_margins(X, y, w, b) < 1 -> _margins(X, y, w, b) <= 1",
 )
+equivalent("svm_subgradient", "The labels are -1 and +1, so dividing by one is multiplying by it.", "C * y -> C / y")
 
 
 @mistake(
