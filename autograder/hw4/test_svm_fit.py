@@ -274,19 +274,6 @@ def uphill(X, y, C):
     return w, b
 
 
-@mistake("svm_fit", "`b` is stepped uphill. Subtract `db`, just as you subtract `dw`.")
-def b_uphill(X, y, C):
-    w, b = np.zeros(X.shape[1]), 0.0
-    best, lowest = (w, b), svm_objective(X, y, w, b, C)
-    for t in range(400):
-        dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
-        w, b = w - rate * dw, b + rate * db
-        if (objective := svm_objective(X, y, w, b, C)) < lowest:
-            best, lowest = (w, b), objective
-    return best
-
-
 @mistake(
     "svm_fit",
     "The steps follow only the hinge loss, so nothing widens the margin. `dw` also has the penalty's slope, `w`.",
@@ -354,7 +341,7 @@ def plain_shrinking_rate(X, y, C):
     best, lowest = (w, b), svm_objective(X, y, w, b, C)
     for t in range(1000):
         dw, db = svm_subgradient(X, y, w, b, C)
-        rate = 0.1 * 0.995**t
+        rate = 0.1 * 0.993**t
         w, b = w - rate * dw, b - rate * db
         if (objective := svm_objective(X, y, w, b, C)) < lowest:
             best, lowest = (w, b), objective
