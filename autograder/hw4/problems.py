@@ -1,6 +1,10 @@
 """Hidden inputs that several exercises share. Each is built backwards from the situation that it must show."""
 
+from functools import lru_cache
+
 import numpy as np
+
+from reference.margins import svm_fit, svm_objective
 
 
 def both_signs(rng, n):
@@ -56,6 +60,21 @@ def solved_svm(rng, d, C, inside, edge_weight, outside):
     rotation = np.linalg.qr(rng.normal(size=(d, d)))[0]
     X, order = np.column_stack([along, across]) @ rotation, rng.permutation(len(y))
     return X[order], y[order], length**2 / 2 + C * np.maximum(0, 1 - margins).sum()
+
+
+def solvable_svm(rng, d, C, gap, **layout):
+    """A `solved_svm` that the statement's recipe gets within `gap` of. The rare one that stalls it is drawn again."""
+    for _ in range(5):
+        X, y, least = solved_svm(rng, d, C, **layout)
+        if _objective_of_recipe(tuple(map(tuple, X)), tuple(y), C) <= (1 + gap) * least:
+            break
+    return X, y, least
+
+
+@lru_cache(maxsize=256)  # every submission meets the same problems
+def _objective_of_recipe(rows, labels, C):
+    X, y = np.array(rows), np.array(labels)
+    return svm_objective(X, y, *svm_fit(X, y, C), C)
 
 
 def every_class(rng, n, K):

@@ -27,13 +27,14 @@ def test_large_scores(check, data):
 
 def test_scores_far_apart(check, data, rng):
     """Stays right when scores near +1000 and near -1000 meet, in different rows or in the same one."""
-    check.matches_reference(rng.permutation([[996], [-996], [0], [500]]) + data.numbers((4, 4)))
+    check.matches_reference(rng.permutation([[996], [-996], [0], [20]]) + data.numbers((4, 4)))
     check.matches_reference(rng.permuted(np.tile([996, 996, -996, -996, 0], (3, 1)), axis=1) + data.numbers((3, 5)))
 
 
 COLUMNS = "Each column adds up to 1. It is each row that should: use `axis=-1`."
 WHOLE_TABLE = "The whole table adds up to 1. Each row should: sum with `axis=-1, keepdims=True`."
 NO_KEEPDIMS = "Each row's sum or maximum is lined up with the columns instead of the rows. Use `keepdims=True`."
+WRONG_SHIFT = "`exp` overflows where scores are far apart. Subtract the row's largest score, not its smallest or mean."
 ONLY_TABLES = "Your function fails on a single vector, which has no axis 1. Use `axis=-1`, the last axis."
 
 
@@ -52,13 +53,15 @@ def one_maximum(scores):
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
-@mistake(
-    "softmax",
-    "The shift leaves large scores, so `exp` overflows where a row's scores are far apart. Subtract the row's largest"
-    " score, not its smallest or its mean.",
-)
+@mistake("softmax", WRONG_SHIFT)
 def subtracts_minimum(scores):
     powers = np.exp(scores - scores.min(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+@mistake("softmax", WRONG_SHIFT)
+def subtracts_mean(scores):
+    powers = np.exp(scores - scores.mean(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
 
 

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.exercise("support_vectors")
 def test_rows(check, data, rng):
     """Lists the rows that are on the edge, inside the margin or misclassified, in increasing order."""
     for n, d in ((20, 3), (10, 1), (5, 6)):
-        margins = rng.permutation(np.append(mixed_margins(rng, n), [1, 1]))
+        margins = rng.permutation(np.append(mixed_margins(rng, n), [0.9995, 1.0005]))
         check.matches_reference(*with_margins(data, margins, d), 0.001)
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from autograder.hw4.problems import (
-    solved_svm,
+    solvable_svm,
 )
 from lingrade.suite import alternative, equivalent, mistake
 from reference.margins import svm_fit, svm_objective, svm_subgradient
@@ -13,8 +13,8 @@ pytestmark = pytest.mark.exercise("svm_fit")
 GAP = 0.02  # as the statement says. It also promises at most 25 rows, 3 features, entries up to 5 and C from 0.1 to 3.
 
 
-def reaches_the_optimum(check, rng, d, C, inside, edge_weight, outside):
-    X, y, least = solved_svm(rng, d, C, inside, edge_weight, outside)
+def reaches_the_optimum(check, rng, d, C, **layout):
+    X, y, least = solvable_svm(rng, d, C, GAP / 4, **layout)
     w, b = check.call(X, y, C)
     given = f"With `X` of shape {X.shape} and `C` = {C:g}"
     assert np.isfinite(np.append(w, b)).all(), f"{given}: `w` or `b` is NaN or infinite."
