@@ -162,6 +162,152 @@ def returns_a_dict(predictions, truth):
     return {"bias_squared": np.mean(bias**2), "variance": predictions.var(axis=0).mean()}
 
 
+@mistake(
+    "bias_variance",
+    "The first item is the length of the vector of biases, over n. `np.linalg.norm` takes a root: square it.",
+)
+def norm_not_squared(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return np.linalg.norm(bias) / len(truth), predictions.var(axis=0).mean()
+
+
+@mistake(
+    "bias_variance",
+    "The squared biases are divided by the number of refits. Divide by the number of points, the columns.",
+)
+def bias_over_m(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return np.sum(bias**2) / len(predictions), predictions.var(axis=0).mean()
+
+
+@mistake(
+    "bias_variance",
+    "Both sums over the points are divided by the number of refits. Divide by the number of points, the columns.",
+)
+def both_over_m(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return np.sum(bias**2) / len(predictions), predictions.var(axis=0).sum() / len(predictions)
+
+
+@mistake(
+    "bias_variance",
+    "The points' variances are added up and divided by the number of refits. Divide by the number of points, the "
+    "columns.",
+)
+def variance_over_m(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return np.mean(bias**2), predictions.var(axis=0).sum() / len(predictions)
+
+
+@mistake("bias_variance", "The biases are added up and then squared, so opposite signs cancel. Square each one first.")
+def squares_the_sum(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return bias.sum() ** 2 / len(truth), predictions.var(axis=0).mean()
+
+
+@mistake("bias_variance", "Only the truth is squared. Put brackets round the difference, then square.")
+def squares_only_the_truth(predictions, truth):
+    return np.mean(predictions.mean(axis=0) - truth**2), predictions.var(axis=0).mean()
+
+
+@mistake("bias_variance", "The first item is a difference of squares. Subtract the truth first, then square.")
+def difference_of_squares(predictions, truth):
+    return np.mean(predictions.mean(axis=0) ** 2 - truth**2), predictions.var(axis=0).mean()
+
+
+@mistake(
+    "bias_variance", "The errors are averaged along each row before squaring. Average across the refits: `axis=0`."
+)
+def bias_of_each_refit(predictions, truth):
+    return np.mean((predictions - truth).mean(axis=1) ** 2), predictions.var(axis=0).mean()
+
+
+@mistake(
+    "bias_variance", "Each mean prediction is compared with the mean of `truth`. Compare it with its own point's truth."
+)
+def mean_of_the_truth(predictions, truth):
+    return np.mean((predictions.mean(axis=0) - truth.mean()) ** 2), predictions.var(axis=0).mean()
+
+
+@mistake("bias_variance", "Only the last point's bias counts. Does `=` stand for `+=`, or is the sum outside the loop?")
+def last_bias_only(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return bias[-1] ** 2 / len(truth), predictions.var(axis=0).mean()
+
+
+@mistake("bias_variance", "Only the last point's variance counts. Is the total reset or overwritten inside the loop?")
+def last_variance_only(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return np.mean(bias**2), predictions[:, -1].var() / len(truth)
+
+
+@mistake("bias_variance", "Only the last point counts. Add to both totals inside the loop, with `+=`.")
+def last_point_only(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return bias[-1] ** 2 / len(truth), predictions[:, -1].var() / len(truth)
+
+
+@mistake("bias_variance", "Only the first point counts. Is the `return` indented inside the loop?")
+def first_point_only(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return bias[0] ** 2 / len(truth), predictions[:, 0].var() / len(truth)
+
+
+@mistake(
+    "bias_variance",
+    "Only the table's last entry counts towards the variance. Add to the total inside both loops, with `+=`.",
+)
+def last_entry_only(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    spread = predictions - predictions.mean(axis=0)
+    return np.mean(bias**2), spread[-1, -1] ** 2 / predictions.size
+
+
+@mistake(
+    "bias_variance",
+    "Only the last refit counts towards the variance. Add up every refit's squared deviation, with `+=`.",
+)
+def last_refit_only(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    spread = predictions - predictions.mean(axis=0)
+    return np.mean(bias**2), np.sum(spread[-1] ** 2) / predictions.size
+
+
+@mistake(
+    "bias_variance",
+    "The variance is always zero. Deviations from a mean cancel unless each is squared before they are averaged.",
+)
+def deviations_cancel(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    spread = predictions - predictions.mean(axis=0)
+    return np.mean(bias**2), spread.mean()
+
+
+@mistake("bias_variance", "The second item averages the sizes of the deviations. It should average their squares.")
+def absolute_deviations(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    spread = predictions - predictions.mean(axis=0)
+    return np.mean(bias**2), np.abs(spread).mean()
+
+
+@mistake("bias_variance", "The standard deviations are averaged and then squared. Square each one first.")
+def squares_the_mean_deviation(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return np.mean(bias**2), predictions.std(axis=0).mean() ** 2
+
+
+@mistake("bias_variance", "Each point's variance is squared. `np.var` has already squared the deviations.")
+def variances_squared(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return np.mean(bias**2), np.mean(predictions.var(axis=0) ** 2)
+
+
+@mistake("bias_variance", "The second item is the root of the variance. Return it without the root.")
+def root_of_variance(predictions, truth):
+    bias = predictions.mean(axis=0) - truth
+    return np.mean(bias**2), np.sqrt(predictions.var(axis=0).mean())
+
+
 @alternative("bias_variance")
 def with_loops(predictions, truth):
     bias_squared = variance = 0

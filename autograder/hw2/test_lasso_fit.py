@@ -105,6 +105,23 @@ def rough_mistake(explanation):
     return lambda function: mistake("lasso_fit", explanation, recognise=partial(resembles, function))(function)
 
 
+def follows(update, answer, X, y, lam):
+    """On the path of an update that may never settle, so that the answer depends on the number of sweeps."""
+    Xc, w = X - X.mean(axis=0), np.zeros(X.shape[1])
+    between, with_target = Xc.T @ Xc / len(y), Xc.T @ y / len(y)
+    for sweep in range(1001):
+        before = w.copy()
+        for j in range(len(w)):
+            w[j] = update(with_target[j] - between[j] @ w, between[j, j], w[j], lam / 2)
+        if not np.abs(w).max() < 1e6:
+            return not np.abs(answer[0]).max() < 1e6
+        if sweep and np.allclose(answer[0], w, atol=1e-3):
+            return bool(np.isclose(answer[1], np.mean(y - X @ answer[0])))
+        if sweep and np.abs(w - before).max() < 1e-9:
+            break
+    return False
+
+
 TOO_WEAK = (
     "The penalty has almost no effect. If your update uses sums over the rows where the statement has means, "
     "the threshold must grow to match: `n * lam / 2`."
@@ -336,7 +353,11 @@ def thresholds_after_dividing(X, y, lam):
     return w, y.mean() - X.mean(axis=0) @ w
 
 
-@rough_mistake("The update is not divided by the column's mean square, which is 1 only for standardised features.")
+@mistake(
+    "lasso_fit",
+    "The update is not divided by the column's mean square, which is 1 only for standardised features.",
+    recognise=partial(follows, lambda pull, square, old, t: soft_threshold(pull + square * old, t)),
+)
 def assumes_unit_variance(X, y, lam):
     Xc, yc = X - X.mean(axis=0), y - y.mean()
     w = np.zeros(Xc.shape[1])
@@ -367,8 +388,10 @@ def mean_over_sum(X, y, lam):
     return w, y.mean() - X.mean(axis=0) @ w
 
 
-@rough_mistake(
-    "Each weight is fitted to a residual that still has its own feature's part taken out. Add `x_j * w[j]` back first."
+@mistake(
+    "lasso_fit",
+    "Each weight is fitted to a residual that still has its own feature's part taken out. Add `x_j * w[j]` back first.",
+    recognise=partial(follows, lambda pull, square, old, t: soft_threshold(pull, t) / square),
 )
 def full_residual(X, y, lam):
     Xc, yc = X - X.mean(axis=0), y - y.mean()
@@ -412,7 +435,8 @@ def standardises(X, y, lam):
 
 @rough_mistake(
     "Only one sweep is made. Is there an outer loop, with the `return` after it? If you save the old weights, use "
-    "`w.copy()`: plain `before = w` is the same array, so nothing ever seems to change."
+    "`w.copy()`: plain `before = w` is the same array, so nothing ever seems to change. A residual that takes "
+    "out only the features before `j` has the same effect."
 )
 def one_sweep(X, y, lam):
     Xc, yc = X - X.mean(axis=0), y - y.mean()
@@ -498,8 +522,8 @@ def absolute_value_after_the_minimum(X, y, lam):
 
 
 @rough_mistake(
-    "The loop stops as soon as any one weight stands still, as a weight at zero does. Stop only when the largest "
-    "change is tiny."
+    "The loop stops because one weight stands still, as a weight at zero does, while others are still moving. Stop "
+    "only when the largest change of the whole sweep is tiny."
 )
 def stops_when_one_weight_settles(X, y, lam):
     Xc, yc = X - X.mean(axis=0), y - y.mean()
@@ -554,6 +578,224 @@ def too_few_sweeps(X, y, lam):
             r = yc - Xc @ w + x * w[j]
             w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
     return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "Each update uses the weights from before the sweep, which can diverge for correlated features. Use the "
+    "latest values: work out the residual afresh for each weight."
+)
+def stale_weights(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(1000):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ before + x * before[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake(
+    "The residual takes out only the last of the other features. Subtract them all: is it overwritten inside the loop?"
+)
+def one_other_feature(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            others = np.delete(np.arange(len(w)), j)
+            r = yc - Xc[:, others[-1:]] @ w[others[-1:]]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake("The update is divided by the mean square of the raw column. Use the centred one.")
+def raw_mean_square(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / np.mean(X[:, j] ** 2)
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake("The update is divided by the column's standard deviation. Divide by its mean square, without a root.")
+def divides_by_the_deviation(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / x.std()
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake("One mean is subtracted from the whole of `X`. Each column needs its own: `axis=0`.")
+def one_mean_for_the_table(X, y, lam):
+    Xc, yc = X - X.mean(), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@rough_mistake("One mean of the whole of `X` serves for centring and for `b`. Each column needs its own: `axis=0`.")
+def one_mean_throughout(X, y, lam):
+    Xc, yc = X - X.mean(), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean() * w.sum()
+
+
+@rough_mistake("`b` lacks the mean of `y`. Take that mean before centring `y`.")
+def intercept_without_target_mean(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, -X.mean(axis=0) @ w
+
+
+def has_an_array_for_b(answer, X, y, lam):
+    w, b = answer
+    return np.shape(b) == (X.shape[1],) and np.allclose(b, y.mean() - X.mean(axis=0) * w)
+
+
+@mistake(
+    "lasso_fit",
+    "`b` is an array, because `*` multiplies entry by entry. Use `@` between the column means and `w`.",
+    recognise=has_an_array_for_b,
+)
+def intercept_not_summed(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) * w
+
+
+def has_whole_weights(answer, X, y, lam):
+    w = answer[0]
+    return np.array_equal(w, np.round(w)) and np.abs(w).max() < 100 and (w.any() or lam > 0.05)
+
+
+@mistake(
+    "lasso_fit",
+    "Every weight is a whole number. An integer array cuts off whatever is stored in it: start from "
+    "`np.zeros(d)`, and do not round.",
+    recognise=has_whole_weights,
+)
+def integer_weights(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.array([0] * Xc.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake(
+    "lasso_fit",
+    "Every weight is zero, even where `lam` is tiny. Does the loop run, are its updates stored in the `w` that "
+    "you return, and is the threshold the statement's?",
+    recognise=lambda answer, X, y, lam: not np.any(answer[0]),
+)
+def never_moves(X, y, lam):
+    return np.zeros(X.shape[1]), y.mean()
+
+
+def explodes(answer, X, y, lam):
+    """Far too large. With a single feature, or a penalty that keeps the weights at zero, it may not show."""
+    best = lasso_fit(X, y, lam).w
+    return len(best) == 1 or not best.any() or not np.abs(answer[0]).max() < 5 * np.abs(best).max()
+
+
+@mistake(
+    "lasso_fit",
+    "The weights grow far too large, or overflow. Check the signs in the residual or the gradient, and that each "
+    "sum over the rows is divided by n. A gradient step also needs a small enough learning rate.",
+    recognise=explodes,
+)
+def sum_over_mean(X, y, lam):
+    Xc, yc = X - X.mean(axis=0), y - y.mean()
+    w = np.zeros(Xc.shape[1])
+    for _ in range(20):
+        before = w.copy()
+        for j, x in enumerate(Xc.T):
+            r = yc - Xc @ w + x * w[j]
+            w[j] = soft_threshold(x @ r, lam / 2) / (x @ x / len(y))
+        if np.abs(w - before).max() < 1e-6:
+            break
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+def has_a_stronger_penalty(answer, X, y, lam):
+    """The minimum for a larger `lam`, by a factor that no other mistake names."""
+    w, b = answer
+    if not np.isclose(b, np.mean(y - X @ w)):
+        return False
+    if not w.any():
+        return lam > 0.05
+    # At a minimum, the MSE pulls on every non-zero weight with the penalty's strength, and on no weight with more.
+    pull = 2 * X.T @ (y - X @ w - b) / len(y)
+    strength = np.abs(pull).max()
+    return (
+        np.allclose(pull[w != 0], strength * np.sign(w[w != 0]), rtol=0.01)
+        and strength > 1.05 * lam
+        and not np.isclose(strength / lam, [2, len(y)], rtol=0.01).any()
+    )
+
+
+@mistake(
+    "lasso_fit",
+    "This is the lasso for a larger `lam` than the one given, so the threshold is too high. It is `lam / 2` in "
+    "coordinate descent, and the learning rate times `lam` in a proximal step.",
+    recognise=has_a_stronger_penalty,
+)
+def threshold_without_the_rate(X, y, lam):
+    Xc, w = X - X.mean(axis=0), np.zeros(X.shape[1])
+    lr = len(y) / (2 * np.linalg.norm(Xc, 2) ** 2)
+    for _ in range(300):
+        moved = w - lr * 2 / len(y) * Xc.T @ (Xc @ w - y)
+        w = np.sign(moved) * np.maximum(np.abs(moved) - lam, 0)
+    return w, np.mean(y - X @ w)
 
 
 @alternative("lasso_fit")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lingrade.suite import alternative, mistake
-from reference.regularisation import ridge_fit
+from reference.regularisation import ridge_cv_error, ridge_fit
 
 pytestmark = pytest.mark.exercise("ridge_cv_error")
 
@@ -348,6 +348,303 @@ def lam_times_n(X, y, lam, n_folds):
     errors = []
     for fold in np.array_split(np.arange(len(y)), n_folds):
         w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam * (len(y) - len(fold)))
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "One fold too many gets an extra row. Counting from 0, the larger folds are those with `k < n % n_folds`, not"
+    " `<=`.",
+)
+def one_large_fold_too_many(X, y, lam, n_folds):
+    sizes = len(y) // n_folds + (np.arange(n_folds) <= len(y) % n_folds)
+    errors = []
+    for fold in np.split(np.arange(len(y)), np.cumsum(sizes)[:-1]):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake("ridge_cv_error", "Every fold starts at row 0. Move the start to the end of the fold before the next round.")
+def start_never_moves(X, y, lam, n_folds):
+    errors = []
+    for fold in (block - block[0] for block in np.array_split(np.arange(len(y)), n_folds)):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "Every fold's squared errors are divided by `n // n_folds`, though some folds have an extra row. Divide by "
+    "the fold's own size.",
+)
+def divides_by_the_smaller_size(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.sum((X[fold] @ w + b - y[fold]) ** 2) / (len(y) // n_folds))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "Each fold's squared errors are divided by the number of all the rows. Divide by the fold's own size.",
+)
+def fold_over_n(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.sum((X[fold] @ w + b - y[fold]) ** 2) / len(y))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "Each fold's squared errors are divided by the number of training rows. Divide by the fold's own size.",
+)
+def fold_over_training_size(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.sum((X[fold] @ w + b - y[fold]) ** 2) / (len(y) - len(fold)))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "`~` on an array of row numbers counts from the end; it does not select the other rows. Use a boolean mask, "
+    "or `np.delete`.",
+)
+def inverts_the_indices(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(X[~fold], y[~fold], lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "In NumPy, negative row numbers count from the end; they do not leave rows out. Use a boolean mask, or "
+    "`np.delete`.",
+)
+def negates_the_indices(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(X[-fold], y[-fold], lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "Only the last fold's error is divided by `n_folds`. Add to the total inside the loop, with `+=`, and do not "
+    "reset it there.",
+)
+def total_overwritten(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return errors[-1] / n_folds
+
+
+@mistake(
+    "ridge_cv_error", "Only the first fold's error is divided by `n_folds`. Is the `return` indented inside the loop?"
+)
+def returns_the_first_share(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return errors[0] / n_folds
+
+
+@mistake("ridge_cv_error", "The first fold is never validated. The loop should start from 0.")
+def skips_first_fold(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds)[1:]:
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake("ridge_cv_error", "The first fold's error is missing from the total. The loop should start from 0.")
+def skips_first_fold_but_counts_it(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds)[1:]:
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.sum(errors) / n_folds
+
+
+@mistake("ridge_cv_error", "The last fold's error is missing from the total. The loop should run `n_folds` times.")
+def skips_last_fold_but_counts_it(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds)[:-1]:
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.sum(errors) / n_folds
+
+
+@mistake("ridge_cv_error", "The sum of the folds' MSEs is divided by `n_folds - 1`. Divide it by `n_folds`.")
+def one_fold_fewer_in_the_mean(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.sum(errors) / (n_folds - 1)
+
+
+@mistake(
+    "ridge_cv_error",
+    "The intercept has the wrong sign in the residuals. Mind the brackets: they are `y - (X @ w + b)`.",
+)
+def intercept_subtracted(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((y[fold] - X[fold] @ w + b) ** 2))
+    return np.mean(errors)
+
+
+@mistake("ridge_cv_error", "The residuals are averaged without being squared. Square each one first.")
+def residuals_not_squared(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean(X[fold] @ w + b - y[fold]))
+    return np.mean(errors)
+
+
+@mistake("ridge_cv_error", "The residuals are averaged without being squared. Square each one first.")
+def opposite_residuals_not_squared(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean(y[fold] - X[fold] @ w - b))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "Every prediction is compared with every target of the fold, as when shapes `(m, 1)` and `(m,)` meet. Keep "
+    "both flat.",
+)
+def column_minus_row(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean(((X[fold] @ w + b)[:, None] - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake("ridge_cv_error", "The result is the root of the mean MSE. Return it without the root.")
+def root_at_the_end(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.sqrt(np.mean(errors))
+
+
+@mistake(
+    "ridge_cv_error",
+    "The fold's features are centred before predicting. `b` already allows for the means: use the raw rows.",
+)
+def centres_the_fold(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean(((X[fold] - X[fold].mean(axis=0)) @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "The fold's features are centred before predicting. `b` already allows for the means: use the raw rows.",
+)
+def centres_by_the_training_rows(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean(((X[fold] - np.delete(X, fold, axis=0).mean(axis=0)) @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "The row just after each fold is left out of the fit too. A slice stops before its end, so the rest begins at"
+    " `end`, not `end + 1`.",
+)
+def training_skips_a_row(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        rest = np.r_[: fold[0], fold[-1] + 2 : len(y)]
+        w, b = ridge_fit(X[rest], y[rest], lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "The fit leaves out only the fold's first row, so it has seen the others. Leave out the whole fold.",
+)
+def only_one_row_left_out(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold[0], axis=0), np.delete(y, fold[0]), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake("ridge_cv_error", "The fit leaves out row number k, not the rows of fold k. Leave out the whole fold.")
+def leaves_out_row_k(X, y, lam, n_folds):
+    errors = []
+    for k, fold in enumerate(np.array_split(np.arange(len(y)), n_folds)):
+        w, b = ridge_fit(np.delete(X, k, axis=0), np.delete(y, k), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake(
+    "ridge_cv_error",
+    "The fit's penalty uses the number of all the rows. Its n is the number of training rows, as in `ridge_fit`.",
+)
+def penalty_from_all_rows(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y)), n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam * len(y) / (len(y) - len(fold)))
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+@mistake("ridge_cv_error", "The extra rows go to the last folds. The first `n % n_folds` folds should each have one.")
+def larger_folds_last(X, y, lam, n_folds):
+    errors = []
+    for fold in np.array_split(np.arange(len(y))[::-1], n_folds):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
+        errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
+    return np.mean(errors)
+
+
+def is_wrong_for_uneven_folds(answer, X, y, lam, n_folds):
+    return len(y) % n_folds and np.isfinite(answer) and not np.isclose(answer, ridge_cv_error(X, y, lam, n_folds))
+
+
+@mistake(
+    "ridge_cv_error",
+    "The result is right when the rows divide evenly, and wrong otherwise. Print your folds for 11 rows and 4 "
+    "folds: they should be rows 0-2, 3-5, 6-8 and 9-10, and each fold's MSE should count equally.",
+    recognise=is_wrong_for_uneven_folds,
+)
+def starts_ignore_the_extra_rows(X, y, lam, n_folds):
+    size, extra = divmod(len(y), n_folds)
+    errors = []
+    for fold in (k * size + np.arange(size + (k < extra)) for k in range(n_folds)):
+        w, b = ridge_fit(np.delete(X, fold, axis=0), np.delete(y, fold), lam)
         errors.append(np.mean((X[fold] @ w + b - y[fold]) ** 2))
     return np.mean(errors)
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lingrade.suite import alternative, mistake
+from reference.regularisation import ridge_fit
 
 pytestmark = pytest.mark.exercise("ridge_fit")
 
@@ -247,6 +248,125 @@ def weights_of_standardised_features(X, y, lam):
     Xc = (X - X.mean(axis=0)) / X.std(axis=0)
     w = np.linalg.solve(Xc.T @ Xc + len(y) * lam * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
     return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake("ridge_fit", "`Xc.T @ yc` is multiplied by the matrix, not by its inverse. Use `np.linalg.solve`.")
+def never_solves(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = (Xc.T @ Xc + len(y) * lam * np.eye(X.shape[1])) @ Xc.T @ (y - y.mean())
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake(
+    "ridge_fit",
+    "Only the diagonal of `Xc.T @ Xc` is used, so each weight is fitted as if it were alone. Add `n * lam * "
+    "np.eye(d)` to the whole matrix, and check the brackets.",
+)
+def diagonal_only(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve((Xc.T @ Xc + len(y) * lam) * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake("ridge_fit", "The matrix is inverted entry by entry, as `1 / A` and `A ** -1` do. Use `np.linalg.solve`.")
+def reciprocals_for_inverse(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = (1 / (Xc.T @ Xc + len(y) * lam * np.eye(X.shape[1]))) @ Xc.T @ (y - y.mean())
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake(
+    "ridge_fit",
+    "`w` is a matrix, because `*` multiplies entry by entry. Use `@` after the inverse, or `np.linalg.solve`.",
+)
+def inverse_times_entrywise(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.inv(Xc.T @ Xc + len(y) * lam * np.eye(X.shape[1])) * (Xc.T @ (y - y.mean()))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake("ridge_fit", "`w` is a matrix, because `/` divides entry by entry. Use `np.linalg.solve`.")
+def divides_by_the_matrix(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = Xc.T @ (y - y.mean()) / (Xc.T @ Xc + len(y) * lam * np.eye(X.shape[1]))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake("ridge_fit", "The penalty is added after inverting. Add it to `Xc.T @ Xc` first.")
+def penalty_outside_the_inverse(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = (np.linalg.pinv(Xc.T @ Xc) + len(y) * lam * np.eye(X.shape[1])) @ Xc.T @ (y - y.mean())
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake(
+    "ridge_fit",
+    "The penalty is added to the singular values, not to their squares. Each factor is `s / (s**2 + n * lam)`.",
+)
+def singular_values_not_squared(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    U, s, Vt = np.linalg.svd(Xc, full_matrices=False)
+    w = Vt.T @ (s / (s + len(y) * lam) * (U.T @ (y - y.mean())))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake("ridge_fit", "`w` is n times too large. If you divide one side of the equation by n, divide the other too.")
+def only_the_left_is_averaged(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc / len(y) + lam * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake(
+    "ridge_fit",
+    "The diagonal gains `(n * lam)²`, not `n * lam`. Rows stacked under `X` get squared, so they need `sqrt(n * lam)`.",
+)
+def extra_rows_without_root(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc + (len(y) * lam) ** 2 * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+def has_another_strength(answer, X, y, lam):
+    """Solves the ridge equations with some other number on the diagonal."""
+    w, Xc = answer[0], X - X.mean(axis=0)
+    pull = Xc.T @ (y - Xc @ w)
+    diagonal = pull @ w / (w @ w)
+    # With one feature any weight would fit some diagonal, so the other inputs decide.
+    return (
+        np.allclose(pull, diagonal * w, atol=1e-6)
+        and np.isclose(answer[1], np.mean(y - X @ w))
+        and not np.allclose(w, ridge_fit(X, y, lam).w)
+    )
+
+
+@mistake(
+    "ridge_fit",
+    "This is a ridge fit, but with a penalty of another strength. The diagonal of `Xc.T @ Xc` should gain exactly"
+    " `n * lam`, where n is the number of rows.",
+    recognise=has_another_strength,
+)
+def another_strength(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc + X.size * lam * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+def has_another_intercept(answer, X, y, lam):
+    w, b = ridge_fit(X, y, lam)
+    return np.shape(answer[0]) == w.shape and np.allclose(answer[0], w) and not np.allclose(answer[1], b)
+
+
+@mistake(
+    "ridge_fit",
+    "`w` is right, but `b` is not. It is the single number `y.mean() - X.mean(axis=0) @ w`, with the means taken "
+    "before centring.",
+    recognise=has_another_intercept,
+)
+def another_intercept(X, y, lam):
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc + len(y) * lam * np.eye(X.shape[1]), Xc.T @ (y - y.mean()))
+    return w, y.mean() - np.mean(X.mean(axis=0) * w)
 
 
 @alternative("ridge_fit")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lingrade.suite import alternative, mistake
+from reference.regularisation import soft_threshold
 
 pytestmark = pytest.mark.exercise("soft_threshold")
 
@@ -115,6 +116,83 @@ def halves_the_threshold(z, t):
 )
 def clips(z, t):
     return np.clip(z, -t, t)
+
+
+@mistake(
+    "soft_threshold", "It divides by zero where `z` is 0. Use `np.sign(z)` for the sign, or deal with that case first."
+)
+def divides_for_the_sign(z, t):
+    return z / abs(z) * max(abs(z) - t, 0.0)
+
+
+@mistake(
+    "soft_threshold",
+    "Large values become zero and small ones cross it. Take the larger of `abs(z) - t` and 0, not the smaller.",
+)
+def minimum_for_maximum(z, t):
+    return np.sign(z) * min(abs(z) - t, 0.0)
+
+
+@mistake(
+    "soft_threshold",
+    "A `z` smaller in size than `t` bounces back from zero. It should stop there: use `max(..., 0)`, not `abs`.",
+)
+def bounces_off_zero(z, t):
+    return np.sign(z) * abs(abs(z) - t)
+
+
+@mistake(
+    "soft_threshold", "The size is worked out as `abs(z - t)`. It should be `abs(z) - t`, or 0 if that is negative."
+)
+def absolute_value_of_the_difference(z, t):
+    return np.sign(z) * abs(z - t)
+
+
+@mistake("soft_threshold", "`t` is subtracted from every `z`. That case is only for `z > t`: check your conditions.")
+def always_subtracts(z, t):
+    return z - t
+
+
+@mistake(
+    "soft_threshold",
+    "Every `z` above `-t` has `t` subtracted. That case is for `z > t`; in between, the result is zero.",
+)
+def compares_with_minus_t(z, t):
+    if z > -t:
+        return z - t
+    return z + t if z < -t else 0.0
+
+
+def wrong_only(where):
+    """Recognises any function whose wrong answers all lie in one case of the definition."""
+    return lambda answer, z, t: where(z, t) and np.isfinite(answer) and not np.isclose(answer, soft_threshold(z, t))
+
+
+@mistake(
+    "soft_threshold",
+    "The result is wrong only where `z < -t`. There it should be `z + t`, which is still negative.",
+    recognise=wrong_only(lambda z, t: z < -t),
+)
+def lower_case_wrong(z, t):
+    return t - z if z < -t else max(z - t, 0.0)
+
+
+@mistake(
+    "soft_threshold",
+    "The result is wrong only where `z > t`. There it should be `z - t`, which is still positive.",
+    recognise=wrong_only(lambda z, t: z > t),
+)
+def upper_case_wrong(z, t):
+    return t - z if z > t else min(z + t, 0.0)
+
+
+@mistake(
+    "soft_threshold",
+    "The result is wrong only for some `z` from `-t` to `t`. In that whole range, ends included, it should be zero.",
+    recognise=wrong_only(lambda z, t: abs(z) <= t),
+)
+def middle_case_wrong(z, t):
+    return z - np.sign(z) * t if abs(z) > t else t
 
 
 @alternative("soft_threshold")
