@@ -23,6 +23,8 @@ PRINTED = {
     "hw1": ["uses the diabetes data", "Test MSE 2900.1936, R² 0.4526"],
     "hw2": ["least squares: training MSE 5.53, test MSE 8.38", "13 weights at zero"],
     "hw3": ["Yours:        w = [-1.36   1.256], b = -0.807", "distant row, logistic: w = [3.79 1.77], 1 wrong"],
+    "hw4": ["One stray, C = 0.1: width 2.2", "One-vs-rest: accuracy 8"],
+    "hw5": ["Training: 41 frauds in 750 rows", "0.94       0.50       0.07       0.12"],
     "hw6": ["13 features, k = 15: test accuracy 72%", "13 standardised features, k = 15: test accuracy 97%"],
 }
 
