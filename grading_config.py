@@ -36,5 +36,22 @@ CONFIG = Config(
                 "reading_weights": Written(points=2),
             },
         ),
+        "hw5": Assignment(
+            title="Homework 5: Imbalanced classes",
+            reference="imbalance",
+            forbidden=FROM_SCRATCH,
+            exercises={
+                "confusion_matrix": Exercise(points=3),
+                "classification_metrics": Exercise(points=4),
+                "undersample": Exercise(points=3),
+                "smote": Exercise(points=5),
+                "balanced_class_weights": Exercise(points=2),
+                "best_threshold": Exercise(points=3),
+            },
+            written={
+                "too_good": Written(points=3),
+                "choosing_a_remedy": Written(points=2),
+            },
+        ),
     },
 )

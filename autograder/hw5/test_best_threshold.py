@@ -1,0 +1,304 @@
+import numpy as np
+import pytest
+
+from lingrade.suite import alternative, mistake
+from reference.imbalance import classification_metrics
+
+pytestmark = pytest.mark.exercise("best_threshold")
+
+
+def scores(y_true, flagged):
+    """For each row of `flagged`: F1, and other things that one might maximise by mistake."""
+    tp, fp, positives = flagged @ y_true, flagged @ (1 - y_true), y_true.sum()
+    precision, recall = tp / np.maximum(tp + fp, 1), tp / positives
+    return 2 * tp / (tp + fp + positives), [tp - fp, precision, recall, precision + recall]
+
+
+def problem(rng, on_probabilities=False):
+    """One threshold wins clearly, after a dip in F1. Every threshold finds a positive."""
+    while True:
+        y_true = rng.permutation(np.arange(rng.integers(50, 70)) < rng.integers(10, 16)).astype(int)
+        p = 1 / (1 + np.exp(rng.normal(1 - 1.3 * y_true)))
+        if on_probabilities:
+            thresholds = np.sort(rng.choice(p[y_true == 1], 9, replace=False))
+        else:
+            thresholds = np.sort(rng.uniform(0.02, p[y_true == 1].max(), rng.integers(9, 14)))
+        f1, rivals = scores(y_true, p >= thresholds[:, None])
+        if on_probabilities:
+            rivals = [scores(y_true, p > thresholds[:, None])[0]]
+        best = f1.argmax()
+        if (
+            np.sum(f1 > f1[best] - 1e-3) == 1
+            and best < len(f1) - 1
+            and np.any(np.diff(f1[: best + 1]) < 0)
+            and all(rival[best] < rival.max() - 1e-3 for rival in rivals)
+            and np.diff(thresholds).min() > 1e-3
+        ):
+            return y_true, p, thresholds, best
+
+
+@pytest.mark.weight(3)
+def test_highest_f1(check, rng):
+    """Returns the threshold of highest F1, wherever it stands among the candidates."""
+    for _ in range(2):
+        y_true, p, thresholds, best = problem(rng)
+        for candidates in (thresholds, thresholds[best:], thresholds[: best + 1]):
+            check.matches_reference(y_true, p, candidates)
+        check.matches_reference(y_true, p / 2, thresholds / 2)
+
+
+def test_equal_to_the_threshold(check, rng):
+    """Predicts 1 where the probability is exactly the threshold."""
+    for scale in (1, 1 / 4, 1 / 32):  # powers of 2, which keep equal numbers equal
+        y_true, p, thresholds, _ = problem(rng, on_probabilities=True)
+        check.matches_reference(y_true, p * scale, thresholds * scale)
+
+
+def test_ties(check, rng):
+    """Returns the smallest of several thresholds with the same highest F1."""
+    for scale in (1, 1 / 4, 1 / 32):
+        # The tied thresholds make the same predictions, so their F1 is equal however it is rounded.
+        y_true, p, thresholds, best = problem(rng)
+        p = np.where(p >= thresholds[best], p + 0.1, p) / 1.1
+        thresholds = np.concatenate(
+            [thresholds[:best], thresholds[best] + [0, 0.04, 0.08], thresholds[best + 1 :] + 0.1]
+        )
+        check.matches_reference(y_true, p * scale, thresholds / 1.1 * scale)
+
+
+def test_nothing_found(check, rng):
+    """Takes F1 as 0 at a threshold that finds no positive, even if that is so of them all."""
+    y_true, p, thresholds, _ = problem(rng)
+    too_high = np.array([0.6, 0.7, 0.8]) + rng.uniform(0.01, 0.09)
+    check.matches_reference(y_true, p / 2, np.append(thresholds / 2, too_high))
+    check.matches_reference(y_true, p / 2, too_high)
+
+
+def finds_nothing(y_true, p, thresholds):
+    return p[y_true == 1].max() < thresholds[0]
+
+
+def is_a_default(answer, y_true, p, thresholds):
+    return finds_nothing(y_true, p, thresholds) and answer in (0, 0.5, -1)
+
+
+@mistake("best_threshold", "A probability equal to the threshold is predicted as 0. Compare with `>=`, not `>`.")
+def strictly_above(y_true, p, thresholds):
+    f1 = [classification_metrics(y_true, (p > t).astype(int))["f1"] for t in thresholds]
+    return thresholds[np.argmax(f1)]
+
+
+@mistake(
+    "best_threshold",
+    "A tie goes to the largest threshold. It should go to the smallest: replace the best only by a higher F1.",
+)
+def last_of_a_tie(y_true, p, thresholds):
+    best, best_f1 = thresholds[0], 0
+    for t in thresholds:
+        f1 = classification_metrics(y_true, (p >= t).astype(int))["f1"]
+        if f1 >= best_f1:
+            best, best_f1 = t, f1
+    return best
+
+
+@mistake("best_threshold", "1 is predicted for the low probabilities. Predict it where `p >= t`.")
+def wrong_way_round(y_true, p, thresholds):
+    f1 = [classification_metrics(y_true, (p < t).astype(int))["f1"] for t in thresholds]
+    return thresholds[np.argmax(f1)]
+
+
+@mistake("best_threshold", "This is the highest F1. Return the threshold that reaches it.")
+def returns_the_score(y_true, p, thresholds):
+    f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds]
+    return max(f1)
+
+
+@mistake("best_threshold", "This is the best threshold's position in `thresholds`. Return the threshold itself.")
+def returns_the_position(y_true, p, thresholds):
+    f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds]
+    return np.argmax(f1)
+
+
+@mistake(
+    "best_threshold",
+    "The threshold comes back together with its F1. Return the threshold alone.",
+    recognise=lambda answer, y_true, p, thresholds: (
+        len(answer) == 2
+        and answer[0] in thresholds
+        and answer[1] == pytest.approx(classification_metrics(y_true, (p >= answer[0]).astype(int))["f1"])
+    ),
+)
+def returns_both(y_true, p, thresholds):
+    f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds]
+    return thresholds[np.argmax(f1)], max(f1)
+
+
+@mistake("best_threshold", "This is the threshold of lowest F1. Look for the highest.")
+def lowest_f1(y_true, p, thresholds):
+    f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds]
+    return thresholds[np.argmin(f1)]
+
+
+@mistake("best_threshold", "This is the threshold of highest accuracy. Compare the thresholds by F1.")
+def highest_accuracy(y_true, p, thresholds):
+    accuracy = [classification_metrics(y_true, (p >= t).astype(int))["accuracy"] for t in thresholds]
+    return thresholds[np.argmax(accuracy)]
+
+
+@mistake("best_threshold", "This is the threshold of highest precision. Compare the thresholds by F1.")
+def highest_precision(y_true, p, thresholds):
+    precision = [classification_metrics(y_true, (p >= t).astype(int))["precision"] for t in thresholds]
+    return thresholds[np.argmax(precision)]
+
+
+@mistake(
+    "best_threshold",
+    "This threshold has the highest sum of precision and recall. F1 is their harmonic mean, `2PR / (P + R)`.",
+)
+def highest_sum(y_true, p, thresholds):
+    scores = [classification_metrics(y_true, (p >= t).astype(int)) for t in thresholds]
+    return thresholds[np.argmax([score["precision"] + score["recall"] for score in scores])]
+
+
+@mistake(
+    "best_threshold",
+    "The first threshold always wins. Look for a `return` inside the loop, predictions that do not depend on the "
+    "threshold, or recall in place of F1.",
+)
+def always_the_first(y_true, p, thresholds):
+    recall = [classification_metrics(y_true, (p >= t).astype(int))["recall"] for t in thresholds]
+    return thresholds[np.argmax(recall)]
+
+
+@mistake(
+    "best_threshold",
+    "The last threshold always comes back. Return the best one, not the loop's variable, and update the best F1 "
+    "along with it.",
+)
+def always_the_last(y_true, p, thresholds):
+    return thresholds[-1]
+
+
+FORGETS = "This is the last threshold with an F1 above 0. When one beats the best so far, update the best F1 too."
+NO_WINNER = (
+    "When every F1 is 0, no threshold beats your starting value, and that is returned. They all tie, so the smallest "
+    "should win: start from `thresholds[0]`, or from a best F1 of -1."
+)
+
+
+@mistake("best_threshold", FORGETS)
+def forgets_the_best_score(y_true, p, thresholds):
+    best, best_f1 = thresholds[0], 0
+    for t in thresholds:
+        f1 = classification_metrics(y_true, (p >= t).astype(int))["f1"]
+        if f1 > best_f1:
+            best = t
+    return best
+
+
+@mistake("best_threshold", FORGETS)
+def forgets_the_best_score_from_a_half(y_true, p, thresholds):
+    best, best_f1 = 0.5, 0
+    for t in thresholds:
+        f1 = classification_metrics(y_true, (p >= t).astype(int))["f1"]
+        if f1 > best_f1:
+            best = t
+    return best
+
+
+@mistake("best_threshold", FORGETS)
+def forgets_the_best_score_from_zero(y_true, p, thresholds):
+    best, best_f1 = 0, 0
+    for t in thresholds:
+        f1 = classification_metrics(y_true, (p >= t).astype(int))["f1"]
+        if f1 > best_f1:
+            best = t
+    return best
+
+
+@mistake("best_threshold", FORGETS)
+def forgets_the_best_score_from_none(y_true, p, thresholds):
+    best, best_f1 = None, 0
+    for t in thresholds:
+        f1 = classification_metrics(y_true, (p >= t).astype(int))["f1"]
+        if f1 > best_f1:
+            best = t
+    return best
+
+
+@mistake("best_threshold", NO_WINNER, recognise=is_a_default)
+def starts_from_a_half(y_true, p, thresholds):
+    best, best_f1 = 0.5, 0
+    for t in thresholds:
+        f1 = classification_metrics(y_true, (p >= t).astype(int))["f1"]
+        if f1 > best_f1:
+            best, best_f1 = t, f1
+    return best
+
+
+@mistake("best_threshold", NO_WINNER)
+def starts_from_none(y_true, p, thresholds):
+    best, best_f1 = None, 0
+    for t in thresholds:
+        f1 = classification_metrics(y_true, (p >= t).astype(int))["f1"]
+        if f1 > best_f1:
+            best, best_f1 = t, f1
+    return best
+
+
+@mistake("best_threshold", "The search stops as soon as F1 falls. It can rise again, so try every threshold.")
+def stops_at_a_dip(y_true, p, thresholds):
+    best, best_f1 = thresholds[0], 0
+    for t in thresholds:
+        f1 = classification_metrics(y_true, (p >= t).astype(int))["f1"]
+        if f1 > best_f1:
+            best, best_f1 = t, f1
+        elif f1 < best_f1:
+            break
+    return best
+
+
+@mistake("best_threshold", "The last threshold is never tried.")
+def skips_the_last(y_true, p, thresholds):
+    f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds[:-1]]
+    return thresholds[np.argmax(f1)]
+
+
+@mistake("best_threshold", "The answer is not one of `thresholds`. Try those candidates, not a list of your own.")
+def own_candidates(y_true, p, thresholds):
+    thresholds = np.linspace(0, 1, 101)
+    f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds]
+    return thresholds[np.argmax(f1)]
+
+
+@mistake(
+    "best_threshold",
+    "A threshold that finds no positive wins, as it does when its F1 is NaN: `np.argmax` picks the first NaN. Take "
+    "F1 as 0 there.",
+)
+def picks_a_nan(y_true, p, thresholds):
+    flagged = p >= thresholds[:, None]
+    precision, recall = flagged @ y_true / flagged.sum(axis=1), flagged @ y_true / y_true.sum()
+    return thresholds[np.argmax(2 * precision * recall / (precision + recall))]
+
+
+@alternative("best_threshold")
+def with_a_loop(y_true, p, thresholds):
+    best, best_f1 = thresholds[0], 0
+    for t in thresholds:
+        f1 = classification_metrics(y_true, (p >= t).astype(int))["f1"]
+        if f1 > best_f1:
+            best, best_f1 = t, f1
+    return best
+
+
+@alternative("best_threshold")
+def all_at_once(y_true, p, thresholds):
+    flagged = p[:, None] >= thresholds
+    f1 = 2 * (y_true @ flagged) / (flagged.sum(axis=0) + y_true.sum())
+    return thresholds[np.isclose(f1, f1.max())].min()
+
+
+@alternative("best_threshold")
+def with_a_key(y_true, p, thresholds):
+    return max(thresholds, key=lambda t: classification_metrics(y_true, np.where(p < t, 0, 1))["f1"])

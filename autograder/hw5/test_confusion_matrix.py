@@ -1,0 +1,245 @@
+import numpy as np
+import pytest
+
+from lingrade.suite import alternative, mistake
+
+pytestmark = pytest.mark.exercise("confusion_matrix")
+
+
+def labels(rng, n_classes, never_true=(), never_predicted=()):
+    """Every possible pair occurs a different number of times, so no count can stand in for another."""
+    counts = rng.permutation(n_classes**2).reshape(n_classes, n_classes) + rng.integers(2, 9)
+    counts[list(never_true)] = 0
+    counts[:, list(never_predicted)] = 0
+    pairs = rng.permutation(np.repeat(np.arange(counts.size), counts.ravel()))
+    return pairs // n_classes, pairs % n_classes, n_classes
+
+
+def test_two_classes(check, rng):
+    """Counts each pair of two classes, with the actual class as the row."""
+    y_true, y_pred, _ = labels(rng, 2)
+    check.matches_reference(y_true, y_pred, 2)
+    check.matches_reference(1 - y_true[3:], y_pred[3:], 2)
+
+
+def test_more_classes(check, rng):
+    """Does the same for three classes or more."""
+    for n_classes in (3, 5):
+        check.matches_reference(*labels(rng, n_classes))
+
+
+def test_absent_class(check, rng):
+    """Keeps a row and a column for a class that is never predicted, or never occurs."""
+    check.matches_reference(*labels(rng, 2, never_predicted=[1]))
+    check.matches_reference(*labels(rng, 3, never_true=[2]))
+    check.matches_reference(*labels(rng, 4, never_true=[1], never_predicted=[1]))
+    check.matches_reference(*labels(rng, 4, never_true=[3], never_predicted=[3]))
+
+
+@mistake(
+    "confusion_matrix",
+    "Rows and columns have changed places. The row is the actual class, and the column the predicted one.",
+)
+def transposed(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_pred[row], y_true[row]] += 1
+    return counts
+
+
+@mistake(
+    "confusion_matrix",
+    "No entry exceeds 1. Add 1 for every row: `= 1` does not, and `counts[y_true, y_pred] += 1` with whole arrays "
+    "counts a repeated pair only once.",
+)
+def counts_once(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    counts[y_true, y_pred] += 1
+    return counts
+
+
+SIZE_FROM_LABELS = (
+    "The size comes from the labels that occur. Use `n_classes`, so that an absent class keeps its place."
+)
+
+
+@mistake("confusion_matrix", SIZE_FROM_LABELS)
+def size_from_largest_label(y_true, y_pred, n_classes):
+    n_classes = max(y_true.max(), y_pred.max()) + 1
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts
+
+
+@mistake("confusion_matrix", SIZE_FROM_LABELS)
+def size_from_largest_true_label(y_true, y_pred, n_classes):
+    n_classes = y_true.max() + 1
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts
+
+
+@mistake("confusion_matrix", SIZE_FROM_LABELS)
+def size_from_number_of_labels(y_true, y_pred, n_classes):
+    n_classes = len(np.unique(y_true))
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts
+
+
+@mistake("confusion_matrix", SIZE_FROM_LABELS)
+def only_labels_seen(y_true, y_pred, n_classes):
+    classes = np.union1d(y_true, y_pred)
+    return [[np.sum((y_true == i) & (y_pred == j)) for j in classes] for i in classes]
+
+
+@mistake("confusion_matrix", SIZE_FROM_LABELS)
+def only_true_labels(y_true, y_pred, n_classes):
+    classes = np.unique(y_true)
+    return [[np.sum((y_true == i) & (y_pred == j)) for j in classes] for i in classes]
+
+
+@mistake(
+    "confusion_matrix",
+    "The classes that occur are renumbered, so those after an absent class move up. A label is its own index.",
+)
+def packs_labels_seen(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    classes = np.union1d(y_true, y_pred)
+    np.add.at(counts, (np.searchsorted(classes, y_true), np.searchsorted(classes, y_pred)), 1)
+    return counts
+
+
+@mistake(
+    "confusion_matrix",
+    "Your function fails when the last class never occurs. If you use `np.bincount`, give it a `minlength`.",
+)
+def no_minlength(y_true, y_pred, n_classes):
+    return np.bincount(y_true * n_classes + y_pred).reshape(n_classes, n_classes)
+
+
+@mistake(
+    "confusion_matrix",
+    "The matrix is always 2 by 2. It needs a row and a column for each of `n_classes` classes.",
+    recognise=lambda answer, y_true, y_pred, n_classes: n_classes > 2 and np.shape(answer) == (2, 2),
+)
+def two_classes_only(y_true, y_pred, n_classes):
+    return [[np.sum((y_true == i) & (y_pred == j)) for j in (0, 1)] for i in (0, 1)]
+
+
+@mistake(
+    "confusion_matrix",
+    "The classes are in reverse order. Class 0 comes first, so for two classes the top left is TN, not TP.",
+)
+def reversed_classes(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts[::-1, ::-1]
+
+
+@mistake(
+    "confusion_matrix",
+    "Every count is one row too high and one column too far left. Labels start at 0, so do not subtract 1.",
+)
+def labels_from_one(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row] - 1, y_pred[row] - 1] += 1
+    return counts
+
+
+@mistake("confusion_matrix", "The entries are shares of all the rows. Return the counts themselves.")
+def shares_of_all(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts / len(y_true)
+
+
+@mistake("confusion_matrix", "Each row is divided by its total. Return the counts themselves.")
+def shares_of_class(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts / counts.sum(axis=1, keepdims=True)
+
+
+@mistake("confusion_matrix", "Only the right predictions are counted. The wrong ones belong off the diagonal.")
+def only_right_predictions(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row], y_pred[row]] += y_true[row] == y_pred[row]
+    return counts
+
+
+@mistake("confusion_matrix", "The last pair of labels is never counted. `range(n)` already stops at `n - 1`.")
+def skips_last_row(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true) - 1):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts
+
+
+@mistake("confusion_matrix", "The first pair of labels is never counted. Positions start at 0.")
+def skips_first_row(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(1, len(y_true)):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts
+
+
+@mistake("confusion_matrix", "Only the first `n_classes` pairs of labels are counted. Go through all `n` of them.")
+def loops_over_classes(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(n_classes):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts
+
+
+@mistake("confusion_matrix", "Only the first pair of labels is counted. Is the `return` indented inside the loop?")
+def returns_inside_loop(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row], y_pred[row]] += 1
+        return counts
+
+
+@mistake(
+    "confusion_matrix",
+    "Every row holds the totals of the columns. `[[0] * K] * K` repeats one list K times; use `np.zeros`.",
+)
+def shared_rows(y_true, y_pred, n_classes):
+    counts = [[0] * n_classes] * n_classes
+    for row in range(len(y_true)):
+        counts[y_true[row]][y_pred[row]] += 1
+    return counts
+
+
+@mistake("confusion_matrix", "A row is counted if either label matches. Both must: use `&`, not `|`.")
+def or_for_and(y_true, y_pred, n_classes):
+    return [[np.sum((y_true == i) | (y_pred == j)) for j in range(n_classes)] for i in range(n_classes)]
+
+
+@alternative("confusion_matrix")
+def with_a_loop(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for row in range(len(y_true)):
+        counts[y_true[row], y_pred[row]] += 1
+    return counts
+
+
+@alternative("confusion_matrix")
+def one_hot(y_true, y_pred, n_classes):
+    return np.eye(n_classes)[y_true].T @ np.eye(n_classes)[y_pred]
+
+
+@alternative("confusion_matrix")
+def with_a_counter(y_true, y_pred, n_classes):
+    from collections import Counter
+
+    seen = Counter(zip(y_true, y_pred, strict=True))
+    return [[seen[i, j] for j in range(n_classes)] for i in range(n_classes)]
