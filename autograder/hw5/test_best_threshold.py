@@ -7,68 +7,48 @@ from reference.imbalance import classification_metrics
 pytestmark = pytest.mark.exercise("best_threshold")
 
 
-def scores(y_true, flagged):
-    """For each row of `flagged`: F1, and other things that one might maximise by mistake."""
-    tp, fp, positives = flagged @ y_true, flagged @ (1 - y_true), y_true.sum()
-    precision, recall = tp / np.maximum(tp + fp, 1), tp / positives
-    return 2 * tp / (tp + fp + positives), [tp - fp, precision, recall, precision + recall]
+# How many rows lie between each threshold and the next. F1 dips before its peak at BEST, and recall, precision plus
+# recall, accuracy and precision each peak at a threshold of their own.
+POSITIVES = [0, 6, 1, 4, 4, 4, 1]
+NEGATIVES = [12, 14, 16, 5, 2, 0, 1]
+BEST = 3
 
 
-def problem(rng, on_probabilities=False):
-    """One threshold wins clearly, after a dip in F1. Every threshold finds a positive."""
-    while True:
-        y_true = rng.permutation(np.arange(rng.integers(50, 70)) < rng.integers(10, 16)).astype(int)
-        p = 1 / (1 + np.exp(rng.normal(1 - 1.3 * y_true)))
-        if on_probabilities:
-            thresholds = np.sort(rng.choice(p[y_true == 1], 9, replace=False))
-        else:
-            thresholds = np.sort(rng.uniform(0.02, p[y_true == 1].max(), rng.integers(9, 14)))
-        f1, rivals = scores(y_true, p >= thresholds[:, None])
-        if on_probabilities:
-            rivals = [scores(y_true, p > thresholds[:, None])[0]]
-        best = f1.argmax()
-        if (
-            np.sum(f1 > f1[best] - 1e-3) == 1
-            and best < len(f1) - 1
-            and np.any(np.diff(f1[: best + 1]) < 0)
-            and all(rival[best] < rival.max() - 1e-3 for rival in rivals)
-            and np.diff(thresholds).min() > 1e-3
-        ):
-            return y_true, p, thresholds, best
+def problem(rng):
+    edges = np.cumsum(rng.uniform(0.05, 0.11, len(POSITIVES) + 2))
+    counts = np.array([[rng.integers(1, 30), *NEGATIVES], [0, *POSITIVES]])  # some lie below every threshold
+    y_true, step = np.divmod(rng.permutation(np.repeat(np.arange(counts.size), counts.ravel())), counts.shape[1])
+    return y_true, rng.uniform(edges[step] + 0.01, edges[step + 1] - 0.01), edges[1:-1]
 
 
 @pytest.mark.weight(3)
 def test_highest_f1(check, rng):
     """Returns the threshold of highest F1, wherever it stands among the candidates."""
-    for _ in range(2):
-        y_true, p, thresholds, best = problem(rng)
-        for candidates in (thresholds, thresholds[best:], thresholds[: best + 1]):
-            check.matches_reference(y_true, p, candidates)
-        check.matches_reference(y_true, p / 2, thresholds / 2)
+    for part in (slice(None), slice(BEST, None), slice(BEST + 1), slice(BEST), slice(BEST + 1, None)):
+        y_true, p, thresholds = problem(rng)
+        check.matches_reference(y_true, p, thresholds[part])
 
 
 def test_equal_to_the_threshold(check, rng):
     """Predicts 1 where the probability is exactly the threshold."""
-    for scale in (1, 1 / 4, 1 / 32):  # powers of 2, which keep equal numbers equal
-        y_true, p, thresholds, _ = problem(rng, on_probabilities=True)
+    for scale in (1, 0.4):
+        y_true, p, thresholds = problem(rng)
+        p[(thresholds[BEST] < p) & (p < thresholds[BEST + 1])] = thresholds[BEST]
         check.matches_reference(y_true, p * scale, thresholds * scale)
 
 
 def test_ties(check, rng):
     """Returns the smallest of several thresholds with the same highest F1."""
-    for scale in (1, 1 / 4, 1 / 32):
-        # The tied thresholds make the same predictions, so their F1 is equal however it is rounded.
-        y_true, p, thresholds, best = problem(rng)
-        p = np.where(p >= thresholds[best], p + 0.1, p) / 1.1
-        thresholds = np.concatenate(
-            [thresholds[:best], thresholds[best] + [0, 0.04, 0.08], thresholds[best + 1 :] + 0.1]
-        )
-        check.matches_reference(y_true, p * scale, thresholds / 1.1 * scale)
+    for scale in (1, 0.4):
+        y_true, p, thresholds = problem(rng)
+        # These make the same predictions, so their F1 is equal however it is rounded.
+        tied = thresholds[BEST] + [0.003, 0.006]
+        check.matches_reference(y_true, p * scale, np.union1d(thresholds, tied) * scale)
 
 
 def test_nothing_found(check, rng):
     """Takes F1 as 0 at a threshold that finds no positive, even if that is so of them all."""
-    y_true, p, thresholds, _ = problem(rng)
+    y_true, p, thresholds = problem(rng)
     too_high = np.array([0.6, 0.7, 0.8]) + rng.uniform(0.01, 0.09)
     check.matches_reference(y_true, p / 2, np.append(thresholds / 2, too_high))
     check.matches_reference(y_true, p / 2, too_high)

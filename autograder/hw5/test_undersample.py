@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from autograder.hw5.chance import generator, is_plausible
-from lingrade.suite import alternative, mistake
+from lingrade.suite import alternative, equivalent, mistake
 
 pytestmark = pytest.mark.exercise("undersample")
 
@@ -321,3 +321,6 @@ def filling_quotas(X, y, rng):
             rows.append(list(X[i]))
             labels.append(y[i])
     return rows, labels
+
+
+equivalent("undersample", "with two classes, it finds the same two groups of rows", "y == label -> y != label")
