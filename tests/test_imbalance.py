@@ -1,4 +1,4 @@
-"""The fifth homework's reference against scikit-learn and imbalanced-learn, and its suite's statistics against SciPy."""
+"""Homework 5: its reference against scikit-learn and imbalanced-learn, and its statistical tests against SciPy."""
 
 from collections import Counter
 
