@@ -24,7 +24,14 @@ def problem(rng):
 @pytest.mark.weight(3)
 def test_highest_f1(check, rng):
     """Returns the threshold of highest F1, wherever it stands among the candidates."""
-    for part in (slice(None), slice(BEST, None), slice(BEST + 1), slice(BEST), slice(BEST + 1, None)):
+    for part in (
+        slice(None),
+        slice(BEST, None),
+        slice(BEST + 1),
+        slice(BEST),
+        slice(BEST + 1, None),
+        slice(1, None, 2),
+    ):
         y_true, p, thresholds = problem(rng)
         check.matches_reference(y_true, p, thresholds[part])
 
@@ -33,7 +40,7 @@ def test_equal_to_the_threshold(check, rng):
     """Predicts 1 where the probability is exactly the threshold."""
     for scale in (1, 0.4):
         y_true, p, thresholds = problem(rng)
-        p[(thresholds[BEST] < p) & (p < thresholds[BEST + 1])] = thresholds[BEST]
+        p[(y_true == 1) & (thresholds[BEST] < p) & (p < thresholds[BEST + 1])] = thresholds[BEST]
         check.matches_reference(y_true, p * scale, thresholds * scale)
 
 
