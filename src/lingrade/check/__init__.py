@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from lingrade.check.files import file_problems
 from lingrade.check.mutants import Mutant, ReferenceSource
-from lingrade.check.probes import Expectation, Probe, Report, TrivialAnswers
+from lingrade.check.probes import Batch, Probe, Report, TrivialAnswers
 from lingrade.course import Course
 from lingrade.draft import Draft
 from lingrade.errors import UserError
@@ -19,7 +19,7 @@ from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_e
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
 from lingrade.text import count
 
-_SECRETS_PER_TASK = 10  # a notebook is loaded once for this many
+_SECRETS_PER_TASK = 17  # a notebook is loaded once for this many
 # The same everywhere, so that a survivor on one machine is a survivor on all.
 _MUTANT_SECRET = "lingrade check: mutants"
 
@@ -76,20 +76,23 @@ def check(
 def _answer_tasks(
     course: Course, name: str, exercises: tuple[str, ...], variants: Sequence[Variant], secrets: dict[str, str]
 ) -> Iterator[Task[Report]]:
-    answers: list[tuple[str, tuple[Cell, ...], tuple[str, ...], Expectation, str | None]] = [
-        ("the solutions", built_cells(course, "solutions", name), exercises, "right", None),
-        ("the handout", built_cells(course, "release", name), exercises, "nothing", None),
-    ]
-    for variant in variants:
-        cells = read_cells(Draft(course, name).solved().use(variant).content())
-        expectation: Expectation = "explained" if variant.explanation else "right"
-        title = f"the {'mistake' if variant.explanation else 'alternative'} `{variant.function.__name__}`"
-        answers.append((title, cells, (variant.exercise,), expectation, variant.explanation))
+    notebooks = {variant: read_cells(Draft(course, name).solved().use(variant).content()) for variant in variants}
+    solutions, handout = (built_cells(course, stage, name) for stage in ("solutions", "release"))
     labelled = list(secrets.items())
     for start in range(0, len(labelled), _SECRETS_PER_TASK):
         some = dict(labelled[start : start + _SECRETS_PER_TASK])
-        yield from (Probe(some, *answer) for answer in answers)
-        yield from (TrivialAnswers(some, exercise) for exercise in exercises)
+        for exercise in exercises:
+            probes = [_probe(some, v, cells) for v, cells in notebooks.items() if v.exercise == exercise]
+            probes.append(Probe(some, "the solutions", solutions, (exercise,), "right"))
+            probes.append(Probe(some, "the handout", handout, (exercise,), "nothing"))
+            yield Batch((*probes, TrivialAnswers(some, exercise)))
+
+
+def _probe(secrets: dict[str, str], variant: Variant, cells: tuple[Cell, ...]) -> Probe:
+    name, exercises = variant.function.__name__, (variant.exercise,)
+    if variant.explanation:
+        return Probe(secrets, f"the mistake `{name}`", cells, exercises, "explained", variant.explanation)
+    return Probe(secrets, f"the alternative `{name}`", cells, exercises, "right")
 
 
 def _mutant_tasks(reference: ReferenceSource, mutants: list[Mutant], exercises: tuple[str, ...]) -> Iterator[Probe]:

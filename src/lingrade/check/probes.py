@@ -103,6 +103,19 @@ class TrivialAnswers(_UnderSecrets):
         return Report(tuple(dict.fromkeys(misses)))
 
 
+@dataclass(frozen=True)
+class Batch:
+    """Tasks on the same inputs. In one worker, the reference and the mistakes run on each input only once."""
+
+    tasks: tuple[Probe | TrivialAnswers, ...]
+
+    def perform(self, bench: Bench) -> Report:
+        return Report(tuple(miss for task in self.tasks for miss in task.perform(bench).misses))
+
+    def not_graded(self, cause: object) -> Report:
+        return Report(fault=str(cause))
+
+
 def _reply(answer: Callable[[list[Any]], Any], arguments: list[Any]) -> Reply:
     return Reply(token="", value=codec.decode(codec.encode(answer(codec.decode(arguments)))))
 

@@ -56,10 +56,12 @@ def select(actual: Any, expected: Any, part: str | int) -> tuple[Any, Any, str]:
 
 def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str = RESULT) -> None:
     for name, item, right in leaves(conform(actual, expected, label), expected, label):
-        if not (right is None or isinstance(right, str | set | int)):
-            _compare_numbers(np.asarray(item), np.asarray(right), tolerance, name)
-        elif item != right and not (isinstance(right, int) and abs(item - right) <= tolerance.absolute):
-            raise Mismatch(f"{name} should be {_show(right)}, but is {_show(item)}.")
+        if (wrong := _wrong(item, right, tolerance)).any():
+            raise Mismatch(f"{name} {_difference(item, right, wrong)}.")
+
+
+def _is_exact(expected: Any) -> bool:
+    return expected is None or isinstance(expected, str | set | int)
 
 
 def _show(value: Any) -> str:
@@ -69,10 +71,10 @@ def _show(value: Any) -> str:
 
 def agree(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
     try:
-        compare(actual, expected, tolerance)
+        pairs = leaves(conform(actual, expected), expected)
+        return not any(_wrong(item, right, tolerance).any() for _, item, right in pairs)
     except Mismatch:
         return False
-    return True
 
 
 def is_telling(value: Any) -> bool:
@@ -168,29 +170,36 @@ def as_numbers(value: Any) -> np.ndarray | None:
     return array if array.dtype.kind in "biuf" else None
 
 
-def _compare_numbers(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance, label: str) -> None:
-    if (actual == expected).all():
-        return
+def _wrong(actual: Any, expected: Any, tolerance: Tolerance) -> np.ndarray:
+    """Where two values of the same form differ."""
+    if _is_exact(expected):
+        near = isinstance(expected, int) and abs(actual - expected) <= tolerance.absolute
+        return np.asarray(actual != expected and not near)
+    actual, expected = np.asarray(actual), np.asarray(expected)
+    differs = np.asarray(actual != expected)
+    if {actual.dtype.kind, expected.dtype.kind} <= {"i", "u", "b"} or not differs.any():
+        return differs
     relative = tolerance.relative if expected.dtype.kind == "f" else 0  # counts and labels are exact
-    whole = {actual.dtype.kind, expected.dtype.kind} <= {"i", "u"}
-    differs = actual != expected if whole else False  # as floats, large ones would lose digits
     actual, expected = actual.astype(float), expected.astype(float)
     with np.errstate(all="ignore"):
-        finite = np.isfinite(expected)
-        size = np.abs(expected)
-        # An entry that happens to lie near zero is held to the precision of a typical one.
-        typical = np.sort(size[finite])[(finite.sum() - 1) // 2] if size.ndim and finite.any() else 0
-        error = np.abs(actual - expected)
-        close = error <= relative * np.maximum(size, typical) + tolerance.absolute
-        wrong = differs | ~np.where(finite, close, (actual == expected) | (np.isnan(actual) & np.isnan(expected)))
-    if not wrong.any():
-        return
-    worst = np.unravel_index(np.argmax(np.where(wrong, np.nan_to_num(error, nan=np.inf), -1)), wrong.shape)
+        size, finite = np.abs(expected), np.isfinite(expected)
+        if size.size > 1 and finite.any():
+            # An entry that happens to lie near zero is held to the precision of the median one.
+            ordered = np.sort(size[finite])
+            size = np.maximum(size, ordered[(len(ordered) - 1) // 2])
+        close = finite & (np.abs(actual - expected) <= relative * size + tolerance.absolute)
+    return np.asarray(differs & ~close & ~(np.isnan(actual) & np.isnan(expected)))
+
+
+def _difference(actual: Any, expected: Any, wrong: np.ndarray) -> str:
+    if _is_exact(expected):
+        return f"should be {_show(expected)}, but is {_show(actual)}"
+    actual, expected = np.asarray(actual, float), np.asarray(expected, float)
+    with np.errstate(all="ignore"):
+        error = np.nan_to_num(np.abs(actual - expected), nan=np.inf)
+    worst = np.unravel_index(np.argmax(np.where(wrong, error, -1)), wrong.shape)
     values = f"should be {expected[worst]:.7g}, but is {actual[worst]:.7g}".replace("nan", "NaN")
     if not wrong.ndim:
-        raise Mismatch(f"{label} {values}.")
-    position = ", ".join(map(str, worst))
-    raise Mismatch(
-        f"{label} has the right shape, but is wrong in {wrong.sum()} of {count(wrong.size, 'place')}. "
-        f"Entry [{position}] {values}."
-    )
+        return values
+    places = f"{wrong.sum()} of {count(wrong.size, 'place')}"
+    return f"has the right shape, but is wrong in {places}. Entry [{', '.join(map(str, worst))}] {values}"
