@@ -37,7 +37,7 @@ def lost(result):
 
 
 def everything_said(result):
-    return " ".join([*result["notes"], *(exercise["message"] for exercise in result["exercises"].values())])
+    return " ".join([*result["notes"], *(f"{e['message']} {e['diagnosis']}" for e in result["exercises"].values())])
 
 
 class Class:

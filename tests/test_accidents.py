@@ -226,6 +226,9 @@ CASES = {
             "import warnings\nwarnings.simplefilter('error')\nnp.seterr('raise')"
         )
     ),
+    "error inside an earlier exercise": Case(
+        in_r_squared("predict_linear(y_true, y_pred[1:], 0)"), ERROR, (f"reached from cell {CELL}, line 2",)
+    ),
     "np.int": Case(in_r_squared("np.int(1)"), ERROR, ("use `int`",)),
     "np.mat": Case(in_r_squared("np.mat(y_true)"), ERROR, ("np.asmatrix",)),
     "np.product": Case(in_r_squared("np.product(y_true)"), ERROR, ("`np.prod`",)),

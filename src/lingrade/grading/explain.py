@@ -36,7 +36,9 @@ class Explainer:
             if error.cell:
                 return f"The stub's `raise NotImplementedError()` is still reached{_at(error)}."
             return f"Your function calls another exercise, but {error.message}."
-        text = f"{_exception(error, _at(error))}"
+        text = _exception(error, _at(error))
+        if error.from_cell and error.from_cell != error.cell:
+            text += f" That was reached from {place(error.from_cell, error.from_line)}."
         if error.type == "NameError" and (cause := self.why_undefined(error.missing)):
             return f"{text} {cause}"
         return text
@@ -137,8 +139,6 @@ def _exception(error: Raised, where: str = "") -> str:
     text = f"{error.type}{where}: {error.message}".rstrip(": .") + "."
     if error.message.startswith("module 'numpy' has no") and error.missing in _REMOVED_FROM_NUMPY:
         text += f" NumPy removed it; use `{_REMOVED_FROM_NUMPY[error.missing]}`."
-    if "bitwise_xor" in error.message or "for ^:" in error.message:
-        text += " In Python a power is written `**`, not `^`."
     return text
 
 

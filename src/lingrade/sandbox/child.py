@@ -187,8 +187,8 @@ class _Server:
         return stand_in
 
     def _describe(self, error: BaseException) -> Message:
-        frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-        code, line = next((frame for frame in reversed(frames) if cell_of(frame[0])), (None, 0))
+        frames = [(f.f_code, line) for f, line in traceback.walk_tb(error.__traceback__) if cell_of(f.f_code)]
+        (outer, outer_line), (code, line) = (frames[0], frames[-1]) if frames else ((None, 0), (None, 0))
         try:
             message = str(error)[:2000].replace(self._folder, ".")
         except Exception:
@@ -199,6 +199,8 @@ class _Server:
             "message": message,
             "cell": cell_of(code) if code else 0,
             "line": line or 0,
+            "from_cell": cell_of(outer) if outer else 0,
+            "from_line": outer_line or 0,
             "function": code.co_name if code else "",
             "missing": missing if isinstance(missing, str) else "",
         }

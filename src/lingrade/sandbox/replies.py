@@ -26,6 +26,8 @@ class Raised(_Untrusted):
     message: _Text = ""
     cell: _Count = 0  # 0 where no line of the notebook was involved
     line: _Count = 0
+    from_cell: _Count = 0  # the graded function's own line, where the error is in something that it calls
+    from_line: _Count = 0
     function: _Text = ""
     missing: _Text = ""  # the name, module or attribute that was not found
 

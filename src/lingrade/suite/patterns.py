@@ -14,6 +14,7 @@ from lingrade.sandbox import codec
 from lingrade.suite.bounds import OutOfTime, bounded
 from lingrade.suite.compare import Mismatch, agree, as_numbers, is_telling, leaves, numbers_in
 from lingrade.suite.oracle import Call, Oracle, run_locally
+from lingrade.suite.raised import explain_raised
 
 # Of one part of the answer: for each call, the student's array and the right one.
 _Pairs = list[tuple[np.ndarray, np.ndarray]]
@@ -23,6 +24,9 @@ _LARGEST_TYPED_SIZE = 4  # a hard-coded size comes from a worked example, and th
 def general_diagnosis(calls: Sequence[Call], oracle: Oracle) -> str | None:
     if all(call.reply.value is None and not call.reply.error for call in calls):
         return "Your function returns None. It needs a `return` on every path; printing a value does not return it."
+    raised = [call for call in calls if call.reply.error]
+    if raised and (found := explain_raised(raised, _sizes(raised, oracle))):
+        return found
     exact = list({call.case: call for call in calls if call.exact}.values())
     if found := _not_finite(calls, oracle):
         return found
@@ -106,8 +110,8 @@ def _relations(pairs: _Pairs, sizes: dict[str, list[int]], holds: Callable[[_Pai
     for what, counts in sizes.items():
         n = np.array(counts, float)
         for scales, words in (
-            (n, "is n times too large, where n is {}. Look for a sum where a mean belongs"),
-            (1 / n, "is n times too small, where n is {}. Look for a mean where a sum belongs"),
+            (n, "is too large by a factor equal to {}. Look for a sum where a mean belongs"),
+            (1 / n, "is too small by a factor equal to {}. Look for a mean where a sum belongs"),
             (n / (n - 1), "is n / (n - 1) times what it should be, where n is {}. Divide by n, not by n - 1"),
         ):
             if holds([(actual / scale, expected) for (actual, expected), scale in zip(pairs, scales, strict=True)]):
