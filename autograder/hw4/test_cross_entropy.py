@@ -158,6 +158,23 @@ def binary_formula(y_true, P):
     return -np.log(np.where(truth, P, 1 - P)).sum() / len(P)
 
 
+@mistake("cross_entropy", "Only the last row's loss is counted. Add each row's loss to the total inside the loop.")
+def last_row_only(y_true, P):
+    return -np.log(P[-1, y_true[-1]]) / len(P)
+
+
+@mistake(
+    "cross_entropy", "The true classes' probabilities are averaged with no logarithm. Take `np.log` of each first."
+)
+def no_log(y_true, P):
+    return -P[np.arange(len(P)), y_true].mean()
+
+
+@mistake("cross_entropy", "`P[y_true]` takes whole rows. Take one entry from each row: `P[np.arange(n), y_true]`.")
+def whole_rows(y_true, P):
+    return -np.log(P[y_true]).mean()
+
+
 @alternative("cross_entropy")
 def one_hot_with_epsilon(y_true, P):
     truth = np.eye(P.shape[1])[y_true]

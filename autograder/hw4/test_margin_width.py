@@ -80,6 +80,23 @@ def root_mean_square(w):
     return 2 / np.sqrt(np.mean(w**2))
 
 
+@mistake(
+    "margin_width",
+    "This divides by the size of the sum of the weights. Square each weight first, then add up and take the root.",
+)
+def root_of_squared_sum(w):
+    return 2 / np.sqrt(w.sum() ** 2)
+
+
+@mistake(
+    "margin_width",
+    "This is `4 / |w|²`: the sum of squares is halved where its root is needed. Use `np.sqrt`; note that `x ** 1/2`"
+    " means `(x ** 1) / 2`.",
+)
+def halves_for_root(w):
+    return 2 / (w @ w / 2)
+
+
 @alternative("margin_width")
 def with_hypot(w):
     import math

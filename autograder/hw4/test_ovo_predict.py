@@ -195,6 +195,35 @@ def threshold_half(pair_scores, n_classes):
     return votes.argmax(axis=1)
 
 
+@mistake(
+    "ovo_predict",
+    "A class gets at most one vote, however many pairs it wins. Add the votes one at a time: `= 1` does not count "
+    "repeats, and nor does `+= 1` with an array of indices.",
+)
+def votes_do_not_add_up(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    return np.eye(n_classes)[np.where(pair_scores >= 0, second, first)].max(axis=1).argmax(axis=1)
+
+
+@mistake(
+    "ovo_predict", "Only negative scores cast a vote. A score of 0 or more is a vote for the second class of its pair."
+)
+def only_negative_votes(pair_scores, n_classes):
+    first, _ = np.triu_indices(n_classes, 1)
+    return np.argmax((pair_scores < 0) @ np.eye(n_classes)[first], axis=1)
+
+
+@mistake(
+    "ovo_predict",
+    "The pair (i, j) reads column `j - i - 1`, as if the count of columns began again for each i. Keep one count "
+    "through all the pairs.",
+)
+def column_from_second(pair_scores, n_classes):
+    first, second = np.triu_indices(n_classes, 1)
+    votes = np.eye(n_classes)[np.where(pair_scores[:, second - first - 1] >= 0, second, first)].sum(axis=1)
+    return votes.argmax(axis=1)
+
+
 @alternative("ovo_predict")
 def nested_loops(pair_scores, n_classes):
     winners = []

@@ -102,7 +102,18 @@ def from_one(X, W, b):
     return np.argmax(X @ W + b, axis=1) + 1
 
 
-@mistake("ovr_predict", "A tie goes to the largest of the tied classes. Give it to the smallest, as `argmax` does.")
+def picks_a_highest_score(answer, X, W, b):
+    scores = X @ W + b
+    picked = np.asarray(answer)[:, None] == np.arange(len(b))
+    return np.array_equal(scores[picked], scores.max(axis=1))
+
+
+@mistake(
+    "ovr_predict",
+    "A tie does not always go to the smallest of the tied classes. `argmax` gives it to the smallest; "
+    "sorting, or `>=` in a loop, may not.",
+    recognise=picks_a_highest_score,
+)
 def ties_to_largest(X, W, b):
     scores = X @ W + b
     return len(b) - 1 - np.argmax(scores[:, ::-1], axis=1)
@@ -114,6 +125,13 @@ def ties_to_largest(X, W, b):
 )
 def transposed(X, W, b):
     return np.argmax(X @ W.T + b, axis=1)
+
+
+@mistake(
+    "ovr_predict", "The last class with a positive score is picked. Compare the scores with each other, not with 0."
+)
+def last_claim(X, W, b):
+    return np.max((X @ W + b > 0) * np.arange(len(b)), axis=1)
 
 
 @alternative("ovr_predict")

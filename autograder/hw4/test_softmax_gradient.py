@@ -184,6 +184,22 @@ def takes_a_step(X, y, W, b):
     return W - X.T @ errors / len(X), b - errors.mean(axis=0)
 
 
+@mistake("softmax_gradient", "`dW` is divided by the number of classes. Divide by the number of rows.")
+def dw_divided_by_k(X, y, W, b):
+    errors = softmax(X @ W + b) - np.eye(len(b))[y]
+    return X.T @ errors / len(b), errors.mean(axis=0)
+
+
+@mistake(
+    "softmax_gradient",
+    "The probabilities add up to 1 down each column. Each row should: apply `softmax` to `X @ W + b`, of shape `(n,"
+    " K)`.",
+)
+def softmax_down_columns(X, y, W, b):
+    errors = softmax((X @ W + b).T).T - np.eye(len(b))[y]
+    return X.T @ errors / len(X), errors.mean(axis=0)
+
+
 @alternative("softmax_gradient")
 def row_by_row(X, y, W, b):
     dW, db = np.zeros_like(W), np.zeros_like(b)

@@ -152,6 +152,31 @@ def distances(X, y, w, b, tol):
     return np.flatnonzero(margins / np.linalg.norm(w) <= 1 + tol)
 
 
+@mistake("support_vectors", "These are the support vectors' margins. Return their indices, as `np.flatnonzero` does.")
+def the_margins(X, y, w, b, tol):
+    margins = y * (X @ w + b)
+    return margins[margins <= 1 + tol]
+
+
+@mistake("support_vectors", "`b` is not multiplied by the label. The margin is `y * (X @ w + b)`: check the brackets.")
+def b_outside_brackets(X, y, w, b, tol):
+    return np.flatnonzero(y * (X @ w) + b <= 1 + tol)
+
+
+@mistake("support_vectors", "`b` is subtracted from the scores. Here the score is `X @ w + b`.")
+def subtracts_b(X, y, w, b, tol):
+    return np.flatnonzero(y * (X @ w - b) <= 1 + tol)
+
+
+@mistake(
+    "support_vectors",
+    "The right rows are listed, but in the order of their margins. List the indices in increasing order.",
+)
+def sorted_by_margin(X, y, w, b, tol):
+    margins = y * (X @ w + b)
+    return np.argsort(margins, kind="stable")[: np.sum(margins <= 1 + tol)]
+
+
 @alternative("support_vectors")
 def as_a_list(X, y, w, b, tol):
     return [i for i in range(len(y)) if y[i] * (np.dot(X[i], w) + b) <= 1 + tol]

@@ -309,6 +309,43 @@ def penalises_b(X, y, C):
     return best
 
 
+@mistake(
+    "svm_fit",
+    "The result lies straight uphill from the start. Subtract the subgradient; do not add it.",
+    recognise=lambda answer, X, y, C: is_the_first_step(answer, X, -y, C) and np.linalg.norm(np.append(*answer)) < 1.01,
+)
+def best_of_uphill(X, y, C):
+    dw, db = svm_subgradient(X, y, np.zeros(X.shape[1]), 0.0, C)
+    length = np.sqrt(dw @ dw + db**2)
+    return dw / length, db / length
+
+
+@mistake("svm_fit", "The steps grow, with length `0.98 * t`. They should shrink: `0.98**t` is a power.")
+def steps_grow(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), np.inf
+    for t in range(400):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.98 * t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b - rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
+@mistake("svm_fit", "`w` steps downhill, but `b` steps uphill. Subtract from both.")
+def b_uphill(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    best, lowest = (w, b), np.inf
+    for t in range(400):
+        dw, db = svm_subgradient(X, y, w, b, C)
+        rate = 0.98**t / (np.sqrt(dw @ dw + db**2) + 1e-12)
+        w, b = w - rate * dw, b + rate * db
+        if (objective := svm_objective(X, y, w, b, C)) < lowest:
+            best, lowest = (w, b), objective
+    return best
+
+
 @alternative("svm_fit")
 def last_step_in_place(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0

@@ -238,6 +238,55 @@ def uses_signs(X, y, w, b, C):
     return w @ w / 2 + C * np.maximum(0, 1 - y * np.sign(X @ w + b)).sum()
 
 
+@mistake(
+    "svm_objective",
+    "Only the largest `1 - m` is counted. In `np.max(..., 0)` the 0 is an axis; `np.maximum(0, ...)` keeps a loss "
+    "for each row.",
+)
+def zero_as_axis(X, y, w, b, C):
+    margins = y * (X @ w + b)
+    return w @ w / 2 + C * np.max(1 - margins, 0)
+
+
+@mistake(
+    "svm_objective",
+    "The rows with a margin below 1 pay the margin itself. Each should pay what it falls short by, `1 - m`.",
+)
+def pays_the_margin(X, y, w, b, C):
+    margins = y * (X @ w + b)
+    return w @ w / 2 + C * margins[margins < 1].sum()
+
+
+@mistake(
+    "svm_objective",
+    "Only the last row's hinge loss is counted. Add each row's loss to the total inside the loop, with `+=`.",
+)
+def last_row_only(X, y, w, b, C):
+    margins = y * (X @ w + b)
+    return w @ w / 2 + C * max(0, 1 - margins[-1])
+
+
+@mistake("svm_objective", "Only the first row's hinge loss is counted. Check that the `return` is outside the loop.")
+def first_row_only(X, y, w, b, C):
+    margins = y * (X @ w + b)
+    return w @ w / 2 + C * max(0, 1 - margins[0])
+
+
+@mistake(
+    "svm_objective",
+    "Misclassified rows pay nothing. Every row with a margin below 1 pays, even if the margin is negative.",
+)
+def misclassified_go_free(X, y, w, b, C):
+    margins = y * (X @ w + b)
+    return w @ w / 2 + C * np.sum(1 - margins[(margins >= 0) & (margins < 1)])
+
+
+@mistake("svm_objective", "Each row pays `max(0, m)`, so the best rows pay most. The hinge loss is `max(0, 1 - m)`.")
+def floor_on_the_margin(X, y, w, b, C):
+    margins = y * (X @ w + b)
+    return w @ w / 2 + C * np.maximum(0, margins).sum()
+
+
 @alternative("svm_objective")
 def row_by_row(X, y, w, b, C):
     total = 0.5 * np.linalg.norm(w) ** 2

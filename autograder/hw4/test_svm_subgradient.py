@@ -293,6 +293,29 @@ def keeps_last_row(X, y, w, b, C):
     return dw, db
 
 
+@mistake(
+    "svm_subgradient",
+    "`w` is added to `dw` once for each row with a margin below 1. Add it just once, outside the loop or sum.",
+)
+def w_for_each_paying_row(X, y, w, b, C):
+    pays = y * (X @ w + b) < 1
+    return pays.sum() * w - C * y[pays] @ X[pays], -C * y[pays].sum()
+
+
+@mistake("svm_subgradient", "Only the first row is looked at. Check that the `return` is outside the loop.")
+def first_row_only(X, y, w, b, C):
+    pull = C * y[0] * (y[0] * (X[0] @ w + b) < 1)
+    return w - pull * X[0], -pull
+
+
+@mistake(
+    "svm_subgradient", "`db` comes from the last row with a margin below 1 alone. Add each row's part to it, with `-=`."
+)
+def db_of_last_row(X, y, w, b, C):
+    pays = y * (X @ w + b) < 1
+    return w - C * y[pays] @ X[pays], -C * y[pays][-1:].sum()
+
+
 @alternative("svm_subgradient")
 def counting_the_edge(X, y, w, b, C):
     dw, db = w.copy(), 0
