@@ -121,16 +121,6 @@ class Explainer:
         return error.type == "NameError" and bool(known)
 
 
-def misused_arguments(definition: Statement, parameters: list[str], returned: bool) -> str | None:
-    if list(definition.arguments) != parameters and sorted(definition.arguments) == sorted(parameters):
-        return f"The arguments are in another order than the stub's. They arrive as `({', '.join(parameters)})`."
-    ignored = [name for name in definition.arguments[: len(parameters)] if name in definition.ignored_arguments]
-    # A function that ignores everything is no attempt with one thing forgotten.
-    if returned and 0 < len(ignored) < len(parameters):
-        return f"Your function never uses the value that it is given for {code_list(ignored)}."
-    return None
-
-
 def _at(error: Raised) -> str:
     return f" in {place(error.cell, error.line)}" if error.cell else ""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lingrade.config import Assignment
-from lingrade.grading.explain import Explainer, misused_arguments
+from lingrade.grading.explain import Explainer
 from lingrade.grading.lending import Lending
 from lingrade.grading.session import Session
 from lingrade.notebook.program import Program
@@ -56,10 +56,9 @@ class Judge:
             self._results[name] = best.result
             notes += best.notes
             self._noted |= {name} if best.notes else set()
-            # The weakest explanation, so it is given only once every other has been tried.
-            if best.result.status in {"wrong", "error"} and not best.result.diagnosis and best.finished:
+            if best.result.status in {"wrong", "error"} and best.finished:
                 parameters = list(self._suite.oracles[name].signature.parameters)
-                best.result.diagnosis = misused_arguments(chosen[name], parameters, best.result.status == "wrong")
+                best.result.diagnosis = _final_diagnosis(best.result, chosen[name], parameters)
         return self._results, notes
 
     def _attempts(self, name: str, definition: Statement) -> Iterator[_Attempt]:
@@ -207,6 +206,17 @@ class Judge:
         return ExerciseResult(
             score=0, max_score=self._assignment.exercises[name].points, status=status, message=message
         )
+
+
+def _final_diagnosis(result: ExerciseResult, definition: Statement, parameters: list[str]) -> str | None:
+    """Parameters out of order explain everything; an unused one is only a last resort."""
+    if list(definition.arguments) != parameters and sorted(definition.arguments) == sorted(parameters):
+        return f"The arguments are in another order than the stub's. They arrive as `({', '.join(parameters)})`."
+    ignored = [name for name in definition.arguments[: len(parameters)] if name in definition.ignored_arguments]
+    # A function that ignores everything is no attempt with one thing forgotten.
+    if not result.diagnosis and result.status == "wrong" and 0 < len(ignored) < len(parameters):
+        return f"Your function never uses the value that it is given for {code_list(ignored)}."
+    return result.diagnosis
 
 
 def _is_own_stub(error: Raised | None, name: str) -> bool:
