@@ -258,6 +258,48 @@ def large_epsilon(y_true, p):
     return -np.mean(y_true * np.log(p) + (1 - y_true) * np.log(1 - p))
 
 
+@wrong_formula("Only the last row's loss counts. Add each row's to the total, with `+=`.")
+def last_row_only(y_true, p):
+    p = np.clip(p, 1e-15, 1 - 1e-15)
+    return -(y_true * np.log(p) + (1 - y_true) * np.log(1 - p))[-1] / len(p)
+
+
+@wrong_formula("Only the first row's loss counts. Is the `return` inside the loop?")
+def first_row_only(y_true, p):
+    p = np.clip(p, 1e-15, 1 - 1e-15)
+    return -(y_true * np.log(p) + (1 - y_true) * np.log(1 - p))[0] / len(p)
+
+
+@wrong_formula("Rows labelled 1 pay nothing. Add the first term, `y * log(p)`.")
+def negatives_only(y_true, p):
+    p = np.clip(p, 1e-15, 1 - 1e-15)
+    return -np.mean((1 - y_true) * np.log(1 - p))
+
+
+@wrong_formula("The probabilities are averaged before the log is taken. Take each row's log first.")
+def log_of_mean(y_true, p):
+    p = np.clip(p, 1e-15, 1 - 1e-15)
+    return -np.log(np.mean(np.where(y_true == 1, p, 1 - p)))
+
+
+@wrong_formula("The factor `-1/n` reaches only the first term. Bracket the sum of both.")
+def first_term_averaged(y_true, p):
+    p = np.clip(p, 1e-15, 1 - 1e-15)
+    return -(y_true @ np.log(p)) / len(p) + (1 - y_true) @ np.log(1 - p)
+
+
+@wrong_formula("Every row pays `-log(1 - p)`, whatever its label. Multiply that term by `1 - y`.")
+def second_term_unweighted(y_true, p):
+    p = np.clip(p, 1e-15, 1 - 1e-15)
+    return -np.mean(y_true * np.log(p) + np.log(1 - p))
+
+
+@wrong_formula("This is the mean squared error. Each row pays minus the log of the probability given to its outcome.")
+def squared_error(y_true, p):
+    p = np.clip(p, 1e-15, 1 - 1e-15)
+    return np.mean((y_true - p) ** 2)
+
+
 @alternative("log_loss")
 def clips_by_the_most_allowed(y_true, p):
     p = np.clip(p, 1e-7, 1 - 1e-7)

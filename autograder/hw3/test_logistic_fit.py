@@ -6,6 +6,8 @@ from reference.classifiers import logistic_gradient, sigmoid
 
 pytestmark = pytest.mark.exercise("logistic_fit")
 
+TINY = 1e-6
+
 
 def safe_rate(X):
     """Small enough that every step lowers the loss, so that rounding errors do not grow."""
@@ -32,12 +34,17 @@ def test_intercept(check, data, classes):
 
 
 def test_takes_every_step(check, classes, rng):
-    """Takes all `n_steps` steps, even once every row is on its own side."""
+    """Takes all `n_steps` steps, even once every row is on its own side or the gradient is tiny."""
     for n, d, n_steps in ((7, 2, 60), (10, 3, 25)):
         y = classes.labels(n)
         # Two tight clouds on either side of the origin, which the first step separates.
         X = np.outer(2 * y - 1, classes.data.numbers(d, 2, 3)) + rng.uniform(-0.5, 0.5, (n, d))
         check.matches_reference(X, y, safe_rate(X), n_steps)
+    # With tiny features and balanced labels, the gradient is tiny from the start, yet every step counts alike.
+    y = rng.permutation(np.arange(6) % 2)
+    X = (2 * y - 1)[:, None] * rng.uniform(0.6, 1, (6, 2)) * rng.choice([-TINY, TINY], 2)
+    # A small rate, so that rounding errors in b do not swamp a mistake that steps uphill.
+    check.matches_reference(X, y, 0.25, 80)
 
 
 @mistake("logistic_fit", "The steps go uphill. Subtract the gradient.")
@@ -244,6 +251,132 @@ def stops_when_separated(X, y, lr, n_steps):
         w, b = w - lr * dw, b - lr * db
         if np.all((X @ w + b >= 0) == y):
             break
+    return w, b
+
+
+@mistake("logistic_fit", "`b` moves only once, after the last step. Indent its update so that it is inside the loop.")
+def intercept_after_loop(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        dw, db = logistic_gradient(X, y, w, b)
+        w = w - lr * dw
+    return w, b - lr * db
+
+
+@mistake("logistic_fit", "The last gradient is returned. Return `w` and `b`.")
+def returns_gradient(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        dw, db = logistic_gradient(X, y, w, b)
+        w, b = w - lr * dw, b - lr * db
+    return dw, db
+
+
+@mistake("logistic_fit", "The update of `w` leaves out the learning rate.")
+def weights_without_rate(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        dw, db = logistic_gradient(X, y, w, b)
+        w, b = w - dw, b - lr * db
+    return w, b
+
+
+@mistake("logistic_fit", "`w` moves uphill. Subtract `lr * dw`.")
+def weights_uphill(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        dw, db = logistic_gradient(X, y, w, b)
+        w, b = w + lr * dw, b - lr * db
+    return w, b
+
+
+@mistake("logistic_fit", "`w` stays at zero. Move it too, by `-lr * dw`.")
+def weights_stay_zero(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        _, db = logistic_gradient(X, y, w, b)
+        b = b - lr * db
+    return w, b
+
+
+@mistake("logistic_fit", "Each step replaces `b`. Subtract `lr * db` from it instead.")
+def intercept_replaced(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        dw, db = logistic_gradient(X, y, w, b)
+        w, b = w - lr * dw, -lr * db
+    return w, b
+
+
+@mistake("logistic_fit", "`w` is updated using the new `b`. Work out the gradient once a step, and use it for both.")
+def intercept_first(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        b = b - lr * logistic_gradient(X, y, w, b)[1]
+        w = w - lr * logistic_gradient(X, y, w, b)[0]
+    return w, b
+
+
+@mistake("logistic_fit", "The gradient is always taken at `b = 0`. The scores are `X @ w + b`, with the current `b`.")
+def gradient_without_intercept(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        dw, db = logistic_gradient(X, y, w, 0.0)
+        w, b = w - lr * dw, b - lr * db
+    return w, b
+
+
+@mistake("logistic_fit", "The labels are turned into -1 and +1. Here they stay 0 and 1.")
+def signed_labels(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        dw, db = logistic_gradient(X, 2 * y - 1, w, b)
+        w, b = w - lr * dw, b - lr * db
+    return w, b
+
+
+def is_from_an_earlier_step(answer, X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        if np.allclose(np.append(*answer), np.append(w, b), rtol=1e-7, atol=1e-12):
+            return True
+        dw, db = logistic_gradient(X, y, w, b)
+        w, b = w - lr * dw, b - lr * db
+    return False
+
+
+@mistake(
+    "logistic_fit",
+    "The steps are right, but there are too few. Take exactly `n_steps`, however little the loss or the weights "
+    "change.",
+    recognise=is_from_an_earlier_step,
+)
+def stops_when_flat(X, y, lr, n_steps):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(n_steps):
+        dw, db = logistic_gradient(X, y, w, b)
+        w, b = w - lr * dw, b - lr * db
+        if np.linalg.norm(dw) < 1e-4:
+            break
+    return w, b
+
+
+def is_out_of_reach(answer, X, y, lr, n_steps):
+    """Told by the tiny features alone, on which not even summed gradients could carry `w` so far."""
+    return np.abs(X).max() > TINY or len(X) * n_steps * lr * TINY < np.abs(answer[0]).max() < np.inf
+
+
+@mistake(
+    "logistic_fit",
+    "`w` ends further from zero than these steps could carry it. Start from zeros, not from random numbers, use "
+    "`X` as it is given, and move `w` only by `-lr * dw`.",
+    recognise=is_out_of_reach,
+)
+def starts_at_random(X, y, lr, n_steps):
+    w, b = np.random.default_rng(0).normal(0, 0.1, X.shape[1]), 0.0
+    for _ in range(n_steps):
+        dw, db = logistic_gradient(X, y, w, b)
+        w, b = w - lr * dw, b - lr * db
     return w, b
 
 

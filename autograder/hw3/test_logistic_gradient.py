@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lingrade.suite import alternative, mistake
-from reference.classifiers import sigmoid
+from reference.classifiers import predict_sign, sigmoid
 
 pytestmark = pytest.mark.exercise("logistic_gradient")
 
@@ -159,6 +159,82 @@ def no_transpose(X, y, w, b):
 def takes_a_step(X, y, w, b):
     errors = sigmoid(X @ w + b) - y
     return w - X.T @ errors / len(y), b - errors.mean()
+
+
+@mistake("logistic_gradient", "The sigmoid is given the predicted class, -1 or +1. Give it the score, `X @ w + b`.")
+def sigmoid_of_class(X, y, w, b):
+    errors = sigmoid(1.0 * predict_sign(X, w, b)) - y
+    return X.T @ errors / len(y), errors.mean()
+
+
+@mistake("logistic_gradient", "The predicted class, -1 or +1, is used for `p`. It should be `sigmoid(X @ w + b)`.")
+def class_as_probability(X, y, w, b):
+    errors = predict_sign(X, w, b) - y
+    return X.T @ errors / len(y), errors.mean()
+
+
+@mistake(
+    "logistic_gradient",
+    "The scores subtract the intercept. `p` is `sigmoid(X @ w + b)`; written out, `exp(-(X @ w + b))` needs its "
+    "brackets.",
+)
+def subtracts_intercept(X, y, w, b):
+    errors = sigmoid(X @ w - b) - y
+    return X.T @ errors / len(y), errors.mean()
+
+
+@mistake("logistic_gradient", "The labels are never subtracted. Both parts use `p - y`.")
+def no_labels(X, y, w, b):
+    errors = sigmoid(X @ w + b)
+    return X.T @ errors / len(y), errors.mean()
+
+
+@mistake("logistic_gradient", "The gradient is divided by n twice. Use a mean, or a sum over n, but not both.")
+def averaged_twice(X, y, w, b):
+    errors = sigmoid(X @ w + b) - y
+    return X.T @ errors / len(y) ** 2, errors.mean() / len(y)
+
+
+@mistake("logistic_gradient", "`dw` is divided by n twice. Use a mean, or a sum over n, but not both.")
+def weights_averaged_twice(X, y, w, b):
+    errors = sigmoid(X @ w + b) - y
+    return X.T @ errors / len(y) ** 2, errors.mean()
+
+
+@mistake(
+    "logistic_gradient",
+    "`dw` is summed over the features too, which leaves one number. Sum over the rows only: `X.T @ (p - y) / n`.",
+)
+def sums_the_features(X, y, w, b):
+    errors = sigmoid(X @ w + b) - y
+    return np.sum(X.T @ errors) / len(y), errors.mean()
+
+
+@mistake(
+    "logistic_gradient",
+    "`dw` is averaged over rows and features alike, which leaves one number. Average over the rows only.",
+)
+def averages_everything(X, y, w, b):
+    errors = sigmoid(X @ w + b) - y
+    return np.mean(X.T * errors), errors.mean()
+
+
+@mistake("logistic_gradient", "`X.T * (p - y)` multiplies entry by entry and adds nothing up. Use `@`.")
+def weights_not_summed(X, y, w, b):
+    errors = sigmoid(X @ w + b) - y
+    return X.T * errors / len(y), errors.mean()
+
+
+@mistake("logistic_gradient", "Only the last row counts. Add each row's part to the total, with `+=`.")
+def last_row_only(X, y, w, b):
+    errors = sigmoid(X @ w + b) - y
+    return X[-1] * errors[-1] / len(y), errors[-1] / len(y)
+
+
+@mistake("logistic_gradient", "`db` averages the sizes of the errors. Keep their signs.")
+def intercept_from_sizes(X, y, w, b):
+    errors = sigmoid(X @ w + b) - y
+    return X.T @ errors / len(y), np.abs(errors).mean()
 
 
 @alternative("logistic_gradient")

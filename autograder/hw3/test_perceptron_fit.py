@@ -66,6 +66,13 @@ def test_separable(check, rng):
             if wrong[0, -1] == last_is_wrong_at_first and not wrong[1, -1] and wrong[2].any() and not wrong[-1].any()
         )
         check.matches_reference(X, y, lr, 40)
+    # Nor does b: the updates of the second pass cancel in b, and those of the first and third do not.
+    X, y = next(
+        (X, y)
+        for X, y, wrong in tables_without_ties(rng, 8, 3, separable=True, passes=7)
+        if (wrong @ y)[0] and wrong[1].any() and not (wrong @ y)[1] and (wrong @ y)[2] and not wrong[-1].any()
+    )
+    check.matches_reference(X, y, 0.5, 40)
 
 
 def test_gives_up(check, rng):
@@ -330,6 +337,167 @@ def label_minus_prediction(X, y, lr, max_epochs):
         for row, label in zip(X, y, strict=True):
             error = label - (1 if row @ w + b >= 0 else -1)
             w, b = w + lr * error * row, b + lr * error
+    return w, b
+
+
+@mistake(
+    "perceptron_fit",
+    "Training stops once a pass leaves `b` where it was. Updates for +1 and -1 cancel in `b` while `w` still "
+    "moves, so count the updates instead.",
+)
+def intercept_decides(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        before = b
+        for row, label in zip(X, y, strict=True):
+            w, b = perceptron_update(row, label, w, b, lr)
+        if b == before:
+            break
+    return w, b
+
+
+@mistake(
+    "perceptron_fit",
+    "The weights are cut to whole numbers, as in an integer array. Start from `np.zeros(d)`, which holds floats.",
+)
+def whole_weights(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for row, label in zip(X, y, strict=True):
+            w, b = perceptron_update(row, label, w, b, lr)
+            w = np.trunc(w)
+    return w, b
+
+
+@mistake("perceptron_fit", "Only as many rows are visited as there are features. The number of rows is `len(X)`.")
+def first_d_rows(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for row, label in zip(X[: len(w)], y[: len(w)], strict=True):
+            w, b = perceptron_update(row, label, w, b, lr)
+    return w, b
+
+
+@mistake("perceptron_fit", "The first row is never visited. `range(len(X))` covers them all.")
+def skips_first_row(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for row, label in zip(X[1:], y[1:], strict=True):
+            w, b = perceptron_update(row, label, w, b, lr)
+    return w, b
+
+
+@mistake("perceptron_fit", "Nothing is returned when the passes run out. Return `(w, b)` after the loop too.")
+def none_unless_clean(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        clean = np.all(y * (X @ w + b) > 0)
+        for row, label in zip(X, y, strict=True):
+            w, b = perceptron_update(row, label, w, b, lr)
+        if clean:
+            return w, b
+
+
+@mistake("perceptron_fit", "Nothing is returned when the passes run out. Return `(w, b)` after the loop too.")
+def none_unless_separated(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for row, label in zip(X, y, strict=True):
+            w, b = perceptron_update(row, label, w, b, lr)
+        if np.all(y * (X @ w + b) > 0):
+            return w, b
+
+
+@mistake("perceptron_fit", "`b` starts from 1. Start it from 0.")
+def intercept_starts_from_one(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 1.0
+    for _ in range(max_epochs):
+        for row, label in zip(X, y, strict=True):
+            w, b = perceptron_update(row, label, w, b, lr)
+    return w, b
+
+
+@mistake("perceptron_fit", "The score in the condition leaves out `b`. It is `x @ w + b`.")
+def condition_without_intercept(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for row, label in zip(X, y, strict=True):
+            if label * (row @ w) <= 0:
+                w, b = w + lr * label * row, b + lr * label
+    return w, b
+
+
+@mistake("perceptron_fit", "In the condition, `y` multiplies `x @ w` but not `b`. Write `y * (x @ w + b)`.")
+def misplaced_bracket(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for row, label in zip(X, y, strict=True):
+            if label * (row @ w) + b <= 0:
+                w, b = w + lr * label * row, b + lr * label
+    return w, b
+
+
+@mistake("perceptron_fit", "The update of `b` leaves out the label, so `b` can only rise. It is `lr * y`.")
+def intercept_without_label(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for row, label in zip(X, y, strict=True):
+            if label * (row @ w + b) <= 0:
+                w, b = w + lr * label * row, b + lr
+    return w, b
+
+
+@mistake("perceptron_fit", "The update is subtracted, which makes each mistake worse. Add it.")
+def backwards(X, y, lr, max_epochs):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for row, label in zip(X, y, strict=True):
+            if label * (row @ w + b) <= 0:
+                w, b = w - lr * label * row, b - lr * label
+    return w, b
+
+
+def is_from_part_way(answer, X, y, lr, max_epochs):
+    """One of the models that training passes through and leaves behind."""
+    model, met = (np.zeros(X.shape[1]), 0.0), set()
+    for _, i in np.ndindex(max_epochs, len(X)):
+        model = perceptron_update(X[i], y[i], *model, lr)
+        met.add((*model[0], model[1]))
+    return (*answer[0], answer[1]) in met - {(*model[0], model[1])}
+
+
+@mistake(
+    "perceptron_fit",
+    "This is a model from part-way through training. Stop only after a whole pass with no update, or after "
+    "`max_epochs` passes, and return the final `w` and `b`, not an earlier or a best one.",
+    recognise=is_from_part_way,
+)
+def counts_updates(X, y, lr, max_epochs):
+    w, b, updates = np.zeros(X.shape[1]), 0.0, 0
+    for _ in range(max_epochs):
+        for row, label in zip(X, y, strict=True):
+            if label * (row @ w + b) <= 0 and updates <= max_epochs:
+                w, b, updates = w + lr * label * row, b + lr * label, updates + 1
+    return w, b
+
+
+def is_off_the_grid(answer, X, y, lr, max_epochs):
+    """From zeros, every weight is a multiple of `lr / 8`. A random start leaves none that is."""
+    eighths = np.asarray(answer[0]) * 8 / lr
+    return np.all(np.abs(eighths - np.round(eighths)) > 1e-9)
+
+
+@mistake(
+    "perceptron_fit",
+    "No sum of updates `lr * y * x` gives these weights. Start from zeros, not from random numbers, and do not "
+    "rescale the rows, the updates or the result.",
+    recognise=is_off_the_grid,
+)
+def starts_at_random(X, y, lr, max_epochs):
+    w, b = np.random.default_rng(0).normal(0, 0.01, X.shape[1]), 0.0
+    for _ in range(max_epochs):
+        for row, label in zip(X, y, strict=True):
+            w, b = perceptron_update(row, label, w, b, lr)
     return w, b
 
 

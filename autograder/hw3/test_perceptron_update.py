@@ -331,6 +331,48 @@ def until_right(x, y, w, b, lr):
     return w, b
 
 
+@mistake("perceptron_update", "`w` comes back unchanged. On a mistake it moves too, by `lr * y * x`.")
+def weights_not_updated(x, y, w, b, lr):
+    if y * (x @ w + b) <= 0:
+        return w, b + lr * y
+    return w, b
+
+
+@mistake("perceptron_update", "`w` moves the wrong way. Add `lr * y * x` to it.")
+def weights_backwards(x, y, w, b, lr):
+    if y * (x @ w + b) <= 0:
+        return w - lr * y * x, b + lr * y
+    return w, b
+
+
+@mistake("perceptron_update", "The update of `w` uses `w` where it should use `x`. It is `lr * y * x`.")
+def weights_for_sample(x, y, w, b, lr):
+    if y * (x @ w + b) <= 0:
+        return w + lr * y * w, b + lr * y
+    return w, b
+
+
+@mistake("perceptron_update", "On a mistake, the old `b` is thrown away. Add `lr * y` to it.")
+def intercept_replaced(x, y, w, b, lr):
+    if y * (x @ w + b) <= 0:
+        return w + lr * y * x, lr * y
+    return w, b
+
+
+@mistake("perceptron_update", "The update of `b` is multiplied by `b`. It is just `lr * y`.")
+def intercept_times_itself(x, y, w, b, lr):
+    if y * (x @ w + b) <= 0:
+        return w + lr * y * x, b + lr * y * b
+    return w, b
+
+
+@mistake("perceptron_update", "Only a score of exactly 0 causes an update. Update whenever `y * score <= 0`.")
+def only_on_the_boundary(x, y, w, b, lr):
+    if y * (x @ w + b) == 0:
+        return w + lr * y * x, b + lr * y
+    return w, b
+
+
 @alternative("perceptron_update")
 def in_place(x, y, w, b, lr):
     if np.sign(np.dot(w, x) + b) != y:

@@ -101,6 +101,63 @@ def elementwise(X, w, b):
     return np.where(X * w + b >= 0, 1, -1)
 
 
+@mistake("predict_sign", "`b` is added once for every feature. Add it once, after the sum: `X @ w + b`.")
+def intercept_in_the_sum(X, w, b):
+    return np.where(np.sum(X * w + b, axis=1) >= 0, 1, -1)
+
+
+@mistake("predict_sign", "`b` is added to the weights. Add it after the product: `X @ w + b`.")
+def intercept_on_weights(X, w, b):
+    return np.where(X @ (w + b) >= 0, 1, -1)
+
+
+@mistake(
+    "predict_sign", "Scores between -1 and 0 give +1, as if cut to whole numbers. Compare the score itself with 0."
+)
+def truncated_scores(X, w, b):
+    return np.where((X @ w + b).astype(int) >= 0, 1, -1)
+
+
+@mistake("predict_sign", "Scores between -0.5 and 0 give +1, as if rounded. Compare the score itself with 0.")
+def rounded_scores(X, w, b):
+    return np.where(np.round(X @ w + b) >= 0, 1, -1)
+
+
+@mistake("predict_sign", "Every row gets +1. Test the sign of the score, before anything overwrites it.")
+def always_positive(X, w, b):
+    return np.ones(len(X))
+
+
+@mistake("predict_sign", "Every row gets -1. Test the sign of the score, before anything overwrites it.")
+def always_negative(X, w, b):
+    return -np.ones(len(X))
+
+
+@mistake("predict_sign", "Only the first two features count. `X @ w` uses them all, however many there are.")
+def two_features(X, w, b):
+    return np.where(X[:, 0] * w[0] + X[:, 1] * w[1] + b >= 0, 1, -1)
+
+
+@mistake("predict_sign", "Only the last feature counts. Add up the products of them all: `+=` in a loop, or `X @ w`.")
+def last_feature_only(X, w, b):
+    return np.where(X[:, -1] * w[-1] + b >= 0, 1, -1)
+
+
+@mistake("predict_sign", "Each row's score carries on from the row before. Start the sum afresh for every row.")
+def running_score(X, w, b):
+    return np.where(np.cumsum(X @ w + b) >= 0, 1, -1)
+
+
+@mistake("predict_sign", "`b` is added after the sign is taken. Take the sign of the whole score, `X @ w + b`.")
+def intercept_after_sign(X, w, b):
+    return np.sign(X @ w) + b
+
+
+@mistake("predict_sign", "Scores of 0 or more give 0, and only negative ones get a class. Give the others +1.")
+def one_and_zero(X, w, b):
+    return np.where(X @ w + b < 0, -1, 0)
+
+
 @alternative("predict_sign")
 def row_by_row(X, w, b):
     return [1 if b + sum(row[::-1] * w[::-1]) >= 0 else -1 for row in X]

@@ -202,6 +202,49 @@ def clipped(z):
     return 1 / (1 + np.exp(-np.clip(z, -10, 10)))
 
 
+def is_right_for(side):
+    """Right on one side of 0, and wrong for every moderate entry on the other."""
+
+    def recognise(answer, z):
+        right = np.isclose(answer, sigmoid(z), rtol=1e-6, atol=1e-8)
+        return right[side * z > 0].all() and not right[(side * z < 0) & (np.abs(z) < 3)].any() and not right.all()
+
+    return recognise
+
+
+@mistake(
+    "sigmoid",
+    "Positive entries are right, but negative ones are not. The form for those is `exp(z) / (1 + exp(z))`.",
+    recognise=is_right_for(1),
+)
+def negative_branch_wrong(z):
+    return np.where(z >= 0, 1, np.exp(z)) / (1 + np.exp(-z))
+
+
+@mistake(
+    "sigmoid",
+    "Negative entries are right, but positive ones are not. The form for those is `1 / (1 + exp(-z))`.",
+    recognise=is_right_for(-1),
+)
+def positive_branch_wrong(z):
+    return np.where(z < 0, np.exp(z) / (1 + np.exp(z)), np.exp(-z) / (1 + np.exp(z)))
+
+
+@mistake("sigmoid", "This is `exp(z)`, or `1 / exp(-z)`. The denominator is `1 + exp(-z)`.")
+def not_inverted(z):
+    return 1 / np.exp(-z)
+
+
+@mistake("sigmoid", "The exponential is missing: this is `1 / (1 + e * -z)`. Use `np.exp(-z)`.")
+def no_exponential(z):
+    return 1 / (1 + np.e * -z)
+
+
+@mistake("sigmoid", "The probabilities are rounded to classes. Return them as they are.")
+def thresholded(z):
+    return (z >= 0).astype(float)
+
+
 @alternative("sigmoid")
 def overflowing_harmlessly(z):
     return 1 / (1 + np.exp(-z))

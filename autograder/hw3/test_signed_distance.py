@@ -105,6 +105,46 @@ def multiplies_by_norm(X, w, b):
     return (X @ w + b) * np.linalg.norm(w)
 
 
+@mistake("signed_distance", "`b` is added once for every feature. Add it once, after the sum: `X @ w + b`.")
+def intercept_in_the_sum(X, w, b):
+    return np.sum(X * w + b, axis=1) / np.linalg.norm(w)
+
+
+@mistake("signed_distance", "The weights are not squared under the root. The norm is `np.sqrt(np.sum(w**2))`.")
+def not_squared(X, w, b):
+    return (X @ w + b) / np.sqrt(np.sum(w))
+
+
+@mistake("signed_distance", "The root is taken of the weights' sizes. Add up their squares instead.")
+def root_of_sizes(X, w, b):
+    return (X @ w + b) / np.sqrt(np.sum(np.abs(w)))
+
+
+@mistake("signed_distance", "The score is divided by the sum of the weights. The norm is `np.sqrt(np.sum(w**2))`.")
+def plain_sum(X, w, b):
+    return (X @ w + b) / np.sum(w)
+
+
+@mistake("signed_distance", "The squared weights are averaged under the root. Add them up.")
+def mean_square(X, w, b):
+    return (X @ w + b) / np.sqrt(np.mean(w**2))
+
+
+@mistake(
+    "signed_distance",
+    "The score is divided by the square root of the norm. `np.linalg.norm` has taken the root already.",
+)
+def root_twice(X, w, b):
+    return (X @ w + b) / np.sqrt(np.linalg.norm(w))
+
+
+@mistake(
+    "signed_distance", "The score is divided by the size of the last weight alone. Add up the squares of them all."
+)
+def last_weight_only(X, w, b):
+    return (X @ w + b) / abs(w[-1])
+
+
 @alternative("signed_distance")
 def by_projection(X, w, b):
     on_boundary = -b * w / (w @ w)
