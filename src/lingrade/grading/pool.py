@@ -74,7 +74,7 @@ def run_jobs(setup: Setup, jobs: Iterator[Task[Outcome]], size: int) -> Generato
     """One outcome for each job, as they finish. Jobs are drawn only as workers come free."""
     os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")
     assignment = setup.course.assignment(setup.name)
-    cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.limits.exercise_seconds * (len(assignment.exercises) - 1)
+    cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.limits.exercise_seconds * len(assignment.exercises)
     again: deque[Task[Outcome]] = deque()
     fault: object = None
     workers: list[_Worker] = []
