@@ -20,6 +20,8 @@ from lingrade.scaffold import init_course
 
 def measure(course: Course, path: Path, verbose: bool) -> Counter[str]:
     name, answers = path.stem, tomllib.loads(path.read_text("utf-8"))["answer"]
+    if name not in course.config.assignments:
+        sys.exit(f"{path} is not named after an assignment.")
     for number, answer in enumerate(answers):
         draft = Draft(course, name).solved().answer(answer["exercise"], answer["code"])
         write_if_changed(course.student_folder("submitted", f"{number:04}", name) / f"{name}.ipynb", draft.content())
