@@ -148,6 +148,50 @@ def two_classes_only(y):
     return [len(y) / (2 * np.sum(y == label)) for label in (0, 1)]
 
 
+@mistake(
+    "balanced_class_weights", "The last class has no weight. The labels start at 0, so there are `y.max() + 1` classes."
+)
+def drops_the_last_class(y):
+    return [len(y) / (y.max() * np.sum(y == label)) for label in range(y.max())]
+
+
+@mistake(
+    "balanced_class_weights",
+    "Every weight is `1 / K`, as if each class held all `n` rows. `len(y == c)` is `n`; count with `np.sum(y == c)`.",
+)
+def length_of_a_mask(y):
+    classes = np.unique(y)
+    return [len(y) / (len(classes) * len(y == label)) for label in classes]
+
+
+@mistake(
+    "balanced_class_weights",
+    "K is one too large. It is the number of classes: `y.max() + 1`, or the length of `np.bincount(y)`.",
+)
+def k_is_too_large(y):
+    counts = np.bincount(y)
+    return len(y) / ((len(counts) + 1) * counts)
+
+
+@mistake(
+    "balanced_class_weights",
+    "Every weight is `n / K`, as if each class had one row. Divide by the class's count too. Note that `np.where` "
+    "returns a tuple, whose `len` is 1.",
+)
+def length_of_a_tuple(y):
+    classes = np.unique(y)
+    return [len(y) / (len(classes) * len(np.where(y == label))) for label in classes]
+
+
+@mistake(
+    "balanced_class_weights",
+    "The weights are rescaled so that their mean over the classes is 1. Leave them as `n / (K * count)`.",
+)
+def mean_of_one(y):
+    weights = 1 / np.bincount(y)
+    return weights / weights.mean()
+
+
 @alternative("balanced_class_weights")
 def from_the_mean_count(y):
     counts = np.unique(y, return_counts=True)[1]

@@ -150,7 +150,7 @@ def highest_sum(y_true, p, thresholds):
 @mistake(
     "best_threshold",
     "The first threshold always wins. Look for a `return` inside the loop, predictions that do not depend on the "
-    "threshold, or recall in place of F1.",
+    "threshold (is `p` overwritten by them?), or recall in place of F1.",
 )
 def always_the_first(y_true, p, thresholds):
     recall = [classification_metrics(y_true, (p >= t).astype(int))["recall"] for t in thresholds]
@@ -267,6 +267,27 @@ def picks_a_nan(y_true, p, thresholds):
     flagged = p >= thresholds[:, None]
     precision, recall = flagged @ y_true / flagged.sum(axis=1), flagged @ y_true / y_true.sum()
     return thresholds[np.argmax(2 * precision * recall / (precision + recall))]
+
+
+@mistake("best_threshold", "The best threshold's position is looked up in `p`. Look it up in `thresholds`.")
+def indexes_the_probabilities(y_true, p, thresholds):
+    f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds]
+    return p[np.argmax(f1)]
+
+
+@mistake(
+    "best_threshold", "The probabilities themselves are tried as thresholds. Try only the candidates in `thresholds`."
+)
+def probabilities_as_candidates(y_true, p, thresholds):
+    thresholds = np.unique(p)
+    f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds]
+    return thresholds[np.argmax(f1)]
+
+
+@mistake("best_threshold", "The first threshold is never tried.")
+def skips_the_first(y_true, p, thresholds):
+    f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds[1:]]
+    return thresholds[1 + np.argmax(f1)]
 
 
 @alternative("best_threshold")

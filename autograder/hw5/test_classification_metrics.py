@@ -371,6 +371,40 @@ def percentages(y_true, y_pred):
     return {"accuracy": 100 * (tp + tn) / len(y_true), "precision": precision, "recall": recall, "f1": f1}
 
 
+@mistake(
+    "classification_metrics",
+    "`f1` divides by 1 whenever `P + R` is below 1. `max(..., 1)` is a safe guard for counts, but not for "
+    "fractions: use an `if`.",
+)
+def f1_denominator_at_least_one(y_true, y_pred):
+    (tn, fp), (fn, tp) = confusion_matrix(y_true, y_pred, 2)
+    precision = tp / (tp + fp) if tp else 0
+    recall = tp / (tp + fn) if tp else 0
+    f1 = 2 * precision * recall / max(precision + recall, 1)
+    return {"accuracy": (tp + tn) / len(y_true), "precision": precision, "recall": recall, "f1": f1}
+
+
+@mistake("classification_metrics", "`precision` is the same as `recall`. Its denominator has FP, not FN.")
+def precision_is_recall(y_true, y_pred):
+    (tn, _fp), (fn, tp) = confusion_matrix(y_true, y_pred, 2)
+    precision = tp / (tp + fn) if tp else 0
+    recall = tp / (tp + fn) if tp else 0
+    f1 = 2 * precision * recall / (precision + recall) if tp else 0
+    return {"accuracy": (tp + tn) / len(y_true), "precision": precision, "recall": recall, "f1": f1}
+
+
+@mistake(
+    "classification_metrics",
+    "`precision` and `recall` divide TP by itself and then add the errors. Put brackets round `TP + FP` and `TP + FN`.",
+)
+def ratios_without_brackets(y_true, y_pred):
+    (tn, fp), (fn, tp) = confusion_matrix(y_true, y_pred, 2)
+    precision = tp / tp + fp if tp else 0
+    recall = tp / tp + fn if tp else 0
+    f1 = 2 * precision * recall / (precision + recall) if tp else 0
+    return {"accuracy": (tp + tn) / len(y_true), "precision": precision, "recall": recall, "f1": f1}
+
+
 @alternative("classification_metrics")
 def with_means(y_true, y_pred):
     precision = y_true[y_pred == 1].mean() if y_pred.any() else 0

@@ -224,6 +224,51 @@ def or_for_and(y_true, y_pred, n_classes):
     return [[np.sum((y_true == i) | (y_pred == j)) for j in range(n_classes)] for i in range(n_classes)]
 
 
+@mistake(
+    "confusion_matrix",
+    "Pairs are numbered as `2 * actual + predicted`, which suits only two classes. Multiply by `n_classes`.",
+)
+def rows_of_two(y_true, y_pred, n_classes):
+    return np.bincount(2 * y_true + y_pred, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
+@mistake(
+    "confusion_matrix",
+    "Pairs are numbered by the sum of their labels, so (0, 1) and (1, 0) count together. Use `actual * n_classes + "
+    "predicted`.",
+)
+def adds_the_labels(y_true, y_pred, n_classes):
+    return np.bincount(y_true + y_pred, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
+@mistake(
+    "confusion_matrix",
+    "Every actual label is paired with every prediction, as by two nested loops. Pair each only with the prediction "
+    "for its own row.",
+)
+def every_combination(y_true, y_pred, n_classes):
+    return np.outer(np.bincount(y_true, minlength=n_classes), np.bincount(y_pred, minlength=n_classes))
+
+
+@mistake(
+    "confusion_matrix",
+    "The last class's row and column stay at 0. `range(n_classes)` already stops at `n_classes - 1`.",
+)
+def skips_last_class(y_true, y_pred, n_classes):
+    counts = np.zeros((n_classes, n_classes), dtype=int)
+    for i, j in np.ndindex(n_classes - 1, n_classes - 1):
+        counts[i, j] = np.sum((y_true == i) & (y_pred == j))
+    return counts
+
+
+@mistake(
+    "confusion_matrix",
+    "Every entry is the number of rows. `len` of a comparison counts the false entries too; use `np.sum`.",
+)
+def length_of_a_mask(y_true, y_pred, n_classes):
+    return [[len((y_true == i) & (y_pred == j)) for j in range(n_classes)] for i in range(n_classes)]
+
+
 @alternative("confusion_matrix")
 def with_a_loop(y_true, y_pred, n_classes):
     counts = np.zeros((n_classes, n_classes), dtype=int)

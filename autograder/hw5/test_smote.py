@@ -718,6 +718,20 @@ def without_replacement(X_minority, n_new, k, rng):
     return x + rng.random((n_new, 1)) * (z - x)
 
 
+@mistake(
+    "smote",
+    "Neighbours are found by the size of the summed differences, in which features cancel out. Square each "
+    "difference before you add them.",
+    recognise=picks(lambda X, k: ranked(X.sum(axis=1, keepdims=True), 1, k)),
+)
+def squares_the_sum(X_minority, n_new, k, rng):
+    distances = np.sum(X_minority[:, None] - X_minority, axis=2) ** 2
+    nearest = np.argsort(distances)[:, 1 : k + 1]
+    rows = rng.integers(len(X_minority), size=n_new)
+    x, z = X_minority[rows], X_minority[nearest[rows, rng.integers(nearest.shape[1], size=n_new)]]
+    return x + rng.random((n_new, 1)) * (z - x)
+
+
 @alternative("smote")
 def one_at_a_time(X_minority, n_new, k, rng):
     new = []
