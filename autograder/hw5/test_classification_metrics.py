@@ -38,6 +38,8 @@ def test_f1(check, rng):
     """`f1` is the harmonic mean of precision and recall."""
     check_key(check, rng, "f1")
     check.part("f1").matches_reference(*labels(rng, *rng.integers((30, 1, 3, 20), (50, 3, 6, 30))))
+    # A poor classifier, whose precision and recall add up to less than 1.
+    check.part("f1").matches_reference(*labels(rng, *rng.integers((40, 12, 21, 3), (70, 20, 30, 8))))
 
 
 def test_empty_denominators(check, rng):
