@@ -10,8 +10,12 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -n 2 --dist loadfile
 
+# On a copy with a fixed secret, so that the same commit always gives the same result.
 check: .venv/installed
-	$(BIN)/lingrade check --seeds 1
+	rm -rf build/check
+	$(BIN)/lingrade init build/check
+	mkdir build/check/.lingrade && echo "make check" > build/check/.lingrade/secret
+	$(BIN)/lingrade check --course build/check --seeds 1
 
 lint: .venv/installed
 	$(BIN)/ruff check
