@@ -384,14 +384,202 @@ def is_wrong_only_where_tiny(answer, X, classes, priors, means, variances):
 
 @mistake(
     "gaussian_nb_predict",
-    "Ordinary rows are right, but not those whose densities are too small to store. Work in logs from the start, as "
-    "the formula does: no `exp`, no product and no small constant.",
+    "Ordinary rows are right, but not those with hundreds of features or far from every class. Add up logs, as the "
+    "formula does: no `exp`, no product of densities or variances, and no small constant. Start any search for the "
+    "best score at `-np.inf`.",
     recognise=is_wrong_only_where_tiny,
 )
 def pads_the_density(X, classes, priors, means, variances):
     squares = (X[:, None] - means) ** 2
     densities = np.exp(-squares / (2 * variances)) / np.sqrt(2 * np.pi * variances)
     scores = np.log(priors) + np.log(densities + 1e-12).sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+ONE_ANSWER = (
+    "Every row gets the same answer. If you loop over the classes, start each one's score afresh, start the best "
+    "score at `-np.inf` (scores are usually below 0), and update it together with the best label."
+)
+
+
+@mistake("gaussian_nb_predict", ONE_ANSWER)
+def keeps_the_first_class(X, classes, priors, means, variances):
+    return np.full(len(X), classes[0])
+
+
+@mistake("gaussian_nb_predict", ONE_ANSWER)
+def ends_on_the_last_class(X, classes, priors, means, variances):
+    return np.full(len(X), classes[-1])
+
+
+@mistake("gaussian_nb_predict", ONE_ANSWER)
+def keeps_a_label_of_zero(X, classes, priors, means, variances):
+    return np.full(len(X), 0)
+
+
+@mistake("gaussian_nb_predict", ONE_ANSWER)
+def keeps_a_label_of_minus_one(X, classes, priors, means, variances):
+    return np.full(len(X), -1)
+
+
+@mistake(
+    "gaussian_nb_predict",
+    "The squared difference raises the score, so distant classes win. The factor of -1/2 applies to both terms of "
+    "the sum.",
+)
+def square_outside_the_brackets(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances) / 2 + squares / variances
+    scores = np.log(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake(
+    "gaussian_nb_predict", "The sum is added to the log of the prior, so distant classes win. It has a factor of -1/2."
+)
+def adds_the_whole_sum(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = np.log(2 * np.pi * variances) / 2 + squares / (2 * variances)
+    scores = np.log(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake("gaussian_nb_predict", "The logs are to base 10. The formula needs natural logs: `np.log`.")
+def base_ten(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log10(2 * np.pi * variances) / 2 - squares / (2 * variances)
+    scores = np.log10(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake("gaussian_nb_predict", "The logs are to base 2. The formula needs natural logs: `np.log`.")
+def base_two(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log2(2 * np.pi * variances) / 2 - squares / (2 * variances)
+    scores = np.log2(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake(
+    "gaussian_nb_predict",
+    "The log of the variance counts half as much as it should. Use either the square root or the factor of 1/2, not "
+    "both.",
+)
+def log_halved_twice(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances) / 4 - squares / (2 * variances)
+    scores = np.log(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake("gaussian_nb_predict", "`2 * pi * v` enters the score without its log.")
+def variance_without_log(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.pi * variances - squares / (2 * variances)
+    scores = np.log(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake("gaussian_nb_predict", "The variance is outside the log. The term is `log(2 * pi * v)`.")
+def variance_outside_the_log(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi) * variances / 2 - squares / (2 * variances)
+    scores = np.log(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake("gaussian_nb_predict", "The log is taken of the squared difference too. Close its bracket after `2 * pi * v`.")
+def log_of_everything(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances + squares / variances) / 2
+    scores = np.log(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake("gaussian_nb_predict", "The log term is divided by the variance too. Only the squared difference is.")
+def both_over_the_variance(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -(np.log(2 * np.pi * variances) + squares) / (2 * variances)
+    scores = np.log(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake("gaussian_nb_predict", "The difference from the mean is taken as an absolute value. Square it instead.")
+def absolute_differences(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances) / 2 - np.sqrt(squares) / (2 * variances)
+    scores = np.log(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake("gaussian_nb_predict", "The variances have no effect. Each class has its own, in both terms of the sum.")
+def no_variances(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -squares / 2
+    scores = np.log(priors) + terms.sum(axis=2)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake("gaussian_nb_predict", "Only the first feature counts. Add up the terms of all `d` features.")
+def first_feature_only(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances) / 2 - squares / (2 * variances)
+    scores = np.log(priors) + terms[:, :, 0]
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake(
+    "gaussian_nb_predict",
+    "Only the last feature counts. Does the loop overwrite its total with `=`, where `+=` belongs?",
+)
+def prior_overwritten(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances) / 2 - squares / (2 * variances)
+    scores = terms[:, :, -1]
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake(
+    "gaussian_nb_predict",
+    "The log of the prior is multiplied by -1/2 too, which favours rare classes. Add it outside the sum.",
+)
+def prior_inside_the_half(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances) / 2 - squares / (2 * variances)
+    scores = terms.sum(axis=2) - np.log(priors) / 2
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake(
+    "gaussian_nb_predict",
+    "Each row has to beat the best score of the rows before it. Start the search afresh for every row.",
+)
+def best_kept_between_rows(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances) / 2 - squares / (2 * variances)
+    scores = np.log(priors) + terms.sum(axis=2)
+    leaders = [np.argmax(scores[: i + 1]) % len(classes) for i in range(len(X))]
+    return classes[leaders]
+
+
+@mistake(
+    "gaussian_nb_predict", "Each row's scores include those of the rows before it. Start them afresh for every row."
+)
+def scores_kept_between_rows(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances) / 2 - squares / (2 * variances)
+    scores = np.log(priors) + np.cumsum(terms.sum(axis=2), axis=0)
+    return classes[np.argmax(scores, axis=1)]
+
+
+@mistake(
+    "gaussian_nb_predict",
+    "The scores are cut down to whole numbers, so close calls go wrong. Store them in an array of floats.",
+)
+def whole_scores(X, classes, priors, means, variances):
+    squares = (X[:, None] - means) ** 2
+    terms = -np.log(2 * np.pi * variances) / 2 - squares / (2 * variances)
+    scores = np.trunc(np.log(priors) + terms.sum(axis=2))
     return classes[np.argmax(scores, axis=1)]
 
 

@@ -238,19 +238,173 @@ def returns_the_neighbours(X_train, y_train, x, k):
     return y_train[nearest]
 
 
+def is_rounded_down(answer, X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return answer == np.floor(np.mean(y_train[nearest]))
+
+
 @mistake(
-    "knn_regress", "The mean is cut down to a whole number. A target is an amount, not a label, so leave out `int`."
+    "knn_regress",
+    "The mean is cut down to a whole number. A target is an amount, not a label, so leave out `int` and `//`.",
+    recognise=is_rounded_down,
 )
 def truncated(X_train, y_train, x, k):
     nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
     return int(np.mean(y_train[nearest]))
 
 
-@mistake("knn_regress", "Nearer neighbours get more weight. Here all `k` count equally.")
+def is_weighted_by_distance(answer, X_train, y_train, x, k):
+    distances = np.linalg.norm(X_train - x, axis=1)
+    nearest = np.argsort(distances)[:k]
+    near = distances[nearest]
+    if near[0] == 0:  # every way of weighting treats a distance of 0 differently
+        return answer is None or not np.isclose(answer, np.mean(y_train[nearest]))
+    choices = (1 / near, 1 / near**2, 1 / (1 + near), np.exp(-near))
+    return any(np.isclose(answer, np.average(y_train[nearest], weights=w), atol=1e-4) for w in choices) and k > 1
+
+
+@mistake(
+    "knn_regress", "Nearer neighbours get more weight. Here all `k` count equally.", recognise=is_weighted_by_distance
+)
 def weighted(X_train, y_train, x, k):
     distances = np.linalg.norm(X_train - x, axis=1)
     nearest = np.argsort(distances)[:k]
     return np.average(y_train[nearest], weights=1 / (distances[nearest] + 1e-9))
+
+
+@mistake(
+    "knn_regress",
+    "The `k` smallest targets are used, however far away their rows are. Sort by distance: pairs are sorted by "
+    "their first item.",
+)
+def sorts_by_y(X_train, y_train, x, k):
+    nearest = np.argsort(y_train)[:k]
+    return np.mean(y_train[nearest])
+
+
+@mistake(
+    "knn_regress",
+    "The neighbours are chosen by the sum of signed differences. Square each difference before adding up.",
+)
+def signed_differences(X_train, y_train, x, k):
+    nearest = np.argsort((X_train - x).sum(axis=1))[:k]
+    return np.mean(y_train[nearest])
+
+
+@mistake(
+    "knn_regress",
+    "The neighbours are chosen by the sum of signed differences. Square each difference before adding up.",
+)
+def signed_differences_reversed(X_train, y_train, x, k):
+    nearest = np.argsort((x - X_train).sum(axis=1))[:k]
+    return np.mean(y_train[nearest])
+
+
+@mistake(
+    "knn_regress",
+    "The neighbours are the rows nearest to the origin. Subtract `x` from each row before taking its length.",
+)
+def nearest_the_origin(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train, axis=1))[:k]
+    return np.mean(y_train[nearest])
+
+
+@mistake(
+    "knn_regress",
+    "The neighbours are chosen by the last feature alone. Does a loop overwrite its total with `=`, where `+=` "
+    "belongs?",
+)
+def last_feature(X_train, y_train, x, k):
+    nearest = np.argsort(np.abs(X_train[:, -1] - x[-1]))[:k]
+    return np.mean(y_train[nearest])
+
+
+@mistake(
+    "knn_regress",
+    "After the first neighbour, the wrong rows are picked. Removing a distance from the list shifts the later "
+    "positions, so they no longer match `y_train`.",
+)
+def shifted_by_removal(X_train, y_train, x, k):
+    distances, nearest = list(np.linalg.norm(X_train - x, axis=1)), []
+    for _ in range(k):
+        nearest.append(np.argmin(distances))
+        distances.pop(nearest[-1])
+    return np.mean(y_train[nearest])
+
+
+@mistake(
+    "knn_regress",
+    "The targets are sorted apart from their rows, so they no longer match the distances. Index `y_train` as it is "
+    "given.",
+)
+def sorts_y_alone(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.mean(np.sort(y_train)[nearest])
+
+
+@mistake("knn_regress", "The targets are cut down to whole numbers before they are averaged. Keep them as floats.")
+def whole_targets(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.mean(y_train[nearest].astype(int))
+
+
+@mistake("knn_regress", "The neighbours' total is divided by `k + 1`. Divide it by `k`.")
+def divides_by_k_plus_one(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.sum(y_train[nearest]) / (k + 1)
+
+
+@mistake("knn_regress", "The neighbours' total is divided by `k - 1`. Divide it by `k`.")
+def divides_by_k_minus_one(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.sum(y_train[nearest]) / (k - 1)
+
+
+@mistake("knn_regress", "The neighbours' total is divided by `k` twice. `np.mean` already divides once.")
+def divides_twice(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.mean(y_train[nearest]) / k
+
+
+@mistake("knn_regress", "The neighbours' total is divided by the number of features. Divide it by `k`.")
+def divides_by_d(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.sum(y_train[nearest]) / len(x)
+
+
+@mistake(
+    "knn_regress",
+    "Only the last neighbour's target is divided by `k`. Does the loop overwrite its total with `=`, where `+=` "
+    "belongs?",
+)
+def overwrites_the_total(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return y_train[nearest[-1]] / k
+
+
+@mistake("knn_regress", "Only the nearest row's target is divided by `k`. Is the `return` indented inside the loop?")
+def returns_early(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return y_train[nearest[0]] / k
+
+
+@mistake("knn_regress", "Only `k - 1` targets are added up, though the total is divided by `k`. Add all `k`.")
+def adds_one_too_few(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.sum(y_train[nearest[:-1]]) / k
+
+
+@mistake("knn_regress", "Only `k - 1` targets are added up, though the total is divided by `k`. Add all `k`.")
+def adds_from_the_second(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.sum(y_train[nearest[1:]]) / k
+
+
+@mistake("knn_regress", "Farther neighbours get more weight. Here all `k` count equally.")
+def weighted_by_distance(X_train, y_train, x, k):
+    distances = np.linalg.norm(X_train - x, axis=1)
+    nearest = np.argsort(distances)[:k]
+    return y_train[nearest] @ distances[nearest] / distances[nearest].sum()
 
 
 @alternative("knn_regress")

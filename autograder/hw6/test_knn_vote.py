@@ -318,16 +318,31 @@ def mean_label(X_train, y_train, x, k):
     return np.mean(y_train[nearest])
 
 
+def is_a_whole_mean(answer, X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return answer in (np.floor(y_train[nearest].mean()), np.ceil(y_train[nearest].mean()))
+
+
 @mistake(
-    "knn_vote", "The labels are averaged and rounded. That works only for two labels, 0 and 1: count the votes instead."
+    "knn_vote",
+    "The labels are averaged and rounded. That works only for two labels, 0 and 1: count the votes instead.",
+    recognise=is_a_whole_mean,
 )
 def rounded_mean_label(X_train, y_train, x, k):
     nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
     return round(np.mean(y_train[nearest]))
 
 
+def is_a_median(answer, X_train, y_train, x, k):
+    labels = np.sort(y_train[np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]])
+    low, high = labels[(k - 1) // 2], labels[k // 2]
+    return answer in (low, high, (low + high) / 2, (low + high) // 2, round((low + high) / 2))
+
+
 @mistake(
-    "knn_vote", "This is the median of the neighbours' labels. With three classes, that need not be the commonest one."
+    "knn_vote",
+    "This is the median of the neighbours' labels. With three classes, that need not be the commonest one.",
+    recognise=is_a_median,
 )
 def median_label(X_train, y_train, x, k):
     nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
@@ -370,15 +385,15 @@ def ties_to_the_largest(X_train, y_train, x, k):
     return max(zip(votes, labels, strict=True))[1]
 
 
-def is_another_tied_label(answer, X_train, y_train, x, k):
+def is_wrong_on_a_tie(answer, X_train, y_train, x, k):
     votes = np.bincount(y_train[np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]])
-    return answer in np.flatnonzero(votes == votes.max())[1:]
+    return np.sum(votes == votes.max()) > 1 and answer != votes.argmax()
 
 
 @mistake(
     "knn_vote",
     "The vote is right unless it is tied. A tie should go to the smallest of the tied labels.",
-    recognise=is_another_tied_label,
+    recognise=is_wrong_on_a_tie,
 )
 def ties_to_the_first_to_lead(X_train, y_train, x, k):
     votes, winner = {}, None
@@ -387,6 +402,114 @@ def ties_to_the_first_to_lead(X_train, y_train, x, k):
         if votes[label] > votes.get(winner, 0) or winner is None:
             winner = label
     return winner
+
+
+@mistake(
+    "knn_vote",
+    "The `k` smallest labels are used, however far away their rows are. Sort by distance: pairs are sorted by their "
+    "first item.",
+)
+def sorts_by_y(X_train, y_train, x, k):
+    nearest = np.argsort(y_train)[:k]
+    return np.bincount(y_train[nearest]).argmax()
+
+
+@mistake(
+    "knn_vote", "The neighbours are chosen by the sum of signed differences. Square each difference before adding up."
+)
+def signed_differences(X_train, y_train, x, k):
+    nearest = np.argsort((X_train - x).sum(axis=1))[:k]
+    return np.bincount(y_train[nearest]).argmax()
+
+
+@mistake(
+    "knn_vote", "The neighbours are chosen by the sum of signed differences. Square each difference before adding up."
+)
+def signed_differences_reversed(X_train, y_train, x, k):
+    nearest = np.argsort((x - X_train).sum(axis=1))[:k]
+    return np.bincount(y_train[nearest]).argmax()
+
+
+@mistake(
+    "knn_vote",
+    "The neighbours are the rows nearest to the origin. Subtract `x` from each row before taking its length.",
+)
+def nearest_the_origin(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train, axis=1))[:k]
+    return np.bincount(y_train[nearest]).argmax()
+
+
+@mistake(
+    "knn_vote",
+    "The neighbours are chosen by the last feature alone. Does a loop overwrite its total with `=`, where `+=` "
+    "belongs?",
+)
+def last_feature(X_train, y_train, x, k):
+    nearest = np.argsort(np.abs(X_train[:, -1] - x[-1]))[:k]
+    return np.bincount(y_train[nearest]).argmax()
+
+
+@mistake(
+    "knn_vote",
+    "After the first neighbour, the wrong rows are picked. Removing a distance from the list shifts the later "
+    "positions, so they no longer match `y_train`.",
+)
+def shifted_by_removal(X_train, y_train, x, k):
+    distances, nearest = list(np.linalg.norm(X_train - x, axis=1)), []
+    for _ in range(k):
+        nearest.append(np.argmin(distances))
+        distances.pop(nearest[-1])
+    return np.bincount(y_train[nearest]).argmax()
+
+
+@mistake(
+    "knn_vote",
+    "The labels are sorted apart from their rows, so they no longer match the distances. Index `y_train` as it is "
+    "given.",
+)
+def sorts_y_alone(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return np.bincount(np.sort(y_train)[nearest]).argmax()
+
+
+@mistake(
+    "knn_vote",
+    "The votes are counted over the neighbours' labels, but the winner's position is looked up among all the "
+    "classes. Look it up among the labels that were counted.",
+)
+def indexes_the_classes(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    votes = np.unique(y_train[nearest], return_counts=True)[1]
+    return np.unique(y_train)[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "The position of the highest count is looked up in `y_train`. Look it up among the distinct labels that were "
+    "counted.",
+)
+def indexes_the_training_labels(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    votes = np.unique(y_train[nearest], return_counts=True)[1]
+    return y_train[np.argmax(votes)]
+
+
+@mistake(
+    "knn_vote",
+    "The label that was counted last wins, whatever its votes. When a label takes the lead, update the best count too.",
+)
+def last_label_counted(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    return list(dict.fromkeys(y_train[nearest]))[-1]
+
+
+@mistake(
+    "knn_vote", "A label wins only with more than half of the votes. With three classes it is enough to have the most."
+)
+def needs_a_majority(X_train, y_train, x, k):
+    nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
+    votes = np.bincount(y_train[nearest])
+    return votes.argmax() if votes.max() > k / 2 else y_train[nearest].min()
 
 
 @alternative("knn_vote")

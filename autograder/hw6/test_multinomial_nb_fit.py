@@ -33,7 +33,7 @@ def test_alpha(check, samples, rng):
 
 def test_unseen_words(check, samples):
     """Gives a probability above 0 to words that a class never uses, or that no class uses."""
-    for X, y in documents(samples):
+    for X, y in documents(samples, awkward=True):  # so that the rows' order is tested too
         X[y == y[0], 0] = 0
         X[:, -1] = 0
         check.part("word_probs").matches_reference(X, y, 1.0)
@@ -361,10 +361,16 @@ def positions_for_classes(X, y, alpha):
     return np.arange(len(classes)), sizes / len(y), word_probs
 
 
+def has_counts_of_labels_from_zero(answer, X, y, alpha):
+    counts = np.array([X[y == label].sum(axis=0) for label in range(len(np.unique(y)))]) + alpha
+    return np.allclose(answer[2], counts / counts.sum(axis=1, keepdims=True))
+
+
 @mistake(
     "multinomial_nb_fit",
     "The rows are picked by the labels 0 to K - 1. Labels can be any of 3, 7, 9 and so on: loop over those that "
     "occur in `y`.",
+    recognise=has_counts_of_labels_from_zero,
 )
 def labels_from_zero(X, y, alpha):
     classes = np.unique(y)
@@ -382,6 +388,239 @@ def every_label_up_to_the_largest(X, y, alpha):
     counts = np.array([X[y == label].sum(axis=0) for label in classes])
     word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
     return classes, np.bincount(y) / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "Every prior is 0. Keep the shares as floats: no `//`, and no array of integers such as `np.zeros_like(classes)`.",
+)
+def whole_priors(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, sizes // len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "Every prior is 1. A mask such as `y == label` is as long as `y`: count its true entries, with `np.sum`.",
+)
+def length_of_the_mask(X, y, alpha):
+    classes = np.unique(y)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, np.ones(len(classes)), word_probs
+
+
+@mistake("multinomial_nb_fit", "The priors are upside down. Divide the size of the class by the number of rows.")
+def inverted_priors(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, len(y) / sizes, word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "The class sizes are divided by the number of entries in `X`. Divide by the number of rows, `len(X)`.",
+)
+def priors_over_entries(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, sizes / X.size, word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "Every class counts as one row. `np.where` returns a tuple, whose length is 1: count with `np.sum(y == label)`.",
+)
+def length_of_where(X, y, alpha):
+    classes = np.unique(y)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, np.ones(len(classes)) / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "`classes` is sorted, but `priors` follows the order in which the labels first appear. Put both in ascending "
+    "order.",
+)
+def priors_in_order_of_appearance(X, y, alpha):
+    classes = np.unique(y)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, [np.mean(y == label) for label in dict.fromkeys(y)], word_probs
+
+
+@mistake("multinomial_nb_fit", "`word_probs` holds the smoothed counts. Divide each row by its total.")
+def not_normalised(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = counts + alpha
+    return classes, sizes / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "The denominator gains `alpha` for each of the class's documents. It should gain it for each of the `d` words.",
+)
+def alpha_per_class_document(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * sizes[:, None])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "Only `alpha` is divided, and then added to the count. Put brackets round the whole numerator.",
+)
+def no_brackets_above(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = counts + alpha / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "Only `alpha` is divided by the total. Put brackets round the numerator, and round the denominator.",
+)
+def no_brackets_at_all(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = counts + alpha / counts.sum(axis=1, keepdims=True) + alpha * X.shape[1]
+    return classes, sizes / len(y), word_probs
+
+
+@mistake("multinomial_nb_fit", "The class's total is multiplied by `d` too. The denominator is `total + alpha * d`.")
+def total_times_d(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / ((counts.sum(axis=1, keepdims=True) + alpha) * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake("multinomial_nb_fit", "The denominator gains `alpha + d`. It should gain `alpha * d`.")
+def alpha_plus_d(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha + X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake("multinomial_nb_fit", "Each count gains `alpha * d`. A count gains `alpha`; only the total gains `alpha * d`.")
+def alpha_d_above(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha * X.shape[1]) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit", "The denominator counts one word in every class. It should count every word in one class."
+)
+def over_each_word(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=0) + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "The denominator holds only that word's own count. It should hold the total of all the class's words.",
+)
+def over_its_own_count(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "The denominator counts all the documents. It should count the words in this class's documents.",
+)
+def over_all_documents(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (len(X) + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake("multinomial_nb_fit", "The whole table sums to 1. Each class's row should, so divide by the row's own total.")
+def over_the_whole_table(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + alpha) / (counts + alpha).sum()
+    return classes, sizes / len(y), word_probs
+
+
+@mistake("multinomial_nb_fit", "`alpha` is added to the words' shares. Add it to their counts, before dividing.")
+def smooths_the_shares(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts / counts.sum(axis=1, keepdims=True) + alpha) / (1 + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake("multinomial_nb_fit", "`alpha` is added to the words' shares. Add it to their counts, before dividing.")
+def adds_alpha_last(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = counts / counts.sum(axis=1, keepdims=True) + alpha
+    return classes, sizes / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "Each class's counts include those of the classes before it. Start again from 0 for every class.",
+)
+def running_counts(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.cumsum([X[y == label].sum(axis=0) for label in classes], axis=0)
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake(
+    "multinomial_nb_fit",
+    "Only each class's last document counts. Add the documents up: `=` keeps the last, and so does `counts[rows] += "
+    "X` when `rows` repeats.",
+)
+def last_document_only(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label][-1] for label in classes])
+    word_probs = (counts + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake("multinomial_nb_fit", "The numerator counts the documents that have a word. Count every time that it occurs.")
+def presence_above(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    present = np.array([(X[y == label] > 0).sum(axis=0) for label in classes])
+    word_probs = (present + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake("multinomial_nb_fit", "The numerator holds a word's mean count per document. Use its total for the class.")
+def mean_counts_above(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts / sizes[:, None] + alpha) / (counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])
+    return classes, sizes / len(y), word_probs
+
+
+@mistake("multinomial_nb_fit", "`alpha` is cut down to a whole number. Keep the smoothed counts in an array of floats.")
+def whole_alpha(X, y, alpha):
+    classes, sizes = np.unique(y, return_counts=True)
+    counts = np.array([X[y == label].sum(axis=0) for label in classes])
+    word_probs = (counts + int(alpha)) / (counts.sum(axis=1, keepdims=True) + int(alpha) * X.shape[1])
+    return classes, sizes / len(y), word_probs
 
 
 @alternative("multinomial_nb_fit")

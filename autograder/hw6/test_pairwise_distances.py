@@ -117,7 +117,15 @@ def skips_last_feature(A, B):
     return np.linalg.norm(A[:, None, :-1] - B[:, :-1], axis=2)
 
 
-@mistake("pairwise_distances", "Only the first two features count. Sum over all `d` of them.")
+def uses_two_features(answer, A, B):
+    if A.shape[1] == 1:
+        return answer is None  # there is no second column to index
+    return np.allclose(answer, pairwise_distances(A[:, :2], B[:, :2]), atol=1e-5)
+
+
+@mistake(
+    "pairwise_distances", "Only the first two features count. Sum over all `d` of them.", recognise=uses_two_features
+)
 def two_features(A, B):
     return np.linalg.norm(A[:, None, :2] - B[:, :2], axis=2)
 
@@ -188,6 +196,129 @@ def is_nan_only_near_zero(answer, A, B):
 )
 def unclipped(A, B):
     return np.sqrt(np.sum(A**2, axis=1)[:, None] + np.sum(B**2, axis=1) - 2 * A @ B.T)
+
+
+@mistake(
+    "pairwise_distances",
+    "Each distance includes the squares of the pairs before it. Set the total back to 0 for every pair of rows.",
+)
+def total_kept_along_a_row(A, B):
+    return np.sqrt(np.cumsum(np.sum((A[:, None] - B) ** 2, axis=2), axis=1))
+
+
+@mistake(
+    "pairwise_distances",
+    "Each distance includes the squares of the pairs before it. Set the total back to 0 for every pair of rows.",
+)
+def total_never_reset(A, B):
+    return np.sqrt(np.cumsum(np.sum((A[:, None] - B) ** 2, axis=2))).reshape(len(A), len(B))
+
+
+@mistake(
+    "pairwise_distances",
+    "Every row holds the distances from the last row of `A`. Are the rows all one list, as `[[0] * n] * m` makes them?",
+)
+def shared_rows(A, B):
+    return np.tile(np.linalg.norm(A[:, None] - B, axis=2)[-1], (len(A), 1))
+
+
+@mistake(
+    "pairwise_distances", "Only the first row of the table is filled in. Is the `return` indented inside the loop?"
+)
+def returns_early(A, B):
+    D = np.zeros((len(A), len(B)))
+    D[0] = np.linalg.norm(A[0] - B, axis=1)
+    return D
+
+
+@mistake(
+    "pairwise_distances",
+    "Only the last column of the table is filled in. Store each distance inside the loop over `B`.",
+)
+def stores_late(A, B):
+    D = np.zeros((len(A), len(B)))
+    D[:, -1] = np.linalg.norm(A - B[-1], axis=1)
+    return D
+
+
+@mistake(
+    "pairwise_distances", "The root is taken after each feature. Take it once, when all the squares have been added up."
+)
+def root_in_the_loop(A, B):
+    D = np.zeros((len(A), len(B)))
+    for f in range(A.shape[1]):
+        D = np.sqrt(D + (A[:, None, f] - B[:, f]) ** 2)
+    return D
+
+
+@mistake(
+    "pairwise_distances",
+    "This compares the lengths of the two rows. Subtract the rows first, then take the length of the difference.",
+)
+def difference_of_lengths(A, B):
+    return np.abs(np.linalg.norm(A, axis=1)[:, None] - np.linalg.norm(B, axis=1))
+
+
+def is_root_of(answer, squares):
+    """However the squares below 0 were dealt with."""
+    positive = squares > 1e-6
+    roots = np.sqrt(np.abs(squares))
+    handled = np.isnan(answer) | (np.abs(answer) < 2e-3) | np.isclose(answer, roots, atol=1e-5)
+    return np.where(positive, np.isclose(answer, roots, atol=1e-5), handled).all()
+
+
+def is_slightly_too_large(answer, A, B):
+    excess = answer - pairwise_distances(A, B)
+    return excess.min() > -1e-5 and 1e-5 < excess.max() < 0.04
+
+
+@mistake(
+    "pairwise_distances",
+    "The distances are slightly too large, so equal rows do not come out as 0. If you guard the root with a small "
+    "constant, use `np.maximum(squares, 0)` instead.",
+    recognise=is_slightly_too_large,
+)
+def padded(A, B):
+    return np.sqrt(np.sum((A[:, None] - B) ** 2, axis=2) + 1e-8)
+
+
+def has_plain_lengths(answer, A, B):
+    return is_root_of(answer, np.linalg.norm(A, axis=1)[:, None] + np.linalg.norm(B, axis=1) - 2 * A @ B.T)
+
+
+@mistake(
+    "pairwise_distances",
+    "The expanded square uses the rows' lengths, where it needs their squared lengths.",
+    recognise=has_plain_lengths,
+)
+def lengths_not_squared(A, B):
+    return np.sqrt(np.maximum(np.linalg.norm(A, axis=1)[:, None] + np.linalg.norm(B, axis=1) - 2 * A @ B.T, 0))
+
+
+def has_squared_row_sums(answer, A, B):
+    return is_root_of(answer, A.sum(axis=1)[:, None] ** 2 + B.sum(axis=1) ** 2 - 2 * A @ B.T)
+
+
+@mistake(
+    "pairwise_distances",
+    "In the expanded square, each row is added up and then squared. Square its entries first.",
+    recognise=has_squared_row_sums,
+)
+def squared_row_sums(A, B):
+    return np.sqrt(np.maximum(A.sum(axis=1)[:, None] ** 2 + B.sum(axis=1) ** 2 - 2 * A @ B.T, 0))
+
+
+def has_whole_table_lengths(answer, A, B):
+    return is_root_of(answer, np.sum(A**2) + np.sum(B**2) - 2 * A @ B.T)
+
+
+@mistake(
+    "pairwise_distances",
+    "The expanded square adds up the squares of whole tables. Pass `axis=1` to get one sum for each row.",
+    recognise=has_whole_table_lengths,
+)
+def lengths_of_whole_tables(A, B):
+    return np.sqrt(np.maximum(np.sum(A**2) + np.sum(B**2) - 2 * A @ B.T, 0))
 
 
 @alternative("pairwise_distances")
