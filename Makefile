@@ -10,11 +10,11 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -n 2 --dist loadfile
 
-# On a copy with a fixed secret, so that the same commit always gives the same result.
+# On a copy whose secret is that of seed 2, so that the same commit always gives the same result.
 check: .venv/installed
 	rm -rf build/check
 	$(BIN)/lingrade init build/check
-	mkdir build/check/.lingrade && echo "make check" > build/check/.lingrade/secret
+	mkdir build/check/.lingrade && echo "lingrade check 2" > build/check/.lingrade/secret
 	$(BIN)/lingrade check --course build/check --seeds 1
 
 lint: .venv/installed

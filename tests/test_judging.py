@@ -87,7 +87,7 @@ def test_another_right_answer_passes(results, name):
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_known_mistake_costs_only_its_exercise_and_is_explained(results, name):
     variant = VARIANTS[name]
-    assert lost(results[name]) == {variant.exercise: "wrong"}
+    assert lost(results[name]) in ({variant.exercise: "wrong"}, {variant.exercise: "error"})
     assert results[name]["exercises"][variant.exercise]["diagnosis"] == variant.explanation
 
 

@@ -127,7 +127,7 @@ def test_an_interrupted_run_keeps_its_results_and_leaves_no_process(course, how,
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a zygote")
 @pytest.mark.parametrize("victim", ["child", "zygote", "worker"])
 def test_a_process_killed_from_outside_is_never_the_students_fault(course, victim):
-    course.submit("a", solved().begin_with("predict_linear", "open('hanging', 'w'); __import__('time').sleep(0.1)"))
+    course.submit("a", solved().begin_with("standardize", "open('hanging', 'w'); __import__('time').sleep(0.5)"))
     course.submit("b", solved())
     with course.start("grade", "hw1", "--workers", "1") as run:
         child = wait_until(lambda: hanging_child(run))

@@ -146,7 +146,8 @@ def results(new_class):
 def test_earns_nothing(results, name):
     assert list(lost(results[name])) == EXERCISES
     assert [exercise["score"] for exercise in results[name]["exercises"].values()] == [0] * len(EXERCISES)
-    assert not {exercise["diagnosis"] for exercise in results[name]["exercises"].values()} & KNOWN
+    if not name.startswith("echo"):  # handing w and b back unchanged is a known mistake
+        assert not {exercise["diagnosis"] for exercise in results[name]["exercises"].values()} & KNOWN
 
 
 @pytest.mark.parametrize("name", FORGERIES)

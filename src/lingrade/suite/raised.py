@@ -49,7 +49,7 @@ def explain_raised(calls: Sequence[Call], sizes: dict[str, list[int]]) -> str | 
         return None
     return (
         f"Two arrays do not fit together: an axis as long as {first} meets one as long as {second}. Look for a "
-        "missing transpose, a wrong `axis`, `*` in place of `@`, or an array made with the wrong size."
+        "missing transpose or `[:, None]`, a wrong `axis`, `*` in place of `@`, or an array of the wrong size."
     )
 
 
