@@ -25,6 +25,12 @@ def test_db(check, data, rng):
     """Gives the right `db`."""
     for n, d, C in ((15, 3, 0.4), (8, 1, 7.0), (1, 2, 2.5)):  # an odd number of rows pay, so `db` is never 0
         check.part("db").matches_reference(*with_margins(data, mixed_margins(rng, n), d), C)
+    # The paying rows' labels add up to 3 or more in size, so no single row can stand in for them all.
+    while True:
+        X, y, w, b = with_margins(data, rng.uniform(-2, 0.8, 7), 2)
+        if abs(y.sum()) >= 3:
+            break
+    check.part("db").matches_reference(X, y, w, b, 1.5)
 
 
 def test_clear_of_the_margin(check, data, rng):
