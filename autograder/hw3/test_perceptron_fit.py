@@ -53,6 +53,13 @@ def test_one_pass(check, rng):
             if 3 <= wrong.sum() < n and y[wrong[0]].sum() != 0
         )
         check.matches_reference(X, y, lr, 1)
+    # Two ways of cutting a pass short, which often end at the same model.
+    X, y = next(
+        (X, y)
+        for X, y, _ in tables_without_ties(rng, 8, 2, separable=False, passes=1)
+        if differ(first_d_rows(X, y, 0.5, 1), leaves_pass_at_right_row(X, y, 0.5, 1))
+    )
+    check.matches_reference(X, y, 0.5, 1)
 
 
 @pytest.mark.weight(2)

@@ -18,6 +18,11 @@ def test_both_sides(check, classes):
     """Is negative on the -1 side, and positive on the other."""
     for d, sign_of_b in ((5, -1), (1, 1), (2, 1)):
         check.matches_reference(*classes.both_sides(d, sign_of_b))
+    # Weights of mixed sign, whose sum is positive once and negative once.
+    for signs in ([1, 1, 1, -1], [-1, -1, -1, 1]):
+        w, b = classes.model(4)
+        w = np.abs(w) * signs
+        check.matches_reference(classes.rows_scoring(classes.data.numbers(3) * [1, 2, 3], w, b), w, b)
 
 
 @mistake("signed_distance", "The sign is dropped. Rows on the -1 side should have a negative distance.")
