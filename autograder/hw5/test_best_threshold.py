@@ -65,6 +65,12 @@ def finds_nothing(y_true, p, thresholds):
     return p[y_true == 1].max() < thresholds[0]
 
 
+def is_best_among(candidates, answer, y_true, p):
+    """Among so many candidates, F1 can tie, and rounding then decides which one wins."""
+    f1 = np.array([classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in candidates])
+    return np.isclose(candidates[np.isclose(f1, f1.max())], answer).any()
+
+
 def is_a_default(answer, y_true, p, thresholds):
     return finds_nothing(y_true, p, thresholds) and answer in (0, 0.5, -1)
 
@@ -251,7 +257,11 @@ def skips_the_last(y_true, p, thresholds):
     return thresholds[np.argmax(f1)]
 
 
-@mistake("best_threshold", "The answer is not one of `thresholds`. Try those candidates, not a list of your own.")
+@mistake(
+    "best_threshold",
+    "The answer is not one of `thresholds`. Try those candidates, not a list of your own.",
+    recognise=lambda answer, y_true, p, _: is_best_among(np.linspace(0, 1, 101), answer, y_true, p),
+)
 def own_candidates(y_true, p, thresholds):
     thresholds = np.linspace(0, 1, 101)
     f1 = [classification_metrics(y_true, (p >= t).astype(int))["f1"] for t in thresholds]
@@ -276,7 +286,9 @@ def indexes_the_probabilities(y_true, p, thresholds):
 
 
 @mistake(
-    "best_threshold", "The probabilities themselves are tried as thresholds. Try only the candidates in `thresholds`."
+    "best_threshold",
+    "The probabilities themselves are tried as thresholds. Try only the candidates in `thresholds`.",
+    recognise=lambda answer, y_true, p, _: is_best_among(np.unique(p), answer, y_true, p),
 )
 def probabilities_as_candidates(y_true, p, thresholds):
     thresholds = np.unique(p)
