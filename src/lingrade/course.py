@@ -62,6 +62,11 @@ class Course:
     def gradebook(self) -> Path:
         return self.root / "gradebook.db"
 
+    def output_folder(self, name: str) -> Path:
+        """A folder for files about students, which git ignores even in a course whose .gitignore does not list it."""
+        write_if_changed(self.root / name / ".gitignore", b"*\n")
+        return self.root / name
+
     def secret(self) -> str:
         """Made on first use. Hold the lock."""
         path = self.state / "secret"

@@ -34,6 +34,11 @@ class Submission:
     content: bytes = b""
     notes: tuple[str, ...] = ()
     problem: str | None = None
+    file: str = ""  # the one that is graded, within the submission's folder
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest() if self.file else ""
 
     def cells(self) -> tuple[Cell, ...]:
         if self.problem:
@@ -84,7 +89,7 @@ def read_submission(student: str, folder: Path) -> Submission:
     except OSError as error:
         problem = f"The submission could not be opened: {error.strerror}."
         return Submission(student, _digest(problem), problem=problem)
-    return Submission(student, _digest(str(notes), content), content, notes)
+    return Submission(student, _digest(str(notes), content), content, notes, file=printable(path.name))
 
 
 def built_cells(course: Course, stage: str, name: str) -> tuple[Cell, ...]:

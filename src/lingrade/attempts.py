@@ -1,0 +1,46 @@
+"""The record of everything that a student handed in for an assignment."""
+
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from lingrade import store
+from lingrade.course import Course
+
+
+class File(BaseModel):
+    name: str  # within the attempt's folder
+    sha256: str
+    entry: str = ""  # its path in the download
+
+
+class Attempt(BaseModel):
+    number: int  # from 1, in the order of collection
+    source: str  # canvas, moodle, blackboard, brightspace, gradescope, exchange, files or submitted
+    download: str = ""  # the name of the zip or folder
+    source_id: str = ""  # whom the download says it is from
+    files: list[File]
+    notebook: str = ""  # `Submission.sha256` of these files; empty if none of them can be graded
+    time: datetime | None = None  # without a zone where the download names none: then it is the course's
+    marked_late: bool | None = None  # None where the download has no such marker
+    partners: list[str] = []  # the other students whom the download names for it
+    collected: datetime
+
+
+class Attempts(store.Stored):
+    attempts: list[Attempt] = []
+    counted: int | None = None  # the number of the one that is in submitted/
+
+
+def attempts_folder(course: Course, name: str, student: str) -> Path:
+    """Holds the record, and each attempt's files in a folder named after its number."""
+    return course.state / "attempts" / student / name
+
+
+def read_attempts(course: Course, name: str, student: str) -> Attempts:
+    return store.load(attempts_folder(course, name, student) / "attempts.json", Attempts)
+
+
+def save_attempts(course: Course, name: str, student: str, attempts: Attempts) -> None:
+    store.save(attempts_folder(course, name, student) / "attempts.json", attempts)

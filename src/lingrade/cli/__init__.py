@@ -1,0 +1,50 @@
+"""The `lingrade` command. Each command imports what it needs, so that --help is quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from lingrade import __version__
+from lingrade.cli import authoring, demo, export, feedback, grade
+from lingrade.cli.common import CourseFolder
+from lingrade.errors import UserError
+from lingrade.text import printable
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+# In the order of a term's work, which is how --help lists them.
+app.command()(demo.demo)
+app.command()(authoring.init)
+app.command()(authoring.build)
+app.command()(authoring.check)
+app.command()(grade.grade)
+app.command()(feedback.feedback)
+app.command()(export.export)
+
+
+def main() -> None:
+    try:
+        app(prog_name="lingrade")
+    except UserError as error:
+        sys.exit(f"Error: {printable(str(error), 2000)}")
+    except OSError as error:
+        sys.exit(f"Error: {printable(f'{error.filename}: {error.strerror}' if error.filename else str(error), 2000)}")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lingrade {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    context: typer.Context,
+    course: CourseFolder = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Release notebook homework, grade it in a sandbox, and write feedback. For course staff."""
+    context.obj = course

@@ -1,0 +1,42 @@
+"""What the commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lingrade.text import count
+
+if TYPE_CHECKING:
+    from lingrade.course import Course
+
+Name = Annotated[str, typer.Argument(help="The assignment, such as hw1.")]
+AnyName = Annotated[str | None, typer.Argument(help="The assignment. Without it, all of them.")]
+CourseFolder = Annotated[
+    Path | None, typer.Option("--course", metavar="DIR", help="The course. Without it, the current folder.")
+]
+
+
+def open_course(context: typer.Context, folder: Path | None) -> "Course":
+    from lingrade.course import Course
+
+    return Course.open(folder or context.obj or Path())
+
+
+def warn_misplaced(course: "Course") -> None:
+    from lingrade.intake import misplaced_notebooks
+    from lingrade.terminal import say
+
+    if misplaced := misplaced_notebooks(course):
+        listed = ", ".join(map(str, misplaced[:10]))
+        say(
+            f"Passed over {count(len(misplaced), 'notebook')} outside submitted/<student>/<assignment>/: {listed}",
+            "yellow",
+        )
+
+
+def warn_not_graded(name: str, number: int) -> None:
+    from lingrade.terminal import say
+
+    if number:
+        say(f"NOT GRADED, or changed since: {count(number, 'submission')}. Run `lingrade grade {name}`.", "bold red")
