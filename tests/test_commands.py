@@ -88,7 +88,7 @@ def test_a_blank_beside_another_notebook_is_pointed_out(course):
     course.submit("a", handout())
     course.submit("a", solved(), "hw1 (1).ipynb")
     course.grade()
-    assert "Worth a look (a): Graded `hw1.ipynb`, not `hw1 (1).ipynb`" in course.last.stderr
+    assert "Worth a look (a): Graded `hw1 (1).ipynb`, not `hw1.ipynb`" in course.last.stderr
 
 
 def test_nobody_is_graded_on_an_exercise_that_was_not_handed_out(course):

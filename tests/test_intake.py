@@ -57,7 +57,8 @@ def test_an_unreadable_file_gets_its_cause(content, cause):
 def test_which_file_is_graded(course):
     folder = course.submit("a", solved(), "HW1 (1).IPYNB").parent
     assert "only notebook" in read_submission("a", folder).notes[0]
-    course.submit("a", solved(), "copy.ipynb")
+    course.submit("a", solved().begin_with("r_squared", "return 0").write("reading_weights", "Units."), "copy.ipynb")
+    course.submit("a", solved().write("reading_weights", "Scale."), "HW1 (1).IPYNB")
     assert "unclear which" in read_submission("a", folder).problem
     course.submit("a", solved())
     assert read_submission("a", folder).notes == ("Graded `hw1.ipynb`, not `HW1 (1).IPYNB` and `copy.ipynb`.",)

@@ -43,7 +43,7 @@ SUBMISSION = Limits(total_mb=2_000, file_mb=500, entries=50_000, depth=30)
 class Entry:
     path: PurePosixPath  # relative, without "..", and unlike every other entry's even where case is ignored
     size: int
-    _open: Callable[[], IO[bytes]]
+    open: Callable[[], IO[bytes]]  # only where there is no problem; `read` also checks for damage
     problem: str | None = None  # why it cannot be read, to follow its name: "is encrypted"
 
     @property
@@ -61,7 +61,7 @@ class Entry:
         if self.problem:
             raise self._error(self.problem)
         try:
-            with self._open() as stream:
+            with self.open() as stream:
                 return stream.read(size)
         except OSError as error:
             raise self._error(f"could not be opened: {error.strerror}") from None

@@ -23,7 +23,7 @@ def make_demo(folder: Path) -> tuple[Course, str]:
         for student, notebook in made_up_class(course, name, _SIZE):
             content = json.dumps(notebook, indent=1).encode()
             if student.endswith("cut-short"):
-                content = content[: len(content) // 2]
+                content = content[: len(content) // 10]
             write_if_changed(course.student_folder("submitted", student, name) / f"{name}.ipynb", content)
         (course.root / "submitted" / "made-up-handed-in-nothing").mkdir()
         write_if_changed(folder / _LABEL, b"`lingrade demo` made up this class. No real student wrote any of it.\n")

@@ -14,6 +14,7 @@ from lingrade.result import Result
 from lingrade.sandbox.launch import Launcher
 from lingrade.sandbox.settings import Settings
 from lingrade.suite.runner import Suite
+from lingrade.text import code_list
 
 
 @dataclass(frozen=True)
@@ -34,23 +35,27 @@ class Bench:
 
     def grade(self, job: Job) -> Result:
         assignment = self.setup.course.assignment(self.setup.name)
-        if not any(name in cell.source for cell in job.cells for name in assignment.exercises):
-            return job.unreadable(f"The notebook mentions none of {self.setup.name}'s functions. Is it another one?")
         try:
             with self.judge(job.cells) as judge:
                 exercises, notes = judge.judge(assignment.exercises)
         except Unreadable as error:
             return job.unreadable(error)
-        flags = list(job.notes)
+        flags = list(job.flags)
         if all(exercise.status == "not_attempted" for exercise in exercises.values()):
             flags.append("No exercise is answered. Was the untouched handout handed in by mistake?")
+        written = written_answers(job.cells, self.setup.handout, assignment.written)
+        blank = [question for question, answer in written.items() if not answer]
+        if job.incomplete:  # a blank would score zero unseen
+            written |= dict.fromkeys(blank, "(No answer was recovered from the damaged file. It may have held one.)")
+        elif blank and job.documents:
+            flags.append(f"The notebook has no answer to {code_list(blank)}. Look in {code_list(job.documents)}.")
         return Result(
             student=job.student,
             status="graded",
-            notes=[*flags, *notes],
+            notes=[*job.notes, *flags, *notes],
             flags=flags,
             exercises=exercises,
-            written=written_answers(job.cells, self.setup.handout, assignment.written),
+            written=written,
             not_enforced=self.launcher.not_enforced(),
             basis=job.basis,
         )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from lingrade.course import Course
-from lingrade.intake import Cell
+from lingrade.intake import Cell, Submission, Unreadable
 from lingrade.result import Basis, Result
 
 if TYPE_CHECKING:
@@ -37,6 +37,19 @@ class Job:
     cells: tuple[Cell, ...]
     notes: tuple[str, ...]
     basis: Basis
+    flags: tuple[str, ...] = ()  # further notes, which staff should look into
+    incomplete: bool = False  # the cells are not all that the file held
+    documents: tuple[str, ...] = ()  # files that were handed in too, and not read
+
+    @staticmethod
+    def of(submission: Submission, basis: Basis) -> "Job | Result":
+        """The result itself where there is nothing to run."""
+        try:
+            read = submission.read()
+        except Unreadable as error:
+            return Job(submission.student, (), submission.notes, basis, submission.flags).unreadable(error)
+        incomplete = read.partial or read.merged
+        return Job(submission.student, read.cells, read.notes, basis, read.flags, incomplete, submission.documents)
 
     def perform(self, bench: "Bench") -> Result:
         return bench.grade(self)
@@ -45,4 +58,5 @@ class Job:
         return Result(student=self.student, status="not_graded", notes=[str(cause)], basis=self.basis)
 
     def unreadable(self, cause: object) -> Result:
-        return Result(student=self.student, status="unreadable", notes=[*self.notes, str(cause)], basis=self.basis)
+        notes = [*self.notes, *self.flags, str(cause)]
+        return Result(student=self.student, status="unreadable", notes=notes, basis=self.basis)

@@ -10,7 +10,7 @@ from lingrade.course import Course
 from lingrade.fingerprint import course_digest, engine_digest
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.pool import run_jobs, usable_cores
-from lingrade.intake import Unreadable, read_submission, submission_folders
+from lingrade.intake import read_submission, submission_folders
 from lingrade.master import read_handout, read_master
 from lingrade.result import Basis, Result, load_result, save_result
 
@@ -47,12 +47,10 @@ def grade(
                 # Read again here, so that the class is never in memory at once.
                 submission = read_submission(student, folders[student])
                 basis = shared.model_copy(update={"submission": submission.digest})
-                try:
-                    cells = submission.cells()
-                except Unreadable as error:
-                    keep(Job(student, (), submission.notes, basis).unreadable(error))
+                if isinstance(job := Job.of(submission, basis), Result):
+                    keep(job)
                 else:
-                    yield Job(student, cells, submission.notes, basis)
+                    yield job
 
         if pending:
             on_progress(0, len(pending))

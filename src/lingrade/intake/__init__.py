@@ -1,0 +1,20 @@
+"""Finding each student's work in submitted/ and reading its cells."""
+
+from lingrade.intake.cells import MAX_NOTEBOOK_MB, Cell, Unreadable, built_cells, read_cells
+from lingrade.intake.folders import misplaced_notebooks, student_folders, submission_folders
+from lingrade.intake.reading import Reading
+from lingrade.intake.submission import Submission, read_submission
+
+__all__ = [
+    "MAX_NOTEBOOK_MB",
+    "Cell",
+    "Reading",
+    "Submission",
+    "Unreadable",
+    "built_cells",
+    "misplaced_notebooks",
+    "read_cells",
+    "read_submission",
+    "student_folders",
+    "submission_folders",
+]

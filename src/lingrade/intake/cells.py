@@ -1,0 +1,103 @@
+"""A notebook's JSON as cells."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from lingrade.course import Course
+from lingrade.errors import UserError
+
+MAX_NOTEBOOK_MB = 100
+MAX_CELLS = 5000
+
+_OTHER_FORMATS = {
+    "a PDF": rb"%PDF",
+    "a web page": rb"(\xef\xbb\xbf)?\s*<(?!<)",
+    "a Word or RTF document": rb"\xd0\xcf\x11\xe0|\{\\rtf|PK\x03\x04[\s\S]{26}(\[Content_Types\]|word/)",
+    "an archive other than a zip": rb"Rar!|7z\xbc\xaf|\x1f\x8b|[\s\S]{257}ustar *\0",
+}
+
+
+class Unreadable(Exception):
+    """The message names the cause, for the student as much as for staff."""
+
+
+class Unrelated(Unreadable):
+    """Sound, but not work for this assignment."""
+
+
+class Damaged(Unreadable):
+    """Not valid JSON, though some of its cells may be."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    number: int  # from 1, counting every cell from the top
+    kind: str
+    source: str
+    grade_id: str | None = None
+
+
+def built_cells(course: Course, stage: str, name: str) -> tuple[Cell, ...]:
+    path = course.notebook(stage, name)
+    if not path.is_file():
+        raise UserError(f"{path} is missing. Run `lingrade build {name}`.")
+    try:
+        return read_cells(path.read_bytes())
+    except Unreadable as error:
+        raise UserError(f"{path}: {error} Run `lingrade build {name}`.") from None
+
+
+def read_cells(content: bytes) -> tuple[Cell, ...]:
+    """Of a sound notebook, such as the course's own. A student's file goes through `read_file`."""
+    return cells_in(load_json(content))
+
+
+def load_json(content: bytes | str) -> Any:
+    if not content.strip():
+        raise Unreadable("The notebook file is empty.")
+    if isinstance(content, bytes) and (kind := other_format(content)):
+        raise Unreadable(f"The file is {kind}, not a notebook.")
+    try:
+        return json.loads(content)
+    except json.JSONDecodeError as error:
+        raise Damaged(f"The notebook is damaged or cut short at line {error.lineno} of the file.") from None
+    except UnicodeDecodeError:
+        raise Unreadable("The file is not UTF-8 or UTF-16 text. Save it again from Jupyter.") from None
+    except (RecursionError, ValueError):
+        raise Unreadable("The notebook holds data that is too deeply nested or too long to read.") from None
+
+
+def other_format(head: bytes) -> str | None:
+    """What people hand in by mistake."""
+    return next((kind for kind, start in _OTHER_FORMATS.items() if re.match(start, head)), None)
+
+
+def cells_in(notebook: Any) -> tuple[Cell, ...]:
+    """Takes only what grading needs, so that damage elsewhere in the file costs nothing."""
+    cells = lookup(notebook, "cells")
+    if not isinstance(cells, list):
+        raise Unreadable("The file is not a Jupyter notebook of format 4: it has no list of cells.")
+    if len(cells) > MAX_CELLS:
+        raise Unreadable(f"The notebook has more than {MAX_CELLS} cells.")
+    return tuple(_cell(number, cell) for number, cell in enumerate(cells, 1))
+
+
+def _cell(number: int, cell: Any) -> Cell:
+    source = lookup(cell, "source") or ""
+    if isinstance(source, list) and all(isinstance(line, str) for line in source):
+        source = "".join(source)
+    kind = lookup(cell, "cell_type")
+    # An unknown kind may be a damaged "code", and skipping it would be a silent zero.
+    if not isinstance(source, str) or kind not in ("code", "markdown", "raw"):
+        raise Unreadable(f"Cell {number} of the notebook is damaged.")
+    source = source.replace("\r\n", "\n").replace("\r", "\n").encode("utf-8", "replace").decode()
+    grade_id = lookup(cell, "metadata", "nbgrader", "grade_id")
+    return Cell(number, kind, source, grade_id if isinstance(grade_id, str) else None)
+
+
+def lookup(data: Any, *keys: str) -> Any:
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
