@@ -1,14 +1,39 @@
 """The types that a course's grading_config.py is written in."""
 
+import re
+from collections import Counter
+from datetime import datetime
 from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-__all__ = ["Assignment", "Config", "Exercise", "Limits", "Tolerance", "Written"]
+__all__ = ["Assignment", "Category", "Config", "Exercise", "LatePolicy", "Limits", "Tolerance", "Written"]
+
+
+def _with_time_of_day(value: object) -> object:
+    """A date alone would be read as its first minute, where people mean its last."""
+    if isinstance(value, datetime) or (isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d", value)):
+        return value
+    raise ValueError('write a date and a time of day, such as "2027-03-02 23:59"')
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError('use the name of a time zone, such as "Europe/Oslo"') from None
+    if name in {"EST", "MST"}:  # these exist, but are an hour off all summer
+        raise ValueError('use a zone that follows daylight saving time, such as "America/New_York"')
+    return name
+
 
 _Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 _FolderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 _Positive = Annotated[float, Field(gt=0, strict=True)]
+_Count = Annotated[int, Field(ge=0, strict=True)]
+_Percent = Annotated[float, Field(ge=0, le=100, strict=True)]
+_Time = Annotated[datetime, BeforeValidator(_with_time_of_day)]
 
 
 class _Data(BaseModel):
@@ -46,6 +71,23 @@ class Written(_Data):
     points: _Positive
 
 
+class LatePolicy(_Data):
+    """What lateness costs. Percentages are of the assignment's points."""
+
+    percent_per_day: _Percent = 0  # for each day or part of one
+    cap_percent: _Percent = 100
+    grace_minutes: _Count = 0
+    free_days: _Count = 0  # each student's pool, shared by the assignments under this policy
+    marker_days: _Count = 1  # what a download's late marker counts as, where it gives no time
+
+
+class Category(_Data):
+    """Assignments that count together towards the term's grade."""
+
+    weight: _Positive = 1
+    drop_lowest: _Count = 0
+
+
 class Assignment(_Data):
     title: str
     reference: _Identifier  # the module in reference/ that holds a right version of each exercise
@@ -53,6 +95,23 @@ class Assignment(_Data):
     written: dict[_Identifier, Written] = {}
     forbidden: tuple[_Identifier, ...] = ()  # packages that a graded function may not call
     limits: Limits = Limits()
+
+    due: _Time | None = None
+    late: LatePolicy | None = None  # in place of the course's
+    extensions: dict[str, _Time] = {}  # by student
+    excused: tuple[str, ...] = ()
+    groups: tuple[Annotated[tuple[str, ...], Field(min_length=2)], ...] = ()
+    category: str = "homework"
+    weight: Annotated[float, Field(ge=0, strict=True)] = 1  # within its category
+
+    @model_validator(mode="after")
+    def _policy_is_consistent(self) -> Self:
+        if self.extensions and not self.due:
+            raise ValueError("extensions need a `due` to extend")
+        for student, times in Counter(student for group in self.groups for student in group).items():
+            if times > 1:
+                raise ValueError(f"{student!r} is listed twice in groups")
+        return self
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:
@@ -72,3 +131,29 @@ class Config(_Data):
     assignments: Annotated[dict[_FolderName, Assignment], Field(min_length=1)]
     sandbox: Literal["auto", "strict", "portable"] = "auto"
     preload: tuple[str, ...] = ()  # modules to import once, before any submission
+
+    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None  # of every time that names none
+    late: LatePolicy = LatePolicy()
+    categories: dict[str, Category] = {"homework": Category()}
+
+    @model_validator(mode="after")
+    def _policy_is_consistent(self) -> Self:
+        for name, assignment in self.assignments.items():
+            if assignment.category not in self.categories:
+                raise ValueError(f"{name} is in the category {assignment.category!r}, which `categories` lacks")
+            if not assignment.due:
+                continue
+            if not self.timezone:
+                raise ValueError(f'{name} has a due date, so set the course\'s `timezone`, such as "Europe/Oslo"')
+            for time in (assignment.due, *assignment.extensions.values()):
+                if self.local(time).utcoffset() != self.local(time.replace(fold=1)).utcoffset():
+                    raise ValueError(f"the clocks change at {time:%Y-%m-%d %H:%M} in {name}; add an offset, as +01:00")
+            for student, time in assignment.extensions.items():
+                if self.local(time) < self.local(assignment.due):
+                    raise ValueError(f"the extension of {student!r} in {name} ends before the due date")
+        return self
+
+    def local(self, time: datetime) -> datetime:
+        """In the course's time zone, or UTC if it has none."""
+        zone = ZoneInfo(self.timezone or "UTC")
+        return time.astimezone(zone) if time.tzinfo else time.replace(tzinfo=zone)

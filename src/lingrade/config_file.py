@@ -60,4 +60,4 @@ def _explain(error: ValidationError, tree: ast.AST, call_line: int) -> str:
     if first["type"] == "extra_forbidden":
         return f"line {line}: {setting}: there is no such setting."
     found = f", not {first['input']!r}" if isinstance(first["input"], str | int | float) else ""
-    return f"line {line}: {setting}: {first['msg']}{found}."
+    return f"line {line}: {setting}: {first['msg'].removeprefix('Value error, ')}{found}."

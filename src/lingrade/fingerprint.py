@@ -12,16 +12,30 @@ from lingrade.files import files_under
 from lingrade.intake import built_cells
 
 _PACKAGE = Path(__file__).resolve().parent
+# Policy is applied on reading: moving a deadline must rerun no code.
+NOT_FOR_GRADING = {"title", "due", "late", "extensions", "excused", "groups", "category", "weight"}
 
 
 def course_digest(course: Course, name: str) -> str:
     """The secret, the settings, the handout, the suite and as much of the reference as the suite uses."""
-    assignment = course.assignment(name)
+    return _digest(list(_facts(course, name).values()), course.root, _suite_files(course, name))
+
+
+def course_parts(course: Course, name: str) -> dict[str, str]:
+    """A digest for each thing that goes into `course_digest`, to tell later which of them changed."""
+    root = course.root
+    facts = {what: _digest(fact, root, []) for what, fact in _facts(course, name).items()}
+    return facts | {path.relative_to(root).as_posix(): _digest("", root, [path]) for path in _suite_files(course, name)}
+
+
+def _facts(course: Course, name: str) -> dict[str, object]:
     # Without defaults, so that a setting added by a later release outdates no stored result.
-    settings = assignment.model_dump_json(exclude={"title"}, exclude_defaults=True)
-    handout = [cell.source for cell in built_cells(course, "release", name)]
-    facts = [course.secret(), settings, handout, course.config.preload]
-    return _digest(facts, course.root, _suite_files(course, name))
+    return {
+        "the secret": course.secret(),
+        "the settings": course.assignment(name).model_dump_json(exclude=NOT_FOR_GRADING, exclude_defaults=True),
+        "the handout": [cell.source for cell in built_cells(course, "release", name)],
+        "the preloaded modules": course.config.preload,
+    }
 
 
 def engine_digest(course: Course) -> str:

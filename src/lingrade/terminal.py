@@ -2,9 +2,10 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from statistics import mean
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -12,9 +13,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from rich.table import Table
 
 from lingrade.result import Result
-from lingrade.text import count, printable
+from lingrade.text import count, printable, some
 
-_MOST_LISTED = 20
+if TYPE_CHECKING:
+    from lingrade.grades import Grade
+
 _STATUS_TITLES = {
     "passed": "Passed",
     "wrong": "Wrong",
@@ -76,9 +79,28 @@ def show_results(name: str, results: Sequence[Result], fresh: int, seconds: floa
         for cause in result.flags if result.status == "graded" else result.notes[-1:]:
             by_cause[result.status, cause].append(result.student)
     for (status, cause), students in sorted(by_cause.items()):
-        others = f" and {count(len(students) - _MOST_LISTED, 'other')}" if len(students) > _MOST_LISTED else ""
         title, style = _HEADLINES[status]
-        say(f"{title} ({', '.join(students[:_MOST_LISTED])}{others}): {cause}", style)
+        say(f"{title} ({some(students)}): {cause}", style)
+
+
+def show_grades(name: str, grades: Collection["Grade"]) -> None:
+    statuses = Counter(grade.status.replace("_", " ") for grade in grades)
+    counts = ", ".join(f"{number} {status}" for status, number in sorted(statuses.items()))
+    say(f"{name}: {counts or 'no students yet'}.")
+    if statuses["pending"]:
+        say("Pending means that a person has yet to give a mark.")
+    if number := statuses["not graded"]:
+        say(f"NOT GRADED, or changed since: {count(number, 'submission')}. Run `lingrade grade {name}`.", "bold red")
+    show_cautions(name, grades)
+
+
+def show_cautions(name: str, grades: Collection["Grade"]) -> None:
+    by_caution = defaultdict(list)
+    for grade in grades:
+        for caution in grade.cautions:
+            by_caution[caution].append(grade.student)
+    for caution, students in by_caution.items():
+        say(f"{name} ({some(students)}): {caution}", "yellow")
 
 
 def show_findings(name: str, facts: Sequence[str], problems: Sequence[str]) -> None:

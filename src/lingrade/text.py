@@ -1,6 +1,7 @@
 """Small helpers for the sentences that people read."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 
 def printable(text: str, limit: int = 400) -> str:
@@ -16,8 +17,18 @@ def code_list(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def some(names: Iterable[str], most: int = 20) -> str:
+    """a, b and 3 others"""
+    listed = list(names)
+    return ", ".join(listed[:most]) + (f" and {count(len(listed) - most, 'other')}" if len(listed) > most else "")
+
+
 def count(number: float, noun: str) -> str:
     return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def moment(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M %Z}"
 
 
 def place(cell: int, line: int) -> str:

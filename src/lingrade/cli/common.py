@@ -33,10 +33,3 @@ def warn_misplaced(course: "Course") -> None:
             f"Passed over {count(len(misplaced), 'notebook')} outside submitted/<student>/<assignment>/: {listed}",
             "yellow",
         )
-
-
-def warn_not_graded(name: str, number: int) -> None:
-    from lingrade.terminal import say
-
-    if number:
-        say(f"NOT GRADED, or changed since: {count(number, 'submission')}. Run `lingrade grade {name}`.", "bold red")

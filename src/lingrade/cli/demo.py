@@ -1,16 +1,13 @@
 """`lingrade demo`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from lingrade.cli.export import run_export
 from lingrade.cli.feedback import run_feedback
 from lingrade.cli.grade import run_grade
-
-if TYPE_CHECKING:
-    pass
 
 
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("lingrade-demo")) -> None:
@@ -21,7 +18,7 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("lingra
     course, name = make_demo(folder)
     say(f"The class in {course.root / 'submitted'} is made up: no real student wrote any of it.")
     run_grade(course, name)
-    run_export(course, [name], course.root / "grades.csv")
+    run_export(course, None, course.root / "grades.csv")
     run_feedback(course, name)
     if page := next(iter(sorted(course.root.glob(f"feedback/*mistakes*/{name}/{name}.html"))), None):
         say(f"Open this one first: {page.as_uri()}")

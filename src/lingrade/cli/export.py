@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lingrade.cli.common import AnyName, CourseFolder, open_course, warn_misplaced, warn_not_graded
+from lingrade.cli.common import AnyName, CourseFolder, open_course, warn_misplaced
 from lingrade.errors import UserError
 
 if TYPE_CHECKING:
@@ -24,32 +24,23 @@ def export(
 ) -> None:
     """Write the grades as CSV, a row for each student. Without NAME, for every assignment with submissions."""
     opened = open_course(context, course)
-    from lingrade.intake import submission_folders
-
-    names = opened.names(name)
-    run_export(
-        opened,
-        [each for each in names if submission_folders(opened, each)] or names,
-        output or opened.root / "grades.csv",
-    )
+    run_export(opened, name, output or opened.root / "grades.csv")
 
 
-def run_export(course: "Course", names: list[str], output: Path) -> None:
-    from lingrade.export import export_csv
-    from lingrade.terminal import say
+def run_export(course: "Course", name: str | None, output: Path) -> None:
+    from lingrade.export.summary import as_csv, summarise
+    from lingrade.grades.term import under_way
+    from lingrade.terminal import say, show_grades
 
     if output.is_file() and output.suffix.lower() != ".csv":
         raise UserError(f"{output} exists and is not a .csv file, so it was not overwritten.")
-    export = export_csv(course, names)
+    names = course.names(name) if name else under_way(course) or course.names(None)
+    summary = summarise(course, names, term=not name)
     if str(output) == "-":
-        sys.stdout.buffer.write(export.content.removeprefix(b"\xef\xbb\xbf"))
+        sys.stdout.buffer.write(as_csv(summary).removeprefix(b"\xef\xbb\xbf"))
     else:
-        output.write_bytes(export.content)
+        output.write_bytes(as_csv(summary))
         say(f"Wrote {output}")
-    for name in names:
-        counts = [f"{number} {status}" for (each, status), number in sorted(export.statuses.items()) if each == name]
-        say(f"{name}: {', '.join(counts) or 'no students yet'}.")
-        if export.statuses[name, "pending"]:
-            say("Pending means that a person has yet to give a mark.")
-        warn_not_graded(name, export.statuses[name, "not graded"])
+    for each, grades in summary.grades.items():
+        show_grades(each, grades.values())
     warn_misplaced(course)

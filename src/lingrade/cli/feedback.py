@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from lingrade.cli.common import CourseFolder, Name, open_course, warn_not_graded
+from lingrade.cli.common import CourseFolder, Name, open_course
 from lingrade.text import count
 
 if TYPE_CHECKING:
@@ -18,8 +18,8 @@ def feedback(context: typer.Context, name: Name, course: CourseFolder = None) ->
 
 def run_feedback(course: "Course", name: str) -> None:
     from lingrade.feedback import write_feedback
-    from lingrade.terminal import say
+    from lingrade.terminal import say, show_grades
 
     grades = write_feedback(course, name)
     say(f"Wrote {count(len(grades), 'page')}: {course.student_folder('feedback', '<student>', name) / name}.html")
-    warn_not_graded(name, sum(grade.status == "not_graded" for grade in grades))
+    show_grades(name, grades)

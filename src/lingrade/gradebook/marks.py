@@ -25,6 +25,15 @@ _MARKS = """
     JOIN assignment ON assignment.id = submitted_assignment.assignment_id
     WHERE assignment.name = ?
 """
+_COMMENTS = """
+    SELECT submitted_assignment.student_id, cell.name, manual_comment
+    FROM comment
+    JOIN base_cell cell ON cell.id = comment.cell_id
+    JOIN submitted_notebook ON submitted_notebook.id = comment.notebook_id
+    JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
+    JOIN assignment ON assignment.id = submitted_assignment.assignment_id
+    WHERE assignment.name = ? AND manual_comment != ''
+"""
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,16 @@ def marks_in(database: sqlite3.Connection, name: str) -> dict[str, dict[str, Mar
     for student, part, score, extra_credit, outdated, digest in database.execute(_MARKS, (name,)):
         marks[student][part] = Mark(score, extra_credit, bool(outdated), digest)
     return marks
+
+
+def read_comments(course: Course, name: str) -> dict[str, dict[str, str]]:
+    """By student, then by the id of the cell that was commented on."""
+    comments: dict[str, dict[str, str]] = defaultdict(dict)
+    if has_tables(course):
+        with transaction(course) as database:
+            for student, cell, text in database.execute(_COMMENTS, (name,)):
+                comments[student][cell] = text.strip()
+    return comments
 
 
 def read_students(course: Course) -> dict[str, list[str]]:

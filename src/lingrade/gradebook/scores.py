@@ -7,13 +7,12 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC
 from pathlib import Path
 
-from dateutil import parser
-
 from lingrade.course import Course
 from lingrade.gradebook.autograded import Autograded
 from lingrade.gradebook.database import has_tables, transaction
 from lingrade.gradebook.marks import Mark, marks_in
 from lingrade.result import Result
+from lingrade.timestamp import read_timestamp
 
 _CELLS = """
     SELECT cell.name, cell.id, cell.type, graded.max_score
@@ -58,13 +57,14 @@ def record(course: Course, name: str, results: Sequence[Result], folders: Mappin
             database.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (result.student,))
             if result.status != "graded":
                 continue
-            submitted = _submitted_notebook(database, assignment, notebook, result.student, folders[result.student])
+            time = _timestamp(course, folders[result.student])
+            submitted = _submitted_notebook(database, assignment, notebook, result.student, time)
             for cell in cells:
                 _record_cell(database, submitted, cell, result, marks[result.student])
     autograded = Autograded(course, name)
     for result in results:
         if result.status == "graded":
-            autograded.write(result, _timestamp(folders[result.student]))
+            autograded.write(result, _timestamp(course, folders[result.student]))
 
 
 def _record_cell(
@@ -102,7 +102,7 @@ def _is_registered(course: Course, name: str) -> bool:
 
 
 def _submitted_notebook(
-    database: sqlite3.Connection, assignment: str, notebook: str, student: str, folder: Path
+    database: sqlite3.Connection, assignment: str, notebook: str, student: str, time: str | None
 ) -> str:
     row = {"id": uuid.uuid4().hex, "assignment": assignment, "notebook": notebook, "student": student}
     submission = "(SELECT id FROM submitted_assignment WHERE assignment_id = :assignment AND student_id = :student)"
@@ -110,7 +110,7 @@ def _submitted_notebook(
         "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) "
         "VALUES (:id, :assignment, :student, :time) "
         "ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = :time",
-        {**row, "time": _timestamp(folder)},
+        {**row, "time": time},
     )
     database.execute(
         "INSERT OR IGNORE INTO submitted_notebook (id, assignment_id, notebook_id, flagged) "
@@ -121,13 +121,10 @@ def _submitted_notebook(
     return str(database.execute(query, row).fetchone()[0])
 
 
-def _timestamp(folder: Path) -> str | None:
-    """From nbgrader's timestamp.txt, as the naive UTC that it stores."""
-    path = folder / "timestamp.txt"
+def _timestamp(course: Course, folder: Path) -> str | None:
+    """As the naive UTC that nbgrader stores."""
     try:
-        time = parser.parse(path.read_text("utf-8-sig")) if path.is_file() else None
-    except (OSError, ValueError, OverflowError):
+        time = read_timestamp(course.config, folder)
+    except ValueError:  # said when grades are read
         return None
-    if time and time.tzinfo:
-        time = time.astimezone(UTC)
-    return time.strftime("%Y-%m-%d %H:%M:%S.%f") if time else None
+    return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f") if time else None

@@ -1,0 +1,1 @@
+"""Grades on their way out: to a spreadsheet or an LMS."""

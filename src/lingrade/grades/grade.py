@@ -1,0 +1,44 @@
+"""One student's grade for one assignment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from lingrade.grades.lateness import Lateness
+from lingrade.overrides import Occasion
+from lingrade.result import Result
+
+Status = Literal["graded", "pending", "unreadable", "not_graded", "missing", "excused"]
+
+
+@dataclass(frozen=True)
+class Part:
+    """An exercise or a written question."""
+
+    score: float | None  # None while a person has yet to decide
+    points: float
+    source: Literal["tests", "kept", "blank", "unmarked", "mark", "override", "void", "outdated"]
+    comment: str = ""
+    void_reason: str = ""
+
+
+@dataclass(frozen=True)
+class Grade:
+    student: str
+    status: Status
+    possible: float
+    score: float | None = None  # the final one; a number exactly when the status is "graded"
+    author: str = ""  # whose submission it is, which in a group may be another member; empty if there is none
+    result: Result | None = None  # None where there is none, or it is out of date
+    parts: dict[str, Part] = field(default_factory=dict)  # empty unless the result has scores
+    lateness: Lateness = field(default_factory=Lateness)
+    penalty: float = 0  # in points; a pending grade loses less if it ends up with fewer
+    overridden: bool = False  # staff set the final score
+    overdue: bool = False  # missing, with no deadline still to come
+    cautions: tuple[str, ...] = ()  # for staff
+    occasions: dict[str, Occasion] = field(default_factory=dict)  # of each thing that can be overridden
+
+    def total(self, parts: Iterable[str]) -> float | None:
+        """Before any penalty."""
+        scores = [self.parts[part].score for part in parts]
+        return None if None in scores else round(sum(filter(None, scores)), 2)

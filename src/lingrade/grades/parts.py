@@ -1,0 +1,46 @@
+"""The score of one exercise or question. Each of these outranks the last: tests, kept, mark, override, void."""
+
+import hashlib
+from dataclasses import replace
+
+from lingrade.gradebook import Mark
+from lingrade.grades.grade import Part
+from lingrade.overrides import Occasion, Override, Void
+from lingrade.result import Result
+
+
+def automatic(result: Result, name: str, points: float, kept: float | None) -> Part:
+    if name in result.written:
+        return Part(None, points, "unmarked") if result.written[name] else Part(0, points, "blank")
+    score = result.exercises[name].score
+    return Part(kept, points, "kept") if kept is not None and kept > score else Part(score, points, "tests")
+
+
+def marked(part: Part, mark: Mark, comment: str) -> Part:
+    if mark.outdated and mark.score is not None:
+        return replace(part, score=None, source="outdated")  # its comment is on an earlier answer too
+    part = replace(part, comment=comment)
+    score = part.score if mark.score is None else mark.score
+    if score is None or (mark.score is None and not mark.extra_credit):
+        return part
+    return replace(part, score=round(score + mark.extra_credit, 2), source="mark")
+
+
+def overridden(part: Part, override: Override | None, now: Occasion) -> Part:
+    if not override:
+        return part
+    if override.occasion.still_holds(now):
+        return replace(part, score=override.value, source="override")
+    return replace(part, score=None, source="outdated")
+
+
+def voided(part: Part, void: Void | None) -> Part:
+    if not void:
+        return part
+    score, points = (max(part.points, part.score or 0), part.points) if void.how == "full points" else (0, 0)
+    return replace(part, score=score, points=points, source="void", void_reason=void.reason)
+
+
+def occasion_of(result: Result, name: str, points: float, sha256: str, mark: Mark) -> Occasion:
+    answer = result.written[name] if name in result.written else result.exercises[name].code
+    return Occasion(sha256=sha256, answer=hashlib.sha256(answer.encode()).hexdigest(), points=points, mark=mark.score)

@@ -1,0 +1,34 @@
+"""nbgrader's timestamp.txt."""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+from lingrade.config import Config
+
+_FORM = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.]*) ?([+-][\d:]+)? ?([A-Z]*)")
+
+
+def read_timestamp(config: Config, folder: Path) -> datetime | None:
+    """None without the file. Raises ValueError rather than guess at what it means."""
+    path = folder / "timestamp.txt"
+    try:
+        if not path.is_file():
+            return None
+        with open(path, "rb") as file:
+            text = file.read(200).decode("utf-8-sig", "replace").strip()
+    except OSError as error:
+        raise ValueError(error.strerror) from None
+    if not (form := _FORM.fullmatch(text)):
+        raise ValueError("it is not of the form 2027-03-02 10:00:00 UTC")
+    time, zone = datetime.fromisoformat(form[1] + (form[2] or "")), form[3]
+    if not 1990 < time.year < 3000:
+        raise ValueError(f"it has the year {time.year}")
+    if time.tzinfo:
+        return time
+    if zone in {"", "Z", "UTC", "GMT"}:  # nbgrader, too, reads a time without a zone as UTC
+        return time.replace(tzinfo=UTC)
+    for local in (config.local(time), config.local(time.replace(fold=1))):
+        if local.tzname() == zone:
+            return local
+    raise ValueError(f"{zone} is neither UTC nor the course's time zone")
