@@ -2,12 +2,16 @@
 
 import json
 import os
+import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from lingrade.course import Course
 from lingrade.draft import Draft
+from lingrade.grades import read_grades
 
 ROOT = Path(__file__).resolve().parents[1]
 TEMPLATE = Course.open(ROOT)
@@ -19,6 +23,13 @@ ENVIRONMENT = {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     "LINGRADE_OFFLINE": "1",
 }
+_MARK = """
+    UPDATE grade SET manual_score = ?, needs_manual_grade = 0
+    WHERE cell_id IN (SELECT id FROM base_cell WHERE name = ?) AND notebook_id IN (
+        SELECT notebook.id FROM submitted_notebook notebook
+        JOIN submitted_assignment submission ON submission.id = notebook.assignment_id WHERE student_id = ?
+    )
+"""
 
 
 def handout():
@@ -85,3 +96,27 @@ class Class:
 
     def page(self, student):
         return self.root / "feedback" / student / "hw1" / "hw1.html"
+
+    def configure(self, assignment="hw1", course="", **settings):
+        """Adds settings, given as Python source, to an assignment and to the course."""
+        with open(self.root / "grading_config.py", "a") as config:
+            listed = ", ".join(f"{name}={value}" for name, value in settings.items())
+            config.write(
+                "\nfrom lingrade.config import *\n"
+                f"changed = Assignment(**dict(CONFIG.assignments[{assignment!r}], {listed}))\n"
+                f"assignments = CONFIG.assignments | {{{assignment!r}: changed}}\n"
+                f"CONFIG = Config(**dict(CONFIG, assignments=assignments, {course}))\n"
+            )
+        return self
+
+    def copy(self, folder):
+        return Class(shutil.copytree(self.root, folder / "course"))
+
+    def grades(self, name="hw1"):
+        return read_grades(Course.open(self.root), name)
+
+    def mark(self, student, part, score):
+        """As the formgrader does."""
+        with closing(sqlite3.connect(self.root / "gradebook.db")) as database, database:
+            changed = database.execute(_MARK, (score, part, student))
+            assert changed.rowcount == 1

@@ -68,8 +68,10 @@ def read_versions(course: Course, name: str) -> Versions:
     return store.load(course.state / "suites" / f"{name}.json", Versions)
 
 
-def save_versions(course: Course, name: str, versions: Versions) -> None:
-    store.save(course.state / "suites" / f"{name}.json", versions)
+def remember_version(course: Course, name: str, digest: str, parts: dict[str, str]) -> None:
+    known = read_versions(course, name).parts
+    if digest not in known:
+        store.save(course.state / "suites" / f"{name}.json", Versions(parts={**known, digest: parts}))
 
 
 def _history_path(course: Course, name: str, student: str) -> Path:

@@ -13,10 +13,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from rich.table import Table
 
 from lingrade.result import Result
-from lingrade.text import count, printable, some
+from lingrade.text import count, printable, some, tally
 
 if TYPE_CHECKING:
     from lingrade.grades import Grade
+    from lingrade.grading.regrade import Change
 
 _STATUS_TITLES = {
     "passed": "Passed",
@@ -34,6 +35,7 @@ _HEADLINES = {
 }
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)  # for what a command was asked to show
 
 
 def say(text: str, style: str = "") -> None:
@@ -66,9 +68,8 @@ def show_results(name: str, results: Sequence[Result], fresh: int, seconds: floa
     graded = [result for result in results if result.status == "graded"]
     if graded:
         console.print(_exercise_table(graded))
-    statuses = Counter(result.status.replace("_", " ") for result in results)
     say(
-        f"{name}: {', '.join(f'{number} {status}' for status, number in sorted(statuses.items()))}. "
+        f"{name}: {tally(Counter(result.status for result in results))}. "
         f"{fresh} new or changed, {len(results) - fresh} unchanged; {seconds:.1f} s."
     )
     if gaps := sorted({gap for result in graded for gap in result.not_enforced}):
@@ -83,13 +84,27 @@ def show_results(name: str, results: Sequence[Result], fresh: int, seconds: floa
         say(f"{title} ({some(students)}): {cause}", style)
 
 
+def show_changes(changes: Sequence["Change"], in_full: bool) -> None:
+    for change in changes if in_full else ():
+        after = "no score" if change.after is None else f"{change.after:g}"
+        say(f"{change.student}: code {change.before:g} -> {after}{', for a new file' * change.new_file}", "bold")
+        for reason in change.reasons:
+            console.print(f"  {printable(reason)}", soft_wrap=True)
+    regraded = [
+        (each.student, each.after - each.before) for each in changes if each.after is not None and not each.new_file
+    ]
+    if higher := [student for student, step in regraded if step > 0]:
+        say(f"Higher for the same file ({len(higher)}): {some(higher)}.")
+    if lower := [student for student, step in regraded if step < 0]:
+        say(f"LOWER for the same file ({len(lower)}): {some(lower)}. --never-lower keeps earlier scores.", "yellow")
+
+
 def show_grades(name: str, grades: Collection["Grade"]) -> None:
-    statuses = Counter(grade.status.replace("_", " ") for grade in grades)
-    counts = ", ".join(f"{number} {status}" for status, number in sorted(statuses.items()))
-    say(f"{name}: {counts or 'no students yet'}.")
+    statuses = Counter[str](grade.status for grade in grades)
+    say(f"{name}: {tally(statuses) or 'no students yet'}.")
     if statuses["pending"]:
         say("Pending means that a person has yet to give a mark.")
-    if number := statuses["not graded"]:
+    if number := statuses["not_graded"]:
         say(f"NOT GRADED, or changed since: {count(number, 'submission')}. Run `lingrade grade {name}`.", "bold red")
     show_cautions(name, grades)
 

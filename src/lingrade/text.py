@@ -1,14 +1,17 @@
 """Small helpers for the sentences that people read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 
 def printable(text: str, limit: int = 400) -> str:
     """One line of someone else's text, unable to move a terminal's cursor or break an encoder."""
-    line = " ".join(text[: 4 * limit].split())
-    line = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
+    line = escaped(" ".join(text[: 4 * limit].split()))
     return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def escaped(text: str) -> str:
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def code_list(names: Iterable[str]) -> str:
@@ -25,6 +28,11 @@ def some(names: Iterable[str], most: int = 20) -> str:
 
 def count(number: float, noun: str) -> str:
     return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    """3 graded, 1 not graded"""
+    return ", ".join(f"{number} {what.replace('_', ' ')}" for what, number in sorted(counts.items()) if number)
 
 
 def moment(time: datetime) -> str:

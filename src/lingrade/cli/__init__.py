@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lingrade import __version__
-from lingrade.cli import authoring, demo, export, feedback, grade
+from lingrade.cli import authoring, decide, demo, export, feedback, grade, review
 from lingrade.cli.common import CourseFolder
 from lingrade.errors import UserError
 from lingrade.text import printable
@@ -19,8 +19,12 @@ app.command()(authoring.init)
 app.command()(authoring.build)
 app.command()(authoring.check)
 app.command()(grade.grade)
+app.command()(decide.override)
+app.command()(decide.void)
+app.command()(review.history)
 app.command()(feedback.feedback)
 app.command()(export.export)
+app.command()(review.status)
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Name = Annotated[str, typer.Argument(help="The assignment, such as hw1.")]
 AnyName = Annotated[str | None, typer.Argument(help="The assignment. Without it, all of them.")]
+StudentId = Annotated[str, typer.Argument(help="The student's id.")]
 CourseFolder = Annotated[
     Path | None, typer.Option("--course", metavar="DIR", help="The course. Without it, the current folder.")
 ]

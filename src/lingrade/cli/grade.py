@@ -18,29 +18,45 @@ def grade(
     as_json: Annotated[bool, typer.Option("--json", help="Print every result as JSON.")] = False,
     workers: Annotated[int | None, typer.Option(min=1, help="Submissions at a time. Default: one per core.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged submissions too.")] = False,
+    preview: Annotated[bool, typer.Option("--preview", help="Show whose score would change; write nothing.")] = False,
+    never_lower: Annotated[
+        bool | None,
+        typer.Option("--never-lower/--may-lower", help="Keep, or give up, higher earlier scores for the same file."),
+    ] = None,
     course: CourseFolder = None,
 ) -> None:
     """Grade what is new or changed in submitted/."""
-    run_grade(open_course(context, course), name, as_json, workers, force)
+    run_grade(open_course(context, course), name, as_json, workers, force, preview, never_lower)
 
 
 def run_grade(
-    course: "Course", name: str, as_json: bool = False, workers: int | None = None, force: bool = False
+    course: "Course",
+    name: str,
+    as_json: bool = False,
+    workers: int | None = None,
+    force: bool = False,
+    preview: bool = False,
+    never_lower: bool | None = None,
 ) -> None:
     from lingrade.grading.run import grade
-    from lingrade.terminal import progress_bar, say, show_results
+    from lingrade.terminal import progress_bar, say, show_changes, show_results
 
     start = time.monotonic()
     try:
         with progress_bar(f"Grading {name}") as on_progress:
-            run = grade(course, name, workers, force, on_progress)
+            run = grade(course, name, workers, force, on_progress, never_lower, preview)
     except KeyboardInterrupt:
-        say("Interrupted. Finished results are kept; run the command again for the rest.")
+        say(
+            "Interrupted." if preview else "Interrupted. Finished results are kept; run the command again for the rest."
+        )
         raise typer.Exit(130) from None
     if run.results:
         show_results(name, run.results, run.fresh, time.monotonic() - start)
     else:
         say(f"Nothing to grade. Notebooks go in {course.student_folder('submitted', '<student>', name)}.")
+    show_changes(run.changes, in_full=preview)
+    if preview:
+        say(f"{'' if run.changes else 'No earlier score would change. '}This was a preview: nothing was written.")
     for warning in run.warnings:
         say(warning, "yellow")
     warn_misplaced(course)

@@ -86,9 +86,12 @@ def _record_cell(
     else:
         answer = result.written.get(part, "")
         score = None if answer else 0
-    # A mark stands until the answer or the points that it was given for change.
-    digest, mark = hashlib.sha256(f"{points} {answer}".encode()).hexdigest(), marks.get(part, Mark())
-    outdated = bool(points) and mark.score is not None and (mark.outdated or mark.answer_digest not in (None, digest))
+    # A mark stands until the points change, or both the answer and its file do: an edit to the handout can change
+    # what is read as the answer in an unchanged file.
+    digests = [hashlib.sha256(f"{points} {work}".encode()).hexdigest() for work in (answer, result.basis.submission)]
+    digest, mark = " ".join(digests), marks.get(part, Mark())
+    changed = mark.answer_digest is not None and set(digests).isdisjoint(mark.answer_digest.split())
+    outdated = bool(points) and mark.score is not None and (mark.outdated or changed)
     for statement in (_SET_GRADE, _SET_ANSWER):
         database.execute(statement, {**row, "score": score, "digest": digest, "outdated": outdated})
 

@@ -29,6 +29,7 @@ class Grade:
     possible: float
     score: float | None = None  # the final one; a number exactly when the status is "graded"
     author: str = ""  # whose submission it is, which in a group may be another member; empty if there is none
+    partners: tuple[str, ...] = ()  # the rest of the group
     result: Result | None = None  # None where there is none, or it is out of date
     parts: dict[str, Part] = field(default_factory=dict)  # empty unless the result has scores
     lateness: Lateness = field(default_factory=Lateness)

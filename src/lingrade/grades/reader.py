@@ -1,10 +1,12 @@
 """Putting a grade together from everything that bears on it."""
 
+import difflib
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 
 from lingrade.course import CONFIG_FILE, Course
+from lingrade.errors import UserError
 from lingrade.fingerprint import course_digest
 from lingrade.gradebook import Mark, read_comments, read_marks
 from lingrade.grades import lateness, parts
@@ -39,6 +41,15 @@ class GradeReader:
         self.students = sorted({*self._known, *self._named, *self._hand_ins[name].authors})
         left_out = {what for what, void in self._voids.items() if void.how == "left out"}
         self.possible = round(sum(points for part, points in assignment.points.items() if part not in left_out), 2)
+
+    def known(self, student: str) -> str:
+        """Refuses an id that is not in the class."""
+        if student not in self.students:
+            near = difflib.get_close_matches(student, self.students, n=3)
+            raise UserError(
+                f"There is no student {student!r}." + (f" Did you mean {' or '.join(near)}?" if near else "")
+            )
+        return student
 
     def grade(self, student: str) -> Grade:
         overrides = read_overrides(self._course, self._name, student).standing()
@@ -79,6 +90,7 @@ class GradeReader:
         late = lateness.charge(self._lateness(student, self._name), policy, days_before)
         cautions = (*hand_in.cautions, *filter(None, [late.caution]))
         grade = Grade(student, "not_graded", self.possible, author=hand_in.author, lateness=late, cautions=cautions)
+        grade = replace(grade, partners=tuple(sorted(hand_in.members - {student})))
 
         result = load_result(self._course, self._name, hand_in.author)
         # The engine's version is left out: upgrading lingrade must not take away a term's grades.

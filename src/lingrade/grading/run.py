@@ -7,9 +7,11 @@ from pathlib import Path
 
 from lingrade import gradebook
 from lingrade.course import Course
-from lingrade.fingerprint import course_digest, engine_digest
+from lingrade.fingerprint import course_digest, course_parts, engine_digest
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.pool import run_jobs, usable_cores
+from lingrade.grading.regrade import Change, Regrade
+from lingrade.history import remember_version
 from lingrade.intake import read_submission, submission_folders
 from lingrade.master import read_handout, read_master
 from lingrade.result import Basis, Result, load_result, save_result
@@ -20,6 +22,7 @@ class Run:
     results: list[Result]  # of every submission, by student
     fresh: int  # how many of them this run worked out
     warnings: list[str]
+    changes: list[Change]  # from the scores before
 
 
 def grade(
@@ -28,7 +31,10 @@ def grade(
     workers: int | None = None,
     force: bool = False,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
+    never_lower: bool | None = None,
+    preview: bool = False,
 ) -> Run:
+    """A preview writes nothing."""
     read_master(course, name)  # a mismatch with the configuration should stop us now, not after grading
     with course.locked():
         setup = Setup(course, name, course.secret(), read_handout(course, name))
@@ -36,9 +42,17 @@ def grade(
         folders = submission_folders(course, name)
         results = {} if force else _still_standing(course, name, folders, shared)
         pending = [student for student in folders if student not in results]
+        regrade, files = Regrade(course, name, never_lower, preview), dict[str, tuple[str, str]]()
+        if not preview:
+            remember_version(course, name, shared.course, course_parts(course, name))
+        for student, result in results.items() if never_lower is not None else ():
+            unchanged = read_submission(student, folders[student])
+            regrade.enter(result, unchanged.file, unchanged.sha256)
 
         def keep(result: Result) -> None:
-            save_result(course, name, result)
+            regrade.enter(result, *files.pop(result.student))
+            if not preview:
+                save_result(course, name, result)
             results[result.student] = result
             on_progress(len(results) - len(folders) + len(pending), len(pending))
 
@@ -46,6 +60,7 @@ def grade(
             for student in pending:
                 # Read again here, so that the class is never in memory at once.
                 submission = read_submission(student, folders[student])
+                files[student] = submission.file, submission.sha256
                 basis = shared.model_copy(update={"submission": submission.digest})
                 if isinstance(job := Job.of(submission, basis), Result):
                     keep(job)
@@ -58,16 +73,19 @@ def grade(
                 for result in finished:
                     keep(result)
         ordered = [results[student] for student in folders]
-        warnings = []
-        if not course.gradebook.exists() and (course.root / "autograded").exists():
-            warnings.append(
-                "gradebook.db was missing, so a new one was made. It has none of the marks entered by hand."
-            )
-        gradebook.record(course, name, ordered, folders)
-        marks = gradebook.read_marks(course, name)
-        if outdated := [f"{s} ({part})" for s in folders for part, mark in marks[s].items() if mark.outdated]:
-            warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
-        return Run(ordered, len(pending), warnings)
+        warnings = [] if preview else _record(course, name, ordered, folders)
+        return Run(ordered, len(pending), warnings, sorted(regrade.changes, key=lambda change: change.student))
+
+
+def _record(course: Course, name: str, results: list[Result], folders: dict[str, Path]) -> list[str]:
+    warnings = []
+    if not course.gradebook.exists() and (course.root / "autograded").exists():
+        warnings.append("gradebook.db was missing, so a new one was made. It has none of the marks entered by hand.")
+    gradebook.record(course, name, results, folders)
+    marks = gradebook.read_marks(course, name)
+    if outdated := [f"{s} ({part})" for s in folders for part, mark in marks[s].items() if mark.outdated]:
+        warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
+    return warnings
 
 
 def _still_standing(course: Course, name: str, folders: dict[str, Path], shared: Basis) -> dict[str, Result]:

@@ -1,0 +1,36 @@
+"""The commands that only show how things stand. They print on standard output."""
+
+import typer
+
+from lingrade.cli.common import AnyName, CourseFolder, Name, StudentId, open_course, warn_misplaced
+from lingrade.text import escaped, moment, printable, tally
+
+
+def history(context: typer.Context, name: Name, student: StudentId, course: CourseFolder = None) -> None:
+    """Show how a grade came about: files, versions of the suite, and decisions."""
+    opened = open_course(context, course)
+    from lingrade.terminal import output
+    from lingrade.trail import trail
+
+    for number, (heading, lines) in enumerate(trail(opened, name, student).items()):
+        output.print("\n" * bool(number) + printable(heading), style="bold")
+        for line in lines:
+            output.print(f"  {escaped(line)}")
+
+
+def status(context: typer.Context, name: AnyName = None, course: CourseFolder = None) -> None:
+    """Show where each assignment stands, and what to do next."""
+    opened = open_course(context, course)
+    from lingrade.status import status_of
+    from lingrade.terminal import output, show_cautions
+
+    statuses = [status_of(opened, each) for each in opened.names(name)]
+    for each in statuses:
+        due = f", due {moment(each.due)}" if each.due else ""
+        output.print(f"{each.name}{due}: {tally(each.counts) or 'nothing collected'}", style="bold")
+        for step in each.steps:
+            output.print(f"  {printable(step, 2000)}")
+        show_cautions(each.name, each.grades)
+    if not any(each.steps for each in statuses):
+        output.print("When work has been handed in: lingrade collect NAME DOWNLOAD")
+    warn_misplaced(opened)

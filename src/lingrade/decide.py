@@ -1,0 +1,90 @@
+"""Overriding and voiding, with the checks that keep a slip of the keyboard from becoming a grade."""
+
+import math
+
+from lingrade.course import CONFIG_FILE, Course
+from lingrade.errors import UserError
+from lingrade.grades import Grade, GradeReader
+from lingrade.overrides import (
+    DAYS_LATE,
+    TOTAL,
+    Occasion,
+    Override,
+    Void,
+    add_override,
+    add_void,
+    read_overrides,
+    read_voids,
+)
+from lingrade.text import count
+
+_WORDS = {"total": TOTAL, "days-late": DAYS_LATE}
+
+
+def override(
+    course: Course, name: str, student: str, what: str, value: float | None, reason: str, extra_credit: bool
+) -> tuple[Grade, Grade]:
+    """The grade before and after. A value of None takes an override back."""
+    points = course.assignment(name).points
+    if what not in {*points, *_WORDS, *_WORDS.values()}:
+        raise UserError(f"{name} has no {what!r}. Choose from: {', '.join([*points, *_WORDS])}.")
+    what = what if what in points else _WORDS.get(what, what)
+    with course.locked():
+        reader = GradeReader(course, name)
+        before = reader.grade(reader.known(student))
+        if value is not None:
+            _check_possible(course, name, before, what)
+            _check_value(what, value, points.get(what, reader.possible), extra_credit)
+        elif what not in read_overrides(course, name, student).standing():
+            raise UserError(f"{student} has no override of {what} in {name}.")
+        occasion = before.occasions.get(what, Occasion())
+        add_override(course, name, student, Override(what=what, value=value, reason=_given(reason), occasion=occasion))
+        return before, reader.grade(student)
+
+
+def void(course: Course, name: str, decision: Void) -> None:
+    points = course.assignment(name).points
+    if decision.what not in points:
+        raise UserError(f"{name} has no {decision.what!r}. Choose from: {', '.join(points)}.")
+    _given(decision.reason)
+    with course.locked():
+        standing = read_voids(course, name).standing()
+        if not decision.how and decision.what not in standing:
+            raise UserError(f"{decision.what} is not void in {name}.")
+        if points.keys() <= {
+            what for what, each in {**standing, decision.what: decision}.items() if each.how == "left out"
+        }:
+            raise UserError(f"That would leave {name} without points. Give it weight=0 in {CONFIG_FILE} instead.")
+        add_void(course, name, decision)
+
+
+def _check_possible(course: Course, name: str, grade: Grade, what: str) -> None:
+    student = grade.student
+    if grade.status == "excused":
+        raise UserError(f"{student} is excused from {name} in {CONFIG_FILE}, so no score would count.")
+    if what != TOTAL and grade.overridden:
+        raise UserError(f"The total of {student} is overridden, so this would have no effect. Clear that first.")
+    if what == DAYS_LATE and not grade.author:
+        raise UserError(f"{student} has handed in nothing for {name}. An extension goes in {CONFIG_FILE}.")
+    if what not in grade.occasions:
+        remedy = f"Run `lingrade grade {name}`, or" if grade.status == "not_graded" else "You can"
+        raise UserError(f"{name} of {student} is {grade.status.replace('_', ' ')}. {remedy} override the total.")
+    if what in read_voids(course, name).standing():
+        raise UserError(f"{what} is void for the whole class, so this would have no effect.")
+
+
+def _check_value(what: str, value: float, most: float, extra_credit: bool) -> None:
+    if not math.isfinite(value) or value < 0:
+        raise UserError(f"The value must be 0 or more, not {value:g}.")
+    if what == DAYS_LATE and value != int(value):
+        raise UserError(f"Days late are whole days, not {value:g}.")
+    if what != DAYS_LATE and value > most and not extra_credit:
+        raise UserError(
+            f"{value:g} is more than the {count(most, 'point')} of {what}. If you mean it, add --extra-credit."
+        )
+
+
+def _given(reason: str) -> str:
+    if not reason.strip():
+        raise UserError("Give a reason: it is what the next person sees in `lingrade history`.")
+    return reason

@@ -1,0 +1,247 @@
+"""Deadlines, groups and the term's grade. One class is graded once; every policy is then only read."""
+
+import csv
+import io
+import shutil
+from datetime import UTC, datetime
+
+import pytest
+from kit import TEMPLATE, solved
+
+from lingrade.attempts import Attempt, Attempts, save_attempts
+from lingrade.config import Category, Config, LatePolicy
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.feedback import write_feedback
+from lingrade.grades import Grade
+from lingrade.grades.lateness import days_late
+from lingrade.grades.term import standing
+from lingrade.intake import read_submission
+
+DUE = '"2026-03-02 23:59"'
+NEW_YORK = 'timezone="America/New_York"'
+CONFIG = Config(**dict(TEMPLATE.config, timezone="America/New_York"))
+
+
+@pytest.fixture(scope="module")
+def graded(new_class):
+    course = new_class().without_preload()
+    course.submit("ada", solved())
+    course.submit("ben", solved().begin_with("r_squared", "return 0"))
+    course.submit("pdf", b"%PDF-1.7")
+    course.grade()
+    return course
+
+
+@pytest.fixture
+def course(graded, tmp_path):
+    return graded.copy(tmp_path)
+
+
+def policy(course, late="percent_per_day=10", **settings):
+    return course.configure(course=f"{NEW_YORK}, late=LatePolicy({late})", due=DUE, **settings)
+
+
+def stamp(course, student, time, name="hw1"):
+    folder = course.root / "submitted" / student / name
+    folder.mkdir(exist_ok=True)
+    (folder / "timestamp.txt").write_text(time)
+
+
+def attempts(course, student, *each):
+    sha256 = read_submission(student, course.root / "submitted" / student / "hw1").sha256
+    usual = {"source": "files", "files": [], "notebook": sha256, "collected": "2026-04-01T00:00Z"}
+    listed = [Attempt(number=number, **usual | fields) for number, fields in enumerate(each, 1)]
+    save_attempts(Course.open(course.root), "hw1", student, Attempts(attempts=listed, counted=len(listed)))
+
+
+@pytest.mark.parametrize(
+    ("due", "time", "grace", "days"),
+    [
+        ("03-02 23:59", "03-03 04:59:59", 0, 0),
+        ("03-02 23:59", "03-03 05:00:00", 0, 1),
+        ("03-02 23:59", "03-03 05:14:59", 15, 0),
+        ("03-02 23:59", "03-03 05:15:00", 15, 1),
+        ("03-02 23:59", "03-04 04:59:30", 0, 1),
+        ("03-02 23:59", "03-04 05:00:00", 15, 2),
+        ("03-07 23:59", "03-09 03:59:00", 0, 1),  # a day of 23 hours
+        ("03-07 23:59", "03-09 04:00:00", 0, 2),
+        ("10-31 23:59", "11-02 04:59:00", 0, 1),  # and one of 25
+        ("11-01 00:59", "11-01 06:10:00", 30, 1),  # the second 01:10 of that night
+    ],
+)
+def test_days_late(due, time, grace, days):
+    due, time = CONFIG.local(datetime.fromisoformat(f"2026-{due}")), datetime.fromisoformat(f"2026-{time}Z")
+    assert days_late(due, time, LatePolicy(grace_minutes=grace)) == days
+
+
+@pytest.mark.parametrize(
+    ("late", "time", "score"),
+    [
+        ("percent_per_day=10", "2026-03-03 04:59:59.000000 UTC", 20),
+        ("percent_per_day=10", "2026-03-05 01:00:00.000000 UTC", 15),
+        ("percent_per_day=10", "2026-03-02 23:30:00.000000 EST", 20),
+        ("percent_per_day=10", "\ufeff2026-03-03T00:30-05:00\r\n", 17.5),
+        ("percent_per_day=10, cap_percent=30", "2026-03-20 01:00:00 UTC", 12.5),
+        ("percent_per_day=50", "2026-03-20 01:00:00 UTC", 0),
+        ("percent_per_day=10, free_days=1", "2026-03-05 01:00:00 UTC", 17.5),
+    ],
+)
+def test_the_penalty_needs_no_regrade(course, late, time, score):
+    stamp(policy(course, late), "ada", time)
+    grade = course.grades()["ada"]
+    assert (grade.status, grade.score, grade.cautions) == ("graded", score, ())
+
+
+@pytest.mark.parametrize("text", ["10:00", "03/04/2026 10:00", "2026-03-09 10:00 PST", "0001-01-01 00:00 UTC", ""])
+def test_a_doubtful_timestamp_is_reported_and_not_guessed_at(course, text):
+    stamp(policy(course), "ada", text)
+    grade = course.grades()["ada"]
+    assert grade.score == 20 and "timestamp.txt was ignored" in grade.cautions[0]
+
+
+def test_free_days_go_to_the_earliest_deadline_first(course):
+    policy(course, "percent_per_day=10, free_days=3").configure("hw2", due='"2026-02-23 23:59"')
+    for student in ("ada", "ben"):
+        stamp(course, student, "2026-03-05 01:00:00 UTC")
+        stamp(course, student, "2026-02-26 01:00:00 UTC", "hw2")
+    grades = course.configure("hw2", excused=["ben"]).grades()
+    assert [(grades[s].lateness.free_days, grades[s].lateness.free_days_left) for s in ("ada", "ben")] == [
+        (1, 0),
+        (2, 1),
+    ]
+    assert (grades["ada"].score, grades["ben"].score) == (17.5, 17)
+
+
+@pytest.mark.parametrize(
+    ("handed_in", "days", "caution"),
+    [
+        ([{"time": "2026-03-02T23:00"}], 0, None),  # no zone, so the course's
+        ([{"time": "2026-03-03T01:00"}], 1, None),
+        ([{"time": "2026-03-01T10:00Z"}, {"time": "2026-03-09T10:00Z"}], 0, None),
+        ([{"time": "2026-03-01T10:00Z", "notebook": "another"}, {"time": "2026-03-04T10:00Z"}], 2, None),
+        ([{"marked_late": False}, {"marked_late": True}], 0, None),
+        ([{"marked_late": False}, {"time": "2026-03-09T10:00Z"}], 0, None),
+        ([{"collected": "2026-03-01T10:00Z"}, {"time": "2026-03-09T10:00Z"}], 0, None),
+        ([{"marked_late": False, "notebook": "another"}, {"marked_late": True}], 1, "has no times"),
+        ([{}], 0, "No time of handing in"),
+        ([{"time": "2026-03-09T10:00Z", "notebook": "another"}], 0, "none of those that were collected"),
+    ],
+)
+def test_the_first_time_that_these_bytes_came_is_what_counts(course, handed_in, days, caution):
+    attempts(policy(course), "ada", *handed_in)
+    grade = course.grades()["ada"]
+    assert (grade.lateness.days, grade.score) == (days, 20 - 2.5 * days)
+    assert caution in grade.cautions[0] if caution else not grade.cautions
+
+
+def test_extensions_excuses_and_misspelt_ids(course):
+    extensions = {"ada": "2026-03-04 23:59", "cy": "2999-01-01 12:00", "bne": "2026-03-04 23:59"}
+    policy(course, extensions=extensions, excused=["pdf"])
+    for student in ("ada", "ben"):
+        stamp(course, student, "2026-03-05 01:00:00 UTC")
+    for student in ("cy", "dee"):
+        (course.root / "submitted" / student).mkdir()
+    grades = course.grades()
+    assert (grades["ada"].score, grades["ben"].score, grades["pdf"].status) == (20, 12, "excused")
+    assert (grades["cy"].overdue, grades["dee"].overdue) == (False, True)
+    assert "misspelt" in grades["bne"].cautions[0] and not grades["cy"].cautions
+
+    done = course.run("export", "-o", "-")
+    rows = {row["student"]: row for row in csv.DictReader(io.StringIO(done.stdout))}
+    columns = ["hw1 (code total)", "hw1 (days late)", "hw1 (late penalty)", "hw1 (total)", "term (percent)"]
+    assert [rows["ben"][column] for column in columns] == ["17", "2", "5", "12", "48"]
+    assert [rows["pdf"][column] for column in columns] == ["excused", "", "", "excused", ""]
+    assert [rows[student]["term (percent)"] for student in ("cy", "dee")] == ["", "0"]
+    assert "(bne)" in done.stderr
+    write_feedback(Course.open(course.root), "hw1")
+    page = " ".join(course.page("ben").read_text("utf-8").split())
+    assert "You earned 17, less 5 for lateness" in page and "2026-03-04 20:00 EST" in page
+
+
+def test_a_late_marker_does_not_undo_an_extension(course):
+    attempts(policy(course, extensions={"ada": "2026-03-04 23:59"}), "ada", {"marked_late": True})
+    grade = course.grades()["ada"]
+    assert grade.score == 20 and "has an extension" in grade.cautions[0]
+
+
+def test_a_group_shares_one_grade_and_its_members_extension(course):
+    policy(course, groups=[("ben", "cy")], extensions={"cy": "2026-03-03 23:59"})
+    stamp(course, "ben", "2026-03-05 01:00:00 UTC")
+    attempts(course, "ada", {"time": "2026-03-01T10:00Z", "partners": ["dee"]})
+    grades = course.grades()
+    assert [grades[student].score for student in ("ben", "cy", "ada", "dee")] == [14.5, 14.5, 20, 20]
+    write_feedback(Course.open(course.root), "hw1")
+    assert "handed in by ben" in course.page("cy").read_text("utf-8")
+
+
+def test_of_a_groups_files_the_last_readable_one_counts_from_when_it_first_came(course):
+    policy(course, groups=[("ada", "ben", "pdf", "zed")])
+    shutil.copytree(course.root / "submitted/ben", course.root / "submitted/zed")
+    for student, day in {"ada": 1, "ben": 2, "pdf": 8, "zed": 9}.items():
+        stamp(course, student, f"2026-03-0{day} 10:00:00 UTC")
+    assert {(grade.author, grade.score) for grade in course.grades().values()} == {("ben", 17)}
+    assert "different files" in course.grades()["ada"].cautions[0]
+
+
+def term(scores, weights=None, categories=None, **in_category):
+    assignments = {
+        name: each.model_copy(
+            update={"weight": (weights or {}).get(name, 1), "category": in_category.get(name, "homework")}
+        )
+        for name, each in CONFIG.assignments.items()
+    }
+    config = CONFIG.model_copy(update={"assignments": assignments, "categories": categories or CONFIG.categories})
+    grades = {
+        f"hw{n}": Grade("a", s, 25, overdue=True) if isinstance(s, str) else Grade("a", "graded", 25, s)
+        for n, s in enumerate(scores, 1)
+    }
+    return standing(config, grades)
+
+
+def test_the_terms_grade():
+    drop = {"homework": Category(drop_lowest=1)}
+    assert term([25, 20, "missing"]).percent == 60
+    assert term([25, 20, "excused"]).percent == 90
+    assert term([25, 10, 0], weights={"hw1": 3, "hw3": 0}).percent == 85
+    assert (term([25, "missing", 20], categories=drop).percent, term([9, 5, 20], categories=drop).dropped) == (
+        90,
+        ("hw2",),
+    )
+    assert term([10, "excused"], categories=drop).percent == 40
+    both = {"homework": Category(weight=60, drop_lowest=1), "exams": Category(weight=40)}
+    assert term([25, 0, 5], categories=both, hw3="exams").percent == 68
+    assert term([20, 0], categories=both, hw3="exams").percent == 80
+
+
+@pytest.mark.parametrize("status", ["pending", "not_graded", "unreadable"])
+def test_work_without_a_number_is_neither_zero_nor_dropped(status):
+    found = term([25, status], categories={"homework": Category(drop_lowest=1)})
+    assert (found.percent, found.pending) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"due": DUE}, "set the course's `timezone`"),
+        ({"due": '"2026-03-02"', "course": NEW_YORK}, "time of day"),
+        ({"due": "20260302", "course": NEW_YORK}, "time of day"),
+        ({"due": '"2026-03-08 02:30"', "course": NEW_YORK}, "clocks change"),
+        ({"due": '"2026-11-01 01:30"', "course": NEW_YORK}, "clocks change"),
+        ({"course": 'timezone="Eastern"'}, "name of a time zone"),
+        ({"course": 'timezone="EST"'}, "daylight saving"),
+        ({"due": DUE, "extensions": {"a": "2025-03-05 12:00"}, "course": NEW_YORK}, "before the due date"),
+        ({"extensions": {"a": "2026-03-05 12:00"}}, "need a `due`"),
+        ({"groups": [("a", "b"), ("b", "c")]}, "'b' is listed twice"),
+        ({"excused": '("ada")'}, "excused"),
+        ({"category": '"exams"'}, "`categories` lacks"),
+    ],
+)
+def test_a_doubtful_policy_is_refused(course, settings, cause):
+    with pytest.raises(UserError, match=rf"line \d+: .*{cause}"):
+        Course.open(course.configure(**settings).root)
+
+
+def test_a_due_date_may_name_its_own_offset(course):
+    course.configure(course=NEW_YORK, due='"2026-03-02 23:59+01:00"')
+    assert course.grades()["ada"].lateness.due == datetime(2026, 3, 2, 22, 59, tzinfo=UTC)
