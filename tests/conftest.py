@@ -33,3 +33,16 @@ def new_class(tmp_path_factory):
 @pytest.fixture
 def course(new_class):
     return new_class().without_preload()
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs a command in this process, where starting a new one would take most of a test's time."""
+    from lingrade.cli import app
+
+    def run(course, *arguments):
+        capsys.readouterr()
+        app([*map(str, arguments), "--course", str(course.root)], standalone_mode=False)
+        return capsys.readouterr()
+
+    return run

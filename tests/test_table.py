@@ -72,8 +72,9 @@ def test_what_surrounds_a_table_is_left_out(read, form):
 
 
 @pytest.mark.parametrize(
-    "name", ["É", "Zoë O’Neil", "Ñúñez", "ÅSA ÖST", "李明", "Łukasz Żółć", "Ольга", "محمد", "× €5"]
-)  # noqa: RUF001
+    "name",
+    ["É", "Zoë O’Neil", "Ñúñez", "ÅSA ÖST", "李明", "Łukasz Żółć", "Ольга", "محمد", "× €5"],  # noqa: RUF001
+)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_one_name_is_enough_to_tell_the_encoding(read, name, encoding):
     for text in (f"id,name\n1,{name}", f"id,name\n1,{name}\n"):

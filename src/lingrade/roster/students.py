@@ -21,6 +21,10 @@ class Student(BaseModel):
     email: str = ""
     other_ids: dict[IdKind, str] = {}
 
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
 
 class _Roster(store.Stored):
     students: list[Student] = []

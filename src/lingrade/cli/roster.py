@@ -1,0 +1,82 @@
+"""`lingrade roster`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lingrade.cli.common import CourseFolder, open_course
+from lingrade.errors import UserError
+from lingrade.text import count, printable, some
+
+if TYPE_CHECKING:
+    from lingrade.course import Course
+
+
+def roster(
+    context: typer.Context,
+    file: Annotated[
+        Path | None, typer.Argument(help="A class list or an LMS's gradebook, as CSV, TSV or xlsx.", show_default=False)
+    ] = None,
+    id_column: Annotated[
+        str | None, typer.Option("--id-column", metavar="TITLE", help="The column that holds the students' ids.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Drop students who are not in FILE. Their work stays.")
+    ] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Add FILE's students to the roster, and update those who are on it. Without FILE, print the roster."""
+    opened = open_course(context, course)
+    from lingrade.intake import student_folders
+    from lingrade.roster import read_roster
+    from lingrade.terminal import say
+
+    if file:
+        _import(opened, file, id_column, replace)
+    elif id_column or replace:
+        raise UserError("--id-column and --replace need a FILE to read.")
+    else:
+        _show(opened)
+    if (students := read_roster(opened)) and (
+        strangers := [id for id in student_folders(opened) if id not in students]
+    ):
+        say(f"In submitted/, but not on the roster: {some(strangers)}.", "yellow")
+
+
+def _import(course: "Course", file: Path, id_column: str | None, replace: bool) -> None:
+    from lingrade.roster.read import read_class_list
+    from lingrade.roster.update import update_roster
+    from lingrade.terminal import say
+
+    listed = read_class_list(file, id_column)
+    with course.locked():
+        update = update_roster(course, listed, replace, rename=bool(id_column))
+    say(f"Read {count(len(listed.students), 'student')} from {listed.name}, with ids from `{listed.id_title}`.")
+    if listed.passed_over:
+        say(f"Passed over as staff or a test account: {some(listed.passed_over)}.")
+    if update.kept_ids:
+        say(f"Known already, and keeping their ids: {some(f'{a} (not {b})' for a, b in update.kept_ids.items())}.")
+    if update.renamed:
+        say(f"Given new ids: {some(f'{old} is now {new}' for old, new in update.renamed.items())}.")
+    if update.absent and replace:
+        say(f"Dropped from the roster, with any work kept: {some(update.absent, 100)}.", "yellow")
+    elif update.absent:
+        say(f"Not in this file, and still on the roster (--replace drops them): {some(update.absent)}.", "yellow")
+    say(f"The roster has {len(update.roster)}: {len(update.added)} new, {len(update.changed)} updated.")
+
+
+def _show(course: "Course") -> None:
+    from lingrade.export.summary import as_text
+    from lingrade.roster import read_roster
+    from lingrade.table import Form
+    from lingrade.terminal import say
+
+    if not (students := read_roster(course)):
+        return say("There is no roster yet. Give one with `lingrade roster FILE`.")
+    rows = [["id", "last_name", "first_name", "email", "username", "student_number", "canvas_id"]]
+    for each in students.values():
+        others = (each.other_ids.get(kind, "") for kind in ("username", "number", "canvas"))
+        rows.append([as_text(printable(v)) for v in (each.id, each.last_name, each.first_name, each.email, *others)])
+    sys.stdout.buffer.write(Form(line_ending="\n").write(rows))

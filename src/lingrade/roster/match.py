@@ -1,0 +1,77 @@
+"""Telling which known student each row of a file is about."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+
+from lingrade.attempts import read_attempts
+from lingrade.course import Course
+from lingrade.roster.students import IdKind, Student
+
+_KIND_IN_DOWNLOAD: dict[str, IdKind] = {"canvas": "canvas", "blackboard": "username"}
+
+
+def fold(value: str) -> str:
+    return unicodedata.normalize("NFC", value).casefold()
+
+
+def ids_of(student: Student) -> dict[str, str]:
+    """By kind, in the form in which they are compared."""
+    ids = {"id": student.id, "email": student.email, **student.other_ids}
+    return {kind: fold(value) for kind, value in ids.items() if value}
+
+
+def with_download_ids(course: Course, student: Student) -> Student:
+    """The ids that the student's work came under, where the roster has none of that kind."""
+    ids = {
+        _KIND_IN_DOWNLOAD[attempt.source]: attempt.source_id
+        for name in course.config.assignments
+        for attempt in read_attempts(course, name, student.id).attempts
+        if attempt.source in _KIND_IN_DOWNLOAD and not attempt.partners and not attempt.source_id.startswith("anon_")
+    }
+    return student.model_copy(update={"other_ids": ids | student.other_ids})
+
+
+def candidates(rows: Mapping[int, Student], known: Collection[Student]) -> dict[int, list[Student]]:
+    """For each row, the students who share an id of the same kind with it.
+
+    Failing that, those who share an id of unknown kind. One student's Canvas id can be another's number, so these
+    must agree with the row in all else.
+    """
+    owners: dict[str, list[tuple[str, Student]]] = defaultdict(list)
+    for student in known:
+        for kind, value in ids_of(student).items():
+            owners[value].append((kind, student))
+    emails = [Counter(fold(student.email) for student in group) for group in (rows.values(), known)]
+    shared = {email for counts in emails for email, times in counts.items() if times > 1}
+
+    sure: dict[int, dict[str, Student]] = {line: {} for line in rows}
+    likely: dict[int, dict[str, Student]] = {line: {} for line in rows}
+    for line, row in rows.items():
+        for kind, value in ids_of(row).items():
+            for their_kind, student in () if value in shared else owners.get(value, ()):
+                if kind == their_kind and not _is_coincidence(kind, student, row):
+                    sure[line][student.id] = student
+                elif "id" in (kind, their_kind) and not _disagree(student, row):
+                    likely[line][student.id] = student
+    taken = {id for students in sure.values() for id in students}
+    return {line: [*sure[line].values()] or [s for s in likely[line].values() if s.id not in taken] for line in rows}
+
+
+def names_disagree(one: str, other: str) -> bool:
+    words = [set(re.findall("[a-z]+", unicodedata.normalize("NFKD", name).casefold())) for name in (one, other)]
+    return all(words) and not words[0] & words[1]
+
+
+def _is_coincidence(kind: str, student: Student, row: Student) -> bool:
+    if kind == "email":  # a placeholder, or a parent's
+        return names_disagree(student.name, row.name)
+    # The id is the student's Canvas id, say, and the row has another one.
+    lasting = [each for each, value in student.other_ids.items() if value == student.id and each != "username"]
+    return kind == "id" and any(row.other_ids.get(each, student.id) != student.id for each in lasting)
+
+
+def _disagree(student: Student, row: Student) -> bool:
+    differing = any(fold(row.other_ids.get(kind, value)) != fold(value) for kind, value in student.other_ids.items())
+    return differing or names_disagree(student.name, row.name)
