@@ -1,6 +1,8 @@
 """`lingrade export`."""
 
 import sys
+from collections.abc import Mapping
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,9 +10,23 @@ import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, open_course, warn_misplaced
 from lingrade.errors import UserError
+from lingrade.text import count, some
 
 if TYPE_CHECKING:
     from lingrade.course import Course
+
+_MOST_LISTED = 50
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    XLSX = "xlsx"
+    CANVAS = "canvas"
+    MOODLE = "moodle"
+    BLACKBOARD = "blackboard"
+    BRIGHTSPACE = "brightspace"
+    CANVAS_FEEDBACK = "canvas-feedback"
+    MOODLE_FEEDBACK = "moodle-feedback"
 
 
 def export(
@@ -18,29 +34,128 @@ def export(
     name: AnyName = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Default: grades.csv in the course. - prints it."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Default: grades.csv in the course, or in exports/. - prints it."
+        ),
     ] = None,
+    format: Annotated[
+        Format | None,
+        typer.Option("--format", metavar="FORMAT", case_sensitive=False, help=f"One of: {', '.join(Format)}."),
+    ] = None,
+    sheet: Annotated[
+        Path | None, typer.Option("--sheet", metavar="FILE", help="The LMS's gradebook or worksheet, to fill in.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option("--column", metavar="TITLE", help="What the LMS calls the assignment's column.")
+    ] = None,
+    zero_missing: Annotated[
+        bool, typer.Option("--zero-missing", help="Give the LMS a 0 for work that is missing and overdue.")
+    ] = False,
+    scale: Annotated[bool, typer.Option("--scale", help="Convert the grades to the sheet's maximum.")] = False,
     course: CourseFolder = None,
 ) -> None:
-    """Write the grades as CSV, a row for each student. Without NAME, for every assignment with submissions."""
+    """Write the grades for a spreadsheet or an LMS, or the feedback pages as a zip for an LMS.
+
+    Without NAME, a spreadsheet has every assignment with submissions. An LMS takes one assignment at a time.
+    """
     opened = open_course(context, course)
-    run_export(opened, name, output or opened.root / "grades.csv")
+    if not format and not sheet:
+        format = Format.XLSX if output and output.suffix.lower() == ".xlsx" else Format.CSV
+    is_summary, is_feedback = format in {Format.CSV, Format.XLSX}, bool(format and format.endswith("-feedback"))
+    if (is_summary or is_feedback) and (sheet or column or zero_missing or scale):
+        raise UserError("--sheet, --column, --zero-missing and --scale go with an LMS's grades, as --format canvas.")
+    if scale and not sheet:
+        raise UserError("--scale takes the maximum from the LMS's sheet, so give that with --sheet FILE.")
+    if is_summary:
+        return run_export(opened, name, output, as_workbook=format is Format.XLSX)
+    if not name:
+        raise UserError("An LMS takes one assignment at a time. Name it, as in `lingrade export hw1 ...`.")
+    if format and is_feedback:
+        _export_feedback(opened, name, format.removesuffix("-feedback"), output)
+    else:
+        _export_to_lms(opened, name, format, output, sheet, column, zero_missing, scale)
+    warn_misplaced(opened)
 
 
-def run_export(course: "Course", name: str | None, output: Path) -> None:
+def run_export(course: "Course", name: str | None, output: Path | None, as_workbook: bool = False) -> None:
     from lingrade.export.summary import as_csv, summarise
     from lingrade.grades.term import under_way
     from lingrade.terminal import say, show_grades
 
-    if output.is_file() and output.suffix.lower() != ".csv":
+    if not as_workbook and output and output.is_file() and output.suffix.lower() != ".csv":
         raise UserError(f"{output} exists and is not a .csv file, so it was not overwritten.")
     names = course.names(name) if name else under_way(course) or course.names(None)
     summary = summarise(course, names, term=not name)
-    if str(output) == "-":
+    if as_workbook:
+        from lingrade.export.xlsx import as_xlsx
+
+        _deliver(course, as_xlsx(summary.rows), output, f"{name or 'grades'}.xlsx")
+    elif str(output) == "-":
         sys.stdout.buffer.write(as_csv(summary).removeprefix(b"\xef\xbb\xbf"))
     else:
+        output = output or course.root / "grades.csv"
         output.write_bytes(as_csv(summary))
         say(f"Wrote {output}")
     for each, grades in summary.grades.items():
         show_grades(each, grades.values())
     warn_misplaced(course)
+
+
+def _export_to_lms(
+    course: "Course",
+    name: str,
+    lms: str | None,
+    output: Path | None,
+    path: Path | None,
+    column: str | None,
+    zero_missing: bool,
+    scale: bool,
+) -> None:
+    from lingrade.export.lms import SYSTEMS, ImportFile, read_sheet
+    from lingrade.terminal import say, show_grades
+
+    title = course.assignment(name).title
+    sheet = path and read_sheet(path, lms, name, title, column)
+    system = sheet.system if sheet else SYSTEMS[str(lms)]
+    with course.locked():
+        file = ImportFile(course, name, system, zero_missing)
+        if sheet:
+            file.fill_in(sheet, scale)
+        else:
+            file.build(column or title)
+    show_grades(name, file.grades.values())
+    _list(file.listed)
+    if len(file.rows) == 1:
+        raise UserError(f"There is no grade for {name} to send, so no file was written.")
+    suffix = ".txt" if file.form.separator == "\t" else ".csv"
+    _deliver(course, file.content, output, f"{name}-{system.name.lower()}{suffix}", spared=path)
+    say(" ".join([f"It has {count(len(file.rows) - 1, 'grade')} for `{file.heading}`.", *file.notes]))
+    say(f"Next, in {system.name}: {system.upload}.")
+
+
+def _export_feedback(course: "Course", name: str, lms: str, output: Path | None) -> None:
+    from lingrade.export.feedback_zip import UPLOAD, feedback_zip
+    from lingrade.terminal import say
+
+    archive = feedback_zip(course, name, lms)
+    _list(archive.listed)
+    _deliver(course, archive.content, output, f"{name}-{lms}-feedback.zip")
+    say(f"It has {count(archive.pages, 'page')}.")
+    say(f"Next, in {lms.title()}: {UPLOAD[lms]}.")
+
+
+def _list(listed: Mapping[str, list[str]]) -> None:
+    from lingrade.terminal import say
+
+    for what, students in sorted(listed.items()):
+        say(f"{what}: {some(students, _MOST_LISTED)}.", "bold red" if what[:5].isupper() else "yellow")
+
+
+def _deliver(course: "Course", content: bytes, output: Path | None, default: str, spared: Path | None = None) -> None:
+    from lingrade.export.output import write_export
+    from lingrade.terminal import say
+
+    if str(output) == "-":
+        sys.stdout.buffer.write(content)
+    else:
+        say(f"Wrote {write_export(course, content, output, default, spared)}")
