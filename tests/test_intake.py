@@ -1,5 +1,6 @@
 """Reading submissions as people save them."""
 
+import hashlib
 import json
 import os
 
@@ -98,3 +99,41 @@ def test_a_written_answer_is_blank_only_if_it_is_nowhere():
     draft = solved()
     draft.notebook["cells"][position - 1]["source"].append("\nIt is the units.")
     assert "It is the units." in written(draft)["reading_weights"]
+
+
+@pytest.mark.parametrize(
+    ("names", "start"),
+    [
+        (["hw1.ipynb"], "5c38f9c493c34b91"),
+        (["hw1-1.ipynb"], "db0b4e1a4ef6b6b1"),
+        (["Zoe\u0308.IPYNB", "a/hw1.ipynb"], "d19a32e7dc44bccf"),
+        (["hw1.ipynb", "hw1 (1).ipynb", "old.ipynb"], "6ba5415833b6e17a"),
+        (["hw1.ipynb", "hw1.py", ".ipynb_checkpoints/hw1-checkpoint.ipynb"], "5c38f9c493c34b91"),
+    ],
+)
+def test_digests_are_those_that_the_first_release_stored(course, names, start):
+    notebook = b'{"cells": [{"cell_type": "code", "source": "def r_squared(a, b): return %d"}]}'
+    paths = [course.submit("a", notebook % number, name) for number, name in enumerate(names)]
+    submission = read_submission("a", paths[0].parent)
+    assert submission.digest.startswith(start)
+    assert (submission.file, submission.sha256) == (names[0], hashlib.sha256(notebook % 0).hexdigest())
+
+
+def test_a_folder_outside_the_course(tmp_path):
+    release = TEMPLATE.notebook("release", "hw1")
+    (tmp_path / "work").write_bytes(TEXT.encode("utf-16"))
+    submission = read_submission("a", tmp_path, release)
+    assert (submission.file, submission.fault(), submission.read().notebook) == ("work", None, json.loads(TEXT))
+    (tmp_path / "work").rename(tmp_path / "hw2.ipynb")
+    assert "none of hw2's" in read_submission("a", tmp_path, TEMPLATE.notebook("release", "hw2")).fault()
+
+
+def test_limits_on_size_spare_a_notebook_with_the_right_name(course):
+    folder = course.submit("a", b"").parent
+    os.truncate(folder / "hw1.ipynb", 101 << 20)
+    assert "larger than 100 MB" in read_submission("a", folder).problem
+    course.submit("a", solved())
+    course.submit("a", b"", "deep/" * 31 + "file")
+    submission = read_submission("a", folder)
+    assert (submission.file, submission.fault()) == ("hw1.ipynb", None)
+    assert "more than 30 deep" in submission.flags[0]

@@ -10,6 +10,8 @@ from lingrade.errors import UserError
 from lingrade.intake.cells import Cell, Unreadable, cells_in, load_json, lookup
 
 _DEFINITION = re.compile(r"\s*def\s+(\w+)|(\w+)\s*=")
+_NO_WORK = re.compile(r"pass$|\.\.\.$|def .*:$|[\"']")
+_MOST_CHARACTERS = 2_000_000  # that are compared; more than the code that is ever run
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class Handout:
         return {name for name, _ in _definitions(cells) if name in self.stubs}
 
     def work(self, cells: Sequence[Cell]) -> Work:
-        code = tuple((f, line) for f, line in _definitions(cells) if f in self.stubs and line not in self.stubs[f])
+        changed = ((f, line) for f, line in _definitions(cells) if f in self.stubs and line not in self.stubs[f])
+        code = tuple((f, line) for f, line in changed if not _NO_WORK.match(line))
         return Work(frozenset(name for name, _ in code), code, _lines(cells) - _lines(self.cells))
 
 
@@ -55,9 +58,17 @@ def _parse(name: str, content: bytes) -> Handout:
     return Handout(name, cells, stubs)
 
 
+def _within_reason(cells: Sequence[Cell]) -> Iterator[Cell]:
+    room = _MOST_CHARACTERS
+    for cell in cells:
+        if len(cell.source) <= room:
+            room -= len(cell.source)
+            yield cell
+
+
 def _definitions(cells: Sequence[Cell]) -> Iterator[tuple[str, str]]:
     """Each line of code, with the name that it helps to define. By layout alone, as the code may not parse."""
-    for cell in cells:
+    for cell in _within_reason(cells):
         owner, depth = "", 0
         for line in cell.source.split("\n") if cell.kind == "code" else ():
             code = line.strip()
@@ -71,4 +82,4 @@ def _definitions(cells: Sequence[Cell]) -> Iterator[tuple[str, str]]:
 
 
 def _lines(cells: Sequence[Cell]) -> frozenset[str]:
-    return frozenset(line.rstrip() for cell in cells for line in cell.source.split("\n") if line.strip())
+    return frozenset(line.rstrip() for cell in _within_reason(cells) for line in cell.source.split("\n")) - {""}

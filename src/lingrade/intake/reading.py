@@ -66,7 +66,8 @@ def _read_text(text: str, handout: Handout) -> Reading:
 def _read_script(text: str, handout: Handout) -> Reading:
     if len(text) > MAX_SCRIPT_MB << 20:
         raise Unreadable(f"The file is not a notebook, and as a script it is larger than {MAX_SCRIPT_MB} MB.")
-    notebook = {"cells": [{"cell_type": kind, "source": part} for kind, part in script_parts(text, handout.cells)]}
+    parts = script_parts(text, handout.cells) if any(name in text for name in handout.stubs) else []
+    notebook = {"cells": [{"cell_type": kind, "source": source} for kind, source in parts]}
     cells = cells_in(notebook)
     if not handout.defined(cells):
         raise Unrelated(f"The file is neither a notebook nor a script that defines a function of {handout.name}.")

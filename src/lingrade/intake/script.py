@@ -9,9 +9,9 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
-from lingrade.intake.cells import Cell
+from lingrade.intake.cells import MAX_CELLS, Cell
 
 Part = tuple[str, str]  # a cell's kind and source
 
@@ -26,11 +26,13 @@ _REMARK = re.compile(r'(?:^|(?<=\s))#+(.*)|"""([\s\S]*?)"""|\'\'\'([\s\S]*?)\'\'
 
 def script_parts(script: str, handout: Sequence[Cell]) -> list[Part]:
     script = re.sub(r"\r\n?", "\n", script) + "\n"
-    if "# jupyter:" in script[:20]:  # jupytext comments out magics
+    if "# jupyter:" in script[:50]:  # jupytext comments out magics, and has a second way to mark cells
         script = re.sub(r"(?m)^( *)# (%time )", r"\1\2", script)
+        script = re.sub(r"(?m)^# (?:\+( \[\w+\].*| \w+=.*)?|-)$", r"# %%\1", script)
     script = _PREAMBLE.sub("", script, count=1)
     blocks = _colab_blocks(script) if _COLAB_HEADER.match(script) else _marked_blocks(script)
-    parts = [part for kind, text in blocks for part in _recognised(kind, text, handout) if part[1]]
+    found = (part for kind, text in blocks if text.strip() for part in _recognised(kind, text, handout) if part[1])
+    parts = list(islice(found, MAX_CELLS + 1))  # enough to be refused
     return parts + _remarks(parts, handout)
 
 
@@ -98,18 +100,18 @@ def _released_spans(kind: str, lines: list[str], handout: Sequence[Cell]) -> Ite
         step = 1
         for wanted, cell in sorted(by_first_line[filled[position]], key=lambda option: -len(option[0])):
             end = position + len(wanted)
-            if filled[position:end] == wanted and not (kind == "code" and _continues(filled, end, cell)):
+            if filled[position:end] == wanted and not (kind == "code" and _continues(filled, end)):
                 yield numbers[position], numbers[end - 1] + 1, cell
                 step = len(wanted)
                 break
         position += step
 
 
-def _continues(lines: list[str], position: int, cell: Cell) -> bool:
+def _continues(lines: list[str], position: int) -> bool:
     """Whether the next code belongs to a statement above. The student may have added to the handout's."""
     following = (lines[index] for index in range(position, min(position + 200, len(lines))))
     code = next((line for line in following if not line.startswith("#")), "")
-    return bool(re.match(r"\s|(else|elif|except|finally)\b", code)) and cell.kind == "code"
+    return bool(re.match(r"\s|(else|elif|except|finally)\b", code))
 
 
 def _split_comments(lines: list[str], after_text: bool, before_text: bool) -> Iterator[Part]:
@@ -132,9 +134,9 @@ def _remarks(parts: list[Part], handout: Sequence[Cell]) -> list[Part]:
         for remark in (_REMARK.finditer(source) if kind == "code" else ())
         if not exported or source[remark.start() - 1 : remark.start()] in ("", "\n")
         for line in "".join(remark.groups("")).split("\n")
-        if line.strip(" #\"'") not in released
+        if line.strip() and line.strip(" #\"'") not in released
     ]
-    return [("markdown", "\n".join(lines))] if any(lines) else []
+    return [("markdown", "\n".join(lines))] if lines else []
 
 
 def _is_blank(line: str) -> bool:
