@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -13,6 +14,7 @@ from nbgrader.api import Gradebook
 from lingrade.files import files_under
 
 BUILT = ("source", "release", "solutions")
+VALIDATOR = Path("release/hw1/validate.py")
 
 
 def contents(root):
@@ -90,7 +92,7 @@ def test_stock_nbgrader_releases_and_grades_the_course(course, tmp_path):
     course = plain(course, tmp_path)
     (course.root / "gradebook.db").unlink()
     nbgrader(course, "generate_assignment", "hw1", "--force")
-    assert contents(course.root) == contents(ROOT)
+    assert contents(course.root) | {VALIDATOR: (ROOT / VALIDATOR).read_bytes()} == contents(ROOT)
     course.submit("right", solved())
     course.submit("blank", handout())
     nbgrader(course, "autograde", "hw1")

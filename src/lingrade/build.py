@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import json
 import logging
 import os
 import re
@@ -24,14 +25,16 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearOutput
 from traitlets.config import Config
 
+from lingrade import validate
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.files import files_under, write_if_changed
 from lingrade.gradebook.register import register
-from lingrade.master import read_master
+from lingrade.master import nbgrader_marks, read_master
 from lingrade.text import printable
 
 _CELL_SECONDS = 600
+_VALIDATOR = "validate.py"
 _SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 
@@ -54,7 +57,8 @@ def out_of_date(course: Course, name: str) -> list[Path]:
     """The files that a build would change."""
     with _staged(course, name) as staging:
         _reuse_solutions(staging, course, name)  # otherwise they stay unexecuted here, and so differ
-        return list(_differences(staging, course, name))
+        # A release made by nbgrader, or by an earlier lingrade, is sound without the validator.
+        return [path for path in _differences(staging, course, name) if path.exists() or path.name != _VALIDATOR]
 
 
 @contextmanager
@@ -72,6 +76,7 @@ def _staged(course: Course, name: str) -> Iterator[Course]:
             write_if_changed(staging.root / path.relative_to(course.root), path.read_bytes())
         nbformat.write(master, staging.notebook("source", name))
         _generate_release(staging, name, source)
+        _add_validator(staging, name)
         _generate_solutions(staging, name, master)
         if nbformat.reads(source.read_text("utf-8-sig"), as_version=4) == master:  # the points are up to date
             shutil.copyfile(source, staging.notebook("source", name))
@@ -94,6 +99,26 @@ def _generate_release(staging: Course, name: str, source: Path) -> None:
         tracebacks = [text for text in errors if text.startswith("Traceback")] or errors
         causes = re.findall(r"^[\w.]*(?:Error|Exception): (.*)", tracebacks[0], re.MULTILINE) or errors
         raise UserError(f"{source}: nbgrader refused it: {printable(causes[0])}") from None
+
+
+def _add_validator(staging: Course, name: str) -> None:
+    """Told about the assignment from the release alone, so it can give nothing away."""
+    notebook, assignment = staging.notebook("release", name), staging.assignment(name)
+    if (path := notebook.with_name(_VALIDATOR)).exists():  # the instructor's own, from source/
+        return
+    cells = nbformat.read(notebook, as_version=4).cells
+    position = {nbgrader_marks(cell).get("grade_id"): index for index, cell in enumerate(cells)}
+    locked = [c for c in cells if c.cell_type == "code" and nbgrader_marks(c).get("locked")]
+    handout = {
+        "notebook": notebook.name,
+        "setup": [cell.source.splitlines(True) for cell in locked if not nbgrader_marks(cell).get("grade")],
+        "checks": {part: cells[position[part]].source.splitlines(True) for part in assignment.exercises},
+        "questions": {part: validate.fingerprint(cells[position[part] - 1].source) for part in assignment.written},
+        "cells": " ".join(validate.fingerprint(c.source) for c in cells if not nbgrader_marks(c).get("solution")),
+    }
+    blank = "HANDOUT: dict[str, Any] = "
+    script = Path(validate.__file__).read_text("utf-8")
+    path.write_bytes(script.replace(blank + "{}", blank + json.dumps(handout, indent=4, ensure_ascii=False)).encode())
 
 
 def _generate_solutions(staging: Course, name: str, master: NotebookNode) -> None:
@@ -173,7 +198,7 @@ def _differences(staging: Course, course: Course, name: str) -> dict[Path, Path 
 
 
 def _same(old: Path, new: Path) -> bool:
-    """Git may have changed a notebook's line endings."""
-    if old.suffix == ".ipynb":
+    """Git may have changed line endings."""
+    if old.suffix == ".ipynb" or old.name == _VALIDATOR:
         return old.read_bytes().splitlines() == new.read_bytes().splitlines()
     return old.read_bytes() == new.read_bytes()

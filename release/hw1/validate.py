@@ -1,0 +1,328 @@
+"""Checks your notebook before you hand it in. Save the notebook, then run
+
+    python validate.py [NOTEBOOK]
+
+or, in a cell, `!python validate.py`. It changes nothing and sends nothing. Hidden tests try more than it does.
+"""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import hashlib
+import io
+import json
+import multiprocessing
+import os
+import re
+import symtable
+import sys
+import tempfile
+import textwrap
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+SECONDS, IMPORT_SECONDS = 10, 120
+MAGIC = re.compile(r"^( *)(?:(?:\w+ *= *)?[%!?].*|(?:pip3?|conda|cd|ls) +[\w./~-].*|[\w.]+\?+)$", re.MULTILINE)
+STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
+
+
+class Statement(NamedTuple):
+    cell: int
+    code: str
+    kind: str  # import, definition, stub, broken or other
+    sets: set[str]
+    changes: set[str]
+    reads: set[str]
+
+
+def fingerprint(source: str) -> str:
+    return hashlib.sha256(" ".join(source.split()).encode("utf-8", "replace")).hexdigest()[:10]
+
+
+def statements(cell: int, source: str) -> Iterator[Statement]:
+    """A syntax error loses one statement, not the cell, as in grading."""
+    magic = re.match(r"\s*%%(\w+)(.*)\n?", source)
+    if magic and magic[1] == "writefile":
+        code = f"open({magic[2].strip()!r}, 'w', encoding='utf-8').write({source[magic.end() :]!r})"
+        yield Statement(cell, code, "other", {"*"}, set(), set())
+    if magic and magic[1] not in ("time", "timeit", "capture", "prun", "debug"):
+        return
+    source = textwrap.dedent(source[magic.end() if magic else 0 :])
+    lines = re.sub(r"(?m)^( *(?:\w[\w, ]*= *)?)%time +", r"\1", source).split("\n")
+    while lines:
+        ends = [n for n in range(1, len(lines)) if STARTS_STATEMENT.match(lines[n])] + [len(lines)]
+        for end in [len(lines), *ends[:50]]:
+            found = parsed(cell, "\n".join(lines[:end]))
+            if found is not None:
+                break
+        else:
+            end, code = ends[0], "\n".join(lines[: ends[0]])
+            found = [Statement(cell, code, "broken", set(re.findall(r"(?m)^def +(\w+)", code)), set(), set())]
+        yield from found
+        lines = lines[end:]
+
+
+def parsed(cell: int, code: str) -> list[Statement] | None:
+    for attempt in (code, MAGIC.sub(r"\1pass", code)):
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            return [describe(cell, node) for node in ast.parse(attempt).body]
+    return None
+
+
+def describe(cell: int, node: ast.stmt) -> Statement:
+    code = ast.unparse(node)
+    tables = [symtable.symtable(code, "<cell>", "exec")]
+    sets = {s.get_name() for s in tables[0].get_symbols() if s.is_assigned() or s.is_imported()}
+    for table in tables:
+        tables.extend(table.get_children())
+    reads = {s.get_name() for t in tables for s in t.get_symbols() if s.is_referenced() and s.is_global()}
+    kind, changes = "other", set(re.findall(r"(?m)^ *(\w+)[.\[]", code)) & reads
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        kind, sets = "import", sets or {"*"}
+    elif isinstance(node, ast.FunctionDef):
+        body = [ast.unparse(line) for line in node.body]
+        stub = all(re.match(r"pass$|\.\.\.$|['\"]|raise NotImplementedError", line) for line in body)
+        kind, changes = "stub" if stub else "definition", set()
+    elif re.search(r"(?m)^ *(def |\w+ = lambda\b)", code):
+        kind = "definition"
+    return Statement(cell, code, kind, sets, changes, reads)
+
+
+def needed(program: list[Statement], names: set[str]) -> list[Statement]:
+    """Only what these names depend on, so scratch work and plots never run."""
+    modules = {name for s in program if s.kind == "import" for name in s.sets}
+    while True:
+        chosen = [s for s in program if (s.sets | (s.changes - modules)) & (names | {"*"})]
+        more = names.union(*(s.reads for s in chosen))
+        if more == names:
+            return chosen
+        names = more
+
+
+class Tail(io.StringIO):
+    """Keeps the end of what is printed."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text[-5000:])[-5000:]
+        return len(text)
+
+
+def serve(pipe: Any, folder: str) -> None:
+    """The fresh process. Like the grader, it has none of your other files."""
+    sys.path[:] = [folder, *(path for path in sys.path if Path(path).resolve() != Path(__file__).resolve().parent)]
+    os.chdir(folder)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    os.environ.update(MPLBACKEND="Agg", LINGRADE_OFFLINE="1")
+    namespace = {"__name__": "__main__"}
+    while True:
+        code = pipe.recv()
+        sys.stdout, sys.stderr = printed, _ = Tail(), Tail()
+        try:
+            exec(code, namespace)  # this file's `annotations` import applies, so type hints need no package
+            failure = re.search(r"Not yet\b(?:, \w+)?:? *(.*)", printed.text, re.DOTALL)
+            pipe.send(failure and " ".join(failure[1].split())[:400])
+        except BaseException as error:
+            pipe.send(f"it raised {type(error).__name__}: {error}"[:400])
+
+
+def run(steps: list[tuple[str, str]]) -> dict[str, str]:
+    """Why each self-check failed. A step is a self-check's name or "", and code. One that hangs is not run again."""
+    failures: dict[str, str] = {}
+    passed, stuck = set(), set()
+    context = multiprocessing.get_context("spawn")
+    with tempfile.TemporaryDirectory() as folder:
+        while True:
+            pipe, theirs = context.Pipe()
+            process = context.Process(target=serve, args=(theirs, folder))
+            process.start()
+            theirs.close()
+            try:
+                for name, code in (step for step in [("", "import sys"), *steps] if step[1] not in stuck):
+                    pipe.send(code)
+                    if not pipe.poll(IMPORT_SECONDS if code.startswith(("import ", "from ")) else SECONDS):
+                        raise TimeoutError
+                    failures[name] = pipe.recv()
+                    passed |= set() if failures[name] else {name}
+                return {name: cause for name, cause in failures.items() if name and name not in passed}
+            except (EOFError, OSError) as error:
+                slow = isinstance(error, TimeoutError)
+                failures[name] = f"it ran for over {SECONDS} seconds. An endless loop?" if slow else "Python crashed."
+                stuck.add(code)
+            finally:
+                process.kill()
+                process.join()
+
+
+def code_warnings(cells: list[dict[str, Any]]) -> Iterator[str]:
+    program = [s for n, c in enumerate(cells, 1) if c["cell_type"] == "code" for s in statements(n, c["source"])]
+    checks = {name: "".join(lines) for name, lines in HANDOUT["checks"].items()}
+    counted = {}
+    for name in checks:
+        own = [s for s in program if name in s.sets and s.kind not in ("stub", "broken")]
+        definitions = [s for s in own if s.kind == "definition"] or own
+        broken = [s.cell for s in program if name in s.sets and s.kind == "broken"]
+        as_text = [n for n, c in enumerate(cells, 1) if c["cell_type"] != "code" and f"def {name}(" in c["source"]]
+        if broken:
+            yield f"{name} has a syntax error in cell {broken[-1]}. Run that cell to see it."
+        if definitions:
+            counted[name] = last = definitions[-1]
+            if others := [s.cell for s in own if s is not last]:
+                yield f"{name} is also set in cell {others[-1]}. The last definition counts: that in cell {last.cell}."
+        elif as_text and "return" in cells[as_text[-1] - 1]["source"]:
+            yield f"{name} is in cell {as_text[-1]}, a text cell, which does not run. Change the cell's type to Code."
+        elif not broken:
+            stub = any(name in s.sets for s in program)
+            yield f"{name} is not written yet." if stub else f"{name} is missing. Was it renamed or deleted?"
+
+    given = [s for lines in HANDOUT["setup"] for s in statements(0, "".join(lines))]
+    usable = [s for s in program if s.kind != "broken" and all(counted.get(n) is s for n in s.sets & set(checks))]
+    wanted = set(counted).union(*(s.reads for name in counted for s in statements(0, checks[name])))
+    steps = []
+    # As in grading, a function may work either where it is defined or at the end of the notebook.
+    for statement in needed(given + usable, wanted):
+        steps += [("", statement.code), *((name, checks[name]) for name in counted if counted[name] is statement)]
+    for name, cause in run(steps + [(name, checks[name]) for name in counted]).items():
+        yield f"{name} fails its self-check: {cause}"
+
+
+def written_warnings(cells: list[dict[str, Any]]) -> Iterator[str]:
+    for question, prompt in HANDOUT["questions"].items():
+        answer, below = "", False
+        for cell in cells:
+            mark = fingerprint(cell["source"])
+            if mark in HANDOUT["cells"]:
+                below = mark == prompt
+            elif below or cell.get("metadata", {}).get("nbgrader", {}).get("grade_id") == question:
+                answer, below = answer + cell["source"].replace("YOUR ANSWER HERE", "").strip(), True
+        if not answer:
+            yield f'The written question "{question.replace("_", " ")}" has no answer in the cell under it.'
+
+
+def main() -> int:
+    warnings.simplefilter("ignore")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    usual = [folder / HANDOUT["notebook"] for folder in (Path(), Path(__file__).parent)]
+    nearby = sorted(Path().glob("*.ipynb"))
+    paths = [Path(" ".join(sys.argv[1:]))] if sys.argv[1:] else [path for path in usual if path.exists()][:1] or nearby
+    if len(paths) != 1 or not paths[0].is_file():
+        print("Which notebook? Name its file: python validate.py NOTEBOOK. In Colab, download and upload it first.")
+        return 2
+    try:
+        content = paths[0].read_bytes()
+        notebook = json.loads(content.decode(json.detect_encoding(content), "replace"))
+        cells = [{**cell, "source": "".join(cell["source"]).replace("\r\n", "\n")} for cell in notebook["cells"]]
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        print(f"{paths[0]} is damaged, or is not a notebook. Save it again as an .ipynb file.")
+        return 2
+    print(f"Checking {paths[0]}, as it was last saved.", flush=True)
+    found = [*code_warnings(cells), *written_warnings(cells)]
+    for warning in found:
+        print(f"- {warning}")
+    if found:
+        print("Put these right, save, and check again. Cell numbers count every cell from the top.")
+    else:
+        print("Every self-check passes and no answer is missing. Hidden tests try more.")
+    return 1 if found else 0
+
+
+HANDOUT: dict[str, Any] = {
+    "notebook": "hw1.ipynb",
+    "setup": [
+        [
+            "import copy\n",
+            "import os\n",
+            "import warnings\n",
+            "\n",
+            "import matplotlib.pyplot as plt\n",
+            "import numpy as np\n",
+            "from sklearn.datasets import fetch_california_housing, load_diabetes\n",
+            "from sklearn.model_selection import train_test_split"
+        ],
+        [
+            "# The self-checks. Run this cell; you need not read it.\n",
+            "passed = set()\n",
+            "\n",
+            "\n",
+            "def _difference(got, expected, what=\"the result\"):\n",
+            "    \"\"\"In words, or None if there is none.\"\"\"\n",
+            "    if got is None:\n",
+            "        return f\"{what} is None. Is a return missing?\"\n",
+            "    if isinstance(expected, dict):\n",
+            "        if not isinstance(got, dict) or not expected.keys() <= got.keys():\n",
+            "            return f\"{what} should be a dict with the keys {list(expected)}.\"\n",
+            "        parts = [(got[key], expected[key], repr(key)) for key in expected]\n",
+            "    elif isinstance(expected, tuple):\n",
+            "        if not isinstance(got, (tuple, list)) or len(got) != len(expected):\n",
+            "            return f\"{what} should be a tuple of {len(expected)} items.\"\n",
+            "        parts = [(got[i], item, f\"item {i} of {what}\") for i, item in enumerate(expected)]\n",
+            "    elif np.shape(got) != np.shape(expected):\n",
+            "        wanted = f\"have shape {np.shape(expected)}\" if np.ndim(expected) else \"be a single number\"\n",
+            "        return f\"{what} should {wanted}, but has shape {np.shape(got)}.\"\n",
+            "    else:\n",
+            "        return None if np.allclose(got, expected) else f\"{what} should be {expected}, but is {got}.\"\n",
+            "    return next(filter(None, (_difference(*part) for part in parts)), None)\n",
+            "\n",
+            "\n",
+            "def self_check(name, *arguments, expected=None, judge=None):\n",
+            "    \"\"\"Lists become float arrays. Where several answers are right, judge(answer) says what is wrong, if anything.\"\"\"\n",
+            "    passed.discard(name)\n",
+            "    arguments = [np.array(a, dtype=float) if isinstance(a, list) else copy.deepcopy(a) for a in arguments]\n",
+            "    try:\n",
+            "        answer = globals()[name](*arguments)\n",
+            "        problem = judge(answer) if judge and answer is not None else _difference(answer, expected)\n",
+            "    except NotImplementedError:\n",
+            "        problem = \"it, or a function that it calls, is not written yet.\"\n",
+            "    except Exception as error:\n",
+            "        problem = f\"it raised {type(error).__name__}: {error}\"\n",
+            "    if problem:\n",
+            "        print(f\"Not yet, {name}: {problem}\")\n",
+            "    else:\n",
+            "        passed.add(name)\n",
+            "        print(f\"Good: {name} gets the example right. This is only part of the grading; hidden tests try more.\")\n",
+            "\n",
+            "\n",
+            "def ready(*names):\n",
+            "    waiting = [name for name in names if name not in passed]\n",
+            "    if waiting:\n",
+            "        print(f\"Run this cell again once the self-check passes for: {', '.join(waiting)}.\")\n",
+            "    return not waiting"
+        ]
+    ],
+    "checks": {
+        "predict_linear": [
+            "self_check(\"predict_linear\", [[1, 2], [3, 4], [0, 1]], [2, -1], 5.0, expected=[5, 7, 4])"
+        ],
+        "regression_errors": [
+            "self_check(\"regression_errors\", [1, 2, 3, 4], [2, 0, 5, 4], expected={\"rss\": 9, \"mse\": 2.25, \"rmse\": 1.5})"
+        ],
+        "r_squared": [
+            "self_check(\"r_squared\", [1, 3, 5], [2, 4, 5], expected=0.75)"
+        ],
+        "normal_equation": [
+            "self_check(\"normal_equation\", [[0, 0], [1, 0], [0, 1], [1, 1]], [1, 3, 4, 8], expected=([3, 4], 0.5))"
+        ],
+        "standardize": [
+            "self_check(\"standardize\", [[1, 10], [3, 30]], [[4, 15]], expected=([[-1, -1], [1, 1]], [[2, -0.5]]))"
+        ],
+        "gradient_step": [
+            "self_check(\"gradient_step\", [[1], [2], [3]], [3, 6, 6], [1], 1.0, 0.15, expected=([2.3], 1.6))"
+        ],
+        "gradient_descent": [
+            "self_check(\"gradient_descent\", [[-1], [1]], [0, 4], 0.25, 2, expected=([1.5], 1.5, [2, 0.5]))"
+        ]
+    },
+    "questions": {
+        "duplicate_column": "4f92f3e746",
+        "reading_weights": "55e4f7db43"
+    },
+    "cells": "2a9c9c7a8f 710d3dcbc3 890a40daf7 92850e1d73 f4c885a6f8 b795739b4b 9dbeddb8bf 030b72c811 49f3d94445 40dd474406 e606298d9b 165469b521 aaac2fce36 007439bd10 4d40e89d9b e025e22e52 79afdbc6b6 a85d5d143b b2624909f4 285ba66381 5e34748501 4f92f3e746 bc229522ab 1a947e9ab9 d4ef6fa4ec 55e4f7db43 57015ebbc3 abf11fd126 a1a4a13f8d 1c9d90c386 168f4bc3d0 170a137866 d63a3cd31a 6263e133d8 9caa263362 f2b000d851 cda077231b"
+}
+
+if __name__ == "__main__":
+    sys.exit(main())
