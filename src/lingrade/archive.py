@@ -1,5 +1,6 @@
 """Listing and reading a folder or a zip that someone else made. No link is followed and nothing is unpacked to disk."""
 
+import errno
 import os
 import re
 import stat
@@ -100,7 +101,7 @@ def _in_folder(root: Path) -> Iterator[Entry]:
         for path in sorted(folder.iterdir()):
             status = path.lstat()
             name = _tidy(os.fsencode(path.relative_to(root)).decode("utf-8", "replace"))
-            opener = partial(_open_file, path)
+            opener = partial(_open_file, path, status)
             if stat.S_ISREG(status.st_mode):
                 yield Entry(name, status.st_size, opener)
             elif not stat.S_ISDIR(status.st_mode) or getattr(status, "st_reparse_tag", 0) == 0xA0000003:  # a junction
@@ -111,8 +112,14 @@ def _in_folder(root: Path) -> Iterator[Entry]:
                 yield Entry(name, 0, opener, "is a folder that may not be opened")
 
 
-def _open_file(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def _open_file(path: Path, listed: os.stat_result) -> IO[bytes]:
+    """In the exchange, its owner may have put a link or a pipe in its place since it was listed."""
+    stream = open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0)))  # noqa: SIM115
+    opened = os.fstat(stream.fileno())
+    if not (stat.S_ISREG(opened.st_mode) and os.path.samestat(opened, listed)):
+        stream.close()
+        raise OSError(errno.ESTALE, "it was replaced meanwhile")
+    return stream
 
 
 def _open_zip(stream: IO[bytes], limits: Limits) -> zipfile.ZipFile:
