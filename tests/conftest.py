@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from downloads import Desk
 from hypothesis import settings
 from kit import TEMPLATE, Class
 
@@ -46,3 +47,12 @@ def command(capsys):
         return capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def desk(tmp_path):
+    """As much of a course as collecting needs."""
+    root = tmp_path / "Stats 101 [β]"
+    shutil.copytree(TEMPLATE.root / "release", root / "release")
+    shutil.copy(TEMPLATE.root / "grading_config.py", root)
+    return Desk(root)

@@ -23,6 +23,7 @@ class Attempt(BaseModel):
     files: list[File]
     notebook: str = ""  # `Submission.sha256` of these files; empty if none of them can be graded
     time: datetime | None = None  # without a zone where the download names none: then it is the course's
+    serial: int | None = None  # a number that grows with time: Canvas's attachment id, Gradescope's submission id
     marked_late: bool | None = None  # None where the download has no such marker
     partners: list[str] = []  # the other students whom the download names for it
     collected: datetime
@@ -31,6 +32,10 @@ class Attempt(BaseModel):
 class Attempts(store.Stored):
     attempts: list[Attempt] = []
     counted: int | None = None  # the number of the one that is in submitted/
+    chosen: int | None = None  # the number of the one that staff put there; it stands until a newer one comes
+
+    def get(self, number: int | None) -> Attempt | None:
+        return next((attempt for attempt in self.attempts if attempt.number == number), None)
 
 
 def attempts_folder(course: Course, name: str, student: str) -> Path:

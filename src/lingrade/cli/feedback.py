@@ -1,25 +1,40 @@
 """`lingrade feedback`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, open_course
-from lingrade.text import count
+from lingrade.text import count, some
 
 if TYPE_CHECKING:
     from lingrade.course import Course
 
 
-def feedback(context: typer.Context, name: Name, course: CourseFolder = None) -> None:
+def feedback(
+    context: typer.Context,
+    name: Name,
+    release: Annotated[bool, typer.Option("--release", help="Put the pages in nbgrader's exchange too.")] = False,
+    course: CourseFolder = None,
+) -> None:
     """Write each student's page into feedback/."""
-    run_feedback(open_course(context, course), name)
+    run_feedback(open_course(context, course), name, release)
 
 
-def run_feedback(course: "Course", name: str) -> None:
+def run_feedback(course: "Course", name: str, release: bool = False) -> None:
+    from lingrade.exchange import copy_receipts, find_exchange, release_pages
     from lingrade.feedback import write_feedback
     from lingrade.terminal import say, show_grades
 
+    exchange = find_exchange(course) if release else None
     grades = write_feedback(course, name)
     say(f"Wrote {count(len(grades), 'page')}: {course.student_folder('feedback', '<student>', name) / name}.html")
+    students = [grade.student for grade in grades]
+    with course.locked():
+        copy_receipts(course, name, students)
+        if exchange:
+            unreached = release_pages(course, name, exchange, students)
+            say(f"Released {count(len(students) - len(unreached), 'page')} for `nbgrader fetch_feedback {name}`.")
+            if unreached:
+                say(f"Handed in nothing through the exchange, so cannot fetch a page: {some(unreached)}", "yellow")
     show_grades(name, grades)

@@ -1,0 +1,38 @@
+"""`lingrade collect`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lingrade.cli.common import CourseFolder, Name, open_course
+
+
+def collect(
+    context: typer.Context,
+    name: Name,
+    download: Annotated[
+        Path | None,
+        typer.Argument(metavar="[ZIP or DIR]", help="A download or a notebook. Without it, nbgrader's exchange."),
+    ] = None,
+    worksheet: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Moodle's grading worksheet, for emails, groups and times.")
+    ] = None,
+    match: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SOURCE_ID_OR_FILE=STUDENT", help="Say whose an upload is. It is remembered."),
+    ] = None,
+    use: Annotated[
+        list[str] | None, typer.Option(metavar="STUDENT=N", help="Count attempt N until a newer one comes.")
+    ] = None,
+    course: CourseFolder = None,
+) -> None:
+    """File what students handed in under submitted/, keeping every attempt."""
+    from lingrade import collect as collecting
+    from lingrade.terminal import progress_bar
+
+    with progress_bar("Reading") as on_progress:
+        report = collecting.collect(
+            open_course(context, course), name, download, worksheet, match or (), use or (), on_progress
+        )
+    collecting.show_report(name, report)

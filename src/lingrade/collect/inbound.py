@@ -1,0 +1,95 @@
+"""The exchange's inbound/ as a download. Students write what is there, so nothing in it is taken on trust."""
+
+import os
+import re
+import stat
+import sys
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, tzinfo
+from pathlib import Path
+
+from dateutil import parser, tz
+
+from lingrade.archive import SUBMISSION, ArchiveError, open_entries
+from lingrade.collect.upload import Context, Download, Upload, is_kept, sent_by
+from lingrade.exchange import TIMESTAMP, Exchange
+
+_CLOCKS_MAY_DIFFER = timedelta(minutes=15)
+
+
+class _Refused(Exception):
+    pass
+
+
+def read_inbound(exchange: Exchange, context: Context) -> Download:
+    download = Download("exchange", str(exchange.folder / "inbound"), [])
+    # <student>+<assignment>+<time>, then usually +<random>. A time may have a plus sign too.
+    form = re.compile(rf"([^+]+)\+{re.escape(context.name)}\+(.+?)(?:\+[\w=-]{{12}})?")
+    for folder in sorted((exchange.folder / "inbound").iterdir()):
+        if match := form.fullmatch(folder.name):
+            try:
+                download.uploads.append(_upload(folder, match[1], _time(match[2], exchange.timezone), context))
+            except (_Refused, ArchiveError, OSError) as error:
+                download.left_out.append(f"`{folder.name}`: {error}")
+    return download
+
+
+def _upload(folder: Path, student: str, time: datetime | None, context: Context) -> Upload:
+    status = folder.lstat()
+    if not stat.S_ISDIR(status.st_mode):
+        raise _Refused("It is a link or a file, not a folder.")
+    _check_owner(status.st_uid, student, context)
+    upload = sent_by("username", student)
+    with open_entries(folder, SUBMISSION) as entries:
+        upload.files = [(str(entry.path), entry) for entry in entries if is_kept(entry)]
+    if TIMESTAMP not in dict(upload.files):
+        raise _Refused(f"It has no {TIMESTAMP}, so `nbgrader submit` has not finished with it.")
+    # nbgrader leaves the folder open to everyone, and a hard link keeps its file's owner.
+    files = [os.lstat(os.path.join(parent, name)) for parent, _, names in os.walk(folder) for name in names]
+    if any(file.st_uid != status.st_uid for file in files):
+        raise _Refused("It holds files that belong to another account.")
+
+    # Unlike the time in the name, that of a file's last change cannot be set by its owner.
+    changed = datetime.fromtimestamp(max(each.st_ctime for each in (status, *files)), UTC)
+    upload.time = time
+    if not time:
+        upload.doubts.append(f"`{folder.name}` has no clear time. It arrived by {changed:%Y-%m-%d %H:%M} UTC.")
+    elif changed - time > _CLOCKS_MAY_DIFFER:
+        upload.doubts.append(
+            f"It claims {time.astimezone(UTC):%Y-%m-%d %H:%M} UTC, but arrived or was last changed at "
+            f"{changed:%Y-%m-%d %H:%M} UTC. The claimed time counts."
+        )
+    return upload
+
+
+def _check_owner(uid: int, student: str, context: Context) -> None:
+    """Where every student's container runs as one account, the owner says nothing."""
+    if sys.platform == "win32" or uid == 0:
+        return
+    import pwd
+
+    owner, named = f"user {uid}", None
+    with suppress(KeyError):
+        owner = pwd.getpwuid(uid).pw_name
+    for spelling in (student.lower(), student):
+        with suppress(KeyError, ValueError):
+            named = pwd.getpwnam(spelling).pw_uid
+    if named != uid and (named is not None or owner.casefold() in context.known):
+        raise _Refused(f"It names {student}, but belongs to {owner}.")
+
+
+def _time(text: str, zone_name: str) -> datetime | None:
+    """nbgrader writes the zone's abbreviation, which only the configured zone explains."""
+    zone: tzinfo = tz.gettz(zone_name) or UTC
+    clock, _, last = text.rpartition(" ")
+    try:
+        if not last.isalpha():
+            time = parser.parse(text)
+            time = time if time.tzinfo else time.replace(tzinfo=zone)
+        else:
+            local = parser.parse(clock)
+            options = [local.replace(tzinfo=each, fold=fold) for each in (UTC, zone) for fold in (0, 1)]
+            time = next(option for option in options if option.tzname() == last)
+        return time.astimezone(UTC) if 1990 < time.year < 3000 else None
+    except (ValueError, OverflowError, StopIteration):
+        return None

@@ -1,0 +1,155 @@
+"""Collecting an assignment: read the download, match its senders, then change the course."""
+
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path, PurePosixPath
+
+from lingrade.archive import DOWNLOAD, ArchiveError, Entry, open_entries
+from lingrade.collect.dossier import Dossier
+from lingrade.collect.filing import file_uploads, parse_uses, put_right, read_records, use_attempts
+from lingrade.collect.inbound import read_inbound
+from lingrade.collect.layouts import recognise
+from lingrade.collect.matching import Matcher, Matching, matches_key, parse_matches, read_matches, save_matches
+from lingrade.collect.report import Report, general_notes
+from lingrade.collect.staging import Staged, refuse_another_assignment, stage
+from lingrade.collect.upload import Context, Download
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.exchange import find_exchange
+from lingrade.intake import submission_folders
+from lingrade.roster import Student, everyone, read_roster
+from lingrade.roster.match import ids_of
+from lingrade.text import printable, some
+
+
+def collect(
+    course: Course,
+    name: str,
+    path: Path | None = None,
+    worksheet: Path | None = None,
+    matches: Sequence[str] = (),
+    uses: Sequence[str] = (),
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Report:
+    """Without a path, from the exchange; unless all that is asked is to count other attempts."""
+    course.assignment(name)
+    report, chosen = Report("nothing was collected."), parse_uses(uses)
+    with course.locked():
+        if path or worksheet or matches or not chosen:
+            roster = read_roster(course)
+            known = {value for student in everyone(course).values() for value in ids_of(student).values()}
+            with _opened(course, path, Context(name, known, course.config.assignments)) as download:
+                if worksheet:
+                    from lingrade.collect.worksheet import apply_worksheet
+
+                    apply_worksheet(download, worksheet)
+                with _staged(course, name, download, on_progress) as staged:
+                    if path:
+                        refuse_another_assignment(course, name, download.title, staged)
+                    matching = _match(course, name, download, staged, roster, matches, report)
+                    report.notes += general_notes(download, bool(roster), bool(worksheet))
+                    put_right(course, name, download, staged, matching, roster, report)
+                    file_uploads(course, name, download, staged, matching, report)
+        use_attempts(course, name, chosen, report)
+        _finish(course, name, report)
+    return report
+
+
+@contextmanager
+def _opened(course: Course, path: Path | None, context: Context) -> Iterator[Download]:
+    if not path:
+        yield read_inbound(find_exchange(course), context)
+        return
+    path, submitted = path.resolve(), (course.root / "submitted").resolve()
+    if path.is_relative_to(submitted) or submitted.is_relative_to(path):
+        raise UserError(f"Collecting writes into submitted/, so it cannot read {path}. Move the files elsewhere.")
+    with ExitStack() as stack:
+        try:
+            entries = _lone_file(path) or stack.enter_context(open_entries(path))
+        except ArchiveError as error:
+            raise UserError(f"{path}: {error}") from None
+        download = recognise(printable(path.name), entries, context)
+        if not download.uploads:
+            there = some((str(entry.path) for entry in entries), 5) or "no file"
+            raise UserError(f"{path} holds no submission of {context.name} that lingrade recognises. It has {there}.")
+        yield download
+
+
+def _lone_file(path: Path) -> list[Entry]:
+    if not path.is_file() or path.suffix.lower() == ".zip":
+        return []
+    entry = Entry(PurePosixPath(printable(path.name)), path.stat().st_size, lambda: path.open("rb"))
+    if entry.head(2) == b"PK":
+        return []
+    if entry.size > DOWNLOAD.file_mb << 20:
+        raise ArchiveError(f"It is larger than {DOWNLOAD.file_mb} MB.")
+    return [entry]
+
+
+@contextmanager
+def _staged(
+    course: Course, name: str, download: Download, on_progress: Callable[[int, int], None]
+) -> Iterator[list[Staged]]:
+    scratch = course.state / "collecting"
+    shutil.rmtree(scratch, ignore_errors=True)
+    try:
+        staged = []
+        for number, upload in enumerate(download.uploads, 1):
+            staged.append(stage(course, name, upload, scratch / str(number)))
+            if download.source == "files" and not upload.people:
+                upload.source_id = staged[-1].tag
+            on_progress(number, len(download.uploads))
+        yield staged
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _match(
+    course: Course,
+    name: str,
+    download: Download,
+    staged: Sequence[Staged],
+    roster: Mapping[str, Student],
+    options: Sequence[str],
+    report: Report,
+) -> Matching:
+    given, matches = parse_matches(options, download, roster), read_matches(course)
+    key = matches_key(download.source, name)
+    # That `ada.ipynb` is not Ada's holds for this file only.
+    pins = {s.upload.source_id: s.tag for s in staged if download.source == "files" and s.upload.source_id in roster}
+    remembered = matches.students.get(key, {}) | {pins.get(sender, sender): s for sender, s in given.items()}
+    staff = remembered | {sender: remembered[tag] for sender, tag in pins.items() if tag in remembered}
+    filed = {
+        attempt.source_id: student
+        for student, record in read_records(course, name).items()
+        for attempt in record.attempts
+        if attempt.source == download.source and not student.startswith(".")
+    }
+    matching = Matcher(download, roster, everyone(course), staff, filed).match()
+    if given:
+        save_matches(course, matches.model_copy(update={"students": matches.students | {key: remembered}}))
+
+    report.unmatched += matching.unmatched
+    report.left_out += download.left_out
+    report.choices += matching.choices
+    if matching.by_name:
+        pairs = some(f"{sender} is {student}" for sender, student in matching.by_name.items())
+        report.choices.append(f"Matched by full name, which is unique on the roster: {pairs}.")
+    if download.source == "files" and (again := (staff.keys() - given.keys()) & matching.people.keys()):
+        report.choices.append(f"By an earlier --match: {some(f'{each} is {staff[each]}' for each in sorted(again))}.")
+    return matching
+
+
+def _finish(course: Course, name: str, report: Report) -> None:
+    records = read_records(course, name)
+    for student, record in records.items():
+        if record.attempts and record.counted is None and not student.startswith("."):  # after refiling
+            dossier = Dossier(course, name, student)
+            dossier.keep_what_staff_put()
+            dossier.settle()
+            records[student] = dossier.record
+    assignment, present = course.assignment(name), set(submission_folders(course, name))
+    present |= {student for group in assignment.groups if not present.isdisjoint(group) for student in group}
+    present |= {p for r in records.values() if (counted := r.get(r.counted)) for p in counted.partners}
+    report.missing = [student for student in everyone(course) if student not in {*assignment.excused} | present]
