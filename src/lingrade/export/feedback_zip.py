@@ -42,6 +42,7 @@ def feedback_zip(course: Course, name: str, lms: str) -> FeedbackZip:
     for grade in sorted(grades, key=lambda grade: grade.author != grade.student):
         # Canvas takes only the attachments of the current attempt.
         attempts = [each for each in read_attempts(course, name, grade.student).attempts if each.source == lms]
+        attempts.sort(key=lambda each: each.serial or 0)  # an older download may have been collected later
         if grade.status != "graded":
             listed[f"Left out, {grade.status.replace('_', ' ')}"].append(grade.student)
             continue

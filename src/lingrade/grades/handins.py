@@ -70,7 +70,8 @@ class HandIns:
         same = [
             attempt
             for attempt in record.attempts
-            if attempt.notebook == hand_in.sha256 and (hand_in.sha256 or attempt.number == record.counted)
+            if (attempt.notebook == hand_in.sha256 and (hand_in.sha256 or attempt.number == record.counted))
+            or (not attempt.notebook and any(file.sha256 == hand_in.sha256 for file in attempt.files))
         ]
         times = [config.local(attempt.time).astimezone(UTC) for attempt in same if attempt.time]
         hand_in = replace(
