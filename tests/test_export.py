@@ -151,6 +151,11 @@ def test_a_sheet_keeps_its_form_where_the_lms_takes_it(export):
     assert importers.moodle(export(sheet=resaved, encoding="cp1252")) == GRADED
 
 
+def test_canvas_gets_its_own_columns_in_its_own_order_and_spelling(export):
+    sheet = 'section,id,HW1 (5512),student,sis login id,sis user id\nA,4021,,"Quill, Adá",ada,00101\n'
+    assert importers.canvas(export(sheet=sheet)) == {("ada", "hw1"): 17.5}
+
+
 def test_the_column_is_found_only_where_there_is_no_doubt(export):
     for heading in ("HW 01", "homework 1: Lines", "Homework 1: Linear regression"):
         assert importers.canvas(export(sheet=sheets.CANVAS.replace("Homework 1 (", f"{heading} ("))) == GRADED | EXCUSED
@@ -187,6 +192,11 @@ def test_moodles_rows_match_by_participant_number(course, export):
     assert importers.moodle(export(sheet=sheets.MOODLE)) == {("ada", "hw1"): 17.5}
     with pytest.raises(UserError, match="another assignment's worksheet"):
         export(sheet=sheets.MOODLE.replace("Participant 7", "Participant 9"))
+
+
+def test_a_worksheet_that_someone_has_worked_in(export):
+    sheet = sheets.MOODLE.replace("Adá Quill", "New Name").replace(",,MAX", ",todo,MAX", 1) + "Total,,,,0,,,,,\n"
+    assert importers.moodle(export(sheet=sheet)) == GRADED
 
 
 def test_a_worksheet_in_another_language(export):

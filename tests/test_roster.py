@@ -48,8 +48,11 @@ def test_each_systems_list_gives_the_class_and_nobody_else(give, opened, text, c
     assert "0 new, 0 updated" in give(text)
 
 
-def test_a_plain_list_is_read_and_printed(course, command, give):
-    give('Stats 101\n\n ID ;LAST_NAME;first name;E-Mail;Username\n="007";Quill;=Ada;ada@example.edu;ada\n12;;;;\n')
+def test_a_plain_list_is_read_and_printed(course, give):
+    said = give(
+        'Stats 101\n\n ID ;LAST_NAME;first name;E-Mail;Username\n="007";Quill;=Ada;ada@example.edu;ada\n12;;;;\n'
+    )
+    assert "without a name or email: line 5 (12)" in said
     assert course.run("roster").stdout == (
         "id,last_name,first_name,email,username,student_number,canvas_id\n"
         "007,Quill,'=Ada,ada@example.edu,ada,,\n"

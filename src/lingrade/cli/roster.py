@@ -56,6 +56,9 @@ def _import(course: "Course", file: Path, id_column: str | None, replace: bool) 
     say(f"Read {count(len(listed.students), 'student')} from {listed.name}, with ids from `{listed.id_title}`.")
     if listed.passed_over:
         say(f"Passed over as staff or a test account: {some(listed.passed_over)}.")
+    nameless = [f"line {line} ({each.id})" for line, each in listed.students.items() if not each.name + each.email]
+    if 0 < len(nameless) < len(listed.students):
+        say(f"Taken for students, though without a name or email: {some(nameless)}.", "yellow")
     if update.kept_ids:
         say(f"Known already, and keeping their ids: {some(f'{a} (not {b})' for a, b in update.kept_ids.items())}.")
     if update.renamed:

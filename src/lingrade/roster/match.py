@@ -65,8 +65,8 @@ def names_disagree(one: str, other: str) -> bool:
 
 
 def _is_coincidence(kind: str, student: Student, row: Student) -> bool:
-    if kind == "email":  # a placeholder, or a parent's
-        return names_disagree(student.name, row.name)
+    if kind == "email":  # a list typed by hand may give a newcomer a placeholder
+        return bool(row.id) and names_disagree(student.name, row.name)
     # The id is the student's Canvas id, say, and the row has another one.
     lasting = [each for each, value in student.other_ids.items() if value == student.id and each != "username"]
     return kind == "id" and any(row.other_ids.get(each, student.id) != student.id for each in lasting)

@@ -17,7 +17,7 @@ _MOST_ID_BYTES = 100
 _MOST_FAULTS = 5
 _MANGLED = re.compile(r"\d([.,]\d+E\+?|E\+)\d+|\d+[.,]0+|\d{1,3}(,\d{3})+|#+|#?(N/A|REF!|VALUE!|NAME\?)", re.IGNORECASE)
 # Folder names on every system, and fields of the names in nbgrader's exchange.
-_UNSAFE = re.compile(r'[/\\<>:"|?*+]|^[.=@-]|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+_UNSAFE = re.compile(r'[/\\<>:"|?*+`]|^[.=@-]|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -64,11 +64,10 @@ class ImportFile:
                 self.listed["GRADED, BUT NOT IN THE SHEET"].append(student)
 
         maximum, mark = self._maximum(sheet, scale), sheet.decimal_mark
-        rows = [sheet.table.header.cells]
+        self.heading, self.rows = sheet.heading, [[*sheet.kept.values()]]
         for student, row in matched.items():
             if student in self._scores and (new := self._cell(student, row.cells[sheet.place], maximum, mark)):
-                rows.append([new if place == sheet.place else cell for place, cell in enumerate(row.cells)])
-        self.heading, self.rows = sheet.heading, [[row[place] for place in sheet.kept] for row in rows]
+                self.rows.append([new if place == sheet.place else row.cells[place] for place in sheet.kept])
         # A sheet that went through a spreadsheet may be in a form that the LMS does not take.
         self.form = sheet.table.form
         if self.form.separator not in self.system.separators:

@@ -1,21 +1,26 @@
 """Moodle's grading worksheet. Its titles follow the teacher's language, so columns are also told by their cells."""
 
 import re
+from dataclasses import replace
 
 from lingrade.errors import UserError
 from lingrade.table import Row, Table
 from lingrade.text import some
 
-_IDENTIFIER = re.compile(r"(\D+)(\d+)")
+_IDENTIFIER = re.compile(r"\D+\d+")
 _NUMBER = re.compile(r"\d+([.,]\d+)*")
 _TIME_OR_NONE = re.compile(r"-|(?=.*\d{4})(?=.*\d\s?[:.h]\s?\d\d).{8,60}")
 
 
-def is_worksheet(table: Table) -> bool:
-    matches = [_IDENTIFIER.fullmatch(row.cells[0]) for row in table.rows]
-    if not all(matches) or len({match[1] for match in matches if match}) != 1:
-        return False
-    return bool(table.columns("Identifier") or _times(table))
+def as_worksheet(table: Table) -> Table | None:
+    """The participants' rows, with the identifier and the name first. None if the table is something else."""
+    first = [*table.columns("Identifier"), *table.columns("Full name")] if table.columns("Identifier") else []
+    order = list(dict.fromkeys([*first, *range(len(table.header.cells))]))
+    header, *rows = (Row(row.line, [row.cells[place] for place in order]) for row in (table.header, *table.rows))
+    rows = [row for row in rows if _IDENTIFIER.fullmatch(row.cells[0])]
+    found = replace(table, header=header, rows=rows)
+    prefixes = {row.cells[0].rstrip("0123456789") for row in rows}
+    return found if len(prefixes) == 1 and len(order) > 2 and (first or _times(found)) else None
 
 
 def participant(row: Row) -> str:
@@ -34,22 +39,25 @@ def layout(table: Table, column: str | None) -> tuple[int, str, list[int]]:
     if len(found) != 1:
         raise UserError(f"{table.name}: name the grade's column with --column, from: {some(titles[1:])}.")
     place = found[0]
-    if not _holds_grades(table, place):
-        raise UserError(
-            f"{table.name}: `{titles[place]}` is not a column of points with the maximum grade after it. "
-            "The assignment's grade type in Moodle must be Point."
-        )
-    times = table.columns("Last modified (grade)") or [each for each in _times(table) if each > place + 1]
+    most = next(iter(table.columns("Maximum Grade")), place + 1)
+    maximum = "".join(table.rows[0].cells[most : most + 1])
+    for row in table.rows:
+        if not _NUMBER.fullmatch(maximum) or row.cells[most] != maximum:
+            raise UserError(
+                f"{table.name}, line {row.line}: `{titles[place]}` is not followed by the maximum grade, one number "
+                "for all. The assignment's grade type in Moodle must be Point."
+            )
+    times = table.columns("Last modified (grade)") or [each for each in _times(table) if each > most]
     if not times:
         raise UserError(f"{table.name} lacks the time of the last grade, which Moodle needs. Download it again.")
-    return place, table.rows[0].cells[place + 1], [0, place, place + 1, *times]
+    return place, maximum, [0, place, most, *times]
 
 
 def _holds_grades(table: Table, place: int) -> bool:
     """Numbers or nothing, and then the same number in every row."""
-    maxima = {"".join(row.cells[place + 1 : place + 2]) for row in table.rows}
+    maxima = {row.cells[place + 1] for row in table.rows}
     grades = {row.cells[place] for row in table.rows} - {"", "-"}
-    return len(maxima) == 1 and "" not in maxima and all(map(_NUMBER.fullmatch, maxima | grades))
+    return len(maxima) == 1 and all(map(_NUMBER.fullmatch, maxima | grades))
 
 
 def _times(table: Table) -> list[int]:

@@ -18,7 +18,7 @@ class Sheet:
     columns: Columns
     place: int  # of the assignment's column
     maximum: str  # as written; empty if the sheet gives none
-    kept: list[int]  # the other columns hold what may be out of date by the time of the upload
+    kept: dict[int, str]  # in order, with their titles; the other columns may be out of date by the upload
 
     @property
     def table(self) -> Table:
@@ -38,7 +38,9 @@ class Sheet:
 def read_sheet(path: Path, lms: str | None, name: str, title: str, column: str | None = None) -> Sheet:
     """`name` and `title` are the assignment's, and `column` overrules them."""
     table = read_table(path)
-    system = _recognise(table)
+    system = _gradebooks_system(table)
+    if not system and (worksheet := moodle.as_worksheet(table)):
+        system, table = MOODLE, worksheet
     if lms and system is not SYSTEMS[lms]:
         wanted, seen = SYSTEMS[lms], f"is from {system.name}, not" if system else "does not look like a sheet from"
         raise UserError(f"{table.name} {seen} {wanted.name}. Download one from {wanted.download}.")
@@ -48,39 +50,40 @@ def read_sheet(path: Path, lms: str | None, name: str, title: str, column: str |
             f"Moodle. Its columns are: {some(table.header.cells, 10)}."
         )
     columns = find_columns(table)
+    titles, identity = table.header.cells, sorted(columns.places.values())
     if system is MOODLE:
         place, maximum, kept = moodle.layout(table, column)
-        return Sheet(system, columns, place, maximum, sorted({*kept, *columns.places.values()}))
+        return Sheet(system, columns, place, maximum, {each: titles[each] for each in sorted({*kept, *identity})})
 
     assert system.heading
-    headings = {place: m for place, cell in enumerate(table.header.cells) if (m := system.heading.fullmatch(cell))}
+    headings = {place: match for place, title in enumerate(titles) if (match := system.heading.fullmatch(title))}
     place = _assignments_column(table, {place: m["title"] for place, m in headings.items()}, name, title, column)
     if system is CANVAS:
+        if not table.columns("Section"):
+            raise UserError(f"{table.name} has no `Section`, which Canvas needs. Download it from {system.download}.")
         maxima = [row.cells[place] for row in table.rows[:2] if columns.describes_assignments(row)]
         maximum = next((cell for cell in maxima if cell[:1].isdigit()), "")
-        identity = _canvas_identity(table)
-    else:
-        maximum, identity = headings[place]["most"] or "", [*columns.places.values(), *table.columns(END_OF_LINE)]
-        if not columns.places.keys() & ({"username"} if system is BLACKBOARD else {"username", "number"}):
-            raise UserError(f"{table.name} has no `Username`. Download it in English from {system.download}.")
-    return Sheet(system, columns, place, maximum, sorted({place, *identity}))
+        return Sheet(system, columns, place, maximum, _canvas_identity(table) | {place: titles[place]})
+    if not columns.places.keys() & ({"username"} if system is BLACKBOARD else {"username", "number"}):
+        raise UserError(f"{table.name} has no `Username`. Download it in English from {system.download}.")
+    kept = [*identity, place, *table.columns(END_OF_LINE)]
+    return Sheet(system, columns, place, headings[place]["most"] or "", {each: titles[each] for each in kept})
 
 
-def _canvas_identity(table: Table) -> list[int]:
-    if not (section := table.columns("Section")):
-        raise UserError(f"{table.name} has no `Section`, which Canvas needs. Download it from {CANVAS.download}.")
-    return list(range(section[0] + 1))
+def _canvas_identity(table: Table) -> dict[int, str]:
+    """Canvas takes these only in this order and spelling, and an SIS User ID only before an SIS Login ID."""
+    titles = ["Student"] if table.columns("Student") else ["LastName", "FirstName"]
+    sis = ["SIS User ID", "SIS Login ID", "Integration ID", "Root Account"] if table.columns("SIS Login ID") else []
+    return {found[0]: title for title in (*titles, "ID", *sis, "Section") if (found := table.columns(title))}
 
 
-def _recognise(table: Table) -> System | None:
+def _gradebooks_system(table: Table) -> System | None:
     if is_canvas(table):
         return CANVAS
     for system in (BRIGHTSPACE, BLACKBOARD):
         if any(system.heading and system.heading.fullmatch(cell) for cell in table.header.cells):
             return system
-    if table.columns(END_OF_LINE):
-        return BRIGHTSPACE
-    return MOODLE if moodle.is_worksheet(table) else None
+    return BRIGHTSPACE if table.columns(END_OF_LINE) else None
 
 
 def _assignments_column(table: Table, titles: dict[int, str], name: str, title: str, column: str | None) -> int:
