@@ -1,11 +1,13 @@
 """The notebook in autograded/ that the formgrader shows: the handout, with the student's answers in it.
 
-It is rebuilt rather than copied, so it is valid however damaged the submission's metadata was.
+It is rebuilt rather than copied, so it is valid however damaged the submission's metadata was. It holds
+no saved output and no model answer: formgrader/page.py adds those.
 """
 
 import html
 import json
 import re
+from collections.abc import Container
 from typing import Any
 
 from lingrade.course import Course
@@ -30,6 +32,12 @@ class Autograded:
             write_if_changed(folder / "timestamp.txt", f"{timestamp} UTC".encode())
         else:
             (folder / "timestamp.txt").unlink(missing_ok=True)
+
+    def keep_only(self, students: Container[str]) -> None:
+        """Or the formgrader would offer the earlier work of someone whose submission is now unreadable or gone."""
+        for path in self._course.root.glob(f"autograded/*/{self._name}/{self._name}.ipynb"):
+            if path.parent.parent.name not in students:
+                path.unlink()
 
 
 def _filled(cell: dict[str, Any], result: Result) -> dict[str, Any]:

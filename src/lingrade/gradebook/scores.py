@@ -66,9 +66,10 @@ def record(course: Course, name: str, results: Sequence[Result], folders: Mappin
             for cell in cells:
                 _record_cell(database, submitted, cell, result, marks[result.student])
     autograded = Autograded(course, name)
-    for result in results:
-        if result.status == "graded":
-            autograded.write(result, _timestamp(course, folders[result.student]))
+    graded = [result for result in results if result.status == "graded"]
+    autograded.keep_only({result.student for result in graded})
+    for result in graded:
+        autograded.write(result, _timestamp(course, folders[result.student]))
 
 
 def _record_cell(
