@@ -1,9 +1,11 @@
+import os
 import shutil
 
 import pytest
 from downloads import Desk
 from hypothesis import settings
 from kit import TEMPLATE, Class
+from playwright.sync_api import sync_playwright
 
 from lingrade.course import Course
 from lingrade.gradebook.register import register
@@ -56,3 +58,12 @@ def desk(tmp_path):
     shutil.copytree(TEMPLATE.root / "release", root / "release")
     shutil.copy(TEMPLATE.root / "grading_config.py", root)
     return Desk(root)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -1,12 +1,9 @@
 """Feedback pages, the CSV and the terminal: the right facts, and everyone's text as text."""
 
 import csv
-import os
-import shutil
 
 import pytest
 from kit import handout, solved
-from playwright.sync_api import sync_playwright
 
 SCRIPT = "<img src=x onerror=alert(1)><script>document.title='ran'</script>"
 ODD_NAMES = ['=HYPERLINK("x")', 'O\'Neil, "Zoë"', "<b>bold", "[red]x\x1b[2J", "007"]
@@ -29,15 +26,6 @@ def graded(new_class):
     course.submit("latecomer", solved())
     course.run("feedback", "hw1")
     return course
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 def visit(browser, path, width=900):

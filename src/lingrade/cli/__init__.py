@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lingrade import __version__
-from lingrade.cli import authoring, collect, decide, demo, export, feedback, grade, review, roster
+from lingrade.cli import authoring, collect, decide, demo, export, feedback, grade, mark, review, roster
 from lingrade.cli.common import CourseFolder
 from lingrade.errors import UserError
 from lingrade.text import printable
@@ -21,6 +21,7 @@ app.command()(authoring.check)
 app.command()(roster.roster)
 app.command()(collect.collect)
 app.command()(grade.grade)
+app.command()(mark.mark)
 app.command()(decide.override)
 app.command()(decide.void)
 app.command()(review.history)

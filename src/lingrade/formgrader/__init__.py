@@ -1,0 +1,1 @@
+"""nbgrader's formgrader on a server of our own, which can mark and nothing else."""
