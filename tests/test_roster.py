@@ -143,6 +143,16 @@ def test_one_students_number_may_be_anothers_canvas_id(course, give, opened):
     assert read_roster(opened)["4021"].last_name == "Quill"
 
 
+def test_zeros_that_come_back_join_only_the_same_student(give, opened):
+    give("id,name\n7,Ada Quill\n8,Bo Dam\n")
+    give("id,name\n007,Ada Quill\n008,Cy Reed\n")
+    assert {id: each.name for id, each in read_roster(opened).items()} == {
+        "7": "Ada Quill",
+        "8": "Bo Dam",
+        "008": "Cy Reed",
+    }
+
+
 def test_a_shared_email_joins_nobody(give, opened):
     give("id,name,email\nada,Ada Quill,none@example.edu\n")
     give("id,name,email\nbo,Bo Dam,none@example.edu\n")

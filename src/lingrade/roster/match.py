@@ -53,7 +53,7 @@ def candidates(rows: Mapping[int, Student], known: Collection[Student]) -> dict[
             for their_kind, student in () if value in shared else owners.get(value, ()):
                 if kind == their_kind and not _is_coincidence(kind, student, row):
                     sure[line][student.id] = student
-                elif "id" in (kind, their_kind) and not _disagree(student, row):
+                elif "id" in (kind, their_kind) and not disagree(student, row):
                     likely[line][student.id] = student
     taken = {id for students in sure.values() for id in students}
     return {line: [*sure[line].values()] or [s for s in likely[line].values() if s.id not in taken] for line in rows}
@@ -72,6 +72,7 @@ def _is_coincidence(kind: str, student: Student, row: Student) -> bool:
     return kind == "id" and any(row.other_ids.get(each, student.id) != student.id for each in lasting)
 
 
-def _disagree(student: Student, row: Student) -> bool:
-    differing = any(fold(row.other_ids.get(kind, value)) != fold(value) for kind, value in student.other_ids.items())
+def disagree(student: Student, row: Student, aside: IdKind | None = None) -> bool:
+    kinds = [kind for kind in student.other_ids if kind in row.other_ids and kind != aside]
+    differing = any(fold(student.other_ids[kind]) != fold(row.other_ids[kind]) for kind in kinds)
     return differing or names_disagree(student.name, row.name)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lingrade.course import Course
 from lingrade.gradebook.students import update_students
 from lingrade.intake import student_folders
-from lingrade.roster.match import candidates, fold, ids_of, with_download_ids
+from lingrade.roster.match import candidates, disagree, fold, ids_of, with_download_ids
 from lingrade.roster.read import ClassList, refuse
 from lingrade.roster.students import Student, read_roster, save_roster
 
@@ -69,7 +69,8 @@ def _match_despite_zeros(
     unmatched = {n.lstrip("0"): each for each in known.values() if each.id not in matched for n in _numbers(each)}
     for line, row in rows.items():
         for number in _numbers(row):
-            if not found[line] and (other := unmatched.get(number.lstrip("0"))) and number not in _numbers(other):
+            other = None if found[line] else unmatched.get(number.lstrip("0"))
+            if other and number not in _numbers(other) and not disagree(other, row, aside="number"):
                 found[line] = [other]
             for old in {old for student in found[line] for old in _numbers(student)}:
                 if len(old) > len(number) and old.lstrip("0") == number.lstrip("0"):
