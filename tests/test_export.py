@@ -98,7 +98,7 @@ def test_a_sheet_goes_back_with_the_settled_grades_and_nothing_else(course, expo
     for line in ("pending: bo.", "unreadable: cy.", "not graded: di.", "gives them 0): ed.", f"Next, in {lms.title()}"):
         assert line in course.said
     assert ("excused: flo." in course.said) == (lms != "canvas")
-    assert "not in this course" not in course.said
+    assert "fit nobody" not in course.said
     assert importer(export("--zero-missing", "--format", lms, sheet=sheet)) == expected | {("ed", "hw1"): 0}
 
 
@@ -171,7 +171,7 @@ def test_the_column_is_found_only_where_there_is_no_doubt(export):
 def test_those_on_one_side_only_are_listed(course, export):
     sheet = sheets.BRIGHTSPACE.replace("#00101,#ada,Quill,Adá,ada@", "#9,#zed,New,Zed,zed@")
     assert importers.brightspace(export(sheet=sheet)) == {("gus", "hw1"): 0}
-    assert "NOT IN THE SHEET: ada." in course.said and "not in this course: line 2 (Zed New)." in course.said
+    assert "NOT IN THE SHEET: ada." in course.said and "fit nobody: line 2 (Zed New)." in course.said
 
 
 def test_rows_match_by_the_right_kind_of_id(course, export):
@@ -271,13 +271,16 @@ def test_canvas_gets_feedback_of_the_kind_that_the_student_uploaded(course, expo
     collected(course, "ada", "canvas", "4021", "q_2_LATE_4021_88_plot.png", "q_2_LATE_4021_89_hw1_link.ipynb")
     collected(course, "bo", "canvas", "4022", "vandambo_4022_90_hw1.ipynb")
     collected(course, "gus", "canvas", "anon_x7Yz", "anon_x7Yz_91_work.zip")
-    uploads = {("4021", "89"): "hw1_link.ipynb", ("x7Yz", "91"): "work.zip"}
+    collected(course, "cy", "canvas", "4023", "reedcy_4023_92_hw1.py")
+    set_total(course, "cy", 5)
+    uploads = {("4021", "89"): "hw1_link.ipynb", ("x7Yz", "91"): "work.zip", ("4023", "92"): "hw1.py"}
     arrived = importers.canvas_feedback(export("--format", "canvas-feedback"), uploads)
-    assert len(arrived) == 2 and "pending: bo." in course.said and "nothing handed in: ed, flo." in course.said
+    assert len(arrived) == 3 and "pending: bo." in course.said and "nothing handed in: ed, flo." in course.said
 
     notebook = nbformat.reads(arrived["4021", "hw1_link.ipynb"].decode(), 4)
     nbformat.validate(notebook)
     assert all("17.5" in shown and "for ada" in shown for shown in notebook.cells[0].outputs[0].data.values())
+    assert b"5 of 25" in arrived["4023", "hw1.py"] and b"<" not in arrived["4023", "hw1.py"]
     page = zipfile.ZipFile(io.BytesIO(arrived["x7Yz", "work.zip"])).read("feedback.html")
     assert page == course.page("gus").read_bytes()
 

@@ -139,6 +139,8 @@ def _export_feedback(course: "Course", name: str, lms: str, output: Path | None)
 
     archive = feedback_zip(course, name, lms)
     _list(archive.listed)
+    if not archive.pages:
+        raise UserError(f"There is no page to return for {name}, so no file was written.")
     _deliver(course, archive.content, output, f"{name}-{lms}-feedback.zip")
     say(f"It has {count(archive.pages, 'page')}.")
     say(f"Next, in {lms.title()}: {UPLOAD[lms]}.")

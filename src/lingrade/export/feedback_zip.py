@@ -14,7 +14,6 @@ import nh3
 
 from lingrade.attempts import Attempt, read_attempts
 from lingrade.course import Course
-from lingrade.errors import UserError
 from lingrade.export.output import signed
 from lingrade.feedback import page_path, write_feedback
 from lingrade.roster import everyone
@@ -54,11 +53,6 @@ def feedback_zip(course: Course, name: str, lms: str) -> FeedbackZip:
             listed["No page of their own, since another member handed in for the group"].append(grade.student)
         else:
             listed[f"Left out, with no upload collected from {lms.title()}"].append(grade.student)
-    if not files:
-        raise UserError(
-            f"There is no page to return: no work for {name} was both collected from {lms.title()}'s download and "
-            "fully graded. `lingrade status` shows where it stands."
-        )
     return FeedbackZip(signed(_zipped(files)), len(files), listed)
 
 
@@ -94,18 +88,22 @@ def _for_canvas(attempt: Attempt, name: str, page: bytes) -> tuple[str, bytes] |
 
 
 def _as_notebook(page: bytes) -> bytes:
-    """As a cell's output, which Jupyter, VS Code and Colab show without running anything."""
-    text = re.sub(r"(?s)<title>.*?</title>", "", page.decode(), count=1)
-    shown = {"text/html": text, "text/plain": _as_plain_text(page).decode()}
+    """As a cell's output, which shows without running anything. The page's styles would restyle the editor."""
+    shown = {"text/html": _body(page), "text/plain": _as_plain_text(page).decode()}
     output = {"output_type": "display_data", "metadata": {}, "data": shown}
     source = "# Your feedback is below. Running this cell would clear it."
     cell = {"cell_type": "code", "metadata": {}, "execution_count": None, "source": source, "outputs": [output]}
-    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]}).encode()
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}  # or Jupyter asks for one
+    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": [cell]}).encode()
 
 
 def _as_plain_text(page: bytes) -> bytes:
-    text = html.unescape(nh3.clean(re.sub(r"</t[dh]>", "  ", page.decode()), tags=set()))
+    text = html.unescape(nh3.clean(re.sub(r"</t[dh]>", "  ", _body(page)), tags=set()))
     return re.sub(r"\n\s*\n", "\n\n", text).strip().encode() + b"\n"
+
+
+def _body(page: bytes) -> str:
+    return page.decode().partition("<body>")[2].rpartition("</body>")[0]
 
 
 _WRAPPERS: dict[str, Callable[[bytes], bytes]] = {
