@@ -22,6 +22,25 @@ class CheckResult(BaseModel):
     weight: float
     passed: bool
     message: str = ""
+    hint: str = ""  # the message, without any value of the hidden input or of its answer
+
+
+class Example(BaseModel):
+    """A small input on which the function was seen to fail."""
+
+    call: str  # Python, to paste into the notebook
+    expected: str
+    actual: str
+    as_written: str = ""  # what pasting gives, where a wrong earlier exercise makes that differ from `actual`
+    remark: str = ""
+    one_of_many: bool = False  # other answers than `expected` are right too
+
+
+class Sketch(BaseModel):
+    """What the exercise's picture is drawn from."""
+
+    input: int
+    answer: str  # encoded
 
 
 class ExerciseResult(BaseModel):
@@ -34,6 +53,10 @@ class ExerciseResult(BaseModel):
     judged_with: list[str] = []  # earlier exercises that a right version stood in for
     code: str = ""
     first_line: int = 1  # of the code, within its cell
+    failing_line: int | None = None  # likewise
+    example: Example | None = None
+    sketch: Sketch | None = None
+    behaviour: str = ""  # a digest that answers share if they go wrong in the same way
 
 
 class Basis(BaseModel):

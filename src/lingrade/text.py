@@ -14,6 +14,10 @@ def escaped(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def code_list(names: Iterable[str]) -> str:
     """`a`, `b` and `c`"""
     *others, last = (f"`{name}`" for name in names)

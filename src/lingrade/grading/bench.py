@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
+from lingrade.evidence.gather import Gatherer
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.judge import Judge
 from lingrade.grading.session import Session
@@ -24,6 +26,10 @@ class Bench:
     launcher: Launcher
     settings: Settings
 
+    @cached_property
+    def gatherers(self) -> dict[str, Gatherer]:
+        return {name: Gatherer(name, oracle) for name, oracle in self.suite.oracles.items()}
+
     @contextmanager
     def judge(self, cells: Sequence[Cell], from_scratch: bool = True) -> Iterator[Judge]:
         assignment = self.setup.course.assignment(self.setup.name)
@@ -38,6 +44,7 @@ class Bench:
         try:
             with self.judge(job.cells) as judge:
                 exercises, notes = judge.judge(assignment.exercises)
+                judge.gather_evidence(self.gatherers)
         except Unreadable as error:
             return job.unreadable(error)
         flags = list(job.flags)

@@ -1,10 +1,13 @@
 """Deciding each exercise of one submission."""
 
-from collections.abc import Iterable, Iterator
+import builtins
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from lingrade.config import Assignment
+from lingrade.evidence.example import Answer
+from lingrade.evidence.gather import Gatherer
 from lingrade.grading.explain import Explainer
 from lingrade.grading.lending import Lending
 from lingrade.grading.session import Session
@@ -25,7 +28,8 @@ _MAX_CODE_SHOWN = 10_000
 class _Attempt:
     result: ExerciseResult
     notes: list[str]
-    finished: bool
+    trial: Trial
+    borrowed: list[str]
     fair: bool = False  # exactly the earlier exercises that are wrong were replaced
 
     @property
@@ -41,6 +45,7 @@ class Judge:
         self._explain = Explainer(program, session)
         self._whole = program.whole()
         self._results: dict[str, ExerciseResult] = {}
+        self._best: dict[str, _Attempt] = {}
         self._noted: set[str] = set()  # exercises that earned a note, and so may mislead their callers
 
     def judge(self, exercises: Iterable[str]) -> tuple[dict[str, ExerciseResult], list[str]]:
@@ -53,13 +58,20 @@ class Judge:
                 self._results[name] = self._undefined(name)
                 continue
             best = max(self._attempts(name, chosen[name]), key=lambda attempt: attempt.merit)
-            self._results[name] = best.result
+            self._results[name], self._best[name] = best.result, best
             notes += best.notes
             self._noted |= {name} if best.notes else set()
-            if best.result.status in {"wrong", "error"} and best.finished:
+            if best.result.status in {"wrong", "error"} and not best.trial.stopped:
                 parameters = list(self._suite.oracles[name].signature.parameters)
                 best.result.diagnosis = _final_diagnosis(best.result, chosen[name], parameters)
         return self._results, notes
+
+    def gather_evidence(self, gatherers: Mapping[str, Gatherer]) -> None:
+        """Only once every score is settled, so that these further calls can change none."""
+        for name, best in self._best.items():
+            if best.result.status in {"wrong", "error", "timeout"}:
+                judged, pasted = (self._caller(name, self._whole, lent)[0] for lent in (best.borrowed, []))
+                gatherers[name].add_to(best.result, best.trial, self._suite.rehearsal(name), judged, pasted)
 
     def _attempts(self, name: str, definition: Statement) -> Iterator[_Attempt]:
         """As the notebook stands; then, while it fails, with each outside cause of failure taken away."""
@@ -96,32 +108,41 @@ class Judge:
             attempt = self._attempt(name, definition, statements, list(borrowed))
             yield replace(attempt, fair=borrowed == wrong and bool(attempt.result.judged_with))
 
-    def _attempt(self, name: str, definition: Statement, statements: list[Statement], borrowed: list[str]) -> _Attempt:
-        loaded = self._session.load(statements)
-        limits, oracle = self._assignment.limits, self._suite.oracles[name]
+    def _caller(self, name: str, statements: list[Statement], borrowed: list[str]) -> tuple[Answer, Lending]:
+        limits = self._assignment.limits
         lending = Lending({other: self._suite.oracles[other].reference for other in borrowed}, limits)
-        forbidden = set(self._assignment.forbidden) - set(self._assignment.exercises[name].allowed)
         spent = 0.0
 
         def answer(arguments: list[Any]) -> Reply:
             nonlocal spent
-            reply = self._session.call(name, arguments, forbidden, borrowed, lending)
-            spent += reply.seconds
-            if spent > limits.exercise_seconds:
-                raise Stopped(f"was stopped after {count(limits.exercise_seconds, 'second')} in all", timed_out=True)
+            self._session.load(statements)
+            try:
+                reply = self._session.call(name, arguments, self._forbidden(name), borrowed, lending)
+                spent += reply.seconds
+                if spent > limits.exercise_seconds:
+                    raise Stopped(f"was stopped after {count(limits.exercise_seconds, 'second')} in all", True)
+            except Stopped:
+                self._session.close()
+                raise
             return reply
 
+        return answer, lending
+
+    def _forbidden(self, name: str) -> set[str]:
+        return set(self._assignment.forbidden) - set(self._assignment.exercises[name].allowed)
+
+    def _attempt(self, name: str, definition: Statement, statements: list[Statement], borrowed: list[str]) -> _Attempt:
+        loaded = self._session.load(statements)
+        answer, lending = self._caller(name, statements, borrowed)
         right_calls = self._suite.rehearsal(name)
-        trial = Trial(oracle, answer)
+        trial = Trial(self._suite.oracles[name], answer)
         verdicts = self._suite.run(name, trial)
-        if offence := self._offence(trial, forbidden):
+        if offence := self._offence(trial, self._forbidden(name)):
             result = self._nothing(name, "forbidden", offence)
         else:
             result = self._scored(name, trial, verdicts)
         if result.status in {"wrong", "error"} and not trial.stopped:
             result.diagnosis = diagnose(trial, right_calls)
-        if trial.stopped:
-            self._session.close()
         may_stray = result.status in {"wrong", "error"} and (not result.diagnosis or definition.ignored_arguments)
         if may_stray and not trial.stopped and (stray := self._explain.stray_variables(definition, loaded)):
             result.status, result.message = "wrong", f"{stray} {result.message}"
@@ -134,11 +155,18 @@ class Judge:
                 "so that one bug costs only once."
             )
         result.code, result.first_line = definition.source[:_MAX_CODE_SHOWN], definition.line
-        return _Attempt(result, _changed_in_place(name, trial), finished=not trial.stopped)
+        result.failing_line = _failing_line(result, definition, trial, verdicts)
+        return _Attempt(result, _changed_in_place(name, trial), trial, borrowed)
 
     def _scored(self, name: str, trial: Trial, verdicts: list[Verdict]) -> ExerciseResult:
         checks = [
-            CheckResult(title=v.title, weight=v.weight, passed=not v.failure, message=self._words(v.failure))
+            CheckResult(
+                title=v.title,
+                weight=v.weight,
+                passed=not v.failure,
+                message=self._words(v.failure),
+                hint=_hint(v.failure),
+            )
             for v in verdicts
         ]
         points = self._assignment.exercises[name].points
@@ -200,6 +228,7 @@ class Judge:
         for broken in self._program.broken:
             if name in broken.binds:
                 result.code, result.first_line = broken.source[:_MAX_CODE_SHOWN], broken.first_line
+                result.failing_line = broken.line
         return result
 
     def _nothing(self, name: str, status: ExerciseStatus, message: str) -> ExerciseResult:
@@ -217,6 +246,24 @@ def _final_diagnosis(result: ExerciseResult, definition: Statement, parameters: 
     if not result.diagnosis and result.status == "wrong" and 0 < len(ignored) < len(parameters):
         return f"Your function never uses the value that it is given for {code_list(ignored)}."
     return result.diagnosis
+
+
+def _hint(failure: Failed | None) -> str:
+    """Without an exception's own message, into which a student could put the hidden input."""
+    if failure and (error := failure.error):
+        kind = error.type if error.type in vars(builtins) else "An error"
+        return f"{kind} was raised{f' in {place(error.cell, error.line)}' if error.cell else ''}."
+    return failure.hint if failure else ""
+
+
+def _failing_line(result: ExerciseResult, definition: Statement, trial: Trial, verdicts: list[Verdict]) -> int | None:
+    places = []
+    if result.status == "forbidden":
+        places = [(use.cell, use.line) for call in trial.calls if (use := call.reply.library)]
+    for error in (verdict.failure.error for verdict in verdicts if verdict.failure and verdict.failure.error):
+        places += [(error.cell, error.line), (error.from_cell, error.from_line)]
+    lines = range(definition.line, definition.line + definition.source.count("\n") + 1)
+    return next((line for cell, line in places if cell == definition.cell and line in lines), None)
 
 
 def _is_own_stub(error: Raised | None, name: str) -> bool:

@@ -16,8 +16,8 @@ from lingrade.suite.oracle import Call, Case, Oracle
 class Failed(BaseException):
     """Ends a test against the student. Not an Exception, so that a suite's `except` cannot swallow it."""
 
-    def __init__(self, message: str = "", error: Raised | None = None) -> None:
-        self.message, self.error = message, error
+    def __init__(self, message: str = "", error: Raised | None = None, hint: str = "") -> None:
+        self.message, self.error, self.hint = message, error, hint
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Trial:
             reply = self.answer(case.arguments)
         except Stopped as stopped:
             self.stopped = stopped
-            raise Failed(f"Your function {stopped}.") from None
+            raise Failed(f"Your function {stopped}.", hint=f"Your function {stopped}.") from None
         self.calls.append(Call(self.test, case, exact, reply))
         if reply.error:
             raise Failed(error=reply.error)
@@ -75,7 +75,7 @@ class Check:
         except Mismatch as mismatch:
             given = oracle.signature.bind(*args, **kwargs).arguments
             inputs = ", ".join(_describe_argument(name, value) for name, value in given.items())
-            raise Failed(f"With {inputs or 'no arguments'}: {mismatch}") from None
+            raise Failed(f"With {inputs or 'no arguments'}: {mismatch}", hint=mismatch.hint) from None
 
 
 def _describe_argument(name: str, value: Any) -> str:

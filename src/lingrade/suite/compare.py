@@ -11,13 +11,17 @@ import numpy as np
 
 from lingrade.config import Tolerance
 from lingrade.sandbox.codec import Opaque
-from lingrade.text import code_list, count, printable
+from lingrade.text import code_list, count, printable, sentence
 
 RESULT = "the result"
 
 
 class Mismatch(Exception):
-    """The message is for the student."""
+    """The message is for the student. The hint says as much as it can without a hidden value."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.hint = sentence(hint or message)
 
 
 def conform(actual: Any, expected: Any, label: str = RESULT) -> Any:
@@ -57,7 +61,9 @@ def select(actual: Any, expected: Any, part: str | int) -> tuple[Any, Any, str]:
 def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str = RESULT) -> None:
     for name, item, right in leaves(conform(actual, expected, label), expected, label):
         if (wrong := _wrong(item, right, tolerance)).any():
-            raise Mismatch(f"{name} {_difference(item, right, wrong)}.")
+            raise Mismatch(
+                f"{name} {_difference(item, right, wrong)}.", f"{name} has the right form, but not the right value."
+            )
 
 
 def _is_exact(expected: Any) -> bool:
@@ -136,9 +142,9 @@ def _items(actual: Any, expected: Any, label: str) -> Iterator[tuple[Any, str, A
             raise _wrong_form(actual, expected, label)
         if missing := [repr(key) for key in expected if key not in actual]:
             found = f" It has {code_list(printable(repr(key), 30) for key in islice(actual, 6))}." if actual else ""
-            raise Mismatch(f"{label} has no key {code_list(missing)}.{found}")
+            raise Mismatch(f"{label} has no key {code_list(missing)}.{found}", f"{label} lacks a key.")
         if extra := [printable(repr(key), 30) for key in actual if key not in expected]:
-            raise Mismatch(f"{label} should not have the key {code_list(extra[:5])}.")
+            raise Mismatch(f"{label} should not have the key {code_list(extra[:5])}.", f"{label} has a key too many.")
         for key, right in expected.items():
             yield key, f"`{key}`", actual[key], right
         return

@@ -13,6 +13,7 @@ from lingrade.config import Tolerance
 from lingrade.errors import GraderFault
 from lingrade.sandbox import codec
 from lingrade.sandbox.replies import Raised, Reply
+from lingrade.suite.aids import Aids
 from lingrade.suite.catalogue import Variant
 
 # Inputs that depend on a student's earlier output would otherwise pile up for the whole run.
@@ -42,10 +43,13 @@ class Call:
 
 
 class Oracle:
-    def __init__(self, reference: Callable[..., Any], mistakes: list[Variant], tolerance: Tolerance) -> None:
-        self.reference, self.tolerance = reference, tolerance
+    def __init__(
+        self, reference: Callable[..., Any], variants: list[Variant], tolerance: Tolerance, aids: Aids | None = None
+    ) -> None:
+        self.reference, self.tolerance, self.aids = reference, tolerance, aids or Aids()
         self.signature = inspect.signature(reference)
-        self.mistakes = mistakes
+        self.mistakes = [variant for variant in variants if variant.explanation]
+        self.alternatives = [variant for variant in variants if not variant.explanation]
         self._cases: dict[str, Case] = {}
 
     def case(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Case:

@@ -15,6 +15,7 @@ import pytest
 
 from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import GraderFault
+from lingrade.suite.aids import declared_aids
 from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.check import Check, Failed, Trial
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
@@ -128,13 +129,15 @@ class Suite:
         variants = load_catalogue(self._course.root, self._name)
         for variant in variants:
             self._require_exercise(variant.exercise, f"{variant.function.__module__}.{variant.function.__name__}")
+        for exercise_name in (aids := declared_aids(self._name)):
+            self._require_exercise(exercise_name, "A picture, valid_input or objection")
         module = importlib.import_module(f"reference.{assignment.reference}")
         oracles = {}
         for name, exercise in assignment.exercises.items():
             if not callable(getattr(module, name, None)):
                 raise GraderFault(f"reference/{assignment.reference}.py has no function `{name}`.")
-            mistakes = [variant for variant in variants if variant.exercise == name and variant.explanation]
-            oracles[name] = Oracle(getattr(module, name), mistakes, exercise.tolerance)
+            own = [variant for variant in variants if variant.exercise == name]
+            oracles[name] = Oracle(getattr(module, name), own, exercise.tolerance, aids.get(name))
         return oracles
 
     def _require_exercise(self, exercise: object, where: str) -> None:

@@ -1,0 +1,48 @@
+"""A digest of what an answer does on the hidden inputs: equal for two answers that go wrong in the same way."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lingrade.suite.compare import agree, as_numbers, describe
+from lingrade.suite.oracle import Call, Oracle
+
+_DIGITS = 5  # so that the order of a sum makes no difference
+
+
+def behaviour_of(name: str, calls: Sequence[Call], oracle: Oracle, stopped: str) -> str:
+    outcomes = {json.dumps(call.case.arguments): _outcome(call, oracle) for call in calls}
+    return hashlib.sha256(ascii([name, sorted(outcomes.items()), stopped]).encode()).hexdigest()
+
+
+def _outcome(call: Call, oracle: Oracle) -> str:
+    if error := call.reply.error:
+        return f"{error.type}: {error.message}"
+    return (
+        "right" if agree(call.reply.value, call.case.expected, oracle.tolerance) else ascii(_rounded(call.reply.value))
+    )
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return sorted((ascii(key), ascii(_rounded(item))) for key, item in value.items())
+    array = None if isinstance(value, tuple) else as_numbers(value)
+    if array is None:
+        if isinstance(value, tuple | list):
+            return [_rounded(item) for item in value]
+        return (
+            sorted(map(ascii, value))
+            if isinstance(value, set)
+            else value
+            if isinstance(value, str)
+            else describe(value)
+        )
+    array = array.astype(float)
+    largest = np.abs(array[np.isfinite(array)]).max(initial=0)
+    if largest < 1e-9:  # zero, but for rounding
+        largest = 1
+    scaled = np.nan_to_num(array / largest, nan=2, posinf=3, neginf=-3).round(_DIGITS) + 0.0
+    return array.shape, f"{largest:.{_DIGITS}g}", hashlib.sha256(scaled.tobytes()).hexdigest()

@@ -1,0 +1,106 @@
+"""Making a failing input small and round. It knows only arrays, lists, text and numbers."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+Arguments = list[Any]
+_Axis = tuple[int, int]  # which argument, and which of its axes
+
+
+def shrink(arguments: Arguments, usual: Sequence[Arguments], still_fails: Callable[[Arguments], bool]) -> Arguments:
+    """Goes below no size or count that occurs among the `usual` inputs, other than a size of 2."""
+
+    def improve(candidates: Iterator[Arguments]) -> bool:
+        nonlocal arguments
+        found = next(filter(still_fails, candidates), None)
+        arguments = found or arguments
+        return found is not None
+
+    # Axes that start out equally long are taken to be the same one, such as the rows of a table and of its targets.
+    linked: dict[int, list[_Axis]] = defaultdict(list)
+    for position, value in enumerate(arguments):
+        for axis, size in enumerate(shape_of(value)):
+            linked[size].append((position, axis))
+
+    for _ in range(2):  # fewer columns may allow fewer rows
+        for position in range(len(arguments)):
+            improve(_lower(arguments, position, [each[position] for each in usual]))
+        for _, axes in sorted(linked.items()):
+            position, axis = axes[0]
+            least = 1 if any(shape_of(each[position])[axis : axis + 1] == (1,) for each in usual) else 2
+            while improve(_fewer(arguments, axes, least)):
+                pass
+    for position in range(len(arguments)):
+        improve(_rounder(arguments, position))
+    return arguments
+
+
+def shape_of(value: Any) -> tuple[int, ...]:
+    if isinstance(value, np.ndarray):
+        return tuple(value.shape)
+    if isinstance(value, str):
+        return (len(value.split(" ")),)
+    return (len(value),) if isinstance(value, list) else ()
+
+
+def _fewer(arguments: Arguments, axes: list[_Axis], least: int) -> Iterator[Arguments]:
+    size = shape_of(arguments[axes[0][0]])[axes[0][1]]
+    for kept in _subsets(size, least):
+        smaller = list(arguments)
+        for position, axis in axes:
+            smaller[position] = _take(smaller[position], kept, axis)
+        yield smaller
+
+
+def _subsets(size: int, least: int) -> Iterator[list[int]]:
+    """The boldest cuts first, since most mistakes show on any few rows."""
+    for keep in range(least, min(size - 1, 4)):
+        yield list(range(keep))
+    pieces = 2
+    while size > least:
+        pieces = min(pieces, size)
+        for piece in range(pieces):
+            kept = [index for index in range(size) if index * pieces // size != pieces - 1 - piece]
+            if len(kept) >= least:
+                yield kept
+        if pieces >= min(size, 16):
+            return
+        pieces *= 2
+
+
+def _take(value: Any, kept: list[int], axis: int) -> Any:
+    if isinstance(value, str):
+        return " ".join(_take(value.split(" "), kept, axis))
+    return value.take(kept, axis) if isinstance(value, np.ndarray) else [value[index] for index in kept]
+
+
+def _lower(arguments: Arguments, position: int, usual: list[Any]) -> Iterator[Arguments]:
+    value = arguments[position]
+    if type(value) is int and value > 0:
+        least = max(1, min(each for each in usual if type(each) is int))
+        for lower in dict.fromkeys([least, least + 1, least + 2, least + 4, value // 2]):
+            if least <= lower < value:
+                yield _with(arguments, position, lower)
+
+
+def _rounder(arguments: Arguments, position: int) -> Iterator[Arguments]:
+    value = arguments[position]
+    if not isinstance(value, float) and not (isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.size):
+        return
+    array = np.asarray(value)
+    significant = [np.vectorize(lambda x, n=digits: float(f"{x:.{n}g}"))(array) for digits in (1, 2, 3, 4)]
+    for rounded in [array.round(0), array.round(1), significant[0], array.round(2), *significant[1:]]:
+        if np.array_equal(rounded, array):
+            return
+        # A new zero makes a special case, and a rate or a probability must stay one.
+        if ((rounded == 0) & (array != 0)).any() or (((array > 0) & (array < 1)).all() and (rounded >= 1).any()):
+            continue
+        rounded = (rounded + 0.0).astype(array.dtype)  # no -0.0
+        yield _with(arguments, position, rounded if isinstance(value, np.ndarray) else float(rounded))
+
+
+def _with(arguments: Arguments, position: int, value: Any) -> Arguments:
+    return [*arguments[:position], value, *arguments[position + 1 :]]

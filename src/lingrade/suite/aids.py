@@ -1,0 +1,62 @@
+"""What an author may declare beside a suite to make its feedback better. None of it can move a score."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Picture:
+    draw: Callable[..., str | None]
+    inputs: Callable[[], Iterable[tuple[Any, ...]]]
+
+
+@dataclass
+class Aids:
+    picture: Picture | None = None
+    is_valid: Callable[..., Any] | None = None
+    objection: Callable[..., str | None] | None = None
+
+
+# By the package that declared them, which is the assignment's, and the exercise.
+_declared: dict[tuple[str, str], Aids] = {}
+
+
+def picture(exercise: str, inputs: Callable[[], Iterable[tuple[Any, ...]]]) -> Callable[[_Function], _Function]:
+    """Marks `draw(figure, yours, right, *arguments)`, which returns the picture's description, or None for no picture.
+
+    It is drawn for the first of `inputs()` on which the student's answer visibly differs from the reference's.
+    """
+    return _declaring(exercise, "picture", lambda draw: Picture(draw, inputs))
+
+
+def valid_input(exercise: str) -> Callable[[_Function], _Function]:
+    """Marks `is_valid(*arguments)`, which says whether a shrunk example is still one that the exercise covers."""
+    return _declaring(exercise, "is_valid")
+
+
+def objection(exercise: str) -> Callable[[_Function], _Function]:
+    """Marks `object(answer, *arguments)`, which says what is wrong with an answer, or returns None.
+
+    Where many answers are right, this lets a failing input be shrunk.
+    """
+    return _declaring(exercise, "objection")
+
+
+def _declaring(exercise: str, kind: str, wrap: Callable[[Any], Any] = lambda f: f) -> Callable[[_Function], _Function]:
+    if not isinstance(exercise, str):
+        raise TypeError('name the exercise, as in @valid_input("r_squared")')
+
+    def declare(function: _Function) -> _Function:
+        package = ".".join(function.__module__.split(".")[:2])
+        setattr(_declared.setdefault((package, exercise), Aids()), kind, wrap(function))
+        return function
+
+    return declare
+
+
+def declared_aids(name: str) -> dict[str, Aids]:
+    """By exercise, once the assignment's suite has been imported."""
+    return {exercise: aids for (package, exercise), aids in _declared.items() if package == f"autograder.{name}"}
