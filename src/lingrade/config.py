@@ -35,6 +35,8 @@ _Count = Annotated[int, Field(ge=0, strict=True)]
 _Percent = Annotated[float, Field(ge=0, le=100, strict=True)]
 _Time = Annotated[datetime, BeforeValidator(_with_time_of_day)]
 
+FeedbackLevel = Literal["score", "hints", "full"]
+
 
 class _Data(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
@@ -96,6 +98,7 @@ class Assignment(_Data):
     forbidden: tuple[_Identifier, ...] = ()  # packages that a graded function may not call
     limits: Limits = Limits()
 
+    feedback: FeedbackLevel | None = None  # in place of the course's
     due: _Time | None = None
     late: LatePolicy | None = None  # in place of the course's
     extensions: dict[str, _Time] = {}  # by student
@@ -132,6 +135,7 @@ class Config(_Data):
     sandbox: Literal["auto", "strict", "portable"] = "auto"
     preload: tuple[str, ...] = ()  # modules to import once, before any submission
 
+    feedback: FeedbackLevel = "full"
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None  # of every time that names none
     late: LatePolicy = LatePolicy()
     categories: dict[str, Category] = {"homework": Category()}

@@ -13,7 +13,7 @@ from lingrade.intake import built_cells
 
 _PACKAGE = Path(__file__).resolve().parent
 # Policy is applied on reading: moving a deadline must rerun no code.
-NOT_FOR_GRADING = {"title", "due", "late", "extensions", "excused", "groups", "category", "weight"}
+NOT_FOR_GRADING = {"title", "feedback", "due", "late", "extensions", "excused", "groups", "category", "weight"}
 
 
 def course_digest(course: Course, name: str) -> str:

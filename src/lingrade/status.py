@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from lingrade.course import Course
-from lingrade.feedback import has_page, page_is_current
+from lingrade.feedback import Pages
 from lingrade.grades import Grade, read_grades
 from lingrade.text import count, some
 
@@ -53,6 +53,7 @@ def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
         steps.append(f"See that the right work was graded, for {some(flagged)}: lingrade history {name} STUDENT")
     if waiting:
         return steps
-    if stale := [g for g in grades if has_page(course, name, g) and not page_is_current(course, name, g)]:
+    pages = Pages(course, name)
+    if stale := [grade for grade in grades if pages.is_due(grade) and not pages.is_current(grade)]:
         steps.append(f"Write {count(len(stale), 'feedback page')}: lingrade feedback {name}")
     return steps if pending else [*steps, f"Export the grades, if you have not: lingrade export {name}"]

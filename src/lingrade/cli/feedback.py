@@ -27,7 +27,10 @@ def run_feedback(course: "Course", name: str, release: bool = False) -> None:
     from lingrade.terminal import say, show_grades
 
     exchange = find_exchange(course) if release else None
-    grades = write_feedback(course, name)
+    written = write_feedback(course, name)
+    grades = written.grades
+    for warning in written.warnings:
+        say(warning, "yellow")
     say(f"Wrote {count(len(grades), 'page')}: {course.student_folder('feedback', '<student>', name) / name}.html")
     students = [grade.student for grade in grades]
     with course.locked():

@@ -2,7 +2,7 @@
 
 import json
 import time
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,6 +10,12 @@ from lingrade.cli.common import CourseFolder, Name, open_course, warn_misplaced
 
 if TYPE_CHECKING:
     from lingrade.course import Course
+
+_INTERNAL: dict[str, Any] = {
+    "format": True,
+    "basis": True,
+    "exercises": {"__all__": {"sketch": True, "behaviour": True, "checks": {"__all__": {"hint"}}}},
+}
 
 
 def grade(
@@ -61,6 +67,6 @@ def run_grade(
         say(warning, "yellow")
     warn_misplaced(course)
     if as_json:
-        print(json.dumps([result.model_dump(exclude={"format", "basis"}) for result in run.results], indent=1))
+        print(json.dumps([result.model_dump(exclude=_INTERNAL) for result in run.results], indent=1))
     if any(result.status == "not_graded" for result in run.results):
         raise typer.Exit(1)

@@ -32,7 +32,7 @@ class FeedbackZip:
 
 
 def feedback_zip(course: Course, name: str, lms: str) -> FeedbackZip:
-    grades = write_feedback(course, name)
+    grades = write_feedback(course, name).grades
     listed = defaultdict(list)
     for student in sorted(everyone(course).keys() - {grade.student for grade in grades}):
         listed["Left out, with nothing handed in"].append(student)

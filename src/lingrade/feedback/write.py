@@ -1,0 +1,109 @@
+"""Writing the pages, and telling whether a page still says what it should."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+from lingrade.comments import read_group_comments
+from lingrade.course import Course
+from lingrade.feedback.pictures import Drawing, Request, draw_all
+from lingrade.feedback.priorities import priorities
+from lingrade.files import write_if_changed
+from lingrade.grades import Grade, read_grades
+from lingrade.intake import built_cells
+from lingrade.notebook.parse import names_defined
+from lingrade.reveal import level_of, revealed
+
+_HEAD_BYTES = 2000
+
+
+@dataclass(frozen=True)
+class Written:
+    grades: list[Grade]  # of those who got a page
+    warnings: list[str]
+
+
+def write_feedback(course: Course, name: str) -> Written:
+    with course.locked():
+        pages = Pages(course, name)
+        # Work that is not graded gets a page too, so that an older page with an older score does not go out.
+        grades = [grade for grade in read_grades(course, name).values() if pages.is_due(grade)]
+        return Written(grades, pages.write(grades))
+
+
+def page_path(course: Course, name: str, student: str) -> Path:
+    return course.student_folder("feedback", student, name) / f"{name}.html"
+
+
+class Pages:
+    """Of one assignment. Hold the lock."""
+
+    def __init__(self, course: Course, name: str) -> None:
+        self._course, self._name, self._level = course, name, level_of(course, name)
+        self._comments = read_group_comments(course, name)
+
+    def is_due(self, grade: Grade) -> bool:
+        return bool(grade.author) or grade.overridden or page_path(self._course, self._name, grade.student).exists()
+
+    def is_current(self, grade: Grade) -> bool:
+        try:
+            with open(page_path(self._course, self._name, grade.student), "rb") as page:
+                return self._stamp(grade).encode() in page.read(_HEAD_BYTES)
+        except FileNotFoundError:
+            return False
+
+    def write(self, grades: list[Grade]) -> list[str]:
+        """Returns warnings."""
+        from lingrade.pages import template
+
+        course, name, page = self._course, self._name, template("feedback.html")
+        drawings = draw_all(course, name, dict.fromkeys(r for grade in grades for r in self._sketches(grade).values()))
+        for grade in grades:
+            result, comments = grade.result and revealed(course, name, grade.result), self._group_comments(grade)
+            pictures: dict[str, Drawing] = {title: drawings[each] for title, each in self._sketches(grade).items()}
+            content = page.render(
+                course=course.config,
+                assignment=course.assignment(name),
+                level=self._level,
+                grade=replace(grade, result=None),
+                result=result,
+                comments=comments,
+                pictures={title: picture for title, picture in pictures.items() if picture.source},
+                priorities=priorities(grade, result, comments) if result and self._level != "score" else [],
+                asked=self._asked if grade.parts else {},
+                stamp=self._stamp(grade),
+            )
+            write_if_changed(page_path(course, name, grade.student), content.encode(errors="replace"))
+        return sorted({drawing.failure for drawing in drawings.values() if drawing.failure})
+
+    def _sketches(self, grade: Grade) -> dict[str, Request]:
+        exercises = grade.result.exercises if grade.result and self._level == "full" else {}
+        return {name: (name, each.sketch.input, each.sketch.answer) for name, each in exercises.items() if each.sketch}
+
+    def _group_comments(self, grade: Grade) -> dict[str, str]:
+        exercises = grade.result.exercises if grade.result and self._level != "score" else {}
+        return {name: text for name, exercise in exercises.items() if (text := self._comments.on(name, exercise))}
+
+    @cached_property
+    def _asked(self) -> dict[str, str]:
+        """The text that comes just before each answer in the handout."""
+        parts = self._course.assignment(self._name).points.keys()
+        return {
+            part: text.source
+            for text, cell in pairwise(built_cells(self._course, "release", self._name))
+            if text.kind == "markdown" and not text.grade_id
+            for part in parts & (names_defined(cell.source) if cell.kind == "code" else {cell.grade_id})
+        }
+
+    def _stamp(self, grade: Grade) -> str:
+        """Stands in a page's head for all that the page says."""
+        result = grade.result and revealed(self._course, self._name, grade.result).model_dump(exclude={"basis"})
+        facts = [
+            replace(grade, result=None, cautions=(), occasions={}),
+            result,
+            self._level,
+            self._group_comments(grade),
+        ]
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -1,0 +1,62 @@
+"""People's text as HTML that can run nothing, load nothing and lead nowhere."""
+
+import html
+import re
+from functools import cache, lru_cache
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+_LONGEST_MARKDOWN, _LONGEST_FORMULA = 20_000, 2000
+_MACRO = re.compile(r"\\((re)?new|def|let|Declare)")  # one that calls itself twice would never finish
+_ELEMENTS = re.compile(
+    r"m(ath|row|[ion]|text|space|frac|sqrt|root|style|su[bp]|subsup|under|over|underover|table|t[rd])"
+)
+_ATTRIBUTES = {"display", "displaystyle", "accent", "stretchy", "fence", "form", "mathvariant", "linethickness"}
+_ATTRIBUTES |= {"columnalign", "movablelimits"}
+
+
+def prose(text: str) -> Markup:
+    """Escaped first; then `backticks` become code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+@lru_cache(maxsize=256)
+def markdown(text: str) -> Markup:
+    """With $formulas$, as MathML. HTML, links and images stay as they were typed."""
+    if len(text) > _LONGEST_MARKDOWN:
+        return Markup('<p class="verbatim">{}</p>').format(text)
+    return Markup(_parser().render(text))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("js-default", {"breaks": True}).disable(["link", "image", "autolink", "reference"])
+    dollarmath_plugin(parser, allow_labels=False, allow_space=False, double_inline=True, renderer=_formula)
+    # The page's own outline must not depend on what someone typed.
+    parser.add_render_rule("heading_open", lambda *_: "<p><strong>")
+    parser.add_render_rule("heading_close", lambda *_: "</strong></p>")
+    return parser
+
+
+def _formula(latex: str, options: dict[str, Any]) -> str:
+    try:
+        if len(latex) <= _LONGEST_FORMULA and not _MACRO.search(latex):
+            return _mathml(convert_to_element(latex, display="block" if options["display_mode"] else "inline"))
+    except Exception:  # it raises what it likes on malformed LaTeX
+        pass
+    return f"<code>{escape(latex)}</code>"
+
+
+def _mathml(element: Element) -> str:
+    tag = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
+    kept = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
+    if tag == "mspace" and re.fullmatch(r"[0-2](\.\d+)?em", width := element.get("width", "")):
+        kept["width"] = width
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in kept.items())
+    content = f"{escape(html.unescape(element.text or ''))}{''.join(map(_mathml, element))}"
+    return f"<{tag}{attributes}>{content}</{tag}>"
