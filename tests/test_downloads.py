@@ -237,6 +237,12 @@ def test_one_clear_date_settles_the_order_of_day_and_month():
         read_times(["02/03/26 21:26"])
 
 
+def test_brightspace_may_leave_out_the_space_before_the_time(desk):
+    desk.enrol().collect({"50311-7702 - N0123456 - Ada Quill- 2 March, 2026 926 PM - hw1 - final.ipynb": "a"})
+    assert desk.submitted() == {"ada/hw1 - final.ipynb": "a"}
+    assert desk.attempts("ada")[0].time == EVENING
+
+
 def test_brightspace_writes_the_time_without_a_colon(desk):
     desk.collect({f"1-7 - Ada - Mar 2, 2026 {clock} - hw1.ipynb": clock for clock in ("120 PM", "1205 AM", "1120 AM")})
     assert [f"{attempt.time:%H:%M}" for attempt in desk.attempts("1")] == ["00:05", "11:20", "13:20"]

@@ -13,7 +13,7 @@ def collect(
     name: Name,
     download: Annotated[
         Path | None,
-        typer.Argument(metavar="[ZIP or DIR]", help="A download or a notebook. Without it, nbgrader's exchange."),
+        typer.Argument(metavar="ZIP or DIR", help="A download or a notebook. Without it, nbgrader's exchange."),
     ] = None,
     worksheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Moodle's grading worksheet, for emails, groups and times.")

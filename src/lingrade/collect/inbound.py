@@ -1,16 +1,19 @@
 """The exchange's inbound/ as a download. Students write what is there, so nothing in it is taken on trust."""
 
+import errno
 import os
 import re
 import stat
-import sys
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from dateutil import parser, tz
 
-from lingrade.archive import SUBMISSION, ArchiveError, open_entries
+from lingrade.archive import SUBMISSION, ArchiveError, Entry, open_entries
 from lingrade.collect.upload import Context, Download, Upload, is_kept, sent_by
 from lingrade.exchange import TIMESTAMP, Exchange
 
@@ -41,12 +44,15 @@ def _upload(folder: Path, student: str, time: datetime | None, context: Context)
     _check_owner(status.st_uid, student, context)
     upload = sent_by("username", student)
     with open_entries(folder, SUBMISSION) as entries:
-        upload.files = [(str(entry.path), entry) for entry in entries if is_kept(entry)]
+        # Unlike a walk by path, this one cannot be led elsewhere by a link that appears halfway.
+        files = [os.lstat(name, dir_fd=parent) for _, _, names, parent in os.fwalk(folder) for name in names]
+        inside = {(file.st_dev, file.st_ino) for file in files}
+        for entry in filter(is_kept, entries):
+            upload.files.append((str(entry.path), replace(entry, open=partial(_open_if_among, inside, entry))))
     if TIMESTAMP not in dict(upload.files):
         raise _Refused(f"It has no {TIMESTAMP}, so `nbgrader submit` has not finished with it.")
     # nbgrader leaves the folder open to everyone, and a hard link keeps its file's owner.
-    files = [os.lstat(os.path.join(parent, name)) for parent, _, names in os.walk(folder) for name in names]
-    if any(file.st_uid != status.st_uid for file in files):
+    if any(file.st_uid != status.st_uid and (file.st_uid or file.st_nlink > 1) for file in files):
         raise _Refused("It holds files that belong to another account.")
 
     # Unlike the time in the name, that of a file's last change cannot be set by its owner.
@@ -62,12 +68,21 @@ def _upload(folder: Path, student: str, time: datetime | None, context: Context)
     return upload
 
 
+def _open_if_among(files: set[tuple[int, int]], entry: Entry) -> IO[bytes]:
+    stream = entry.open()
+    status = os.fstat(stream.fileno())
+    if (status.st_dev, status.st_ino) not in files:
+        stream.close()
+        raise OSError(errno.ESTALE, "it was replaced meanwhile")
+    return stream
+
+
 def _check_owner(uid: int, student: str, context: Context) -> None:
     """Where every student's container runs as one account, the owner says nothing."""
-    if sys.platform == "win32" or uid == 0:
-        return
-    import pwd
+    import pwd  # Windows has neither this nor an exchange
 
+    if uid == 0:
+        return
     owner, named = f"user {uid}", None
     with suppress(KeyError):
         owner = pwd.getpwuid(uid).pw_name

@@ -132,7 +132,8 @@ class Matcher:
             return earlier, _Proof.EARLIER
         elif len(by_name) != 1:
             self._unmatched(
-                person, f"{' and '.join(sorted(by_name))} have that name" if by_name else "Not on the roster"
+                person,
+                f"{' and '.join(sorted(by_name))} have that name" if by_name else "No id or name on the roster fits",
             )
         elif self._is_another_sender(other := self._senders.get(min(by_name))):
             self._unmatched(person, f"{min(by_name)} has that name, but already has the work of {other}")

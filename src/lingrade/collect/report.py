@@ -64,6 +64,8 @@ def general_notes(download: Download, has_roster: bool, has_worksheet: bool) -> 
     yield from download.notes
     if download.source in _NO_TIMES and not any(upload.time for upload in download.uploads):
         yield _NO_TIMES[download.source]
+    if download.source == "canvas" and has_roster:
+        yield "For group work it names one member only: list the `groups` in grading_config.py."
     if late := sum(bool(upload.marked_late) for upload in download.uploads):
         yield f"{count(late, 'attempt')} marked late."
     if not has_roster:
@@ -79,35 +81,29 @@ def explain_choice(
     config: Config, student: str, record: Attempts, offered: Sequence[Attempt], counted_before: int | None
 ) -> str | None:
     """Why an attempt counts, unless it is plainly the latest. `offered` are those in the download."""
-    counted, last = record.get(record.counted), newest(config, offered)
-    if not counted or not last:
+    counted, other = record.get(record.counted), newest(config, offered)
+    if not counted or not other:
         return None
-    if last.notebook != counted.notebook:
-        other = last
-        if not last.notebook:
-            why = "cannot be graded"
-        elif record.chosen:
-            why = "is not the one that staff chose"
-        elif is_rewrite(last, counted):
-            why = "is the same folder of the exchange, edited afterwards"
-        else:
-            why = (
-                "is older"
-                if is_older(config, last, counted)
-                else "was collected before it, and no time tells them apart"
-            )
-    else:
-        rivals = [a for a in record.attempts if a.notebook not in ("", counted.notebook)]
-        rivals = [a for a in rivals if a.number == counted_before or (a in offered and not counted_before)]
-        rivals = [a for a in rivals if a.source == BY_HAND or not is_older(config, a, counted)]
-        if not rivals:
+    if other.notebook == counted.notebook:
+        displaced = [a for a in record.attempts if a.number == counted_before] or offered
+        rivals = [a for a in displaced if a.notebook not in ("", counted.notebook)]
+        if not (rivals := [a for a in rivals if a.source == BY_HAND or not is_older(config, a, counted)]):
             return None
         other = rivals[-1]
-        why = "is kept" if other.source == BY_HAND else "was collected before it, and no time tells them apart"
-    return (
-        f"{student}: {describe(counted)} counts; {describe(other)} {why}. "
-        f"To count that one: --use {shlex.quote(f'{student}={other.number}')}"
-    )
+    start = f"{student}: {describe(counted)} counts; {describe(other)}"
+    if not other.notebook:
+        return f"{start} cannot be graded."
+    if other.source == BY_HAND:
+        why = "is kept"
+    elif record.chosen:
+        why = "is not the one that staff chose"
+    elif is_rewrite(other, counted):
+        why = "is the same folder of the exchange, edited afterwards"
+    elif is_older(config, other, counted):
+        why = "is older"
+    else:
+        why = "was collected before it, and no time tells them apart"
+    return f"{start} {why}. To count that one: --use {shlex.quote(f'{student}={other.number}')}"
 
 
 def describe(attempt: Attempt) -> str:

@@ -34,7 +34,7 @@ def collect(
 ) -> Report:
     """Without a path, from the exchange; unless all that is asked is to count other attempts."""
     course.assignment(name)
-    report, chosen = Report("nothing was collected."), parse_uses(uses)
+    report, chosen = Report("no download was read."), parse_uses(uses)
     with course.locked():
         if path or worksheet or matches or not chosen:
             roster = read_roster(course)

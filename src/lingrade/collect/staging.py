@@ -14,6 +14,7 @@ from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.intake import read_submission
 from lingrade.intake.handout import load_handout
+from lingrade.text import count
 
 _FAULTS_OF_THE_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EILSEQ, errno.EINVAL}
 
@@ -77,7 +78,7 @@ def refuse_another_assignment(course: Course, name: str, title: str, staged: Seq
             fitting = sum(bool(examine(course, other, folder)[0]) for folder in faulty)
             if 2 * fitting > len(staged):
                 raise UserError(
-                    f"{title} looks like {other}, not {name}: so do {fitting} of its {len(staged)} submissions. "
+                    f"{title} looks like {other}, not {name} ({fitting} of {count(len(staged), 'submission')}). "
                     f"Nothing was changed. Collect it with `lingrade collect {other}`."
                 )
 

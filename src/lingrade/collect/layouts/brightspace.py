@@ -6,8 +6,8 @@ from contextlib import suppress
 from lingrade.collect.times import UnclearTime, read_times
 from lingrade.collect.upload import Context, Listing, Upload, below, sent_by
 
-_WITHIN = r"(?:(?! - ).)"  # any character up to the next dash
-_NAME = re.compile(rf"(\d+)-\d+ - (.+?) - ({_WITHIN}*\d{{4}}(?! - )\D{{1,5}}\d{_WITHIN}*)(?: - (.+))?")
+_WITHIN = r"(?:(?! ?- ).)"  # any character up to the next dash
+_NAME = re.compile(rf"(\d+)-\d+ - (.+?) ?- ({_WITHIN}*\d{{4}}(?! ?- )\D{{1,5}}\d{_WITHIN}*)(?: - (.+))?")
 _CLOCK = re.compile(r"(?<=\s)(\d{1,2})[:_.h]?(\d\d)(?=\D*$)")
 
 
