@@ -7,6 +7,7 @@ from downloads import PDF, ROSTER, notebook
 
 from lingrade.collect.times import UnclearTime, read_times
 from lingrade.errors import UserError
+from lingrade.overrides import TOTAL, Occasion, Override, add_override, read_overrides
 from lingrade.roster import Student
 
 EVENING = datetime(2026, 3, 2, 21, 26)
@@ -140,6 +141,26 @@ def test_an_id_of_one_kind_does_not_match_another_kind(desk):
     assert desk.collect({"Di Vane_731_assignsubmission_file/hw1.ipynb": "d"}).unmatched
     assert len(desk.collect({"vanedi_4022_88317_hw1.ipynb": "d", "quillada_9_88318_hw1.ipynb": "e"}).unmatched) == 2
     assert desk.submitted() == {}
+
+
+def test_work_under_an_id_that_turns_out_to_be_anothers_is_moved_aside(desk):
+    files = {"Di Vane_731_assignsubmission_file/hw1.ipynb": "d"}
+    desk.collect(files)
+    report = desk.enrol([Student(id="731", first_name="Ada", last_name="Quill"), Student(id="di")]).collect(files)
+    assert report.missing == ["731", "di"]
+    desk.collect(files, matches=["731=di"])
+    assert desk.submitted() == {"di/hw1.ipynb": "d"}
+
+
+def test_a_roster_refiles_a_groups_other_members_too(desk):
+    files = {"submission_12/hw1.ipynb": "b", "submission_metadata.yml": METADATA}
+    desk.collect(files)
+    assert desk.attempts("007")[0].partners == ["cy@example.edu"]
+    add_override(desk.course, "hw1", "cy@example.edu", Override(what=TOTAL, reason="ill", value=1, occasion=Occasion()))
+    desk.enrol().collect(files)
+    assert desk.attempts("bo")[0].partners == ["cy_d"]
+    assert read_overrides(desk.course, "hw1", "cy_d").entries[0].reason == "ill"
+    assert not [name for name in desk.files() if "@" in name or "007" in name]
 
 
 def test_a_roster_of_bare_ids_matches_where_most_of_the_class_fits(desk):
