@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
+from lingrade.check.aids import AidsProbe
 from lingrade.check.files import file_problems
 from lingrade.check.mutants import Mutant, ReferenceSource
 from lingrade.check.probes import Batch, Probe, Report, TrivialAnswers
@@ -51,6 +52,7 @@ def check(
         }
 
     tasks: list[Task[Report]] = [*_answer_tasks(course, name, exercises, variants, secrets)]
+    tasks += map(AidsProbe, exercises)
     mutants: list[Mutant] = []
     if with_mutants:
         reference = ReferenceSource(course, name)

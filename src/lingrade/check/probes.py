@@ -17,7 +17,7 @@ from lingrade.suite.compare import as_numbers
 from lingrade.suite.oracle import Call, Oracle
 
 Expectation = Literal["right", "nothing", "explained", "caught"]
-Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived"]
+Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived", "aid"]
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,14 @@ class Report:
     fault: str | None = None
 
 
-@dataclass(frozen=True)
-class _UnderSecrets:
-    secrets: dict[str, str]  # by label
-
+class Reporting:
     def not_graded(self, cause: object) -> Report:
         return Report(fault=str(cause))
+
+
+@dataclass(frozen=True)
+class _UnderSecrets(Reporting):
+    secrets: dict[str, str]  # by label
 
     def _each_secret(self, bench: Bench) -> Iterator[str]:
         for label, secret in self.secrets.items():
@@ -104,16 +106,13 @@ class TrivialAnswers(_UnderSecrets):
 
 
 @dataclass(frozen=True)
-class Batch:
+class Batch(Reporting):
     """Tasks on the same inputs. In one worker, the reference and the mistakes run on each input only once."""
 
     tasks: tuple[Probe | TrivialAnswers, ...]
 
     def perform(self, bench: Bench) -> Report:
         return Report(tuple(miss for task in self.tasks for miss in task.perform(bench).misses))
-
-    def not_graded(self, cause: object) -> Report:
-        return Report(fault=str(cause))
 
 
 def _reply(answer: Callable[[list[Any]], Any], arguments: list[Any]) -> Reply:
