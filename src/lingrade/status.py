@@ -49,7 +49,7 @@ def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
     answers = {(grade.author, what) for grade in pending for what, part in grade.parts.items() if part.score is None}
     if answers:
         steps.append(f"Mark {count(len(answers), 'answer')}: lingrade mark {name}")
-    if flagged := [grade.student for grade in grades if grade.result and grade.result.flags and not grade.overridden]:
+    if flagged := [grade.student for grade in grades if grade.is_flagged]:
         steps.append(f"See that the right work was graded, for {some(flagged)}: lingrade history {name} STUDENT")
     if waiting:
         return steps

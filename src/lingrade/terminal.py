@@ -106,6 +106,8 @@ def show_grades(name: str, grades: Collection["Grade"]) -> None:
         say("Pending means that a person has yet to give a mark.")
     if number := statuses["not_graded"]:
         say(f"NOT GRADED, or changed since: {count(number, 'submission')}. Run `lingrade grade {name}`.", "bold red")
+    if flagged := [grade.student for grade in grades if grade.is_flagged]:
+        say(f"Flagged when graded, as `lingrade history {name} STUDENT` explains: {some(flagged)}.", "yellow")
     show_cautions(name, grades)
 
 

@@ -92,7 +92,7 @@ def _as_notebook(page: bytes) -> bytes:
     shown = {"text/html": _body(page), "text/plain": _as_plain_text(page).decode()}
     output = {"output_type": "display_data", "metadata": {}, "data": shown}
     source = "# Your feedback is below. Running this cell would clear it."
-    cell = {"cell_type": "code", "metadata": {}, "execution_count": None, "source": source, "outputs": [output]}
+    cell: object = {"cell_type": "code", "metadata": {}, "execution_count": None, "source": source, "outputs": [output]}
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}  # or Jupyter asks for one
     return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": metadata, "cells": [cell]}).encode()
 

@@ -41,7 +41,8 @@ def as_xlsx(rows: Sequence[Sequence[Value]]) -> bytes:
     return signed(content.getvalue())
 
 
-def _set(cell: Cell, value: Value) -> Cell:
+def _set(cell: object, value: Value) -> Cell:
+    assert isinstance(cell, Cell)  # none is merged
     if not isinstance(value, str):
         cell.value = value
     elif value:

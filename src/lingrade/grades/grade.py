@@ -39,6 +39,11 @@ class Grade:
     cautions: tuple[str, ...] = ()  # for staff
     occasions: dict[str, Occasion] = field(default_factory=dict)  # of each thing that can be overridden
 
+    @property
+    def is_flagged(self) -> bool:
+        """The score may be for the wrong file, or for part of one."""
+        return bool(self.result and self.result.flags and self.status != "excused" and not self.overridden)
+
     def total(self, parts: Iterable[str]) -> float | None:
         """Before any penalty."""
         scores = [self.parts[part].score for part in parts]

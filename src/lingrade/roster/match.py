@@ -18,8 +18,8 @@ def fold(value: str) -> str:
 
 def ids_of(student: Student) -> dict[str, str]:
     """By kind, in the form in which they are compared."""
-    ids = {"id": student.id, "email": student.email, **student.other_ids}
-    return {kind: fold(value) for kind, value in ids.items() if value}
+    ids = [("id", student.id), ("email", student.email), *student.other_ids.items()]
+    return {kind: fold(value) for kind, value in ids if value}
 
 
 def with_download_ids(course: Course, student: Student) -> Student:

@@ -33,7 +33,8 @@ def update_roster(course: Course, listed: ClassList, replace: bool = False, rena
     refuse(listed.name, faults + list(_ambiguities(found)))
 
     after: dict[int, Student] = {}
-    kept_ids, renamed = {}, {}
+    kept_ids: dict[str, str] = {}
+    renamed: dict[str, str] = {}
     for line, row in listed.students.items():
         old = found[line][0] if found[line] else row
         keeps = old.id in in_use or not rename
