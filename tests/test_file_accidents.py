@@ -194,7 +194,7 @@ GRADED = {
         for export in (from_jupyter, from_colab, from_vs_code)
         for state, draft, written in [("finished", with_habits(), ANSWERS), ("nothing written", solved(), BLANK)]
     },
-    "export in UTF-16": Graded({"hw1.txt": from_colab(GREEK).decode().replace("\n", "\r\n").encode("utf-16")}),
+    "export in UTF-16": Graded({"hw1.txt": from_colab(GREEK).decode().replace("\n", " \r\n").encode("utf-16")}),
     "export beside the handout": Graded({"hw1.ipynb": UNTOUCHED, "a.py": from_colab(finished())}, flag="`a.py`"),
     "plain script": Graded({"hw1.py": PLAIN.encode()}, written=BLANK),
     "plain script with prose": Graded(

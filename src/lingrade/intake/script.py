@@ -25,7 +25,7 @@ _REMARK = re.compile(r'(?:^|(?<=\s))#+(.*)|"""([\s\S]*?)"""|\'\'\'([\s\S]*?)\'\'
 
 
 def script_parts(script: str, handout: Sequence[Cell]) -> list[Part]:
-    script = re.sub(r"\r\n?", "\n", script) + "\n"
+    script = "".join(f"{line.rstrip()}\n" for line in re.split(r"\r\n?|\n", script))
     if "# jupyter:" in script[:50]:  # jupytext comments out magics, and has a second way to mark cells
         script = re.sub(r"(?m)^( *)# (%time )", r"\1\2", script)
         script = re.sub(r"(?m)^# (?:\+( \[\w+\].*| \w+=.*)?|-)$", r"# %%\1", script)
@@ -94,7 +94,7 @@ def _released_spans(kind: str, lines: list[str], handout: Sequence[Cell]) -> Ite
         if wanted and (kind == "code" or cell.kind != "code"):
             by_first_line[wanted[0]].append((wanted, cell))
     numbers = [number for number, line in enumerate(lines) if not _is_blank(line)]
-    filled = [lines[number].rstrip() for number in numbers]
+    filled = [lines[number] for number in numbers]
     position = 0
     while position < len(filled):
         step = 1
