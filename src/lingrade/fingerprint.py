@@ -18,14 +18,14 @@ NOT_FOR_GRADING = {"title", "feedback", "due", "late", "extensions", "excused", 
 
 def course_digest(course: Course, name: str) -> str:
     """The secret, the settings, the handout, the suite and as much of the reference as the suite uses."""
-    return _digest(list(_facts(course, name).values()), course.root, _suite_files(course, name))
+    return _digest(list(_facts(course, name).values()), course.root, suite_files(course, name))
 
 
 def course_parts(course: Course, name: str) -> dict[str, str]:
     """A digest for each thing that goes into `course_digest`, to tell later which of them changed."""
     root = course.root
     facts = {what: _digest(fact, root, []) for what, fact in _facts(course, name).items()}
-    return facts | {path.relative_to(root).as_posix(): _digest("", root, [path]) for path in _suite_files(course, name)}
+    return facts | {path.relative_to(root).as_posix(): _digest("", root, [path]) for path in suite_files(course, name)}
 
 
 def _facts(course: Course, name: str) -> dict[str, object]:
@@ -52,23 +52,29 @@ def _digest(facts: object, root: Path, files: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def _suite_files(course: Course, name: str) -> set[Path]:
+def suite_files(course: Course, name: str) -> set[Path]:
     root = course.root
     shared = [*files_under(root / "autograder"), *files_under(root / "reference")]
     others = [root / "autograder" / other for other in course.config.assignments if other != name]
-    waiting = [
+    files = [
         *files_under(root / "autograder" / name),
         root / "autograder" / "conftest.py",
         *_module_files(root, f"reference.{course.assignment(name).reference}"),
         # Any module may read a data file.
         *(path for path in shared if path.suffix != ".py" and not any(map(path.is_relative_to, others))),
     ]
+    return with_imports(root, files)
+
+
+def with_imports(root: Path, files: Iterable[Path]) -> set[Path]:
+    """Those that exist, and the modules under `root` that they import, however indirectly."""
+    waiting = list(files)
     found: set[Path] = set()
     while waiting:
         path = waiting.pop()
         if path not in found and path.is_file():
             found.add(path)
-            waiting.extend(file for module in _imported(root, path) for file in _module_files(root, module))
+            waiting.extend(file for module in imported(root, path) for file in _module_files(root, module))
     return found
 
 
@@ -80,7 +86,7 @@ def _module_files(root: Path, module: str) -> Iterator[Path]:
         yield folder / "__init__.py"
 
 
-def _imported(root: Path, path: Path) -> Iterator[str]:
+def imported(root: Path, path: Path) -> Iterator[str]:
     try:
         nodes = ast.walk(ast.parse(path.read_bytes())) if path.suffix == ".py" else iter(())
     except (SyntaxError, ValueError):  # grading will report it
