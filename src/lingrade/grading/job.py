@@ -29,6 +29,8 @@ class Setup:
     name: str
     secret: str
     handout: tuple[Cell, ...]
+    user: int | None = None  # for root: students' code runs under this id, and the course must be closed to it
+    hidden: tuple[str, ...] = ()  # paths to keep from students' code, besides the course
 
 
 @dataclass(frozen=True)

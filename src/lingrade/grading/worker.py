@@ -10,7 +10,6 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
-from lingrade.course import Course
 from lingrade.errors import GraderFault, UserError
 from lingrade.grading.job import READY, Setup, Task
 from lingrade.sandbox.launch import Launcher, open_launcher
@@ -28,7 +27,7 @@ def work(connection: Connection, setup: Setup) -> None:
     os.dup2(2, 1)  # a suite's prints must not end up in the JSON on standard output
     threading.Thread(target=_follow_parent, args=(lambda: _leave(launcher),), daemon=True).start()
     try:
-        settings = _sandbox_settings(setup.course, setup.name)
+        settings = _sandbox_settings(setup)
         launcher = open_launcher(settings, portable=setup.course.config.sandbox == "portable")
         _serve(connection, setup, launcher, settings)
     except (EOFError, ConnectionError):
@@ -68,14 +67,16 @@ def _serve(connection: Connection, setup: Setup, launcher: Launcher, settings: S
     with_suite(setup.course, setup.name, setup.secret, take_jobs)
 
 
-def _sandbox_settings(course: Course, name: str) -> Settings:
-    assignment = course.assignment(name)
+def _sandbox_settings(setup: Setup) -> Settings:
+    course = setup.course
+    assignment = course.assignment(setup.name)
     return Settings(
         preload=list(course.config.preload),
         forbidden=list(assignment.forbidden),
-        hidden=[str(course.root), str(_PACKAGE), str(template_root())],
+        hidden=[str(course.root), str(_PACKAGE), str(template_root()), *setup.hidden],
         memory_mb=assignment.limits.memory_mb,
         disk_mb=assignment.limits.disk_mb,
+        user=setup.user,
     )
 
 

@@ -2,5 +2,5 @@
 
 Outside, in the grader:  launch, process, replies, watchdog
 Inside, beside the student's code:  zygote, confine, readable, syscalls, child, namespace, libraries
-Both:  codec, wire, scratch, settings
+Both:  account, codec, wire, scratch, settings
 """

@@ -15,7 +15,7 @@ from lingrade.sandbox.readable import import_folders, readable_paths
 from lingrade.sandbox.settings import FILES, SYSCALLS, Settings
 from lingrade.sandbox.syscalls import compile_filter
 
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
 _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION_3 = 0x20080522
 _BPF_INSTRUCTION_BYTES = 8
@@ -56,6 +56,11 @@ class Confinement:
 
 def signal_when_parent_dies(signal: int) -> None:
     _prctl(_PR_SET_PDEATHSIG, signal)
+
+
+def adopt_orphans() -> None:
+    """Whatever a child starts then stays among this process's descendants."""
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 
 def _ruleset(hidden: list[Path], scratch: Path) -> landlock.RulesetFd | None:

@@ -17,7 +17,7 @@ import platformdirs
 import psutil
 
 from lingrade.errors import GraderFault
-from lingrade.sandbox import scratch
+from lingrade.sandbox import account, scratch
 from lingrade.sandbox.settings import FILES, SYSCALLS, Settings
 from lingrade.sandbox.wire import Wire
 
@@ -145,6 +145,8 @@ class ForkingLauncher(Launcher):
         def kill() -> None:
             with contextlib.suppress(psutil.Error):
                 process.kill()
+            if self._settings.user is not None:  # a process that it forked would hold the pipe open
+                account.kill_descendants(self._zygote.pid)
 
         return Child(process, wire, self._scratch, kill, reap=lambda: int(self._exchange(b"reap")))
 
@@ -166,7 +168,11 @@ class ForkingLauncher(Launcher):
 
 
 def open_launcher(settings: Settings, portable: bool) -> Launcher:
-    return ForkingLauncher(settings) if sys.platform == "linux" and not portable else Launcher(settings)
+    if sys.platform == "linux" and not portable:
+        return ForkingLauncher(settings)
+    if settings.user is not None:
+        raise GraderFault("The portable sandbox cannot run students' code as another user.")
+    return Launcher(settings)
 
 
 def _new_scratch() -> Path:

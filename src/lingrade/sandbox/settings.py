@@ -15,3 +15,4 @@ class Settings:
     hidden: list[str]  # folders that must stay unreadable even where they lie among the libraries
     memory_mb: int
     disk_mb: int
+    user: int | None = None  # root may name an id, of user and group, for students' code to run under

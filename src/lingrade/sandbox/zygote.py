@@ -14,8 +14,8 @@ import traceback
 from pathlib import Path
 from typing import NoReturn
 
-from lingrade.sandbox import scratch
-from lingrade.sandbox.confine import Confinement, signal_when_parent_dies
+from lingrade.sandbox import account, scratch
+from lingrade.sandbox.confine import Confinement, adopt_orphans, signal_when_parent_dies
 from lingrade.sandbox.settings import Settings
 
 
@@ -43,6 +43,9 @@ def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
     watch = child.warm_up(settings)
     scratch.empty(folder)
     confinement = Confinement(settings, folder)
+    if settings.user is not None:
+        account.share(folder, settings.user)
+        adopt_orphans()
     gc.freeze()  # or each child's first collection would copy every page
     control.send(json.dumps(confinement.not_enforced).encode())
 
@@ -51,7 +54,9 @@ def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
         if (pid := os.fork()) == 0:
             try:
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
-                signal_when_parent_dies(signal.SIGKILL)
+                if settings.user is not None:
+                    account.become(settings.user, settings.hidden)
+                signal_when_parent_dies(signal.SIGKILL)  # only now: a change of user clears it
                 if os.getppid() == parent:
                     control.close()
                     child.limit_resources(settings)
@@ -68,6 +73,8 @@ def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
         finally:
             os.kill(pid, signal.SIGKILL)
             _, status = os.waitpid(pid, 0)
+            if settings.user is not None:  # or a leftover could swap links into the folder while root empties it
+                account.reap_descendants()
         scratch.empty(folder)
         control.send(b"%d" % os.waitstatus_to_exitcode(status))
 
