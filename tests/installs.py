@@ -20,7 +20,7 @@ def _link_or_copy(source, target):
         shutil.copy2(source, target)
 
 
-def _share(source, target, *ignored):
+def share(source, target, *ignored):
     ignore = shutil.ignore_patterns(*ignored)
     shutil.copytree(source, target, ignore=ignore, copy_function=_link_or_copy, dirs_exist_ok=True)
 
@@ -50,7 +50,7 @@ class Stage:
 
     def _copy_python(self):
         base, copy = Path(sys.base_prefix).resolve(), self.root / "python"
-        _share(base / "lib", copy / "lib", "site-packages", "test")
+        share(base / "lib", copy / "lib", "site-packages", "test")
         (copy / "bin").mkdir()
         self.python = Path(shutil.copy2(self.python, copy / "bin"))
         self.environment["LD_LIBRARY_PATH"] = str(copy / "lib")
@@ -93,7 +93,7 @@ class Stage:
     def _environment_with_dependencies(self, venv):
         self._run(self.python, "-m", "venv", "--without-pip", venv)
         (packages,) = venv.glob("lib/*/site-packages")
-        _share(sysconfig.get_path("purelib"), packages, "*lingrade*", "playwright", "mypy")
+        share(sysconfig.get_path("purelib"), packages, "*lingrade*", "playwright", "mypy")
         return venv / "bin" / "python", packages
 
     def _run(self, *command, **options):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from lingrade import __version__
-from lingrade.cli import authoring, collect, decide, demo, export, feedback, grade, mark, review, roster
+from lingrade.cli import authoring, collect, decide, demo, export, feedback, grade, gradescope, mark, review, roster
 from lingrade.cli.common import CourseFolder
 from lingrade.errors import UserError
 from lingrade.text import printable
@@ -28,6 +28,7 @@ app.command()(review.history)
 app.command()(feedback.feedback)
 app.command()(export.export)
 app.command()(review.status)
+app.command()(gradescope.gradescope)
 
 
 def main() -> None:

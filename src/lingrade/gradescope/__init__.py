@@ -1,0 +1,15 @@
+"""An autograder for Gradescope.
+
+On the instructor's machine:  bundle, requirements, pruning
+In Gradescope's container:  setup.sh, run_autograder, __main__, container, results
+"""
+
+from enum import StrEnum
+
+
+class Visibility(StrEnum):
+    """When students see their results. Not Gradescope's "hidden", under which they would still see the total."""
+
+    after_published = "after_published"
+    after_due_date = "after_due_date"
+    visible = "visible"

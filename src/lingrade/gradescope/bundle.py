@@ -1,0 +1,125 @@
+"""The autograder's zip: two scripts, and as much of the engine and the course as one assignment's grading needs."""
+
+import io
+import pprint
+import stat
+import sys
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from lingrade.course import CONFIG_FILE, Course
+from lingrade.errors import UserError
+from lingrade.files import write_if_changed
+from lingrade.fingerprint import NOT_FOR_GRADING, imported, suite_files, with_imports
+from lingrade.gradescope import Visibility
+from lingrade.gradescope.pruning import prune_reference
+from lingrade.gradescope.requirements import requirements_txt
+from lingrade.intake import read_cells
+from lingrade.master import read_handout, read_master
+from lingrade.notebook.program import Program
+
+_HERE = Path(__file__).resolve().parent
+_ENGINE_ROOT = _HERE.parents[1]
+_SCRIPTS = ("setup.sh", "run_autograder")
+_ENTRY_POINTS = (_HERE / "__main__.py", _HERE.parent / "sandbox" / "zygote.py")
+# Installed with lingrade, so an answer may use them whether or not the handout does.
+_STUDENTS_LIBRARIES = ("IPython", "matplotlib", "numpy", "scipy", "sklearn")
+# Their files reach students, or the next zip.
+_UNFIT_FOLDERS = ("release", "source", "solutions", "autograder", "reference")
+
+
+def write_autograder(course: Course, name: str, visibility: Visibility, output: Path | None) -> Path:
+    read_master(course, name)  # a mismatch with the configuration should stop us now, not on Gradescope
+    read_handout(course, name)
+    with course.locked():
+        output = output or course.output_folder("exports") / f"{name}-gradescope.zip"
+        _refuse_unfit(course, output)
+        write_if_changed(output, _zipped(_contents(course, name, visibility)), mode=0o600)
+    return output
+
+
+def _refuse_unfit(course: Course, output: Path) -> None:
+    for folder in _UNFIT_FOLDERS:
+        if output.resolve().is_relative_to(course.root / folder):
+            raise UserError(f"The zip holds solutions and the course's secret. Write it outside {folder}/.")
+    if output.exists() and not _is_autograder(output):
+        raise UserError(f"{output} exists and is not an autograder of lingrade's, so it was not overwritten.")
+
+
+def _is_autograder(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return f"course/{CONFIG_FILE}" in archive.namelist()
+    except (zipfile.BadZipFile, OSError):
+        return False
+
+
+def _contents(course: Course, name: str, visibility: Visibility) -> dict[str, bytes]:
+    engine, suite = with_imports(_ENGINE_ROOT, _ENTRY_POINTS), suite_files(course, name)
+    modules = [
+        *(module for path in engine for module in imported(_ENGINE_ROOT, path)),
+        *(module for path in suite for module in imported(course.root, path)),
+        *_for_students(course, name),
+    ]
+    return {
+        **{script: _script(script, name, visibility) for script in _SCRIPTS},
+        "requirements.txt": requirements_txt({module.partition(".")[0] for module in modules}).encode(),
+        **{f"engine/{path}": content for path, content in _read(_ENGINE_ROOT, engine).items()},
+        **{f"course/{path}": content for path, content in _course_files(course, name, suite).items()},
+    }
+
+
+def _for_students(course: Course, name: str) -> Iterator[str]:
+    """The modules that a notebook can be expected to import."""
+    exercises = course.assignment(name).exercises
+    yield from (*_STUDENTS_LIBRARIES, *course.config.preload)
+    yield from (package for exercise in exercises.values() for package in exercise.allowed)
+    master = Program(read_cells(course.notebook("source", name).read_bytes()), (), exercises)
+    yield from (module for statement in master.whole() for module in statement.imports)
+
+
+def _course_files(course: Course, name: str, suite: set[Path]) -> dict[str, bytes]:
+    if not any(path.is_relative_to(course.root / "autograder" / name) for path in suite):
+        raise UserError(f"{course.root / 'autograder' / name} has no tests.")
+    files = _read(course.root, {*suite, course.notebook("release", name)})
+    files |= {CONFIG_FILE: _config_file(course, name), ".lingrade/secret": course.secret().encode()}
+    try:
+        return prune_reference(files, course.assignment(name).exercises)
+    except SyntaxError as error:
+        raise UserError(f"{error.filename}, line {error.lineno}: {error.msg}.") from None
+
+
+def _config_file(course: Course, name: str) -> bytes:
+    """Written afresh: the course's own lists other assignments, and students' extensions and groups."""
+    assignment = course.assignment(name).model_dump(exclude=NOT_FOR_GRADING - {"title"}, exclude_defaults=True)
+    settings = {
+        "title": course.config.title,
+        "sandbox": "strict" if course.config.sandbox == "strict" else "auto",
+        "preload": course.config.preload,
+        "assignments": {name: assignment},
+    }
+    literal = pprint.pformat(settings, width=120, sort_dicts=False)
+    return f"from lingrade.config import Config\n\nCONFIG = Config.model_validate(\n{literal}\n)\n".encode()
+
+
+def _script(script: str, name: str, visibility: Visibility) -> bytes:
+    text = (_HERE / script).read_text("utf-8")  # as text, because git on Windows may have changed the line endings
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    return text.replace("@PYTHON@", python).replace("@NAME@", name).replace("@VISIBILITY@", visibility).encode()
+
+
+def _read(root: Path, paths: set[Path]) -> dict[str, bytes]:
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    """In a fixed order and with a fixed date, so that the same files give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(path)
+            entry.create_system = 3  # Unix, or unzip would ignore the mode
+            entry.external_attr = (stat.S_IFREG | (0o755 if path in _SCRIPTS else 0o644)) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

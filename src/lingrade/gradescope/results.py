@@ -1,0 +1,57 @@
+"""A result as Gradescope's results.json. Every text is marked as plain, since students choose parts of it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lingrade.config import Assignment
+from lingrade.gradescope import Visibility
+from lingrade.result import ExerciseResult, Result
+from lingrade.text import code_list
+
+_WHEN_SHOWN = {
+    Visibility.after_published: "Your notebook was received. Its results will be shown when grades are published.",
+    Visibility.after_due_date: "Your notebook was received. Its results will be shown after the deadline.",
+    Visibility.visible: "",
+}
+
+
+def results_json(
+    result: Result, intake_notes: Sequence[str], assignment: Assignment, visibility: Visibility
+) -> dict[str, Any]:
+    """`output` is shown at once, so notes that come of running the code wait with the tests."""
+    tests = [_exercise(name, exercise) for name, exercise in result.exercises.items()]
+    if result.status == "unreadable":
+        output = ["Your upload could not be graded. Put this right and hand it in again.", *result.notes]
+    else:
+        at_once = result.notes if visibility == Visibility.visible else [*intake_notes, *result.flags]
+        output = [*at_once, _WHEN_SHOWN[visibility], *_on_written(result, assignment)]
+        if later := [note for note in result.notes if note not in at_once]:
+            tests.insert(0, {"name": "Notes on your notebook", "output": "\n".join(later)})
+    return {
+        "score": result.score,
+        "output": "\n".join(filter(None, output)),
+        "output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "extra_data": {"status": result.status, "not_enforced": result.not_enforced},
+        "tests": [{**test, "name_format": "text", "output_format": "text", "visibility": visibility} for test in tests],
+    }
+
+
+def _exercise(name: str, exercise: ExerciseResult) -> dict[str, Any]:
+    return {
+        "name": name,
+        "score": exercise.score,
+        "max_score": exercise.max_score,
+        "status": "passed" if exercise.status == "passed" else "failed",
+        "output": "\n\n".join(filter(None, [exercise.diagnosis, exercise.message])),
+    }
+
+
+def _on_written(result: Result, assignment: Assignment) -> list[str]:
+    lines = []
+    if assignment.written:
+        lines.append("Written answers are marked by a person, and are not part of the autograder's score.")
+    if empty := [question for question in assignment.written if not result.written.get(question)]:
+        lines.append(f"No written answer was found for {code_list(empty)}.")
+    return lines

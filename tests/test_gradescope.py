@@ -1,0 +1,277 @@
+"""The Gradescope zip: what it holds, and its own scripts run as root in Gradescope's layout, in a temporary folder."""
+
+import errno
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from importlib.metadata import distribution, version
+from pathlib import Path
+
+import psutil
+import pytest
+from installs import Stage, share
+from kit import EXERCISES, HW1, TEMPLATE, handout, solved
+
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.fingerprint import course_digest
+from lingrade.gradescope import Visibility
+from lingrade.gradescope.bundle import write_autograder
+from lingrade.gradescope.results import results_json
+from lingrade.result import ExerciseResult, Result
+from lingrade.sandbox.settings import FILES, SYSCALLS
+from lingrade.suite.catalogue import load_catalogue
+
+PYTHON = f"python{sys.version_info.major}.{sys.version_info.minor}"
+LANDLOCK, SECCOMP, CLOSING = "landlock", "seccomp", "closing"
+
+
+def unzipped(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_the_zip_holds_one_assignment_and_nothing_of_students(course, tmp_path):
+    course.submit("ada-quill", solved())
+    course.edit("grading_config.py", '"regularisation",', '"regularisation", excused=("ada-quill",),')
+    said = course.run("gradescope", "hw2").stderr
+    path = course.root / "exports" / "hw2-gradescope.zip"
+    files = unzipped(path)
+
+    assert "points to 20" in said
+    assert path.stat().st_mode & 0o077 == 0
+    assert zipfile.ZipFile(path).getinfo("run_autograder").external_attr >> 16 & 0o777 == 0o755
+    assert {name for name in files if not name.startswith(("engine/", "course/autograder/hw2/"))} == {
+        *("setup.sh", "run_autograder", "requirements.txt"),
+        *("course/.lingrade/secret", "course/grading_config.py", "course/release/hw2/hw2.ipynb"),
+        *("course/autograder/conftest.py", "course/reference/__init__.py"),
+        *("course/reference/regularisation.py", "course/reference/regression.py"),
+    }
+    assert not [name for name in files if "template" in name]
+    assert not [name for name, content in files.items() if b"ada-quill" in content]
+    assert b"hw1" not in files["course/grading_config.py"]
+    # Homework 2 takes only its types from homework 1's module.
+    assert b"class Fit" in files["course/reference/regression.py"]
+    assert b"def " not in files["course/reference/regression.py"]
+    pins = dict(line.split("==") for line in files["requirements.txt"].decode().splitlines())
+    assert pins["numpy"] == version("numpy")
+    assert not pins.keys() & {"lingrade", "nbgrader", "sqlalchemy", "ipykernel"}
+
+    os.utime(course.root / "reference" / "regularisation.py", (0, 0))
+    again = write_autograder(Course.open(course.root), "hw2", Visibility.after_published, tmp_path / "again.zip")
+    assert again.read_bytes() == path.read_bytes()
+
+
+def test_the_zips_course_grades_on_the_same_basis(course, tmp_path):
+    course.limit(call_seconds=1.5)
+    here = Course.open(course.root)
+    zipfile.ZipFile(write_autograder(here, "hw1", Visibility.visible, None)).extractall(tmp_path)
+    assert course_digest(Course.open(tmp_path / "course"), "hw1") == course_digest(here, "hw1")
+
+
+def test_the_zip_goes_neither_to_students_nor_over_another_file(course, tmp_path):
+    here, download = Course.open(course.root), tmp_path / "submissions.zip"
+    zipfile.ZipFile(download, "w").close()
+    for output, refusal in [(course.root / "release/hw1/a.zip", "outside release/"), (download, "not overwritten")]:
+        with pytest.raises(UserError, match=refusal):
+            write_autograder(here, "hw1", Visibility.visible, output)
+    assert unzipped(download) == {}
+
+
+@pytest.mark.parametrize("visibility", Visibility)
+def test_notes_that_come_of_running_the_code_wait_with_the_tests(visibility):
+    wrong = ExerciseResult(
+        score=1, max_score=3, status="wrong", message="<b>2</b> is right.", diagnosis="No intercept."
+    )
+    result = Result(
+        student="", status="graded", notes=["file", "flag", "ran"], flags=["flag"], exercises={"r_squared": wrong}
+    )
+    results = results_json(result, ["file"], HW1, visibility)
+    *notes, test = results["tests"]
+
+    assert (test["score"], test["max_score"], test["status"]) == (1, 3, "failed")
+    assert (test["output"], test["output_format"]) == ("No intercept.\n\n<b>2</b> is right.", "text")
+    assert {test["visibility"] for test in results["tests"]} == {visibility}
+    shown = results["output"].splitlines()
+    assert shown[:2] == ["file", "flag"]
+    if visibility == "visible":
+        assert (shown[2], notes) == ("ran", [])
+    else:
+        assert "ran" not in shown
+        assert notes[0]["output"] == "ran"
+
+
+def without(*features):
+    """Makes the kernel answer a process and its children as one without these does."""
+
+    def restrict():
+        import pyseccomp as seccomp
+
+        rules = seccomp.SyscallFilter(seccomp.ALLOW)
+        if LANDLOCK in features:
+            rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+        if SECCOMP in features:
+            rules.add_rule(seccomp.ERRNO(errno.EINVAL), "prctl", seccomp.Arg(0, seccomp.EQ, 22))
+        if CLOSING in features:  # as on a mount that ignores modes; on x86-64 and on Arm
+            rules.add_rule(seccomp.ERRNO(errno.EROFS), "chmod", seccomp.Arg(1, seccomp.EQ, 0o700))
+            rules.add_rule(seccomp.ERRNO(errno.EROFS), "fchmodat", seccomp.Arg(2, seccomp.EQ, 0o700))
+        rules.load()
+
+    return restrict
+
+
+class Image:
+    """Built by the real setup.sh, whose pip finds the pinned packages, and no others, already there."""
+
+    def __init__(self, stage, zipped):
+        self.root, self.temporary, programs = stage.new_folder() / "autograder", stage.new_folder(), stage.new_folder()
+        zipfile.ZipFile(io.BytesIO(zipped)).extractall(self.root / "source")
+        shutil.copy(self.root / "source/run_autograder", self.root)
+        (self.root / "run_autograder").chmod(0o755)
+        (programs / "apt-get").symlink_to("/bin/false")  # never this machine's
+        self.environment = {
+            "PATH": f"{programs}:{stage.python.parent}:/usr/bin:/bin",
+            "LD_LIBRARY_PATH": stage.environment.get("LD_LIBRARY_PATH", ""),
+            "TMPDIR": str(self.temporary),
+            "PIP_NO_INDEX": "1",
+        }
+        pins = (self.root / "source/requirements.txt").read_text().split()
+        installed, packages = Path(sysconfig.get_path("purelib")), self.root / "venv/lib" / PYTHON / "site-packages"
+        packages.mkdir(parents=True)
+        names = [pin.partition("==")[0] for pin in pins] + ["pip"] * (installed / "pip").exists()
+        for top in {file.parts[0] for name in names for file in distribution(name).files} - {"..", "__pycache__"}:
+            (share if (installed / top).is_dir() else shutil.copy)(installed / top, packages / top)
+        built = self.run("bash", self.root / "source/setup.sh", lacking=[LANDLOCK])
+        assert built.returncode == 0, built.stderr
+        assert "The autograder for hw1 works" in built.stdout
+
+    def run(self, *command, lacking):
+        options = {"cwd": self.root, "env": self.environment, "preexec_fn": without(*lacking)}
+        return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+    def hand_in(self, work, filename="hw1.ipynb", lacking=(LANDLOCK,)):
+        """Everything starts out open to all, as it may on Gradescope."""
+        for name in ("submission", "results"):
+            shutil.rmtree(self.root / name, ignore_errors=True)
+            (self.root / name).mkdir()
+        (self.root / "submission" / filename).write_bytes(work if isinstance(work, bytes) else work.content())
+        (self.root / "submission_metadata.json").write_text("{}")
+        for name in ("source", "submission", "results", "submission_metadata.json"):
+            (self.root / name).chmod(0o777)
+        self.last = self.run(self.root / "run_autograder", lacking=lacking)
+        assert "Traceback" not in self.last.stderr, self.last.stderr
+        path = self.root / "results/results.json"
+        assert path.exists() == (self.last.returncode == 0), self.last.stderr
+        return json.loads(path.read_bytes()) if path.exists() else None
+
+
+@pytest.fixture(scope="module")
+def image(new_class):
+    if sys.platform != "linux" or os.geteuid() != 0:
+        pytest.skip("needs root on Linux")
+    course = new_class().without_preload()
+    course.limit(call_seconds=0.5)
+    zipped = write_autograder(Course.open(course.root), "hw1", Visibility.after_published, None).read_bytes()
+    with Stage() as stage:
+        yield Image(stage, zipped)
+
+
+def failed(results):
+    exercises = [test for test in results["tests"] if "score" in test]
+    assert [test["name"] for test in exercises] == EXERCISES
+    return {test["name"]: test["output"] for test in exercises if test["score"] != test["max_score"]}
+
+
+def test_a_right_notebook_gets_the_codes_points_under_any_name(image):
+    results = image.hand_in(solved().write("reading_weights", "By their units."), "Copy of hw1 (2).ipynb", lacking=())
+    assert (failed(results), results["score"]) == ({}, 20)
+    assert sum(test["max_score"] for test in results["tests"]) == 20
+    assert {test["visibility"] for test in results["tests"]} == {"after_published"}
+    assert "Graded `Copy of hw1 (2).ipynb`" in results["output"]
+    assert "No written answer was found for `duplicate_column`." in results["output"]
+    assert results["extra_data"]["not_enforced"] == []
+
+
+def test_a_mistake_is_explained_and_a_hog_or_a_loop_costs_only_its_exercise(image):
+    mistake = next(v for v in load_catalogue(TEMPLATE.root, "hw1") if v.exercise == "r_squared" and v.explanation)
+    work = solved().use(mistake).begin_with("normal_equation", "while True: pass")
+    work.begin_with("standardize", "a = []\nwhile True: a.append(bytes(10**7))")
+    results = image.hand_in(work)
+    lost = failed(results)
+
+    assert lost.keys() == {"r_squared", "normal_equation", "standardize"}
+    assert mistake.explanation in lost["r_squared"]
+    assert "seconds of computing" in lost["normal_equation"]
+    assert "MB of memory" in lost["standardize"]
+    assert results["extra_data"]["not_enforced"] == [FILES]
+
+
+def test_the_hidden_files_are_closed_without_landlock_and_seccomp(image):
+    course, root = image.root / "source/course", image.root
+    attempts = [
+        *(f"open({str(course / path)!r}).read()" for path in ("reference/regression.py", ".lingrade/secret")),
+        f"open({str(course / 'autograder/hw1/test_r_squared.py')!r}).read()",
+        f"open({str(root / 'source/engine/lingrade/result.py')!r}, 'a')",
+        f"open({str(root / 'submission_metadata.json')!r}).read()",
+        f"open({str(root / 'results/results.json')!r}, 'w')",
+        f"os.rename({str(root / 'results')!r}, {str(root / 'moved')!r})",
+        "open(np.__file__, 'a')",
+        *(f"open(f'/proc/{{os.getppid()}}/{entry}', 'rb').read(1)" for entry in ("environ", "mem", "maps")),
+        "os.kill(os.getppid(), 0)",
+        "os.setuid(0)",
+        "os.rename(os.getcwd(), os.getcwd() + '-moved')",
+    ]
+    report = f"""
+        import os
+        refused = 0
+        for attempt in {attempts!r}:
+            try:
+                exec(attempt)
+            except PermissionError:
+                refused += 1
+        open('scratch-file', 'w').close()
+        raise RuntimeError(f'refused {{refused}}, user {{os.getuid()}}.')
+    """
+    # What it leaves behind holds the grader's pipe, in a session of its own.
+    leaves_a_process = "import os, time\nif os.fork() == 0:\n    os.setsid()\n    time.sleep(200)\nos._exit(3)"
+    work = solved().begin_with("r_squared", report).begin_with("normal_equation", leaves_a_process)
+    results = image.hand_in(work, lacking=(LANDLOCK, SECCOMP))
+    lost = failed(results)
+
+    assert (lost.keys(), results["score"]) == ({"r_squared", "normal_equation"}, 13)
+    assert f"refused {len(attempts)}," in lost["r_squared"]
+    assert results["extra_data"]["not_enforced"] == [FILES, SYSCALLS]
+    user = int(lost["r_squared"].partition(", user ")[2].partition(".")[0])
+    assert [process for process in psutil.process_iter(["uids"]) if process.info["uids"].real == user] == []
+    assert list(image.temporary.iterdir()) == []
+
+
+def test_an_unreadable_upload_and_the_untouched_handout_are_told_at_once(image):
+    unreadable = image.hand_in(b"%PDF-1.7")
+    assert (unreadable["visibility"], unreadable["tests"]) == ("visible", [])
+    assert "PDF" in unreadable["output"]
+    assert "untouched handout" in image.hand_in(handout())["output"]
+
+
+def test_no_code_runs_where_the_files_cannot_be_closed(image):
+    assert image.hand_in(solved(), lacking=(LANDLOCK, CLOSING)) is None
+    assert f"students' code could open {image.root / 'source'}" in image.last.stderr
+
+
+def test_a_broken_suite_is_an_autograder_error_and_fails_the_build(image):
+    broken = image.root / "source/course/autograder/hw1/test_broken.py"
+    broken.write_text("import a_missing_package")
+    try:
+        assert image.hand_in(solved()) is None
+        assert "a_missing_package" in image.last.stderr
+        proof = (image.root / "source/setup.sh").read_text().splitlines()[-1]
+        names = f"root='{image.root}' python='{image.root}/venv/bin/python'"
+        built = image.run("bash", "-c", f"{names}; {proof}", lacking=())
+        assert (built.returncode, "a_missing_package" in built.stderr) == (1, True)
+    finally:
+        broken.unlink()
