@@ -75,6 +75,7 @@ class Result(BaseModel):
     flags: list[str] = []  # those of the notes that staff should look into
     exercises: dict[str, ExerciseResult] = {}
     written: dict[str, str] = {}  # the answer to each written question; empty where there is none
+    other_code: list[str] = []  # the student's statements besides the exercises' `code`, for comparing submissions
     not_enforced: list[str] = []  # what the sandbox could not prevent on this system
     basis: Basis = Basis()
 

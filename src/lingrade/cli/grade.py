@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _INTERNAL: dict[str, Any] = {
     "format": True,
     "basis": True,
+    "other_code": True,
     "exercises": {"__all__": {"sketch": True, "behaviour": True, "checks": {"__all__": {"hint"}}}},
 }
 

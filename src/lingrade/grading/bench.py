@@ -63,6 +63,7 @@ class Bench:
             flags=flags,
             exercises=exercises,
             written=written,
+            other_code=judge.other_code(),
             not_enforced=self.launcher.not_enforced(),
             basis=job.basis,
         )

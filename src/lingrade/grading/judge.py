@@ -66,6 +66,9 @@ class Judge:
                 best.result.diagnosis = _final_diagnosis(best.result, chosen[name], parameters)
         return self._results, notes
 
+    def other_code(self) -> list[str]:
+        return self._program.other_code([result.code for result in self._results.values()])
+
     def gather_evidence(self, gatherers: Mapping[str, Gatherer]) -> None:
         """Only once every score is settled, so that these further calls can change none."""
         for name, best in self._best.items():

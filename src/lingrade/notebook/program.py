@@ -10,6 +10,7 @@ from lingrade.notebook.parse import MAX_CELL_CHARACTERS, Broken, parse_cell
 from lingrade.notebook.statement import Statement
 
 MAX_CODE_CHARACTERS = 1_000_000
+_MOST_OTHER_CODE = 10_000  # characters, since a whole class's results are held in memory
 RESTORED = 0  # the cell number of the handout's imports and helpers, where the student deleted them
 
 
@@ -42,6 +43,17 @@ class Program:
 
     def is_students(self, statement: Statement) -> bool:
         return statement.source not in self._released
+
+    def other_code(self, answers: Collection[str]) -> list[str]:
+        """What the student wrote besides these answers. If it is too much, what the answers use comes first."""
+        own = [s for s in self.statements if self.is_students(s) and s.kind != "import"]
+        own.sort(key=lambda s: (s not in self.needed, s.kind != "definition"))
+        kept, room = [], _MOST_OTHER_CODE
+        for source in dict.fromkeys(part.source for parts in (own, self.broken) for part in parts):
+            if source not in answers and len(source) <= room:
+                kept.append(source)
+                room -= len(source)
+        return kept
 
     def whole(self) -> list[Statement]:
         """All that the student wrote, and of the handout only what that depends on."""
