@@ -19,7 +19,7 @@ def marked(cell, grade_id, grade, solution):
 
 def test_the_page_on_adding_exercises_can_be_followed(tmp_path):
     page = (ROOT / "docs/exercises.md").read_text("utf-8")
-    entry, reference, answer, self_check, suite = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    entry, reference, answer, self_check, suite, aids = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     course = Class(tmp_path)
     course.run("init", tmp_path)
     for folder in ("source", "release", "solutions", "reference", "autograder"):
@@ -33,6 +33,7 @@ def test_the_page_on_adding_exercises_can_be_followed(tmp_path):
         "grading_config.py": f"from lingrade.config import *\nCONFIG = Config(title='Text', assignments={{{entry}}})",
         "reference/text.py": reference,
         "autograder/words/test_word_counts.py": suite,
+        "autograder/words/aids.py": aids,
         "source/words/words.ipynb": nbformat.writes(new_notebook(cells=cells)),
     }
     for name, text in files.items():
@@ -47,5 +48,6 @@ def test_the_page_on_adding_exercises_can_be_followed(tmp_path):
     (tmp_path / "submitted/a/words/words.ipynb").write_bytes(draft.content())
     course.run("grade", "words")
     course.run("feedback", "words")
-    assert "Capitals are kept" in (tmp_path / "feedback/a/words/words.html").read_text("utf-8")
-    assert course.run("export", "-o", "-").stdout.splitlines()[1] == "a,,,,graded,2,2,0,2"
+    page = (tmp_path / "feedback/a/words/words.html").read_text("utf-8")
+    assert "Capitals are kept" in page and "See it for yourself" in page and "Your count of each word" in page
+    assert course.run("export", "-o", "-").stdout.splitlines()[1] == "a,,,,graded,2,2,0,2,40"
