@@ -46,8 +46,12 @@ def test_the_page_on_adding_exercises_can_be_followed(tmp_path):
     (tmp_path / "submitted/a/words").mkdir(parents=True)
     draft = Draft(Course.open(tmp_path), "words").answer("word_counts", code)
     (tmp_path / "submitted/a/words/words.ipynb").write_bytes(draft.content())
+    (tmp_path / "submitted/b/words").mkdir(parents=True)
+    draft.answer("word_counts", "def word_counts(s):\n    return {w: 1 for w in s.lower().split()}")
+    (tmp_path / "submitted/b/words/words.ipynb").write_bytes(draft.content())
     course.run("grade", "words")
     course.run("feedback", "words")
     page = (tmp_path / "feedback/a/words/words.html").read_text("utf-8")
-    assert "Capitals are kept" in page and "See it for yourself" in page and "Your count of each word" in page
+    assert "Capitals are kept" in page and "See it for yourself" in page
+    assert "Your count of each word" in (tmp_path / "feedback/b/words/words.html").read_text("utf-8")
     assert course.run("export", "-o", "-").stdout.splitlines()[1] == "a,,,,graded,2,2,0,2,40"
