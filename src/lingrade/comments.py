@@ -5,27 +5,44 @@ import hashlib
 from lingrade import store
 from lingrade.course import Course
 from lingrade.overrides import Decision
-from lingrade.result import ExerciseResult
+from lingrade.result import ExerciseResult, Result
 
 
 class GroupComment(Decision):
     """`what` is the exercise, and `reason` the comment; an empty one takes an earlier one back."""
 
     behaviour: str
-    codes: list[str]  # digests of the members' code, since a change to the suite gives every behaviour a new digest
+    # A change to the suite gives every behaviour a new digest. After one, and only then, members are known by their
+    # code: the same function may behave otherwise in a notebook that has other helpers.
+    codes: list[str]
+    graded_with: str = ""
 
 
 class GroupComments(store.Stored):
     entries: list[GroupComment] = []
 
-    def on(self, name: str, exercise: ExerciseResult) -> str:
+    def on(self, result: Result, name: str) -> str:
+        entry = self.entry_for(result, name)
+        return entry.reason if entry else ""
+
+    def entry_for(self, result: Result, name: str) -> GroupComment | None:
+        exercise = result.exercises[name]
         if not exercise.behaviour:
-            return ""
-        code = code_digest(exercise)
+            return None
+        code, grader = code_digest(exercise), graded_with(result)
         for entry in reversed(self.entries):
-            if entry.what == name and (entry.behaviour == exercise.behaviour or code in entry.codes):
-                return entry.reason
-        return ""
+            is_member = entry.behaviour == exercise.behaviour or (entry.graded_with != grader and code in entry.codes)
+            if entry.what == name and is_member:
+                return entry
+        return None
+
+    def standing(self) -> dict[str, GroupComment]:
+        """By behaviour."""
+        return {key: last for key, last in {each.behaviour: each for each in self.entries}.items() if last.reason}
+
+
+def graded_with(result: Result) -> str:
+    return f"{result.basis.course} {result.basis.engine}"
 
 
 def code_digest(exercise: ExerciseResult) -> str:

@@ -83,8 +83,9 @@ class Pages:
         return {name: (name, each.sketch.input, each.sketch.answer) for name, each in exercises.items() if each.sketch}
 
     def _group_comments(self, grade: Grade) -> dict[str, str]:
-        exercises = grade.result.exercises if grade.result and self._level != "score" else {}
-        return {name: text for name, exercise in exercises.items() if (text := self._comments.on(name, exercise))}
+        if not grade.result or self._level == "score":
+            return {}
+        return {name: text for name in grade.result.exercises if (text := self._comments.on(grade.result, name))}
 
     @cached_property
     def _asked(self) -> dict[str, str]:
