@@ -17,6 +17,13 @@ class GroupComment(Decision):
     codes: list[str]
     graded_with: str = ""
 
+    def covers(self, result: Result) -> bool:
+        exercise = result.exercises[self.what]
+        if not exercise.behaviour:
+            return False
+        regraded = self.graded_with != graded_with(result)
+        return exercise.behaviour == self.behaviour or (regraded and code_digest(exercise) in self.codes)
+
 
 class GroupComments(store.Stored):
     entries: list[GroupComment] = []
@@ -26,15 +33,7 @@ class GroupComments(store.Stored):
         return entry.reason if entry else ""
 
     def entry_for(self, result: Result, name: str) -> GroupComment | None:
-        exercise = result.exercises[name]
-        if not exercise.behaviour:
-            return None
-        code, grader = code_digest(exercise), graded_with(result)
-        for entry in reversed(self.entries):
-            is_member = entry.behaviour == exercise.behaviour or (entry.graded_with != grader and code in entry.codes)
-            if entry.what == name and is_member:
-                return entry
-        return None
+        return next((entry for entry in reversed(self.entries) if entry.what == name and entry.covers(result)), None)
 
     def standing(self) -> dict[str, GroupComment]:
         """By behaviour."""

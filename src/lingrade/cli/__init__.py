@@ -6,7 +6,21 @@ from typing import Annotated
 import typer
 
 from lingrade import __version__
-from lingrade.cli import authoring, collect, decide, demo, export, feedback, grade, gradescope, mark, review, roster
+from lingrade.cli import (
+    authoring,
+    collect,
+    comment,
+    decide,
+    demo,
+    export,
+    feedback,
+    grade,
+    gradescope,
+    mark,
+    report,
+    review,
+    roster,
+)
 from lingrade.cli.common import CourseFolder
 from lingrade.errors import UserError
 from lingrade.text import printable
@@ -26,6 +40,8 @@ app.command()(decide.override)
 app.command()(decide.void)
 app.command()(review.history)
 app.command()(feedback.feedback)
+app.command()(report.report)
+app.command()(comment.comment)
 app.command()(export.export)
 app.command()(review.status)
 app.command()(gradescope.gradescope)

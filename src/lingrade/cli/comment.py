@@ -1,0 +1,38 @@
+"""`lingrade comment`."""
+
+from typing import Annotated
+
+import typer
+
+from lingrade.cli.common import CourseFolder, Name, open_course
+from lingrade.errors import UserError
+from lingrade.text import count, some
+
+
+def comment(
+    context: typer.Context,
+    name: Name,
+    group: Annotated[str, typer.Argument(help="The group's id, from `lingrade report`.")],
+    text: Annotated[str | None, typer.Argument(help="What its students read. Markdown and $formulas$ work.")] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Take the group's comment back.")] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Write one comment for all the answers that go wrong in the same way."""
+    opened = open_course(context, course)
+    if (text is None) != clear:
+        raise UserError("Give either a comment or --clear.")
+    from lingrade.report.commenting import comment_on
+    from lingrade.reveal import level_of
+    from lingrade.terminal import say
+
+    done = comment_on(opened, name, group, text)
+    who = count(len(done.students), "student") + (f" ({some(done.students)})" if done.students else "")
+    if clear:
+        say(f"Took the comment on {done.exercise} back from {who}.")
+    else:
+        say(f"The comment on {done.exercise} goes to {who}, and to later answers that behave the same.")
+        if done.replaced:
+            say("It replaces the earlier one.")
+        if level_of(opened, name) == "score":
+            say(f'Nobody sees it while the feedback level of {name} is "score".', "yellow")
+    say(f"Write the feedback again: lingrade feedback {name}")

@@ -1,0 +1,22 @@
+"""`lingrade report`."""
+
+from typing import Annotated
+
+import typer
+
+from lingrade.cli.common import CourseFolder, open_course
+
+
+def report(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="The assignment. Without it, the whole term.")] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Write the instructor's page into reports/: what to teach again, and what needs a person."""
+    opened = open_course(context, course)
+    from lingrade.report import write_report, write_term
+    from lingrade.terminal import say
+
+    path = write_term(opened) if name is None else write_report(opened, name)
+    say(f"Wrote {path.as_uri()}")
+    say("It names students and shows their work, so it is for staff only.")

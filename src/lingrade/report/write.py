@@ -1,0 +1,160 @@
+"""Putting the sections together into reports/."""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from lingrade.comments import read_group_comments
+from lingrade.course import Course
+from lingrade.feedback import Pages, page_path
+from lingrade.files import write_if_changed
+from lingrade.grades import Grade, GradeReader, read_grades
+from lingrade.grades.term import under_way
+from lingrade.pages import template
+from lingrade.report import behind
+from lingrade.report.attention import Task, needs, tasks
+from lingrade.report.groups import PLACEHOLDER, groups
+from lingrade.report.items import FEWEST, Item, items
+from lingrade.report.mistakes import mistakes
+from lingrade.report.population import scored_work, students_of
+from lingrade.report.scores import Distribution, distribution
+from lingrade.roster import Student, everyone
+from lingrade.similarity import similar_pairs
+from lingrade.text import tally
+
+_TERM_PAGE = "index.html"
+
+
+@dataclass(frozen=True)
+class Overview:
+    """What an assignment's page opens with, and the term's page repeats."""
+
+    path: Path
+    statuses: Counter[str]
+    handed_in: int  # students, without the excused
+    expected: int
+    scores: Distribution | None
+    hardest: Item | None
+    tasks: list[Task]
+    similar: int  # pairs
+
+    @property
+    def troubled(self) -> int:
+        """Students who need more of a person than the usual marking."""
+        return len({student for task in self.tasks if task.kind != "Unmarked" for student in task.students})
+
+    @property
+    def unmarked(self) -> int:
+        return sum(len(task.students) for task in self.tasks if task.kind == "Unmarked")
+
+
+def write_report(course: Course, name: str) -> Path:
+    course.assignment(name)
+    with course.locked():
+        return _write_assignment(course, name, read_grades(course, name)).path
+
+
+def write_term(course: Course) -> Path:
+    """Also the page of each assignment that is under way."""
+    with course.locked():
+        readers = {name: GradeReader(course, name) for name in under_way(course)}
+        by_student: dict[str, dict[str, Grade]] = {s: {} for reader in readers.values() for s in reader.students}
+        overviews, links = {}, {}
+        for name, reader in readers.items():
+            grades = {student: reader.grade(student) for student in by_student}
+            overviews[name] = _write_assignment(course, name, {student: grades[student] for student in reader.students})
+            links[name] = _feedback_links(course, name, grades)
+            for student, grade in grades.items():  # a term's results would not all fit in memory
+                by_student[student][name] = replace(grade, result=None, occasions={})
+        records = behind.records(course.config, dict(sorted(by_student.items())))
+        return _write(
+            course,
+            _TERM_PAGE,
+            "term.html",
+            people=_people(course, by_student),
+            overviews=overviews,
+            links=links,
+            records=records,
+            behind=behind.falling_behind(records),
+            low=behind.LOW,
+            decline=behind.DECLINE,
+        )
+
+
+def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Overview:
+    assignment, listed = course.assignment(name), list(grades.values())
+    works, pages, links = scored_work(listed), Pages(course, name), _feedback_links(course, name, grades)
+    exercises, similar = items(assignment, works), similar_pairs(course, name, grades)
+    expected = [grade for grade in listed if grade.status != "excused"]
+    overview = Overview(
+        # No assignment's name has a dot.
+        path=course.root / "reports" / (f"{name}.report.html" if name.lower() == "index" else f"{name}.html"),
+        statuses=Counter(grade.status for grade in listed),
+        handed_in=sum(bool(grade.author) for grade in expected),
+        expected=len(expected),
+        scores=distribution(assignment, listed),
+        hardest=min(
+            (e for e in exercises if e.share is not None and e.share < 1), key=lambda e: e.share or 0, default=None
+        ),
+        tasks=tasks(name, listed),
+        similar=len(similar.pairs) + len(similar.left_out),
+    )
+    _write(
+        course,
+        overview.path.name,
+        "report.html",
+        name=name,
+        assignment=assignment,
+        people=_people(course, grades),
+        overview=overview,
+        grades=listed,
+        works=works,
+        links=links,
+        stale=[grade.student for grade in listed if pages.is_due(grade) and not pages.is_current(grade)],
+        needs=needs,
+        students_of=students_of,
+        mistakes=mistakes(works),
+        groups=groups(works, read_group_comments(course, name)),
+        placeholder=PLACEHOLDER,
+        items=exercises,
+        voided={item.name for item in exercises if item.void_reason},
+        fewest=FEWEST,
+        similar=similar,
+    )
+    return overview
+
+
+def _people(course: Course, students: Iterable[str]) -> dict[str, Student]:
+    return {student: Student(id=student) for student in students} | everyone(course)
+
+
+def _feedback_links(course: Course, name: str, students: Iterable[str]) -> dict[str, str]:
+    paths = {student: page_path(course, name, student) for student in students}
+    return {
+        student: f"../{quote(path.relative_to(course.root).as_posix())}"
+        for student, path in paths.items()
+        if path.is_file()
+    }
+
+
+def _write(course: Course, filename: str, page: str, **variables: object) -> Path:
+    script = files("lingrade.pages").joinpath("report/sort.js").read_text("utf-8")
+    content = template(page).render(
+        course=course.config,
+        now=course.config.local(datetime.now(UTC)),
+        tally=tally,
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **variables,
+    )
+    path = course.output_folder("reports") / filename
+    write_if_changed(path, content.encode(errors="replace"))
+    return path
