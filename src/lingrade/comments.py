@@ -18,8 +18,8 @@ class GroupComment(Decision):
     graded_with: str = ""
 
     def covers(self, result: Result) -> bool:
-        exercise = result.exercises[self.what]
-        if not exercise.behaviour:
+        exercise = result.exercises.get(self.what)
+        if not exercise or not exercise.behaviour:
             return False
         regraded = self.graded_with != graded_with(result)
         return exercise.behaviour == self.behaviour or (regraded and code_digest(exercise) in self.codes)
@@ -29,11 +29,7 @@ class GroupComments(store.Stored):
     entries: list[GroupComment] = []
 
     def on(self, result: Result, name: str) -> str:
-        entry = self.entry_for(result, name)
-        return entry.reason if entry else ""
-
-    def entry_for(self, result: Result, name: str) -> GroupComment | None:
-        return next((entry for entry in reversed(self.entries) if entry.what == name and entry.covers(result)), None)
+        return next((each.reason for each in reversed(self.entries) if each.what == name and each.covers(result)), "")
 
     def standing(self) -> dict[str, GroupComment]:
         """By behaviour."""

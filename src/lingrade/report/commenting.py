@@ -24,22 +24,22 @@ def comment_on(course: Course, name: str, group: str, text: str | None) -> Comme
     reason = "" if text is None else _checked(text)
     with course.locked():
         comments = read_group_comments(course, name)
-        alike, standing = by_behaviour(scored_work(read_grades(course, name).values())), comments.standing()
+        works = scored_work(read_grades(course, name).values())
+        alike, standing = by_behaviour(works), comments.standing()
         behaviour = _meant(name, group, {*alike, *standing})
         if behaviour in alike:
-            exercise, works = alike[behaviour]
+            exercise, members = alike[behaviour]
             entry = GroupComment(
                 what=exercise,
                 reason=reason,
                 behaviour=behaviour,
-                codes=sorted({code_digest(work.result.exercises[exercise]) for work in works}),
-                graded_with=graded_with(works[0].result),
+                codes=sorted({code_digest(work.result.exercises[exercise]) for work in members}),
+                graded_with=graded_with(members[0].result),
             )
         else:  # nobody behaves so now, but the old members may be known by their code
             earlier = standing[behaviour]
             entry = GroupComment(**earlier.model_dump(exclude={"reason", "time", "by"}), reason=reason)
-        candidates = [work for exercise, works in alike.values() if exercise == entry.what for work in works]
-        reached = [work for work in candidates if entry.covers(work.result)]
+        reached = [work for work in works if entry.covers(work.result)]
         replaced = behaviour in standing or any(comments.on(work.result, entry.what) for work in reached)
         if not reason and not replaced:
             raise UserError(f"Group {group} of {name} has no comment.")

@@ -37,7 +37,7 @@ class Group:
 class Groups:
     unexplained: list[Group]  # the largest first
     explained: list[Group]  # only those with a comment, which a known mistake has since caught up with
-    idle: dict[str, GroupComment]  # by id, the comments that reach nobody at present
+    idle: dict[str, GroupComment]  # by id, the comments on what nobody does at present
     too_old: int  # wrong answers that were graded before behaviour was recorded
     never_ran: int
 
@@ -45,13 +45,12 @@ class Groups:
 def groups(works: list[Work], comments: GroupComments) -> Groups:
     alike, standing = by_behaviour(works), comments.standing()
     ids = short_ids({*alike, *standing})
-    unexplained, explained, in_use = [], [], set()
+    unexplained: list[Group] = []
+    explained: list[Group] = []
     for behaviour, (name, members) in alike.items():
-        entries = {work.grade.student: comments.entry_for(work.result, name) for work in members}
-        in_use |= {entry.behaviour for entry in entries.values() if entry}
         undiagnosed = [work for work in members if not work.result.exercises[name].diagnosis]
         listed = undiagnosed or members
-        said = Counter(entry.reason for work in listed if (entry := entries[work.grade.student]) and entry.reason)
+        said = Counter(filter(None, (comments.on(work.result, name) for work in listed)))
         if undiagnosed or said:
             (unexplained if undiagnosed else explained).append(Group(ids[behaviour], name, listed, said))
 
@@ -62,7 +61,7 @@ def groups(works: list[Work], comments: GroupComments) -> Groups:
         if exercise.status in {"wrong", "error", "timeout"} and not exercise.diagnosis and not exercise.behaviour
     ]
     too_old = sum(bool(exercise.checks) for exercise in loose)
-    idle = {ids[behaviour]: entry for behaviour, entry in standing.items() if behaviour not in in_use}
+    idle = {ids[key]: entry for key, entry in standing.items() if not any(entry.covers(work.result) for work in works)}
     unexplained.sort(key=lambda group: (-len(group.works), group.exercise, group.id))
     return Groups(unexplained, explained, idle, too_old, len(loose) - too_old)
 

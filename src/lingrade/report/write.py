@@ -27,7 +27,7 @@ from lingrade.report.mistakes import mistakes
 from lingrade.report.population import scored_work, students_of
 from lingrade.report.scores import Distribution, distribution
 from lingrade.roster import Student, everyone
-from lingrade.similarity import similar_pairs
+from lingrade.similarity import Similar, similar_pairs
 from lingrade.text import tally
 
 _TERM_PAGE = "index.html"
@@ -92,7 +92,7 @@ def write_term(course: Course) -> Path:
 def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Overview:
     assignment, listed = course.assignment(name), list(grades.values())
     works, pages, links = scored_work(listed), Pages(course, name), _feedback_links(course, name, grades)
-    exercises, similar = items(assignment, works), similar_pairs(course, name, grades)
+    exercises, similar = items(assignment, works), similar_pairs(course, name, grades) if works else Similar(0, [], [])
     expected = [grade for grade in listed if grade.status != "excused"]
     overview = Overview(
         # No assignment's name has a dot.

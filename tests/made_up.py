@@ -1,0 +1,53 @@
+"""Classes whose results are written down and not graded, for tests of what is done with results."""
+
+import hashlib
+import shutil
+
+from kit import ROOT, TEMPLATE, Class
+
+from lingrade.course import Course
+from lingrade.fingerprint import course_digest
+from lingrade.intake import read_submission
+from lingrade.result import Basis, CheckResult, ExerciseResult, Result, save_result
+
+
+def wrong(score=0, way="", **fields):
+    """Answers with the same `way` behave alike."""
+    behaviour = way and hashlib.sha256(way.encode()).hexdigest()
+    checks = [CheckResult(title="Is right.", weight=1, passed=False)]
+    return {"score": score, "status": "wrong", "message": "No.", "behaviour": behaviour, "checks": checks} | fields
+
+
+class MadeUp(Class):
+    def __init__(self, folder):
+        super().__init__(folder / "Stats 101 [β], 50%")
+        shutil.copytree(ROOT / "release", self.root / "release")
+        shutil.copytree(ROOT / "solutions", self.root / "solutions")
+        shutil.copy(ROOT / "grading_config.py", self.root)
+        self.digests = {}
+
+    def open(self):
+        return Course.open(self.root)
+
+    def hand_in(self, student, name="hw1", written="", result=(), **answers):
+        """Exercises that are not named are right, and a number stands for a wrong answer with that score."""
+        course = Course(self.root, TEMPLATE.config)
+        folder, assignment = course.student_folder("submitted", student, name), course.assignment(name)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{name}.ipynb").write_text('{"cells": []}')
+        if name not in self.digests:
+            self.digests[name] = course_digest(course, name)
+        exercises = {}
+        for title, exercise in assignment.exercises.items():
+            answer = answers.get(title, {"score": exercise.points, "status": "passed", "message": ""})
+            fields = answer if isinstance(answer, dict) else wrong(answer, diagnosis="Made up.")
+            exercises[title] = ExerciseResult(max_score=exercise.points, **fields)
+        fields = {"status": "graded", "exercises": exercises, "written": dict.fromkeys(assignment.written, written)}
+        basis = Basis(submission=read_submission(student, folder).digest, course=self.digests[name])
+        save_result(course, name, Result(student=student, basis=basis, **fields | dict(result)))
+
+    def without_scores(self, student, status, cause):
+        self.hand_in(student, result={"status": status, "notes": [cause], "exercises": {}, "written": {}})
+
+    def enrol(self, student):
+        (self.root / "submitted" / student).mkdir(parents=True)
