@@ -59,11 +59,12 @@ def paired_bars(axes, names, yours, right):
     ):
         heights = np.clip(np.nan_to_num(np.asarray(values, float)), low, high)
         bars = axes.bar(np.arange(len(names)) + shift, heights, 0.36, **look)
-        axes.bar_label(bars, map(written, values), padding=2, fontsize=9)
+        labels = [written(value) + "\n(cut off)" * bool(value < low or value > high) for value in values]
+        axes.bar_label(bars, labels, padding=3, fontsize=9)
     axes.axhline(0, **GUIDE)
     axes.set_xticks(range(len(names)), names)
     axes.use_sticky_edges = False
-    axes.margins(y=0.12)
+    axes.margins(y=0.2)
 
 
 def parameter_bars(figure, yours, right):
@@ -74,9 +75,10 @@ def parameter_bars(figure, yours, right):
     paired_bars(axes, names, yours, right)
     axes.set(xlabel="parameter", ylabel="value")
     legend(figure)
-    wrong = ~np.isclose(yours, right, rtol=0.005, atol=1e-3)
-    listed = f"({', '.join(names[wrong])})" if wrong.sum() > 1 else names[wrong][0]
-    return f"Your {listed} is {written(yours[wrong])}, and should be {written(right[wrong])}."
+    wrong = ~np.isclose(yours, right, rtol=0.005, atol=1e-4)
+    listed = ", ".join(names[wrong])
+    what = f"({listed})" if wrong.sum() > 1 else listed
+    return f"Your {what} is {written(yours[wrong])}, and should be {written(right[wrong])}."
 
 
 def fitted_lines(figure, yours, right, X, y):
