@@ -91,8 +91,9 @@ def test_a_disguise_changes_nothing():
     (verbatim,) = compare(grade("ann", ODD), grade("bob", ODD)).pairs
     (disguised,) = compare(grade("ann", ODD), grade("bob", DISGUISED)).pairs
     assert disguised.students == ("ann", "bob")
-    assert disguised.reasons == verbatim.reasons
-    assert "Their code for `standardize` shares unusual steps. No other submission does." in disguised.reasons
+    names = "They chose the same unusual names for variables. Seen in no other submission."
+    assert {*disguised.reasons, names} == set(verbatim.reasons)
+    assert "Their code for `standardize` shares unusual steps. Seen in no other submission." in disguised.reasons
     ann, bob = next(each.sides for each in disguised.comparisons if each.title == "`standardize`")
     assert ann.marked == set(range(2, 10))
     assert bob.marked >= {3, 4, 7, 8, 10, 11, 12, 13} and not bob.marked & {1, 2}

@@ -10,7 +10,7 @@ from lingrade.notebook.parse import MAX_CELL_CHARACTERS, Broken, parse_cell
 from lingrade.notebook.statement import Statement
 
 MAX_CODE_CHARACTERS = 1_000_000
-_MOST_OTHER_CODE = 10_000  # characters, since a whole class's results are held in memory
+_MOST_OTHER_CODE = 5000  # characters, since a whole class's results are held in memory
 RESTORED = 0  # the cell number of the handout's imports and helpers, where the student deleted them
 
 

@@ -9,17 +9,19 @@ import numpy as np
 
 from lingrade.similarity.work import Topic, Work
 
-THRESHOLD = 2.5  # benchmarks/similarity.py measures what it finds
+THRESHOLD = 3.5  # benchmarks/similarity.py measures what it finds
 
 # By the kind of topic: how many shared traits count for anything, and how many make one point.
-_FEWEST = {"code": 5, "behaviour": 1, "comments": 5, "written": 12}
-_ONE_POINT = {"code": 8, "behaviour": 2, "comments": 20, "written": 8}
-# What a tenth of the class writes is common, or this many in a small class.
-_COMMON_SHARE, _COMMON_AT_LEAST = 0.1, 6
-# Near-copies share this much of what is unusual in either, in this many topics.
+_FEWEST = {"code": 3, "behaviour": 1, "names": 4, "comments": 5, "written": 12}
+_ONE_POINT = {"code": 8, "behaviour": 2, "names": 8, "comments": 20, "written": 4}
+# What a quarter of the class writes is common, or this many in a small class.
+_COMMON_SHARE, _COMMON_AT_LEAST = 0.25, 6
+# Full agreement adds this many times the points. Each pair is taken to differ in a few traits, as little proves little.
+_FOR_AGREEMENT, _ASSUMED_DIFFERENT = 3, 5
+# A near-copy has this much of what is unusual in it from one other submission, in at least this many topics.
 _RING_SHARE, _RING_TOPICS = 0.6, 3
 # For each submission: the entries of the index that are read, and the submissions that it is then compared with.
-_ENTRIES_READ, _CANDIDATES = 10_000, 6
+_ENTRIES_READ, _CANDIDATES = 10_000, 8
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,12 @@ class Match:
     first: Work
     second: Work
     evidence: list[Evidence]  # the strongest first
+    agreement: float  # from 0 to 1: how much of the unusual code in either one's exercises is in both
 
     @property
     def points(self) -> float:
-        return sum(each.points for each in self.evidence)
+        """Students who meet by chance in two answers still differ in the others."""
+        return sum(each.points for each in self.evidence) * (1 + _FOR_AGREEMENT * self.agreement**2)
 
 
 def find_matches(works: Sequence[Work]) -> list[Match]:
@@ -55,6 +59,7 @@ class _Index:
     def __init__(self, works: Sequence[Work]) -> None:
         self._works = works
         self._sizes = [Counter(work.topics.values()) for work in works]
+        self._answers = [{t for t, topic in w.topics.items() if topic.kind == "code" and topic.name} for w in works]
         held = Counter(trait for work in works for trait in work.topics)
         self._holders: dict[int, list[int]] = defaultdict(list)
         for position, work in enumerate(works):
@@ -79,14 +84,17 @@ class _Index:
         rank_of = {trait: ranks[tuple(holders)] for trait, holders in self._holders.items()}
         for position, work in enumerate(self._works):
             votes, room = np.zeros(len(self._works)), _ENTRIES_READ
-            for rank, traits in sorted(Counter(rank_of[t] for t in work.topics if t in rank_of).items()):
+            within = dict(sorted(Counter(rank_of[t] for t in work.topics if t in rank_of).items()))
+            for rank, traits in within.items():
                 holders = arrays[rank]
                 votes[holders[:room]] += math.log1p(traits) * math.log1p(len(self._works) / len(holders))
                 if (room := room - len(holders)) <= 0:
                     break
             voted = np.flatnonzero(votes)
             best = voted[np.argsort(-votes[voted], kind="stable")[: _CANDIDATES + len(work.members)]].tolist()
-            yield [other for other in best if other != position and not work.members & self._works[other].members]
+            # The first holder of its largest circle too, or a large ring would fall apart into its closest factions.
+            first = [circles[max(within, key=within.__getitem__)][0]] if within else []
+            yield [other for other in first + best if not work.members & self._works[other].members]
 
     def _shared(self, a: int, b: int) -> dict[Topic, list[int]]:
         topics, shared = self._works[a].topics, defaultdict(list)
@@ -98,7 +106,7 @@ class _Index:
         alike = [
             topic
             for topic, traits in self._shared(a, b).items()
-            if topic.kind != "behaviour" and len(traits) >= _RING_SHARE * self._sizes[a][topic]
+            if topic.kind in {"code", "written"} and len(traits) >= _RING_SHARE * self._sizes[a][topic]
         ]
         own = [topic for topic, size in self._sizes[a].items() if topic.kind == "code" and size >= _FEWEST["code"]]
         return len(alike) >= max(_RING_TOPICS, _RING_SHARE * len(own))
@@ -106,7 +114,9 @@ class _Index:
     def match(self, a: int, b: int) -> Match:
         evidence = (self._evidence(a, b, topic, traits) for topic, traits in self._shared(a, b).items())
         ordered = sorted(filter(None, evidence), key=lambda each: (-each.points, each.topic))
-        return Match(self._works[a], self._works[b], ordered)
+        both = len(self._answers[a] & self._answers[b])
+        either = len(self._answers[a]) + len(self._answers[b]) - both
+        return Match(self._works[a], self._works[b], ordered, both / (either + _ASSUMED_DIFFERENT))
 
     def _evidence(self, a: int, b: int, topic: Topic, shared: list[int]) -> Evidence | None:
         theirs = len({self._voices[a], self._voices[b]})

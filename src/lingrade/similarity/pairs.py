@@ -110,9 +110,8 @@ def _reason(evidence: Evidence) -> str:
     what = {
         "code": f"Their code {f'for `{name}`' if name else 'outside the exercises'} shares unusual steps.",
         "behaviour": f"Their `{name}` gives the same wrong results, which no known mistake explains.",
+        "names": "They chose the same unusual names for variables.",
         "comments": "Their comments share wording.",
         "written": f"Their answers to `{name}` share long runs of words.",
     }[kind]
-    if not evidence.others:
-        return f"{what} No other submission does."
-    return f"{what} So {'does' if evidence.others == 1 else 'do'} {count(evidence.others, 'other submission')}."
+    return f"{what} Seen in {count(evidence.others, 'other submission') if evidence.others else 'no other submission'}."

@@ -16,6 +16,7 @@ _Value = tuple[int, int, int]  # how it is computed: its last step, its last two
 
 _RUN_OF_WORDS, _RUN_OF_TOKENS = 6, 7
 _WORD = re.compile(r"\w+")
+_NAMING = re.compile(r"\s*(?:for )?(\w+(?:, *\w+)*)(?: *=(?!=)| in )")
 _TOKEN = re.compile(r"""#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*'|\.?\w+|\S""")
 _BUILTINS = frozenset(vars(builtins))
 _SYNONYMS = {"dot": "MatMult", "matmul": "MatMult", "power": "Pow", "asarray": "array", "absolute": "abs"}
@@ -54,6 +55,13 @@ def line_traits(code: str) -> Traits:
 def comment_traits(code: str) -> Traits:
     comments = ((number, line.partition("#")[2]) for number, line in enumerate(code.split("\n"), 1) if "#" in line)
     return _gathered((trait, [number]) for number, comment in comments for trait in prose_traits(comment))
+
+
+def name_traits(code: str) -> Traits:
+    """The names that are given to variables."""
+    found = ((number, _NAMING.match(line)) for number, line in enumerate(code.split("\n"), 1))
+    names = ((name, number) for number, naming in found if naming for name in _WORD.findall(naming[1]))
+    return _gathered((hash(("variable", name)), [number]) for name, number in names if len(name) > 2)
 
 
 def prose_traits(text: str) -> Traits:

@@ -11,15 +11,16 @@ from lingrade.grades import Grade
 from lingrade.intake import built_cells
 from lingrade.notebook.parse import parse_cell
 from lingrade.result import Result
-from lingrade.similarity.traits import Traits, code_traits, comment_traits, line_traits, prose_traits
+from lingrade.similarity.traits import Traits, code_traits, comment_traits, line_traits, name_traits, prose_traits
 
+_SHORTEST_FUNCTION = 10  # operations; there are only so many ways to write a shorter one
 _LONGEST_ANSWER = 5000  # characters of a written answer that are compared
 
 
 class Topic(NamedTuple):
     """What counts as one piece of evidence."""
 
-    kind: Literal["code", "behaviour", "comments", "written"]
+    kind: Literal["code", "behaviour", "names", "comments", "written"]
     name: str = ""  # of the exercise or question; empty for the rest of the notebook
 
 
@@ -44,7 +45,8 @@ class Reader:
         self._exercises = frozenset(course.assignment(name).exercises)
         self._ordinary = {trait for cell in built_cells(course, "release", name) for trait in prose_traits(cell.source)}
         for code in _course_code(course, name):
-            self._ordinary.update(code_traits(code, self._exercises), line_traits(code), comment_traits(code))
+            self._ordinary.update(code_traits(code, self._exercises), line_traits(code))
+            self._ordinary.update(name_traits(code), comment_traits(code))
 
     def works(self, grades: Mapping[str, Grade]) -> list[Work]:
         """One for each file that counts, by author."""
@@ -62,9 +64,12 @@ class Reader:
     def traits(self, passage: Passage) -> Iterator[tuple[Topic, Traits]]:
         if not passage.is_code:
             yield Topic("written", passage.name), prose_traits(passage.text)
-        else:
-            yield Topic("code", passage.name), code_traits(passage.text, self._exercises)
-            yield Topic("comments"), comment_traits(passage.text)
+            return
+        steps = code_traits(passage.text, self._exercises)
+        if len(steps) >= _SHORTEST_FUNCTION or not passage.text.startswith("def "):
+            yield Topic("code", passage.name), steps
+        yield Topic("names"), name_traits(passage.text)
+        yield Topic("comments"), comment_traits(passage.text)
 
     def _unusual(self, result: Result) -> dict[int, Topic]:
         topics: dict[int, Topic] = {}
