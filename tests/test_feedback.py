@@ -139,6 +139,17 @@ def test_shrinking_keeps_rows_together_and_pastes_back_exactly():
     assert not any(isinstance(node, ast.Assign) for node in ast.walk(ast.parse(source)))
 
 
+def test_shrunk_probabilities_still_add_up_to_one():
+    P = np.array([[0.21, 0.21, 0.23, 0.35], [0.25, 0.25, 0.25, 0.25]])
+    assert shrink([P], [[P[:1]]], lambda a: a[0].shape[1] > 2)[0].tolist() == [[0.3, 0.3, 0.4]]
+
+
+def test_numbers_that_must_stay_equal_are_rounded_together():
+    rows, query = np.array([3.9336482318, 3.2041816917]), np.array([3.2041816917])
+    shrunk = shrink([rows, query], [[rows, query]], lambda a: a[1][0] in a[0])
+    assert [part.tolist() for part in shrunk] == [[3.9, 3.2], [3.2]]
+
+
 def test_the_picture_is_drawn_and_described(graded, browser):
     picture = visit(browser, graded.page("two-bugs")).locator("#normal_equation img")
     assert "intercept 0" in picture.get_attribute("alt")

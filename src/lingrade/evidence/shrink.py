@@ -35,6 +35,7 @@ def shrink(arguments: Arguments, usual: Sequence[Arguments], still_fails: Callab
                 pass
     for position in range(len(arguments)):
         improve(_rounder(arguments, position))
+    improve(_rounder_together(arguments))
     return arguments
 
 
@@ -74,7 +75,18 @@ def _subsets(size: int, least: int) -> Iterator[list[int]]:
 def _take(value: Any, kept: list[int], axis: int) -> Any:
     if isinstance(value, str):
         return " ".join(_take(value.split(" "), kept, axis))
-    return value.take(kept, axis) if isinstance(value, np.ndarray) else [value[index] for index in kept]
+    if not isinstance(value, np.ndarray):
+        return [value[index] for index in kept]
+    taken = value.take(kept, axis)
+    if axis == value.ndim - 1 and _are_shares(value) and taken.sum(axis=-1).all():
+        return taken / taken.sum(axis=-1, keepdims=True)
+    return taken
+
+
+def _are_shares(array: np.ndarray) -> bool:
+    """Rows that add up to 1, as probabilities do, must go on doing so."""
+    is_table = array.dtype == np.float64 and array.ndim > 0 and array.size > 0 and array.shape[-1] > 1
+    return bool(is_table and (array >= 0).all() and (np.abs(array.sum(axis=-1) - 1) < 1e-12).all())
 
 
 def _lower(arguments: Arguments, position: int, usual: list[Any]) -> Iterator[Arguments]:
@@ -95,11 +107,30 @@ def _rounder(arguments: Arguments, position: int) -> Iterator[Arguments]:
     for rounded in [array.round(0), array.round(1), significant[0], array.round(2), *significant[1:]]:
         if np.array_equal(rounded, array):
             return
+        if _are_shares(array):  # the largest takes up the slack
+            largest = np.arange(array.shape[-1]) == array.argmax(axis=-1, keepdims=True)
+            rounded = (rounded + largest * (1 - rounded.sum(axis=-1, keepdims=True))).round(12)
+            if (rounded < 0).any():
+                continue
         # A new zero makes a special case, and a rate or a probability must stay one.
         if ((rounded == 0) & (array != 0)).any() or (((array > 0) & (array < 1)).all() and (rounded >= 1).any()):
             continue
         rounded = (rounded + 0.0).astype(array.dtype)  # no -0.0
         yield _with(arguments, position, rounded if isinstance(value, np.ndarray) else float(rounded))
+
+
+def _rounder_together(arguments: Arguments) -> Iterator[Arguments]:
+    """Where a mistake shows only while two arguments hold the same number, neither can be rounded alone."""
+    long = [position for position, value in enumerate(arguments) if _has_many_digits(value)]
+    for digits in (1, 2) if len(long) > 1 else ():
+        rounded = [value.round(digits) if position in long else value for position, value in enumerate(arguments)]
+        if all(rounded[position].all() for position in long):
+            yield rounded
+
+
+def _has_many_digits(value: Any) -> bool:
+    is_float = isinstance(value, np.ndarray) and value.dtype.kind == "f"
+    return bool(is_float and (value != value.round(8)).any() and not _are_shares(value))
 
 
 def _with(arguments: Arguments, position: int, value: Any) -> Arguments:
