@@ -62,9 +62,9 @@ def _part(value: Any, digits: int) -> str:
             if plain
             else describe(value)
         )
-    if array.size > _MOST_SHOWN or not array.size:
+    if array.size > _MOST_SHOWN or (not array.size and array.ndim > 1):
         return f"{describe(array)}" + (f", starting\n{_part(array.ravel()[:6], digits)}" if array.size else "")
     if array.dtype.kind == "f":
         largest = np.abs(array[np.isfinite(array)]).max(initial=0)
-        array = np.where(np.abs(array) < 1e-13 * largest, 0.0, array)  # rounding noise, and -0.0
+        array = np.where(np.abs(array) < 1e-13 * largest, 0.0, array + 0.0)  # rounding noise, and -0.0
     return np.array2string(array, 48, separator=", ", formatter={"float_kind": lambda x: f"{x:.{digits}g}"})
