@@ -9,7 +9,7 @@ from lingrade.config import Tolerance
 from lingrade.evidence.example import Answer
 from lingrade.result import Sketch
 from lingrade.sandbox import codec
-from lingrade.suite.compare import Mismatch, agree, conform, numbers_in
+from lingrade.suite.compare import Mismatch, agree, numbers_in
 from lingrade.suite.oracle import Oracle
 
 _VISIBLE = Tolerance(relative=0.02, absolute=1e-3)
@@ -17,11 +17,13 @@ _MOST_BYTES = 100_000
 
 
 def sketch_of(oracle: Oracle, inputs: list[tuple[Any, ...]], answer: Answer) -> Sketch | None:
+    if not (picture := oracle.aids.picture):
+        return None
     for number, arguments in enumerate(inputs):
         case = oracle.case(arguments, {})
         reply = answer(case.arguments)
         try:
-            value = conform(reply.value, case.expected)
+            value = picture.drawable(reply.value, case.expected)
         except Mismatch:  # also where it raised
             continue
         if np.isfinite(numbers_in(value)).any() and not agree(value, case.expected, _VISIBLE):

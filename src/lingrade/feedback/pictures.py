@@ -64,7 +64,6 @@ def _draw(course: Course, name: str, exercise: str, number: int, answer: str) ->
     from lingrade.sandbox import codec
     from lingrade.suite.aids import declared_aids
     from lingrade.suite.catalogue import load_catalogue
-    from lingrade.suite.compare import conform
 
     if f"autograder.{name}" not in sys.modules:
         load_catalogue(course.root, name)
@@ -75,7 +74,7 @@ def _draw(course: Course, name: str, exercise: str, number: int, answer: str) ->
     right = reference(*codec.decode(arguments))
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
         figure, svg = Figure(_INCHES, layout="constrained"), io.BytesIO()
-        yours = conform(codec.decode(json.loads(answer)), right)
+        yours = picture.drawable(codec.decode(json.loads(answer)), right)
         description = picture.draw(figure, yours, right, *codec.decode(arguments))
         if not description:
             return Drawing()

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from lingrade.suite.compare import as_numbers, conform
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -11,6 +13,12 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 class Picture:
     draw: Callable[..., str | None]
     inputs: Callable[[], Iterable[tuple[Any, ...]]]
+    any_length: bool = False
+
+    def drawable(self, answer: Any, right: Any) -> Any:
+        """The answer as `draw` gets it. Raises Mismatch if it has the wrong form."""
+        array = as_numbers(answer) if self.any_length else None
+        return array if array is not None and array.ndim == 1 else conform(answer, right)
 
 
 @dataclass
@@ -24,12 +32,15 @@ class Aids:
 _declared: dict[tuple[str, str], Aids] = {}
 
 
-def picture(exercise: str, inputs: Callable[[], Iterable[tuple[Any, ...]]]) -> Callable[[_Function], _Function]:
+def picture(
+    exercise: str, inputs: Callable[[], Iterable[tuple[Any, ...]]], *, any_length: bool = False
+) -> Callable[[_Function], _Function]:
     """Marks `draw(figure, yours, right, *arguments)`, which returns the picture's description, or None for no picture.
 
     It is drawn for the first of `inputs()` on which the student's answer visibly differs from the reference's.
+    With `any_length`, an answer that is a flat list of numbers need not be as long as the right one.
     """
-    return _declaring(exercise, "picture", lambda draw: Picture(draw, inputs))
+    return _declaring(exercise, "picture", lambda draw: Picture(draw, inputs, any_length))
 
 
 def valid_input(exercise: str) -> Callable[[_Function], _Function]:
