@@ -66,9 +66,13 @@ def solvable_svm(rng, d, C, gap, **layout):
     """A `solved_svm` that the statement's recipe gets within `gap` of. The rare one that stalls it is drawn again."""
     for _ in range(5):
         X, y, least = solved_svm(rng, d, C, **layout)
-        if _objective_of_recipe(tuple(map(tuple, X)), tuple(y), C) <= (1 + gap) * least:
+        if objective_of_recipe(X, y, C) <= (1 + gap) * least:
             break
     return X, y, least
+
+
+def objective_of_recipe(X, y, C):
+    return _objective_of_recipe(tuple(map(tuple, X)), tuple(y), C)
 
 
 @lru_cache(maxsize=256)  # every submission meets the same problems

@@ -1,0 +1,87 @@
+"""Which small inputs the exercises cover, and what is wrong with an answer where several are right."""
+
+import numpy as np
+
+from autograder.hw4.problems import objective_of_recipe
+from lingrade.suite import objection, valid_input
+from reference.margins import svm_objective, svm_subgradient
+
+CLEAR = 1e-6  # no rounding bridges a gap this wide
+FAR_ABOVE = 1.05  # more than the statement's 2%, which a right method may just miss on an input that no test vetted
+
+
+def is_exact(*values):
+    """In sixty-fourths, so that no way of working out a score rounds it."""
+    return not any(np.any(np.multiply(value, 64) % 1) for value in values)
+
+
+@valid_input("svm_subgradient")
+def has_one_corner_at_most(X, y, w, b, C):
+    on_edge = np.sum(np.abs(y * (X @ w + b) - 1) < CLEAR)
+    return not on_edge or (on_edge == 1 and is_exact(X, w, b))
+
+
+@objection("svm_subgradient")
+def neither_choice(answer, X, y, w, b, C):
+    on_edge = np.flatnonzero(y * (X @ w + b) == 1)
+    if len(on_edge) != 1:
+        return None
+    row, yours = on_edge[0], np.append(*answer)
+    without = np.append(*svm_subgradient(np.delete(X, row, axis=0), np.delete(y, row), w, b, C))
+    pull = -C * y[row] * np.append(X[row], 1)
+    share = np.clip((yours[-1] - without[-1]) / pull[-1], 0, 1)  # any share in between is a subgradient too
+    if np.allclose(yours, without + share * pull, atol=1e-5):
+        return None
+    left_out, counted = _written(without), _written(without + pull)
+    return f"Row {row} has a margin of exactly 1. Leaving it out gives {left_out}; counting it gives {counted}."
+
+
+def _written(slope):
+    *dw, db = (f"{value + 0.0:g}" for value in slope)
+    return f"`dw = [{', '.join(dw)}]` and `db = {db}`"
+
+
+@valid_input("svm_fit")
+def suits_the_recipe(X, y, C):
+    if len(set(y)) < 2 or np.abs(X).max() > 5 or not 0.1 <= C <= 3 or len(np.unique(X, axis=0)) < len(X):
+        return False
+    # The recipe's last steps still cost a little hinge loss, which must be small beside the objective.
+    return objective_of_recipe(X, y, C) >= C / 4
+
+
+@objection("svm_fit")
+def objective_too_high(answer, X, y, C):
+    if not np.isfinite(np.append(*answer)).all():
+        return "`w` or `b` is NaN or infinite."
+    yours, reachable = svm_objective(X, y, answer.w.astype(float), float(answer.b), C), objective_of_recipe(X, y, C)
+    if yours <= FAR_ABOVE * reachable:
+        return None
+    return (
+        f"Your `w` and `b` have an objective of {yours:.4g}. It should be at most 2% above the least possible, "
+        f"and the recipe reaches {reachable:.4g}."
+    )
+
+
+@valid_input("support_vectors")
+def is_clear_of_the_limit(X, y, w, b, tol):
+    return is_exact(X, w, b, tol) or np.abs(y * (X @ w + b) - 1 - tol).min() > CLEAR
+
+
+@valid_input("ovr_predict")
+def has_no_near_tie(X, W, b):
+    return len(b) > 1 and (is_exact(X, W, b) or np.diff(np.sort(X @ W + b)[:, -2:]).min() > CLEAR)
+
+
+@valid_input("ovo_predict")
+def has_a_column_for_each_pair(pair_scores, n_classes):
+    return 2 * pair_scores.shape[1] == n_classes * (n_classes - 1)
+
+
+@valid_input("softmax")
+def has_several_classes(scores):
+    return scores.shape[-1] > 1
+
+
+@valid_input("cross_entropy")
+def rows_add_up_to_one(y_true, P):
+    return P.shape[1] > 1 and np.allclose(P.sum(axis=1), 1, rtol=0, atol=1e-12)

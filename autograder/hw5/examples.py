@@ -1,0 +1,84 @@
+"""Which small inputs the exercises cover, and what is wrong with an answer where several are right."""
+
+import numpy as np
+
+from autograder.hw5.segments import CLOSE, moves, on_segments, project
+from lingrade.suite import objection, valid_input
+
+
+def _as_code(row):
+    return f"`[{', '.join(f'{value:.4g}' for value in row)}]`"
+
+
+def apart(A, B):
+    """The largest difference in any feature, for each row of A and each of B."""
+    return np.abs(A[:, None].astype(float) - B).max(axis=2)
+
+
+def origins(X_kept, X):
+    """The position in X of each row, or -1."""
+    same = apart(X_kept, X) < 1e-4
+    return np.where(same.any(axis=1), same.argmax(axis=1), -1)
+
+
+@valid_input("undersample")
+def rows_can_be_told_apart(X, y, rng):
+    return len(set(y)) == 2 and len(np.unique(X.round(2), axis=0)) == len(X)
+
+
+@objection("undersample")
+def not_a_balanced_sample(answer, X, y, rng):
+    rows = origins(answer.X_kept, X)
+    if np.any(rows < 0):
+        return f"The row {_as_code(answer.X_kept[rows.argmin()])} is not a row of `X`."
+    if len(wrong := np.flatnonzero(y[rows] != answer.y_kept)):
+        row, label = rows[wrong[0]], answer.y_kept[wrong[0]]
+        return f"The row {_as_code(X[row])} has the label {y[row]} in `y`, but {label:g} in `y_kept`."
+    if (times := np.bincount(rows)).max() > 1:
+        return f"The row {_as_code(X[times.argmax()])} is kept {times.max()} times. No row may be kept more than once."
+    zeros, ones = np.bincount(y[rows], minlength=2)
+    if zeros != ones:
+        return f"You keep {zeros} of class 0 and {ones} of class 1, but should keep {np.bincount(y).min()} of each."
+    return None
+
+
+@valid_input("smote")
+def has_no_tied_distances(X, n_new, k, rng):
+    return k < len(X) and np.diff(np.sort(np.linalg.norm(X[:, None] - X, axis=2))).min() > 1e-3
+
+
+@objection("smote")
+def not_drawn_along_segments(answer, X, n_new, k, rng):
+    points, segments = answer.astype(float), moves(X, k)
+    if len(stray := points[~on_segments(points, *segments)]):
+        nearest = "its nearest neighbour" if k == 1 else f"one of its {k} nearest neighbours"
+        return f"The new row {_as_code(stray[0])} is not on a segment from an old row to {nearest}."
+    # One copy may be chance, and the tests allow a few among many rows.
+    if (copies := np.sum(apart(points, X).min(axis=1) < 1e-9)) >= max(3, n_new / 5):
+        return f"{copies} of the {n_new} new rows are copies of old ones. They should lie between two different rows."
+    if n_new >= 3 and (gap := _shared_gap(points, *segments)) is not None:
+        return f"Every new row is {gap:.3g} of the way along its segment. Each should have a random gap of its own."
+    return None
+
+
+def _shared_gap(points, starts, steps):
+    gaps, misses = project(points, starts, steps)
+    possible = (misses < CLOSE) & (gaps > 0) & (gaps < 1)
+    shared = (gap for gap in gaps[0, possible[0]] if (possible & (np.abs(gaps - gap) < 1e-9)).any(axis=1).all())
+    return next(shared, None)
+
+
+@valid_input("balanced_class_weights")
+def has_every_class(y):
+    return y.max() > 0 and np.bincount(y).all()
+
+
+@valid_input("best_threshold")
+def has_no_tie_that_rounding_could_break(y_true, p, thresholds):
+    if not y_true.any() or np.any(np.diff(thresholds) <= 0):
+        return False
+    flagged = p >= thresholds[:, None]
+    alarms = flagged.sum(axis=1)
+    f1 = 2 * (flagged @ y_true) / (alarms + y_true.sum())
+    # Equal scores from different counts need not come out equal as 2PR / (P + R).
+    return not f1.any() or len(set(alarms[np.isclose(f1, f1.max())])) == 1
