@@ -134,15 +134,26 @@ def test_each_thing_that_needs_a_person_has_its_command(course):
     course.submit("changed", b"{}")
     course.without_scores("pdf", "unreadable", "A PDF.")
     course.without_scores("ill", "unreadable", "A PDF.")
-    course.configure(excused='("ill", "typo")')
-    assert [(task.kind, task.students, task.command) for task in tasks("hw1", course.grades().values())] == [
+    course.configure(excused='("ill", "typo", "typo2")')
+    assert [(task.kind, task.students, *task.commands("hw1", 5)) for task in tasks(course.grades().values())] == [
         ("Not graded", ["changed"], "lingrade grade hw1"),
         ("Unreadable", ["pdf"], "lingrade collect hw1 NEW_FILE"),
         ("Flagged", ["-o'dd"], """lingrade history hw1 -- '-o'"'"'dd'"""),
-        ("Caution", ["typo"], "lingrade history hw1 typo"),
+        ("Caution", ["typo", "typo2"], "lingrade history hw1 typo", "lingrade history hw1 typo2"),
         ("Unmarked", ["essay"], "lingrade mark hw1"),
     ]
-    assert "4 to look into, and 1 to mark" in report(course)
+    assert "5 students to look into; 1 to mark" in report(course)
+
+
+def test_similar_submissions_are_on_both_pages(course):
+    for number in range(30):
+        course.hand_in(f"s{number}")
+    essay = " ".join(f"Twin columns trade weight {one}{other}ly" for one in "abcdefgh" for other in "aeiou")
+    for student in ("ada", "ben"):
+        course.hand_in(student, written=essay)
+    assert "1 similar pair" in words(write_term(course.open()))
+    said = words(course.root / "reports/hw1.html")
+    assert "1 pair of similar submissions" in said and "ada and ben" in said
 
 
 def test_results_without_behaviour_ask_to_be_graded_again(course):

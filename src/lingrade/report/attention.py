@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from lingrade.grades import Grade
 
 _KINDS = ("Not graded", "Unreadable", "Flagged", "Caution", "Unmarked")  # the most urgent first
-_STUDENT = "STUDENT"
 
 
 @dataclass(frozen=True)
@@ -16,16 +15,19 @@ class Task:
     kind: str
     cause: str
     students: list[str]
-    command: str
+
+    def commands(self, name: str, most: int) -> list[str]:
+        """One for all, or one for each of the first few."""
+        return list(dict.fromkeys(_command(name, self.kind, student) for student in self.students[:most]))
 
 
-def tasks(name: str, grades: Collection[Grade]) -> list[Task]:
+def tasks(grades: Collection[Grade]) -> list[Task]:
     """One for each cause."""
     concerned = defaultdict(list)
     for grade in grades:
         for need in dict.fromkeys(needs(grade)):
             concerned[need].append(grade.student)
-    found = [Task(kind, cause, who, _command(name, kind, who)) for (kind, cause), who in concerned.items()]
+    found = [Task(kind, cause, who) for (kind, cause), who in concerned.items()]
     return sorted(found, key=lambda task: (_KINDS.index(task.kind), -len(task.students)))
 
 
@@ -43,8 +45,7 @@ def needs(grade: Grade) -> Iterator[tuple[str, str]]:
         yield "Unmarked", "Answers are waiting for a mark."
 
 
-def _command(name: str, kind: str, students: list[str]) -> str:
-    student = students[0] if len(students) == 1 else _STUDENT
+def _command(name: str, kind: str, student: str) -> str:
     words = {
         "Not graded": ["grade", name],
         "Unreadable": ["collect", name, "NEW_FILE"],

@@ -74,12 +74,13 @@ def write_term(course: Course) -> Path:
             links[name] = _feedback_links(course, name, grades)
             for student, grade in grades.items():  # a term's results would not all fit in memory
                 by_student[student][name] = replace(grade, result=None, occasions={})
-        records = behind.records(course.config, dict(sorted(by_student.items())))
+        people = _people(course, by_student)
+        records = behind.records(course.config, {student: by_student[student] for student in people})
         return _write(
             course,
             _TERM_PAGE,
             "term.html",
-            people=_people(course, by_student),
+            people=people,
             overviews=overviews,
             links=links,
             records=records,
@@ -90,7 +91,8 @@ def write_term(course: Course) -> Path:
 
 
 def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Overview:
-    assignment, listed = course.assignment(name), list(grades.values())
+    assignment, people = course.assignment(name), _people(course, grades)
+    listed = [grades[student] for student in people]
     works, pages, links = scored_work(listed), Pages(course, name), _feedback_links(course, name, grades)
     exercises, similar = items(assignment, works), similar_pairs(course, name, grades) if works else Similar(0, [], [])
     expected = [grade for grade in listed if grade.status != "excused"]
@@ -104,7 +106,7 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
         hardest=min(
             (e for e in exercises if e.share is not None and e.share < 1), key=lambda e: e.share or 0, default=None
         ),
-        tasks=tasks(name, listed),
+        tasks=tasks(listed),
         similar=len(similar.pairs) + len(similar.left_out),
     )
     _write(
@@ -113,7 +115,7 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
         "report.html",
         name=name,
         assignment=assignment,
-        people=_people(course, grades),
+        people=people,
         overview=overview,
         grades=listed,
         works=works,
@@ -133,7 +135,11 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
 
 
 def _people(course: Course, students: Iterable[str]) -> dict[str, Student]:
-    return {student: Student(id=student) for student in students} | everyone(course)
+    """In order of last name."""
+    known = everyone(course)
+    people = [known.get(student) or Student(id=student) for student in students]
+    people.sort(key=lambda each: f"{each.last_name} {each.first_name} {each.id}".strip().casefold())
+    return {each.id: each for each in people}
 
 
 def _feedback_links(course: Course, name: str, students: Iterable[str]) -> dict[str, str]:
