@@ -234,7 +234,7 @@ def test_work_without_a_number_is_neither_zero_nor_dropped(status):
         ({"extensions": {"a": "2026-03-05 12:00"}}, "need a `due`"),
         ({"groups": [("a", "b"), ("b", "c")]}, "'b' is listed twice"),
         ({"excused": '("ada")'}, "excused"),
-        ({"category": '"exams"'}, "`categories` lacks"),
+        ({"category": '"quizzes"'}, "`categories` lacks"),
     ],
 )
 def test_a_doubtful_policy_is_refused(course, settings, cause):

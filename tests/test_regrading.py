@@ -120,7 +120,7 @@ def test_voiding(course):
     void(course, "duplicate_column", "left out")
     assert (scores(course)["ada"], course.grades()["ada"].possible) == (20, 22)
     write_feedback(Course.open(course.root), "hw1")
-    assert "everyone has its points: It was &lt;unclear&gt;." in course.page("ben").read_text("utf-8")
+    assert "has its points: It was &lt;unclear&gt;." in course.page("ben").read_text("utf-8")
     void(course, "r_squared", None)
     assert scores(course)["ben"] == 17
 

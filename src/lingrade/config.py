@@ -3,12 +3,24 @@
 import re
 from collections import Counter
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
-__all__ = ["Assignment", "Category", "Config", "Exercise", "LatePolicy", "Limits", "Tolerance", "Written"]
+__all__ = [
+    "Assignment",
+    "Category",
+    "Config",
+    "Exam",
+    "Exercise",
+    "LatePolicy",
+    "Limits",
+    "Sitting",
+    "Slot",
+    "Tolerance",
+    "Written",
+]
 
 
 def _with_time_of_day(value: object) -> object:
@@ -35,7 +47,8 @@ _Count = Annotated[int, Field(ge=0, strict=True)]
 _Percent = Annotated[float, Field(ge=0, le=100, strict=True)]
 _Time = Annotated[datetime, BeforeValidator(_with_time_of_day)]
 
-FeedbackLevel = Literal["score", "hints", "full"]
+QuestionKind = Literal["code", "bug", "number", "choice", "select_all", "written"]
+FeedbackLevel = Literal["withheld", "score", "hints", "full"]
 
 
 class _Data(BaseModel):
@@ -129,6 +142,59 @@ class Assignment(_Data):
         return {name: part.points for name, part in parts.items()}
 
 
+class Slot(_Data):
+    """One question of an exam. Each student gets one from the pool."""
+
+    kind: QuestionKind
+    points: _Positive
+    pool: Annotated[tuple[_Identifier, ...], Field(min_length=3)]
+    practice: tuple[_Identifier, ...] = ()  # for practice papers only
+
+
+class Sitting(_Data):
+    opens: _Time | None = None
+    closes: _Time | None = None  # without it, everyone starts when it opens
+
+
+class Exam(Assignment):
+    """To everything after grading, its slots are its exercises and written questions."""
+
+    slots: dict[_Identifier, Slot]  # in the paper's order
+    minutes: Annotated[int, Field(gt=0, strict=True)]
+    grace_minutes: _Count = 0
+    sitting: Sitting = Sitting()
+    extra_minutes: dict[str, _Count] = {}  # by student
+    make_ups: dict[str, Sitting] = {}  # by student
+
+    exercises: dict[_Identifier, Exercise] = {}
+    feedback: FeedbackLevel | None = "withheld"
+    category: str = "exams"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _parts_from_slots(cls, given: dict[str, Any]) -> dict[str, Any]:
+        slots = {name: Slot.model_validate(slot) for name, slot in dict(given.get("slots", {})).items()}
+        exercises = {name: Exercise(points=slot.points) for name, slot in slots.items() if slot.kind != "written"}
+        written = {name: Written(points=slot.points) for name, slot in slots.items() if slot.kind == "written"}
+        return {**given, "exercises": exercises, "written": written}
+
+    @model_validator(mode="after")
+    def _is_an_exam(self) -> Self:
+        if self.due or self.groups:
+            raise ValueError("an exam has a `sitting` in place of `due`, and no `groups`")
+        if not self.exercises:
+            raise ValueError("an exam needs a slot that is not written")
+        names = [*self.slots, *(name for slot in self.slots.values() for name in (*slot.pool, *slot.practice))]
+        for name, times in Counter(names).items():
+            if times > 1:
+                raise ValueError(f"{name!r} is listed twice among the slots and their questions")
+        return self
+
+    @property
+    def points(self) -> dict[str, float]:
+        return {name: slot.points for name, slot in self.slots.items()}
+
+
 class Config(_Data):
     title: str
     assignments: Annotated[dict[_FolderName, Assignment], Field(min_length=1)]
@@ -138,24 +204,28 @@ class Config(_Data):
     feedback: FeedbackLevel = "full"
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None  # of every time that names none
     late: LatePolicy = LatePolicy()
-    categories: dict[str, Category] = {"homework": Category()}
+    categories: dict[str, Category] = {"homework": Category(), "exams": Category()}
 
     @model_validator(mode="after")
     def _policy_is_consistent(self) -> Self:
         for name, assignment in self.assignments.items():
             if assignment.category not in self.categories:
                 raise ValueError(f"{name} is in the category {assignment.category!r}, which `categories` lacks")
-            if not assignment.due:
-                continue
-            if not self.timezone:
-                raise ValueError(f'{name} has a due date, so set the course\'s `timezone`, such as "Europe/Oslo"')
-            for time in (assignment.due, *assignment.extensions.values()):
-                if self.local(time).utcoffset() != self.local(time.replace(fold=1)).utcoffset():
-                    raise ValueError(f"the clocks change at {time:%Y-%m-%d %H:%M} in {name}; add an offset, as +01:00")
             for student, time in assignment.extensions.items():
-                if self.local(time) < self.local(assignment.due):
-                    raise ValueError(f"the extension of {student!r} in {name} ends before the due date")
+                self._check_times(name, assignment.due, time, f"the extension of {student!r} ends before the due date")
+            self._check_times(name, assignment.due)
+            for sitting in (assignment.sitting, *assignment.make_ups.values()) if isinstance(assignment, Exam) else ():
+                self._check_times(name, sitting.opens, sitting.closes, "a sitting closes before it opens")
         return self
+
+    def _check_times(self, name: str, first: datetime | None, last: datetime | None = None, fault: str = "") -> None:
+        for time in filter(None, (first, last)):
+            if not self.timezone:
+                raise ValueError(f'{name} has a date, so set the course\'s `timezone`, such as "Europe/Oslo"')
+            if self.local(time).utcoffset() != self.local(time.replace(fold=1)).utcoffset():
+                raise ValueError(f"the clocks change at {time:%Y-%m-%d %H:%M} in {name}; add an offset, as +01:00")
+        if first and last and self.local(last) < self.local(first):
+            raise ValueError(f"in {name}, {fault}")
 
     def local(self, time: datetime) -> datetime:
         """In the course's time zone, or UTC if it has none."""

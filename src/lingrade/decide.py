@@ -2,6 +2,7 @@
 
 import math
 
+from lingrade.config import Exam
 from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import UserError
 from lingrade.grades import Grade, GradeReader
@@ -43,9 +44,16 @@ def override(
 
 
 def void(course: Course, name: str, decision: Void) -> None:
-    points = course.assignment(name).points
-    if decision.what not in points:
-        raise UserError(f"{name} has no {decision.what!r}. Choose from: {', '.join(points)}.")
+    assignment = course.assignment(name)
+    points, slots = assignment.points, assignment.slots.values() if isinstance(assignment, Exam) else ()
+    questions = {question: slot.points for slot in slots for question in slot.pool}
+    choices = questions if decision.how == "added" else points if decision.how == "left out" else points | questions
+    if not choices:
+        raise UserError(f"{name} is not an exam. Void the exercise, or override its scores.")
+    if decision.what not in choices:
+        raise UserError(f"{decision.what!r} is not among what this can be done to: {', '.join(choices)}.")
+    if decision.how == "added" and not 0 < decision.points <= questions[decision.what]:
+        raise UserError(f"Add more than 0, and at most the {count(questions[decision.what], 'point')} of the question.")
     _given(decision.reason)
     with course.locked():
         standing = read_voids(course, name).standing()

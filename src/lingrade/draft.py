@@ -17,9 +17,10 @@ from lingrade.suite.catalogue import Variant
 class Draft:
     """Starts as the handout."""
 
-    def __init__(self, course: Course, name: str) -> None:
-        self.notebook: Notebook = json.loads(course.notebook("release", name).read_bytes())
-        self._solutions = course.notebook("solutions", name)
+    def __init__(self, course: Course, name: str, built: tuple[bytes, bytes] | None = None) -> None:
+        """`built` is the handout and the solutions, where they are not the course's files."""
+        handout, self._solutions = built or (course.notebook(s, name).read_bytes() for s in ("release", "solutions"))
+        self.notebook: Notebook = json.loads(handout)
         self.answer_cells = {
             exercise: cell
             for cell in self.notebook["cells"]
@@ -31,7 +32,7 @@ class Draft:
         return json.dumps(self.notebook, indent=1).encode()
 
     def solved(self) -> Self:
-        solutions = {cell.grade_id: cell.source for cell in read_cells(self._solutions.read_bytes())}
+        solutions = {cell.grade_id: cell.source for cell in read_cells(self._solutions)}
         for cell in self.answer_cells.values():
             cell["source"] = solutions[nbgrader_marks(cell)["grade_id"]]
         return self

@@ -7,13 +7,16 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
+from lingrade.config import Exam
 from lingrade.course import Course
+from lingrade.exam.record import read_proceedings
 from lingrade.files import files_under
 from lingrade.intake import built_cells
 
 _PACKAGE = Path(__file__).resolve().parent
 # Policy is applied on reading: moving a deadline must rerun no code.
 NOT_FOR_GRADING = {"title", "feedback", "due", "late", "extensions", "excused", "groups", "category", "weight"}
+NOT_FOR_GRADING |= {"minutes", "grace_minutes", "sitting", "extra_minutes", "make_ups"}
 
 
 def course_digest(course: Course, name: str) -> str:
@@ -30,12 +33,20 @@ def course_parts(course: Course, name: str) -> dict[str, str]:
 
 def _facts(course: Course, name: str) -> dict[str, object]:
     # Without defaults, so that a setting added by a later release outdates no stored result.
-    return {
+    facts: dict[str, object] = {
         "the secret": course.secret(),
         "the settings": course.assignment(name).model_dump_json(exclude=NOT_FOR_GRADING, exclude_defaults=True),
         "the handout": [cell.source for cell in built_cells(course, "release", name)],
         "the preloaded modules": course.config.preload,
     }
+    if isinstance(course.assignment(name), Exam):
+        # The outline repeats the time allowed, which has no bearing on a score.
+        facts |= {"the handout": None, "the papers on record": read_proceedings(course, name).mended}
+    return facts
+
+
+def suite_digest(course: Course, name: str) -> str:
+    return _digest("", course.root, suite_files(course, name))
 
 
 def engine_digest(course: Course) -> str:

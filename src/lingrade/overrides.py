@@ -46,7 +46,10 @@ class Override(Decision):
 
 
 class Void(Decision):
-    how: Literal["full points", "left out"] | None  # None takes an earlier one back
+    """Of an exercise, a written question or a slot; or of one question of an exam's pool, for those who got it."""
+
+    how: Literal["full points", "left out", "added"] | None  # None takes an earlier one back
+    points: float = 0  # that are added
 
 
 class Overrides(store.Stored):

@@ -57,6 +57,17 @@ class ExerciseResult(BaseModel):
     example: Example | None = None
     sketch: Sketch | None = None
     behaviour: str = ""  # a digest that answers share if they go wrong in the same way
+    read_as: str = ""  # an exam's numbers or letters
+    unsure: bool = False  # they could not be read, so a person decides
+
+
+class PaperUsed(BaseModel):
+    """Which of the student's recorded papers an exam was graded against."""
+
+    number: int
+    sitting: int
+    questions: dict[str, str]  # by slot
+    foreign: bool = False  # the file holds another paper's questions
 
 
 class Basis(BaseModel):
@@ -77,6 +88,7 @@ class Result(BaseModel):
     written: dict[str, str] = {}  # the answer to each written question; empty where there is none
     other_code: list[str] = []  # the student's statements besides the exercises' `code`, for comparing submissions
     not_enforced: list[str] = []  # what the sandbox could not prevent on this system
+    paper: PaperUsed | None = None
     basis: Basis = Basis()
 
     @property

@@ -23,7 +23,7 @@ def revealed(course: Course, name: str, result: Result) -> Result:
     changes: dict[str, Any] = {"exercises": {title: _exercise(each, level) for title, each in result.exercises.items()}}
     if result.status == "not_graded":  # the cause is for staff: it may name hidden tests
         changes["notes"] = []
-    elif result.status == "graded" and level == "score":
+    elif result.status == "graded" and level in {"score", "withheld"}:
         changes["notes"] = result.flags
     return Result.model_validate(_without_paths(result.model_copy(update=changes).model_dump(), _paths(course.root)))
 
@@ -31,8 +31,8 @@ def revealed(course: Course, name: str, result: Result) -> Result:
 def _exercise(exercise: ExerciseResult, level: FeedbackLevel) -> ExerciseResult:
     if level == "full":
         return exercise
-    if level == "score":
-        return ExerciseResult(score=exercise.score, max_score=exercise.max_score, status=exercise.status, message="")
+    if level != "hints":
+        return ExerciseResult(**exercise.model_dump(include={"score", "max_score", "status", "unsure"}), message="")
     message = exercise.message
     for check in sorted(exercise.checks, key=lambda check: -len(check.message)):
         message = message.replace(check.message, check.hint) if check.message else message

@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from lingrade.course import Course
+from lingrade.course import CONFIG_FILE, Course
 from lingrade.feedback import Pages
 from lingrade.grades import Grade, read_grades
+from lingrade.reveal import level_of
 from lingrade.text import count, some
 
 
@@ -53,6 +54,8 @@ def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
         steps.append(f"See that the right work was graded, for {some(flagged)}: lingrade history {name} STUDENT")
     if waiting:
         return steps
+    if level_of(course, name) == "withheld":
+        steps.append(f'When everyone has sat it, release the feedback: set feedback="full" in {CONFIG_FILE}')
     pages = Pages(course, name)
     if stale := [grade for grade in grades if pages.is_due(grade) and not pages.is_current(grade)]:
         steps.append(f"Write {count(len(stale), 'feedback page')}: lingrade feedback {name}")

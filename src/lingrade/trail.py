@@ -51,7 +51,9 @@ def _parts(grade: Grade) -> Iterator[str]:
     for name, part in grade.parts.items():
         score = "-" if part.score is None else f"{part.score:g}"
         comment = f": “{part.comment}”" if part.comment else ""
-        yield f"{name:<{width}}  {score:>5}/{part.points:<4g} {_SOURCES[part.source]}{comment}"
+        source = _SOURCES[part.source] + (f", {part.added:g} added" if part.added else "")
+        question = f"{grade.result.paper.questions[name]}: " if grade.result and grade.result.paper else ""
+        yield f"{name:<{width}}  {score:>5}/{part.points:<4g} {question}{source}{comment}"
     if grade.result and grade.result.status != "graded":
         yield from grade.result.notes
     elif grade.result:
@@ -110,7 +112,8 @@ def _decisions(course: Course, name: str, student: str) -> Iterator[str]:
             (override, "override cleared" if override.value is None else f"set to {override.value:g}{unit}")
         )
     for void in read_voids(course, name).entries:
-        decisions.append((void, f"void for the class ({void.how})" if void.how else "no longer void"))
+        deeds = {None: "counts as graded again", "added": f"has {count(void.points, 'point')} added"}
+        decisions.append((void, deeds.get(void.how, f"void for the class ({void.how})")))
     for decision, deed in sorted(decisions, key=lambda pair: pair[0].time):
         yield f"{_when(course, decision.time)}, {decision.by}: {decision.what} {deed}: “{decision.reason}”"
 

@@ -8,13 +8,17 @@ from dataclasses import dataclass, field
 from lingrade.check.aids import AidsProbe
 from lingrade.check.files import file_problems
 from lingrade.check.mutants import Mutant, ReferenceSource
+from lingrade.check.papers import exam_file_problems, made_up_papers, summarise_papers
 from lingrade.check.probes import Batch, Probe, Report, TrivialAnswers
+from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.draft import Draft
 from lingrade.errors import UserError
+from lingrade.exam.bank import as_assignment, read_bank
+from lingrade.exam.notebooks import as_bytes, bank_notebook
 from lingrade.grading.job import Setup, Task
 from lingrade.grading.pool import run_jobs, usable_cores
-from lingrade.intake import Cell, built_cells, read_cells
+from lingrade.intake import Cell, read_cells
 from lingrade.master import read_handout
 from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_equivalents
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
@@ -37,21 +41,30 @@ def check(
     seeds: int,
     with_mutants: bool,
     only: str | None,
+    papers: int,
     on_progress: Callable[[int, int], None],
 ) -> Findings:
-    findings = Findings(problems=list(file_problems(course, name)))
-    handout = read_handout(course, name)
+    with course.locked():
+        secret = course.secret()
+    paper_tasks: list[Task[Report]] = []
+    if isinstance(course.assignment(name), Exam):
+        findings, bank = Findings(problems=list(exam_file_problems(course, name))), read_bank(course, name)
+        paper_tasks += [] if only else made_up_papers(course, name, bank, secret, papers)
+        built = as_bytes(bank_notebook(bank, solved=False)), as_bytes(bank_notebook(bank, solved=True))
+        course = as_assignment(course, name, bank)
+    else:
+        findings = Findings(problems=list(file_problems(course, name)))
+        read_handout(course, name)
+        built = course.notebook("release", name).read_bytes(), course.notebook("solutions", name).read_bytes()
+    handout = read_cells(built[0])
     exercises = (only,) if only else tuple(course.assignment(name).exercises)
     try:
         variants = [variant for variant in load_catalogue(course.root, name) if variant.exercise in exercises]
     except SUITE_ERRORS as error:
         raise UserError(str(fault_in(course, f"autograder/{name}", error))) from None
-    with course.locked():
-        secrets = {"the course's secret": course.secret()} | {
-            f"seed {n}": f"lingrade check {n}" for n in range(1, seeds + 1)
-        }
+    secrets = {"the course's secret": secret} | {f"seed {n}": f"lingrade check {n}" for n in range(1, seeds + 1)}
 
-    tasks: list[Task[Report]] = [*_answer_tasks(course, name, exercises, variants, secrets)]
+    tasks: list[Task[Report]] = [*_answer_tasks(course, name, built, exercises, variants, secrets), *paper_tasks]
     tasks += map(AidsProbe, exercises)
     mutants: list[Mutant] = []
     if with_mutants:
@@ -59,7 +72,7 @@ def check(
         mutants = [mutant for mutant in reference.mutants() if mutant.exercise in exercises]
         tasks += _mutant_tasks(reference, mutants, exercises)
 
-    setup = Setup(course, name, secrets["the course's secret"], handout)
+    setup = Setup(course, name, secret, handout)
     reports: list[Report] = []
     with closing(run_jobs(setup, iter(tasks), usable_cores())) as finished:
         for report in finished:
@@ -69,6 +82,8 @@ def check(
         findings.problems += faults  # whatever else was counted is incomplete
         return findings
     _summarise_answers(findings, reports, variants, len(secrets))
+    if paper_tasks:
+        findings.facts.append(summarise_papers(reports))
     if with_mutants:
         records = [record for record in load_equivalents(course.root, name) if only in (None, record.exercise)]
         _summarise_mutants(findings, reports, mutants, records)
@@ -76,10 +91,17 @@ def check(
 
 
 def _answer_tasks(
-    course: Course, name: str, exercises: tuple[str, ...], variants: Sequence[Variant], secrets: dict[str, str]
+    course: Course,
+    name: str,
+    built: tuple[bytes, bytes],
+    exercises: tuple[str, ...],
+    variants: Sequence[Variant],
+    secrets: dict[str, str],
 ) -> Iterator[Task[Report]]:
-    notebooks = {variant: read_cells(Draft(course, name).solved().use(variant).content()) for variant in variants}
-    solutions, handout = (built_cells(course, stage, name) for stage in ("solutions", "release"))
+    notebooks = {
+        variant: read_cells(Draft(course, name, built).solved().use(variant).content()) for variant in variants
+    }
+    handout, solutions = map(read_cells, built)
     labelled = list(secrets.items())
     for start in range(0, len(labelled), _SECRETS_PER_TASK):
         some = dict(labelled[start : start + _SECRETS_PER_TASK])

@@ -17,7 +17,7 @@ from lingrade.suite.compare import as_numbers
 from lingrade.suite.oracle import Call, Oracle
 
 Expectation = Literal["right", "nothing", "explained", "caught"]
-Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived", "aid"]
+Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived", "aid", "paper"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Miss:
 class Report:
     misses: tuple[Miss, ...] = ()
     fault: str | None = None
+    paper: tuple[float, float, float, float] | None = None  # an exam's total, and what key, blank and copy earn of it
 
 
 class Reporting:

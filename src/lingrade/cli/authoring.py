@@ -1,12 +1,15 @@
 """The commands that make a course and prove it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, open_course
 from lingrade.errors import UserError
+
+if TYPE_CHECKING:
+    from lingrade.config import Assignment
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
@@ -19,16 +22,35 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     say("Give students only what is in release/: the rest holds the solutions.")
 
 
-def build(context: typer.Context, name: AnyName = None, course: CourseFolder = None) -> None:
-    """Make release/ and solutions/ from source/."""
+def build(
+    context: typer.Context,
+    name: AnyName = None,
+    redraw: Annotated[bool, typer.Option("--redraw", help="Bring an exam's papers up to date with source/.")] = False,
+    practice: Annotated[int, typer.Option(min=0, max=100, metavar="N", help="Build N practice papers instead.")] = 0,
+    gave: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STUDENT=OTHER", help="Record that a student was handed another's paper."),
+    ] = None,
+    course: CourseFolder = None,
+) -> None:
+    """Make release/ and solutions/ from source/; for an exam that is named, each student's paper."""
     opened = open_course(context, course)
-    names = opened.names(name)
-    from lingrade.build import build
+    from lingrade.config import Exam
     from lingrade.terminal import say
 
+    names = opened.names(name)
+    if (redraw or practice or gave) and not (name and isinstance(opened.assignment(name), Exam)):
+        raise UserError("--redraw, --practice and --gave are for an exam. Name it.")
     for each in names:
-        changed = [path.relative_to(opened.root).as_posix() for path in build(opened, each)]
-        say(f"{each}: updated {', '.join(changed)}." if changed else f"{each}: already up to date.")
+        if isinstance(opened.assignment(each), Exam):
+            from lingrade.cli.exam import build_exam
+
+            build_exam(opened, each, bool(name), redraw, practice, gave or [])
+        else:
+            from lingrade.build import build
+
+            changed = [path.relative_to(opened.root).as_posix() for path in build(opened, each)]
+            say(f"{each}: updated {', '.join(changed)}." if changed else f"{each}: already up to date.")
     say("Before handing anything out, run `lingrade check`.")
 
 
@@ -38,11 +60,12 @@ def check(
     seeds: Annotated[int, typer.Option(min=0, metavar="N", help="Other secrets to try, besides the course's.")] = 3,
     mutants: Annotated[bool, typer.Option(help="Also try automatic mutants of the reference.")] = True,
     exercise: Annotated[str | None, typer.Option(metavar="NAME", help="Only this exercise.")] = None,
+    papers: Annotated[int, typer.Option(min=0, metavar="N", help="Papers to draw and grade, of an exam.")] = 500,
     course: CourseFolder = None,
 ) -> None:
     """Prove that the suites accept right answers and catch wrong ones."""
     opened = open_course(context, course)
-    names = [each for each in opened.names(name) if exercise in (None, *opened.assignment(each).exercises)]
+    names = [each for each in opened.names(name) if exercise in (None, *_functions(opened.assignment(each)))]
     if not names:
         raise UserError(f"There is no exercise {exercise!r} in {name or 'this course'}.")
     from lingrade.check import check
@@ -51,7 +74,16 @@ def check(
     holds = True
     for each in names:
         with progress_bar(f"Checking {each}") as on_progress:
-            findings = check(opened, each, seeds, mutants, exercise, on_progress)
+            findings = check(opened, each, seeds, mutants, exercise, papers, on_progress)
         show_findings(each, findings.facts, findings.problems)
         holds = holds and not findings.problems
     raise typer.Exit(0 if holds else 1)
+
+
+def _functions(assignment: "Assignment") -> list[str]:
+    from lingrade.config import Exam
+
+    if not isinstance(assignment, Exam):
+        return list(assignment.exercises)
+    slots = [slot for slot in assignment.slots.values() if slot.kind in {"code", "bug"}]
+    return [question for slot in slots for question in (*slot.pool, *slot.practice)]

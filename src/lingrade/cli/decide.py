@@ -1,6 +1,6 @@
 """The commands that change a grade by decision."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -40,7 +40,9 @@ def override(
 def void(
     context: typer.Context,
     name: Name,
-    what: Annotated[str, typer.Argument(metavar="EXERCISE", help="An exercise or a written question.")],
+    what: Annotated[
+        str, typer.Argument(metavar="EXERCISE", help="An exercise, a written question, or an exam's slot or question.")
+    ],
     reason: Reason,
     leave_out: Annotated[bool, typer.Option("--leave-out", help="Take it out of the total instead.")] = False,
     clear: Clear = False,
@@ -54,7 +56,25 @@ def void(
     from lingrade.overrides import Void
     from lingrade.terminal import say
 
-    decision = Void(what=what, reason=reason, how=None if clear else "left out" if leave_out else "full points")
-    decide.void(opened, name, decision)
+    how: Literal["left out", "full points"] | None = None if clear else "left out" if leave_out else "full points"
+    decide.void(opened, name, Void(what=what, reason=reason, how=how))
     effects = {None: "counts again", "left out": "is left out of the total", "full points": "gives everyone its points"}
-    say(f"Recorded. {what} {effects[decision.how]}. Write the feedback and export again.")
+    say(f"Recorded. {what} {effects[how]}. Write the feedback and export again.")
+
+
+def adjust(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="The exam.")],
+    question: Annotated[str, typer.Argument(help="One question of a pool.")],
+    points: Annotated[float, typer.Argument(help="How many to add. 0 takes an earlier adjustment back.")],
+    reason: Reason,
+    course: CourseFolder = None,
+) -> None:
+    """Add points, up to full marks, for everyone who was dealt a question that proved too hard."""
+    opened = open_course(context, course)
+    from lingrade import decide
+    from lingrade.overrides import Void
+    from lingrade.terminal import say
+
+    decide.void(opened, name, Void(what=question, reason=reason, how="added" if points else None, points=points))
+    say("Recorded. Write the feedback and export again.")

@@ -31,6 +31,8 @@ def run_feedback(course: "Course", name: str, release: bool = False) -> None:
     grades = written.grades
     for warning in written.warnings:
         say(warning, "yellow")
+    if written.warnings and not grades:
+        return
     say(f"Wrote {count(len(grades), 'page')}: {course.student_folder('feedback', '<student>', name) / name}.html")
     students = [grade.student for grade in grades]
     with course.locked():

@@ -15,7 +15,8 @@ _INTERNAL: dict[str, Any] = {
     "format": True,
     "basis": True,
     "other_code": True,
-    "exercises": {"__all__": {"sketch": True, "behaviour": True, "checks": {"__all__": {"hint"}}}},
+    "paper": {"number": True, "sitting": True},
+    "exercises": {"__all__": {"sketch": True, "behaviour": True, "read_as": True, "checks": {"__all__": {"hint"}}}},
 }
 
 

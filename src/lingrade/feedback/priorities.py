@@ -40,6 +40,6 @@ def priorities(grade: Grade, result: Result, comments: dict[str, str]) -> list[P
 def _plain_advice(result: Result, name: str) -> str:
     exercise = result.exercises[name]
     failed = [check.title for check in exercise.checks if not check.passed]
-    if exercise.status != "wrong" or not failed:
+    if exercise.status != "wrong" or not failed or exercise.read_as:
         return exercise.message
     return f"It fails the check “{failed[0]}”" + (" Start from the small example below." if exercise.example else "")

@@ -7,7 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from lingrade.comments import read_group_comments
-from lingrade.course import Course
+from lingrade.course import CONFIG_FILE, Course
+from lingrade.exam.record import Question, read_papers
 from lingrade.feedback.pictures import Drawing, Request, draw_all
 from lingrade.feedback.priorities import priorities
 from lingrade.files import write_if_changed
@@ -15,6 +16,7 @@ from lingrade.grades import Grade, read_grades
 from lingrade.intake import built_cells
 from lingrade.notebook.parse import names_defined
 from lingrade.reveal import level_of, revealed
+from lingrade.text import some
 
 _HEAD_BYTES = 2000
 
@@ -27,10 +29,20 @@ class Written:
 
 def write_feedback(course: Course, name: str) -> Written:
     with course.locked():
+        if level_of(course, name) == "withheld":
+            for page in course.root.glob(f"feedback/*/{name}/{name}.html"):
+                page.unlink()
+            return Written(
+                [], [f'The feedback of {name} is withheld. To release it, set its feedback="full" in {CONFIG_FILE}.']
+            )
         pages = Pages(course, name)
         # Work that is not graded gets a page too, so that an older page with an older score does not go out.
-        grades = [grade for grade in read_grades(course, name).values() if pages.is_due(grade)]
-        return Written(grades, pages.write(grades))
+        everyone = read_grades(course, name).values()
+        grades = [grade for grade in everyone if pages.is_due(grade)]
+        to_come = [grade.student for grade in everyone if grade.status == "missing" and not grade.overdue]
+        early = [f"These pages show right answers, and the time is not yet up for: {some(to_come)}."]
+        early = early if to_come and level_of(course, name) == "full" else []
+        return Written(grades, [*pages.write(grades), *early])
 
 
 def page_path(course: Course, name: str, student: str) -> Path:
@@ -45,6 +57,8 @@ class Pages:
         self._comments = read_group_comments(course, name)
 
     def is_due(self, grade: Grade) -> bool:
+        if self._level == "withheld":
+            return False
         return bool(grade.author) or grade.overridden or page_path(self._course, self._name, grade.student).exists()
 
     def is_current(self, grade: Grade) -> bool:
@@ -63,6 +77,7 @@ class Pages:
         for grade in grades:
             result, comments = grade.result and revealed(course, name, grade.result), self._group_comments(grade)
             pictures: dict[str, Drawing] = {title: drawings[each] for title, each in self._sketches(grade).items()}
+            questions = self._questions(grade)
             content = page.render(
                 course=course.config,
                 assignment=course.assignment(name),
@@ -72,7 +87,8 @@ class Pages:
                 comments=comments,
                 pictures={title: picture for title, picture in pictures.items() if picture.source},
                 priorities=priorities(grade, result, comments) if result and self._level != "score" else [],
-                asked=self._asked if grade.parts else {},
+                asked={slot: q.statement for slot, q in questions.items()} or (self._asked if grade.parts else {}),
+                questions=questions,
                 stamp=self._stamp(grade),
             )
             write_if_changed(page_path(course, name, grade.student), content.encode(errors="replace"))
@@ -80,7 +96,18 @@ class Pages:
 
     def _sketches(self, grade: Grade) -> dict[str, Request]:
         exercises = grade.result.exercises if grade.result and self._level == "full" else {}
-        return {name: (name, each.sketch.input, each.sketch.answer) for name, each in exercises.items() if each.sketch}
+        functions = grade.result.paper.questions if grade.result and grade.result.paper else {}
+        return {
+            name: (functions.get(name, name), each.sketch.input, each.sketch.answer)
+            for name, each in exercises.items()
+            if each.sketch
+        }
+
+    def _questions(self, grade: Grade) -> dict[str, Question]:
+        """Of an exam, by slot."""
+        if not (grade.result and grade.result.paper):
+            return {}
+        return read_papers(self._course, self._name, grade.author)[grade.result.paper.number - 1].questions
 
     def _group_comments(self, grade: Grade) -> dict[str, str]:
         if not grade.result or self._level == "score":

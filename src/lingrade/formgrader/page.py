@@ -16,6 +16,7 @@ from nbgrader.server_extensions.formgrader.handlers import template_path
 
 from lingrade.course import Course
 from lingrade.errors import UserError
+from lingrade.exam.record import read_papers
 from lingrade.formgrader import clean
 from lingrade.formgrader.saved import saved_outputs
 from lingrade.intake import built_cells, read_submission, submission_folders
@@ -51,6 +52,9 @@ class SubmissionPages:
         else:
             changed, saved = True, {}
         models = {cell.grade_id: cell.source for cell in built_cells(course, "source", name)}
+        if result.paper:
+            paper = read_papers(course, name, student)[result.paper.number - 1]
+            models = {slot: question.key for slot, question in paper.questions.items()}
         for index, cell in enumerate(cells):
             part = nbgrader_marks(cell).get("grade_id")
             cell["metadata"]["index"] = index

@@ -11,6 +11,7 @@ from collections.abc import Container
 from typing import Any
 
 from lingrade.course import Course
+from lingrade.exam.record import paper_file
 from lingrade.files import write_if_changed
 from lingrade.master import nbgrader_marks
 from lingrade.notebook.parse import names_defined
@@ -26,7 +27,11 @@ class Autograded:
 
     def write(self, result: Result, timestamp: str | None) -> None:
         folder = self._course.student_folder("autograded", result.student, self._name)
-        notebook = {**self._handout, "cells": [_filled(cell, result) for cell in self._handout["cells"]]}
+        handout = self._handout
+        if result.paper:
+            handout = json.loads(paper_file(self._course, self._name, result.student, result.paper.number).read_bytes())
+            handout["cells"][0]["source"] = handout["cells"][0]["source"].partition("\n")[0]  # marking is blind
+        notebook = {**handout, "cells": [_filled(cell, result) for cell in handout["cells"]]}
         write_if_changed(folder / f"{self._name}.ipynb", json.dumps(notebook).encode())
         if timestamp:
             write_if_changed(folder / "timestamp.txt", f"{timestamp} UTC".encode())
@@ -48,8 +53,10 @@ def _filled(cell: dict[str, Any], result: Result) -> dict[str, Any]:
         return {**cell, "source": _as_markdown(answer) if cell["cell_type"] == "markdown" else answer}
     if part in result.exercises:
         exercise = result.exercises[part]
-        verdict = f"{exercise.score:g} of {exercise.max_score:g}. {exercise.diagnosis or exercise.message}\n"
-        return {**cell, "outputs": [{"output_type": "stream", "name": "stdout", "text": verdict}]}
+        score = "To be marked" if exercise.unsure else f"{exercise.score:g} of {exercise.max_score:g}"
+        verdict = f"{score}. {exercise.diagnosis or exercise.message}\n"
+        source = exercise.code if marks.get("solution") and exercise.code else cell["source"]
+        return {**cell, "source": source, "outputs": [{"output_type": "stream", "name": "stdout", "text": verdict}]}
     if marks.get("solution"):
         defined = names_defined("".join(cell["source"]))
         code = [exercise.code for name, exercise in result.exercises.items() if name in defined and exercise.code]

@@ -13,15 +13,20 @@ from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
 from sqlalchemy import URL, create_engine
 from sqlalchemy.exc import DBAPIError
 
+from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.errors import UserError
+from lingrade.exam.bank import read_bank
+from lingrade.exam.notebooks import outline
 from lingrade.gradebook.database import has_tables, unusable
 from lingrade.master import read_master
 
 
 def register(course: Course, name: str) -> None:
     """Unlike nbgrader's own step, this can add and remove cells once submissions exist."""
-    notebook = nbformat.v4.to_notebook(read_master(course, name))
+    exam = course.assignment(name)
+    master = outline(name, exam, read_bank(course, name)) if isinstance(exam, Exam) else read_master(course, name)
+    notebook = nbformat.v4.to_notebook(master)
     try:
         for step in (LockCells, ClearSolutions, ComputeChecksums):
             notebook, _ = step().preprocess(notebook, {})

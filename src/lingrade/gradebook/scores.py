@@ -87,7 +87,8 @@ def _record_cell(
         return
     score: float | None
     if part in result.exercises:
-        answer, score = result.exercises[part].code, result.exercises[part].score
+        exercise = result.exercises[part]
+        answer, score = exercise.code, None if exercise.unsure else exercise.score
     else:
         answer = result.written.get(part, "")
         score = None if answer else 0

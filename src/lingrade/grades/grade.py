@@ -19,7 +19,8 @@ class Part:
     points: float
     source: Literal["tests", "kept", "blank", "unmarked", "mark", "override", "void", "outdated"]
     comment: str = ""
-    void_reason: str = ""
+    added: float = 0  # to everyone who was dealt this question of an exam
+    void_reason: str = ""  # or that for adding
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
-from lingrade.config import Config, LatePolicy
+from lingrade.config import Config, Exam, LatePolicy
 from lingrade.grades.handins import HandIn
 
 
@@ -20,10 +20,12 @@ class Lateness:
     free_days_left: int | None = None  # after this assignment; None without a pool
     percent: float = 0
     caution: str = ""
+    held: bool = False  # an exam outside its time, on which a person must decide
 
 
 def policy_for(config: Config, name: str) -> LatePolicy:
-    return config.assignments[name].late or config.late
+    assignment = config.assignments[name]
+    return assignment.late or (LatePolicy() if isinstance(assignment, Exam) else config.late)
 
 
 def deadline(config: Config, name: str, members: Iterable[str]) -> datetime | None:

@@ -12,6 +12,8 @@ from lingrade.result import Result
 def automatic(result: Result, name: str, points: float, kept: float | None) -> Part:
     if name in result.written:
         return Part(None, points, "unmarked") if result.written[name] else Part(0, points, "blank")
+    if result.exercises[name].unsure:
+        return Part(None, points, "unmarked")
     score = result.exercises[name].score
     return Part(kept, points, "kept") if kept is not None and kept > score else Part(score, points, "tests")
 
@@ -37,6 +39,9 @@ def overridden(part: Part, override: Override | None, now: Occasion) -> Part:
 def voided(part: Part, void: Void | None) -> Part:
     if not void:
         return part
+    if void.how == "added":
+        score = None if part.score is None else max(part.score, min(round(part.score + void.points, 2), part.points))
+        return replace(part, score=score, added=round((score or 0) - (part.score or 0), 2), void_reason=void.reason)
     score, points = (max(part.points, part.score or 0), part.points) if void.how == "full points" else (0, 0)
     return replace(part, score=score, points=points, source="void", void_reason=void.reason)
 

@@ -5,18 +5,20 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 
+from lingrade.config import Assignment, Exam
 from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import UserError
+from lingrade.exam.record import read_proceedings
 from lingrade.fingerprint import course_digest
 from lingrade.gradebook import Mark, read_comments, read_marks
-from lingrade.grades import lateness, parts
+from lingrade.grades import lateness, parts, sittings
 from lingrade.grades.grade import Grade
 from lingrade.grades.handins import HandIn, HandIns
 from lingrade.history import read_history
 from lingrade.intake import built_cells
 from lingrade.notebook.parse import names_defined
 from lingrade.overrides import DAYS_LATE, TOTAL, Occasion, Override, read_overrides, read_voids
-from lingrade.result import load_result
+from lingrade.result import Result, load_result
 from lingrade.roster import everyone
 
 
@@ -38,6 +40,9 @@ class GradeReader:
         self._known = everyone(course).keys()
         assignment = self._assignment
         self._named = {*assignment.extensions, *assignment.excused, *(s for group in assignment.groups for s in group)}
+        if isinstance(assignment, Exam):
+            self._named |= {*assignment.extra_minutes, *assignment.make_ups}
+        self._starts = read_proceedings(course, name).starts
         self.students = sorted({*self._known, *self._named, *self._hand_ins[name].authors})
         left_out = {what for what, void in self._voids.items() if void.how == "left out"}
         self.possible = round(sum(points for part, points in assignment.points.items() if part not in left_out), 2)
@@ -78,6 +83,10 @@ class GradeReader:
         return grade
 
     def _missing(self, student: str) -> Grade:
+        if isinstance(exam := self._assignment, Exam):
+            return Grade(
+                student, "missing", self.possible, overdue=sittings.is_over(self._course.config, exam, student)
+            )
         group = next((group for group in self._assignment.groups if student in group), [student])
         due = lateness.deadline(self._course.config, self._name, group)
         policy = lateness.policy_for(self._course.config, self._name)
@@ -108,9 +117,12 @@ class GradeReader:
             part = parts.automatic(result, name, points, kept.get(name))
             part = parts.marked(part, mark, self._comments[hand_in.author].get(self._answer_cells.get(name, name), ""))
             part = parts.overridden(part, overrides.get(name), grade.occasions[name])
-            grade.parts[name] = parts.voided(part, self._voids.get(name))
+            question = result.paper.questions.get(name, name) if result.paper else name
+            grade.parts[name] = parts.voided(part, self._voids.get(name) or self._voids.get(question))
         earned, penalty = grade.total(grade.parts), round(self.possible * late.percent / 100, 2)
-        if earned is None:
+        if doubt := _doubt_on_paper(self._name, self._assignment, student, result):
+            grade = _cautioned(grade, doubt)
+        if earned is None or doubt or late.held:
             return replace(grade, status="pending", penalty=penalty)
         penalty = min(penalty, max(earned, 0))
         return replace(grade, score=round(earned - penalty, 2), penalty=penalty)
@@ -119,12 +131,15 @@ class GradeReader:
         hand_in = self._hand_ins[name].of(student)
         if not hand_in:
             return lateness.Lateness()
-        measured = lateness.measure(self._course.config, name, hand_in)
+        if isinstance(exam := self._course.assignment(name), Exam):
+            measured = sittings.measure(self._course.config, exam, student, hand_in, self._starts.get(student))
+        else:
+            measured = lateness.measure(self._course.config, name, hand_in)
         if student in self._course.assignment(name).excused:
             return lateness.Lateness(time=measured.time)
         override = read_overrides(self._course, name, student).standing().get(DAYS_LATE)
         if override and override.occasion.still_holds(_of_file(hand_in.sha256)):
-            return replace(measured, days=int(override.value or 0), known_from="staff", caution="")
+            return replace(measured, days=int(override.value or 0), known_from="staff", caution="", held=False)
         return measured
 
     @cached_property
@@ -140,6 +155,19 @@ class GradeReader:
             if cell.grade_id and cell.kind == "code"
             for exercise in names_defined(cell.source) & self._assignment.exercises.keys()
         }
+
+
+def _doubt_on_paper(name: str, exam: Assignment, student: str, result: Result) -> str:
+    if not (result.paper and isinstance(exam, Exam)):
+        return ""
+    if result.paper.foreign:
+        return (
+            f"Handed in a paper that is not theirs; `lingrade report {name}` says whose. If they were given it, say "
+            f"so with `lingrade build {name} --gave STUDENT=OTHER`; otherwise override the total."
+        )
+    if student in exam.make_ups and result.paper.sitting == 1:
+        return "Has a make-up, but this is the first sitting's paper. Collect the make-up, or take it off the list."
+    return ""
 
 
 def _of_file(sha256: str) -> Occasion:

@@ -10,6 +10,7 @@ from lingrade.gradescope import Visibility
 from lingrade.gradescope.container import Container
 from lingrade.gradescope.results import results_json
 from lingrade.grading.job import Job
+from lingrade.reveal import revealed
 
 
 def grade(root: Path, name: str, visibility: Visibility) -> None:
@@ -19,7 +20,7 @@ def grade(root: Path, name: str, visibility: Visibility) -> None:
     container = Container(root, name)
     job = container.read(root / "submission")
     result = container.grade(job) if isinstance(job, Job) else job
-    results = results_json(result, job.notes, container.assignment, visibility)
+    results = results_json(revealed(container.course, name, result), job.notes, container.assignment, visibility)
     write_if_changed(path, json.dumps(results, indent=1).encode())
 
 

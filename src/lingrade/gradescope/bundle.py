@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from lingrade.config import Exam
 from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import UserError
 from lingrade.files import write_if_changed
@@ -18,6 +19,7 @@ from lingrade.gradescope.requirements import requirements_txt
 from lingrade.intake import read_cells
 from lingrade.master import read_handout, read_master
 from lingrade.notebook.program import Program
+from lingrade.reveal import level_of
 
 _HERE = Path(__file__).resolve().parent
 _ENGINE_ROOT = _HERE.parents[1]
@@ -30,6 +32,8 @@ _UNFIT_FOLDERS = ("release", "source", "solutions", "autograder", "reference")
 
 
 def write_autograder(course: Course, name: str, visibility: Visibility, output: Path | None) -> Path:
+    if isinstance(course.assignment(name), Exam):
+        raise UserError(f"{name} is an exam. Its papers differ, so download its submissions and grade them here.")
     read_master(course, name)  # a mismatch with the configuration should stop us now, not on Gradescope
     read_handout(course, name)
     with course.locked():
@@ -97,6 +101,7 @@ def _config_file(course: Course, name: str) -> bytes:
         "title": course.config.title,
         "sandbox": "strict" if course.config.sandbox == "strict" else "auto",
         "preload": course.config.preload,
+        "feedback": level_of(course, name),
         "assignments": {name: assignment},
     }
     literal = pprint.pformat(settings, width=120, sort_dicts=False)

@@ -39,12 +39,15 @@ def results_json(
 
 
 def _exercise(name: str, exercise: ExerciseResult) -> dict[str, Any]:
+    tried = ""
+    if example := exercise.example:
+        tried = f"Try this:\n{example.call}\n\nExpected:\n{example.expected}\n\nYours:\n{example.actual}"
     return {
         "name": name,
         "score": exercise.score,
         "max_score": exercise.max_score,
         "status": "passed" if exercise.status == "passed" else "failed",
-        "output": "\n\n".join(filter(None, [exercise.diagnosis, exercise.message])),
+        "output": "\n\n".join(filter(None, [exercise.diagnosis, exercise.message, tried])),
     }
 
 

@@ -1,6 +1,6 @@
 """All that a worker has ready for judging notebooks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,7 @@ from lingrade.grading.session import Session
 from lingrade.intake import Cell, Unreadable
 from lingrade.notebook.program import Program
 from lingrade.notebook.written import written_answers
-from lingrade.result import Result
+from lingrade.result import ExerciseResult, Result
 from lingrade.sandbox.launch import Launcher
 from lingrade.sandbox.settings import Settings
 from lingrade.suite.runner import Suite
@@ -31,13 +31,27 @@ class Bench:
         return {name: Gatherer(name, oracle) for name, oracle in self.suite.oracles.items()}
 
     @contextmanager
-    def judge(self, cells: Sequence[Cell], from_scratch: bool = True) -> Iterator[Judge]:
+    def session(
+        self, cells: Sequence[Cell], handout: Sequence[Cell], exercises: Collection[str]
+    ) -> Iterator[tuple[Program, Session]]:
+        program, limits = Program(cells, handout, exercises), self.setup.course.assignment(self.setup.name).limits
+        with closing(Session(self.launcher, self.settings, limits, program)) as session:
+            yield program, session
+
+    @contextmanager
+    def judge(
+        self,
+        cells: Sequence[Cell],
+        from_scratch: bool = True,
+        handout: Sequence[Cell] = (),
+        exercises: Collection[str] = (),
+    ) -> Iterator[Judge]:
+        """An exam's paper is a handout of its own, with only some of the exercises."""
         assignment = self.setup.course.assignment(self.setup.name)
         if not from_scratch:
             assignment = assignment.model_copy(update={"forbidden": ()})
-        program = Program(cells, self.setup.handout, assignment.exercises)
-        with closing(Session(self.launcher, self.settings, assignment.limits, program)) as session:
-            yield Judge(self.suite, assignment, program, session)
+        with self.session(cells, handout or self.setup.handout, exercises or assignment.exercises) as running:
+            yield Judge(self.suite, assignment, *running)
 
     def grade(self, job: Job) -> Result:
         assignment = self.setup.course.assignment(self.setup.name)
@@ -47,10 +61,20 @@ class Bench:
                 judge.gather_evidence(self.gatherers)
         except Unreadable as error:
             return job.unreadable(error)
+        written = written_answers(job.cells, self.setup.handout, assignment.written)
+        return self.result(job, exercises, written, notes, judge.other_code())
+
+    def result(
+        self,
+        job: Job,
+        exercises: dict[str, ExerciseResult],
+        written: dict[str, str],
+        notes: list[str],
+        other_code: list[str],
+    ) -> Result:
         flags = list(job.flags)
         if all(exercise.status == "not_attempted" for exercise in exercises.values()):
             flags.append("No exercise is answered. Was the untouched handout handed in by mistake?")
-        written = written_answers(job.cells, self.setup.handout, assignment.written)
         blank = [question for question, answer in written.items() if not answer]
         if job.incomplete:  # a blank would score zero unseen
             written |= dict.fromkeys(blank, "(No answer was recovered from the damaged file. It may have held one.)")
@@ -63,7 +87,7 @@ class Bench:
             flags=flags,
             exercises=exercises,
             written=written,
-            other_code=judge.other_code(),
+            other_code=other_code,
             not_enforced=self.launcher.not_enforced(),
             basis=job.basis,
         )

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lingrade import gradebook
+from lingrade.config import Exam
 from lingrade.course import Course
+from lingrade.exam.jobs import ExamJobs
 from lingrade.fingerprint import course_digest, course_parts, engine_digest
-from lingrade.grading.job import Job, Setup
+from lingrade.grading.job import Job, Setup, Task
 from lingrade.grading.pool import run_jobs, usable_cores
 from lingrade.grading.regrade import Change, Regrade
 from lingrade.history import remember_version
-from lingrade.intake import read_submission, submission_folders
+from lingrade.intake import Submission, read_submission, submission_folders
 from lingrade.master import read_handout, read_master
 from lingrade.result import Basis, Result, load_result, save_result
 
@@ -35,9 +37,8 @@ def grade(
     preview: bool = False,
 ) -> Run:
     """A preview writes nothing."""
-    read_master(course, name)  # a mismatch with the configuration should stop us now, not after grading
     with course.locked():
-        setup = Setup(course, name, course.secret(), read_handout(course, name))
+        setup, job_of = _prepare(course, name)
         shared = Basis(course=course_digest(course, name), engine=engine_digest(course))
         folders = submission_folders(course, name)
         results = {} if force else _still_standing(course, name, folders, shared)
@@ -56,13 +57,13 @@ def grade(
             results[result.student] = result
             on_progress(len(results) - len(folders) + len(pending), len(pending))
 
-        def jobs() -> Iterator[Job]:
+        def jobs() -> Iterator[Task[Result]]:
             for student in pending:
                 # Read again here, so that the class is never in memory at once.
                 submission = read_submission(student, folders[student])
                 files[student] = submission.file, submission.sha256
                 basis = shared.model_copy(update={"submission": submission.digest})
-                if isinstance(job := Job.of(submission, basis), Result):
+                if isinstance(job := job_of(submission, basis), Result):
                     keep(job)
                 else:
                     yield job
@@ -75,6 +76,15 @@ def grade(
         ordered = [results[student] for student in folders]
         warnings = [] if preview else _record(course, name, ordered, folders)
         return Run(ordered, len(pending), warnings, sorted(regrade.changes, key=lambda change: change.student))
+
+
+def _prepare(course: Course, name: str) -> tuple[Setup, Callable[[Submission, Basis], Task[Result] | Result]]:
+    """Reads the master too: a mismatch with the configuration should stop us now, not after grading."""
+    if isinstance(course.assignment(name), Exam):
+        jobs = ExamJobs(course, name)
+        return jobs.setup(course.secret()), jobs.of
+    read_master(course, name)
+    return Setup(course, name, course.secret(), read_handout(course, name)), Job.of
 
 
 def _record(course: Course, name: str, results: list[Result], folders: dict[str, Path]) -> list[str]:

@@ -54,6 +54,8 @@ def _parse(name: str, content: bytes) -> Handout:
     cells = cells_in(notebook := load_json(content))
     answers = [c for c in cells if lookup(notebook["cells"][c.number - 1], "metadata", "nbgrader", "solution")]
     functions = [name for c in answers if c.kind == "code" for name in re.findall(r"(?m)^def (\w+)", c.source)]
+    if lookup(notebook, "metadata", "lingrade", "exam"):  # where a number or a letter goes in a variable
+        functions += [name for c in answers if c.kind == "code" for name in re.findall(r"\A(\w+) = None", c.source)]
     stubs = {f: frozenset(line for owner, line in _definitions(answers) if owner == f) for f in functions}
     return Handout(name, cells, stubs)
 

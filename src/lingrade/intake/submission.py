@@ -55,7 +55,7 @@ def read_submission(student: str, folder: Path, handout: Path | None = None) -> 
 
     Every command calls this for every student, so no file is parsed unless there are several to choose from.
     """
-    handout = handout or folder.absolute().parents[2] / "release" / folder.name / f"{folder.name}.ipynb"
+    handout = handout or _handout_for(student, folder)
     try:
         return _read(student, folder, handout)
     except Unreadable as error:
@@ -63,6 +63,13 @@ def read_submission(student: str, folder: Path, handout: Path | None = None) -> 
     except OSError as error:
         problem = f"The submission could not be opened: {error.strerror}."
     return Submission(student, _digest(problem), handout, problem=problem)
+
+
+def _handout_for(student: str, folder: Path) -> Path:
+    """The released notebook; for an exam, the student's latest paper."""
+    root, file = folder.absolute().parents[2], f"{folder.name}.ipynb"
+    papers = (root / ".lingrade" / "papers" / student / folder.name).glob(f"[1-9]*/{file}")
+    return max(papers, key=lambda path: path.parent.name.zfill(9), default=root / "release" / folder.name / file)
 
 
 def _read(student: str, folder: Path, handout: Path) -> Submission:

@@ -11,24 +11,29 @@ _PLACEHOLDER = "YOUR ANSWER HERE"
 
 def written_answers(cells: Sequence[Cell], handout: Sequence[Cell], questions: Iterable[str]) -> dict[str, str]:
     """An empty answer scores zero unseen, so any prose that could be the answer counts as one."""
-    released = {cell.source.strip() for cell in handout} - {_PLACEHOLDER}
-    # The table differs in a notebook that was fetched before the points changed.
-    own = [c for c in cells if c.source.strip() not in released and not c.source.startswith(POINTS_TABLE_HEADER)]
-    found = {question: _answer_cells(question, cells, handout, set(own)) for question in questions}
+    own = _own(cells, handout)
+    found = {question: answer_cells(question, cells, handout) for question in questions}
     claimed = {cell for answer in found.values() for cell in answer}
     elsewhere = _text(cell for cell in own if cell.kind != "code" and cell not in claimed)
     fallback = elsewhere and f"(Nothing under the question. Elsewhere in the notebook:)\n\n{elsewhere}"
     return {question: _text(answer) or fallback for question, answer in found.items()}
 
 
-def _answer_cells(question: str, cells: Sequence[Cell], handout: Sequence[Cell], own: set[Cell]) -> list[Cell]:
+def answer_cells(question: str, cells: Sequence[Cell], handout: Sequence[Cell]) -> list[Cell]:
     """The cells labelled as the answer, and whatever the student put straight after them or the prompt."""
+    own = set(_own(cells, handout))
     prompts = {handout[cell.number - 2].source.strip() for cell in handout[1:] if cell.grade_id == question}
     answer = {cell for cell in own if cell.grade_id == question}
     for cell in cells:
         if cell.grade_id == question or cell.source.strip() in prompts:
             answer.update(takewhile(own.__contains__, cells[cell.number :]))
     return sorted(answer, key=lambda cell: cell.number)
+
+
+def _own(cells: Sequence[Cell], handout: Sequence[Cell]) -> list[Cell]:
+    released = {cell.source.strip() for cell in handout} - {_PLACEHOLDER}
+    # The table differs in a notebook that was fetched before the points changed.
+    return [c for c in cells if c.source.strip() not in released and not c.source.startswith(POINTS_TABLE_HEADER)]
 
 
 def _text(cells: Iterable[Cell]) -> str:

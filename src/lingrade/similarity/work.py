@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.files import files_under
 from lingrade.grades import Grade
-from lingrade.intake import built_cells
+from lingrade.intake import Cell, built_cells
 from lingrade.notebook.parse import parse_cell
 from lingrade.result import Result
 from lingrade.similarity.traits import Traits, code_traits, comment_traits, line_traits, name_traits, prose_traits
@@ -43,7 +44,7 @@ class Work:
 class Reader:
     def __init__(self, course: Course, name: str) -> None:
         self._exercises = frozenset(course.assignment(name).exercises)
-        self._ordinary = {trait for cell in built_cells(course, "release", name) for trait in prose_traits(cell.source)}
+        self._ordinary = {trait for cell in _handout(course, name) for trait in prose_traits(cell.source)}
         for code in _course_code(course, name):
             self._ordinary.update(code_traits(code, self._exercises), line_traits(code))
             self._ordinary.update(name_traits(code), comment_traits(code))
@@ -92,9 +93,14 @@ def passages(result: Result) -> Iterator[Passage]:
         yield Passage(name, answer[:_LONGEST_ANSWER], is_code=False)
 
 
+def _handout(course: Course, name: str) -> tuple[Cell, ...]:
+    """An exam's questions are only in its master."""
+    return built_cells(course, "source" if isinstance(course.assignment(name), Exam) else "release", name)
+
+
 def _course_code(course: Course, name: str) -> Iterator[str]:
     """The handout, the solutions, and the functions of the reference and the suite: its mistakes and alternatives."""
-    for stage in ("release", "solutions"):
+    for stage in ("source",) if isinstance(course.assignment(name), Exam) else ("release", "solutions"):
         for cell in built_cells(course, stage, name):
             if cell.kind == "code":
                 yield from (statement.source for statement in parse_cell(cell.number, cell.source))

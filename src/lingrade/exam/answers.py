@@ -1,0 +1,51 @@
+"""Finding what a student gave as the answer to a number or choice question."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from lingrade.intake import Cell
+from lingrade.notebook.written import answer_cells
+
+_NOTHING = {"", "None", "...", '""', "''", "[]", "()", "?"}
+_MOST_LINES = 12  # of one assignment
+
+
+@dataclass(frozen=True)
+class Given:
+    text: str  # what follows the `=`, or else whatever the student wrote under the question
+    source: str
+    is_assigned: bool  # in a code cell, where it may rest on other variables
+
+
+def find_answer(variable: str, slot: str, cells: Sequence[Cell], paper: Sequence[Cell]) -> Given | None:
+    """The last value given counts, as in Python; but the blank that the paper came with takes nothing back."""
+    for in_code in (True, False):
+        found = [each for cell in cells if (cell.kind == "code") == in_code for each in _assigned(variable, cell)]
+        if answers := [each for each in found if each.text not in _NOTHING]:
+            return answers[-1]
+    blank = re.compile(rf"\b{variable}\b *=? *(None)?")
+    under = answer_cells(slot, cells, [replace(cell, source="") if cell.grade_id == slot else cell for cell in paper])
+    own = "\n".join(blank.sub("", cell.source).strip() for cell in under).strip()
+    text = own.lstrip("# ")
+    return None if text in _NOTHING else Given(text, own, is_assigned=False)
+
+
+def _assigned(variable: str, cell: Cell) -> Iterator[Given]:
+    for start in list(re.finditer(rf"(?m)^[ \t]*{variable}[ \t]*==?[ \t]*", cell.source))[-20:]:
+        lines = cell.source[start.end() : start.end() + 2000].split("\n")[:_MOST_LINES]
+        source = next(filter(_is_expression, ("\n".join(lines[:n]) for n in range(1, len(lines) + 1))), lines[0])
+        text = re.sub(r"#[^\n\"']*$|(?<=[\"'\s])#.*", "", source, flags=re.MULTILINE).strip()
+        yield Given(text, start[0].lstrip() + source, cell.kind == "code")
+
+
+def _is_expression(text: str) -> bool:
+    """Blank lines count as one, or an empty answer would take the next line for its value."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text.strip() or "0", mode="eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True

@@ -1,0 +1,130 @@
+"""Grading one handed-in paper, in a worker."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from lingrade.config import Slot
+from lingrade.errors import GraderFault
+from lingrade.exam.answers import Given, find_answer
+from lingrade.exam.bank import BANK_POINTS
+from lingrade.exam.notebooks import variable
+from lingrade.exam.record import Paper, Question
+from lingrade.exam.scoring import right_answer, score_letters, score_numbers
+from lingrade.exam.typed import as_typed, read_letters, read_numbers
+from lingrade.grading.bench import Bench
+from lingrade.grading.job import Job
+from lingrade.intake import Cell, Unreadable
+from lingrade.notebook.written import written_answers
+from lingrade.result import CheckResult, ExerciseResult, PaperUsed, Result
+from lingrade.sandbox.process import Stopped
+from lingrade.text import printable
+
+_GETTER = "_answer_as_it_stands"
+_MOST_SHOWN = 2000
+
+
+@dataclass(frozen=True)
+class ExamJob:
+    job: Job
+    slots: dict[str, Slot]
+    paper: Paper
+    handout: tuple[Cell, ...]  # the paper's cells
+    used: PaperUsed
+    with_evidence: bool = True
+
+    def not_graded(self, cause: object) -> Result:
+        return self.job.not_graded(cause)
+
+    def perform(self, bench: Bench) -> Result:
+        questions = {slot: self.paper.questions[slot] for slot in self.slots}
+        try:
+            functions, notes, other_code = self._functions(
+                bench, [q for q in questions.values() if q.kind in {"code", "bug"}]
+            )
+        except Unreadable as error:
+            return self.job.unreadable(error)
+        exercises = {}
+        for slot, question in questions.items():
+            points = self.slots[slot].points
+            if question.name in functions:
+                exercises[slot] = _scaled(functions[question.name], question, points)
+            elif question.kind != "written":
+                exercises[slot] = self._typed(bench, slot, question, points)
+        written = written_answers(
+            self.job.cells, self.handout, [s for s, q in questions.items() if q.kind == "written"]
+        )
+        return bench.result(self.job, exercises, written, notes, other_code).model_copy(update={"paper": self.used})
+
+    def _functions(
+        self, bench: Bench, questions: list[Question]
+    ) -> tuple[dict[str, ExerciseResult], list[str], list[str]]:
+        """Their results, notes on the notebook, and the student's other code."""
+        if not questions:
+            return {}, [], []
+        # Like an untouched stub, the faulty code as it was given must not replace a mended copy above it.
+        untouched = {question.stub: question.name for question in questions if question.kind == "bug"}
+        cells = [replace(cell, source="") if cell.source.strip() in untouched else cell for cell in self.job.cells]
+        # A number or letter need not be valid Python, and is not to be reported as a failed statement.
+        typed = tuple(variable(bench.setup.name, slot) for slot in self.slots)
+        cells = [replace(cell, source=_without_lines(cell.source, typed)) for cell in cells]
+        names = [question.name for question in questions]
+        with bench.judge(cells, handout=self.handout, exercises=names) as judge:
+            results, notes = judge.judge(names)
+            if self.with_evidence:
+                judge.gather_evidence(bench.gatherers)
+        for name in {untouched.get(cell.source.strip(), "") for cell in self.job.cells} & results.keys():
+            if results[name].status == "not_attempted":
+                results[name].message = f"`{name}` is as it was given."
+        return results, notes, judge.other_code()
+
+    def _typed(self, bench: Bench, slot: str, question: Question, points: float) -> ExerciseResult:
+        name = variable(bench.setup.name, slot)
+        if not (given := find_answer(name, slot, self.job.cells, self.handout)):
+            lost = self.job.incomplete
+            message = "No answer was recovered from the damaged file." if lost else f"`{name}` has no answer."
+            return ExerciseResult(score=0, max_score=points, status="not_attempted", message=message, unsure=lost)
+        result = _scored(question, given.text, points)
+        if not result and given.is_assigned:
+            result = _scored(question, self._value_of(bench, name), points)
+        result = result or _for_a_person(question, given, points)
+        result.code = given.source[:_MOST_SHOWN]
+        return result
+
+    def _value_of(self, bench: Bench, name: str) -> str:
+        """Of an answer that the student had Python work out."""
+        cells = [*self.job.cells, Cell(len(self.job.cells) + 1, "code", f"def {_GETTER}():\n    return {name}")]
+        with suppress(Stopped, GraderFault), bench.session(cells, self.handout, [_GETTER]) as (program, session):
+            session.load(program.whole())
+            reply = session.call(_GETTER, [], (), [], lambda name, arguments: {})
+            return "" if reply.error or reply.value is None else as_typed(reply.value)
+        return ""
+
+
+def _without_lines(source: str, starts: tuple[str, ...]) -> str:
+    """Only a cell that holds nothing else: a longer one may define something that a function needs."""
+    lines = [line.strip() for line in source.split("\n") if line.strip() and not line.lstrip().startswith("#")]
+    return "" if len(lines) == 1 and lines[0].startswith(starts) else source
+
+
+def _scaled(result: ExerciseResult, question: Question, points: float) -> ExerciseResult:
+    # The faulty code passes some tests as it is, which must earn nothing.
+    share = float(result.status == "passed") if question.kind == "bug" else result.score / BANK_POINTS
+    return result.model_copy(update={"score": round(points * share, 2), "max_score": points})
+
+
+def _scored(question: Question, text: str, points: float) -> ExerciseResult | None:
+    if question.kind == "number":
+        numbers = read_numbers(text, len(question.values))
+        return score_numbers(question, numbers, points) if numbers else None
+    letters = read_letters(text, [option.text for option in question.options])
+    return score_letters(question, letters, points) if letters else None
+
+
+def _for_a_person(question: Question, given: Given, points: float) -> ExerciseResult:
+    wanted = "a number" if question.kind == "number" else "one of the options"
+    message = f"“{printable(given.text, 80)}” could not be read as {wanted}, so a person marks it."
+    right = right_answer(question)
+    checks = [CheckResult(title="Gives the right answer.", weight=1, passed=False, message=right)]
+    return ExerciseResult(
+        score=0, max_score=points, status="error", message=f"{message} {right}", checks=checks, unsure=True
+    )

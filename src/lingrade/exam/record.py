@@ -1,0 +1,85 @@
+"""The papers that each student was dealt. Grading goes by this, never by today's pools or by what a file claims."""
+
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from lingrade import store
+from lingrade.config import QuestionKind
+from lingrade.course import Course
+
+
+class Option(BaseModel):
+    text: str
+    right: bool
+    why: str = ""
+
+
+class Question(BaseModel):
+    name: str
+    kind: QuestionKind
+    source: str  # a digest of what the master showed of it
+    statement: str  # Markdown, as on the paper
+    stub: str = ""  # what a function's cell starts with; for a bug, the faulty code
+    self_checks: list[str] = []
+    # The rest is the key.
+    key: str  # an answer for full marks
+    working: str = ""
+    values: list[float] = []
+    decimals: int = 0
+    slips: dict[str, list[float]] = {}
+    options: list[Option] = []  # in the paper's order
+
+    @property
+    def seen(self) -> tuple[object, ...]:
+        return self.name, self.kind, self.statement, self.stub, self.self_checks
+
+
+class Paper(BaseModel):
+    drawn_for: str  # the student; another one's where papers were mixed up
+    sitting: int = 1  # 2 for a make-up
+    suite: str = ""  # a digest of the tests and the reference when it was dealt
+    questions: dict[str, Question]  # by slot
+
+
+class Papers(store.Stored):
+    """One student's. The last is their current one; the earlier ones may have been handed out too."""
+
+    papers: list[Paper] = []
+
+
+class Proceedings(store.Stored):
+    """Of one exam."""
+
+    mended: int = 0  # counts changes to what was dealt, each of which outdates the results
+    starts: dict[str, datetime] = {}  # by student; without a zone where it is the course's
+
+
+def read_papers(course: Course, name: str, student: str) -> list[Paper]:
+    return store.load(_folder(course, name, student) / "papers.json", Papers).papers
+
+
+def save_papers(course: Course, name: str, student: str, papers: list[Paper]) -> None:
+    store.save(_folder(course, name, student) / "papers.json", Papers(papers=papers))
+
+
+def paper_file(course: Course, name: str, student: str, number: int) -> Path:
+    """The notebook as it was built. Papers count from 1."""
+    return _folder(course, name, student) / str(number) / f"{name}.ipynb"
+
+
+def students_with_papers(course: Course, name: str) -> list[str]:
+    return sorted(path.parents[1].name for path in (course.state / "papers").glob(f"*/{name}/papers.json"))
+
+
+def read_proceedings(course: Course, name: str) -> Proceedings:
+    return store.load(course.state / "exams" / f"{name}.json", Proceedings)
+
+
+def save_proceedings(course: Course, name: str, proceedings: Proceedings) -> None:
+    store.save(course.state / "exams" / f"{name}.json", proceedings)
+
+
+def _folder(course: Course, name: str, student: str) -> Path:
+    return course.state / "papers" / student / name
