@@ -82,7 +82,7 @@ class _Index:
         circles = sorted({tuple(holders) for holders in self._holders.values()}, key=lambda each: (len(each), each))
         ranks, arrays = {circle: rank for rank, circle in enumerate(circles)}, [np.array(each) for each in circles]
         rank_of = {trait: ranks[tuple(holders)] for trait, holders in self._holders.items()}
-        for position, work in enumerate(self._works):
+        for work in self._works:
             votes, room = np.zeros(len(self._works)), _ENTRIES_READ
             within = dict(sorted(Counter(rank_of[t] for t in work.topics if t in rank_of).items()))
             for rank, traits in within.items():
