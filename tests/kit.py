@@ -9,12 +9,14 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.draft import Draft
 from lingrade.grades import read_grades
 
 ROOT = Path(__file__).resolve().parents[1]
 TEMPLATE = Course.open(ROOT)
+HOMEWORKS = [name for name, each in TEMPLATE.config.assignments.items() if not isinstance(each, Exam)]
 HW1 = TEMPLATE.assignment("hw1")
 EXERCISES = list(HW1.exercises)
 # Other programs of the environment, such as nbgrader, find each other through the PATH.

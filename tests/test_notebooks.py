@@ -5,13 +5,13 @@ import sys
 
 import pytest
 from jupyter_run import run_in_jupyter
-from kit import ROOT, TEMPLATE
+from kit import HOMEWORKS, ROOT, TEMPLATE
 
 from lingrade.draft import Draft
 from lingrade.intake import built_cells
 from lingrade.suite.catalogue import load_catalogue
 
-pytestmark = pytest.mark.parametrize("name", TEMPLATE.config.assignments)
+pytestmark = pytest.mark.parametrize("name", HOMEWORKS)
 
 CENTRAL = {
     *("r_squared", "normal_equation", "gradient_step", "perceptron_update", "sigmoid", "log_loss"),

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from kit import ENVIRONMENT, EXERCISES, ROOT, TEMPLATE, handout, solved
+from kit import ENVIRONMENT, EXERCISES, HOMEWORKS, ROOT, TEMPLATE, handout, solved
 
 from lingrade.build import out_of_date
 from lingrade.course import Course
@@ -40,7 +40,7 @@ def finished():
     return solved().write("duplicate_column", "Singular.").write("reading_weights", "YOUR ANSWER HERE\nUnits.")
 
 
-@pytest.mark.parametrize("name", TEMPLATE.config.assignments)
+@pytest.mark.parametrize("name", HOMEWORKS)
 def test_the_solutions_pass(tmp_path, name):
     done = validate(tmp_path, TEMPLATE.notebook("solutions", name), script=ROOT / "release" / name / "validate.py")
     assert (done.returncode, ALL_WELL in done.stdout) == (0, True), done.stdout

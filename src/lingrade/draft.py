@@ -1,7 +1,6 @@
 """Filling in a released notebook, as a student would."""
 
 import ast
-import inspect
 import json
 import textwrap
 from typing import Any, Self
@@ -45,12 +44,9 @@ class Draft:
         return self
 
     def use(self, variant: Variant) -> Self:
-        function = ast.parse(textwrap.dedent(inspect.getsource(variant.function))).body[0]
-        assert isinstance(function, ast.FunctionDef)
-        function.name, function.decorator_list = variant.exercise, []
         if variant.exercise not in self.answer_cells:
             raise UserError(f"No answer cell of the handout defines `{variant.exercise}`. Is its stub missing?")
-        return self.answer(variant.exercise, ast.unparse(function))
+        return self.answer(variant.exercise, ast.unparse(variant.definition()))
 
     def begin_with(self, exercise: str, code: str) -> Self:
         """Puts lines at the start of the function's body."""

@@ -11,6 +11,7 @@ from lingrade.text import printable
 
 SEED = 0  # of the random generator in an example
 _MOST_SHOWN = 40
+_NOISE = 1e-13  # far below any tolerance, so showing it as 0 hides no fault
 
 
 def call_source(name: str, parameters: Iterable[str], arguments: list[Any]) -> str:
@@ -65,6 +66,5 @@ def _part(value: Any, digits: int) -> str:
     if array.size > _MOST_SHOWN or (not array.size and array.ndim > 1):
         return f"{describe(array)}" + (f", starting\n{_part(array.ravel()[:6], digits)}" if array.size else "")
     if array.dtype.kind == "f":
-        largest = np.abs(array[np.isfinite(array)]).max(initial=0)
-        array = np.where(np.abs(array) < 1e-13 * largest, 0.0, array + 0.0)  # rounding noise, and -0.0
+        array = np.where(np.abs(array) < _NOISE, 0.0, array)
     return np.array2string(array, 48, separator=", ", formatter={"float_kind": lambda x: f"{x:.{digits}g}"})

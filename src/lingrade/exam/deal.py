@@ -2,7 +2,6 @@
 
 import ast
 import hmac
-import inspect
 import json
 import re
 import string
@@ -80,8 +79,7 @@ class Dealer:
             raise UserError(f"autograder/{self._name} has no @mistake for `{entry.name}`, from which to draw its bug.")
         mistake = mistakes[rng.integers(len(mistakes))]
         # Only the body, unparsed: the mistake's name, docstring and comments would give it away.
-        (faulty,) = ast.parse(textwrap.dedent(inspect.getsource(mistake.function))).body
-        assert isinstance(faulty, ast.FunctionDef)
+        faulty = mistake.definition()
         body = "\n".join(map(ast.unparse, faulty.body[bool(ast.get_docstring(faulty)) :]))
         stub = entry.stub.partition("# YOUR CODE HERE")[0].rstrip(" \t") + textwrap.indent(body, "    ")
         statement = f"{entry.statement}\n\n{_BUG_RULE}"

@@ -102,6 +102,8 @@ class GradeReader:
         grade = replace(grade, partners=tuple(sorted(hand_in.members - {student})))
 
         result = load_result(self._course, self._name, hand_in.author)
+        if result and result.status == "unreadable" and not hand_in.sha256:  # still is, however the cause is now worded
+            return replace(grade, status="unreadable", result=result)
         # The engine's version is left out: upgrading lingrade must not take away a term's grades.
         if not result or (result.basis.submission, result.basis.course) != (hand_in.digest, self._digest):
             return grade

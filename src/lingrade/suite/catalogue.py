@@ -1,7 +1,10 @@
 """Known mistakes and other right answers, as runnable code beside the tests."""
 
+import ast
 import importlib
+import inspect
 import sys
+import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -19,6 +22,13 @@ class Variant:
     function: Callable[..., Any]
     explanation: str | None = None  # None for a right answer
     recognise: Callable[..., Any] | None = None
+
+    def definition(self) -> ast.FunctionDef:
+        """Under the exercise's name, as a student would write it."""
+        (function,) = ast.parse(textwrap.dedent(inspect.getsource(self.function))).body
+        assert isinstance(function, ast.FunctionDef)
+        function.name, function.decorator_list = self.exercise, []
+        return function
 
 
 @dataclass(frozen=True)
