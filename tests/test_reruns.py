@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from collections import Counter
 
 import psutil
 import pytest
@@ -151,3 +152,30 @@ def test_two_runs_at_once_share_the_work(course):
     with contextlib.closing(sqlite3.connect(course.root / "gradebook.db")) as database:
         assert database.execute("SELECT COUNT(*) FROM submitted_assignment").fetchone() == (6,)
         assert database.execute("SELECT SUM(auto_score) FROM grade").fetchone() == (6 * 20,)
+
+
+def test_after_one_exercises_suite_changes_only_it_and_its_callers_run_again(course):
+    log = course.root.parent / "tests-run.txt"
+    with open(course.root / "autograder/conftest.py", "a") as conftest:
+        conftest.write(
+            "\n@pytest.fixture(autouse=True)\ndef logged(request):\n"
+            f"    print(request.node.get_closest_marker('exercise').args[0], file=open({str(log)!r}, 'a'))\n"
+        )
+    course.submit("a", solved().begin_with("gradient_step", "lr = 2 * lr").begin_with("r_squared", "return 0"))
+    course.submit("b", solved().begin_with("standardize", "given, X_test = X_test, X_test.copy()\ngiven += 1"))
+
+    def run_for_students(*arguments):
+        log.write_text("")
+        results = course.grade("--workers", "1", *arguments)
+        runs = Counter(log.read_text().split())
+        # Each test also runs once for the reference.
+        return results, {name for name, each in results["b"]["exercises"].items() if runs[name] > len(each["checks"])}
+
+    course.grade()
+    course.edit("autograder/hw1/test_gradient_step.py", "def test_", "@pytest.mark.weight(7)\ndef test_heavy_")
+    results, again = run_for_students()
+    assert "in place" in results["b"]["notes"][0]
+    assert again == {"gradient_step", "gradient_descent"}
+    assert (results, set(results["b"]["exercises"])) == run_for_students("--force")
+    course.edit("reference/regression.py", "import numpy as np", "import numpy as np  # changed")
+    assert run_for_students()[1] == set(results["b"]["exercises"])

@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.metadata import version
 from pathlib import Path
 
@@ -43,6 +43,22 @@ def _facts(course: Course, name: str) -> dict[str, object]:
         # The outline repeats the time allowed, which has no bearing on a score.
         facts |= {"the handout": None, "the papers on record": read_proceedings(course, name).mended}
     return facts
+
+
+def exercise_digests(course: Course, name: str, facts: object, own: Mapping[str, set[Path]]) -> dict[str, str]:
+    """For each exercise: its own files, what they import, and every file that is no exercise's own."""
+    root, assignment = course.root, course.assignment(name)
+    files = suite_files(course, name)
+    used = {exercise: with_imports(root, paths & files) for exercise, paths in own.items()}
+    # pytest and the grader load these for every exercise, whichever one imports them.
+    always = {path for path in files if path.name in {"conftest.py", "__init__.py"}}
+    always.update(_module_files(root, f"reference.{assignment.reference}"))
+    shared = with_imports(root, always | files.difference(*used.values()))
+    common = [facts, course.config.preload, [*assignment.exercises], assignment.forbidden, assignment.limits]
+    return {
+        exercise: _digest([common, assignment.reference, assignment.exercises[exercise]], root, paths | shared)
+        for exercise, paths in used.items()
+    }
 
 
 def suite_digest(course: Course, name: str) -> str:

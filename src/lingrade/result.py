@@ -59,6 +59,8 @@ class ExerciseResult(BaseModel):
     behaviour: str = ""  # a digest that answers share if they go wrong in the same way
     read_as: str = ""  # an exam's numbers or letters
     unsure: bool = False  # they could not be read, so a person decides
+    notes: list[str] = []  # those of the result's that came of judging this exercise
+    basis: str = ""  # a digest of its own part of the suite
 
 
 class PaperUsed(BaseModel):

@@ -139,5 +139,9 @@ def _exercise_table(graded: Sequence[Result]) -> Table:
         average = f"{mean(exercise.score for exercise in exercises):.1f}/{first.max_score:g}"
         table.add_row(name, average, *(str(statuses[status] or "") for status in _STATUS_TITLES))
     possible = sum(exercise.max_score for exercise in graded[0].exercises.values())
-    table.add_row("In all" if graded[0].paper else "All code", f"{mean(result.score for result in graded):.1f}/{possible:g}", style="bold")
+    table.add_row(
+        "In all" if graded[0].paper else "All code",
+        f"{mean(result.score for result in graded):.1f}/{possible:g}",
+        style="bold",
+    )
     return table

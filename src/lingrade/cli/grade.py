@@ -16,7 +16,16 @@ _INTERNAL: dict[str, Any] = {
     "basis": True,
     "other_code": True,
     "paper": {"number": True, "sitting": True},
-    "exercises": {"__all__": {"sketch": True, "behaviour": True, "read_as": True, "checks": {"__all__": {"hint"}}}},
+    "exercises": {
+        "__all__": {
+            "sketch": True,
+            "behaviour": True,
+            "read_as": True,
+            "notes": True,
+            "basis": True,
+            "checks": {"__all__": {"hint"}},
+        }
+    },
 }
 
 

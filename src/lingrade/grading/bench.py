@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lingrade.evidence.gather import Gatherer
+from lingrade.fingerprint import exercise_digests
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.judge import Judge
 from lingrade.grading.session import Session
@@ -29,6 +30,11 @@ class Bench:
     @cached_property
     def gatherers(self) -> dict[str, Gatherer]:
         return {name: Gatherer(name, oracle) for name, oracle in self.suite.oracles.items()}
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        setup, own = self.setup, {name: self.suite.files_of(name) for name in self.suite.oracles}
+        return exercise_digests(setup.course, setup.name, [setup.secret, [cell.source for cell in setup.handout]], own)
 
     @contextmanager
     def session(
@@ -55,12 +61,15 @@ class Bench:
 
     def grade(self, job: Job) -> Result:
         assignment = self.setup.course.assignment(self.setup.name)
+        unchanged = {name: each for name, each in job.earlier.items() if each.basis == self.digests.get(name)}
         try:
             with self.judge(job.cells) as judge:
-                exercises, notes = judge.judge(assignment.exercises)
+                exercises, notes = judge.judge(assignment.exercises, unchanged)
                 judge.gather_evidence(self.gatherers)
         except Unreadable as error:
             return job.unreadable(error)
+        for name, exercise in exercises.items():
+            exercise.basis = self.digests[name]
         written = written_answers(job.cells, self.setup.handout, assignment.written)
         return self.result(job, exercises, written, notes, judge.other_code())
 

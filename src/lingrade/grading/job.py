@@ -1,11 +1,12 @@
 """What the main process and its workers pass between them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from lingrade.course import Course
 from lingrade.intake import Cell, Submission, Unreadable
-from lingrade.result import Basis, Result
+from lingrade.result import Basis, ExerciseResult, Result
 
 if TYPE_CHECKING:
     from lingrade.grading.bench import Bench
@@ -42,6 +43,7 @@ class Job:
     flags: tuple[str, ...] = ()  # further notes, which staff should look into
     incomplete: bool = False  # the cells are not all that the file held
     documents: tuple[str, ...] = ()  # files that were handed in too, and not read
+    earlier: Mapping[str, ExerciseResult] = field(default_factory=dict)  # for this file, by this engine
 
     @staticmethod
     def of(submission: Submission, basis: Basis) -> "Job | Result":

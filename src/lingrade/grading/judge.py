@@ -1,6 +1,5 @@
 """Deciding each exercise of one submission."""
 
-import builtins
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from lingrade.config import Assignment
 from lingrade.evidence.example import Answer
 from lingrade.evidence.gather import Gatherer
+from lingrade.grading import remarks
 from lingrade.grading.explain import Explainer
 from lingrade.grading.lending import Lending
 from lingrade.grading.session import Session
@@ -46,25 +46,33 @@ class Judge:
         self._whole = program.whole()
         self._results: dict[str, ExerciseResult] = {}
         self._best: dict[str, _Attempt] = {}
-        self._noted: set[str] = set()  # exercises that earned a note, and so may mislead their callers
 
-    def judge(self, exercises: Iterable[str]) -> tuple[dict[str, ExerciseResult], list[str]]:
-        """The exercises' results, and notes on the whole notebook."""
-        self._results = {}
+    def judge(
+        self, exercises: Iterable[str], unchanged: Mapping[str, ExerciseResult] | None = None
+    ) -> tuple[dict[str, ExerciseResult], list[str]]:
+        """The exercises' results, and notes on the whole notebook. `unchanged` came of the same tests earlier."""
+        self._results, self._best = {}, {}
         chosen = self._session.load(self._whole).chosen
         notes = self._explain.notes(chosen)
+        # Where a function sets a global name, one exercise's calls may matter to another that does not call it.
+        reusable = unchanged if unchanged and all(len(each.binds) == 1 for each in chosen.values()) else {}
         for name in exercises:
             if name not in chosen:
                 self._results[name] = self._undefined(name)
-                continue
-            best = max(self._attempts(name, chosen[name]), key=lambda attempt: attempt.merit)
-            self._results[name], self._best[name] = best.result, best
-            notes += best.notes
-            self._noted |= {name} if best.notes else set()
-            if best.result.status in {"wrong", "error"} and not best.trial.stopped:
-                parameters = list(self._suite.oracles[name].signature.parameters)
-                best.result.diagnosis = _final_diagnosis(best.result, chosen[name], parameters)
+            elif name in reusable and self._program.names_used_by(name).isdisjoint(self._best):
+                self._results[name] = reusable[name]
+            else:
+                self._results[name] = self._judged(name, chosen[name])
+            notes += self._results[name].notes
         return self._results, notes
+
+    def _judged(self, name: str, definition: Statement) -> ExerciseResult:
+        best = self._best[name] = max(self._attempts(name, definition), key=lambda attempt: attempt.merit)
+        best.result.notes = best.notes
+        if best.result.status in {"wrong", "error"} and not best.trial.stopped:
+            parameters = list(self._suite.oracles[name].signature.parameters)
+            best.result.diagnosis = remarks.final_diagnosis(best.result, definition, parameters)
+        return best.result
 
     def other_code(self) -> list[str]:
         return self._program.other_code([result.code for result in self._results.values()])
@@ -102,7 +110,10 @@ class Judge:
         yield (attempt := self._attempt(name, definition, statements, borrowed=[]))
         used = self._program.names_used_by(name)
         wrong = tuple(other for other, result in self._results.items() if other in used and result.status != "passed")
-        suspect = tuple(other for other in self._results if other in wrong or other in used & self._noted)
+        # One that earned a note may mislead its callers too.
+        suspect = tuple(
+            other for other, result in self._results.items() if other in wrong or (other in used and result.notes)
+        )
         # The answer may rely on one wrong helper's quirk; and a helper that passes may still change its arguments.
         all_but_one = [tuple(other for other in wrong if other != kept) for kept in wrong]
         for borrowed in filter(None, dict.fromkeys([wrong, *all_but_one, suspect])):
@@ -158,8 +169,8 @@ class Judge:
                 "so that one bug costs only once."
             )
         result.code, result.first_line = definition.source[:_MAX_CODE_SHOWN], definition.line
-        result.failing_line = _failing_line(result, definition, trial, verdicts)
-        return _Attempt(result, _changed_in_place(name, trial), trial, borrowed)
+        result.failing_line = remarks.failing_line(result, definition, trial, verdicts)
+        return _Attempt(result, remarks.changed_in_place(name, trial), trial, borrowed)
 
     def _scored(self, name: str, trial: Trial, verdicts: list[Verdict]) -> ExerciseResult:
         checks = [
@@ -168,7 +179,7 @@ class Judge:
                 weight=v.weight,
                 passed=not v.failure,
                 message=self._words(v.failure),
-                hint=_hint(v.failure),
+                hint=remarks.hint(v.failure),
             )
             for v in verdicts
         ]
@@ -184,7 +195,7 @@ class Judge:
             status, message = ("timeout" if trial.stopped.timed_out else "error", f"Your function {trial.stopped}.")
         elif first.error:
             status, message = "error", failed[0].message
-            if all(_is_own_stub(call.reply.error, name) for call in trial.calls):
+            if all(remarks.is_own_stub(call.reply.error, name) for call in trial.calls):
                 status = "not_attempted"
         else:
             message = f"Failed the check “{failed[0].title}” {failed[0].message}"
@@ -238,44 +249,3 @@ class Judge:
         return ExerciseResult(
             score=0, max_score=self._assignment.exercises[name].points, status=status, message=message
         )
-
-
-def _final_diagnosis(result: ExerciseResult, definition: Statement, parameters: list[str]) -> str | None:
-    """Parameters out of order explain everything; an unused one is only a last resort."""
-    if list(definition.arguments) != parameters and sorted(definition.arguments) == sorted(parameters):
-        return f"The arguments are in another order than the stub's. They arrive as `({', '.join(parameters)})`."
-    ignored = [name for name in definition.arguments[: len(parameters)] if name in definition.ignored_arguments]
-    # A function that ignores everything is no attempt with one thing forgotten.
-    if not result.diagnosis and result.status == "wrong" and 0 < len(ignored) < len(parameters):
-        return f"Your function never uses the value that it is given for {code_list(ignored)}."
-    return result.diagnosis
-
-
-def _hint(failure: Failed | None) -> str:
-    """Without an exception's own message, into which a student could put the hidden input."""
-    if failure and (error := failure.error):
-        kind = error.type if error.type in vars(builtins) else "An error"
-        return f"{kind} was raised{f' in {place(error.cell, error.line)}' if error.cell else ''}."
-    return failure.hint if failure else ""
-
-
-def _failing_line(result: ExerciseResult, definition: Statement, trial: Trial, verdicts: list[Verdict]) -> int | None:
-    places = []
-    if result.status == "forbidden":
-        places = [(use.cell, use.line) for call in trial.calls if (use := call.reply.library)]
-    for error in (verdict.failure.error for verdict in verdicts if verdict.failure and verdict.failure.error):
-        places += [(error.cell, error.line), (error.from_cell, error.from_line)]
-    lines = range(definition.line, definition.line + definition.source.count("\n") + 1)
-    return next((line for cell, line in places if cell == definition.cell and line in lines), None)
-
-
-def _is_own_stub(error: Raised | None, name: str) -> bool:
-    return error is not None and error.type == "NotImplementedError" and error.function == name
-
-
-def _changed_in_place(name: str, trial: Trial) -> list[str]:
-    indices = {index for call in trial.calls for index in call.reply.changed}
-    changed = [argument for index, argument in enumerate(trial.oracle.signature.parameters) if index in indices]
-    if not changed:
-        return []
-    return [f"`{name}` changes {code_list(changed)} in place, which alters the caller's data. That cost no points."]

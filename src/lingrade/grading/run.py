@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lingrade import gradebook
@@ -16,7 +16,7 @@ from lingrade.grading.regrade import Change, Regrade
 from lingrade.history import remember_version
 from lingrade.intake import Submission, read_submission, submission_folders
 from lingrade.master import read_handout, read_master
-from lingrade.result import Basis, Result, load_result, save_result
+from lingrade.result import Basis, ExerciseResult, Result, load_result, save_result
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,8 @@ def grade(
                 basis = shared.model_copy(update={"submission": submission.digest})
                 if isinstance(job := job_of(submission, basis), Result):
                     keep(job)
+                elif isinstance(job, Job) and not force:
+                    yield replace(job, earlier=_earlier(course, name, student, basis))
                 else:
                     yield job
 
@@ -107,3 +109,9 @@ def _still_standing(course: Course, name: str, folders: dict[str, Path], shared:
             if stored.basis == basis:
                 results[student] = stored
     return results
+
+
+def _earlier(course: Course, name: str, student: str, basis: Basis) -> dict[str, ExerciseResult]:
+    """The stored verdicts, if it is only the course that has changed."""
+    stored = load_result(course, name, student)
+    return stored.exercises if stored and stored.basis.model_copy(update={"course": basis.course}) == basis else {}

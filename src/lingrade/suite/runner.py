@@ -8,6 +8,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -75,6 +76,14 @@ class Suite:
             raise
         except SUITE_ERRORS as error:
             raise fault_in(course, f"autograder/{name}", error) from error
+
+    def files_of(self, exercise: str) -> set[Path]:
+        """That hold its tests, known answers and aids."""
+        oracle = self.oracles[exercise]
+        functions = [variant.function for variant in (*oracle.mistakes, *oracle.alternatives)]
+        functions += filter(None, [oracle.aids.is_valid, oracle.aids.objection])
+        functions += [oracle.aids.picture.draw] if oracle.aids.picture else []
+        return {test.item.path for test in self._tests[exercise]} | {Path(inspect.getfile(f)) for f in functions}
 
     def use_secret(self, secret: str) -> None:
         self._secret = secret
