@@ -21,6 +21,7 @@ class Part:
     comment: str = ""
     added: float = 0  # to everyone who was dealt this question of an exam
     void_reason: str = ""  # or that for adding
+    before_void: "Part | None" = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

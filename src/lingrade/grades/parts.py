@@ -39,6 +39,7 @@ def overridden(part: Part, override: Override | None, now: Occasion) -> Part:
 def voided(part: Part, void: Void | None) -> Part:
     if not void:
         return part
+    part = replace(part, before_void=part)
     if void.how == "added":
         score = None if part.score is None else max(part.score, min(round(part.score + void.points, 2), part.points))
         return replace(part, score=score, added=round((score or 0) - (part.score or 0), 2), void_reason=void.reason)
