@@ -33,6 +33,6 @@ def comment(
         say(f"The comment on {done.exercise} goes to {who}, and to later answers that behave the same.")
         if done.replaced:
             say("It replaces the earlier one.")
-        if level_of(opened, name) == "score":
-            say(f'Nobody sees it while the feedback level of {name} is "score".', "yellow")
+        if (level := level_of(opened, name)) in {"score", "withheld"}:
+            say(f'Nobody sees it while the feedback level of {name} is "{level}".', "yellow")
     say(f"Write the feedback again: lingrade feedback {name}")

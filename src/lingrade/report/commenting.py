@@ -44,7 +44,7 @@ def comment_on(course: Course, name: str, group: str, text: str | None) -> Comme
         if not reason and not replaced:
             raise UserError(f"Group {group} of {name} has no comment.")
         add_group_comment(course, name, entry)
-    return Commented(entry.what, sorted(students_of(reached)), replaced)
+    return Commented(reached[0].question(entry.what) if reached else entry.what, sorted(students_of(reached)), replaced)
 
 
 def _checked(text: str) -> str:

@@ -22,6 +22,10 @@ class Group:
     comments: Counter[str]  # how many of them get each; several only where a change to the suite joined groups
 
     @property
+    def question(self) -> str:
+        return self.works[0].question(self.exercise)
+
+    @property
     def shown(self) -> Work:
         """The member that is quickest to understand."""
         return min(
@@ -59,6 +63,7 @@ def groups(works: list[Work], comments: GroupComments) -> Groups:
         for work in works
         for exercise in work.result.exercises.values()
         if exercise.status in {"wrong", "error", "timeout"} and not exercise.diagnosis and not exercise.behaviour
+        if not exercise.read_as and not exercise.unsure  # an exam's numbers and letters have no behaviour
     ]
     too_old = sum(bool(exercise.checks) for exercise in loose)
     idle = {ids[key]: entry for key, entry in standing.items() if not any(entry.covers(work.result) for work in works)}

@@ -29,7 +29,7 @@ def items(assignment: Assignment, works: list[Work]) -> list[Item]:
 
 def _item(assignment: Assignment, name: str, works: list[Work]) -> Item:
     written, parts = name in assignment.written, [work.grade.parts[name] for work in works]
-    if parts[0].source == "void":
+    if all(part.source == "void" for part in parts):  # one question of an exam's pool may be void alone
         return Item(name, written, void_reason=parts[0].void_reason)
     scores = [part.score for part in parts if part.score is not None]
     unmarked = len(parts) - len(scores)

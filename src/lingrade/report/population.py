@@ -16,6 +16,10 @@ class Work:
     result: Result
     students: list[str]
 
+    def question(self, part: str) -> str:
+        """What a slot of an exam held on this paper; in homework, the exercise itself."""
+        return self.result.paper.questions.get(part, part) if self.result.paper else part
+
 
 def by_submission(grades: Iterable[Grade]) -> list[list[Grade]]:
     """Without the excused. The author comes first, and stands for a group whose members' scores differ."""
@@ -34,5 +38,10 @@ def scored_work(grades: Iterable[Grade]) -> list[Work]:
     return [
         Work(first, first.result, [grade.student for grade in members])
         for members in by_submission(grades)
-        if (first := members[0]).result and first.parts
+        if (first := members[0]).result and first.parts and not is_foreign(first)
     ]
+
+
+def is_foreign(grade: Grade) -> bool:
+    """Its scores are for questions that the student never saw."""
+    return bool(grade.result and grade.result.paper and grade.result.paper.foreign)

@@ -7,7 +7,7 @@ from statistics import mean, median
 
 from lingrade.config import Assignment
 from lingrade.grades import Grade
-from lingrade.report.population import by_submission
+from lingrade.report.population import by_submission, is_foreign
 
 _BINS = 10
 
@@ -40,10 +40,12 @@ def distribution(assignment: Assignment, grades: Collection[Grade]) -> Distribut
     """Of the code while answers await marks, since the first final scores are of those who left them blank."""
     counted = [members[0] for members in by_submission(grades)]
     code_only = any(
-        grade.status == "pending" and grade.parts and grade.total(assignment.written) is None for grade in counted
+        grade.status == "pending" and grade.parts and grade.total(assignment.written) is None
+        for grade in counted
+        if not is_foreign(grade)
     )
     if code_only:
-        counted_parts = [grade for grade in counted if grade.parts]
+        counted_parts = [grade for grade in counted if grade.parts and not is_foreign(grade)]
         possible = sum(counted_parts[0].parts[name].points for name in assignment.exercises)
         known = [grade.total(assignment.exercises) for grade in counted_parts]
     else:

@@ -13,19 +13,23 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from lingrade.comments import read_group_comments
+from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.feedback import Pages, page_path
 from lingrade.files import write_if_changed
 from lingrade.grades import Grade, GradeReader, read_grades
 from lingrade.grades.term import under_way
+from lingrade.overrides import read_voids
 from lingrade.pages import template
 from lingrade.report import behind
 from lingrade.report.attention import Task, needs, tasks
+from lingrade.report.exam import Findings, findings
 from lingrade.report.groups import PLACEHOLDER, groups
 from lingrade.report.items import FEWEST, Item, items
 from lingrade.report.mistakes import mistakes
 from lingrade.report.population import scored_work, students_of
 from lingrade.report.scores import Distribution, distribution
+from lingrade.reveal import level_of
 from lingrade.roster import Student, everyone
 from lingrade.similarity import Similar, similar_pairs
 from lingrade.text import tally
@@ -45,11 +49,18 @@ class Overview:
     hardest: Item | None
     tasks: list[Task]
     similar: int  # pairs
+    exam: Findings | None
+
+    @property
+    def automatic(self) -> str:
+        """What to call the parts that no person marks."""
+        return "the automatic part" if self.exam else "the code"
 
     @property
     def troubled(self) -> int:
         """Students who need more of a person than the usual marking."""
-        return len({student for task in self.tasks if task.kind != "Unmarked" for student in task.students})
+        students = {student for task in self.tasks if task.kind != "Unmarked" for student in task.students}
+        return len(students | (self.exam.students if self.exam else set()))
 
     @property
     def unmarked(self) -> int:
@@ -108,6 +119,7 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
         ),
         tasks=tasks(listed),
         similar=len(similar.pairs) + len(similar.left_out),
+        exam=findings(course, name, grades, works) if isinstance(assignment, Exam) else None,
     )
     _write(
         course,
@@ -120,6 +132,7 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
         grades=listed,
         works=works,
         links=links,
+        withheld=level_of(course, name) == "withheld",
         stale=[grade.student for grade in listed if pages.is_due(grade) and not pages.is_current(grade)],
         needs=needs,
         students_of=students_of,
@@ -127,7 +140,7 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
         groups=groups(works, read_group_comments(course, name)),
         placeholder=PLACEHOLDER,
         items=exercises,
-        voided={item.name for item in exercises if item.void_reason},
+        voided={what for what, void in read_voids(course, name).standing().items() if void.how != "added"},
         fewest=FEWEST,
         similar=similar,
     )
