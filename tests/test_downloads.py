@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from downloads import PDF, ROSTER, notebook
 
+from lingrade.collect.matching import read_matches
 from lingrade.collect.times import UnclearTime, read_times
 from lingrade.errors import UserError
 from lingrade.overrides import TOTAL, Occasion, Override, add_override, read_overrides
@@ -180,6 +181,7 @@ def test_namesakes_are_not_guessed_and_a_match_is_remembered(desk):
             desk.collect(twins, matches=wrong)
     desk.collect(twins, matches=["2=ada"])
     assert len(desk.collect(twins).unmatched) == 1
+    assert [*read_matches(desk.course).waiting["hw1"]] == ["1"]
     assert desk.collect({BRIGHTSPACE(4, "Cy Dürer", " - hw1.ipynb"): "another Cy"}).unmatched
     assert desk.submitted() == {"ada/hw1.ipynb": "2", "cy_d/hw1.ipynb": "c"}
 

@@ -171,7 +171,7 @@ def test_the_column_is_found_only_where_there_is_no_doubt(export):
 def test_those_on_one_side_only_are_listed(course, export):
     sheet = sheets.BRIGHTSPACE.replace("#00101,#ada,Quill,Adá,ada@", "#9,#zed,New,Zed,zed@")
     assert importers.brightspace(export(sheet=sheet)) == {("gus", "hw1"): 0}
-    assert "NOT IN THE SHEET: ada." in course.said and "fit nobody: line 2 (Zed New)." in course.said
+    assert "NOT IN THE SHEET: ada." in course.said and "this sheet): line 2 (Zed New)." in course.said
 
 
 def test_rows_match_by_the_right_kind_of_id(course, export):

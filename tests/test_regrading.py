@@ -195,9 +195,9 @@ def test_status_names_the_next_step(course):
     assert steps() == ["lingrade mark hw1", "lingrade feedback hw1"]
     course.mark("ada", "duplicate_column", 3)
     write_feedback(Course.open(course.root), "hw1")
-    assert steps() == ["lingrade export hw1"]
+    assert steps() == ["lingrade export hw1 --sheet GRADEBOOK"]
     override(course, "ben", "total", 3)
-    assert steps() == ["lingrade feedback hw1", "lingrade export hw1"]
+    assert steps() == ["lingrade feedback hw1", "lingrade export hw1 --sheet GRADEBOOK"]
     course.submit("cy", solved())
     assert (steps(), steps("hw2")) == (["lingrade grade hw1"], [])
     course.configure("hw2", course='timezone="UTC"', due='"2020-01-01 12:00"')
@@ -211,3 +211,11 @@ def test_a_damaged_or_newer_record_is_refused_rather_than_forgotten(course):
         (course.root / ".lingrade/overrides/ben/hw1.json").write_text(content)
         with pytest.raises(UserError, match=cause):
             course.grades()
+
+
+def test_what_was_cut_off_a_file_is_pending_and_not_zero(course):
+    content = solved().content()
+    course.submit("cut", content[: content.index(b"def gradient_step")])
+    course.grade()
+    grade = course.grades()["cut"]
+    assert (grade.status, grade.parts["r_squared"].score, grade.parts["gradient_step"].score) == ("pending", 3, None)

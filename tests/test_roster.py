@@ -168,3 +168,19 @@ def test_names_reach_the_gradebook_without_tags(give, opened, made_later):
     if made_later:
         record(opened, "hw1", [], {})
     assert read_students(opened) == {"ada": ["O'Quill", "(b)Ada", "ada@example.edu"]}
+
+
+def test_the_same_class_from_another_system_is_not_doubled(give, opened):
+    give("Username,Name\nada,Ada Quill\nbo,Bo Lind\ncy,Cy Moor\n")
+    said = give("Email,Name\na@example.edu,Ada Quill\nb@example.edu,bo lind\nd@example.edu,Di Novak\n")
+    emails = {student.id: student.email for student in read_roster(opened).values()}
+    assert emails == {"ada": "a@example.edu", "bo": "b@example.edu", "cy": "", "d@example.edu": "d@example.edu"}
+    assert "full names alone: ada, bo" in said
+
+
+def test_namesakes_are_neither_merged_nor_guessed(give, opened):
+    give("Username,Name\nada,Ada Quill\nbo,Bo Lind\n")
+    assert "same name: 77 and ada" in give("Student ID,Name\n77,Ada Quill\n78,Eli Roth\n79,Fay Soto\n")
+    with pytest.raises(UserError, match=r"Line 2.*two have that name"):
+        give("Email,Name\na@example.edu,Ada Quill\nb@example.edu,Bo Lind\n")
+    assert len(read_roster(opened)) == 5

@@ -58,7 +58,7 @@ class ExerciseResult(BaseModel):
     sketch: Sketch | None = None
     behaviour: str = ""  # a digest that answers share if they go wrong in the same way
     read_as: str = ""  # an exam's numbers or letters
-    unsure: bool = False  # they could not be read, so a person decides
+    unsure: bool = False  # the answer could not be read or recovered, so a person decides
     notes: list[str] = []  # those of the result's that came of judging this exercise
     basis: str = ""  # a digest of its own part of the suite
 

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from lingrade.collect.matching import read_matches
 from lingrade.course import CONFIG_FILE, Course
 from lingrade.feedback import Pages
 from lingrade.grades import Grade, read_grades
@@ -25,6 +26,8 @@ def status_of(course: Course, name: str) -> Status:
     with course.locked():
         grades = list(read_grades(course, name).values())
         steps = _steps(course, name, grades)
+        if strangers := read_matches(course).waiting.get(name):
+            steps.insert(0, f"Not collected, as they match nobody on the roster: {some(strangers.values())}")
     counts = Counter[str](grade.status for grade in grades) if _has_begun(grades) else Counter[str]()
     return Status(name, due and course.config.local(due), grades, counts, steps)
 
@@ -59,4 +62,6 @@ def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
     pages = Pages(course, name)
     if stale := [grade for grade in grades if pages.is_due(grade) and not pages.is_current(grade)]:
         steps.append(f"Write {count(len(stale), 'feedback page')}: lingrade feedback {name}")
-    return steps if pending else [*steps, f"Export the grades, if you have not: lingrade export {name}"]
+    return (
+        steps if pending else [*steps, f"Export the grades, if you have not: lingrade export {name} --sheet GRADEBOOK"]
+    )

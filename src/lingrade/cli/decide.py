@@ -33,6 +33,8 @@ def override(
 
     before, after = decide.override(opened, name, student, what, value, reason, extra_credit)
     say(f"Recorded. {name} of {student}: {outcome(before)} -> {outcome(after)}.")
+    if after.lateness.free_days != before.lateness.free_days:
+        say("That changes how many free late days they have left, and so may change later grades.", "yellow")
     if after.partners:
         say(f"This does not change the grade of the rest of the group: {some(after.partners)}.", "yellow")
 

@@ -61,6 +61,11 @@ def _import(course: "Course", file: Path, id_column: str | None, replace: bool) 
         say(f"Taken for students, though without a name or email: {some(nameless)}.", "yellow")
     if update.kept_ids:
         say(f"Known already, and keeping their ids: {some(f'{a} (not {b})' for a, b in update.kept_ids.items())}.")
+    if update.by_name:
+        say(f"Known by their full names alone: {some(update.by_name.values(), 100)}.", "yellow")
+    if update.apart:
+        pairs = some(f"{new} and {old}" for new, old in update.apart.items())
+        say(f"Taken for different students, though they have the same name: {pairs}.", "yellow")
     if update.renamed:
         say(f"Given new ids: {some(f'{old} is now {new}' for old, new in update.renamed.items())}.")
     if update.absent and replace:

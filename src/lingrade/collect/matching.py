@@ -16,9 +16,10 @@ from lingrade.roster import Student
 
 
 class Matches(store.Stored):
-    """What staff gave with --match."""
+    """What staff gave with --match, and who still needs it."""
 
     students: dict[str, dict[str, str]] = {}  # by source, then by its id for the sender
+    waiting: dict[str, dict[str, str]] = {}  # by assignment, then by sender: what to call them
 
 
 class _Proof(IntEnum):
@@ -34,6 +35,7 @@ class Matching:
     people: dict[str, str] = field(default_factory=dict)  # the student, by the person's id
     by_name: dict[str, str] = field(default_factory=dict)  # the student, by how the download calls them
     unmatched: list[str] = field(default_factory=list)
+    strangers: dict[str, str] = field(default_factory=dict)  # what to call each of those, by the person's id
     choices: list[str] = field(default_factory=list)
 
 
@@ -42,7 +44,7 @@ def read_matches(course: Course) -> Matches:
 
 
 def save_matches(course: Course, matches: Matches) -> None:
-    if matches.students:
+    if matches.students or any(matches.waiting.values()) or (course.state / "matches.json").exists():
         store.save(course.state / "matches.json", matches)
 
 
@@ -178,6 +180,7 @@ class Matcher:
         return [person for _, person in kept]
 
     def _unmatched(self, person: Person, why: str) -> None:
+        self._matching.strangers[person.id] = _label(person)
         self._matching.unmatched.append(f"{_label(person)}: {why}. {_remedy(person)}")
 
     def _choice(self, person: Person, what: str) -> None:

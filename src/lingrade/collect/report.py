@@ -38,7 +38,7 @@ def show_report(name: str, report: Report) -> None:
     if report.missing:
         say(f"Missing ({len(report.missing)}): {some(report.missing, 100)}", "yellow")
     sections = {
-        "Matched nobody, and NOT collected. Run the command again with the option shown": report.unmatched,
+        "Matched nobody, and NOT collected. Enrol them and collect again, or use the option shown": report.unmatched,
         "Left out": report.left_out,
         "Cannot be graded": report.ungradable,
         "Choices made": report.choices,

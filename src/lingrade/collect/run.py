@@ -10,7 +10,7 @@ from lingrade.collect.dossier import Dossier
 from lingrade.collect.filing import file_uploads, parse_uses, put_right, read_records, use_attempts
 from lingrade.collect.inbound import read_inbound
 from lingrade.collect.layouts import recognise
-from lingrade.collect.matching import Matcher, Matching, matches_key, parse_matches, read_matches, save_matches
+from lingrade.collect.matching import Matcher, Matches, Matching, matches_key, parse_matches, read_matches, save_matches
 from lingrade.collect.report import Report, general_notes
 from lingrade.collect.staging import Staged, refuse_another_assignment, stage
 from lingrade.collect.upload import Context, Download
@@ -127,8 +127,17 @@ def _match(
         if attempt.source == download.source and not student.startswith(".")
     }
     matching = Matcher(download, roster, everyone(course), staff, filed).match()
-    if given:
-        save_matches(course, matches.model_copy(update={"students": matches.students | {key: remembered}}))
+    # A file that named nobody may come again under a student's name.
+    filed_bytes = {each.tag.rpartition(":")[2] for each in staged if each.upload.source_id in matching.students}
+    settled = {*matching.people, *matching.students, *filed_bytes}
+    waiting = {
+        each: label
+        for each, label in matches.waiting.get(name, {}).items()
+        if settled.isdisjoint({each, each.rpartition(":")[2]})
+    }
+    waiting |= {each: f"{label} in {download.title}" for each, label in matching.strangers.items()}
+    students = matches.students | ({key: remembered} if given else {})
+    save_matches(course, Matches(students=students, waiting=matches.waiting | {name: waiting}))
 
     report.unmatched += matching.unmatched
     report.left_out += download.left_out

@@ -80,9 +80,7 @@ class ExamJob:
     def _typed(self, bench: Bench, slot: str, question: Question, points: float) -> ExerciseResult:
         name = variable(bench.setup.name, slot)
         if not (given := find_answer(name, slot, self.job.cells, self.handout)):
-            lost = self.job.incomplete
-            message = "No answer was recovered from the damaged file." if lost else f"`{name}` has no answer."
-            return ExerciseResult(score=0, max_score=points, status="not_attempted", message=message, unsure=lost)
+            return ExerciseResult(score=0, max_score=points, status="not_attempted", message=f"`{name}` has no answer.")
         result = _scored(question, given.text, points)
         if not result and given.is_assigned:
             result = _scored(question, self._value_of(bench, name), points)

@@ -47,7 +47,11 @@ def feedback_zip(course: Course, name: str, lms: str) -> FeedbackZip:
             continue
         page = page_path(course, name, grade.student).read_bytes()
         returned = (_for_canvas if lms == "canvas" else _for_moodle)(attempts[-1], name, page) if attempts else None
-        if returned and returned[0] not in files:
+        if returned and PurePosixPath(returned[0]).suffix not in {*_WRAPPERS, ".txt", ".json", ".md"}:
+            listed["Left out, as Canvas would give it the name of a file such as a PDF; send the page"].append(
+                grade.student
+            )
+        elif returned and returned[0] not in files:
             files[returned[0]] = returned[1]
         elif grade.author not in {"", grade.student} or returned:
             listed["No page of their own, since another member handed in for the group"].append(grade.student)

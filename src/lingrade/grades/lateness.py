@@ -53,7 +53,7 @@ def measure(config: Config, name: str, hand_in: HandIn) -> Lateness:
         return replace(found, caution=caution if policy.percent_per_day else "")
     if not hand_in.marked_late:
         return replace(found, known_from="marker")
-    advice = "Look up the time, and correct it with `lingrade override`."
+    advice = "Look up the time, and correct it with `lingrade override NAME STUDENT days-late N`."
     if due != deadline(config, name, ()):  # the LMS may not know of the extension
         return replace(found, caution=f"Marked late in the download, but has an extension: no penalty. {advice}")
     caution = f"Marked late in the download, which has no times: days late taken as {policy.marker_days}. {advice}"

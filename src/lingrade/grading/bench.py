@@ -82,6 +82,9 @@ class Bench:
         other_code: list[str],
     ) -> Result:
         flags = list(job.flags)
+        for exercise in exercises.values() if job.incomplete else ():
+            if exercise.status == "not_attempted":  # it would score zero unseen
+                exercise.unsure, exercise.message = True, "No answer was recovered from the damaged file."
         if all(exercise.status == "not_attempted" for exercise in exercises.values()):
             flags.append("No exercise is answered. Was the untouched handout handed in by mistake?")
         blank = [question for question, answer in written.items() if not answer]

@@ -81,7 +81,7 @@ def _recover(text: str, handout: Handout, damage: Damaged) -> Reading:
         raise Unreadable(f"{damage} No answer could be recovered.")
     defined = handout.defined(cells)
     lost = [name for name in handout.stubs if name not in defined]
-    cost = f"They lack {code_list(lost)}: ask for the file again." if lost else "They hold every exercise."
+    cost = f"They lack {code_list(lost)}, so the file is needed again." if lost else "They hold every exercise."
     flag = f"{damage} Only its {count(len(cells), 'whole cell')} could be graded. {cost}"
     return Reading(cells, notebook, flags=(flag,), partial=True)
 

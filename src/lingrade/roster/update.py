@@ -1,6 +1,6 @@
 """Bringing the roster up to date with a class list, so that all work stays with its student."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -20,6 +20,8 @@ class Update:
     absent: list[str]  # on the earlier roster, and not in the file
     kept_ids: dict[str, str]  # to the one in the file
     renamed: dict[str, str]  # to the new id
+    by_name: dict[str, str]  # from the file's id, to that of the student whom only the name showed it to be
+    apart: dict[str, str]  # from a newcomer's id, to that of another student of that name
 
 
 def update_roster(course: Course, listed: ClassList, replace: bool = False, rename: bool = False) -> Update:
@@ -30,6 +32,11 @@ def update_roster(course: Course, listed: ClassList, replace: bool = False, rena
     in_use = {*folders, *_named_elsewhere(course)}
     found = candidates(listed.students, known.values())
     faults = list(_match_despite_zeros(listed.students, known, found))
+    namesakes = _namesakes(listed.students, known, found)
+    # Where most of the newcomers have namesakes, it is the same class from a system with other ids.
+    same_class = 2 * len(namesakes) > max(2, sum(not students for students in found.values()))
+    if same_class:
+        faults += _match_by_name(listed.students, namesakes, found)
     refuse(listed.name, faults + list(_ambiguities(found)))
 
     after: dict[int, Student] = {}
@@ -52,7 +59,38 @@ def update_roster(course: Course, listed: ClassList, replace: bool = False, rena
     save_roster(course, roster.values())
     ids = sorted({student.id for student in after.values()} - set(renamed.values()))
     changed = [id for id in ids if id in before and before[id] != roster[id]]
-    return Update(roster, [id for id in ids if id not in before], changed, absent, kept_ids, renamed)
+    alike = {listed.students[line].id: students[0].id for line, students in namesakes.items()}
+    by_name, apart = (alike, {}) if same_class else ({}, alike)
+    return Update(roster, [id for id in ids if id not in before], changed, absent, kept_ids, renamed, by_name, apart)
+
+
+def _namesakes(
+    rows: Mapping[int, Student], known: Mapping[str, Student], found: Mapping[int, list[Student]]
+) -> dict[int, list[Student]]:
+    """For each row that no id has matched, the unmatched students of that name whose ids do not rule them out."""
+    matched = {student.id for students in found.values() for student in students}
+    by_name = defaultdict(list)
+    for student in known.values():
+        if student.name and student.id not in matched:
+            by_name[fold(student.name)].append(student)
+    alike = {
+        line: [student for student in by_name.get(fold(row.name), ()) if not disagree(student, row)]
+        for line, row in rows.items()
+        if not found[line]
+    }
+    return {line: students for line, students in alike.items() if students}
+
+
+def _match_by_name(
+    rows: Mapping[int, Student], namesakes: Mapping[int, list[Student]], found: dict[int, list[Student]]
+) -> Iterator[tuple[int, str]]:
+    times = Counter(fold(rows[line].name) for line in namesakes)
+    for line, students in namesakes.items():
+        if len(students) == times[fold(rows[line].name)] == 1:
+            found[line] = students
+        else:
+            ids = " or ".join(student.id for student in students)
+            yield line, f"only its name says that it is {ids}, and two have that name. First give a list of `id,email`."
 
 
 def _named_elsewhere(course: Course) -> Iterator[str]:

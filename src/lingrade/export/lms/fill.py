@@ -58,7 +58,9 @@ class ImportFile:
             )
         for row in strangers:
             who = sheet.columns.student(row).name or row.cells[0]
-            self.listed["Left out, rows whose ids and email fit nobody"].append(f"line {row.line} ({who})")
+            self.listed["Left out, rows whose ids and email fit nobody (give `lingrade roster` this sheet)"].append(
+                f"line {row.line} ({who})"
+            )
         for student in self._scores:
             if student not in matched and self.grades[student].status == "graded":
                 self.listed["GRADED, BUT NOT IN THE SHEET"].append(student)
