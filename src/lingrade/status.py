@@ -2,13 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from lingrade.collect.matching import read_matches
+from lingrade.config import Exam
 from lingrade.course import CONFIG_FILE, Course
+from lingrade.exam.delivery import without_paper
+from lingrade.exam.record import read_proceedings, students_with_papers
 from lingrade.feedback import Pages
 from lingrade.grades import Grade, read_grades
+from lingrade.grades.sittings import end_of_time
+from lingrade.report.population import is_foreign
 from lingrade.reveal import level_of
+from lingrade.roster import read_roster
 from lingrade.text import count, some
 
 
@@ -37,14 +43,16 @@ def _has_begun(grades: list[Grade]) -> bool:
 
 
 def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
-    due = course.assignment(name).due
+    assignment = course.assignment(name)
     if not course.notebook("release", name).is_file():
         return [f"Build it: lingrade build {name}"]
     if not _has_begun(grades):
-        is_over = due and course.config.local(due) < datetime.now(UTC)
+        if isinstance(assignment, Exam):
+            return _before_an_exam(course, name, assignment)
+        is_over = assignment.due and course.config.local(assignment.due) < datetime.now(UTC)
         return [f"It is past due. Collect it: lingrade collect {name} DOWNLOAD"] if is_over else []
 
-    steps = []
+    steps = _after_an_exam(course, name, assignment, grades) if isinstance(assignment, Exam) else []
     if waiting := [grade for grade in grades if grade.status == "not_graded"]:
         steps.append(f"Grade {count(len({grade.author for grade in waiting}), 'submission')}: lingrade grade {name}")
     if unreadable := [grade.student for grade in grades if grade.status == "unreadable"]:
@@ -53,11 +61,12 @@ def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
     answers = {(grade.author, what) for grade in pending for what, part in grade.parts.items() if part.score is None}
     if answers:
         steps.append(f"Mark {count(len(answers), 'answer')}: lingrade mark {name}")
-    if flagged := [grade.student for grade in grades if grade.is_flagged]:
+    if flagged := [grade.student for grade in grades if grade.is_flagged and not is_foreign(grade)]:
         steps.append(f"See that the right work was graded, for {some(flagged)}: lingrade history {name} STUDENT")
     if waiting:
         return steps
     if level_of(course, name) == "withheld":
+        steps += [f"Compare the questions of each pool: lingrade report {name}"] if isinstance(assignment, Exam) else []
         steps.append(f'When everyone has sat it, release the feedback: set feedback="full" in {CONFIG_FILE}')
     pages = Pages(course, name)
     if stale := [grade for grade in grades if pages.is_due(grade) and not pages.is_current(grade)]:
@@ -65,3 +74,41 @@ def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
     return (
         steps if pending else [*steps, f"Export the grades, if you have not: lingrade export {name} --sheet GRADEBOOK"]
     )
+
+
+def _before_an_exam(course: Course, name: str, exam: Exam) -> list[str]:
+    end = end_of_time(course.config, exam, "", None)
+    if not students_with_papers(course, name):
+        # An exam with neither papers nor a date is for later in the term.
+        roster = [] if read_roster(course) else ["Give the class list: lingrade roster FILE"]
+        return [*roster, f"Build the papers: lingrade build {name}"] if end else []
+    if end and end < datetime.now(UTC):
+        return [*_papers_to_build(course, name), f"The sitting is over. Collect it: lingrade collect {name} DOWNLOAD"]
+    return [
+        *_papers_to_build(course, name),
+        f"Prove the papers, if you have not: lingrade check {name}",
+        f"Hand them out: print exports/{name}-papers.html, or lingrade deliver {name}",
+        f"After the sitting: lingrade collect {name} DOWNLOAD",
+    ]
+
+
+def _after_an_exam(course: Course, name: str, exam: Exam, grades: list[Grade]) -> list[str]:
+    steps, (opens, closes) = _papers_to_build(course, name), (exam.sitting.opens, exam.sitting.closes)
+    window = course.config.local(closes) - course.config.local(opens) if opens and closes else timedelta()
+    if window > timedelta(minutes=exam.minutes) and not read_proceedings(course, name).starts:
+        steps.append(
+            f"To check each student's {exam.minutes} minutes, say when they began: lingrade starts {name} FILE"
+        )
+    if held := [grade.student for grade in grades if grade.lateness.held and grade.status == "pending"]:
+        command = f"lingrade override {name} STUDENT days-late 0 --reason TEXT"
+        steps.append(f"Decide on the papers outside their time, of {some(held)}. To accept one: {command}")
+    if foreign := [grade.student for grade in grades if is_foreign(grade) and grade.status == "pending"]:
+        steps.append(f"See whose paper was handed in by {some(foreign)}: lingrade report {name}")
+    if to_come := [grade.student for grade in grades if grade.student in exam.make_ups and grade.status == "missing"]:
+        steps.append(f"Collect the make-up of {some(to_come)}, once it is sat: lingrade collect {name} DOWNLOAD")
+    return steps
+
+
+def _papers_to_build(course: Course, name: str) -> list[str]:
+    lacking = without_paper(course, name, list(read_roster(course)))
+    return [f"Build the papers of {some(lacking)}: lingrade build {name}"] if lacking else []

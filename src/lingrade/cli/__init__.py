@@ -12,6 +12,7 @@ from lingrade.cli import (
     comment,
     decide,
     demo,
+    exam,
     export,
     feedback,
     grade,
@@ -33,6 +34,8 @@ app.command()(authoring.init)
 app.command()(authoring.build)
 app.command()(authoring.check)
 app.command()(roster.roster)
+app.command()(exam.deliver)
+app.command()(exam.starts)
 app.command()(collect.collect)
 app.command()(grade.grade)
 app.command()(mark.mark)

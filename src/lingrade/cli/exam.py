@@ -1,12 +1,18 @@
 """What the commands do for an exam."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
+import typer
+
+from lingrade.cli.common import CourseFolder, open_course
 from lingrade.errors import UserError
-from lingrade.text import count, some
+from lingrade.text import count, moment, some
 
 if TYPE_CHECKING:
     from lingrade.course import Course
+
+ExamName = Annotated[str, typer.Argument(help="The exam, such as midterm.")]
 
 
 def build_exam(course: "Course", name: str, is_named: bool, redraw: bool, practice: int, gave: list[str]) -> None:
@@ -33,6 +39,7 @@ def build_exam(course: "Course", name: str, is_named: bool, redraw: bool, practi
         dealt = build.Builder(course, name).deal(redraw, dict(option.split("=") for option in gave))
     new = len(dealt.students.get(build.NEW, []))
     say(f"{name}: {count(dealt.papers, 'paper')}, {new} of them new, in papers/; their keys are in keys/.")
+    say(f"To print them all, open exports/{name}-papers.html. For links to mail, run `lingrade deliver {name}`.")
     remarks = {
         build.MAKE_UP: "A fresh paper for their make-up",
         build.REDRAWN: "Redrawn; hand out the new paper",
@@ -43,3 +50,53 @@ def build_exam(course: "Course", name: str, is_named: bool, redraw: bool, practi
     for event, remark in remarks.items():
         if students := dealt.students.get(event):
             say(f"{remark} ({len(students)}): {some(students, 10)}.", "yellow")
+
+
+def deliver(
+    context: typer.Context,
+    name: ExamName,
+    url: Annotated[str, typer.Option(metavar="BASE", help="The address that the folder will have on the web.")] = "",
+    course: CourseFolder = None,
+) -> None:
+    """Write a folder for a web host with each student's paper at a secret address, and a table for a mail merge."""
+    opened = open_course(context, course)
+    from lingrade.exam import delivery
+    from lingrade.exam.bank import exam_of
+    from lingrade.terminal import say
+
+    done = delivery.deliver(opened, name, url)
+    say(f"{name}: {count(len(done.students), 'paper')} in {done.site}. Put that folder on the host, and nothing else.")
+    say(f"The links are in {done.table}. Keep it private: whoever has a link can read that paper.")
+    if not url:
+        say("For whole links, add --url with the folder's address.")
+    if done.removed:
+        say(f"Removed {count(done.removed, 'paper')} no longer current. Replace the host's copy whole.", "yellow")
+    if later := [student.id for student in done.students if student.id in exam_of(opened, name).make_ups]:
+        say(f"Hold back the rows marked make-up until their sitting ({len(later)}): {some(later)}.", "yellow")
+    if unreachable := [student.id for student in done.students if not student.email]:
+        say(f"No email on the roster ({len(unreachable)}): {some(unreachable)}.", "yellow")
+
+
+def starts(
+    context: typer.Context,
+    name: ExamName,
+    file: Annotated[Path, typer.Argument(help="A CSV or xlsx table with ids or emails, and a column called Start.")],
+    course: CourseFolder = None,
+) -> None:
+    """Record when each student began an exam, so that their time can be checked."""
+    opened = open_course(context, course)
+    from lingrade.exam.starts import record_starts
+    from lingrade.terminal import say
+
+    done = record_starts(opened, name, file)
+    first, last = (moment(opened.config.local(end(done.starts.values()))) for end in (min, max))
+    say(f"{name}: recorded {count(len(done.starts), 'start')}, from {first} to {last}.")
+    remarks = {
+        "Replaces an earlier start": done.changed,
+        "Matches nobody in the class": done.unknown,
+        "Passed over, as outside their sitting": done.outside,
+        "No start on record, so only the sitting's times are checked": done.lacking,
+    }
+    for remark, listed in remarks.items():
+        if listed:
+            say(f"{remark} ({len(listed)}): {some(listed)}.", "yellow")

@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from markupsafe import Markup
+
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exam.bank import exam_of, read_bank
 from lingrade.exam.deal import Dealer
 from lingrade.exam.notebooks import as_bytes, key_notebook, outline, paper_notebook
+from lingrade.exam.printing import Printer
 from lingrade.exam.record import Paper, paper_file, read_papers, read_proceedings, save_papers, save_proceedings
 from lingrade.files import write_if_changed
 from lingrade.intake import submission_folders
@@ -43,6 +46,7 @@ class Builder:
         self._bank = read_bank(course, name)
         self._dealer = Dealer(course, name, self._bank, course.secret())
         self._roster = read_roster(course)
+        self._printer = Printer()
 
     def deal(self, redraw: bool, gave: Mapping[str, str]) -> Dealt:
         """A recorded paper stays as it is, unless `redraw`. `gave` says who was handed whose paper by mistake."""
@@ -65,12 +69,14 @@ class Builder:
         for student, other in gave.items():
             self._give(student, other)
             dealt.students[GIVEN].append(student)
+        printed = []
         for student in {**planned, **gave}:
             papers = read_papers(course, name, student)
-            self._write(
-                papers[-1], paper_file(course, name, student, len(papers)).read_bytes(), "papers", "keys", student
-            )
-            dealt.papers += 1
+            content = paper_file(course, name, student, len(papers)).read_bytes()
+            printed.append(self._write(papers[-1], content, "papers", "keys", student))
+        together = course.output_folder("exports") / f"{name}-papers.html"
+        write_if_changed(together, self._printer.page(self._exam.title, printed))
+        dealt.papers = len(printed)
         return dealt
 
     def practice(self, papers: int) -> Path:
@@ -126,8 +132,13 @@ class Builder:
             write_if_changed(paper_file(course, name, student, len(own) + 1), content)
             save_papers(course, name, student, [*own, theirs[number - 1]])
 
-    def _write(self, paper: Paper, content: bytes, papers: str, keys: str, who: str) -> None:
+    def _write(self, paper: Paper, content: bytes, papers: str, keys: str, who: str) -> Markup:
+        """Returns the paper's sheets."""
         name, notebook = self._name, json.loads(content)
         folder, key_folder = (self._course.output_folder(each) / who / name for each in (papers, keys))
         write_if_changed(folder / f"{name}.ipynb", content)
         write_if_changed(key_folder / f"{name}-key.ipynb", as_bytes(key_notebook(name, notebook, paper)))
+        sheets, key_sheets = (self._printer.sheets(paper, notebook, is_key) for is_key in (False, True))
+        write_if_changed(folder / f"{name}.html", self._printer.page(self._exam.title, [sheets]))
+        write_if_changed(key_folder / f"{name}-key.html", self._printer.page(f"Key: {self._exam.title}", [key_sheets]))
+        return sheets

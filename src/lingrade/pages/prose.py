@@ -44,9 +44,14 @@ def _parser() -> MarkdownIt:
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
+    return _converted(latex, "block" if options["display_mode"] else "inline")
+
+
+@lru_cache(maxsize=1024)
+def _converted(latex: str, display: str) -> str:
     try:
         if len(latex) <= _LONGEST_FORMULA and not _MACRO.search(latex):
-            return _mathml(convert_to_element(latex, display="block" if options["display_mode"] else "inline"))
+            return _mathml(convert_to_element(latex, display=display))
     except Exception:  # it raises what it likes on malformed LaTeX
         pass
     return f"<code>{escape(latex)}</code>"

@@ -1,0 +1,76 @@
+"""A folder for a web host, in which each student can find only their own paper."""
+
+import hashlib
+import hmac
+import json
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.exam.bank import exam_of
+from lingrade.exam.record import paper_file, read_papers
+from lingrade.export.summary import Summary, Value, as_csv
+from lingrade.files import write_if_changed
+from lingrade.roster import Student, read_roster
+from lingrade.text import some
+
+_DIGITS = 32
+
+
+@dataclass(frozen=True)
+class Delivery:
+    site: Path
+    table: Path
+    students: list[Student]
+    removed: int  # papers that are no longer current
+
+
+def deliver(course: Course, name: str, url: str) -> Delivery:
+    """Without a `url`, links are relative to the folder."""
+    exam = exam_of(course, name)
+    if url and not re.fullmatch(r"https?://[^\s/?#][^\s?#]*", url):
+        raise UserError(f"Give --url as the folder's address, such as https://example.edu/{name}, with no ? or #.")
+    with course.locked():
+        students = [student for student in read_roster(course).values() if student.id not in exam.excused]
+        papers, secret = _current_papers(course, name, students), course.secret()
+        site = course.output_folder("exports") / f"{name}-site"
+        write_if_changed(site / "index.html", b"")
+        rows: list[list[Value]] = [["id", "name", "email", "link", "file", "sitting"]]
+        folders = set()
+        for student, paper in zip(students, papers, strict=True):
+            content = paper.read_bytes()
+            facts = json.dumps(["delivery", name, student.id, paper.parent.name, hashlib.sha256(content).hexdigest()])
+            folder = site / hmac.new(secret.encode(), facts.encode(), "sha256").hexdigest()[:_DIGITS]
+            write_if_changed(folder / paper.name, content)
+            folders.add(folder)
+            link = f"{url.rstrip('/')}{'/' * bool(url)}{folder.name}/{paper.name}"
+            sitting = "make-up" if student.id in exam.make_ups else "main"
+            rows.append([student.id, student.name, student.email, link, str(folder / paper.name), sitting])
+        table = site.with_name(f"{name}-links.csv")
+        write_if_changed(table, as_csv(Summary(rows, {})))
+        # Whatever else is there, such as the host's settings, is not ours.
+        stale = [path for path in site.glob("[0-9a-f]" * _DIGITS) if path not in folders]
+        for path in stale:
+            shutil.rmtree(path)
+    return Delivery(site, table, students, len(stale))
+
+
+def without_paper(course: Course, name: str, students: list[str]) -> list[str]:
+    """Those who have none for the sitting that they are down for."""
+    make_ups = exam_of(course, name).make_ups
+    return [
+        student
+        for student in students
+        if [paper.sitting for paper in read_papers(course, name, student)[-1:]] != [2 if student in make_ups else 1]
+    ]
+
+
+def _current_papers(course: Course, name: str, students: list[Student]) -> list[Path]:
+    if not students:
+        raise UserError("There is nobody to deliver to. Give `lingrade roster` the class list.")
+    if lacking := without_paper(course, name, [student.id for student in students]):
+        raise UserError(f"Run `lingrade build {name}` first. There is no paper for the sitting of: {some(lacking)}.")
+    return [paper_file(course, name, each.id, len(read_papers(course, name, each.id))) for each in students]
