@@ -1,6 +1,6 @@
 """The course's settings. Points are written only here; `lingrade build` carries them into the notebooks."""
 
-from lingrade.config import Assignment, Config, Exercise, Tolerance, Written
+from lingrade.config import Assignment, Category, Config, Exam, Exercise, Slot, Tolerance, Written
 
 FROM_SCRATCH = ("sklearn", "scipy", "imblearn")
 
@@ -17,6 +17,7 @@ CONFIG = Config(
         "sklearn.metrics",
         "sklearn.model_selection",
     ),
+    categories={"homework": Category(weight=50), "exams": Category(weight=50)},
     assignments={
         "hw1": Assignment(
             title="Homework 1: Linear regression",
@@ -125,6 +126,81 @@ CONFIG = Config(
             written={
                 "feature_units": Written(points=2),
                 "choosing_a_model": Written(points=3),
+            },
+        ),
+        "midterm": Exam(
+            title="Midterm exam",
+            reference="midterm",
+            minutes=90,
+            grace_minutes=5,
+            forbidden=FROM_SCRATCH,
+            slots={
+                "q1": Slot(
+                    kind="choice",
+                    points=3,
+                    pool=("exploding_loss", "feature_of_noise", "shifted_feature", "cost_of_features"),
+                    practice=("negative_r_squared",),
+                ),
+                "q2": Slot(
+                    kind="choice",
+                    points=3,
+                    pool=("raised_intercept", "doubled_rate", "overflowing_sigmoid", "logistic_weight"),
+                    practice=("surer_threshold",),
+                ),
+                "q3": Slot(
+                    kind="select_all",
+                    points=6,
+                    pool=("larger_penalty", "changed_unit", "overfitted_model", "reading_a_lasso"),
+                    practice=("five_folds",),
+                ),
+                "q4": Slot(
+                    kind="number",
+                    points=9,
+                    pool=("r_squared_of_line", "bias_and_variance", "lasso_objective"),
+                    practice=("rmse_of_plane",),
+                ),
+                "q5": Slot(
+                    kind="number",
+                    points=9,
+                    pool=("step_of_descent", "ridge_line", "lasso_line"),
+                    practice=("least_squares_line",),
+                ),
+                "q6": Slot(
+                    kind="number",
+                    points=9,
+                    pool=("perceptron_pass", "perceptron_from_zeros", "perceptron_one_row"),
+                    practice=("perceptron_new_scores",),
+                ),
+                "q7": Slot(
+                    kind="number",
+                    points=9,
+                    pool=("distances_to_plane", "log_loss_of_rows", "slope_of_log_loss"),
+                    practice=("probabilities_of_rows",),
+                ),
+                "q8": Slot(
+                    kind="code",
+                    points=15,
+                    pool=("weighted_least_squares", "elastic_step", "ridge_towards"),
+                    practice=("ridge_per_feature",),
+                ),
+                "q9": Slot(
+                    kind="code",
+                    points=15,
+                    pool=("margin_perceptron", "smoothed_logistic_fit", "exponential_fit"),
+                    practice=("logistic_by_rows",),
+                ),
+                "q10": Slot(
+                    kind="bug",
+                    points=12,
+                    pool=("scale_to_range", "forecast_rmse", "brier_score"),
+                    practice=("line_per_feature",),
+                ),
+                "q11": Slot(
+                    kind="written",
+                    points=10,
+                    pool=("growing_weights", "twin_sensors", "chosen_on_the_test_rows"),
+                    practice=("mislabelled_row",),
+                ),
             },
         ),
     },
