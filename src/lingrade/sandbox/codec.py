@@ -4,7 +4,7 @@ import base64
 import math
 import numbers
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -14,6 +14,7 @@ import numpy as np
 
 MAX_VALUE_BYTES = 4 << 20
 _MAX_DEPTH = 20
+_MAX_AXES = 64  # as in NumPy
 _BYTES_PER_ITEM = 24
 _PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16)")
 
@@ -90,39 +91,61 @@ class _Encoder:
 
 def decode(data: Any) -> Any:
     try:
-        return _decode(data, 0)
+        return _Decoder().decode(data, 0)
     except (ValueError, TypeError, OverflowError, LookupError) as error:
         raise Malformed from error
 
 
-def _decode(data: Any, depth: int) -> Any:
-    if depth > _MAX_DEPTH:
-        raise Malformed
-    match data:
-        case int() if abs(data) >= 1 << 1000:
+class _Decoder:
+    """Bounds the work too, since the sender need not have used `encode`."""
+
+    def __init__(self) -> None:
+        self._room = MAX_VALUE_BYTES
+
+    def _spend(self, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
             raise Malformed
-        case None | int() | float() | str():
-            return data
-        case list():
-            return [_decode(item, depth + 1) for item in data]
-        case {"tuple": list(items)}:
-            return tuple(_decode(item, depth + 1) for item in items)
-        case {"set": list(items)}:
-            return {_key(_decode(item, depth + 1)) for item in items}
-        case {"dict": list(items)}:
-            return {_key(_decode(key, depth + 1)): _decode(value, depth + 1) for key, value in items}
-        case {"array": [str(dtype), [*shape], str(content)]} if _PLAIN_DTYPE.fullmatch(dtype):
-            # An empty array can claim any shape, and whoever loops over its rows would never finish.
-            if not all(type(size) is int and 0 <= size <= MAX_VALUE_BYTES for size in shape):
+
+    def decode(self, data: Any, depth: int) -> Any:
+        self._spend(_BYTES_PER_ITEM // 2)
+        if depth > _MAX_DEPTH:
+            raise Malformed
+        match data:
+            case int() if abs(data) >= 1 << 1000:
                 raise Malformed
-            return np.frombuffer(base64.b64decode(content), dtype).reshape(shape).copy()
-        case {"generator": dict(state)}:
-            bits = np.random.PCG64(0)
-            bits.state = state  # type: ignore[assignment]
-            return np.random.Generator(bits)
-        case {"opaque": str(type_name)}:
-            return Opaque(type_name)
-    raise Malformed
+            case None | int() | float() | str():
+                return data
+            case list():
+                return [self.decode(item, depth + 1) for item in data]
+            case {"tuple": list(items)}:
+                return tuple(self.decode(item, depth + 1) for item in items)
+            case {"set": list(items)}:
+                return set(self._keys(items, depth + 1))
+            case {"dict": list(items)}:
+                keys = self._keys([key for key, _ in items], depth + 1)
+                return dict(zip(keys, (self.decode(value, depth + 1) for _, value in items), strict=True))
+            case {"array": [str(dtype), [*shape], str(content)]} if _PLAIN_DTYPE.fullmatch(dtype):
+                # An empty array can claim any shape, and whoever loops over its rows would never finish.
+                if len(shape) > _MAX_AXES or not all(type(size) is int and size >= 0 for size in shape):
+                    raise Malformed
+                if math.prod(filter(None, shape)) > MAX_VALUE_BYTES:
+                    raise Malformed
+                return np.frombuffer(base64.b64decode(content), dtype).reshape(shape).copy()
+            case {"generator": dict(state)}:
+                bits = np.random.PCG64(0)
+                bits.state = state  # type: ignore[assignment]
+                return np.random.Generator(bits)
+            case {"opaque": str(type_name)}:
+                return Opaque(type_name)
+        raise Malformed
+
+    def _keys(self, items: list[Any], depth: int) -> list[Any]:
+        keys = [_key(self.decode(item, depth)) for item in items]
+        # Numbers can be chosen to share a hash, and then each is compared with all the others.
+        alike = Counter(hash(key) for key in keys if not isinstance(key, Opaque))
+        self._spend(sum(number * (number - 1) // 2 for number in alike.values()))
+        return keys
 
 
 def _key(key: Any) -> Any:

@@ -3,9 +3,11 @@
 import re
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from lingrade.text import printable
+
+_MOST_ITEMS = 100_000
 
 
 def _tidy(text: object) -> object:
@@ -13,12 +15,22 @@ def _tidy(text: object) -> object:
     return printable(re.sub(r" at 0x[0-9a-fA-F]+", "", text)) if isinstance(text, str) else text
 
 
+def _few(items: object) -> object:
+    # Before they are validated: an error for each of a million items would fill the memory.
+    if isinstance(items, list | dict) and len(items) > _MOST_ITEMS:
+        raise ValueError("too many items")
+    return items
+
+
+_FEW = BeforeValidator(_few)
 _Text = Annotated[str, BeforeValidator(_tidy)]
 _Count = Annotated[int, Field(ge=0, lt=10**9)]
 
 
 class _Untrusted(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+
+    _few_fields = model_validator(mode="before")(_few)
 
 
 class Raised(_Untrusted):
@@ -46,9 +58,9 @@ class Reply(_Untrusted):
     # Of a call:
     value: Any = None
     too_large: bool = False
-    changed: list[_Count] = []
+    changed: Annotated[list[_Count], _FEW] = []
     library: LibraryUse | None = None
     ask: str | None = None  # not finished: it wants this earlier exercise worked out for `value`
     # Of settling:
-    chosen: dict[str, _Count] = {}
-    tools: list[str] = []
+    chosen: Annotated[dict[str, _Count], _FEW] = {}
+    tools: Annotated[list[str], _FEW] = []
