@@ -9,6 +9,7 @@ from functools import cache
 from babel import Locale
 
 _LANGUAGES = "ar bg ca cs da de el es et eu fi fr gl he hr hu id it lt lv nb nl pl pt ro ru sk sl sr sv tr uk"
+_LONGEST = 200
 _CLOCK = re.compile(r"(?<!\d)(\d{1,2})\s?[:時时시]\s?(\d\d)(?::(\d\d))?")
 _MORNING = re.compile(r"(?<![^\W\d])a\.? ?m\b|午前|上午|오전")
 _AFTERNOON = re.compile(r"(?<![^\W\d])p\.? ?m\b|午後|下午|오후")
@@ -60,7 +61,7 @@ def _months(language: str) -> dict[str, int]:
 
 
 def _read(text: str, months: Mapping[str, int], day_first: bool) -> datetime | None:
-    if not (clock := _CLOCK.search(text)):
+    if len(text) > _LONGEST or not (clock := _CLOCK.search(text)):
         return None
     hour, minute, second = map(int, clock.groups("0"))
     if (afternoon := bool(_AFTERNOON.search(text))) or _MORNING.search(text):
@@ -68,7 +69,7 @@ def _read(text: str, months: Mapping[str, int], day_first: bool) -> datetime | N
     date = f"{text[: clock.start()]} {text[clock.end() :]}"
     numbers = re.findall(r"\d+", date)
     named = {months[word] for word in re.findall(r"[^\W\d_]+", date) if word in months}
-    lengths = "".join("Y" if len(number) == 4 else "n" for number in numbers)
+    lengths = "".join("n" if len(number) < 4 else "Y" if len(number) == 4 else "?" for number in numbers)
     if lengths in ("nY", "Yn") and len(named) == 1:
         (day, year), month = sorted(map(int, numbers)), named.pop()
     elif lengths == "Ynn":
