@@ -21,6 +21,7 @@ _LITTER = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".ipynb_checkpoi
 _NOT_A_FILE = "is a link, a folder or a device, not a file"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # flags of a zip's entry
 _BYTES_TO_LIST_AN_ENTRY = 500
+_LONGEST_NAME = 600
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError)
 
 
@@ -157,7 +158,12 @@ def _zip_problem(info: zipfile.ZipInfo) -> str | None:
 def _tidy(name: str) -> PurePosixPath:
     name = re.sub(r"[\x00-\x1f\x7f]", "_", unicodedata.normalize("NFC", name))
     parts = (re.sub(r"^([A-Za-z]:)+", "", part) for part in re.split(r"[/\\]", name))
-    return PurePosixPath(*[part for part in parts if part.strip(". ")] or ["unnamed"])
+    return PurePosixPath(*[_shortened(part) for part in parts if part.strip(". ")] or ["unnamed"])
+
+
+def _shortened(name: str) -> str:
+    """A zip allows names far longer than any disk does, which would stall the patterns that read them."""
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 50] + name[-50:]
 
 
 def _within(limits: Limits, entries: Iterable[Entry]) -> Iterator[Entry]:
