@@ -13,8 +13,8 @@ from lingrade.collect.upload import Context, Listing, Upload, below, sent_by
 
 # The word "attempt" may be translated.
 _NAME = re.compile(r"(.+?_.+?)_[^\W\d_]+_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
-_SENDER = re.compile(r"\s*[^:\n]+: *(.*) \(([^()\n]+)\)\s")
-_FILE = re.compile(r"^[ \t]+[^:\n]+: (.+)\n[ \t]+[^:\n]+: (.+)$", re.MULTILINE)
+_SENDER = re.compile(r"\s*+[^:\n]+:(.*) \(([^()\n]+)\)\s")
+_FILE = re.compile(r"^[ \t]++[^:\n]+: (.+)\n[ \t]++[^:\n]+: (.+)$", re.MULTILINE)
 _RECEIPT_BYTES = 1_000_000
 
 
@@ -37,10 +37,10 @@ def read(listing: Listing, context: Context) -> list[Upload]:
         receipt = _text(receipts[head, stamp]) if (head, stamp) in receipts else ""
         usernames = [head.split("_", pieces)[-1] for pieces in range(1, shared + 1)]
         if (sender := _SENDER.match(receipt)) and head.endswith(f"_{sender[2]}"):
-            upload = sent_by("username", sender[2], sender[1])
+            upload = sent_by("username", sender[2], sender[1].lstrip())
         else:
             known = [username for username in usernames if username.casefold() in context.known]
-            upload = sent_by("username", known[0] if known else usernames[-1], sender[1] if sender else "")
+            upload = sent_by("username", known[0] if known else usernames[-1], sender[1].lstrip() if sender else "")
             if not known and len(usernames) > 1:
                 upload.doubts.append(f"`{head}` can be read in two ways; took {upload.source_id} for the username.")
         # Blackboard may mangle a file's name; the receipt has the student's.
