@@ -18,6 +18,7 @@ MOST_BYTES = 20_000_000
 MOST_UNPACKED_BYTES = 100_000_000
 MOST_ROWS = 50_000
 MOST_COLUMNS = 2_000
+MOST_CELLS = 10_000_000  # empty ones too
 
 _SEPARATORS = ",;\t|"
 # The first that fits is taken: a few accented names are too little for a guess by letter frequencies.
@@ -150,8 +151,14 @@ def _tidy(name: str, reading: _Reading) -> Table:
     used = sorted({index for row in reading.rows for index, cell in enumerate(row.cells) if cell})
     if len(used) > MOST_COLUMNS:
         raise UserError(f"{name} has over {MOST_COLUMNS:,} columns, the limit for a table.")
+    _limit_cells(name, len(used) * len(reading.rows))
     header, *rows = (Row(row.line, [row.cells[i] if i < len(row.cells) else "" for i in used]) for row in reading.rows)
     return Table(name, header, rows, reading.form)
+
+
+def _limit_cells(name: str, cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise UserError(f"{name} has over {MOST_CELLS:,} cells, counting empty ones, the limit for a table.")
 
 
 def _add_row(name: str, rows: list[Row], line: int, cells: Iterable[str]) -> None:
@@ -196,7 +203,7 @@ def _splittings(name: str, content: bytes) -> Iterator[_Reading]:
 def _sheets(name: str, content: bytes) -> list[_Reading]:
     import openpyxl  # slow to import, and most tables are text
 
-    readings = []
+    readings, seen = [], 0
     try:
         if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MOST_UNPACKED_BYTES:
             raise UserError(f"{name} unpacks to over {MOST_UNPACKED_BYTES // 10**6} MB, the limit for a workbook.")
@@ -206,7 +213,10 @@ def _sheets(name: str, content: bytes) -> list[_Reading]:
                     sheet.reset_dimensions()  # some programs state a wrong size, which would cut rows off
                     rows: list[Row] = []
                     for line, cells in enumerate(sheet.iter_rows(), 1):
-                        _add_row(name, rows, line, (_shown(cell.value, cell.number_format) for cell in cells))
+                        # Gaps cost nothing in the file, but are filled in here. A row costs as much as several cells.
+                        _limit_cells(name, seen := seen + max(len(cells), 8))
+                        if any(cell.value is not None for cell in cells):
+                            _add_row(name, rows, line, (_shown(cell.value, cell.number_format) for cell in cells))
                     readings.append(_Reading(rows, sheet=sheet.title))
     except UserError:
         raise
