@@ -39,7 +39,7 @@ def build_exam(course: "Course", name: str, is_named: bool, redraw: bool, practi
         dealt = build.Builder(course, name).deal(redraw, dict(option.split("=") for option in gave))
     new = len(dealt.students.get(build.NEW, []))
     say(f"{name}: {count(dealt.papers, 'paper')}, {new} of them new, in papers/; their keys are in keys/.")
-    say(f"To print them all, open exports/{name}-papers.html. For links to mail, run `lingrade deliver {name}`.")
+    say(f"To print them all, one-sided: exports/{name}-papers.html. For links to mail, run `lingrade deliver {name}`.")
     remarks = {
         build.MAKE_UP: "A fresh paper for their make-up",
         build.REDRAWN: "Redrawn; hand out the new paper",
