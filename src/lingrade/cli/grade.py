@@ -40,10 +40,13 @@ def grade(
         bool | None,
         typer.Option("--never-lower/--may-lower", help="Keep, or give up, higher earlier scores for the same file."),
     ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on the dask cluster with this scheduler.")
+    ] = None,
     course: CourseFolder = None,
 ) -> None:
     """Grade what is new or changed in submitted/."""
-    run_grade(open_course(context, course), name, as_json, workers, force, preview, never_lower)
+    run_grade(open_course(context, course), name, as_json, workers, force, preview, never_lower, scheduler)
 
 
 def run_grade(
@@ -54,6 +57,7 @@ def run_grade(
     force: bool = False,
     preview: bool = False,
     never_lower: bool | None = None,
+    scheduler: str | None = None,
 ) -> None:
     from lingrade.grading.run import grade
     from lingrade.terminal import progress_bar, say, show_changes, show_results
@@ -61,7 +65,7 @@ def run_grade(
     start = time.monotonic()
     try:
         with progress_bar(f"Grading {name}") as on_progress:
-            run = grade(course, name, workers, force, on_progress, never_lower, preview)
+            run = grade(course, name, workers, force, on_progress, never_lower, preview, scheduler)
     except KeyboardInterrupt:
         say(
             "Interrupted." if preview else "Interrupted. Finished results are kept; run the command again for the rest."

@@ -6,6 +6,7 @@ import os
 import signal
 from collections import deque
 from collections.abc import Generator, Iterator
+from itertools import chain
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from typing import Any
@@ -108,7 +109,7 @@ def run_jobs(setup: Setup, jobs: Iterator[Task[Outcome]], size: int) -> Generato
                     workers.append(_Worker(setup))
                 workers.remove(worker)
                 worker.stop()
-        for job in [*again, *jobs]:
+        for job in chain(again, jobs):
             yield job.not_graded(fault)
     finally:
         for worker in workers:

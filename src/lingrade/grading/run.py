@@ -1,8 +1,10 @@
 """Grading an assignment: whatever is new or changed, then the gradebook."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from lingrade import gradebook
@@ -35,8 +37,15 @@ def grade(
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     never_lower: bool | None = None,
     preview: bool = False,
+    scheduler: str | None = None,
 ) -> Run:
     """A preview writes nothing."""
+    warnings: list[str] = []
+    run, size = run_jobs, workers or usable_cores()
+    if scheduler is not None:
+        from lingrade.grading.cluster import run_on_cluster  # dask is optional
+
+        run, size = partial(run_on_cluster, scheduler, warnings.append), workers or sys.maxsize
     with course.locked():
         setup, job_of = _prepare(course, name)
         shared = Basis(course=course_digest(course, name), engine=engine_digest(course))
@@ -72,11 +81,11 @@ def grade(
 
         if pending:
             on_progress(0, len(pending))
-            with closing(run_jobs(setup, jobs(), min(workers or usable_cores(), len(pending)))) as finished:
+            with closing(run(setup, jobs(), min(size, len(pending)))) as finished:
                 for result in finished:
                     keep(result)
         ordered = [results[student] for student in folders]
-        warnings = [] if preview else _record(course, name, ordered, folders)
+        warnings += [] if preview else _record(course, name, ordered, folders)
         return Run(ordered, len(pending), warnings, sorted(regrade.changes, key=lambda change: change.student))
 
 

@@ -1,0 +1,226 @@
+"""Grading on a real dask scheduler and workers, which are started here on the loopback address."""
+
+import json
+import os
+import pickle
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import distributed
+import psutil
+import pytest
+from kit import ENVIRONMENT, ROOT, Class, everything_said, handout, lost, solved
+from quiz import sit, write_quiz
+
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.fingerprint import with_imports
+from lingrade.grading import cluster as dispatch
+from lingrade.grading.cluster_host import Parcel
+from lingrade.grading.job import Job, Setup
+from lingrade.grading.run import grade
+from lingrade.intake import read_submission
+from lingrade.master import read_handout
+from lingrade.result import Basis
+from lingrade.roster import Student, save_roster
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+def stored(results):
+    return [line for result in results for line in result.model_dump_json(indent=1).splitlines()]
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.started = folder, []
+        self.temporary = folder / "tmp"
+        self.temporary.mkdir()
+        file = folder / "scheduler.json"
+        self.start("scheduler", "--port=0", f"--scheduler-file={file}")
+        self.address = json.loads(until(lambda: file.exists() and file.read_text()))["address"]
+        self.client = distributed.Client(self.address, set_as_default=False)
+
+    def start(self, role, *options, **environment):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *options, "--host=127.0.0.1"]
+        command += ["--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+        environment = {**ENVIRONMENT, "TMPDIR": str(self.temporary), **environment}
+        # In a course, whose reference must not stand in for the one that is sent.
+        self.started.append(subprocess.Popen(command, cwd=ROOT, env=environment, start_new_session=True))
+
+    def add_worker(self, *options, **environment):
+        before = self.client.nthreads().keys()
+        self.start("worker", self.address, *options, **environment)
+        return until(lambda: self.client.nthreads().keys() - before).pop()
+
+    def suites(self):
+        return list(self.temporary.glob("lingrade-suite-*"))
+
+    def hosts(self):
+        found = []
+        for process in psutil.process_iter(["cmdline"]):
+            if any(part.startswith(f"{self.temporary}/lingrade-suite-") for part in process.info["cmdline"] or ()):
+                found.append(process)
+        return found
+
+    def is_clear(self):
+        return not self.hosts() and not list(self.temporary.glob("lingrade-*"))
+
+    def close(self):
+        self.client.close()
+        for process in self.started:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with closing(Cluster(tmp_path_factory.mktemp("cluster"))) as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def quiz(tmp_path_factory):
+    course = Class(tmp_path_factory.mktemp("quiz"))
+    write_quiz(course.root)
+    save_roster(Course.open(course.root), [Student(id="ada")])
+    course.run("build", "quiz")
+    sit(course, "ada", {"q3": "0"})
+    return Course.open(course.root)
+
+
+@pytest.fixture(scope="module")
+def unfit(cluster):
+    """A worker whose lingrade differs by one line."""
+    package = shutil.copytree(ROOT / "src/lingrade", cluster.folder / "other/lingrade")
+    with open(package / "errors.py", "a") as source:
+        source.write("# another release\n")
+    return cluster.add_worker("--nthreads=1", "--no-nanny", PYTHONPATH=str(package.parent))
+
+
+@pytest.fixture(scope="module")
+def fit(cluster):
+    """Daemonic under a nanny, as by default, which starts it again when it is killed."""
+    cluster.add_worker("--nthreads=2")
+
+
+def test_no_workers(cluster, quiz, monkeypatch):
+    monkeypatch.setattr(dispatch, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(dispatch.Link, "workers", lambda self: {})  # whichever tests ran before
+    with pytest.raises(UserError, match=r"no worker that can grade\. Start one"):
+        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+
+
+def test_a_mismatched_worker_gets_nothing(cluster, unfit, quiz, monkeypatch):
+    monkeypatch.setattr(dispatch.Link, "workers", lambda self: {unfit: 1})
+    with pytest.raises(UserError, match=f"{unfit} was refused. It has lingrade with the source digest"):
+        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+    calls = cluster.client.run(lambda dask_worker: [entry[0] for entry in dask_worker.state.log], workers=[unfit])
+    assert {key.split("-")[1] for key in calls[unfit] if key.startswith("lingrade-")} == {"engine"}
+
+
+def test_an_exam_is_graded_as_here_by_the_workers_that_fit(cluster, unfit, fit, quiz, monkeypatch):
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if not (Path(entry) / "reference").exists()])
+    there = grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+    assert stored(there.results) == stored(grade(quiz, "quiz", preview=True).results)
+    assert [each.score for each in there.results[0].exercises.values()] == [4, 3, 0, 1, 2]
+    assert [unfit in warning for warning in there.warnings] == [True]
+    until(cluster.is_clear)
+
+
+def test_results_equal_the_local_ones_when_a_worker_is_killed(cluster, fit, course):
+    course.submit("a-right", solved())
+    course.submit("b-wrong", solved().begin_with("r_squared", "return 0.5"))
+    course.submit("c-blank", handout())
+    course.submit("d-right", solved())
+    opened, killed = Course.open(course.root), []
+
+    def kill_once(done, total):
+        if done == 1:  # with four to grade and two threads, another is under way or is handed out next
+            killed.append(cluster.hosts()[0].parent())
+            killed[0].kill()
+
+    there = grade(opened, "hw1", on_progress=kill_once, preview=True, scheduler=cluster.address).results
+    assert killed and {result.status for result in there} == {"graded"}
+    assert stored(there) == stored(grade(opened, "hw1", workers=1, preview=True).results)
+    until(cluster.is_clear)
+
+
+def test_a_notebook_cannot_read_what_was_shipped(cluster, fit, course):
+    opened = Course.open(course.root)
+    setup = Setup(opened, "hw1", opened.secret(), read_handout(opened, "hw1"))
+
+    def job(student, code):
+        folder = course.submit(student, solved().begin_with("r_squared", f"import os\n{code}")).parent
+        return Job.of(read_submission(student, folder), Basis())
+
+    def jobs():
+        yield job("honest", "")
+        (suite,), (host,) = cluster.suites(), cluster.hosts()
+        assert suite.stat().st_mode & 0o077 == 0
+        assert {path.name for path in suite.iterdir()} == {"autograder", "reference"}
+        yield job("list", f"os.listdir({str(suite)!r})")
+        yield job("suite", f"open({str(suite / 'autograder/hw1/test_r_squared.py')!r})")
+        yield job("reference", f"open({str(suite / 'reference/regression.py')!r})")
+        yield job("secret", f"open('/proc/{host.pid}/mem', 'rb')")  # it is on no disk there
+
+    honest, *spies = dispatch.run_on_cluster(cluster.address, print, setup, jobs(), 1)
+    assert lost(honest.model_dump()) == {} and honest.not_enforced == []
+    assert len(spies) == 4
+    for spy in spies:
+        assert lost(spy.model_dump()) == {"r_squared": "error"}
+        assert "PermissionError" in everything_said(spy.model_dump())
+    until(cluster.is_clear)
+
+
+def test_a_job_that_keeps_losing_its_worker_is_not_graded(cluster, fit, quiz, monkeypatch):
+    give = dispatch._Cluster._give
+
+    def kill_and_give(self, seat, task):
+        if seat.ticket:
+            for host in cluster.hosts():
+                host.kill()
+        give(self, seat, task)
+
+    monkeypatch.setattr(dispatch._Cluster, "_give", kill_and_give)
+    monkeypatch.setattr(dispatch, "_MOST_LOSSES", 2)
+    (result,) = grade(quiz, "quiz", preview=True, scheduler=cluster.address).results
+    assert (result.status, result.notes) == ("not_graded", ["2 of the cluster's workers died while grading this."])
+    until(cluster.is_clear)
+
+
+def test_a_killed_command_leaves_nothing_on_the_workers(cluster, fit, quiz):
+    with Class(quiz.root).start("grade", "quiz", "--force", "--scheduler", cluster.address) as command:
+        until(cluster.hosts)
+        command.kill()
+    until(cluster.is_clear)
+
+
+def test_no_policy_is_shipped(course):
+    opened = Course.open(course.configure(excused='("zoe-excused",)').root)
+    parcel = pickle.dumps(Parcel.of(Setup(opened, "hw1", "", ())))
+    assert b"r_squared" in parcel and b"zoe-excused" not in parcel
+
+
+def test_dask_is_optional(quiz, monkeypatch):
+    needed = with_imports(ROOT / "src", [ROOT / "src/lingrade/gradescope/__main__.py"])
+    assert {path.name for path in needed} & {"pool.py", "cluster_link.py"} == {"pool.py"}
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    for module in ("cluster", "cluster_link"):
+        monkeypatch.delitem(sys.modules, f"lingrade.grading.{module}")
+    with pytest.raises(UserError, match="`cluster` extra"):
+        grade(quiz, "quiz", scheduler="tcp://127.0.0.1:0")
