@@ -15,7 +15,7 @@ check: .venv/installed
 	rm -rf build/check
 	$(BIN)/lingrade init build/check
 	mkdir build/check/.lingrade && echo "lingrade check 2" > build/check/.lingrade/secret
-	$(BIN)/lingrade check --course build/check --seeds 1
+	$(BIN)/lingrade check --course build/check --seeds 1 --papers 30
 
 lint: .venv/installed
 	$(BIN)/ruff check
@@ -24,6 +24,7 @@ lint: .venv/installed
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/throughput.py
+	$(BIN)/python benchmarks/stages.py
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lingrade needs Python 3.11 or later.")'

@@ -37,14 +37,18 @@ ENVIRONMENT = {
 }
 
 
+def make_distinct(notebook: Notebook, student: str) -> None:
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code" and nbgrader_marks(cell).get("solution"):
+            # No two answers are the same text, so that no cache can help.
+            cell["source"] = "".join(cell["source"]).replace(":\n", f":  # {student}\n", 1)
+
+
 def make_class(size: int, with_story: bool) -> dict[str, Notebook]:
     # No accidents: nbgrader waits 30 s for every cell that hangs, which would flatter us.
-    notebooks = dict(made_up_class(TEMPLATE, NAME, size, accidents=False))
+    notebooks = {student: draft.notebook for student, draft in made_up_class(TEMPLATE, NAME, size, accidents=False)}
     for student, notebook in notebooks.items():
-        for cell in notebook["cells"]:
-            if cell["cell_type"] == "code" and nbgrader_marks(cell).get("solution"):
-                # No two answers are the same text, so that no cache can help.
-                cell["source"] = "".join(cell["source"]).replace(":\n", f":  # {student}\n", 1)
+        make_distinct(notebook, student)
         if not with_story:
             notebook["cells"] = [cell for cell in notebook["cells"] if nbgrader_marks(cell)]
     return notebooks

@@ -73,7 +73,7 @@ def test_only_what_changed_is_graded_again(course):
 
 
 def test_results_do_not_depend_on_order_workers_or_load(new_class):
-    notebooks = [notebook for _, notebook in made_up_class(TEMPLATE, "hw1", 40)][5::3]
+    notebooks = [draft.notebook for _, draft in made_up_class(TEMPLATE, "hw1", 40)][5::3]
     unsteady = [
         "return np.random.default_rng().random() + np.random.rand() + __import__('random').random()",
         "raise ValueError(object(), {'a', 'b', 'c'}, __import__('os').getcwd())",

@@ -11,14 +11,24 @@ from lingrade.cli.grade import run_grade
 
 
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("lingrade-demo")) -> None:
-    """Make a course with a made-up class, grade it and write its feedback."""
+    """Make a course with a made-up class, grade a homework and an exam, and write feedback and reports."""
     from lingrade.demo import make_demo
+    from lingrade.report import write_term
     from lingrade.terminal import say
 
-    course, name = make_demo(folder)
+    course, names = make_demo(folder)
     say(f"The class in {course.root / 'submitted'} is made up: no real student wrote any of it.")
-    run_grade(course, name)
+    for name in names:
+        run_grade(course, name)
+        run_feedback(course, name)
     run_export(course, None, course.root / "grades.csv")
-    run_feedback(course, name)
-    if page := next(iter(sorted(course.root.glob(f"feedback/*mistakes*/{name}/{name}.html"))), None):
-        say(f"Open this one first: {page.as_uri()}")
+    write_term(course)
+    sights = {
+        "A student's feedback": f"feedback/*mistakes*/{names[0]}/{names[0]}.html",
+        **{f"The report on {name}": f"reports/{name}.html" for name in names},
+        "An exam paper": "papers/*/*/*.html",
+    }
+    say("Open these in a browser:", "bold")
+    for title, pattern in sights.items():
+        if page := min(course.root.glob(pattern), default=None):
+            say(f"{title}: {page.as_uri()}")

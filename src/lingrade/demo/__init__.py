@@ -1,30 +1,46 @@
 """A course with a made-up class, put together from the course's own right answers and known mistakes."""
 
-import json
 from pathlib import Path
 
+from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.demo.classroom import made_up_class
+from lingrade.demo.sitting import made_up_sitting
+from lingrade.exam.build import Builder
 from lingrade.files import write_if_changed
+from lingrade.intake import submission_folders
+from lingrade.roster import Student, save_roster
 from lingrade.scaffold import init_course
 
 _SIZE = 40
 _LABEL = Path("submitted", "MADE-UP.txt")
 
 
-def make_demo(folder: Path) -> tuple[Course, str]:
-    """An earlier demo in that folder is used as it stands."""
+def make_demo(folder: Path) -> tuple[Course, list[str]]:
+    """With the assignments that the class has handed in. An earlier demo in that folder is used as it stands."""
     is_new = not (folder / _LABEL).is_file()
     if is_new:
         init_course(folder)
     course = Course.open(folder)
-    name = next(iter(course.config.assignments))
     if is_new:
-        for student, notebook in made_up_class(course, name, _SIZE):
-            content = json.dumps(notebook, indent=1).encode()
-            if student.endswith("cut-short"):
-                content = content[: len(content) // 10]
-            write_if_changed(course.student_folder("submitted", student, name) / f"{name}.ipynb", content)
-        (course.root / "submitted" / "made-up-handed-in-nothing").mkdir()
+        _hand_in(course)
         write_if_changed(folder / _LABEL, b"`lingrade demo` made up this class. No real student wrote any of it.\n")
-    return course, name
+    return course, [name for name in course.config.assignments if submission_folders(course, name)]
+
+
+def _hand_in(course: Course) -> None:
+    def submit(student: str, name: str, content: bytes) -> None:
+        write_if_changed(course.student_folder("submitted", student, name) / f"{name}.ipynb", content)
+
+    homework, students = next(iter(course.config.assignments)), []
+    for student, draft in made_up_class(course, homework, _SIZE):
+        content = draft.content()
+        submit(student, homework, content[: len(content) // 10] if student.endswith("cut-short") else content)
+        students.append(student)
+    save_roster(course, [Student(id=student) for student in [*students, "made-up-handed-in-nothing"]])
+
+    exam = next(name for name, each in course.config.assignments.items() if isinstance(each, Exam))
+    with course.locked():
+        Builder(course, exam).deal(redraw=False, gave={})
+    for student, content in made_up_sitting(course, exam, students):
+        submit(student, exam, content)

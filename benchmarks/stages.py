@@ -1,0 +1,91 @@
+"""Time and memory of each command, for a small class and a large one, in one run.
+
+docs/speed.md gives the method and the figures. Run it on an otherwise idle machine.
+"""
+
+import argparse
+import compileall
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+from throughput import ENVIRONMENT, NAME, TEMPLATE, make_distinct, verify
+
+import lingrade
+from lingrade.demo.classroom import made_up_class
+from lingrade.scaffold import init_course
+
+EXAM = "midterm"
+STAGES = {
+    "collect": ("collect", NAME, "download.zip"),
+    "grade": ("grade", NAME),
+    "grade, nothing changed": ("grade", NAME),
+    "feedback": ("feedback", NAME),
+    "export": ("export",),
+    "report": ("report", NAME),
+    "build the exam's papers": ("build", EXAM),
+}
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cost_of(folder: Path, *arguments: str) -> Cost:
+    """Memory is the peak, over samples, of all its processes together; pages that they share count once."""
+    with tempfile.TemporaryFile("w+") as log:
+        start, peak = time.perf_counter(), 0
+        command = [sys.executable, "-m", "lingrade", *arguments]
+        process = psutil.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_full_info().pss for each in [process, *process.children(True)]))
+            with suppress(psutil.TimeoutExpired, subprocess.TimeoutExpired):
+                process.wait(0.5)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(log.read())
+    return Cost(time.perf_counter() - start, peak / 2**20)
+
+
+def measure(folder: Path, size: int) -> dict[str, Cost]:
+    init_course(folder)
+    students = []
+    with zipfile.ZipFile(folder / "download.zip", "w", zipfile.ZIP_DEFLATED) as download:
+        for student, draft in made_up_class(TEMPLATE, NAME, size, accidents=False):
+            make_distinct(draft.notebook, student)
+            download.writestr(f"{student}.ipynb", draft.content())
+            students.append(student)
+    (folder / "roster.csv").write_text("\n".join(["id", *students]))
+    cost_of(folder, "roster", "roster.csv")
+    costs = {title: cost_of(folder, *arguments) for title, arguments in STAGES.items()}
+    verify(folder, students)
+    for pattern in (f"feedback/*/{NAME}/{NAME}.html", f"papers/*/{EXAM}/{EXAM}.ipynb"):
+        if len(list(folder.glob(pattern))) != size:
+            sys.exit(f"Not everyone has a file {pattern}.")
+    return costs
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs=2, default=(300, 3000), help="of the two classes")
+    small, large = parser.parse_args().sizes
+    compileall.compile_dir(Path(lingrade.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as folder:
+        few, many = (measure(Path(folder, str(size)), size) for size in (small, large))
+    print(f"{'':<26}{f'{small}: s':>10}{'MB':>6}{f'{large}: s':>10}{'MB':>6}  time per student, large over small")
+    for title in STAGES:
+        growth = many[title].seconds / large / (few[title].seconds / small)
+        figures = "".join(f"{cost.seconds:>10.1f}{cost.megabytes:>6.0f}" for cost in (few[title], many[title]))
+        print(f"{title:<26}{figures}{growth:>8.2f}")
+
+
+if __name__ == "__main__":
+    main()
