@@ -5,6 +5,7 @@ docs/speed.md gives the method and the figures. Run it on an otherwise idle mach
 
 import argparse
 import compileall
+import json
 import subprocess
 import sys
 import tempfile
@@ -15,13 +16,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-from throughput import ENVIRONMENT, NAME, TEMPLATE, make_distinct, verify
+from classes import ENVIRONMENT, LINGRADE, distinct_class, gradebook_scores, run, strict_course, verify
 
 import lingrade
-from lingrade.demo.classroom import made_up_class
-from lingrade.scaffold import init_course
 
-EXAM = "midterm"
+NAME, EXAM = "hw1", "midterm"
 STAGES = {
     "collect": ("collect", NAME, "download.zip"),
     "grade": ("grade", NAME),
@@ -42,7 +41,7 @@ def cost_of(folder: Path, *arguments: str) -> Cost:
     """Memory is the peak, over samples, of all its processes together; pages that they share count once."""
     with tempfile.TemporaryFile("w+") as log:
         start, peak = time.perf_counter(), 0
-        command = [sys.executable, "-m", "lingrade", *arguments]
+        command = [*LINGRADE, *arguments]
         process = psutil.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log)
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -55,18 +54,21 @@ def cost_of(folder: Path, *arguments: str) -> Cost:
     return Cost(time.perf_counter() - start, peak / 2**20)
 
 
-def measure(folder: Path, size: int) -> dict[str, Cost]:
-    init_course(folder)
-    students = []
-    with zipfile.ZipFile(folder / "download.zip", "w", zipfile.ZIP_DEFLATED) as download:
-        for student, draft in made_up_class(TEMPLATE, NAME, size, accidents=False):
-            make_distinct(draft.notebook, student)
-            download.writestr(f"{student}.ipynb", draft.content())
+def measure(folder: Path, size: int, plots_mb: int) -> dict[str, Cost]:
+    strict_course(folder)
+    run(folder, (*LINGRADE, "build", NAME))
+    students: list[str] = []
+    plot = {"output_type": "display_data", "metadata": {}, "data": {"image/png": "iVBORw0K" * (plots_mb << 17)}}
+    with zipfile.ZipFile(folder / "download.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as download:
+        for student, notebook in distinct_class(NAME, size):
+            if plots_mb and len(students) % 10 == 0:
+                next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")["outputs"] = [plot]
+            download.writestr(f"{student}.ipynb", json.dumps(notebook))
             students.append(student)
     (folder / "roster.csv").write_text("\n".join(["id", *students]))
     cost_of(folder, "roster", "roster.csv")
     costs = {title: cost_of(folder, *arguments) for title, arguments in STAGES.items()}
-    verify(folder, students)
+    verify(NAME, gradebook_scores(folder), students)
     for pattern in (f"feedback/*/{NAME}/{NAME}.html", f"papers/*/{EXAM}/{EXAM}.ipynb"):
         if len(list(folder.glob(pattern))) != size:
             sys.exit(f"Not everyone has a file {pattern}.")
@@ -76,15 +78,18 @@ def measure(folder: Path, size: int) -> dict[str, Cost]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs=2, default=(300, 3000), help="of the two classes")
-    small, large = parser.parse_args().sizes
+    parser.add_argument("--plots-mb", type=int, default=0, help="of saved plots, in every tenth notebook")
+    options = parser.parse_args()
+    small, large = options.sizes
     compileall.compile_dir(Path(lingrade.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
-        few, many = (measure(Path(folder, str(size)), size) for size in (small, large))
+        few, many = (measure(Path(folder, str(size)), size, options.plots_mb) for size in (small, large))
     print(f"{'':<26}{f'{small}: s':>10}{'MB':>6}{f'{large}: s':>10}{'MB':>6}  time per student, large over small")
     for title in STAGES:
         growth = many[title].seconds / large / (few[title].seconds / small)
         figures = "".join(f"{cost.seconds:>10.1f}{cost.megabytes:>6.0f}" for cost in (few[title], many[title]))
         print(f"{title:<26}{figures}{growth:>8.2f}")
+    print(f"--help: {run(Path(), *[(*LINGRADE, '--help')] * 5) / 5:.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Submissions per second through `lingrade grade` and stock `nbgrader autograde`, in one run on the same cores.
+"""Submissions per second through lingrade, stock nbgrader and Otter, in one run on the same cores.
 
 docs/speed.md gives the method and the figures. Run it on an otherwise idle machine.
 """
@@ -6,129 +6,101 @@ docs/speed.md gives the method and the figures. Run it on an otherwise idle mach
 import argparse
 import compileall
 import json
-import os
+import multiprocessing
 import platform
 import random
-import sqlite3
-import subprocess
-import sys
+import shutil
 import tempfile
-import time
-from contextlib import closing
 from pathlib import Path
 
+import peers
+from classes import LINGRADE, TEMPLATE, distinct_class, gradebook_scores, run, strict_course, verify
+
 import lingrade
+from lingrade.config import Exam
 from lingrade.course import Course
-from lingrade.demo.classroom import made_up_class
+from lingrade.demo.sitting import made_up_sitting
 from lingrade.files import write_if_changed
 from lingrade.grading.pool import usable_cores
-from lingrade.master import Notebook, nbgrader_marks
-from lingrade.scaffold import init_course, template_root
-
-NAME = "hw1"
-TEMPLATE = Course.open(template_root())
-FULL_MARKS = sum(exercise.points for exercise in TEMPLATE.assignment(NAME).exercises.values())
-ENVIRONMENT = {
-    **os.environ,
-    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-    "LINGRADE_OFFLINE": "1",  # or nbgrader would be timed on a download
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-}
+from lingrade.master import Notebook
+from lingrade.roster import Student, save_roster
 
 
-def make_distinct(notebook: Notebook, student: str) -> None:
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code" and nbgrader_marks(cell).get("solution"):
-            # No two answers are the same text, so that no cache can help.
-            cell["source"] = "".join(cell["source"]).replace(":\n", f":  # {student}\n", 1)
-
-
-def make_class(size: int, with_story: bool) -> dict[str, Notebook]:
-    # No accidents: nbgrader waits 30 s for every cell that hangs, which would flatter us.
-    notebooks = {student: draft.notebook for student, draft in made_up_class(TEMPLATE, NAME, size, accidents=False)}
-    for student, notebook in notebooks.items():
-        make_distinct(notebook, student)
-        if not with_story:
-            notebook["cells"] = [cell for cell in notebook["cells"] if nbgrader_marks(cell)]
-    return notebooks
-
-
-def make_course(folder: Path, notebooks: dict[str, Notebook], *prepare: str) -> Path:
-    init_course(folder)
-    run([folder], *prepare)
-    for student, notebook in notebooks.items():
-        write_if_changed(folder / "submitted" / student / NAME / f"{NAME}.ipynb", json.dumps(notebook).encode())
-    return folder
-
-
-def run(folders: list[Path], *command: str) -> float:
-    """Seconds until the command has finished in every folder, side by side."""
-    with tempfile.TemporaryFile("w+") as log:
-        start = time.perf_counter()
-        started = [
-            subprocess.Popen([sys.executable, "-m", *command], cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log)
-            for folder in folders
-        ]
-        codes = [process.wait() for process in started]
-        seconds = time.perf_counter() - start
-        if any(codes):
-            log.seek(0)
-            sys.exit(log.read())
+def grade(course: Course, name: str, submissions: dict[str, bytes]) -> float:
+    for student, content in submissions.items():
+        write_if_changed(course.student_folder("submitted", student, name) / f"{name}.ipynb", content)
+    seconds = run(course.root, (*LINGRADE, "grade", name))
+    verify(name, gradebook_scores(course.root), list(submissions))
     return seconds
 
 
-def verify(folder: Path, students: list[str]) -> None:
-    """A tool that was quick because it graded nothing must not get a figure."""
-    with closing(sqlite3.connect(folder / "gradebook.db")) as database:
-        scores = dict(
-            database.execute(
-                "SELECT student_id, SUM(auto_score) FROM grade "
-                "JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id "
-                "JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id "
-                "GROUP BY student_id"
-            )
-        )
-    for student in students:
-        if student not in scores or (student.endswith("right") and scores[student] != FULL_MARKS):
-            sys.exit(f"{folder}: {student} was not graded properly.")
+def our_seconds(folder: Path, name: str, notebooks: dict[str, Notebook]) -> float:
+    course = strict_course(folder)
+    run(folder, (*LINGRADE, "build", name))
+    return grade(course, name, {student: json.dumps(notebook).encode() for student, notebook in notebooks.items()})
 
 
-def measure(folder: Path, size: int, sample: int, with_story: bool) -> tuple[float, float]:
-    """Submissions per second, for lingrade and for nbgrader."""
-    notebooks, cores = make_class(size, with_story), usable_cores()
-    ours = make_course(folder / "lingrade", notebooks, "lingrade", "build")
-    config = ours / "grading_config.py"
-    config.write_text(config.read_text().replace('sandbox="auto"', 'sandbox="strict"'))
-    our_seconds = run([ours], "lingrade", "grade", NAME)
-    verify(ours, list(notebooks))
+def homework(folder: Path, name: str, with_story: bool, calls: dict[str, bytes], options: argparse.Namespace) -> str:
+    notebooks, cores = dict(distinct_class(name, options.size, with_story)), usable_cores()
+    ours = options.size / our_seconds(folder / "lingrade", name, notebooks)
+    sampled = random.Random(0).sample(list(notebooks), options.sample * cores)
+    shares = [{student: notebooks[student] for student in sampled[core::cores]} for core in range(cores)]
 
-    # A course for each process, so that they never wait for one another's gradebook.
-    sampled = random.Random(0).sample(list(notebooks), min(sample * cores, size))
-    shares = {folder / f"nbgrader-{core}": sampled[core::cores] for core in range(cores)}
-    for theirs, students in shares.items():
-        make_course(theirs, {s: notebooks[s] for s in students}, "nbgrader", "generate_assignment", NAME, "--force")
-    their_seconds = run(list(shares), "nbgrader", "autograde", NAME)
-    for theirs, students in shares.items():
-        verify(theirs, students)
-    return size / our_seconds, len(sampled) / their_seconds
+    # As over the whole class: each core at its own pace, with one start-up.
+    seconds, start_up = peers.nbgrader(folder / "nbgrader", name, calls, shares)
+    rates = [options.size / (start_up + options.size / sum(options.sample / (each - start_up) for each in seconds))]
+    if options.otter:
+        rates.append(sum(options.sample / s for s in peers.otter(options.otter, folder / "otter", name, calls, shares)))
+    return f"{ours:>10.1f}" + "".join(f"{rate:>10.2f}{ours / rate:>7.0f}" for rate in rates)
+
+
+def exam(folder: Path, name: str, size: int) -> str:
+    """Neither peer can give each student other questions."""
+    course, students = strict_course(folder), [f"made-up-{number}" for number in range(size)]
+    save_roster(course, [Student(id=student) for student in students])
+    run(folder, (*LINGRADE, "build", name))
+    return f"{size / grade(course, name, dict(made_up_sitting(course, name, students, cheats=False))):>10.1f}"
+
+
+def cold_start(folder: Path, name: str, calls: dict[str, bytes]) -> str:
+    one = dict(distinct_class(name, 1))
+    ours, ((theirs,), _) = (
+        our_seconds(folder / "lingrade", name, one),
+        peers.nbgrader(folder / "nb", name, calls, [one]),
+    )
+    return f"One submission of {name} from a cold start: {ours:.1f} s, which is {ours / theirs:.0%} of nbgrader's time."
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=[*TEMPLATE.config.assignments], help="assignments; all by default")
     parser.add_argument("--size", type=int, default=300, help="submissions in the class")
-    parser.add_argument("--sample", type=int, default=15, help="of them, how many each nbgrader process grades")
+    parser.add_argument("--sample", type=int, default=4, help="of them, how many each process of a peer grades")
+    parser.add_argument("--otter", type=Path, default=shutil.which("otter"), help="the program, if not on the PATH")
     options = parser.parse_args()
     compileall.compile_dir(Path(lingrade.__file__).parent, quiet=1)  # pip has done so for everything else
 
     print(
-        f"{usable_cores()} cores, {platform.machine()}, Python {platform.python_version()}; {options.size} submissions"
+        f"{usable_cores()} cores, {platform.machine()}, Python {platform.python_version()}; {options.size} in a class"
     )
-    print(f"{'Notebook':<28}{'lingrade /s':>12}{'nbgrader /s':>13}{'ratio':>8}")
-    for title, with_story in (("as released", True), ("imports, answers and checks", False)):
+    print(
+        f"{'Per second':<22}{'lingrade':>10}{'nbgrader':>10}{'ratio':>7}"
+        + f"{'otter':>10}{'ratio':>7}" * bool(options.otter)
+    )
+    for name in options.names:
         with tempfile.TemporaryDirectory() as folder:
-            ours, theirs = measure(Path(folder), options.size, options.sample, with_story)
-        print(f"{title:<28}{ours:>12.2f}{theirs:>13.3f}{ours / theirs:>8.1f}", flush=True)
+            if isinstance(TEMPLATE.assignment(name), Exam):
+                print(f"{name:<22}{exam(Path(folder), name, options.size)}", flush=True)
+                continue
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                calls = pool.apply(peers.hidden_calls, [name])
+            for title, with_story in (("as released", True), ("without story", False)):
+                print(
+                    f"{f'{name}, {title}':<22}{homework(Path(folder, title), name, with_story, calls, options)}",
+                    flush=True,
+                )
+            if name == options.names[0]:
+                print(cold_start(Path(folder, "cold"), name, calls), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,86 @@
+"""Made-up classes and courses for the benchmarks, and running commands on them."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.demo.classroom import made_up_class
+from lingrade.master import Notebook, nbgrader_marks
+from lingrade.scaffold import init_course, template_root
+
+TEMPLATE = Course.open(template_root())
+ENVIRONMENT = {
+    **os.environ,
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "LINGRADE_OFFLINE": "1",  # or the others would be timed on a download
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+LINGRADE = (sys.executable, "-m", "lingrade")
+
+Command = Sequence[str | Path]
+
+
+def distinct_class(name: str, size: int, with_story: bool = True) -> Iterator[tuple[str, Notebook]]:
+    # No accidents: nbgrader waits 30 s for every cell that hangs, which would flatter us.
+    for student, draft in made_up_class(TEMPLATE, name, size, accidents=False):
+        for cell in draft.answer_cells.values():
+            # No two answers are the same text, so that no cache can help.
+            cell["source"] = "".join(cell["source"]).replace(":\n", f":  # {student}\n", 1)
+        cells = [cell for cell in draft.notebook["cells"] if with_story or nbgrader_marks(cell)]
+        yield student, draft.notebook | {"cells": cells}
+
+
+def strict_course(folder: Path) -> Course:
+    init_course(folder)
+    config = folder / "grading_config.py"
+    config.write_text(config.read_text().replace('sandbox="auto"', 'sandbox="strict"'))
+    return Course.open(folder)
+
+
+def run(folder: Path, *commands: Command) -> float:
+    """Seconds for the commands, one after another."""
+    start = time.perf_counter()
+    for command in commands:
+        # A program's own folder comes first, so that its kernel is of its own environment.
+        environment = ENVIRONMENT | {"PATH": f"{Path(command[0]).parent}{os.pathsep}{ENVIRONMENT['PATH']}"}
+        with tempfile.TemporaryFile("w+") as log:
+            if subprocess.run(command, cwd=folder, env=environment, stdout=log, stderr=log).returncode:
+                log.seek(0)
+                raise SystemExit(log.read())
+    return time.perf_counter() - start
+
+
+def side_by_side(work: dict[Path, list[Command]]) -> list[float]:
+    """Seconds for each folder's commands, with all folders at work at once."""
+    with ThreadPoolExecutor(len(work)) as threads:
+        return list(threads.map(lambda folder: run(folder, *work[folder]), work))
+
+
+def gradebook_scores(folder: Path) -> dict[str, float]:
+    with closing(sqlite3.connect(folder / "gradebook.db")) as database:
+        return dict(
+            database.execute(
+                "SELECT student_id, SUM(auto_score) FROM grade "
+                "JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id "
+                "JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id "
+                "GROUP BY student_id"
+            )
+        )
+
+
+def verify(name: str, scores: dict[str, float], students: Sequence[str]) -> None:
+    """A tool that was quick because it graded nothing, or passed everything, must not get a figure."""
+    full = sum(exercise.points for exercise in TEMPLATE.assignment(name).exercises.values())
+    for student in students:
+        kind, passes = student.rpartition("-")[2], abs(scores.get(student, -1) - full) < 0.01
+        if student not in scores or (kind == "right" and not passes) or (kind in {"blank", "unfinished"} and passes):
+            sys.exit(f"{name} of {student} was not graded properly: {scores.get(student)}")
