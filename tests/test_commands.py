@@ -21,11 +21,19 @@ def test_an_installed_package_has_the_course_and_runs_the_demo(origin):
             assert path.read_bytes() == (ROOT / path.relative_to(folder / "mine")).read_bytes()
         assert len(files_under(folder / "mine/autograder")) == len(files_under(ROOT / "autograder"))
         assert "/.lingrade/" in (folder / "mine/.gitignore").read_text()
+        if origin == "git_url":  # pip builds the same wheel from it
+            return
 
         said = user.run("demo").stderr
         assert "made up" in said
         assert str(folder / "lingrade-demo/feedback") in said
         assert len(list(folder.glob("lingrade-demo/feedback/made-up-*/hw1/hw1.html"))) == 40
+        for page in ("reports/hw1.html", "reports/midterm.html"):
+            assert (folder / "lingrade-demo" / page).as_uri() in said
+        assert "made-up-25-copied" in (folder / "lingrade-demo/reports/hw1.html").read_text("utf-8")
+        assert "handed in the paper of" in " ".join(
+            (folder / "lingrade-demo/reports/midterm.html").read_text("utf-8").split()
+        )
         assert "40 unchanged" in user.run("demo").stderr
 
         results = user.grade("--course", "lingrade-demo")
