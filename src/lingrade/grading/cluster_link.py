@@ -97,5 +97,7 @@ def connect(address: str) -> Iterator[Link]:
     try:
         yield Link(address, client)
     finally:
+        logging.disable()  # cut short while it reconnects, dask logs a traceback under another package's name
         with suppress(OSError):
             client.close(timeout=2)
+        logging.disable(logging.NOTSET)
