@@ -12,7 +12,6 @@ from lingrade.exam.record import read_proceedings, students_with_papers
 from lingrade.feedback import Pages
 from lingrade.grades import Grade, read_grades
 from lingrade.grades.sittings import end_of_time
-from lingrade.report.population import is_foreign
 from lingrade.reveal import level_of
 from lingrade.roster import read_roster
 from lingrade.text import count, some
@@ -61,7 +60,7 @@ def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
     answers = {(grade.author, what) for grade in pending for what, part in grade.parts.items() if part.score is None}
     if answers:
         steps.append(f"Mark {count(len(answers), 'answer')}: lingrade mark {name}")
-    if flagged := [grade.student for grade in grades if grade.is_flagged and not is_foreign(grade)]:
+    if flagged := [grade.student for grade in grades if grade.is_flagged and not grade.is_foreign]:
         steps.append(f"See that the right work was graded, for {some(flagged)}: lingrade history {name} STUDENT")
     if waiting:
         return steps
@@ -102,7 +101,7 @@ def _after_an_exam(course: Course, name: str, exam: Exam, grades: list[Grade]) -
     if held := [grade.student for grade in grades if grade.lateness.held and grade.status == "pending"]:
         command = f"lingrade override {name} STUDENT days-late 0 --reason TEXT"
         steps.append(f"Decide on the papers outside their time, of {some(held)}. To accept one: {command}")
-    if foreign := [grade.student for grade in grades if is_foreign(grade) and grade.status == "pending"]:
+    if foreign := [grade.student for grade in grades if grade.is_foreign and grade.status == "pending"]:
         steps.append(f"See whose paper was handed in by {some(foreign)}: lingrade report {name}")
     if to_come := [grade.student for grade in grades if grade.student in exam.make_ups and grade.status == "missing"]:
         steps.append(f"Collect the make-up of {some(to_come)}, once it is sat: lingrade collect {name} DOWNLOAD")

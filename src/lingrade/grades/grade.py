@@ -46,6 +46,11 @@ class Grade:
         """The score may be for the wrong file, or for part of one."""
         return bool(self.result and self.result.flags and self.status != "excused" and not self.overridden)
 
+    @property
+    def is_foreign(self) -> bool:
+        """The file is an exam paper that is not the student's, so its scores are for questions they never saw."""
+        return bool(self.result and self.result.paper and self.result.paper.foreign)
+
     def total(self, parts: Iterable[str]) -> float | None:
         """Before any penalty."""
         scores = [self.parts[part].score for part in parts]

@@ -12,7 +12,6 @@ from lingrade.exam.jobs import questions_found
 from lingrade.exam.record import Paper, read_papers
 from lingrade.grades import Grade
 from lingrade.intake import Unreadable, read_submission
-from lingrade.report.population import is_foreign
 
 _LEAST_FOUND = 0.75  # of a paper's questions; two papers share a third or so by chance
 
@@ -42,7 +41,7 @@ class Statements:
         self._papers.append((paper.drawn_for, number))
 
     def foreign(self, grades: Mapping[str, Grade]) -> list[Foreign]:
-        whose = {student: self._whose(student) for student, grade in grades.items() if is_foreign(grade)}
+        whose = {student: self._whose(student) for student, grade in grades.items() if grade.is_foreign}
         found = []
         for student, papers in whose.items():
             owner, number = papers[0] if papers else ("", 0)

@@ -38,10 +38,5 @@ def scored_work(grades: Iterable[Grade]) -> list[Work]:
     return [
         Work(first, first.result, [grade.student for grade in members])
         for members in by_submission(grades)
-        if (first := members[0]).result and first.parts and not is_foreign(first)
+        if (first := members[0]).result and first.parts and not first.is_foreign
     ]
-
-
-def is_foreign(grade: Grade) -> bool:
-    """Its scores are for questions that the student never saw."""
-    return bool(grade.result and grade.result.paper and grade.result.paper.foreign)

@@ -7,7 +7,7 @@ from statistics import mean, median
 
 from lingrade.config import Assignment
 from lingrade.grades import Grade
-from lingrade.report.population import by_submission, is_foreign
+from lingrade.report.population import by_submission
 
 _BINS = 10
 
@@ -42,10 +42,10 @@ def distribution(assignment: Assignment, grades: Collection[Grade]) -> Distribut
     code_only = any(
         grade.status == "pending" and grade.parts and grade.total(assignment.written) is None
         for grade in counted
-        if not is_foreign(grade)
+        if not grade.is_foreign
     )
     if code_only:
-        counted_parts = [grade for grade in counted if grade.parts and not is_foreign(grade)]
+        counted_parts = [grade for grade in counted if grade.parts and not grade.is_foreign]
         possible = sum(counted_parts[0].parts[name].points for name in assignment.exercises)
         known = [grade.total(assignment.exercises) for grade in counted_parts]
     else:
