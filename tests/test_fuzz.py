@@ -32,6 +32,7 @@ FINDS = {
     "more items than can be encoded": ("replies", reply(value=[0] * 400_000), "refused"),
     "a day too large for C": ("times", "99999999999999999999/03/2026 21:26", "refused"),
     "a day too long for int": ("times", f"{'9' * 5000} March 2026 21:26", "refused"),
+    "many rows, each tried in every language": ("times", "9:26\n" * 50_000, "refused"),
     "such a day in a name": ("downloads", "4021-77 - Ada Quill - 99999999999 Mar 2026 926 PM - hw1.ipynb", "read"),
     "a name of underscores": ("downloads", "a_" * 10_000, "read"),
     "a name of spaces": ("downloads", f"a{' ' * 19_000}b.ipynb", "read"),

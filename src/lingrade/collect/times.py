@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cache
+from itertools import takewhile
 
 from babel import Locale
 
@@ -36,9 +37,9 @@ def read_times(texts: Sequence[str]) -> list[datetime]:
         readings = set()
         for months in map(_months, languages.split()):
             for day_first in (True, False):
-                times = [_read(text, months, day_first) for text in texts]
-                if None in times:
-                    failed_at = max(failed_at, times.index(None))
+                times = list(takewhile(bool, (_read(text, months, day_first) for text in texts)))
+                if len(times) < len(texts):
+                    failed_at = max(failed_at, len(times))
                 else:
                     readings.add(tuple(filter(None, times)))
         if len(readings) == 1:
