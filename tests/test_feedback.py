@@ -16,7 +16,7 @@ from lingrade.evidence.literal import call_source
 from lingrade.evidence.shrink import shrink
 from lingrade.export.feedback_zip import _WRAPPERS
 from lingrade.feedback import write_feedback
-from lingrade.pages.prose import markdown
+from lingrade.pages.prose import explanation, markdown
 from lingrade.result import load_result
 
 NO_INTERCEPT = "def normal_equation(X, y):\n    return np.linalg.lstsq(X, y)[0], 0.0"
@@ -247,3 +247,8 @@ def test_the_paths_that_pages_leave_out_are_in_the_results(graded):
     stored = str(graded.results["prying"])
     assert sys.prefix in stored and "lingrade-" in stored and "lingrade/__init__" in stored
     assert "a path on the grading machine" in graded.page("prying").read_text("utf-8")
+
+
+def test_an_explanation_has_formulas_outside_its_code():
+    shown = explanation(r"A larger $\lambda$ <b>shrinks</b> `$w$`, for $5 or $6.")
+    assert shown.count("<math") == 1 and "<code>$w$</code>" in shown and "&lt;b&gt;" in shown and "$5 or $6" in shown

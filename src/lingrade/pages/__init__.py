@@ -3,7 +3,7 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from lingrade.pages.code import highlighted
-from lingrade.pages.prose import markdown, prose
+from lingrade.pages.prose import explanation, markdown, prose
 from lingrade.result import ExerciseResult
 from lingrade.text import count, moment
 
@@ -17,7 +17,9 @@ def template(name: str) -> Template:
         lstrip_blocks=True,
     )
     pages.filters.update(prose=prose, markdown=markdown, highlighted=highlighted, counted=count, moment=moment)
-    pages.filters.update(beyond_checks=_beyond_checks, points=lambda number: f"{round(number, 2):.10g}")
+    pages.filters.update(
+        explanation=explanation, beyond_checks=_beyond_checks, points=lambda number: f"{round(number, 2):.10g}"
+    )
     return pages.get_template(name)
 
 

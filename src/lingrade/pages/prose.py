@@ -25,6 +25,17 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def explanation(text: str) -> Markup:
+    """The course's own words on a mistake: as `prose`, and with $formulas$."""
+    pieces = re.split(r"(`[^`]+`)|\$(\S(?:[^$]*\S)?)\$", text)
+    inline = {"display_mode": False}
+    return Markup("").join(
+        Markup(_formula(piece, inline)) if number % 3 == 2 else prose(piece)
+        for number, piece in enumerate(pieces)
+        if piece
+    )
+
+
 @lru_cache(maxsize=256)
 def markdown(text: str) -> Markup:
     """With $formulas$, as MathML. HTML, links and images stay as they were typed."""
