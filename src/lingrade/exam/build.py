@@ -58,7 +58,7 @@ class Builder:
                     f"--gave {student}={other}: name a student of this class, and then one who has a paper."
                 )
         # All are drawn before any is recorded, so that a faulty question changes nothing.
-        planned = {student: self._plan(student, redraw and student not in handed_in, dealt) for student in self._roster}
+        planned = {student: self._plan(student, redraw, student in handed_in, dealt) for student in self._roster}
         if dealt.students.get(MENDED) or gave:
             proceedings = read_proceedings(course, name)
             save_proceedings(course, name, proceedings.model_copy(update={"mended": proceedings.mended + 1}))
@@ -86,7 +86,7 @@ class Builder:
             self._write(paper, content, "practice", "practice", f"paper-{number}")
         return self._course.root / "practice"
 
-    def _plan(self, student: str, redraw: bool, dealt: Dealt) -> list[Paper]:
+    def _plan(self, student: str, redraw: bool, has_sat: bool, dealt: Dealt) -> list[Paper]:
         recorded = read_papers(self._course, self._name, student)
         papers = [self._mended(paper) for paper in recorded]
         sitting = 2 if student in self._exam.make_ups else 1
@@ -97,7 +97,7 @@ class Builder:
             dealt.students[MENDED].append(student)
         if not papers or papers[-1].sitting != sitting:
             event = MAKE_UP if sitting > 1 else NEW
-        elif papers[-1].drawn_for == student and latest.read_bytes() != self._notebook(fresh):
+        elif not has_sat and papers[-1].drawn_for == student and latest.read_bytes() != self._notebook(fresh):
             event = REDRAWN if redraw else STALE
         else:
             return papers
