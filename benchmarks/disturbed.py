@@ -87,7 +87,7 @@ def _command(folder: Path, arguments: Sequence[str], fault: Fault, output: Conne
     if fault.file_bytes is not None:
         sys.dont_write_bytecode = True  # or Python would keep half a file of it
         resource.setrlimit(resource.RLIMIT_FSIZE, (fault.file_bytes, resource.RLIM_INFINITY))
-    database._WAIT_SECONDS = fault.patience or database._WAIT_SECONDS
+    database.WAIT_SECONDS = fault.patience or database.WAIT_SECONDS
     writes = 0
 
     def strike_if_due() -> None:

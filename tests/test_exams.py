@@ -1,6 +1,7 @@
 """Exams, from dealing the papers to releasing the feedback."""
 
 import json
+import os
 import shutil
 from datetime import datetime
 
@@ -290,3 +291,12 @@ def test_a_faulty_exam_is_refused(course, file, old, new, cause):
     course.edit(file, old, new)
     with pytest.raises(UserError, match=cause):
         read_bank(Course.open(course.root), "quiz")
+
+
+def test_another_reference_package_on_the_path_is_not_used(sat, tmp_path):
+    (tmp_path / "other/reference").mkdir(parents=True)
+    for module in ("__init__", "sums"):
+        (tmp_path / f"other/reference/{module}.py").write_text("raise ImportError('another course')")
+    path = os.pathsep.join([str(tmp_path / "other"), os.environ.get("PYTHONPATH", "")])
+    sat.options["env"] = {**sat.options["env"], "PYTHONPATH": path}
+    assert scores(grade(sat, "--force")["key"]) == [4, 3, 2, 1, 2]

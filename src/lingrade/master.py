@@ -8,9 +8,9 @@ from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import UserError
 from lingrade.intake import Cell, Unreadable, built_cells, read_cells
 from lingrade.notebook.parse import names_defined
+from lingrade.notebook.written import POINTS_TABLE_HEADER
 
 POINTS_TABLE_TAG = "points-table"
-POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
 
 Notebook = dict[str, Any]  # as in the file; nbformat is too slow to import for every command
 

@@ -9,11 +9,11 @@ from lingrade.config import Slot
 from lingrade.course import Course
 from lingrade.exam.bank import Bank, exam_of, read_bank
 from lingrade.exam.deal import Dealer
-from lingrade.exam.marking import ExamJob
 from lingrade.exam.notebooks import Notebook, as_bytes, key_notebook, outline, paper_notebook
 from lingrade.exam.record import Paper
 from lingrade.files import files_under
 from lingrade.grading.bench import Bench
+from lingrade.grading.exam_marking import ExamJob
 from lingrade.grading.job import Job
 from lingrade.intake import read_cells
 from lingrade.result import Basis, PaperUsed

@@ -1,1 +1,1 @@
-"""Exams: bank -> deal -> record -> paper, and from a handed-in paper to its result."""
+"""Exams: bank -> deal -> record -> paper; and scoring numbers and choices."""

@@ -24,8 +24,8 @@ from lingrade.course import Course
 from lingrade.formgrader.handlers import ROUTES
 from lingrade.formgrader.listing import Listing
 from lingrade.formgrader.page import TEMPLATES, SubmissionPages
+from lingrade.gradebook.database import WAIT_SECONDS
 
-_WAIT_SECONDS = 30  # for `lingrade grade` to finish writing
 # The formgrader and MathJax need inline scripts, so it is cleaning, not this, that stops a student's.
 _CONTENT_POLICY = (
     "default-src 'self' 'unsafe-inline' 'unsafe-eval'; img-src 'self' data:; font-src 'self' data: about:; "
@@ -50,7 +50,7 @@ def serve(course: Course, name: str | None, listener: socket.socket, on_ready: C
 
 
 def _application(course: Course, token: str) -> web.Application:
-    gradebook = Gradebook(URL.create("sqlite", database=str(course.gradebook), query={"timeout": str(_WAIT_SECONDS)}))
+    gradebook = Gradebook(URL.create("sqlite", database=str(course.gradebook), query={"timeout": str(WAIT_SECONDS)}))
     identity = IdentityProvider(token=token, cookie_options={"path": "/", "samesite": "Lax"})
     folders = {"formgrader/static": static_path, "mathjax": MATHJAX, "lingrade": Path(__file__).parent / "static"}
     return web.Application(

@@ -7,13 +7,13 @@ from contextlib import closing, contextmanager
 from lingrade.course import Course
 from lingrade.errors import UserError
 
-_WAIT_SECONDS = 30  # for the formgrader to finish saving
+WAIT_SECONDS = 30  # for the formgrader to finish saving
 
 
 @contextmanager
 def transaction(course: Course, writing: bool = False) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(course.gradebook, timeout=_WAIT_SECONDS)) as database, database:
+        with closing(sqlite3.connect(course.gradebook, timeout=WAIT_SECONDS)) as database, database:
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield database
     except sqlite3.Error as error:

@@ -18,7 +18,7 @@ from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exam.bank import read_bank
 from lingrade.exam.notebooks import outline
-from lingrade.gradebook.database import has_tables, unusable
+from lingrade.gradebook.database import WAIT_SECONDS, has_tables, unusable
 from lingrade.master import read_master
 
 
@@ -33,7 +33,7 @@ def register(course: Course, name: str) -> None:
     except (RuntimeError, ValueError, KeyError) as error:
         raise UserError(f"{course.notebook('source', name)}: nbgrader refused it: {error}") from None
     try:
-        url = URL.create("sqlite", database=str(course.gradebook))
+        url = URL.create("sqlite", database=str(course.gradebook), query={"timeout": str(WAIT_SECONDS)})
         if not has_tables(course):
             _create_tables(url)
         with warnings.catch_warnings(action="ignore"), Gradebook(url) as gradebook:

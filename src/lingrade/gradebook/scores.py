@@ -11,7 +11,6 @@ from lingrade.course import Course
 from lingrade.gradebook.autograded import Autograded
 from lingrade.gradebook.database import has_tables, transaction
 from lingrade.gradebook.marks import Mark, marks_in
-from lingrade.gradebook.students import set_students
 from lingrade.result import Result
 from lingrade.timestamp import read_timestamp
 
@@ -40,8 +39,6 @@ _ADD_COMMENT = "INSERT OR IGNORE INTO comment (id, notebook_id, cell_id) VALUES 
 
 def record(course: Course, name: str, results: Sequence[Result], folders: Mapping[str, Path]) -> None:
     """Safe to repeat, so a run that was cut short is made good by the next."""
-    from lingrade.roster import read_roster  # which imports this package
-
     if not _is_registered(course, name):
         from lingrade.gradebook.register import register
 
@@ -50,7 +47,6 @@ def record(course: Course, name: str, results: Sequence[Result], folders: Mappin
         assignment, notebook = database.execute(_NOTEBOOK, {"name": name}).fetchone()
         cells = database.execute(_CELLS, {"name": name}).fetchall()
         marks = marks_in(database, name)
-        set_students(database, read_roster(course).values())
         # Whoever has no result now must not keep an earlier run's scores.
         database.execute(
             "UPDATE grade SET auto_score = NULL, needs_manual_grade = needs_manual_grade OR manual_score IS NULL "

@@ -1,6 +1,5 @@
 """Copying the roster's names to the gradebook, where the formgrader finds them."""
 
-import sqlite3
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -26,11 +25,8 @@ def update_students(course: Course, students: Iterable["Student"], gone: Iterabl
     """Those who are `gone` stay if they have work there."""
     if has_tables(course):
         with transaction(course, writing=True) as database:
-            set_students(database, students)
+            names = (
+                (s.id, s.last_name.translate(_NO_TAGS), s.first_name.translate(_NO_TAGS), s.email) for s in students
+            )
+            database.executemany(_SET, names)
             database.executemany(_REMOVE, ((id,) for id in gone))
-
-
-def set_students(database: sqlite3.Connection, students: Iterable["Student"]) -> None:
-    database.executemany(
-        _SET, ((s.id, s.last_name.translate(_NO_TAGS), s.first_name.translate(_NO_TAGS), s.email) for s in students)
-    )

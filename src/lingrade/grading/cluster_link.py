@@ -88,7 +88,7 @@ def connect(address: str) -> Iterator[Link]:
     log.handlers, log.propagate = [logging.NullHandler()], False
     warnings.filterwarnings("ignore", module="distributed")
     try:
-        client = _Client(address, timeout=_ANSWER_SECONDS, set_as_default=False)
+        client = _Client(address, timeout=_ANSWER_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         raise UserError(
             f"Cannot reach a dask scheduler at {address}: {str(error.__cause__ or error).rstrip('.')}. Check that it "
@@ -99,5 +99,5 @@ def connect(address: str) -> Iterator[Link]:
     finally:
         logging.disable()  # cut short while it reconnects, dask logs a traceback under another package's name
         with suppress(OSError):
-            client.close(timeout=2)
+            client.close(timeout=2)  # type: ignore[no-untyped-call]
         logging.disable(logging.NOTSET)

@@ -10,8 +10,9 @@ from pathlib import Path
 from lingrade import gradebook
 from lingrade.config import Exam
 from lingrade.course import Course
-from lingrade.exam.jobs import ExamJobs
 from lingrade.fingerprint import course_digest, course_parts, engine_digest
+from lingrade.gradebook.students import update_students
+from lingrade.grading.exam_jobs import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
 from lingrade.grading.pool import run_jobs, usable_cores
 from lingrade.grading.regrade import Change, Regrade
@@ -19,6 +20,7 @@ from lingrade.history import remember_version
 from lingrade.intake import Submission, read_submission, submission_folders
 from lingrade.master import read_handout, read_master
 from lingrade.result import Basis, ExerciseResult, Result, load_result, save_result
+from lingrade.roster import read_roster
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,7 @@ def _record(course: Course, name: str, results: list[Result], folders: dict[str,
     if not course.gradebook.exists() and (course.root / "autograded").exists():
         warnings.append("gradebook.db was missing, so a new one was made. It has none of the marks entered by hand.")
     gradebook.record(course, name, results, folders)
+    update_students(course, read_roster(course).values(), gone=())  # the gradebook may be newer than the roster
     marks = gradebook.read_marks(course, name)
     if outdated := [f"{s} ({part})" for s in folders for part, mark in marks[s].items() if mark.outdated]:
         warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from lingrade.intake import Cell
-from lingrade.master import POINTS_TABLE_HEADER
 
+POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
 _PLACEHOLDER = "YOUR ANSWER HERE"
 
 

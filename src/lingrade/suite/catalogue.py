@@ -8,6 +8,8 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -97,6 +99,11 @@ def _import_suite(root: Path, name: str) -> Iterator[str]:
     sys.dont_write_bytecode = True
     if str(root) not in sys.path:
         sys.path.insert(0, str(root))
+    for package in ("reference", "autograder"):
+        # A folder without __init__.py would lose to any package of that name on the path, such as another course's.
+        spec = PathFinder.find_spec(package, [str(root)])
+        if spec and not spec.origin and package not in sys.modules:
+            sys.modules[package] = module_from_spec(spec)
     # pytest would load conftest.py itself, but keep quiet about why it could not.
     for path in [root / "autograder" / "conftest.py", *files_under(root / "autograder" / name)]:
         if path.suffix == ".py" and path.exists():

@@ -16,7 +16,7 @@ from lingrade.result import Basis, PaperUsed, Result
 from lingrade.text import code_list
 
 if TYPE_CHECKING:
-    from lingrade.exam.marking import ExamJob
+    from lingrade.grading.exam_marking import ExamJob
 
 _QUESTION = re.compile(r"## Question \d+ \(")
 _FOREIGN = "The questions in this file are not those of the paper that was built for this student."
@@ -33,7 +33,7 @@ class ExamJobs:
 
     def of(self, submission: Submission, basis: Basis) -> "ExamJob | Result":
         """The result itself where there is nothing to run."""
-        from lingrade.exam.marking import ExamJob
+        from lingrade.grading.exam_marking import ExamJob
 
         student = submission.student
         if isinstance(job := Job.of(submission, basis), Result):
