@@ -9,7 +9,8 @@ from kit import TEMPLATE
 from lingrade.attempts import Attempt, Attempts, save_attempts
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.gradebook import read_students, record
+from lingrade.gradebook import read_students
+from lingrade.grading.run import grade
 from lingrade.roster import everyone, read_roster
 
 ADA = {"username": "ada", "number": "00101"}
@@ -166,7 +167,7 @@ def test_names_reach_the_gradebook_without_tags(give, opened, made_later):
         opened.gradebook.unlink()
     give("id,last name,first name,email\nada,O'Quill,<b>Ada,ada@example.edu\n")
     if made_later:
-        record(opened, "hw1", [], {})
+        grade(opened, "hw1")
     assert read_students(opened) == {"ada": ["O'Quill", "(b)Ada", "ada@example.edu"]}
 
 
