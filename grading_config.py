@@ -249,8 +249,8 @@ CONFIG = Config(
                 "q7": Slot(
                     kind="number",
                     points=6,
-                    pool=("baseline_folds", "ridge_two_features", "boundary_weights"),
-                    practice=("proximal_step",),
+                    pool=("baseline_folds", "proximal_step", "boundary_weights"),
+                    practice=("ridge_two_features",),
                 ),
                 "q8": Slot(
                     kind="number",

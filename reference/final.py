@@ -47,7 +47,7 @@ def _share(part: float, whole: float) -> float:
 
 def f_beta(y_true: Integers, y_pred: Integers, beta: float) -> float:
     """(1 + β²) TP / (β² (TP + FN) + TP + FP), or 0 where that is undefined."""
-    return _share((1 + beta**2) * (y_true @ y_pred), beta**2 * y_true.sum() + y_pred.sum())
+    return _share((1 + beta**2) * np.sum(y_true & y_pred), beta**2 * y_true.sum() + y_pred.sum())
 
 
 def balanced_accuracy(y_true: Integers, y_pred: Integers) -> float:

@@ -88,7 +88,11 @@ def gaussian_scores(rng):
         return None
     columns = {"Class": [3, 7], "Prior": priors, "Means": x + offsets, "Variances": [variances] * 2}
     return Problem(
-        given={"classes": table(columns), "x": x, "logs": ", ".join(rf"$\ln {p} = {np.log(p):.3f}$" for p in priors)},
+        given={
+            "classes": table(columns),
+            "x": x,
+            "logs": " and ".join(rf"$\ln {p} = {np.log(p):.3f}$" for p in priors),
+        },
         answer=scores,
         decimals=2,
         slips={
