@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import pytest
-from kit import handout, solved
+from kit import TEMPLATE, handout, solved
 from test_outputs import SCRIPT, visit
 
 from lingrade.comments import GroupComment, add_group_comment, code_digest
@@ -16,6 +16,7 @@ from lingrade.evidence.literal import call_source
 from lingrade.evidence.shrink import shrink
 from lingrade.export.feedback_zip import _WRAPPERS
 from lingrade.feedback import write_feedback
+from lingrade.intake import built_cells
 from lingrade.pages.prose import explanation, markdown
 from lingrade.result import load_result
 
@@ -252,3 +253,11 @@ def test_the_paths_that_pages_leave_out_are_in_the_results(graded):
 def test_an_explanation_has_formulas_outside_its_code():
     shown = explanation(r"A larger $\lambda$ <b>shrinks</b> `$w$`, for $5 or $6.")
     assert shown.count("<math") == 1 and "<code>$w$</code>" in shown and "&lt;b&gt;" in shown and "$5 or $6" in shown
+
+
+@pytest.mark.parametrize("name", TEMPLATE.config.assignments)
+def test_every_formula_of_the_course_can_be_typeset(name):
+    for cell in built_cells(TEMPLATE, "source", name):
+        if cell.kind == "markdown":
+            page = markdown(re.sub(r"<<\w+>>", "1", cell.source))
+            assert not re.findall(r'<m\w+[^>]*>\\\w+|class="math[^>]*>\s*<code>.{0,40}', page), cell.number

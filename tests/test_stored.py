@@ -18,7 +18,7 @@ def exported(text):
     return {row["student"]: row for row in csv.DictReader(io.StringIO(text))}
 
 
-@pytest.mark.parametrize("stored", ["homework"])
+@pytest.mark.parametrize("stored", ["homework", "term"])
 def test_a_stored_course_gives_the_same_grades_before_and_after_grading_again(stored, tmp_path):
     with zipfile.ZipFile(Path(__file__).parent / "stored" / f"{stored}.zip") as archive:
         archive.extractall(tmp_path)

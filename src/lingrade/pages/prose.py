@@ -62,6 +62,7 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
 def _converted(latex: str, display: str) -> str:
     try:
         if len(latex) <= _LONGEST_FORMULA and not _MACRO.search(latex):
+            latex = re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}", latex)  # which the converter lacks
             return _mathml(convert_to_element(latex, display=display))
     except Exception:  # it raises what it likes on malformed LaTeX
         pass
