@@ -57,7 +57,7 @@ def sometimes(y_true, y_pred):
 """,
     )
     course.run(*ONLY, "--seeds", "0", "--no-mutants")
-    assert "`sometimes`, under seed" in course.run(*ONLY, "--seeds", "30", "--no-mutants", code=1).stderr
+    assert "`sometimes`, under seed" in course.run(*ONLY, "--seeds", "12", "--no-mutants", code=1).stderr
 
 
 def test_a_surviving_mutant_must_be_caught_or_recorded(course):

@@ -1,7 +1,8 @@
 import pytest
+from kit import TEMPLATE
 
 from lingrade.course import Course
-from lingrade.fingerprint import course_digest
+from lingrade.fingerprint import course_digest, suite_files
 
 
 def digest(course):
@@ -39,3 +40,10 @@ def test_limits_matter_and_line_endings_do_not(course):
     assert digest(course) == before
     course.limit(call_seconds=9)
     assert digest(course) != before
+
+
+@pytest.mark.parametrize("name", TEMPLATE.config.assignments)
+def test_no_suite_needs_another_assignments_files(name):
+    """They would travel with it to Gradescope."""
+    folders = {path.parent.name for path in suite_files(TEMPLATE, name)}
+    assert folders == {name, "autograder", "reference"}

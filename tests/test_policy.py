@@ -156,7 +156,11 @@ def test_extensions_excuses_and_misspelt_ids(course):
     assert "(bne)" in done.stderr
     write_feedback(Course.open(course.root), "hw1")
     page = " ".join(course.page("ben").read_text("utf-8").split())
-    assert "You earned 17, less 5 for lateness" in page and "2026-03-04 20:00 EST" in page
+    assert (
+        "<strong>12</strong> of 25" in page
+        and "Late penalty</th><td>\u22125" in page
+        and "2026-03-04 20:00 EST" in page
+    )
 
 
 def test_a_late_marker_does_not_undo_an_extension(course):

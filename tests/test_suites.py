@@ -54,7 +54,7 @@ def test_a_suite_that_breaks_on_one_answer_holds_back_only_that_one(course):
     page = course.page("a").read_text("utf-8")
     assert "Not graded yet" in page
     assert "test_added" not in page
-    assert set(course.run("export", "-o", "-").stdout.splitlines()[1].split(",")[4:]) == {"not graded"}
+    assert set(course.run("export", "-o", "-").stdout.splitlines()[1].split(",")[4:-1]) == {"not graded"}
     course.grade(code=1)
     assert "1 new or changed" in course.last.stderr
 

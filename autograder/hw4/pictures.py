@@ -14,7 +14,7 @@ from autograder.drawing import (
     two_classes,
     written,
 )
-from autograder.hw4.regions import decision_regions
+from autograder.regions import decision_regions
 from lingrade.suite import picture
 from reference.margins import svm_objective
 

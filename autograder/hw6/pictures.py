@@ -1,6 +1,7 @@
 import numpy as np
 
 from autograder.drawing import DATA, GUIDE, RIGHT, YOURS, legend, plane, written
+from autograder.regions import decision_regions
 from lingrade.suite import picture
 
 TURN = np.linspace(0, 2 * np.pi, 60)
@@ -78,6 +79,4 @@ def bell_curves(figure, yours, right, X, y, var_floor):
 
 @picture("gaussian_nb_predict", inputs=lambda: [(GRID, *MODEL)])
 def likeliest_classes(figure, yours, right, X, classes, priors, means, variances):
-    from autograder.hw4.regions import decision_regions  # only here, so that this homework grades without that one
-
     return decision_regions(figure, yours, right, X)

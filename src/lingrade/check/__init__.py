@@ -20,6 +20,7 @@ from lingrade.grading.job import Setup, Task
 from lingrade.grading.pool import run_jobs, usable_cores
 from lingrade.intake import Cell, read_cells
 from lingrade.master import read_handout
+from lingrade.suite.aids import declared_aids
 from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_equivalents
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
 from lingrade.text import count
@@ -62,6 +63,8 @@ def check(
         variants = [variant for variant in load_catalogue(course.root, name) if variant.exercise in exercises]
     except SUITE_ERRORS as error:
         raise UserError(str(fault_in(course, f"autograder/{name}", error))) from None
+    for stray in sorted(declared_aids(name).keys() - course.assignment(name).exercises.keys()):
+        findings.problems.append(f"A picture, valid_input or objection is for `{stray}`, which is not an exercise.")
     secrets = {"the course's secret": secret} | {f"seed {n}": f"lingrade check {n}" for n in range(1, seeds + 1)}
 
     tasks: list[Task[Report]] = [*_answer_tasks(course, name, built, exercises, variants, secrets), *paper_tasks]

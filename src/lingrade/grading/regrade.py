@@ -1,9 +1,10 @@
 """What a new result does to a student's scores, and its entry in their history."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from lingrade.course import Course
-from lingrade.gradebook import read_marks
+from lingrade.gradebook import Mark, read_marks
 from lingrade.history import Grading, History, grading_of, read_history, save_history
 from lingrade.overrides import TOTAL, read_overrides, read_voids
 from lingrade.result import ExerciseResult, Result, load_result
@@ -24,7 +25,11 @@ class Regrade:
     def __init__(self, course: Course, name: str, never_lower: bool | None, preview: bool) -> None:
         self.changes: list[Change] = []
         self._course, self._name, self._never_lower, self._preview = course, name, never_lower, preview
-        self._marks, self._voids = read_marks(course, name), read_voids(course, name).standing()
+        self._voids = read_voids(course, name).standing()
+
+    @cached_property
+    def _marks(self) -> dict[str, dict[str, Mark]]:
+        return read_marks(self._course, self._name)
 
     def enter(self, result: Result, file: str, sha256: str) -> None:
         """Call it before the result replaces the stored one."""

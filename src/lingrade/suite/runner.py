@@ -138,8 +138,7 @@ class Suite:
         variants = load_catalogue(self._course.root, self._name)
         for variant in variants:
             self._require_exercise(variant.exercise, f"{variant.function.__module__}.{variant.function.__name__}")
-        for exercise_name in (aids := declared_aids(self._name)):
-            self._require_exercise(exercise_name, "A picture, valid_input or objection")
+        aids = declared_aids(self._name)
         module = importlib.import_module(f"reference.{assignment.reference}")
         oracles = {}
         for name, exercise in assignment.exercises.items():
