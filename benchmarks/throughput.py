@@ -21,6 +21,7 @@ from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.demo.sitting import made_up_sitting
 from lingrade.files import write_if_changed
+from lingrade.gradebook.register import register
 from lingrade.grading.pool import usable_cores
 from lingrade.master import Notebook
 from lingrade.roster import Student, save_roster
@@ -36,7 +37,7 @@ def grade(course: Course, name: str, submissions: dict[str, bytes]) -> float:
 
 def our_seconds(folder: Path, name: str, notebooks: dict[str, Notebook]) -> float:
     course = strict_course(folder)
-    run(folder, (*LINGRADE, "build", name))
+    register(course, name)  # as `lingrade build` has, before anything is handed out
     return grade(course, name, {student: json.dumps(notebook).encode() for student, notebook in notebooks.items()})
 
 
@@ -59,6 +60,7 @@ def exam(folder: Path, name: str, size: int) -> str:
     course, students = strict_course(folder), [f"made-up-{number}" for number in range(size)]
     save_roster(course, [Student(id=student) for student in students])
     run(folder, (*LINGRADE, "build", name))
+    register(course, name)
     return f"{size / grade(course, name, dict(made_up_sitting(course, name, students, cheats=False))):>10.1f}"
 
 
@@ -75,7 +77,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=[*TEMPLATE.config.assignments], help="assignments; all by default")
     parser.add_argument("--size", type=int, default=300, help="submissions in the class")
-    parser.add_argument("--sample", type=int, default=4, help="of them, how many each process of a peer grades")
+    parser.add_argument("--sample", type=int, default=3, help="of them, how many each process of a peer grades")
     parser.add_argument("--otter", type=Path, default=shutil.which("otter"), help="the program, if not on the PATH")
     options = parser.parse_args()
     compileall.compile_dir(Path(lingrade.__file__).parent, quiet=1)  # pip has done so for everything else
