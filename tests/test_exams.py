@@ -15,6 +15,7 @@ from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exam.bank import read_bank
 from lingrade.exam.record import Proceedings, save_proceedings
+from lingrade.export.feedback_zip import feedback_zip
 from lingrade.feedback import write_feedback
 from lingrade.overrides import Void
 from lingrade.roster import Student, save_roster
@@ -263,6 +264,8 @@ def test_feedback_is_withheld_until_released(sat):
     settings(sat, feedback='"withheld"')
     write_feedback(Course.open(sat.root), "quiz")
     assert not page.exists()
+    with pytest.raises(UserError, match="withheld"):
+        feedback_zip(Course.open(sat.root), "quiz", "canvas")
 
 
 def test_check_proves_the_papers_and_finds_a_bug_that_is_none(course):

@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import json
 import re
 import sys
 
@@ -16,9 +17,12 @@ from lingrade.evidence.literal import call_source
 from lingrade.evidence.shrink import shrink
 from lingrade.export.feedback_zip import _WRAPPERS
 from lingrade.feedback import write_feedback
+from lingrade.gradescope import Visibility
+from lingrade.gradescope.results import results_json
 from lingrade.intake import built_cells
 from lingrade.pages.prose import explanation, markdown
 from lingrade.result import load_result
+from lingrade.reveal import revealed
 
 NO_INTERCEPT = "def normal_equation(X, y):\n    return np.linalg.lstsq(X, y)[0], 0.0"
 CLASH = "def predict_linear(X, w, b):\n    scores = w @ X\n    return scores + b"
@@ -69,6 +73,12 @@ def at_level(graded, tmp_path, level):
     course = graded.copy(tmp_path).configure(feedback=repr(level))
     write_feedback(Course.open(course.root), "hw1")
     return course
+
+
+def on_gradescope(course, student):
+    opened = Course.open(course.root)
+    result = revealed(opened, "hw1", load_result(opened, "hw1", student))
+    return json.dumps(results_json(result, [], opened.assignment("hw1"), Visibility.visible)).encode()
 
 
 def notebook_of(draft):
@@ -235,6 +245,7 @@ def test_no_level_shows_anything_private(graded, tmp_path, level):
         forms = [path.read_bytes()]
         if path.suffix == ".html":
             forms += [wrap(forms[0]) for suffix, wrap in _WRAPPERS.items() if suffix != ".zip"]
+            forms.append(on_gradescope(course, path.parts[-3]))
             forms += map(base64.b64decode, re.findall(rb"base64,([\w+/=]+)", forms[0]))
         text = b"".join(forms).decode().replace("lingrade-grade", "")
         assert [each for each in private if each in text] == [], path

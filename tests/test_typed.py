@@ -22,6 +22,7 @@ OPTIONS = ["A larger λ", "The mean", "2", "None of these"]
         *((text, [1, -2.5]) for text in ["1, -2.5", "(1,-2.5)", "[1, -5/2]", '"1 -2.5"', "1; -2,5", "w=1, b=-2.5"]),
         ("(np.array([1, 2]), 3)", [1, 2, 3]),
         ("1,2", [1, 2]),
+        *((text, [0.75, -2]) for text in ["0,75, -2", "(0,75 -2,0)"]),
         ("100.05", [100.05]),
     ],
 )
@@ -30,7 +31,7 @@ def test_numbers(text, numbers):
 
 
 @pytest.mark.parametrize(
-    "text", ["1,000", "1 1/2", "1½", "2²", "half", "1/0", "9**9**9", "1e999", "True", "x", "(" * 200]
+    "text", ["1,000", "1, 2", "1 1/2", "1½", "2²", "half", "1/0", "9**9**9", "1e999", "True", "x", "(" * 200]
 )
 def test_what_is_doubtful_is_not_guessed_at(text):
     assert read_numbers(text, 1) is None

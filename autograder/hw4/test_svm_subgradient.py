@@ -329,7 +329,7 @@ def counting_the_edge(X, y, w, b, C):
         if label * (row @ w + b) <= 1:
             dw -= C * label * row
             db -= C * label
-    return list(dw), db
+    return dw, db
 
 
 @alternative("svm_subgradient")

@@ -28,6 +28,9 @@ def read_numbers(text: str, wanted: int) -> list[float] | None:
     if len(text) > _LONGEST or re.search(r"\d\s*[\u00bc-\u00be\u2150-\u215e]|[\u00b2\u00b3]", text):  # as in 1½
         return None
     text = re.sub(f"[{_QUOTES}$]", "", unicodedata.normalize("NFKC", text)).strip()
+    pieces = re.split(r",? +", text.strip("()[] "))
+    if 1 < wanted == len(pieces) and all(re.fullmatch(r"\D?\d+(,\d+)?", piece) for piece in pieces):
+        text = ";".join(pieces)  # as in 0,5, 1,5
     if ";" in text or (wanted == 1 and re.fullmatch(r"\D?\d+,\d+ ?%?", text)):
         if re.fullmatch(r"\D?[1-9]\d{0,2},\d{3}", text):  # a thousand, or one?
             return None
@@ -44,7 +47,8 @@ def read_numbers(text: str, wanted: int) -> list[float] | None:
             numbers = _numbers(ast.parse(text.strip(), mode="eval").body)
     except (SyntaxError, ValueError, ArithmeticError, RecursionError, MemoryError):
         return None
-    return numbers if numbers and all(map(math.isfinite, numbers)) else None
+    # Too many may be decimal commas, or the working.
+    return numbers if 0 < len(numbers) <= wanted and all(map(math.isfinite, numbers)) else None
 
 
 def _numbers(node: ast.expr) -> list[float]:

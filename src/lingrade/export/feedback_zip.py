@@ -14,8 +14,10 @@ import nh3
 
 from lingrade.attempts import Attempt, read_attempts
 from lingrade.course import Course
+from lingrade.errors import UserError
 from lingrade.export.output import signed
 from lingrade.feedback import page_path, write_feedback
+from lingrade.reveal import level_of
 from lingrade.roster import everyone
 
 UPLOAD = {
@@ -32,7 +34,10 @@ class FeedbackZip:
 
 
 def feedback_zip(course: Course, name: str, lms: str) -> FeedbackZip:
-    grades = write_feedback(course, name).grades
+    written = write_feedback(course, name)
+    if level_of(course, name) == "withheld":
+        raise UserError(*written.warnings)
+    grades = written.grades
     listed = defaultdict(list)
     for student in sorted(everyone(course).keys() - {grade.student for grade in grades}):
         listed["Left out, with nothing handed in"].append(student)
