@@ -1,7 +1,11 @@
 """Small helpers for the sentences that people read."""
 
+import string
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from typing import TypeVar
+
+_T = TypeVar("_T")
 
 
 def printable(text: str, limit: int = 400) -> str:
@@ -28,6 +32,10 @@ def some(names: Iterable[str], most: int = 20) -> str:
     """a, b and 3 others"""
     listed = list(names)
     return ", ".join(listed[:most]) + (f" and {count(len(listed) - most, 'other')}" if len(listed) > most else "")
+
+
+def lettered(options: Iterable[_T]) -> dict[str, _T]:
+    return dict(zip(string.ascii_lowercase, options, strict=False))
 
 
 def count(number: float, noun: str) -> str:

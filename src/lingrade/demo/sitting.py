@@ -3,7 +3,6 @@
 import ast
 import json
 import random
-import string
 from collections.abc import Iterator, Sequence
 
 from lingrade.course import Course
@@ -12,6 +11,7 @@ from lingrade.exam.notebooks import as_bytes, filled_in
 from lingrade.exam.record import Question, paper_file, read_papers
 from lingrade.exam.scoring import numbers_text
 from lingrade.suite.catalogue import Variant, load_catalogue
+from lingrade.text import lettered
 
 
 def made_up_sitting(
@@ -40,7 +40,7 @@ def made_up_sitting(
 
 def _wrong(question: Question, mistakes: Sequence[Variant], rng: random.Random) -> str:
     if question.options:
-        letters = zip(string.ascii_lowercase, question.options, strict=False)
+        letters = lettered(question.options).items()
         return repr(rng.choice([letter for letter, option in letters if not option.right]))
     if question.kind == "number":
         slips = [*question.slips.values()] or [[value + 1 for value in question.values]]

@@ -14,7 +14,15 @@ from lingrade.exam.bank import exam_of, read_bank
 from lingrade.exam.deal import Dealer
 from lingrade.exam.notebooks import as_bytes, key_notebook, outline, paper_notebook
 from lingrade.exam.printing import Printer
-from lingrade.exam.record import Paper, paper_file, read_papers, read_proceedings, save_papers, save_proceedings
+from lingrade.exam.record import (
+    Paper,
+    paper_file,
+    read_papers,
+    read_proceedings,
+    save_papers,
+    save_proceedings,
+    sitting_number,
+)
 from lingrade.files import write_if_changed
 from lingrade.intake import submission_folders
 from lingrade.roster import read_roster
@@ -89,7 +97,7 @@ class Builder:
     def _plan(self, student: str, redraw: bool, has_sat: bool, dealt: Dealt) -> list[Paper]:
         recorded = read_papers(self._course, self._name, student)
         papers = [self._mended(paper) for paper in recorded]
-        sitting = 2 if student in self._exam.make_ups else 1
+        sitting = sitting_number(self._exam, student)
         seen = {q.name for paper in papers if paper.sitting < sitting for q in paper.questions.values()}
         fresh = self._dealer.paper(student, sitting, seen)
         latest = paper_file(self._course, self._name, student, len(papers))

@@ -4,7 +4,6 @@ import ast
 import hmac
 import json
 import re
-import string
 import textwrap
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -21,6 +20,7 @@ from lingrade.fingerprint import suite_digest
 from lingrade.suite.by_hand import Numbers, Problem, declared_draws
 from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
+from lingrade.text import count, lettered
 
 _MOST_DRAWS = 2000
 _BLANK = re.compile(r"<<(\w+)>>")
@@ -118,7 +118,7 @@ def _by_hand(entry: Entry, problem: Problem) -> dict[str, Any]:
     if unknown := set(_BLANK.findall(entry.statement)) - problem.given.keys():
         raise UserError(f"The question `{entry.name}` has <<{min(unknown)}>>, which its @by_hand does not give.")
     values = _listed(problem.answer)
-    form = f"to {problem.decimals} decimal place{'s' * (problem.decimals > 1)}, or as a fraction"
+    form = f"to {count(problem.decimals, 'decimal place')}, or as a fraction"
     if len(values) == 1:
         how = f"Give one number, {form}." if problem.decimals else "Give a whole number."
     else:
@@ -138,21 +138,21 @@ def _by_hand(entry: Entry, problem: Problem) -> dict[str, Any]:
 def _text(value: object) -> str:
     if isinstance(value, list | tuple | np.ndarray):
         return f"({', '.join(map(_text, value))})"
-    return f"{value + 0.0:.10g}" if isinstance(value, int | float | np.number) else str(value)
+    return numbers_text([float(value)]) if isinstance(value, int | float | np.number) else str(value)
 
 
 def _with_options(entry: Entry, kind: QuestionKind, rng: np.random.Generator) -> dict[str, Any]:
     options = [entry.options[index] for index in rng.permutation(len(entry.options))]
-    lettered = dict(zip(string.ascii_lowercase, options, strict=False))
-    listing = "\n".join(f"- **({letter})** {option.text}" for letter, option in lettered.items())
+    by_letter = lettered(options)
+    listing = "\n".join(f"- **({letter})** {option.text}" for letter, option in by_letter.items())
     how = "Give one letter, in quotes." if kind == "choice" else SELECT_ALL_RULE
-    right = [letter for letter, option in lettered.items() if option.right]
+    right = [letter for letter, option in by_letter.items() if option.right]
     return {
         "statement": f"{entry.statement}\n\n{listing}\n\n*{how}*",
         "key": f'"{", ".join(right)}"',
         "options": options,
         "working": "\n".join(
             f"- **({letter})** is {'right' if option.right else 'wrong'}. {option.why}".rstrip()
-            for letter, option in lettered.items()
+            for letter, option in by_letter.items()
         ),
     }

@@ -11,7 +11,7 @@ from pathlib import Path
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exam.bank import exam_of
-from lingrade.exam.record import paper_file, read_papers
+from lingrade.exam.record import paper_file, read_papers, sitting_number
 from lingrade.export.summary import Summary, Value, as_csv
 from lingrade.files import write_if_changed
 from lingrade.roster import Student, read_roster
@@ -60,11 +60,11 @@ def deliver(course: Course, name: str, url: str) -> Delivery:
 
 def without_paper(course: Course, name: str, students: list[str]) -> list[str]:
     """Those who have none for the sitting that they are down for."""
-    make_ups = exam_of(course, name).make_ups
+    exam = exam_of(course, name)
     return [
         student
         for student in students
-        if [paper.sitting for paper in read_papers(course, name, student)[-1:]] != [2 if student in make_ups else 1]
+        if [paper.sitting for paper in read_papers(course, name, student)[-1:]] != [sitting_number(exam, student)]
     ]
 
 

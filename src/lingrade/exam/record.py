@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from lingrade import store
-from lingrade.config import QuestionKind
+from lingrade.config import Exam, QuestionKind
 from lingrade.course import Course
 
 
@@ -54,6 +54,10 @@ class Proceedings(store.Stored):
 
     mended: int = 0  # counts changes to what was dealt, each of which outdates the results
     starts: dict[str, datetime] = {}  # by student; without a zone where it is the course's
+
+
+def sitting_number(exam: Exam, student: str) -> int:
+    return 2 if student in exam.make_ups else 1
 
 
 def read_papers(course: Course, name: str, student: str) -> list[Paper]:

@@ -1,11 +1,10 @@
 """Scoring a number or a choice."""
 
-import string
 from collections.abc import Sequence
 
 from lingrade.exam.record import Question
 from lingrade.result import CheckResult, ExerciseResult
-from lingrade.text import count
+from lingrade.text import count, lettered
 
 SELECT_ALL_RULE = (
     "Give the letter of every option that is right, in quotes and with commas between them. You earn the share of the "
@@ -41,7 +40,7 @@ def score_numbers(question: Question, given: list[float], points: float) -> Exer
 
 
 def score_letters(question: Question, given: set[str], points: float) -> ExerciseResult:
-    options = dict(zip(string.ascii_lowercase, question.options, strict=False))
+    options = lettered(question.options)
     right = {letter for letter, option in options.items() if option.right}
     if question.kind == "choice":
         share = float(given == right)

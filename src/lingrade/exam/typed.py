@@ -4,11 +4,12 @@ import ast
 import math
 import operator
 import re
-import string
 import unicodedata
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
+
+from lingrade.text import lettered
 
 _LONGEST = 300
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
@@ -75,14 +76,14 @@ def _number(node: ast.expr) -> float:
 
 def read_letters(text: str, options: Sequence[str]) -> set[str] | None:
     """None if it cannot be read."""
-    lettered = dict(zip(string.ascii_lowercase, map(_words, options), strict=False))
+    by_letter = lettered(map(_words, options))
     words = _words(text)
-    for letter, option in lettered.items():
+    for letter, option in by_letter.items():
         # An option may be a number, but a number alone may as well be an option's position.
         if words == [letter, *option] or (words == option and len("".join(option)) > 1):
             return {letter}
     letters = "".join(word for word in words if word not in {"and", "option", "options", "answer"})
-    return set(letters) if letters and set(letters) <= lettered.keys() and len(set(letters)) == len(letters) else None
+    return set(letters) if letters and set(letters) <= by_letter.keys() and len(set(letters)) == len(letters) else None
 
 
 def _words(text: str) -> list[str]:
