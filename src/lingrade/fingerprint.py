@@ -4,6 +4,7 @@ import ast
 import hashlib
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -113,14 +114,24 @@ def _module_files(root: Path, module: str) -> Iterator[Path]:
         yield folder / "__init__.py"
 
 
-def imported(root: Path, path: Path) -> Iterator[str]:
+def imported(root: Path, path: Path) -> tuple[str, ...]:
+    return _imported(path.read_bytes(), path.relative_to(root).parts) if path.suffix == ".py" else ()
+
+
+@lru_cache(maxsize=256)  # every exercise's digest asks about the same files
+def _imported(source: bytes, parts: tuple[str, ...]) -> tuple[str, ...]:
     try:
-        nodes = ast.walk(ast.parse(path.read_bytes())) if path.suffix == ".py" else iter(())
+        waiting: list[ast.AST] = [ast.parse(source)]
     except (SyntaxError, ValueError):  # grading will report it
-        return
-    for node in nodes:
+        return ()
+    modules: list[str] = []
+    while waiting:
+        node = waiting.pop()
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            modules += (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            package = path.relative_to(root).parts[: -node.level] if node.level else ()
-            yield from (".".join([*package, node.module or "", alias.name]) for alias in node.names)
+            package = parts[: -node.level] if node.level else ()
+            modules += (".".join([*package, node.module or "", alias.name]) for alias in node.names)
+        else:  # most nodes are within expressions, which hold no import
+            waiting += (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
+    return tuple(modules)

@@ -14,8 +14,7 @@ from lingrade.intake import Cell, Unreadable
 from lingrade.notebook.program import Program
 from lingrade.notebook.written import written_answers
 from lingrade.result import ExerciseResult, Result
-from lingrade.sandbox.launch import Launcher
-from lingrade.sandbox.settings import Settings
+from lingrade.sandbox.launch import Launchers
 from lingrade.suite.runner import Suite
 from lingrade.text import code_list
 
@@ -24,8 +23,7 @@ from lingrade.text import code_list
 class Bench:
     setup: Setup
     suite: Suite
-    launcher: Launcher
-    settings: Settings
+    launchers: Launchers
 
     @cached_property
     def gatherers(self) -> dict[str, Gatherer]:
@@ -41,7 +39,7 @@ class Bench:
         self, cells: Sequence[Cell], handout: Sequence[Cell], exercises: Collection[str]
     ) -> Iterator[tuple[Program, Session]]:
         program, limits = Program(cells, handout, exercises), self.setup.course.assignment(self.setup.name).limits
-        with closing(Session(self.launcher, self.settings, limits, program)) as session:
+        with closing(Session(self.launchers, limits, program)) as session:
             yield program, session
 
     @contextmanager
@@ -100,6 +98,6 @@ class Bench:
             exercises=exercises,
             written=written,
             other_code=other_code,
-            not_enforced=self.launcher.not_enforced(),
+            not_enforced=self.launchers.lean.not_enforced(),
             basis=job.basis,
         )

@@ -9,10 +9,9 @@ from lingrade.config import Limits
 from lingrade.errors import GraderFault
 from lingrade.notebook.program import Program
 from lingrade.notebook.statement import Statement
-from lingrade.sandbox.launch import Launcher
-from lingrade.sandbox.process import Lender, Process, Stopped
+from lingrade.sandbox.launch import Launchers
+from lingrade.sandbox.process import Lender, NeedsLibraries, Process, Stopped
 from lingrade.sandbox.replies import Raised, Reply
-from lingrade.sandbox.settings import Settings
 
 _IMPORT_SECONDS = 30
 # Once a notebook has lost this many processes, only what the answers need is run. Past the second, we give up.
@@ -29,10 +28,11 @@ class Loaded:
 
 
 class Session:
-    def __init__(self, launcher: Launcher, settings: Settings, limits: Limits, program: Program) -> None:
+    def __init__(self, launchers: Launchers, limits: Limits, program: Program) -> None:
         self.stopped: dict[Statement, Stopped] = {}  # never run again
         self.raised: dict[Statement, Raised] = {}
-        self._launcher, self._settings, self._limits, self._program = launcher, settings, limits, program
+        self._launchers, self._limits, self._program = launchers, limits, program
+        self._launcher = launchers.lean
         self._statements: list[Statement] = []
         self._loaded: Loaded | None = None
         self._bad_modules: set[str] = set()
@@ -43,9 +43,11 @@ class Session:
             self.close()
             self._statements = statements
         while self._loaded is None:
-            process = Process(self._launcher, self._settings, sorted(self._program.exercises))
+            process, spent = Process(self._launcher, sorted(self._program.exercises)), self._load_seconds
             try:
                 self._loaded = self._try_loading(process)
+            except NeedsLibraries:
+                self._launcher, self._load_seconds = self._launchers.full(), spent
             finally:
                 if self._loaded is None:
                     process.close()
@@ -54,15 +56,20 @@ class Session:
     def call(
         self, name: str, arguments: list[Any], forbidden: Collection[str], borrowed: list[str], lender: Lender
     ) -> Reply:
-        reply = self.load(self._statements).process.request(
-            "call",
-            self._limits.call_seconds,
-            lender,
-            name=name,
-            arguments=arguments,
-            forbidden=sorted(forbidden),
-            borrowed=borrowed,
-        )
+        try:
+            reply = self.load(self._statements).process.request(
+                "call",
+                self._limits.call_seconds,
+                lender,
+                name=name,
+                arguments=arguments,
+                forbidden=sorted(forbidden),
+                borrowed=borrowed,
+            )
+        except NeedsLibraries:
+            self.close()
+            self._launcher = self._launchers.full()
+            return self.call(name, arguments, forbidden, borrowed, lender)
         if reply.too_large:
             raise Stopped("returned far more data than any right answer has")
         if reply.error and reply.error.type == "RecursionError":

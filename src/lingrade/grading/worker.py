@@ -1,5 +1,6 @@
 """One grading process: holds the suite and the reference, and judges one submission after another."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -12,7 +13,7 @@ from pathlib import Path
 
 from lingrade.errors import GraderFault, UserError
 from lingrade.grading.job import READY, Setup, Task
-from lingrade.sandbox.launch import Launcher, open_launcher
+from lingrade.sandbox.launch import Launchers
 from lingrade.sandbox.settings import Settings
 from lingrade.scaffold import template_root
 
@@ -21,15 +22,14 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 
 def work(connection: Connection, setup: Setup) -> None:
     """Sends READY and then the outcome of each Task; or an exception, after which it stops."""
-    launcher = None
+    launchers = None
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
-    signal.signal(signal.SIGTERM, lambda *_: _leave(launcher))
+    signal.signal(signal.SIGTERM, lambda *_: _leave(launchers))
     os.dup2(2, 1)  # a suite's prints must not end up in the JSON on standard output
-    threading.Thread(target=_follow_parent, args=(lambda: _leave(launcher),), daemon=True).start()
+    threading.Thread(target=_follow_parent, args=(lambda: _leave(launchers),), daemon=True).start()
     try:
-        settings = _sandbox_settings(setup)
-        launcher = open_launcher(settings, portable=setup.course.config.sandbox == "portable")
-        _serve(connection, setup, launcher, settings)
+        launchers = Launchers(_sandbox_settings(setup), portable=setup.course.config.sandbox == "portable")
+        _serve(connection, setup, launchers)
     except (EOFError, ConnectionError):
         pass  # no more work
     except (GraderFault, UserError) as error:
@@ -38,29 +38,30 @@ def work(connection: Connection, setup: Setup) -> None:
         traceback.print_exc()
         connection.send(GraderFault(f"lingrade itself failed: {type(error).__name__}: {error}"))
     finally:
-        _leave(launcher)
+        _leave(launchers)
 
 
-def _serve(connection: Connection, setup: Setup, launcher: Launcher, settings: Settings) -> None:
+def _serve(connection: Connection, setup: Setup, launchers: Launchers) -> None:
     # Imported only now, so that the sandbox warms up in the meantime.
     from lingrade.grading.bench import Bench
     from lingrade.suite.runner import Suite, with_suite
 
     def take_jobs(suite: Suite) -> None:
-        if setup.course.config.sandbox == "strict" and (gaps := launcher.not_enforced()):
+        if setup.course.config.sandbox == "strict" and (gaps := launchers.lean.not_enforced()):
             raise UserError(
                 f'Refusing to grade: grading_config.py says sandbox="strict", and this system cannot prevent '
                 f"{'; nor '.join(gaps)}. Grade on Linux 5.13 or later, with Landlock on and libseccomp installed."
             )
-        launcher.not_enforced()  # waits until it is warm, or fails
+        launchers.lean.not_enforced()  # waits until it is warm, or fails
+        gc.freeze()  # what is loaded by now stays, and need not be searched at each collection
         connection.send(READY)
-        bench = Bench(setup, suite, launcher, settings)
+        bench = Bench(setup, suite, launchers)
         while True:
             task: Task[object] = connection.recv()
             try:
                 connection.send(task.perform(bench))
             except GraderFault as fault:
-                if not launcher.is_alive():
+                if not launchers.are_alive():
                     raise  # this worker can grade nobody; a new one tries again
                 connection.send(task.not_graded(fault))
 
@@ -87,10 +88,10 @@ def _follow_parent(leave: Callable[[], None]) -> None:
         leave()
 
 
-def _leave(launcher: Launcher | None) -> None:
+def _leave(launchers: Launchers | None) -> None:
     try:
-        if launcher:
-            launcher.close()
+        if launchers:
+            launchers.close()
         sys.stdout.flush()
     finally:
         os._exit(0)

@@ -5,7 +5,7 @@ Nothing that it says is trusted: the student's code can change any of it.
 
 import _thread
 import contextlib
-import importlib
+import importlib.util
 import inspect
 import os
 import random
@@ -21,7 +21,7 @@ import psutil
 from numpy.random import bit_generator
 from numpy.random import seed as seed_numpy
 
-from lingrade.sandbox import codec
+from lingrade.sandbox import codec, lean
 from lingrade.sandbox.libraries import LibraryWatch
 from lingrade.sandbox.namespace import Namespace, cell_of
 from lingrade.sandbox.settings import OUT_OF_MEMORY, Settings
@@ -44,18 +44,24 @@ def main(settings: Settings) -> NoReturn:
     os.dup2(2, 1)
     watch = warm_up(settings)
     limit_resources(settings)
-    serve(incoming, outgoing, watch, confine=lambda: None)
+    serve(incoming, outgoing, settings, watch, confine=lambda: None)
 
 
 def warm_up(settings: Settings) -> LibraryWatch:
+    for module in lean.USUAL_MODULES:
+        importlib.import_module(module)
     for module in settings.preload:
         try:
-            importlib.import_module(module)
+            if not settings.lean:
+                importlib.import_module(module)
+            elif not importlib.util.find_spec(module.partition(".")[0]):
+                raise ImportError("it is not installed")
         except ImportError as error:
             raise ImportError(f"`preload` in grading_config.py lists {module}: {error}") from None
     # An unseeded default_rng() draws from here; the same submission must get the same grade.
     bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
-    watch = LibraryWatch(settings.forbidden)
+    # A lean child leaves before it loads a forbidden package, so it need only watch one that is there already.
+    watch = LibraryWatch(name for name in settings.forbidden if not settings.lean or name in sys.modules)
     watch.cover_compiled_functions()
     return watch
 
@@ -76,9 +82,13 @@ def limit_resources(settings: Settings) -> None:
             resource.setrlimit(kind, (limit, limit))
 
 
-def serve(incoming: int, outgoing: int, watch: LibraryWatch, confine: Callable[[], None]) -> NoReturn:
+def serve(
+    incoming: int, outgoing: int, settings: Settings, watch: LibraryWatch, confine: Callable[[], None]
+) -> NoReturn:
     nowhere = os.open(os.devnull, os.O_RDWR)
     confine()
+    if settings.lean:
+        lean.leave_on_other_imports(settings.forbidden)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     try:

@@ -16,6 +16,7 @@ MAX_VALUE_BYTES = 4 << 20
 _MAX_DEPTH = 20
 _MAX_AXES = 64  # as in NumPy
 _BYTES_PER_ITEM = 24
+_SEQUENCES = (list, tuple, range, deque)
 _PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16)")
 
 
@@ -51,10 +52,13 @@ class _Encoder:
         self._spend(_BYTES_PER_ITEM)
         if depth > _MAX_DEPTH:
             raise TooLarge
-        if value is None or isinstance(value, bool):
+        if value is None or type(value) in (bool, float):
             return value
         if isinstance(value, np.ndarray):
             return self._array(value, depth)
+        if isinstance(value, _SEQUENCES):
+            items = [self.encode(item, depth + 1) for item in value]
+            return {"tuple": items} if isinstance(value, tuple) else items
         if isinstance(value, np.random.Generator) and isinstance(value.bit_generator, np.random.PCG64):
             return {"generator": value.bit_generator.state}
         if isinstance(value, np.bool_):
@@ -72,9 +76,6 @@ class _Encoder:
             return {"dict": [[self.encode(part, depth + 1) for part in item] for item in value.items()]}
         if isinstance(value, set | frozenset):
             return {"set": sorted((self.encode(item, depth + 1) for item in value), key=repr)}
-        if isinstance(value, list | tuple | range | deque):
-            items = [self.encode(item, depth + 1) for item in value]
-            return {"tuple": items} if isinstance(value, tuple) else items
         if hasattr(type(value), "__array__") and not isinstance(value, np.generic):  # a pandas Series, say
             return self._array(np.asarray(value), depth)
         return {"opaque": type(value).__name__[:100]}
@@ -111,10 +112,12 @@ class _Decoder:
         self._spend(_BYTES_PER_ITEM // 2)
         if depth > _MAX_DEPTH:
             raise Malformed
+        if type(data) is float:  # by far the commonest, in a long list
+            return data
         match data:
             case int() if abs(data) >= 1 << 1000:
                 raise Malformed
-            case None | int() | float() | str():
+            case None | int() | str():
                 return data
             case list():
                 return [self.decode(item, depth + 1) for item in data]

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,7 @@ class Launcher:
     """Runs one child at a time. This one is the portable way: a new interpreter for each."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self.settings = settings
         self._path = [entry for entry in sys.path if entry and str(Path(entry).resolve()) not in settings.hidden]
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._latest: Child | None = None
@@ -103,7 +103,7 @@ class Launcher:
             "MPLBACKEND": "Agg",
             "MPLCONFIGDIR": str(platformdirs.user_cache_path("lingrade") / "matplotlib"),  # its font list
         }
-        argument = json.dumps([self._path, asdict(self._settings)])
+        argument = json.dumps([self._path, asdict(self.settings)])
         # On Windows a virtual environment's python.exe only starts the real one, which we must watch.
         python = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
         command = [python, "-s", "-P", "-c", _BOOTSTRAP.format(module=module), argument]
@@ -145,7 +145,7 @@ class ForkingLauncher(Launcher):
         def kill() -> None:
             with contextlib.suppress(psutil.Error):
                 process.kill()
-            if self._settings.user is not None:  # a process that it forked would hold the pipe open
+            if self.settings.user is not None:  # a process that it forked would hold the pipe open
                 account.kill_descendants(self._zygote.pid)
 
         return Child(process, wire, self._scratch, kill, reap=lambda: int(self._exchange(b"reap")))
@@ -167,7 +167,28 @@ class ForkingLauncher(Launcher):
         raise self.fault("stopped unexpectedly")
 
 
-def open_launcher(settings: Settings, portable: bool) -> Launcher:
+class Launchers:
+    """The lean one, and the full one once a notebook has asked for it."""
+
+    def __init__(self, settings: Settings, portable: bool) -> None:
+        self._settings, self._portable = settings, portable
+        self.lean = _open_launcher(replace(settings, lean=True), portable)
+        self._started = [self.lean]
+
+    def full(self) -> Launcher:
+        if self._started[-1] is self.lean:
+            self._started.append(_open_launcher(self._settings, self._portable))
+        return self._started[-1]
+
+    def are_alive(self) -> bool:
+        return all(launcher.is_alive() for launcher in self._started)
+
+    def close(self) -> None:
+        for launcher in self._started:
+            launcher.close()
+
+
+def _open_launcher(settings: Settings, portable: bool) -> Launcher:
     if sys.platform == "linux" and not portable:
         return ForkingLauncher(settings)
     if settings.user is not None:

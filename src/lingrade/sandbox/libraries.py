@@ -29,7 +29,7 @@ class LibraryWatch:
 
     @contextmanager
     def watching(self, forbidden: Iterable[str]) -> Iterator[None]:
-        self.first_use, self._forbidden_now = None, frozenset(forbidden)
+        self.first_use, self._forbidden_now = None, self._packages.intersection(forbidden)
         _settrace(self._trace if self._forbidden_now else None)
         try:
             yield

@@ -67,7 +67,7 @@ class Namespace:
     def replacing(self, stand_ins: dict[str, Function]) -> Iterator[None]:
         """Under the exercise's name, and under any alias of it."""
         by_identity = {id(self.answers[name]): stand_in for name, stand_in in stand_ins.items()}
-        originals = {name: value for name, value in self._names.items() if id(value) in by_identity}
+        originals = {name: value for name, value in self._names.items() if by_identity and id(value) in by_identity}
         self._names.update({name: by_identity[id(value)] for name, value in originals.items()})
         try:
             yield

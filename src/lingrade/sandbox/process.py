@@ -13,7 +13,7 @@ from lingrade.errors import GraderFault
 from lingrade.sandbox import codec
 from lingrade.sandbox.launch import Launcher
 from lingrade.sandbox.replies import Reply
-from lingrade.sandbox.settings import OUT_OF_MEMORY, SYSCALLS, Settings
+from lingrade.sandbox.settings import NEEDS_LIBRARIES, OUT_OF_MEMORY, SYSCALLS
 from lingrade.sandbox.watchdog import Watchdog
 from lingrade.text import count
 
@@ -31,11 +31,15 @@ class Stopped(Exception):
         self.timed_out = timed_out
 
 
+class NeedsLibraries(Exception):
+    """A lean child has left, so that a full one can take over. Nothing is held against the student."""
+
+
 class Process:
-    def __init__(self, launcher: Launcher, settings: Settings, exercises: list[str]) -> None:
-        self._launcher, self._settings = launcher, settings
+    def __init__(self, launcher: Launcher, exercises: list[str]) -> None:
+        self._launcher, self._settings = launcher, launcher.settings
         self._child = launcher.start()
-        self._watchdog = Watchdog(self._child, settings)
+        self._watchdog = Watchdog(self._child, self._settings)
         self._exit_code: int | None = None
         try:
             self.request("begin", _START_SECONDS, exercises=exercises)
@@ -48,7 +52,7 @@ class Process:
         try:
             with self._watchdog.allowing(seconds):
                 try:
-                    reply = self._converse({"do": do, **details}, lender)
+                    reply, value = self._converse({"do": do, **details}, lender)
                 except (EOFError, OSError):
                     self._wait_for_exit()
                     reply = None
@@ -59,7 +63,7 @@ class Process:
             reply = None
         if reply is None or self._watchdog.breach:
             raise self._why_stopped(self.close(), seconds)
-        return reply.model_copy(update={"seconds": self._watchdog.last_seconds})
+        return reply.model_copy(update={"value": value, "seconds": self._watchdog.last_seconds})
 
     def close(self) -> int:
         if self._exit_code is None:
@@ -69,7 +73,7 @@ class Process:
             self._child.wire.close()
         return self._exit_code
 
-    def _converse(self, message: dict[str, Any], lender: Lender | None) -> Reply:
+    def _converse(self, message: dict[str, Any], lender: Lender | None) -> tuple[Reply, Any]:
         token = secrets.token_hex(8)  # so that a reply written in advance is not taken for this one
         self._child.wire.send({"token": token, **message})
         while True:
@@ -78,7 +82,7 @@ class Process:
                 raise codec.Malformed
             value = codec.decode(reply.value)
             if reply.ask is None:
-                return reply.model_copy(update={"value": value})
+                return reply, value
             if lender is None:
                 raise codec.Malformed
             with self._watchdog.paused():
@@ -107,6 +111,8 @@ class Process:
                 return Stopped("started too many threads")
             case "starved":
                 return GraderFault("The machine was too busy to run this submission.")
+        if code == NEEDS_LIBRARIES and self._settings.lean:
+            return NeedsLibraries()
         if code >= 0:
             return Stopped(f"ended the Python process (exit code {code})")
         # Confined code cannot send signals, so these came from a person or the out-of-memory killer.

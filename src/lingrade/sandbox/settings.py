@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 OUT_OF_MEMORY = 97  # an exit code, since writing a reply needs memory
+NEEDS_LIBRARIES = 98  # the exit code with which a lean child asks for a full one
 
 FILES = "reading and writing files outside the scratch folder"
 SYSCALLS = "network access, new processes, signals and changes to files' metadata"
@@ -16,3 +17,4 @@ class Settings:
     memory_mb: int
     disk_mb: int
     user: int | None = None  # root may name an id, of user and group, for students' code to run under
+    lean: bool = False  # with only NumPy and Python's own modules, and no `preload`

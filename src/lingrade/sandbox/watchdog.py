@@ -2,8 +2,9 @@
 
 import sys
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,6 +47,9 @@ class Watchdog:
         self._thread.start()
 
     def _cpu_seconds(self) -> float:
+        if sys.platform == "linux":
+            with suppress(OSError):  # the clock that clock_getcpuclockid names: finer than /proc, and quicker
+                return time.clock_gettime(~self._child.process.pid << 3 | 2)
         try:
             times = self._child.process.cpu_times()
         except psutil.Error:

@@ -60,7 +60,7 @@ def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
                 if os.getppid() == parent:
                     control.close()
                     child.limit_resources(settings)
-                    child.serve(pipes[0], pipes[1], watch, confine=lambda: _enter(confinement))
+                    child.serve(pipes[0], pipes[1], settings, watch, confine=lambda: _enter(confinement))
             except Exception:
                 traceback.print_exc()
             finally:

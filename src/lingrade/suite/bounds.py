@@ -1,6 +1,9 @@
 """Running the course's own code on inputs that its author never saw, without hanging or exhausting the worker."""
 
+import os
+import signal
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Iterator
@@ -8,7 +11,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-import psutil
+_SOON = 0.01
 
 
 class OutOfTime(BaseException):
@@ -17,22 +20,54 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def bounded(seconds: float, memory_mb: int) -> Iterator[None]:
-    deadline = time.thread_time() + seconds
+    if seconds <= 0:
+        raise OutOfTime
+    has_timer = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+    with (
+        warnings.catch_warnings(action="ignore"),
+        _memory_limit(memory_mb),
+        (_timed if has_timer else _traced)(seconds),
+    ):
+        yield
+
+
+@contextmanager
+def _timed(seconds: float) -> Iterator[None]:
+    signal.signal(signal.SIGPROF, _interrupt)
+    try:
+        signal.setitimer(signal.ITIMER_PROF, seconds, _SOON)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def _interrupt(number: int, frame: FrameType | None) -> None:
+    if frame and not _is_on_the_way_out(frame):
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        raise OutOfTime
+
+
+@contextmanager
+def _traced(seconds: float) -> Iterator[None]:
+    """Several times slower, but Windows has no timer."""
+    deadline, previous = time.thread_time() + seconds, sys.gettrace()
 
     def trace(frame: FrameType, event: str, argument: object) -> Any:
-        if frame.f_globals.get("__name__") in (__name__, "contextlib"):  # never interrupt the way out
+        if _is_on_the_way_out(frame):
             return None
         if time.thread_time() > deadline:
             raise OutOfTime
         return trace
 
-    previous = sys.gettrace()
-    with warnings.catch_warnings(action="ignore"), _memory_limit(memory_mb):
-        try:
-            sys.settrace(trace)
-            yield
-        finally:
-            sys.settrace(previous)
+    try:
+        sys.settrace(trace)
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+def _is_on_the_way_out(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__") in (__name__, "contextlib")
 
 
 @contextmanager
@@ -44,7 +79,9 @@ def _memory_limit(megabytes: int) -> Iterator[None]:
 
     soft, hard = resource.getrlimit(resource.RLIMIT_AS)
     if soft == resource.RLIM_INFINITY:
-        resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + (megabytes << 20), hard))
+        with open("/proc/self/statm", "rb", buffering=0) as pages:  # psutil would take longer than most calls
+            in_use = int(pages.read(100).split()[0]) * os.sysconf("SC_PAGESIZE")
+        resource.setrlimit(resource.RLIMIT_AS, (in_use + (megabytes << 20), hard))
     try:
         yield
     finally:

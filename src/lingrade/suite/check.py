@@ -1,6 +1,6 @@
 """The `check` fixture: a test's only way to the student's function."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,17 +29,34 @@ class Trial:
     calls: list[Call] = field(default_factory=list)
     stopped: Stopped | None = None
     test: str = ""  # the one that is running
+    _answered: list[Call] = field(default_factory=list)  # by `passes`, which the test is about to ask again
 
-    def call(self, case: Case, exact: bool) -> Any:
+    def call(self, case: Case, exact: bool, part: str | int | None = None) -> Any:
+        answered, self._answered = self._answered[:1], self._answered[1:]
         try:
-            reply = self.answer(case.arguments)
+            is_repeat = answered and answered[0].case.arguments == case.arguments
+            reply = answered[0].reply if is_repeat else self.answer(case.arguments)
         except Stopped as stopped:
             self.stopped = stopped
             raise Failed(f"Your function {stopped}.", hint=f"Your function {stopped}.") from None
-        self.calls.append(Call(self.test, case, exact, reply))
+        self.calls.append(Call(self.test, case, exact, reply, part))
         if reply.error:
             raise Failed(error=reply.error)
         return reply.value
+
+    def passes(self, comparisons: Sequence[Call]) -> bool:
+        """Whether the answer matches the reference in each. If not, the test itself is to be run, and to say why."""
+        first, self._answered = len(self.calls), []
+        try:
+            for call in comparisons:
+                actual, expected, label = _looked_at(self.call(call.case, True, call.part), call.case, call.part)
+                compare(actual, expected, self.oracle.tolerance, label)
+        except (Failed, Mismatch):
+            if self.stopped:
+                raise
+            self.calls, self._answered = self.calls[:first], self.calls[first:]
+            return False
+        return True
 
 
 class Check:
@@ -66,16 +83,17 @@ class Check:
     def _calling(self, args: tuple[Any, ...], kwargs: dict[str, Any], exact: bool) -> Iterator[tuple[Any, Any, str]]:
         oracle = self._trial.oracle
         case = oracle.case(args, kwargs)
-        actual = self._trial.call(case, exact)
+        actual = self._trial.call(case, exact, self._part)
         try:
-            if self._part is None:
-                yield actual, case.expected, RESULT
-            else:
-                yield select(actual, case.expected, self._part)
+            yield _looked_at(actual, case, self._part)
         except Mismatch as mismatch:
             given = oracle.signature.bind(*args, **kwargs).arguments
             inputs = ", ".join(_describe_argument(name, value) for name, value in given.items())
             raise Failed(f"With {inputs or 'no arguments'}: {mismatch}", hint=mismatch.hint) from None
+
+
+def _looked_at(actual: Any, case: Case, part: str | int | None) -> tuple[Any, Any, str]:
+    return (actual, case.expected, RESULT) if part is None else select(actual, case.expected, part)
 
 
 def _describe_argument(name: str, value: Any) -> str:

@@ -40,6 +40,7 @@ class Call:
     case: Case
     exact: bool  # False where the test judges the answer itself, because several are right
     reply: Reply
+    part: str | int | None = None  # of the answer, if the test looks at only one
 
 
 class Oracle:

@@ -108,13 +108,25 @@ class Suite:
         verdicts = []
         self._trial = trial
         for test in self._tests[exercise]:
-            failure = Failed("Not run, after the failure above.") if trial.stopped else self._run_test(test.item)
+            trial.test = test.item.nodeid
+            failure = Failed("Not run, after the failure above.") if trial.stopped else self._try(exercise, test.item)
             verdicts.append(Verdict(test.title, test.weight, failure))
         return verdicts
 
+    def _try(self, exercise: str, item: pytest.Item) -> Failed | None:
+        """A test that only compares with the reference never sees an answer, so it goes as it went in rehearsal."""
+        rehearsed = [call for call in self._rehearsed.get((self._secret, exercise), ()) if call.test == item.nodeid]
+        try:
+            if rehearsed and all(call.exact for call in rehearsed) and self._trial.passes(rehearsed):
+                return None
+        except Failed as stopped:
+            return stopped
+        except Exception as error:
+            raise fault_in(self._course, item.nodeid, error) from error
+        return self._run_test(item)
+
     def _run_test(self, item: pytest.Item) -> Failed | None:
         self._raised.clear()
-        self._trial.test = item.nodeid
         calls_before = len(self._trial.calls)
         # A suite that draws from the global generators still gives everyone the same inputs.
         random.seed(0)
