@@ -115,7 +115,7 @@ def follows(update, answer, X, y, lam):
             w[j] = update(with_target[j] - between[j] @ w, between[j, j], w[j], lam / 2)
         if not np.abs(w).max() < 1e6:
             return not np.abs(answer[0]).max() < 1e6
-        if sweep and np.allclose(answer[0], w, atol=1e-3):
+        if sweep and (np.abs(answer[0] - w) <= 1e-3 + 1e-5 * np.abs(w)).all():
             return bool(np.isclose(answer[1], np.mean(y - X @ answer[0])))
         if sweep and np.abs(w - before).max() < 1e-9:
             break

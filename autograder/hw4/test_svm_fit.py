@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
 
-from autograder.hw4.problems import (
-    solvable_svm,
-)
+from autograder.hw4.problems import objective_of_recipe, solvable_svm
 from lingrade.suite import alternative, equivalent, mistake
-from reference.margins import svm_fit, svm_objective, svm_subgradient
+from reference.margins import svm_objective, svm_subgradient
 
 pytestmark = pytest.mark.exercise("svm_fit")
 
@@ -63,7 +61,7 @@ equivalent(
 
 
 def is_optimal(answer, X, y, C):
-    return svm_objective(X, y, *answer, C) <= 1.01 * svm_objective(X, y, *svm_fit(X, y, C), C)
+    return svm_objective(X, y, *answer, C) <= 1.01 * objective_of_recipe(X, y, C)
 
 
 @mistake(

@@ -32,10 +32,10 @@ class Traced(NamedTuple):
 
 def project(points, starts, steps):
     """For each point and each line start + gap * step: the gap of its shadow, and its distance from the line."""
-    offsets = points[:, None] - starts
-    gaps = np.einsum("pld,ld->pl", offsets, steps) / np.sum(steps**2, axis=1)
-    misses = offsets - gaps[..., None] * steps
-    return gaps, np.sqrt(np.einsum("pld,pld->pl", misses, misses))
+    offsets = np.ascontiguousarray(points.T) - starts[..., None]  # NumPy is quickest with the long axis last
+    gaps = (steps / np.sum(steps**2, axis=1, keepdims=True))[:, None] @ offsets
+    misses = offsets - steps[..., None] * gaps
+    return gaps[:, 0].T, np.sqrt(np.einsum("ldp,ldp->lp", misses, misses)).T
 
 
 def trace(points, X):

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterator, Mapping
 
-from lingrade.grading.session import Loaded, Session
+from lingrade.grading.session import Session
 from lingrade.notebook.parse import Broken, names_defined
 from lingrade.notebook.program import RESTORED, Program
 from lingrade.notebook.statement import Statement
@@ -78,8 +78,8 @@ class Explainer:
             if error.type == "SyntaxError" and statement.cell == definition.cell:  # such as an unindented return
                 yield f"There is a syntax error in {statement.place}: {error.message.partition(' (<cell')[0]}."
 
-    def stray_variables(self, definition: Statement, loaded: Loaded) -> str | None:
-        names = self._program.variables_read_by(definition) - loaded.tools
+    def stray_variables(self, definition: Statement, tools: frozenset[str]) -> str | None:
+        names = self._program.variables_read_by(definition) - tools
         if not definition.ignored_arguments:  # then a name in capitals is a constant, not a stand-in
             names = {name for name in names if not (len(name) > 1 and name.isupper())}
         if not names:

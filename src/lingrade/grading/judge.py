@@ -27,16 +27,19 @@ _MAX_CODE_SHOWN = 10_000
 @dataclass(frozen=True)
 class _Attempt:
     result: ExerciseResult
-    notes: list[str]
     trial: Trial
+    verdicts: list[Verdict]
+    tools: frozenset[str]  # as in `Loaded`
     borrowed: list[str]
-    fair: bool = False  # exactly the earlier exercises that are wrong were replaced
+    lending: Lending
+    fair: bool = False  # exactly the earlier exercises that are wrong were to be replaced
 
     @property
     def merit(self) -> tuple[float, bool, bool, bool, bool]:
         """Among equal scores, the attempt that says most about this exercise's own mistake."""
         result = self.result
-        return result.score, self.fair, not result.judged_with, bool(result.diagnosis), result.status == "wrong"
+        helped = bool(result.judged_with)
+        return result.score, self.fair and helped, not helped, bool(result.diagnosis), result.status == "wrong"
 
 
 class Judge:
@@ -68,7 +71,6 @@ class Judge:
 
     def _judged(self, name: str, definition: Statement) -> ExerciseResult:
         best = self._best[name] = max(self._attempts(name, definition), key=lambda attempt: attempt.merit)
-        best.result.notes = best.notes
         if best.result.status in {"wrong", "error"} and not best.trial.stopped:
             parameters = list(self._suite.oracles[name].signature.parameters)
             best.result.diagnosis = remarks.final_diagnosis(best.result, definition, parameters)
@@ -86,7 +88,7 @@ class Judge:
 
     def _attempts(self, name: str, definition: Statement) -> Iterator[_Attempt]:
         """As the notebook stands; then, while it fails, with each outside cause of failure taken away."""
-        attempts = list(self._with_and_without_help(name, definition, self._whole))
+        attempts = self._best_scoring(name, definition, self._whole)
         yield from attempts
         result = max(attempts, key=lambda attempt: attempt.merit).result
         if result.status == "passed":
@@ -96,18 +98,22 @@ class Judge:
         if explained and not changes:
             return
         self._session.close()  # scratch cells and earlier exercises may have left their mark on the process
-        for attempt in self._with_and_without_help(name, definition, self._program.as_defined(name, definition)):
+        for attempt in self._best_scoring(name, definition, self._program.as_defined(name, definition)):
             if changes and attempt.result.score > result.score:
-                attempt.notes.append(
+                attempt.result.notes.append(
                     f"`{name}` was graded as it worked where it is defined. "
                     f"Further down, {changes[0].place} changes something that it uses."
                 )
             yield attempt
 
-    def _with_and_without_help(
-        self, name: str, definition: Statement, statements: list[Statement]
-    ) -> Iterator[_Attempt]:
-        yield (attempt := self._attempt(name, definition, statements, borrowed=[]))
+    def _best_scoring(self, name: str, definition: Statement, statements: list[Statement]) -> list[_Attempt]:
+        """Explaining takes further calls, which would be wasted on an attempt that cannot count."""
+        attempts = list(self._with_and_without_help(name, statements))
+        top = max(attempt.result.score for attempt in attempts)
+        return [self._explained(name, definition, each) for each in attempts if each.result.score == top]
+
+    def _with_and_without_help(self, name: str, statements: list[Statement]) -> Iterator[_Attempt]:
+        yield (attempt := self._attempt(name, statements, borrowed=[]))
         used = self._program.names_used_by(name)
         wrong = tuple(other for other, result in self._results.items() if other in used and result.status != "passed")
         # One that earned a note may mislead its callers too.
@@ -119,8 +125,8 @@ class Judge:
         for borrowed in filter(None, dict.fromkeys([wrong, *all_but_one, suspect])):
             if attempt.result.status == "passed" or (attempt.result.status == "timeout" and borrowed != wrong):
                 return
-            attempt = self._attempt(name, definition, statements, list(borrowed))
-            yield replace(attempt, fair=borrowed == wrong and bool(attempt.result.judged_with))
+            attempt = self._attempt(name, statements, list(borrowed))
+            yield replace(attempt, fair=borrowed == wrong)
 
     def _caller(self, name: str, statements: list[Statement], borrowed: list[str]) -> tuple[Answer, Lending]:
         limits = self._assignment.limits
@@ -145,32 +151,37 @@ class Judge:
     def _forbidden(self, name: str) -> set[str]:
         return set(self._assignment.forbidden) - set(self._assignment.exercises[name].allowed)
 
-    def _attempt(self, name: str, definition: Statement, statements: list[Statement], borrowed: list[str]) -> _Attempt:
-        loaded = self._session.load(statements)
+    def _attempt(self, name: str, statements: list[Statement], borrowed: list[str]) -> _Attempt:
+        tools = self._session.load(statements).tools
         answer, lending = self._caller(name, statements, borrowed)
-        right_calls = self._suite.rehearsal(name)
+        self._suite.rehearsal(name)
         trial = Trial(self._suite.oracles[name], answer)
         verdicts = self._suite.run(name, trial)
         if offence := self._offence(trial, self._forbidden(name)):
             result = self._nothing(name, "forbidden", offence)
         else:
             result = self._scored(name, trial, verdicts)
+        return _Attempt(result, trial, verdicts, tools, borrowed, lending)
+
+    def _explained(self, name: str, definition: Statement, attempt: _Attempt) -> _Attempt:
+        result, trial = attempt.result, attempt.trial
         if result.status in {"wrong", "error"} and not trial.stopped:
-            result.diagnosis = diagnose(trial, right_calls)
+            result.diagnosis = diagnose(trial, self._suite.rehearsal(name))
         may_stray = result.status in {"wrong", "error"} and (not result.diagnosis or definition.ignored_arguments)
-        if may_stray and not trial.stopped and (stray := self._explain.stray_variables(definition, loaded)):
+        if may_stray and not trial.stopped and (stray := self._explain.stray_variables(definition, attempt.tools)):
             result.status, result.message = "wrong", f"{stray} {result.message}"
         if result.status != "passed":
             result.message = " ".join([result.message, *self._explain.syntax_errors_beside(definition)][:2])
-        if lending.used:
-            result.judged_with = [other for other in borrowed if other in lending.used]
+        if attempt.lending.used:
+            result.judged_with = [other for other in attempt.borrowed if other in attempt.lending.used]
             result.message += (
                 f" This was judged with a right version of {code_list(result.judged_with)} in place of yours, "
                 "so that one bug costs only once."
             )
         result.code, result.first_line = definition.source[:_MAX_CODE_SHOWN], definition.line
-        result.failing_line = remarks.failing_line(result, definition, trial, verdicts)
-        return _Attempt(result, remarks.changed_in_place(name, trial), trial, borrowed)
+        result.failing_line = remarks.failing_line(result, definition, trial, attempt.verdicts)
+        result.notes = remarks.changed_in_place(name, trial)
+        return attempt
 
     def _scored(self, name: str, trial: Trial, verdicts: list[Verdict]) -> ExerciseResult:
         checks = [

@@ -31,6 +31,7 @@ Message = dict[str, Any]
 
 _OPEN_FILES = 64
 _LIFETIME_CPU_SECONDS = 3600  # ends an orphan on systems that have no better way
+_CHANGEABLE = (np.ndarray, list, tuple, dict, set)  # a generator is there to be drawn from
 _seed_python, _exit = random.seed, os._exit
 
 
@@ -159,7 +160,6 @@ class _Server:
 
     def _call(self, name: str, arguments: list[Any], forbidden: list[str], borrowed: list[str]) -> Message:
         values = codec.decode(arguments)
-        before = [codec.encode(value) for value in values]
         stand_ins = {helper: self._stand_in(helper) for helper in borrowed}
         reply: Message = {}
         try:
@@ -169,7 +169,7 @@ class _Server:
             reply["changed"] = [
                 index
                 for index, value in enumerate(values)
-                if not isinstance(value, np.random.Generator) and codec.encode(value) != before[index]
+                if isinstance(value, _CHANGEABLE) and codec.encode(value) != arguments[index]
             ]
         except MemoryError:
             raise

@@ -1,6 +1,6 @@
 """Plain data as JSON. Decoding builds only numbers, strings, arrays, containers and random generators."""
 
-import base64
+import binascii
 import math
 import numbers
 import re
@@ -17,6 +17,7 @@ _MAX_DEPTH = 20
 _MAX_AXES = 64  # as in NumPy
 _BYTES_PER_ITEM = 24
 _SEQUENCES = (list, tuple, range, deque)
+_ONLY_FLOAT, _ONLY_INT = frozenset([float]), frozenset([int])
 _PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16)")
 
 
@@ -56,6 +57,9 @@ class _Encoder:
             return value
         if isinstance(value, np.ndarray):
             return self._array(value, depth)
+        if type(value) is list and _are_floats(value, depth):
+            self._spend(_BYTES_PER_ITEM * len(value))
+            return value.copy()
         if isinstance(value, _SEQUENCES):
             items = [self.encode(item, depth + 1) for item in value]
             return {"tuple": items} if isinstance(value, tuple) else items
@@ -83,11 +87,11 @@ class _Encoder:
     def _array(self, array: np.ndarray, depth: int) -> Any:
         if array.dtype.kind == "f" and array.dtype.itemsize > 8:
             array = array.astype(float)
-        if not _PLAIN_DTYPE.fullmatch(array.dtype.str):
+        if not _PLAIN_DTYPE.fullmatch(dtype := array.dtype.str):
             self._spend(array.size)
             return self.encode(array.tolist(), depth + 1)
         self._spend(array.nbytes)
-        return {"array": [array.dtype.str, array.shape, base64.b64encode(array.tobytes()).decode()]}
+        return {"array": [dtype, list(array.shape), binascii.b2a_base64(array.tobytes(), newline=False).decode()]}
 
 
 def decode(data: Any) -> Any:
@@ -112,15 +116,18 @@ class _Decoder:
         self._spend(_BYTES_PER_ITEM // 2)
         if depth > _MAX_DEPTH:
             raise Malformed
-        if type(data) is float:  # by far the commonest, in a long list
-            return data
         match data:
-            case int() if abs(data) >= 1 << 1000:
-                raise Malformed
-            case None | int() | str():
-                return data
+            case {"array": [dtype, shape, content]}:
+                return _array(dtype, shape, content)
+            case list() if _are_floats(data, depth):
+                self._spend(_BYTES_PER_ITEM // 2 * len(data))
+                return data.copy()
             case list():
                 return [self.decode(item, depth + 1) for item in data]
+            case int() if abs(data) >= 1 << 1000:
+                raise Malformed
+            case float() | int() | None | str():
+                return data
             case {"tuple": list(items)}:
                 return tuple(self.decode(item, depth + 1) for item in items)
             case {"set": list(items)}:
@@ -128,13 +135,6 @@ class _Decoder:
             case {"dict": list(items)}:
                 keys = self._keys([key for key, _ in items], depth + 1)
                 return dict(zip(keys, (self.decode(value, depth + 1) for _, value in items), strict=True))
-            case {"array": [str(dtype), [*shape], str(content)]} if _PLAIN_DTYPE.fullmatch(dtype):
-                # An empty array can claim any shape, and whoever loops over its rows would never finish.
-                if len(shape) > _MAX_AXES or not all(type(size) is int and size >= 0 for size in shape):
-                    raise Malformed
-                if math.prod(filter(None, shape)) > MAX_VALUE_BYTES:
-                    raise Malformed
-                return np.frombuffer(base64.b64decode(content), dtype).reshape(shape).copy()
             case {"generator": dict(state)}:
                 bits = np.random.PCG64(0)
                 bits.state = state  # type: ignore[assignment]
@@ -149,6 +149,22 @@ class _Decoder:
         alike = Counter(hash(key) for key in keys if not isinstance(key, Opaque))
         self._spend(sum(number * (number - 1) // 2 for number in alike.values()))
         return keys
+
+
+def _are_floats(items: list[Any], depth: int) -> bool:
+    """Such a list, which may be long, can pass as it is."""
+    return depth < _MAX_DEPTH and _ONLY_FLOAT.issuperset(map(type, items))
+
+
+def _array(dtype: str, shape: list[int], content: str) -> np.ndarray:
+    if not (_PLAIN_DTYPE.fullmatch(dtype) and type(content) is str and type(shape) is list):
+        raise Malformed
+    if len(shape) > _MAX_AXES or not _ONLY_INT.issuperset(map(type, shape)) or min(shape, default=0) < 0:
+        raise Malformed
+    # An empty array can claim any shape, and whoever loops over its rows would never finish.
+    if math.prod(filter(None, shape)) > MAX_VALUE_BYTES:
+        raise Malformed
+    return np.frombuffer(binascii.a2b_base64(content), dtype).reshape(shape).copy()
 
 
 def _key(key: Any) -> Any:

@@ -58,9 +58,9 @@ class Reply(_Untrusted):
     # Of a call:
     value: Any = None
     too_large: bool = False
-    changed: Annotated[list[_Count], _FEW] = []
+    changed: Annotated[list[_Count], _FEW] = Field(default_factory=list)  # a plain default would be deep-copied
     library: LibraryUse | None = None
     ask: str | None = None  # not finished: it wants this earlier exercise worked out for `value`
     # Of settling:
-    chosen: Annotated[dict[str, _Count], _FEW] = {}
-    tools: Annotated[list[str], _FEW] = []
+    chosen: Annotated[dict[str, _Count], _FEW] = Field(default_factory=dict)
+    tools: Annotated[list[str], _FEW] = Field(default_factory=list)
