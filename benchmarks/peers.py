@@ -42,7 +42,7 @@ def hidden_calls(name: str) -> dict[str, bytes]:
         for exercise in suite.oracles:
             calls[exercise] = [
                 (codec.decode(call.case.arguments), codec.decode(codec.encode(call.case.expected)), call.exact)
-                for call in suite.rehearsal(exercise)
+                for call in {id(call.reply): call for call in suite.rehearsal(exercise)}.values()  # shared ones once
             ]
 
     with_suite(TEMPLATE, name, "the benchmark's secret", rehearse)

@@ -12,7 +12,7 @@ def _as_code(row):
 
 def apart(A, B):
     """The largest difference in any feature, for each row of A and each of B."""
-    return np.abs(A[:, None].astype(float) - B).max(axis=2)
+    return np.abs(A.T[..., None].astype(float) - B.T[:, None], order="C").max(axis=0)  # quickest over the first axis
 
 
 def origins(X_kept, X):

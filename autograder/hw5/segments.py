@@ -34,7 +34,7 @@ def project(points, starts, steps):
     """For each point and each line start + gap * step: the gap of its shadow, and its distance from the line."""
     offsets = np.ascontiguousarray(points.T) - starts[..., None]  # NumPy is quickest with the long axis last
     gaps = (steps / np.sum(steps**2, axis=1, keepdims=True))[:, None] @ offsets
-    misses = offsets - steps[..., None] * gaps
+    misses = np.subtract(offsets, steps[..., None] * gaps, out=offsets)
     return gaps[:, 0].T, np.sqrt(np.einsum("ldp,ldp->lp", misses, misses)).T
 
 
@@ -42,7 +42,7 @@ def trace(points, X):
     i, j = np.triu_indices(len(X), 1)
     gaps, misses = project(points, X[i], X[j] - X[i])
     each, best = np.arange(len(points)), misses.argmin(axis=1)
-    is_copy = np.linalg.norm(points[:, None] - X, axis=2).min(axis=1) < CLOSE
+    is_copy = np.linalg.norm(np.ascontiguousarray(points.T) - X[..., None], axis=1).min(axis=0) < CLOSE
     return Traced(i[best], j[best], gaps[each, best], is_copy, (misses[each, best] < CLOSE) & ~is_copy)
 
 

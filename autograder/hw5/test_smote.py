@@ -11,6 +11,8 @@ pytestmark = pytest.mark.exercise("smote")
 
 # The least likely segment then expects 30 new rows, and 22 are enough for none to be implausible.
 MANY = 1200
+# Four tests each look at one side of the same large samples, which take an answer with a loop long to draw.
+on_large_samples = pytest.mark.same_calls("large samples of smote")
 
 
 def new_rows(check, X, n_new, k, draws):
@@ -41,12 +43,14 @@ def require_segments(points, X, k):
 
 
 @pytest.mark.weight(3)
+@on_large_samples
 def test_on_segments(check, rng):
     """Each new row lies on the segment from a row to one of its `k` nearest neighbours."""
     for sample in large_samples(check, rng):
         require_segments(*sample)
 
 
+@on_large_samples
 def test_no_copies(check, rng):
     """A row is never its own neighbour, so the new rows are not copies of old ones."""
     for traced, _ in traced_samples(check, rng):
@@ -55,6 +59,7 @@ def test_no_copies(check, rng):
 
 
 @pytest.mark.weight(2)
+@on_large_samples
 def test_even_choices(check, rng):
     """Every row, and each of its `k` nearest neighbours, is equally likely to be picked."""
     for traced, near in traced_samples(check, rng):
@@ -68,6 +73,7 @@ def test_even_choices(check, rng):
 
 
 @pytest.mark.weight(2)
+@on_large_samples
 def test_uniform_gap(check, rng):
     """The gap is drawn afresh for each new row, uniformly from 0 to 1."""
     for traced, near in traced_samples(check, rng):

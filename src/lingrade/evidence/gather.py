@@ -25,12 +25,12 @@ class Gatherer:
 
     def add_to(self, result: ExerciseResult, trial: Trial, usual: list[Call], answer: Answer, pasted: Answer) -> None:
         with np.errstate(all="ignore"):
-            result.behaviour = behaviour_of(self._name, trial.calls, self._oracle, str(trial.stopped))
+            result.behaviour = behaviour_of(self._name, trial.distinct_calls, self._oracle, str(trial.stopped))
             if trial.stopped:  # nobody should paste what hangs or kills their kernel
                 return
             with suppress(Stopped, GraderFault):
                 search = ExampleSearch(self._name, self._oracle, self._domain, answer, pasted)
-                result.example = search.find(trial.calls, usual, result.diagnosis)
+                result.example = search.find(trial.distinct_calls, usual, result.diagnosis)
                 result.sketch = sketch_of(self._oracle, self._picture_inputs, answer)
 
     @cached_property

@@ -93,11 +93,12 @@ def run_jobs(setup: Setup, jobs: Iterator[Task[Outcome]], size: int) -> Generato
                 if isinstance(message, UserError):
                     raise message
                 if not isinstance(message, GraderFault):
-                    if message != READY:
-                        yield message
                     job, tries = (again.popleft(), 2) if again else (next(jobs, None), 1)
                     if job:
-                        worker.give(job, tries)
+                        worker.give(job, tries)  # first, so that it works while its result is being stored
+                    if message != READY:
+                        yield message
+                    if job:
                         continue
                 elif worker.job is None:  # it could not even start, so another would fare no better
                     fault = message

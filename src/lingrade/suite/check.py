@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,13 +30,18 @@ class Trial:
     calls: list[Call] = field(default_factory=list)
     stopped: Stopped | None = None
     test: str = ""  # the one that is running
+    sharing: str | None = None  # its label in `same_calls`
+    _shared: dict[tuple[str, Case], Reply] = field(default_factory=dict)
     _answered: list[Call] = field(default_factory=list)  # by `passes`, which the test is about to ask again
 
+    @property
+    def distinct_calls(self) -> list[Call]:
+        """One that several tests share counts once."""
+        return list({(id(call.reply), call.exact): call for call in self.calls}.values())
+
     def call(self, case: Case, exact: bool, part: str | int | None = None) -> Any:
-        answered, self._answered = self._answered[:1], self._answered[1:]
         try:
-            is_repeat = answered and answered[0].case.arguments == case.arguments
-            reply = answered[0].reply if is_repeat else self.answer(case.arguments)
+            reply = self._reply_to(case)
         except Stopped as stopped:
             self.stopped = stopped
             raise Failed(f"Your function {stopped}.", hint=f"Your function {stopped}.") from None
@@ -58,6 +64,16 @@ class Trial:
             return False
         return True
 
+    def _reply_to(self, case: Case) -> Reply:
+        answered, self._answered = self._answered[:1], self._answered[1:]
+        if answered and answered[0].case.arguments == case.arguments:
+            return answered[0].reply
+        if self.sharing is None:
+            return self.answer(case.arguments)
+        if (self.sharing, case) not in self._shared:
+            self._shared[self.sharing, case] = self.answer(case.arguments)
+        return self._shared[self.sharing, case]
+
 
 class Check:
     """Calls the student's function on fresh copies of the arguments, and fails the test in plain words."""
@@ -77,7 +93,8 @@ class Check:
     def call(self, /, *args: Any, **kwargs: Any) -> Any:
         """The answer, for the test to judge. Fails unless it has the reference's type and shape."""
         with self._calling(args, kwargs, exact=False) as (actual, expected, label):
-            return conform(actual, expected, label)
+            # Or a test that changes the answer would change it for the others that share it.
+            return conform(deepcopy(actual) if self._trial.sharing else actual, expected, label)
 
     @contextmanager
     def _calling(self, args: tuple[Any, ...], kwargs: dict[str, Any], exact: bool) -> Iterator[tuple[Any, Any, str]]:

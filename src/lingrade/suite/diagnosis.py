@@ -23,7 +23,7 @@ def diagnose(trial: Trial, right_calls: Sequence[Call]) -> str | None:
                 trial.call(call.case, call.exact)
             if trial.stopped:
                 return None
-    oracle, calls = trial.oracle, trial.calls
+    oracle, calls = trial.oracle, trial.distinct_calls
     with np.errstate(all="ignore"):
         if any(is_telling(call.reply.value) for call in calls):
             for matches in (_behaves_like, _is_recognised):

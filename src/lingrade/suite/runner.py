@@ -108,7 +108,7 @@ class Suite:
         verdicts = []
         self._trial = trial
         for test in self._tests[exercise]:
-            trial.test = test.item.nodeid
+            trial.test, trial.sharing = test.item.nodeid, _sharing(test.item)
             failure = Failed("Not run, after the failure above.") if trial.stopped else self._try(exercise, test.item)
             verdicts.append(Verdict(test.title, test.weight, failure))
         return verdicts
@@ -187,13 +187,14 @@ class Suite:
 
     @pytest.fixture
     def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
-        """The same for every student and every run; different for every test and every course."""
-        seed = hmac.digest(self._secret.encode(), request.node.nodeid.encode(), "sha256")
+        """The same for every student and every run; different for every course, and for tests not marked alike."""
+        seed = hmac.digest(self._secret.encode(), (_sharing(request.node) or request.node.nodeid).encode(), "sha256")
         return np.random.default_rng(int.from_bytes(seed))
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "exercise(name): the function that this test grades")
         config.addinivalue_line("markers", "weight(share): its share of the exercise's points; 1 by default")
+        config.addinivalue_line("markers", "same_calls(label): such tests get one `rng`, and each call is made once")
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if not report.passed:
@@ -226,3 +227,12 @@ class Suite:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if session.exitstatus == pytest.ExitCode.TESTS_FAILED:  # those were students' failures
             session.exitstatus = pytest.ExitCode.OK
+
+
+def _sharing(item: pytest.Item) -> str | None:
+    match marker.args if (marker := item.get_closest_marker("same_calls")) else None:
+        case None:
+            return None
+        case (str(label),) if label:
+            return label
+    raise GraderFault(f'{item.nodeid} needs a label in pytest.mark.same_calls("...").')
