@@ -18,11 +18,11 @@ from classes import LINGRADE, TEMPLATE, distinct_class, gradebook_scores, run, s
 
 import lingrade
 from lingrade.config import Exam
+from lingrade.cores import usable_cores
 from lingrade.course import Course
 from lingrade.demo.sitting import made_up_sitting
 from lingrade.files import write_if_changed
 from lingrade.gradebook.register import register
-from lingrade.grading.pool import usable_cores
 from lingrade.master import Notebook
 from lingrade.roster import Student, save_roster
 

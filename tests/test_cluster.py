@@ -19,7 +19,6 @@ from quiz import sit, write_quiz
 
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.fingerprint import with_imports
 from lingrade.grading import cluster as dispatch
 from lingrade.grading.cluster_host import Parcel
 from lingrade.grading.job import Job, Setup
@@ -28,6 +27,7 @@ from lingrade.intake import read_submission
 from lingrade.master import read_handout
 from lingrade.result import Basis
 from lingrade.roster import Student, save_roster
+from lingrade.suite_files import with_imports
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 from lingrade.collect.matching import read_matches
 from lingrade.config import Exam
 from lingrade.course import CONFIG_FILE, Course
-from lingrade.exam.delivery import without_paper
 from lingrade.exam.record import read_proceedings, students_with_papers
+from lingrade.export.papers import without_paper
 from lingrade.feedback import Pages
 from lingrade.grades import Grade, read_grades
 from lingrade.grades.sittings import end_of_time

@@ -1,38 +1,13 @@
 """What the commands show, on standard error. Nothing printed here is ever read as markup."""
 
 import time
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from statistics import mean
-from typing import TYPE_CHECKING
 
-from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-from rich.table import Table
 
-from lingrade.result import Result
-from lingrade.text import count, printable, some, tally
-
-if TYPE_CHECKING:
-    from lingrade.grades import Grade
-    from lingrade.grading.regrade import Change
-
-_STATUS_TITLES = {
-    "passed": "Passed",
-    "wrong": "Wrong",
-    "error": "Error",
-    "timeout": "Timeout",
-    "forbidden": "Forbidden",
-    "not_attempted": "Blank",
-}
-
-_HEADLINES = {
-    "graded": ("Worth a look", "yellow"),
-    "unreadable": ("Unreadable", "yellow"),
-    "not_graded": ("NOT GRADED", "bold red"),
-}
+from lingrade.text import printable
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False)
 output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)  # for what a command was asked to show
@@ -62,86 +37,3 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     finally:
         if console.is_terminal:
             bar.stop()
-
-
-def show_results(name: str, results: Sequence[Result], fresh: int, seconds: float) -> None:
-    graded = [result for result in results if result.status == "graded"]
-    if graded:
-        console.print(_exercise_table(graded))
-    say(
-        f"{name}: {tally(Counter(result.status for result in results))}. "
-        f"{fresh} new or changed, {len(results) - fresh} unchanged; {seconds:.1f} s."
-    )
-    if gaps := sorted({gap for result in graded for gap in result.not_enforced}):
-        say(f"Students' code ran with limits on time and memory, but NOT prevented: {'; '.join(gaps)}.", "yellow")
-
-    by_cause = defaultdict(list)
-    for result in results:
-        for cause in result.flags if result.status == "graded" else result.notes[-1:]:
-            by_cause[result.status, cause].append(result.student)
-    for (status, cause), students in sorted(by_cause.items()):
-        title, style = _HEADLINES[status]
-        say(f"{title} ({some(students)}): {cause}", style)
-
-
-def show_changes(changes: Sequence["Change"], in_full: bool) -> None:
-    for change in changes if in_full else ():
-        after = "no score" if change.after is None else f"{change.after:g}"
-        say(f"{change.student}: code {change.before:g} -> {after}{', for a new file' * change.new_file}", "bold")
-        for reason in change.reasons:
-            console.print(f"  {printable(reason)}", soft_wrap=True)
-    regraded = [
-        (each.student, each.after - each.before) for each in changes if each.after is not None and not each.new_file
-    ]
-    if higher := [student for student, step in regraded if step > 0]:
-        say(f"Higher for the same file ({len(higher)}): {some(higher)}.")
-    if lower := [student for student, step in regraded if step < 0]:
-        say(f"LOWER for the same file ({len(lower)}): {some(lower)}. --never-lower keeps earlier scores.", "yellow")
-
-
-def show_grades(name: str, grades: Collection["Grade"]) -> None:
-    statuses = Counter[str](grade.status for grade in grades)
-    say(f"{name}: {tally(statuses) or 'no students yet'}.")
-    if statuses["pending"]:
-        say("Pending means that a person has yet to give a mark.")
-    if number := statuses["not_graded"]:
-        say(f"NOT GRADED, or changed since: {count(number, 'submission')}. Run `lingrade grade {name}`.", "bold red")
-    if flagged := [grade.student for grade in grades if grade.is_flagged]:
-        say(f"Flagged when graded, as `lingrade history {name} STUDENT` explains: {some(flagged)}.", "yellow")
-    show_cautions(name, grades)
-
-
-def show_cautions(name: str, grades: Collection["Grade"]) -> None:
-    by_caution = defaultdict(list)
-    for grade in grades:
-        for caution in grade.cautions:
-            by_caution[caution].append(grade.student)
-    for caution, students in by_caution.items():
-        say(f"{name} ({some(students)}): {caution}", "yellow")
-
-
-def show_findings(name: str, facts: Sequence[str], problems: Sequence[str]) -> None:
-    for fact in facts:
-        say(f"{name}: {fact}")
-    for problem in problems:
-        say(f"{name}: PROBLEM: {problem}", "red")
-    say(f"{name}: {count(len(problems), 'problem')}." if problems else f"{name}: everything holds.", "bold")
-
-
-def _exercise_table(graded: Sequence[Result]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column("Exercise", no_wrap=True)
-    for title in ("Mean", *_STATUS_TITLES.values()):
-        table.add_column(title, justify="right", no_wrap=True)
-    for name, first in graded[0].exercises.items():
-        exercises = [result.exercises[name] for result in graded]
-        statuses = Counter[str](exercise.status for exercise in exercises)
-        average = f"{mean(exercise.score for exercise in exercises):.1f}/{first.max_score:g}"
-        table.add_row(name, average, *(str(statuses[status] or "") for status in _STATUS_TITLES))
-    possible = sum(exercise.max_score for exercise in graded[0].exercises.values())
-    table.add_row(
-        "In all" if graded[0].paper else "All code",
-        f"{mean(result.score for result in graded):.1f}/{possible:g}",
-        style="bold",
-    )
-    return table

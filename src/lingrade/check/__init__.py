@@ -11,13 +11,14 @@ from lingrade.check.mutants import Mutant, ReferenceSource
 from lingrade.check.papers import exam_file_problems, made_up_papers, summarise_papers
 from lingrade.check.probes import Batch, Probe, Report, TrivialAnswers
 from lingrade.config import Exam
+from lingrade.cores import usable_cores
 from lingrade.course import Course
 from lingrade.draft import Draft
 from lingrade.errors import UserError
 from lingrade.exam.bank import as_assignment, read_bank
 from lingrade.exam.notebooks import as_bytes, bank_notebook
 from lingrade.grading.job import Setup, Task
-from lingrade.grading.pool import run_jobs, usable_cores
+from lingrade.grading.pool import run_jobs
 from lingrade.intake import Cell, read_cells
 from lingrade.master import read_handout
 from lingrade.suite.aids import declared_aids

@@ -69,7 +69,8 @@ def check(
     if not names:
         raise UserError(f"There is no exercise {exercise!r} in {name or 'this course'}.")
     from lingrade.check import check
-    from lingrade.terminal import progress_bar, show_findings
+    from lingrade.cli.show import show_findings
+    from lingrade.terminal import progress_bar
 
     holds = True
     for each in names:

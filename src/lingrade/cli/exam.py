@@ -60,8 +60,8 @@ def deliver(
 ) -> None:
     """Write a folder for a web host with each student's paper at a secret address, and a table for a mail merge."""
     opened = open_course(context, course)
-    from lingrade.exam import delivery
     from lingrade.exam.bank import exam_of
+    from lingrade.export import papers as delivery
     from lingrade.terminal import say
 
     done = delivery.deliver(opened, name, url)
@@ -85,7 +85,7 @@ def starts(
 ) -> None:
     """Record when each student began an exam, so that their time can be checked."""
     opened = open_course(context, course)
-    from lingrade.exam.starts import record_starts
+    from lingrade.collect.starts import record_starts
     from lingrade.terminal import say
 
     done = record_starts(opened, name, file)

@@ -78,9 +78,10 @@ def export(
 
 
 def run_export(course: "Course", name: str | None, output: Path | None, as_workbook: bool = False) -> None:
+    from lingrade.cli.show import show_grades
     from lingrade.export.summary import as_csv, summarise
     from lingrade.grades.term import under_way
-    from lingrade.terminal import say, show_grades
+    from lingrade.terminal import say
 
     if not as_workbook and output and output.is_file() and output.suffix.lower() != ".csv":
         raise UserError(f"{output} exists and is not a .csv file, so it was not overwritten.")
@@ -111,8 +112,9 @@ def _export_to_lms(
     zero_missing: bool,
     scale: bool,
 ) -> None:
+    from lingrade.cli.show import show_grades
     from lingrade.export.lms import SYSTEMS, ImportFile, read_sheet
-    from lingrade.terminal import say, show_grades
+    from lingrade.terminal import say
 
     title = course.assignment(name).title
     sheet = path and read_sheet(path, lms, name, title, column)

@@ -22,9 +22,10 @@ def feedback(
 
 
 def run_feedback(course: "Course", name: str, release: bool = False) -> None:
+    from lingrade.cli.show import show_grades
     from lingrade.exchange import copy_receipts, find_exchange, release_pages
     from lingrade.feedback import write_feedback
-    from lingrade.terminal import say, show_grades
+    from lingrade.terminal import say
 
     exchange = find_exchange(course) if release else None
     written = write_feedback(course, name)

@@ -59,8 +59,9 @@ def run_grade(
     never_lower: bool | None = None,
     scheduler: str | None = None,
 ) -> None:
+    from lingrade.cli.show import show_changes, show_results
     from lingrade.grading.run import grade
-    from lingrade.terminal import progress_bar, say, show_changes, show_results
+    from lingrade.terminal import progress_bar, say
 
     start = time.monotonic()
     try:

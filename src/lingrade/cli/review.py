@@ -21,8 +21,9 @@ def history(context: typer.Context, name: Name, student: StudentId, course: Cour
 def status(context: typer.Context, name: AnyName = None, course: CourseFolder = None) -> None:
     """Show where each assignment stands, and what to do next."""
     opened = open_course(context, course)
+    from lingrade.cli.show import show_cautions
     from lingrade.status import status_of
-    from lingrade.terminal import output, show_cautions
+    from lingrade.terminal import output
 
     statuses = [status_of(opened, each) for each in opened.names(name)]
     for each in statuses:

@@ -16,10 +16,10 @@ from lingrade.errors import UserError
 from lingrade.exam.bank import Bank, Entry, exam_of
 from lingrade.exam.record import Paper, Question
 from lingrade.exam.scoring import SELECT_ALL_RULE, numbers_text
-from lingrade.fingerprint import suite_digest
 from lingrade.suite.by_hand import Numbers, Problem, declared_draws
 from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
+from lingrade.suite_files import suite_digest
 from lingrade.text import count, lettered
 
 _MOST_DRAWS = 2000

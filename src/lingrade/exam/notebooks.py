@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from lingrade import intake
 from lingrade.config import Exam
 from lingrade.exam.bank import Bank
 from lingrade.exam.record import Paper, Question
@@ -14,6 +15,7 @@ Cell = dict[str, Any]
 Notebook = dict[str, Any]
 
 WRITTEN_PLACEHOLDER = "YOUR ANSWER HERE"
+_HEADING = re.compile(r"## Question \d+ \(")
 
 
 def variable(name: str, slot: str) -> str:
@@ -23,6 +25,16 @@ def variable(name: str, slot: str) -> str:
 
 def heading(number: int, points: float) -> str:
     return f"## Question {number} ({count(points, 'point')})"
+
+
+def questions_in(cells: Sequence[intake.Cell]) -> list[str]:
+    return [" ".join(cell.source.split()) for cell in cells if _HEADING.match(cell.source)]
+
+
+def questions_found(paper: Paper, cells: Sequence[intake.Cell]) -> int:
+    """How many of the paper's statements a notebook holds."""
+    text = " ".join(questions_in(cells))
+    return sum(" ".join(question.statement.split()) in text for question in paper.questions.values())
 
 
 def answer_source(name: str, slot: str, question: Question, answer: str | None) -> str:

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from lingrade.cores import usable_cores
 from lingrade.course import Course
 
 Request = tuple[str, int, str]  # the exercise, and its sketch's input and answer
@@ -41,7 +42,6 @@ class Drawing:
 def draw_all(course: Course, name: str, requests: Collection[Request]) -> dict[Request, Drawing]:
     if not requests:
         return {}
-    from lingrade.grading.pool import usable_cores
     from lingrade.sandbox.launch import ONE_THREAD
 
     os.environ.update(ONE_THREAD)

@@ -12,7 +12,7 @@ from lingrade.config import Exam
 from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import UserError
 from lingrade.files import write_if_changed
-from lingrade.fingerprint import NOT_FOR_GRADING, imported, suite_files, with_imports
+from lingrade.fingerprint import NOT_FOR_GRADING
 from lingrade.gradescope import Visibility
 from lingrade.gradescope.pruning import prune_reference
 from lingrade.gradescope.requirements import requirements_txt
@@ -20,6 +20,7 @@ from lingrade.intake import read_cells
 from lingrade.master import read_handout, read_master
 from lingrade.notebook.program import Program
 from lingrade.reveal import level_of
+from lingrade.suite_files import imported, suite_files, with_imports
 
 _HERE = Path(__file__).resolve().parent
 _ENGINE_ROOT = _HERE.parents[1]

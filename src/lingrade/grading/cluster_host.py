@@ -20,9 +20,10 @@ from typing import Any, BinaryIO, NoReturn, Self
 from lingrade.config import Assignment, Config
 from lingrade.course import Course
 from lingrade.errors import GraderFault, UserError
-from lingrade.fingerprint import NOT_FOR_GRADING, suite_files
+from lingrade.fingerprint import NOT_FOR_GRADING
 from lingrade.grading.job import Setup
 from lingrade.grading.pool import run_jobs
+from lingrade.suite_files import suite_files
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,21 @@
 """Pairing each submission with the paper that its student was dealt."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lingrade.course import Course
 from lingrade.exam.bank import as_assignment, exam_of, read_bank
-from lingrade.exam.notebooks import as_bytes, bank_notebook
+from lingrade.exam.notebooks import as_bytes, bank_notebook, questions_found, questions_in
 from lingrade.exam.record import Paper, paper_file, read_papers
-from lingrade.fingerprint import suite_digest
 from lingrade.grading.job import Job, Setup
-from lingrade.intake import Cell, Submission, read_cells
+from lingrade.intake import Submission, read_cells
 from lingrade.result import Basis, PaperUsed, Result
+from lingrade.suite_files import suite_digest
 from lingrade.text import code_list
 
 if TYPE_CHECKING:
     from lingrade.grading.exam_marking import ExamJob
 
-_QUESTION = re.compile(r"## Question \d+ \(")
 _FOREIGN = "The questions in this file are not those of the paper that was built for this student."
 
 
@@ -53,10 +50,7 @@ class ExamJobs:
         if number < len(papers) and isinstance(job := Job.of(replace(submission, handout=path), basis), Result):
             return job
         # One or two statements may have been typed into, or cut off with the file's end.
-        foreign = (
-            sum(bool(_QUESTION.match(cell.source)) for cell in job.cells) - found[number - 1]
-            > len(self._exam.slots) / 4
-        )
+        foreign = len(questions_in(job.cells)) - found[number - 1] > len(self._exam.slots) / 4
         names = {slot: question.name for slot, question in paper.questions.items()}
         used = PaperUsed(number=number, sitting=paper.sitting, questions=names, foreign=foreign)
         job = replace(job, flags=(*job.flags, _FOREIGN)) if foreign else job
@@ -80,9 +74,3 @@ class ExamJobs:
                     "tests may be for another question. Restore the text; a new version needs a new name."
                 )
         return None
-
-
-def questions_found(paper: Paper, cells: Sequence[Cell]) -> int:
-    """How many of the paper's statements a notebook holds."""
-    text = " ".join(" ".join(cell.source.split()) for cell in cells if _QUESTION.match(cell.source))
-    return sum(" ".join(question.statement.split()) in text for question in paper.questions.values())

@@ -24,10 +24,6 @@ _SPARE_CPU_SECONDS = 30
 _MOST_SILENT_SECONDS = 3600
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class _Worker:
     def __init__(self, setup: Setup) -> None:
         # Spawned, not forked: a worker starts from nothing on every system.

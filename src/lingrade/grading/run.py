@@ -9,12 +9,13 @@ from pathlib import Path
 
 from lingrade import gradebook
 from lingrade.config import Exam
+from lingrade.cores import usable_cores
 from lingrade.course import Course
 from lingrade.fingerprint import course_digest, course_parts, engine_digest
 from lingrade.gradebook.students import update_students
 from lingrade.grading.exam_jobs import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
-from lingrade.grading.pool import run_jobs, usable_cores
+from lingrade.grading.pool import run_jobs
 from lingrade.grading.regrade import Change, Regrade
 from lingrade.history import remember_version
 from lingrade.intake import Submission, read_submission, submission_folders

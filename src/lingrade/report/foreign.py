@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lingrade.course import Course
+from lingrade.exam.notebooks import questions_found
 from lingrade.exam.record import Paper, read_papers
 from lingrade.grades import Grade
-from lingrade.grading.exam_jobs import questions_found
 from lingrade.intake import Unreadable, read_submission
 
 _LEAST_FOUND = 0.75  # of a paper's questions; two papers share a third or so by chance
