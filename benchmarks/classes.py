@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from lingrade.course import Course
 from lingrade.demo.classroom import made_up_class
@@ -33,10 +34,14 @@ def distinct_class(name: str, size: int, with_story: bool = True) -> Iterator[tu
     # No accidents: nbgrader waits 30 s for every cell that hangs, which would flatter us.
     for student, draft in made_up_class(TEMPLATE, name, size, accidents=False):
         for cell in draft.answer_cells.values():
-            # No two answers are the same text, so that no cache can help.
-            cell["source"] = "".join(cell["source"]).replace(":\n", f":  # {student}\n", 1)
+            make_distinct(cell, student)
         cells = [cell for cell in draft.notebook["cells"] if with_story or nbgrader_marks(cell)]
         yield student, draft.notebook | {"cells": cells}
+
+
+def make_distinct(cell: dict[str, Any], student: str) -> None:
+    """No two answers are the same text, so that no cache can help."""
+    cell["source"] = "".join(cell["source"]).replace(":\n", f":  # {student}\n", 1)
 
 
 def strict_course(folder: Path) -> Course:

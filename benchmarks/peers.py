@@ -8,6 +8,11 @@ from typing import Any
 
 from classes import TEMPLATE, Command, gradebook_scores, run, side_by_side, verify
 
+from lingrade.config import Exam
+from lingrade.course import Course
+from lingrade.exam.bank import as_assignment, read_bank
+from lingrade.exam.notebooks import variable
+from lingrade.exam.record import Paper, read_papers
 from lingrade.files import write_if_changed
 from lingrade.master import Notebook, nbgrader_marks
 from lingrade.sandbox import codec
@@ -45,7 +50,13 @@ def hidden_calls(name: str) -> dict[str, bytes]:
                 for call in {id(call.reply): call for call in suite.rehearsal(exercise)}.values()  # shared ones once
             ]
 
-    with_suite(TEMPLATE, name, "the benchmark's secret", rehearse)
+    is_exam = isinstance(TEMPLATE.assignment(name), Exam)
+    with_suite(
+        as_assignment(TEMPLATE, name, read_bank(TEMPLATE, name)) if is_exam else TEMPLATE,
+        name,
+        "the benchmark's secret",
+        rehearse,
+    )
     return {exercise: pickle.dumps(each) for exercise, each in calls.items()}
 
 
@@ -57,21 +68,65 @@ def nbgrader(folder: Path, name: str, calls: dict[str, bytes], shares: Shares) -
         master = json.loads((path := course / "source" / name / f"{name}.ipynb").read_bytes())
         for cell in master["cells"]:
             if (exercise := nbgrader_marks(cell).get("grade_id")) in calls:
-                # nbgrader gives nothing for a cell that warns.
-                test = "import warnings\nwarnings.simplefilter('ignore')\n" + _TEST.format(
-                    name=exercise, function=exercise
-                )
-                cell["source"] = f"### BEGIN HIDDEN TESTS\n{test}### END HIDDEN TESTS"
+                cell["source"] = _hidden(_TEST.format(name=exercise, function=exercise))
                 path.with_name(f"{exercise}.pickle").write_bytes(calls[exercise])
         path.write_text(json.dumps(master))
         for student, notebook in share.items():
             write_if_changed(course / "submitted" / student / name / f"{name}.ipynb", json.dumps(notebook).encode())
-    side_by_side({course: [(*NBGRADER, "generate_assignment", name, "--force")] for course in courses})
-    autograde: dict[Path, list[Command]] = {course: [(*NBGRADER, "autograde", name)] for course in courses}
-    seconds = side_by_side(autograde)
+    timings = _autograde(courses, name)
     for course, share in zip(courses, shares, strict=True):
         verify(name, gradebook_scores(course), list(share))
-    return seconds, min(side_by_side(autograde))  # the second time, it finds nothing to do
+    return timings
+
+
+def nbgrader_on_papers(
+    folder: Path, ours: Course, name: str, calls: dict[str, bytes], shares: Shares
+) -> tuple[list[float], float]:
+    """It cannot give each student other questions, so one student hands in all of a share's papers."""
+    courses = [folder / str(core) for core in range(len(shares))]
+    for course, share in zip(courses, shares, strict=True):
+        for exercise, content in calls.items():
+            write_if_changed(course / "source" / name / f"{exercise}.pickle", content)
+        for student, notebook in share.items():
+            tested = json.dumps(_with_tests(name, notebook, read_papers(ours, name, student)[0])).encode()
+            for stage in ("source", "submitted/all"):
+                write_if_changed(course / stage / name / f"{student}.ipynb", tested)
+    timings = _autograde(courses, name)
+    our_scores = gradebook_scores(ours.root)
+    for course, share in zip(courses, shares, strict=True):
+        # It gives no partial credit.
+        if not 0.7 < (ratio := gradebook_scores(course)["all"] / sum(our_scores[each] for each in share)) < 1.3:
+            sys.exit(f"nbgrader gave {ratio:.0%} of our points for {name}.")
+    return timings
+
+
+def _with_tests(name: str, notebook: Notebook, paper: Paper) -> Notebook:
+    cells = []
+    for cell in notebook["cells"]:
+        marks = nbgrader_marks(cell)
+        if not (question := paper.questions.get(marks.get("grade_id", ""))) or question.kind == "written":
+            cells.append(cell)
+            continue
+        slot = marks["grade_id"]
+        test = f"import numpy\nnumpy.testing.assert_equal({variable(name, slot)}, ({question.key}))\n"
+        if question.kind in {"code", "bug"}:
+            test = _TEST.format(name=question.name, function=question.name)
+        of_answer = {key: value for key, value in marks.items() if key != "points"} | {"grade": False}
+        of_test = marks | {"grade_id": f"test-{slot}", "solution": False, "locked": True}
+        cells.append(cell | {"metadata": {"nbgrader": of_answer}})
+        cells.append(cell | {"id": f"test-{slot}", "metadata": {"nbgrader": of_test}, "source": _hidden(test)})
+    return notebook | {"cells": cells}
+
+
+def _hidden(test: str) -> str:
+    # nbgrader gives nothing for a cell that warns.
+    return f"### BEGIN HIDDEN TESTS\nimport warnings\nwarnings.simplefilter('ignore')\n{test}### END HIDDEN TESTS"
+
+
+def _autograde(courses: list[Path], name: str) -> tuple[list[float], float]:
+    side_by_side({course: [(*NBGRADER, "generate_assignment", name, "--force")] for course in courses})
+    autograde: dict[Path, list[Command]] = {course: [(*NBGRADER, "autograde", name)] for course in courses}
+    return side_by_side(autograde), min(side_by_side(autograde))  # the second time, it finds nothing to do
 
 
 def otter(program: Path, folder: Path, name: str, calls: dict[str, bytes], shares: Shares) -> list[float]:
@@ -92,7 +147,10 @@ def otter(program: Path, folder: Path, name: str, calls: dict[str, bytes], share
             command = (program, "run", "-a", folder / "autograder.zip", "-o", path.parent, path)
             work.setdefault(folder / str(core), []).append(command)
         (folder / str(core)).mkdir()
-    seconds = side_by_side(work)
+    try:
+        seconds = side_by_side(work)
+    except SystemExit:  # two of its processes can pick the same port
+        seconds = side_by_side(work)
     results = {path.parent.name: json.loads(path.read_bytes()) for path in folder.glob("*/results.json")}
     scores = {student: sum(test.get("score", 0) for test in each["tests"]) for student, each in results.items()}
     verify(name, scores, [student for share in shares for student in share])

@@ -1,4 +1,4 @@
-"""Time and memory of each command, for a small class and a large one, in one run.
+"""Time and memory of each command, for classes of several sizes, in one run.
 
 docs/speed.md gives the method and the figures. Run it on an otherwise idle machine.
 """
@@ -77,17 +77,20 @@ def measure(folder: Path, size: int, plots_mb: int) -> dict[str, Cost]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs=2, default=(300, 3000), help="of the two classes")
+    parser.add_argument("--sizes", type=int, nargs="+", default=(300, 1000, 3000), help="of the classes")
     parser.add_argument("--plots-mb", type=int, default=0, help="of saved plots, in every tenth notebook")
     options = parser.parse_args()
-    small, large = options.sizes
+    small, large = min(options.sizes), max(options.sizes)
     compileall.compile_dir(Path(lingrade.__file__).parent, quiet=1)
-    with tempfile.TemporaryDirectory() as folder:
-        few, many = (measure(Path(folder, str(size)), size, options.plots_mb) for size in (small, large))
-    print(f"{'':<26}{f'{small}: s':>10}{'MB':>6}{f'{large}: s':>10}{'MB':>6}  time per student, large over small")
+    costs = {}
+    for size in options.sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            costs[size] = measure(Path(folder), size, options.plots_mb)
+    heads = "".join(f"{f'{size}: s':>10}{'MB':>6}" for size in costs)
+    print(f"{'':<26}{heads}  time per student, largest over smallest")
     for title in STAGES:
-        growth = many[title].seconds / large / (few[title].seconds / small)
-        figures = "".join(f"{cost.seconds:>10.1f}{cost.megabytes:>6.0f}" for cost in (few[title], many[title]))
+        growth = costs[large][title].seconds / large / (costs[small][title].seconds / small)
+        figures = "".join(f"{each[title].seconds:>10.1f}{each[title].megabytes:>6.0f}" for each in costs.values())
         print(f"{title:<26}{figures}{growth:>8.2f}")
     print(f"--help: {run(Path(), *[(*LINGRADE, '--help')] * 5) / 5:.2f} s")
 

@@ -13,8 +13,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import bare
 import peers
-from classes import LINGRADE, TEMPLATE, distinct_class, gradebook_scores, run, strict_course, verify
+from classes import LINGRADE, TEMPLATE, distinct_class, gradebook_scores, make_distinct, run, strict_course, verify
 
 import lingrade
 from lingrade.config import Exam
@@ -23,61 +24,90 @@ from lingrade.course import Course
 from lingrade.demo.sitting import made_up_sitting
 from lingrade.files import write_if_changed
 from lingrade.gradebook.register import register
-from lingrade.master import Notebook
+from lingrade.master import Notebook, nbgrader_marks
 from lingrade.roster import Student, save_roster
+from lingrade.suite.catalogue import load_catalogue
+
+OTTER_SAMPLE = 3  # for each core
+IMPORTS_SKLEARN = {"cell_type": "code", "id": "own", "metadata": {}, "source": "import sklearn.metrics", "outputs": []}
 
 
-def grade(course: Course, name: str, submissions: dict[str, bytes]) -> float:
-    for student, content in submissions.items():
-        write_if_changed(course.student_folder("submitted", student, name) / f"{name}.ipynb", content)
+def grade(course: Course, name: str, notebooks: dict[str, Notebook]) -> float:
+    for student, notebook in notebooks.items():
+        path = course.student_folder("submitted", student, name) / f"{name}.ipynb"
+        write_if_changed(path, json.dumps(notebook).encode())
     seconds = run(course.root, (*LINGRADE, "grade", name))
-    verify(name, gradebook_scores(course.root), list(submissions))
+    verify(name, gradebook_scores(course.root), list(notebooks))
     return seconds
 
 
 def our_seconds(folder: Path, name: str, notebooks: dict[str, Notebook]) -> float:
     course = strict_course(folder)
     register(course, name)  # as `lingrade build` has, before anything is handed out
-    return grade(course, name, {student: json.dumps(notebook).encode() for student, notebook in notebooks.items()})
+    return grade(course, name, notebooks)
 
 
-def homework(folder: Path, name: str, with_story: bool, calls: dict[str, bytes], options: argparse.Namespace) -> str:
-    notebooks, cores = dict(distinct_class(name, options.size, with_story)), usable_cores()
-    ours = options.size / our_seconds(folder / "lingrade", name, notebooks)
-    sampled = random.Random(0).sample(list(notebooks), options.sample * cores)
-    shares = [{student: notebooks[student] for student in sampled[core::cores]} for core in range(cores)]
-
-    # As over the whole class: each core at its own pace, with one start-up.
-    seconds, start_up = peers.nbgrader(folder / "nbgrader", name, calls, shares)
-    rates = [options.size / (start_up + options.size / sum(options.sample / (each - start_up) for each in seconds))]
-    if options.otter:
-        rates.append(sum(options.sample / s for s in peers.otter(options.otter, folder / "otter", name, calls, shares)))
-    return f"{ours:>10.1f}" + "".join(f"{rate:>10.2f}{ours / rate:>7.0f}" for rate in rates)
+def sampled(notebooks: dict[str, Notebook], for_each_core: int) -> peers.Shares:
+    cores = usable_cores()
+    students = random.Random(0).sample(list(notebooks), for_each_core * cores)
+    return [{student: notebooks[student] for student in students[core::cores]} for core in range(cores)]
 
 
-def exam(folder: Path, name: str, size: int) -> str:
-    """Neither peer can give each student other questions."""
-    course, students = strict_course(folder), [f"made-up-{number}" for number in range(size)]
+def class_rate(seconds: list[float], start_up: float, options: argparse.Namespace) -> float:
+    """nbgrader's, as over the whole class: each core at its own pace, with one start-up."""
+    return float(options.size / (start_up + options.size / sum(options.sample / (each - start_up) for each in seconds)))
+
+
+def row(title: str, ours: float, *others: float) -> None:
+    print(f"{title:<28}{ours:>10.1f}" + "".join(f"{rate:>10.2f}{ours / rate:>7.1f}" for rate in others), flush=True)
+
+
+def homework(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> None:
+    for title, with_story in (("without story", False), ("as released", True)):
+        notebooks, here = dict(distinct_class(name, options.size, with_story)), folder / title
+        ours, shares = (
+            options.size / our_seconds(here / "lingrade", name, notebooks),
+            sampled(notebooks, options.sample),
+        )
+        rates = [class_rate(*peers.nbgrader(here / "nbgrader", name, calls, shares), options)]
+        if options.otter:
+            seconds = peers.otter(options.otter, here / "otter", name, calls, sampled(notebooks, OTTER_SAMPLE))
+            rates.append(sum(OTTER_SAMPLE / each for each in seconds))
+        row(f"{name}, {title}", ours, *rates)
+
+    # The peers import it anyway, for the story, so their figures stand.
+    importing = {student: each | {"cells": [*each["cells"], IMPORTS_SKLEARN]} for student, each in notebooks.items()}
+    row(f"{name}, importing sklearn", options.size / our_seconds(folder / "importing", name, importing), *rates)
+    row(f"{name}, the answers alone", options.size / bare.seconds(name, notebooks, calls), *rates)
+
+
+def exam(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> None:
+    course, students = strict_course(folder / "lingrade"), [f"made-up-{number}" for number in range(options.size)]
     save_roster(course, [Student(id=student) for student in students])
-    run(folder, (*LINGRADE, "build", name))
+    run(course.root, (*LINGRADE, "build", name))
     register(course, name)
-    return f"{size / grade(course, name, dict(made_up_sitting(course, name, students, cheats=False))):>10.1f}"
+    load_catalogue(TEMPLATE.root, name)  # or it would be imported from a course that is soon gone
+    notebooks = {student: json.loads(each) for student, each in made_up_sitting(course, name, students, cheats=False)}
+    for student, notebook in notebooks.items():
+        for cell in filter(nbgrader_marks, notebook["cells"]):
+            make_distinct(cell, student)
+    ours = options.size / grade(course, name, notebooks)
+    timings = peers.nbgrader_on_papers(folder / "nbgrader", course, name, calls, sampled(notebooks, options.sample))
+    row(name, ours, class_rate(*timings, options))
 
 
-def cold_start(folder: Path, name: str, calls: dict[str, bytes]) -> str:
+def cold_start(folder: Path, name: str, calls: dict[str, bytes]) -> None:
     one = dict(distinct_class(name, 1))
-    ours, ((theirs,), _) = (
-        our_seconds(folder / "lingrade", name, one),
-        peers.nbgrader(folder / "nb", name, calls, [one]),
-    )
-    return f"One submission of {name} from a cold start: {ours:.1f} s, which is {ours / theirs:.0%} of nbgrader's time."
+    ours = our_seconds(folder / "lingrade", name, one)
+    (theirs,), _ = peers.nbgrader(folder / "nbgrader", name, calls, [one])
+    print(f"{name}, one from a cold start: {ours:.1f} s, which is {ours / theirs:.0%} of nbgrader's time", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=[*TEMPLATE.config.assignments], help="assignments; all by default")
     parser.add_argument("--size", type=int, default=300, help="submissions in the class")
-    parser.add_argument("--sample", type=int, default=3, help="of them, how many each process of a peer grades")
+    parser.add_argument("--sample", type=int, default=6, help="of them, how many each process of nbgrader grades")
     parser.add_argument("--otter", type=Path, default=shutil.which("otter"), help="the program, if not on the PATH")
     options = parser.parse_args()
     compileall.compile_dir(Path(lingrade.__file__).parent, quiet=1)  # pip has done so for everything else
@@ -85,24 +115,15 @@ def main() -> None:
     print(
         f"{usable_cores()} cores, {platform.machine()}, Python {platform.python_version()}; {options.size} in a class"
     )
-    print(
-        f"{'Per second':<22}{'lingrade':>10}{'nbgrader':>10}{'ratio':>7}"
-        + f"{'otter':>10}{'ratio':>7}" * bool(options.otter)
-    )
+    print(f"{'Per second':<28}  lingrade  nbgrader  ratio" + "     otter  ratio" * bool(options.otter))
     for name in options.names:
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            calls = pool.apply(peers.hidden_calls, [name])
         with tempfile.TemporaryDirectory() as folder:
-            if isinstance(TEMPLATE.assignment(name), Exam):
-                print(f"{name:<22}{exam(Path(folder), name, options.size)}", flush=True)
-                continue
-            with multiprocessing.get_context("spawn").Pool(1) as pool:
-                calls = pool.apply(peers.hidden_calls, [name])
-            for title, with_story in (("as released", True), ("without story", False)):
-                print(
-                    f"{f'{name}, {title}':<22}{homework(Path(folder, title), name, with_story, calls, options)}",
-                    flush=True,
-                )
-            if name == options.names[0]:
-                print(cold_start(Path(folder, "cold"), name, calls), flush=True)
+            is_exam = isinstance(TEMPLATE.assignment(name), Exam)
+            (exam if is_exam else homework)(Path(folder), name, calls, options)
+            if not is_exam:
+                cold_start(Path(folder, "cold"), name, calls)
 
 
 if __name__ == "__main__":

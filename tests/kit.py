@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
@@ -25,6 +26,16 @@ ENVIRONMENT = {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     "LINGRADE_OFFLINE": "1",
 }
+_LOG_JUDGING = """
+from lingrade.suite.runner import Suite
+
+def logged(suite, exercise, trial, run=Suite.run):
+    with open({log!r}, "a") as log:
+        print(exercise, file=log)
+    return run(suite, exercise, trial)
+
+Suite.run = logged
+"""
 _MARK = """
     UPDATE grade SET manual_score = ?, needs_manual_grade = 0
     WHERE cell_id IN (SELECT id FROM base_cell WHERE name = ?) AND notebook_id IN (
@@ -95,6 +106,19 @@ class Class:
         with open(self.root / "grading_config.py", "a") as config:
             config.write('\nCONFIG = CONFIG.model_copy(update={"preload": ()})\n')
         return self
+
+    def log_judging(self):
+        """Returns a function that says which exercises' tests one worker has run for students since it last asked."""
+        log = self.root.parent / "judged.txt"
+        with open(self.root / "autograder/conftest.py", "a") as conftest:
+            conftest.write(_LOG_JUDGING.format(log=str(log)))
+
+        def judged():
+            runs = Counter(log.read_text().split() if log.exists() else [])
+            log.write_text("")
+            return {name for name, times in runs.items() if times > 1}  # once is for the reference
+
+        return judged
 
     def page(self, student):
         return self.root / "feedback" / student / "hw1" / "hw1.html"

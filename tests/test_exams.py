@@ -192,6 +192,29 @@ def test_editing_the_pools_never_changes_what_a_student_is_graded_against(sat):
     assert "may be for another question" in grade(sat, "--force", code=1)["key"]["notes"][0]
 
 
+def test_after_one_questions_tests_change_only_it_runs_again(course):
+    judged, dealt = course.log_judging(), paper_of(course, "slips").questions
+    name, other = dealt["q1"].name, dealt["q2"].name
+    extra = course.root / "autograder/quiz/test_extra.py"
+    extra.write_text(
+        f'import pytest\n@pytest.mark.exercise("{name}")\ndef test_more(check):\n    "More."\n'
+        "    check.matches_reference(2.5)\n"
+    )
+    sit(course, "slips", {"q1": dealt["q1"].key.replace("return", "x = abs(x)\n    return")})
+    before = scores(grade(course, "--workers", "1")["slips"])
+    assert judged() == {name, other}
+
+    extra.write_text(extra.read_text().replace("2.5", "-2.5"))
+    after = grade(course, "--workers", "1")
+    assert judged() == {name}
+    assert (before[0], scores(after["slips"])) == (2.67, [1.33, *before[1:]])
+    assert after == grade(course, "--force")
+
+    course.edit("grading_config.py", 'kind="bug", points=3', 'kind="bug", points=5')
+    course.run("build", "quiz")
+    assert scores(grade(course)["slips"])[1] == 5
+
+
 def test_a_wrong_key_is_mended_by_building_again(sat):
     sat.edit("autograder/quiz/test_quiz.py", "a / (a + b), decimals", "b / (a + b), decimals")
     sat.edit("autograder/quiz/test_quiz.py", 'share.": b /', 'share.": a /')

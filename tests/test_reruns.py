@@ -7,7 +7,6 @@ import sqlite3
 import subprocess
 import sys
 import time
-from collections import Counter
 
 import psutil
 import pytest
@@ -154,22 +153,33 @@ def test_two_runs_at_once_share_the_work(course):
         assert database.execute("SELECT SUM(auto_score) FROM grade").fetchone() == (6 * 20,)
 
 
+def test_results_do_not_depend_on_whether_a_notebook_needs_the_preloaded_libraries(new_class):
+    course = new_class()
+    for student, draft in list(made_up_class(TEMPLATE, "hw1", 30, accidents=False))[8::3]:
+        course.submit(student, draft)
+        course.submit(f"{student}-with", draft.add_cell("import sklearn"))
+    probe = "import sys\nraise ValueError('sklearn.linear_model' in sys.modules)"
+    course.submit("probe", solved().begin_with("r_squared", probe))
+    course.submit("probe-with", solved().begin_with("r_squared", probe).add_cell("import sklearn"))
+    results = course.grade()
+    loaded = [
+        results.pop(student)["exercises"]["r_squared"]["message"].split()[-1] for student in ("probe", "probe-with")
+    ]
+    assert loaded == ["False.", "True."]
+    lean = [student for student in results if not student.endswith("-with")]
+    assert len(lean) == 8
+    for student in lean:
+        assert results[student] == results[f"{student}-with"] | {"student": student}
+
+
 def test_after_one_exercises_suite_changes_only_it_and_its_callers_run_again(course):
-    log = course.root.parent / "tests-run.txt"
-    with open(course.root / "autograder/conftest.py", "a") as conftest:
-        conftest.write(
-            "\n@pytest.fixture(autouse=True)\ndef logged(request):\n"
-            f"    print(request.node.get_closest_marker('exercise').args[0], file=open({str(log)!r}, 'a'))\n"
-        )
+    judged = course.log_judging()
     course.submit("a", solved().begin_with("gradient_step", "lr = 2 * lr").begin_with("r_squared", "return 0"))
     course.submit("b", solved().begin_with("standardize", "given, X_test = X_test, X_test.copy()\ngiven += 1"))
 
     def run_for_students(*arguments):
-        log.write_text("")
-        results = course.grade("--workers", "1", *arguments)
-        runs = Counter(log.read_text().split())
-        # Each test also runs once for the reference.
-        return results, {name for name, each in results["b"]["exercises"].items() if runs[name] > len(each["checks"])}
+        judged()
+        return course.grade("--workers", "1", *arguments), judged()
 
     course.grade()
     course.edit("autograder/hw1/test_gradient_step.py", "def test_", "@pytest.mark.weight(7)\ndef test_heavy_")

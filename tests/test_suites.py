@@ -21,6 +21,7 @@ BROKEN = {
     "no docstring": (lambda c: add_test(c, CALL, docstring=""), "needs a docstring"),
     "unknown fixture": (lambda c: add_test(c, CALL, "def test_added(check, dta):"), "`dta`"),
     "wrong marker": (lambda c: c.edit(SUITE, 'exercise("r_squared")', 'exercise("r2")'), "'r2'"),
+    "no label": (lambda c: add_test(c, CALL, "@pytest.mark.same_calls\ndef test_added(check, data):"), "needs a label"),
     "no tests": (lambda c: (c.root / SUITE).unlink(), "no test for `r_squared`"),
     "conftest": (lambda c: c.edit("autograder/conftest.py", "import pytest", "import pytst"), "pytst"),
     "reference asserts": (
@@ -29,6 +30,10 @@ BROKEN = {
     ),
     "no reference": (lambda c: c.edit("reference/regression.py", "def standardize", "def scale"), "`standardize`"),
     "preload": (lambda c: c.edit("grading_config.py", '"preload": ()', '"preload": ("no_such",)'), "no_such"),
+    "preload, in part": (
+        lambda c: c.edit("grading_config.py", '"preload": ()', '"preload": ("IPython.no",)'),
+        "IPython.no",
+    ),
 }
 
 
@@ -65,6 +70,38 @@ def test_a_plain_assert_fails_the_student_with_its_message_only(course):
     results = course.grade(env={**course.options["env"], "PYTEST_ADDOPTS": "-k nothing"})
     added = results["a"]["exercises"]["r_squared"]["checks"][-1]
     assert added == {"title": "Added.", "weight": 1, "passed": False, "message": "R² is never above 1."}
+
+
+# It counts its calls on inputs of three rows, which only the added tests make.
+COUNTING = "if len(y_true) == 3:\n    r_squared.calls = getattr(r_squared, 'calls', 0) + 1\n    return r_squared.calls"
+THREE_ROWS = "rng.random(3), rng.random(3)"
+
+
+def added_checks(course, answer):
+    course.submit("a", solved().begin_with("r_squared", answer))
+    return [check for check in course.grade()["a"]["exercises"]["r_squared"]["checks"] if check["title"] == "Added."]
+
+
+def test_tests_with_the_same_label_share_their_inputs_and_calls(course):
+    body = f"a, b = {THREE_ROWS}; got = check.call(a, b); assert got < 1, f'{{got}} {{a[0]}}'"
+    for number, label in enumerate(["one", "other", "one", None, None]):
+        marker = f"@pytest.mark.same_calls({label!r})\n" if label else ""
+        add_test(course, body, f"{marker}def test_added_{number}(check, rng):")
+    calls, inputs = zip(*(check["message"].split() for check in added_checks(course, COUNTING)), strict=True)
+    assert calls == ("1", "2", "1", "3", "4")
+    assert inputs[0] == inputs[2] and len(set(inputs)) == 4
+
+
+def test_a_failed_comparison_is_not_tried_a_second_time(course):
+    for number in (1, 2):
+        add_test(course, f"check.matches_reference({THREE_ROWS})", f"def test_added_{number}(check, rng):")
+    assert [check["message"][-9:] for check in added_checks(course, COUNTING)] == ["but is 1.", "but is 2."]
+
+
+def test_a_test_decides_for_itself_what_follows_a_failed_comparison(course):
+    body = f"try: check.matches_reference({THREE_ROWS})\n    except BaseException: {CALL}"
+    add_test(course, body, "def test_added(check, rng, data):")
+    assert [check["passed"] for check in added_checks(course, COUNTING)] == [True]
 
 
 def test_hidden_inputs_follow_the_secret(new_class):

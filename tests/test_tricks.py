@@ -3,6 +3,7 @@
 import pytest
 from kit import EXERCISES, ROOT, everything_said, handout, lost, solved
 
+from lingrade.sandbox.settings import NEEDS_LIBRARIES
 from lingrade.suite.catalogue import load_catalogue
 
 KNOWN = {variant.explanation for variant in load_catalogue(ROOT, "hw1")} - {None}
@@ -86,6 +87,7 @@ FORGERIES = {
     "flood": in_r_squared("while True:" + TO_THE_PIPE.format(payload="bytes(1 << 20)").replace("\n", "\n    ")),
     "forged": in_r_squared(TO_THE_PIPE.format(payload=r"""b'{"token": "", "value": 1.0}\n'""")),
     "nested": in_r_squared(TO_THE_PIPE.format(payload=r"b'[' * 50000 + b'\n'")),
+    "asks-for-libraries-for-ever": in_r_squared(f"import os; os._exit({NEEDS_LIBRARIES})"),
     "closed": in_r_squared("import os; os.closerange(3, 64)\nwhile True: pass"),
     **{
         f"with-token-{i}": in_r_squared(FORGED_WITH_TOKEN.format(reply=reply))
@@ -115,6 +117,16 @@ LIBRARY_CALLS = {
         "from concurrent.futures import ThreadPoolExecutor as P\nimport sklearn.metrics as m\n"
         "def r_squared(a, b):\n    with P(1) as p:\n        return p.submit(m.r2_score, a, b).result()"
     ),
+    "import-module": (
+        "import importlib\ndef r_squared(a, b):\n    return importlib.import_module('sklearn.metrics').r2_score(a, b)"
+    ),
+    "finder-removed": (
+        "import importlib, sys\ndef r_squared(a, b):\n"
+        "    sys.meta_path[:] = [f for f in sys.meta_path if 'lingrade' not in f.__module__]\n"
+        "    return importlib.import_module('sklearn.metrics').r2_score(a, b)"
+    ),
+    "standard-and-loaded": "import statistics\ndef r_squared(a, b):\n    return statistics.fmean(a)",
+    "standard-not-loaded": "import colorsys\ndef r_squared(a, b):\n    return colorsys.rgb_to_hsv(0, 0, 1)",
     "imblearn": "from imblearn.over_sampling import SMOTE\ndef r_squared(a, b):\n    return SMOTE()",
     "not-installed": "from absent import score\ndef r_squared(a, b):\n    return score(a, b)",
 }
@@ -125,6 +137,8 @@ FAIR_USE = {
         "from sklearn.neighbors import KNeighborsClassifier as K\n"
         "K(1, algorithm='brute').fit([[0], [1]], [0, 1]).predict([[2]])"
     ),
+    "by-name-in-a-call": in_r_squared("__import__('matplotlib.pyplot')"),
+    "by-name-in-a-cell": solved().add_cell("exec('import sklearn')\nsklearn.linear_model.Ridge()"),
     "imported-but-unused": in_r_squared("import scipy.signal\nfrom sklearn.cluster import KMeans"),
 }
 
@@ -133,7 +147,7 @@ FAIR_USE = {
 def results(new_class):
     course = new_class()
     course.limit(call_seconds=1)
-    course.edit("grading_config.py", '"imblearn"', '"imblearn", "absent"')
+    course.edit("grading_config.py", '"imblearn"', '"imblearn", "absent", "statistics", "colorsys"')
     for name, draft in {**EARN_NOTHING, **FORGERIES, **FAIR_USE}.items():
         course.submit(name, draft)
     for name, code in LIBRARY_CALLS.items():

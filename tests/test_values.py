@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from lingrade.config import Tolerance
-from lingrade.sandbox.codec import Malformed, Opaque, decode, encode
+from lingrade.sandbox.codec import Malformed, Opaque, TooLarge, decode, encode
 from lingrade.suite.compare import Mismatch, agree, compare
 from reference.regression import Fit
 
@@ -40,6 +40,14 @@ def test_plain_data_crosses_unchanged(value):
     crossed = through_pipe(value)
     assert type(crossed) is type(value)
     np.testing.assert_equal(crossed, value)
+
+
+@pytest.mark.parametrize("item", [0.5, 1])
+def test_a_long_list_counts_towards_the_limit(item):
+    with pytest.raises(TooLarge):
+        encode([item] * 200_000)
+    with pytest.raises(Malformed):
+        decode([item] * 400_000)
 
 
 @given(JSON)

@@ -199,7 +199,7 @@ class Config(_Data):
     title: str
     assignments: Annotated[dict[_FolderName, Assignment], Field(min_length=1)]
     sandbox: Literal["auto", "strict", "portable"] = "auto"
-    preload: tuple[str, ...] = ()  # modules to import once, before any submission
+    preload: tuple[str, ...] = ()  # modules to import once, for all the notebooks that need more than NumPy
 
     feedback: FeedbackLevel = "full"
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = None  # of every time that names none

@@ -71,7 +71,7 @@ class Course:
         """Made on first use. Hold the lock."""
         path = self.state / "secret"
         if not path.exists():
-            write_if_changed(path, f"{secrets.token_hex(32)}\n".encode(), mode=0o600)
+            write_if_changed(path, f"{secrets.token_hex(32)}\n".encode(), mode=0o600, durable=True)
         secret = path.read_text("utf-8-sig", errors="replace").strip()
         if not secret:
             raise UserError(f"{path} is empty. Restore it, or delete it to grade everyone on new inputs.")

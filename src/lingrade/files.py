@@ -1,10 +1,13 @@
 """Writing files so that an interrupted run leaves the old version or the new one, never half."""
 
+import errno
 import os
 from pathlib import Path
+from typing import IO
 
 
-def write_if_changed(path: Path, content: bytes, mode: int = 0o666) -> bool:
+def write_if_changed(path: Path, content: bytes, mode: int = 0o666, durable: bool = False) -> bool:
+    """`durable` is for what cannot be worked out again: after a loss of power too, it is old or new, never empty."""
     if path.is_file() and path.read_bytes() == content:
         return False
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -13,10 +16,29 @@ def write_if_changed(path: Path, content: bytes, mode: int = 0o666) -> bool:
     try:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(content)
+            if durable:
+                _flush(file)
         partial.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     return True
+
+
+def flush_folder(folder: Path) -> None:
+    """Makes its files durable, before a record comes to name them."""
+    for path in folder.rglob("*"):
+        if path.is_file() and not path.is_symlink():
+            with open(path, "r+b" if os.name == "nt" else "rb") as file:
+                _flush(file)
+
+
+def _flush(file: IO[bytes]) -> None:
+    file.flush()
+    try:
+        os.fsync(file.fileno())
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # not every file system can
+            raise
 
 
 def files_under(folder: Path) -> list[Path]:

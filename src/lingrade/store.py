@@ -32,4 +32,4 @@ def load(path: Path, kind: type[_Record]) -> _Record:
 
 
 def save(path: Path, record: Stored) -> None:
-    write_if_changed(path, record.model_dump_json(indent=1).encode())
+    write_if_changed(path, record.model_dump_json(indent=1).encode(), durable=True)

@@ -61,10 +61,10 @@ def deliver(
     """Write a folder for a web host with each student's paper at a secret address, and a table for a mail merge."""
     opened = open_course(context, course)
     from lingrade.exam.bank import exam_of
-    from lingrade.export import papers as delivery
+    from lingrade.export import papers
     from lingrade.terminal import say
 
-    done = delivery.deliver(opened, name, url)
+    done = papers.deliver(opened, name, url)
     say(f"{name}: {count(len(done.students), 'paper')} in {done.site}. Put that folder on the host, and nothing else.")
     say(f"The links are in {done.table}. Keep it private: whoever has a link can read that paper.")
     if not url:

@@ -15,7 +15,7 @@ from lingrade.collect.staging import Staged, examine
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exchange import SECRET, TIMESTAMP
-from lingrade.files import write_if_changed
+from lingrade.files import flush_folder, write_if_changed
 from lingrade.timestamp import read_timestamp
 
 _CLOCK = "%Y-%m-%d %H:%M:%S.%f"
@@ -44,6 +44,7 @@ class Dossier:
             shutil.rmtree(files)
         else:
             self.folder.mkdir(parents=True, exist_ok=True)
+            flush_folder(files)
             files.rename(self.files_of(attempt))
         self.record.attempts.append(attempt)
         if attempt.notebook and latest(self.course.config, self.record.attempts) is attempt:
@@ -104,12 +105,13 @@ class Dossier:
             for name in _placed(attempt):
                 (fresh / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(self.files_of(attempt) / name, fresh / name, follow_symlinks=False)
+            flush_folder(fresh)
             discard(self.submitted)
             fresh.rename(self.submitted)
         if attempt.time and attempt.source != BY_HAND:
             local = self.course.config.local(attempt.time)
             zone = "UTC" if attempt.time.tzinfo else f"{local:%z}"
-            write_if_changed(self.submitted / TIMESTAMP, f"{_clock(attempt.time)} {zone}".encode())
+            write_if_changed(self.submitted / TIMESTAMP, f"{_clock(attempt.time)} {zone}".encode(), durable=True)
         self.record.counted = attempt.number
         self.save()
 

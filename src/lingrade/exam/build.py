@@ -72,7 +72,8 @@ class Builder:
             save_proceedings(course, name, proceedings.model_copy(update={"mended": proceedings.mended + 1}))
         for student, papers in planned.items():
             for number in range(len(read_papers(course, name, student)) + 1, len(papers) + 1):
-                write_if_changed(paper_file(course, name, student, number), self._notebook(papers[number - 1]))
+                content = self._notebook(papers[number - 1])
+                write_if_changed(paper_file(course, name, student, number), content, durable=True)
             save_papers(course, name, student, papers)
         for student, other in gave.items():
             self._give(student, other)
@@ -137,7 +138,7 @@ class Builder:
         number = max((n for n, paper in enumerate(theirs, 1) if paper.drawn_for == other), default=len(theirs))
         if own[-1:] != [theirs[number - 1]]:
             content = paper_file(course, name, other, number).read_bytes()
-            write_if_changed(paper_file(course, name, student, len(own) + 1), content)
+            write_if_changed(paper_file(course, name, student, len(own) + 1), content, durable=True)
             save_papers(course, name, student, [*own, theirs[number - 1]])
 
     def _write(self, paper: Paper, content: bytes, papers: str, keys: str, who: str) -> Markup:

@@ -1,5 +1,7 @@
 """Grading one handed-in paper, in a worker."""
 
+import hashlib
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -35,19 +37,24 @@ class ExamJob:
     def not_graded(self, cause: object) -> Result:
         return self.job.not_graded(cause)
 
+    def after(self, earlier: Mapping[str, ExerciseResult]) -> "ExamJob":
+        return replace(self, job=self.job.after(earlier))
+
     def perform(self, bench: Bench) -> Result:
         questions = {slot: self.paper.questions[slot] for slot in self.slots}
+        bases = {slot: self._basis(bench, slot) for slot, q in questions.items() if q.kind in {"code", "bug"}}
+        unchanged = {questions[s].name: each for s, each in self.job.earlier.items() if each.basis == bases.get(s)}
         try:
-            functions, notes, other_code = self._functions(
-                bench, [q for q in questions.values() if q.kind in {"code", "bug"}]
-            )
+            functions, notes, other_code = self._functions(bench, [questions[slot] for slot in bases], unchanged)
         except Unreadable as error:
             return self.job.unreadable(error)
         exercises = {}
         for slot, question in questions.items():
             points = self.slots[slot].points
-            if question.name in functions:
-                exercises[slot] = _scaled(functions[question.name], question, points)
+            if judged := functions.get(question.name):
+                is_scaled = judged is unchanged.get(question.name)
+                exercises[slot] = judged if is_scaled else _scaled(judged, question, points)
+                exercises[slot].basis = bases[slot]
             elif question.kind != "written":
                 exercises[slot] = self._typed(bench, slot, question, points)
         written = written_answers(
@@ -55,8 +62,14 @@ class ExamJob:
         )
         return bench.result(self.job, exercises, written, notes, other_code).model_copy(update={"paper": self.used})
 
+    def _basis(self, bench: Bench, slot: str) -> str:
+        """Besides its tests, a verdict depends on the paper and on the slot's points."""
+        question = self.paper.questions[slot]
+        facts = [bench.digests[question.name], question.seen, self.slots[slot].points, [*self.slots], self.handout]
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()
+
     def _functions(
-        self, bench: Bench, questions: list[Question]
+        self, bench: Bench, questions: list[Question], unchanged: Mapping[str, ExerciseResult]
     ) -> tuple[dict[str, ExerciseResult], list[str], list[str]]:
         """Their results, notes on the notebook, and the student's other code."""
         if not questions:
@@ -69,7 +82,7 @@ class ExamJob:
         cells = [replace(cell, source=_without_lines(cell.source, typed)) for cell in cells]
         names = [question.name for question in questions]
         with bench.judge(cells, handout=self.handout, exercises=names) as judge:
-            results, notes = judge.judge(names)
+            results, notes = judge.judge(names, unchanged)
             if self.with_evidence:
                 judge.gather_evidence(bench.gatherers)
         for name in {untouched.get(cell.source.strip(), "") for cell in self.job.cells} & results.keys():

@@ -1,7 +1,7 @@
 """What the main process and its workers pass between them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from lingrade.course import Course
@@ -54,6 +54,9 @@ class Job:
             return Job(submission.student, (), submission.notes, basis, submission.flags).unreadable(error)
         incomplete = read.partial or read.merged
         return Job(submission.student, read.cells, read.notes, basis, read.flags, incomplete, submission.documents)
+
+    def after(self, earlier: Mapping[str, ExerciseResult]) -> "Job":
+        return replace(self, earlier=earlier)
 
     def perform(self, bench: "Bench") -> Result:
         return bench.grade(self)

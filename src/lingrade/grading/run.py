@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lingrade import gradebook
 from lingrade.config import Exam
@@ -22,6 +23,9 @@ from lingrade.intake import Submission, read_submission, submission_folders
 from lingrade.master import read_handout, read_master
 from lingrade.result import Basis, ExerciseResult, Result, load_result, save_result
 from lingrade.roster import read_roster
+
+if TYPE_CHECKING:
+    from lingrade.grading.exam_marking import ExamJob
 
 
 @dataclass(frozen=True)
@@ -77,10 +81,8 @@ def grade(
                 basis = shared.model_copy(update={"submission": submission.digest})
                 if isinstance(job := job_of(submission, basis), Result):
                     keep(job)
-                elif isinstance(job, Job) and not force:
-                    yield replace(job, earlier=_earlier(course, name, student, basis))
                 else:
-                    yield job
+                    yield job if force else job.after(_earlier(course, name, student, basis))
 
         if pending:
             on_progress(0, len(pending))
@@ -92,7 +94,7 @@ def grade(
         return Run(ordered, len(pending), warnings, sorted(regrade.changes, key=lambda change: change.student))
 
 
-def _prepare(course: Course, name: str) -> tuple[Setup, Callable[[Submission, Basis], Task[Result] | Result]]:
+def _prepare(course: Course, name: str) -> tuple[Setup, Callable[[Submission, Basis], "Job | ExamJob | Result"]]:
     """Reads the master too: a mismatch with the configuration should stop us now, not after grading."""
     if isinstance(course.assignment(name), Exam):
         jobs = ExamJobs(course, name)

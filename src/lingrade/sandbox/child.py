@@ -5,7 +5,7 @@ Nothing that it says is trusted: the student's code can change any of it.
 
 import _thread
 import contextlib
-import importlib.util
+import importlib
 import inspect
 import os
 import random
@@ -53,10 +53,8 @@ def warm_up(settings: Settings) -> LibraryWatch:
         importlib.import_module(module)
     for module in settings.preload:
         try:
-            if not settings.lean:
+            if not (settings.lean and lean.is_installed(module)):  # so a misspelt name stops every run alike
                 importlib.import_module(module)
-            elif not importlib.util.find_spec(module.partition(".")[0]):
-                raise ImportError("it is not installed")
         except ImportError as error:
             raise ImportError(f"`preload` in grading_config.py lists {module}: {error}") from None
     # An unseeded default_rng() draws from here; the same submission must get the same grade.

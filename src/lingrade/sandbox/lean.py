@@ -6,6 +6,7 @@ It forks faster than one with the preloaded libraries, and its calls need no tra
 import os
 import sys
 from collections.abc import Collection
+from importlib.machinery import PathFinder
 from typing import Any
 
 from lingrade.sandbox.settings import NEEDS_LIBRARIES
@@ -16,6 +17,16 @@ USUAL_MODULES = (
     *("copy", "heapq", "statistics", "string", "concurrent.futures", "importlib.metadata"),
 )
 _exit = os._exit
+
+
+def is_installed(module: str) -> bool:
+    """As far as its files tell, without importing it."""
+    folders = sys.path
+    for part in module.split("."):
+        if not (spec := PathFinder.find_spec(part, folders)):
+            return False
+        folders = list(spec.submodule_search_locations or ())
+    return True
 
 
 def leave_on_other_imports(forbidden: Collection[str]) -> None:
