@@ -37,7 +37,7 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost_of(folder: Path, *arguments: str) -> Cost:
+def cost_of(folder: Path, *arguments: str, every: float = 0.5) -> Cost:
     """Memory is the peak, over samples, of all its processes together; pages that they share count once."""
     with tempfile.TemporaryFile("w+") as log:
         start, peak = time.perf_counter(), 0
@@ -47,7 +47,7 @@ def cost_of(folder: Path, *arguments: str) -> Cost:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_full_info().pss for each in [process, *process.children(True)]))
             with suppress(psutil.TimeoutExpired, subprocess.TimeoutExpired):
-                process.wait(0.5)
+                process.wait(every)
         if process.returncode:
             log.seek(0)
             sys.exit(log.read())
