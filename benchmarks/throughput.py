@@ -28,7 +28,7 @@ from lingrade.master import Notebook, nbgrader_marks
 from lingrade.roster import Student, save_roster
 from lingrade.suite.catalogue import load_catalogue
 
-OTTER_SAMPLE = 3  # for each core
+OTTER_SAMPLE = 2  # for each core
 IMPORTS_SKLEARN = {"cell_type": "code", "id": "own", "metadata": {}, "source": "import sklearn.metrics", "outputs": []}
 
 

@@ -76,7 +76,7 @@ def main(folder: Path) -> None:
 
         try:
             requests = _requests()
-            with closing(run_jobs(next(requests).unpack(folder), requests, 1)) as outcomes:
+            with closing(run_jobs(next(requests).unpack(folder), requests, 1, in_turns=True)) as outcomes:
                 for outcome in outcomes:
                     reply(outcome)
         except (UserError, OSError) as error:

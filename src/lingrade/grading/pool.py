@@ -67,8 +67,14 @@ class _Worker:
             return 0
 
 
-def run_jobs(setup: Setup, jobs: Iterator[Task[Outcome]], size: int) -> Generator[Outcome, None, None]:
-    """One outcome for each job, as they finish. Jobs are drawn only as workers come free."""
+def run_jobs(
+    setup: Setup, jobs: Iterator[Task[Outcome]], size: int, in_turns: bool = False
+) -> Generator[Outcome, None, None]:
+    """One outcome for each job, as they finish. Jobs are drawn only as workers come free.
+
+    A worker gets its next job before its outcome is yielded, so that it works while that is being stored. `in_turns`
+    is for jobs that come only in reply to an outcome.
+    """
     os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")
     assignment = setup.course.assignment(setup.name)
     cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.limits.exercise_seconds * len(assignment.exercises)
@@ -89,10 +95,12 @@ def run_jobs(setup: Setup, jobs: Iterator[Task[Outcome]], size: int) -> Generato
                 if isinstance(message, UserError):
                     raise message
                 if not isinstance(message, GraderFault):
+                    if in_turns and message != READY:
+                        yield message
                     job, tries = (again.popleft(), 2) if again else (next(jobs, None), 1)
                     if job:
-                        worker.give(job, tries)  # first, so that it works while its result is being stored
-                    if message != READY:
+                        worker.give(job, tries)
+                    if not in_turns and message != READY:
                         yield message
                     if job:
                         continue
