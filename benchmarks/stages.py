@@ -28,8 +28,8 @@ STAGES = {
     "feedback": ("feedback", NAME),
     "export": ("export",),
     "report": ("report", NAME),
-    "build the exam's papers": ("build", EXAM),
 }
+PAPERS = {"build the exam's papers": ("build", EXAM)}
 
 
 class Cost(NamedTuple):
@@ -67,9 +67,11 @@ def measure(folder: Path, size: int, plots_mb: int) -> dict[str, Cost]:
             students.append(student)
     (folder / "roster.csv").write_text("\n".join(["id", *students]))
     cost_of(folder, "roster", "roster.csv")
-    costs = {title: cost_of(folder, *arguments) for title, arguments in STAGES.items()}
+    stages = STAGES if plots_mb else STAGES | PAPERS  # plots have no bearing on papers
+    costs = {title: cost_of(folder, *arguments) for title, arguments in stages.items()}
     verify(NAME, gradebook_scores(folder), students)
-    for pattern in (f"feedback/*/{NAME}/{NAME}.html", f"papers/*/{EXAM}/{EXAM}.ipynb"):
+    page, paper = f"feedback/*/{NAME}/{NAME}.html", f"papers/*/{EXAM}/{EXAM}.ipynb"
+    for pattern in [page] if plots_mb else [page, paper]:
         if len(list(folder.glob(pattern))) != size:
             sys.exit(f"Not everyone has a file {pattern}.")
     return costs
@@ -88,7 +90,7 @@ def main() -> None:
             costs[size] = measure(Path(folder), size, options.plots_mb)
     heads = "".join(f"{f'{size}: s':>10}{'MB':>6}" for size in costs)
     print(f"{'':<26}{heads}  time per student, largest over smallest")
-    for title in STAGES:
+    for title in costs[small]:
         growth = costs[large][title].seconds / large / (costs[small][title].seconds / small)
         figures = "".join(f"{each[title].seconds:>10.1f}{each[title].megabytes:>6.0f}" for each in costs.values())
         print(f"{title:<26}{figures}{growth:>8.2f}")
