@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 
 import pytest
 from downloads import Desk
@@ -13,6 +14,8 @@ from lingrade.scaffold import init_course
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
