@@ -62,7 +62,8 @@ $(window).on("load", () => {
   scrollTo(0, formgrader.getScrollPosition());
 });
 
-$(() => {
+// Not jQuery's "ready", which may come after "load", when nbgrader has read the address.
+document.addEventListener("DOMContentLoaded", () => {
   // A number box drops the comma from "2,5", and changes under the mouse wheel.
   $(".score, .extra-credit").attr({ type: "text", inputmode: "decimal", autocomplete: "off" });
 
