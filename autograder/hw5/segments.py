@@ -4,6 +4,7 @@ No three hidden rows are in line, so a new row shows which two it lies between, 
 A rule for choosing neighbours is a boolean matrix, true at [i, j] if row i may move towards row j.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,12 @@ def project(points, starts, steps):
 
 
 def trace(points, X):
+    return _trace(*(np.asarray(rows, float).tobytes() for rows in (points, X)), points.shape[1], X.shape[1])
+
+
+@lru_cache(maxsize=2)  # several tests and recognisers look at one answer's large samples
+def _trace(points, X, *widths):
+    points, X = (np.frombuffer(rows).reshape(-1, d) for rows, d in zip((points, X), widths, strict=True))
     i, j = np.triu_indices(len(X), 1)
     gaps, misses = project(points, X[i], X[j] - X[i])
     each, best = np.arange(len(points)), misses.argmin(axis=1)

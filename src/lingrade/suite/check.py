@@ -93,8 +93,9 @@ class Check:
     def call(self, /, *args: Any, **kwargs: Any) -> Any:
         """The answer, for the test to judge. Fails unless it has the reference's type and shape."""
         with self._calling(args, kwargs, exact=False) as (actual, expected, label):
+            answer = conform(actual, expected, label)
             # Or a test that changes the answer would change it for the others that share it.
-            return conform(deepcopy(actual) if self._trial.sharing else actual, expected, label)
+            return deepcopy(answer) if self._trial.sharing else answer
 
     @contextmanager
     def _calling(self, args: tuple[Any, ...], kwargs: dict[str, Any], exact: bool) -> Iterator[tuple[Any, Any, str]]:
