@@ -26,7 +26,10 @@ from lingrade.gradebook import database
 # Commands are forked from a process that has done the imports, which would be most of their time and write nothing.
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    [f"lingrade.{name}" for name in ("cli", "collect", "grading.run", "gradebook.register", "feedback", "terminal")]
+    [
+        f"lingrade.{name}"
+        for name in ("cli", "collect", "grading.run", "grading.pool", "gradebook.register", "feedback", "terminal")
+    ]
 )
 _WRITES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "sqlite3.connect"}
 _WROTE, _KILLED = "<write>", "<kill>"

@@ -1,5 +1,6 @@
 """`lingrade grade`."""
 
+import gc
 import json
 import time
 from typing import TYPE_CHECKING, Annotated, Any
@@ -59,6 +60,7 @@ def run_grade(
     never_lower: bool | None = None,
     scheduler: str | None = None,
 ) -> None:
+    gc.set_threshold(10_000)  # every result is kept to the end, so most searches for garbage would find none
     from lingrade.cli.show import show_changes, show_results
     from lingrade.grading.run import grade
     from lingrade.terminal import progress_bar, say

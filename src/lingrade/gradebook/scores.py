@@ -2,7 +2,6 @@
 
 import hashlib
 import sqlite3
-import uuid
 from collections.abc import Mapping, Sequence
 from datetime import UTC
 from pathlib import Path
@@ -26,15 +25,16 @@ _NOTEBOOK = """
     SELECT assignment.id, notebook.id FROM notebook JOIN assignment ON assignment.id = notebook.assignment_id
     WHERE assignment.name = :name AND notebook.name = :name
 """
-_SET_GRADE = """
+_NEW_ID = "lower(hex(randomblob(16)))"  # of the form that nbgrader's have
+_SET_GRADE = f"""
     INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade)
-    VALUES (:id, :notebook, :cell, :score, :score IS NULL)
+    VALUES ({_NEW_ID}, :notebook, :cell, :score, :score IS NULL)
     ON CONFLICT (cell_id, notebook_id) DO UPDATE SET
         auto_score = :score,
         needs_manual_grade = IIF(manual_score IS NULL, :score IS NULL, needs_manual_grade OR :outdated)
 """
 _SET_ANSWER = "INSERT OR REPLACE INTO lingrade_answer VALUES (:notebook, :cell, :digest, :outdated)"
-_ADD_COMMENT = "INSERT OR IGNORE INTO comment (id, notebook_id, cell_id) VALUES (:id, :notebook, :cell)"
+_ADD_COMMENT = f"INSERT OR IGNORE INTO comment (id, notebook_id, cell_id) VALUES ({_NEW_ID}, ?, ?)"
 
 
 def record(course: Course, name: str, results: Sequence[Result], folders: Mapping[str, Path]) -> None:
@@ -43,6 +43,8 @@ def record(course: Course, name: str, results: Sequence[Result], folders: Mappin
         from lingrade.gradebook.register import register
 
         register(course, name)
+    graded = [result for result in results if result.status == "graded"]
+    times = {result.student: _timestamp(course, folders[result.student]) for result in graded}
     with transaction(course, writing=True) as database:
         assignment, notebook = database.execute(_NOTEBOOK, {"name": name}).fetchone()
         cells = database.execute(_CELLS, {"name": name}).fetchall()
@@ -53,34 +55,25 @@ def record(course: Course, name: str, results: Sequence[Result], folders: Mappin
             "WHERE notebook_id IN (SELECT id FROM submitted_notebook WHERE notebook_id = ?)",
             (notebook,),
         )
-        for result in results:
-            database.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (result.student,))
-            if result.status != "graded":
-                continue
-            time = _timestamp(course, folders[result.student])
-            submitted = _submitted_notebook(database, assignment, notebook, result.student, time)
-            for cell in cells:
-                _record_cell(database, submitted, cell, result, marks[result.student])
+        database.executemany("INSERT OR IGNORE INTO student (id) VALUES (?)", [(each.student,) for each in results])
+        commented = [cell_id for _, cell_id, kind, _ in cells if kind != "GradeCell"]
+        scored = [(part, cell_id, points) for part, cell_id, kind, points in cells if kind != "SolutionCell"]
+        for result in graded:
+            submitted = _submitted_notebook(database, assignment, notebook, result.student, times[result.student])
+            database.executemany(_ADD_COMMENT, [(submitted, cell_id) for cell_id in commented])
+            rows = [_grade_row(submitted, cell, result, marks[result.student]) for cell in scored]
+            for statement in (_SET_GRADE, _SET_ANSWER):
+                database.executemany(statement, rows)
     autograded = Autograded(course, name)
-    graded = [result for result in results if result.status == "graded"]
-    autograded.keep_only({result.student for result in graded})
+    autograded.keep_only(times)
     for result in graded:
-        autograded.write(result, _timestamp(course, folders[result.student]))
+        autograded.write(result, times[result.student])
 
 
-def _record_cell(
-    database: sqlite3.Connection,
-    notebook: str,
-    cell: tuple[str, str, str, float],
-    result: Result,
-    marks: Mapping[str, Mark],
-) -> None:
-    part, cell_id, kind, points = cell
-    row = {"id": uuid.uuid4().hex, "notebook": notebook, "cell": cell_id}
-    if kind != "GradeCell":
-        database.execute(_ADD_COMMENT, row)
-    if kind == "SolutionCell":
-        return
+def _grade_row(
+    notebook: str, cell: tuple[str, str, float], result: Result, marks: Mapping[str, Mark]
+) -> dict[str, object]:
+    part, cell_id, points = cell
     score: float | None
     if part in result.exercises:
         exercise = result.exercises[part]
@@ -94,8 +87,7 @@ def _record_cell(
     digest, mark = " ".join(digests), marks.get(part, Mark())
     changed = mark.answer_digest is not None and set(digests).isdisjoint(mark.answer_digest.split())
     outdated = bool(points) and mark.score is not None and (mark.outdated or changed)
-    for statement in (_SET_GRADE, _SET_ANSWER):
-        database.execute(statement, {**row, "score": score, "digest": digest, "outdated": outdated})
+    return {"notebook": notebook, "cell": cell_id, "score": score, "digest": digest, "outdated": outdated}
 
 
 def _is_registered(course: Course, name: str) -> bool:
@@ -109,17 +101,17 @@ def _is_registered(course: Course, name: str) -> bool:
 def _submitted_notebook(
     database: sqlite3.Connection, assignment: str, notebook: str, student: str, time: str | None
 ) -> str:
-    row = {"id": uuid.uuid4().hex, "assignment": assignment, "notebook": notebook, "student": student}
+    row = {"assignment": assignment, "notebook": notebook, "student": student}
     submission = "(SELECT id FROM submitted_assignment WHERE assignment_id = :assignment AND student_id = :student)"
     database.execute(
         "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) "
-        "VALUES (:id, :assignment, :student, :time) "
+        f"VALUES ({_NEW_ID}, :assignment, :student, :time) "
         "ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = :time",
         {**row, "time": time},
     )
     database.execute(
         "INSERT OR IGNORE INTO submitted_notebook (id, assignment_id, notebook_id, flagged) "
-        f"VALUES (:id, {submission}, :notebook, 0)",
+        f"VALUES ({_NEW_ID}, {submission}, :notebook, 0)",
         row,
     )
     query = f"SELECT id FROM submitted_notebook WHERE assignment_id = {submission} AND notebook_id = :notebook"

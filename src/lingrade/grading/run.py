@@ -1,7 +1,7 @@
 """Grading an assignment: whatever is new or changed, then the gradebook."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +16,6 @@ from lingrade.fingerprint import course_digest, course_parts, engine_digest
 from lingrade.gradebook.students import update_students
 from lingrade.grading.exam_jobs import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
-from lingrade.grading.pool import run_jobs
 from lingrade.grading.regrade import Change, Regrade
 from lingrade.history import remember_version
 from lingrade.intake import Submission, read_submission, submission_folders
@@ -48,7 +47,7 @@ def grade(
 ) -> Run:
     """A preview writes nothing."""
     warnings: list[str] = []
-    run, size = run_jobs, workers or usable_cores()
+    run, size = _run_here, workers or usable_cores()
     if scheduler is not None:
         from lingrade.grading.cluster import run_on_cluster  # dask is optional
 
@@ -92,6 +91,12 @@ def grade(
         ordered = [results[student] for student in folders]
         warnings += [] if preview else _record(course, name, ordered, folders)
         return Run(ordered, len(pending), warnings, sorted(regrade.changes, key=lambda change: change.student))
+
+
+def _run_here(setup: Setup, jobs: Iterator[Task[Result]], size: int) -> Generator[Result, None, None]:
+    from lingrade.grading.pool import run_jobs  # with NumPy, which a run with nothing new can do without
+
+    return run_jobs(setup, jobs, size)
 
 
 def _prepare(course: Course, name: str) -> tuple[Setup, Callable[[Submission, Basis], "Job | ExamJob | Result"]]:
