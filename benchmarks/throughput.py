@@ -12,6 +12,7 @@ import random
 import shutil
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import bare
 import peers
@@ -31,6 +32,8 @@ from lingrade.suite.catalogue import load_catalogue
 OTTER_SAMPLE = 2  # for each core
 IMPORTS_SKLEARN = {"cell_type": "code", "id": "own", "metadata": {}, "source": "import sklearn.metrics", "outputs": []}
 
+Rates = tuple[float, float]  # lingrade's and nbgrader's, per second
+
 
 def grade(course: Course, name: str, notebooks: dict[str, Notebook]) -> float:
     for student, notebook in notebooks.items():
@@ -47,9 +50,9 @@ def our_seconds(folder: Path, name: str, notebooks: dict[str, Notebook]) -> floa
     return grade(course, name, notebooks)
 
 
-def sampled(notebooks: dict[str, Notebook], for_each_core: int) -> peers.Shares:
+def sampled(notebooks: dict[str, Notebook], for_each_core: int, seed: int = 0) -> peers.Shares:
     cores = usable_cores()
-    students = random.Random(0).sample(list(notebooks), for_each_core * cores)
+    students = random.Random(seed).sample(list(notebooks), for_each_core * cores)
     return [{student: notebooks[student] for student in students[core::cores]} for core in range(cores)]
 
 
@@ -58,27 +61,32 @@ def class_rate(seconds: list[float], start_up: float, options: argparse.Namespac
     return float(options.size / (start_up + options.size / sum(options.sample / (each - start_up) for each in seconds)))
 
 
-def row(title: str, ours: float, *others: float) -> None:
-    print(f"{title:<28}{ours:>10.1f}" + "".join(f"{rate:>10.2f}{ours / rate:>7.1f}" for rate in others), flush=True)
+def row(title: str, rounds: list[Rates], otter: float | None = None) -> None:
+    """A machine's speed drifts, so each ratio is of two timings in a row."""
+    ours, theirs = map(median, zip(*rounds, strict=True))
+    ratios = [first / second for first, second in rounds]
+    figures = f"{ours:>10.1f}{theirs:>10.2f}{median(ratios):>7.1f}{min(ratios):>7.1f}{max(ratios):>8.1f}"
+    print(f"{title:<28}{figures}" + (f"{otter:>10.2f}{ours / otter:>7.1f}" if otter else ""), flush=True)
 
 
 def homework(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> None:
     for title, with_story in (("without story", False), ("as released", True)):
-        notebooks, here = dict(distinct_class(name, options.size, with_story)), folder / title
-        ours, shares = (
-            options.size / our_seconds(here / "lingrade", name, notebooks),
-            sampled(notebooks, options.sample),
-        )
-        rates = [class_rate(*peers.nbgrader(here / "nbgrader", name, calls, shares), options)]
+        notebooks = dict(distinct_class(name, options.size, with_story))
+        rounds, otter = [], None
+        for number in range(options.rounds):
+            here, shares = folder / title / str(number), sampled(notebooks, options.sample, number)
+            ours = options.size / our_seconds(here / "lingrade", name, notebooks)
+            rounds.append((ours, class_rate(*peers.nbgrader(here / "nbgrader", name, calls, shares), options)))
         if options.otter:
             seconds = peers.otter(options.otter, here / "otter", name, calls, sampled(notebooks, OTTER_SAMPLE))
-            rates.append(sum(OTTER_SAMPLE / each for each in seconds))
-        row(f"{name}, {title}", ours, *rates)
+            otter = sum(OTTER_SAMPLE / each for each in seconds)
+        row(f"{name}, {title}", rounds, otter)
 
-    # The peers import it anyway, for the story, so their figures stand.
+    theirs = median(rate for _, rate in rounds)
+    # nbgrader imports it anyway, for the story, so its figure stands.
     importing = {student: each | {"cells": [*each["cells"], IMPORTS_SKLEARN]} for student, each in notebooks.items()}
-    row(f"{name}, importing sklearn", options.size / our_seconds(folder / "importing", name, importing), *rates)
-    row(f"{name}, the answers alone", options.size / bare.seconds(name, notebooks, calls), *rates)
+    row(f"{name}, importing sklearn", [(options.size / our_seconds(folder / "importing", name, importing), theirs)])
+    row(f"{name}, the answers alone", [(options.size / bare.seconds(name, notebooks, calls), theirs)])
 
 
 def exam(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> None:
@@ -91,9 +99,14 @@ def exam(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Nam
     for student, notebook in notebooks.items():
         for cell in filter(nbgrader_marks, notebook["cells"]):
             make_distinct(cell, student)
-    ours = options.size / grade(course, name, notebooks)
-    timings = peers.nbgrader_on_papers(folder / "nbgrader", course, name, calls, sampled(notebooks, options.sample))
-    row(name, ours, class_rate(*timings, options))
+    rounds = []
+    for number in range(options.rounds):
+        here, shares = folder / str(number), sampled(notebooks, options.sample, number)
+        copy = Course.open(shutil.copytree(course.root, here / "lingrade"))
+        ours = options.size / grade(copy, name, notebooks)
+        timings = peers.nbgrader_on_papers(here / "nbgrader", copy, name, calls, shares)
+        rounds.append((ours, class_rate(*timings, options)))
+    row(name, rounds)
 
 
 def cold_start(folder: Path, name: str, calls: dict[str, bytes]) -> None:
@@ -108,6 +121,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=[*TEMPLATE.config.assignments], help="assignments; all by default")
     parser.add_argument("--size", type=int, default=300, help="submissions in the class")
     parser.add_argument("--sample", type=int, default=6, help="of them, how many each process of nbgrader grades")
+    parser.add_argument("--rounds", type=int, default=3, help="how often lingrade and nbgrader take turns")
     parser.add_argument("--otter", type=Path, default=shutil.which("otter"), help="the program, if not on the PATH")
     options = parser.parse_args()
     compileall.compile_dir(Path(lingrade.__file__).parent, quiet=1)  # pip has done so for everything else
@@ -115,7 +129,7 @@ def main() -> None:
     print(
         f"{usable_cores()} cores, {platform.machine()}, Python {platform.python_version()}; {options.size} in a class"
     )
-    print(f"{'Per second':<28}  lingrade  nbgrader  ratio" + "     otter  ratio" * bool(options.otter))
+    print(f"{'Per second':<28}  lingrade  nbgrader  ratio lowest highest" + "     otter  ratio" * bool(options.otter))
     for name in options.names:
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             calls = pool.apply(peers.hidden_calls, [name])
