@@ -13,6 +13,8 @@ from lingrade.files import write_if_changed
 FORMAT = 1
 
 ExerciseStatus = Literal["passed", "wrong", "not_attempted", "error", "timeout", "forbidden"]
+# Why the tests' score of an answer may not be what it deserves.
+Doubt = Literal["machines-differ", "new-exercise", "unread-answer", "damaged-file"]
 
 
 class CheckResult(BaseModel):
@@ -58,7 +60,8 @@ class ExerciseResult(BaseModel):
     sketch: Sketch | None = None
     behaviour: str = ""  # a digest that answers share if they go wrong in the same way
     read_as: str = ""  # an exam's numbers or letters
-    unsure: bool = False  # the answer could not be read or recovered, so a person decides
+    unsure: bool = False  # a person decides, for the reason in `doubt`; the message has the details
+    doubt: Doubt | None = None
     notes: list[str] = []  # those of the result's that came of judging this exercise
     basis: str = ""  # a digest of its own part of the suite
 
@@ -88,6 +91,7 @@ class Result(BaseModel):
     flags: list[str] = []  # those of the notes that staff should look into
     exercises: dict[str, ExerciseResult] = {}
     written: dict[str, str] = {}  # the answer to each written question; empty where there is none
+    written_doubts: dict[str, Doubt] = {}  # why an empty one of those is no zero
     other_code: list[str] = []  # the student's statements besides the exercises' `code`, for comparing submissions
     not_enforced: list[str] = []  # what the sandbox could not prevent on this system
     paper: PaperUsed | None = None

@@ -43,6 +43,7 @@ class Job:
     flags: tuple[str, ...] = ()  # further notes, which staff should look into
     incomplete: bool = False  # the cells are not all that the file held
     documents: tuple[str, ...] = ()  # files that were handed in too, and not read
+    files: Mapping[str, bytes] = field(default_factory=dict)  # their modules and data, by path from the notebook
     earlier: Mapping[str, ExerciseResult] = field(default_factory=dict)  # for this file, by this engine
 
     @staticmethod
@@ -53,7 +54,8 @@ class Job:
         except Unreadable as error:
             return Job(submission.student, (), submission.notes, basis, submission.flags).unreadable(error)
         incomplete = read.partial or read.merged
-        return Job(submission.student, read.cells, read.notes, basis, read.flags, incomplete, submission.documents)
+        documents, files = submission.documents, submission.companions
+        return Job(submission.student, read.cells, read.notes, basis, read.flags, incomplete, documents, files)
 
     def after(self, earlier: Mapping[str, ExerciseResult]) -> "Job":
         return replace(self, earlier=earlier)

@@ -2,7 +2,8 @@
 
 import hashlib
 import unicodedata
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from lingrade.archive import ArchiveError
@@ -27,6 +28,7 @@ class Submission:
     problem: str | None = None  # why no file was chosen. The chosen one may still be unreadable: see `fault`.
     file: str = ""  # the one that is graded, within the submission's folder; a zip counts as a folder
     documents: tuple[str, ...] = ()  # other files, in which a student might have put written answers
+    companions: Mapping[str, bytes] = field(default_factory=dict)  # the modules and data that its code names
 
     @property
     def sha256(self) -> str:
