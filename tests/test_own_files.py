@@ -1,0 +1,104 @@
+"""lingrade replaces and deletes only what it wrote and nobody has changed."""
+
+import shutil
+
+import pytest
+from kit import TEMPLATE
+
+from lingrade import own_files
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.own_files import OwnFiles
+
+
+@pytest.fixture
+def bare(tmp_path):
+    return Course(tmp_path / "course", TEMPLATE.config)
+
+
+def set_aside(root):
+    files = sorted(path for path in root.glob("set-aside/*/**/*") if path.is_file())
+    return [("/".join(path.relative_to(root).parts[2:]), path.read_bytes()) for path in files]
+
+
+def write(course, name, content):
+    with OwnFiles(course) as files:
+        return files.write(course.root / name, content)
+
+
+def test_its_own_file_is_replaced_in_silence_also_in_a_copy_of_the_course(bare, tmp_path, capsys):
+    assert [write(bare, "reports/a.html", content) for content in (b"1", b"1", b"2")] == [True, False, True]
+    copy = Course(shutil.copytree(bare.root, tmp_path / "copy"), bare.config)
+    write(copy, "reports/a.html", b"3")
+    assert (copy.root / "reports/a.html").read_bytes() == b"3"
+    assert (set_aside(copy.root), capsys.readouterr().err) == ([], "")
+
+
+def test_each_changed_file_is_set_aside_and_named(bare, capsys):
+    for edit in (b"mine", b"mine too"):
+        write(bare, "reports/a.html", b"1")
+        (bare.root / "reports/a.html").write_bytes(edit)
+    with OwnFiles(bare) as files:
+        files.remove(bare.root / "reports/a.html")
+    assert not (bare.root / "reports/a.html").exists()
+    assert sorted(content for _, content in set_aside(bare.root)) == [b"mine", b"mine too"]
+    assert capsys.readouterr().err.count("reports/a.html") == 2
+
+
+@pytest.mark.parametrize("steps", [0, 1, 2])
+def test_a_kill_at_any_step_leaves_the_file_its_own(bare, monkeypatch, steps):
+    write(bare, "a", b"1")
+    allowed, real = [*range(steps)], own_files.write_if_changed
+
+    def dying(*arguments):
+        if allowed:
+            allowed.pop()
+            real(*arguments)
+        if not allowed:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(own_files, "write_if_changed", dying)
+        write(bare, "a", b"2")
+    assert (bare.root / "a").read_bytes() == (b"2" if steps == 2 else b"1")
+    write(bare, "a", b"3")
+    assert set_aside(bare.root) == []
+
+
+@pytest.mark.parametrize("damage", [lambda note: note.unlink(), lambda note: note.write_bytes(b"\xff\0")])
+def test_without_the_notes_nothing_is_lost_and_an_unchanged_file_is_known_again(bare, damage):
+    for name in "ab":
+        write(bare, name, b"1")
+    for note in (bare.state / "written").iterdir():
+        damage(note)
+    for name, content in [("a", b"1"), ("a", b"2"), ("b", b"2")]:
+        write(bare, name, content)
+    assert set_aside(bare.root) == [("b", b"1")]
+
+
+def test_a_link_in_its_folder_is_never_followed_to_delete_or_replace(bare, tmp_path):
+    (theirs := tmp_path / "theirs").write_bytes(b"1")
+    bare.root.mkdir()
+    (bare.root / "a").symlink_to(theirs)
+    for content in (b"1", b"2"):
+        write(bare, "a", content)
+    assert (theirs.read_bytes(), (bare.root / "a").read_bytes()) == (b"1", b"2")
+
+
+def test_among_a_persons_files_anothers_stays_where_it_is(bare, tmp_path):
+    def export(content):
+        with OwnFiles(bare) as files:
+            files.write_named(path, content, resembles=lambda old: old.read_bytes().startswith(b"id,"))
+
+    (path := tmp_path / "out.csv").write_bytes(b"mine")
+    with pytest.raises(UserError, match="not an earlier export"):
+        export(b"id,1")
+    assert path.read_bytes() == b"mine"
+    path.write_bytes(b"id,0")
+    export(b"id,1")
+    export(b"id,2")
+    assert (path.read_bytes(), set_aside(bare.root)) == (b"id,2", [("out.csv", b"id,0")])
+    path.write_bytes(b"id,2,mine")
+    with pytest.raises(UserError, match="changed since"):
+        export(b"id,3")
+    assert path.read_bytes() == b"id,2,mine"
