@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import combinations, islice
 from typing import Any
 
 from lingrade.config import Assignment
@@ -22,6 +23,7 @@ from lingrade.suite.runner import Suite, Verdict
 from lingrade.text import code_list, count, place
 
 _MAX_CODE_SHOWN = 10_000
+_MOST_CHOICES = 15  # of helpers to replace: every choice among four
 
 
 @dataclass(frozen=True)
@@ -114,19 +116,26 @@ class Judge:
 
     def _with_and_without_help(self, name: str, statements: list[Statement]) -> Iterator[_Attempt]:
         yield (attempt := self._attempt(name, statements, borrowed=[]))
-        used = self._program.names_used_by(name)
-        wrong = tuple(other for other, result in self._results.items() if other in used and result.status != "passed")
-        # One that earned a note may mislead its callers too.
-        suspect = tuple(
-            other for other, result in self._results.items() if other in wrong or (other in used and result.notes)
-        )
-        # The answer may rely on one wrong helper's quirk; and a helper that passes may still change its arguments.
-        all_but_one = [tuple(other for other in wrong if other != kept) for kept in wrong]
-        for borrowed in filter(None, dict.fromkeys([wrong, *all_but_one, suspect])):
-            if attempt.result.status == "passed" or (attempt.result.status == "timeout" and borrowed != wrong):
+        if attempt.result.status == "passed":
+            return
+        used = [other for other in self._results if other in self._program.names_used_by(name)]
+        wrong = tuple(other for other in used if self._results[other].status != "passed")
+        suspect = tuple(other for other in used if other in wrong or self._may_mislead(other))
+        # The answer may rely on a helper's quirk. Which are suspect depends on no tolerance, so neither do the choices.
+        choices = (some for size in range(len(suspect), 0, -1) for some in combinations(suspect, size))
+        for borrowed in filter(None, dict.fromkeys([wrong, *islice(choices, _MOST_CHOICES)])):
+            if attempt.result.status == "timeout" and borrowed not in (wrong, suspect):
                 return
             attempt = self._attempt(name, statements, list(borrowed))
             yield replace(attempt, fair=borrowed == wrong)
+            if attempt.result.status == "passed":
+                return
+
+    def _may_mislead(self, passed: str) -> bool:
+        """It earned a note, as by changing its arguments; or it is only near enough, and a caller may magnify that."""
+        if self._results[passed].notes:
+            return True
+        return not (self._best.get(passed) or self._attempt(passed, self._whole, [])).trial.is_precise
 
     def _caller(self, name: str, statements: list[Statement], borrowed: list[str]) -> tuple[Answer, Lending]:
         limits = self._assignment.limits

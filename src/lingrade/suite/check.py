@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from lingrade.config import Tolerance
 from lingrade.sandbox.process import Stopped
 from lingrade.sandbox.replies import Raised, Reply
-from lingrade.suite.compare import RESULT, Mismatch, compare, conform, select
+from lingrade.suite.compare import RESULT, ROUNDING, Mismatch, agree, compare, conform, select
 from lingrade.suite.oracle import Call, Case, Oracle
 
 
@@ -39,6 +40,11 @@ class Trial:
         """One that several tests share counts once."""
         return list({(id(call.reply), call.exact): call for call in self.calls}.values())
 
+    @property
+    def is_precise(self) -> bool:
+        """Whether it owes no comparison to the tolerance."""
+        return all(_matches(call, ROUNDING) for call in self.calls if call.exact)
+
     def call(self, case: Case, exact: bool, part: str | int | None = None) -> Any:
         try:
             reply = self._reply_to(case)
@@ -54,15 +60,16 @@ class Trial:
         """Whether the answer matches the reference in each. If not, the test itself is to be run, and to say why."""
         first, self._answered = len(self.calls), []
         try:
+            # All of them, or the tolerance would decide whether a later input's hang or forbidden call is met.
             for call in comparisons:
-                actual, expected, label = _looked_at(self.call(call.case, True, call.part), call.case, call.part)
-                compare(actual, expected, self.oracle.tolerance, label)
-        except (Failed, Mismatch):
+                self.call(call.case, True, call.part)
+        except Failed:
             if self.stopped:
                 raise
-            self.calls, self._answered = self.calls[:first], self.calls[first:]
-            return False
-        return True
+        if all(_matches(call, self.oracle.tolerance) for call in self.calls[first:]):
+            return True
+        self._answered = self.calls[first:]
+        return False
 
     def _reply_to(self, case: Case) -> Reply:
         answered, self._answered = self._answered[:1], self._answered[1:]
@@ -108,6 +115,14 @@ class Check:
             given = oracle.signature.bind(*args, **kwargs).arguments
             inputs = ", ".join(_describe_argument(name, value) for name, value in given.items())
             raise Failed(f"With {inputs or 'no arguments'}: {mismatch}", hint=mismatch.hint) from None
+
+
+def _matches(call: Call, tolerance: Tolerance) -> bool:
+    try:
+        actual, expected, _ = _looked_at(call.reply.value, call.case, call.part)
+    except Mismatch:
+        return False
+    return not call.reply.error and agree(actual, expected, tolerance)
 
 
 def _looked_at(actual: Any, case: Case, part: str | int | None) -> tuple[Any, Any, str]:
