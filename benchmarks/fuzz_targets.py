@@ -60,7 +60,8 @@ _REPLIES = [
 _HANDOUT = Handout(
     "hw1",
     (Cell(1, "markdown", "Why?"), Cell(2, "code", "def fit(X):\n    pass", "fit")),
-    {"fit": frozenset({"def fit(X):", "pass"})},
+    ("fit",),
+    {},
 )
 _CODE = "def fit(X):\n    '''Fits.'''\n    return X  # all\n"
 _MERGE = f"<<<<<<< HEAD\n{_CODE}=======\n{_CODE}>>>>>>> theirs\n"

@@ -174,14 +174,14 @@ GRADED = {
     **{
         f"hw1.ipynb is {state}": Graded({"hw1.ipynb": content, "hw1 (1).ipynb": WORK}, "Graded `hw1 (1).ipynb`", flag)
         for state, content, flag in [
-            ("untouched", UNTOUCHED, "not `hw1.ipynb`, which differs. The first answers 7 exercises, the second 0"),
+            ("untouched", UNTOUCHED, "not `hw1.ipynb`, which differs. The first has 9 answers, the second 0"),
             ("all stubs", UNTOUCHED.replace(b"raise NotImplementedError()", b"pass"), "the second 0"),
             ("empty", b"", "`hw1.ipynb` was not graded. The notebook file is empty"),
-            ("cut short", WORK[:-2000], "not `hw1.ipynb`"),
+            ("cut short", WORK[:-2000], ""),
+            ("a draft", EARLIER, "The first has 9 answers, the second 8"),
             ("another homework", HW2, "mentions none"),
         ]
     },
-    "hw1.ipynb wins while it has answers": Graded({"hw1.ipynb": WORK, "b/new.ipynb": WRONG}, flag="not `b/new.ipynb`"),
     "more exercises answered": Graded({"a.ipynb": EARLIER, "b.ipynb": WORK}, flag="not `a.ipynb`"),
     "written answers added": Graded({"a.ipynb": saved(solved()), "b.ipynb": WORK}, flag="not `a.ipynb`"),
     "only the checkpoint has answers": Graded(
@@ -247,6 +247,7 @@ UNREADABLE = {
     "neither a notebook nor a script": {"hw1.ipynb": b"See my Drive for r_squared."},
     "cut short at line 47 of the file. No answer": {"hw1.ipynb": b"\n".join(WORK.split(b"\n")[:47])},
     "unclear which of `a.ipynb` and `b.ipynb`": {"a.ipynb": WORK, "b.ipynb": WRONG, "c.ipynb": UNTOUCHED},
+    "unclear which of `hw1.ipynb` and `b/new.ipynb`": {"hw1.ipynb": WORK, "b/new.ipynb": WRONG},
     "`a.zip` could not be opened as a zip": {"a.zip": zipped({"hw1.ipynb": WORK})[:-99]},
     "nested more than 3 deep": {"a": zipped({"b": zipped({"c": zipped({"d": zipped({"hw1.ipynb": WORK})})})})},
     "too deeply nested": {"hw1.ipynb": b'{"cells":' + b"[" * 100_000},

@@ -62,7 +62,21 @@ def test_which_file_is_graded(course):
     course.submit("a", solved().write("reading_weights", "Scale."), "HW1 (1).IPYNB")
     assert "unclear which" in read_submission("a", folder).problem
     course.submit("a", solved())
+    assert [rival.file for rival in read_submission("a", folder).rivals] == ["HW1 (1).IPYNB", "copy.ipynb"]
+    course.submit("a", solved().write("reading_weights", "Scale.").write("duplicate_column", "Singular."))
     assert read_submission("a", folder).notes == ("Graded `hw1.ipynb`, not `HW1 (1).IPYNB` and `copy.ipynb`.",)
+
+
+def test_the_modules_and_data_that_the_code_names_come_along(course):
+    draft = solved().answer("r_squared", "from scores import r_squared").add_cell("open('notes/a.txt')")
+    folder = course.submit("a", draft, "work/hw1.ipynb").parent.parent
+    scores = f"import pkg.sums\nTABLE = 'table.csv'\n{solved().code('r_squared')}".encode()
+    named = {"scores-1.py": scores, "pkg/__init__.py": b"", "pkg/sums.py": b"", "table.csv": b"1", "notes/a.txt": b"a"}
+    for name, content in (named | {"unused.py": b"", "unused.csv": b"", "../table.csv": b"2"}).items():
+        course.submit("a", content, f"work/{name}")
+    submission = read_submission("a", folder)
+    assert (submission.file, submission.flags) == ("work/hw1.ipynb", ())
+    assert submission.companions == {name.replace("-1", ""): content for name, content in named.items()}
 
 
 @pytest.mark.parametrize("make", [lambda path: path.symlink_to(TEMPLATE.notebook("solutions", "hw1")), os.mkfifo])
@@ -113,7 +127,7 @@ def test_a_written_answer_is_blank_only_if_it_is_nowhere():
 )
 def test_digests_are_those_that_the_first_release_stored(course, names, start):
     notebook = b'{"cells": [{"cell_type": "code", "source": "def r_squared(a, b): return %d"}]}'
-    paths = [course.submit("a", notebook % number, name) for number, name in enumerate(names)]
+    paths = [course.submit("a", notebook % 0 + b" " * number, name) for number, name in enumerate(names)]
     submission = read_submission("a", paths[0].parent)
     assert submission.digest.startswith(start)
     assert (submission.file, submission.sha256) == (names[0], hashlib.sha256(notebook % 0).hexdigest())

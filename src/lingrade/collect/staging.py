@@ -13,7 +13,6 @@ from lingrade.collect.upload import Upload
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.intake import read_submission
-from lingrade.intake.handout import load_handout
 from lingrade.text import count
 
 _FAULTS_OF_THE_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EILSEQ, errno.EINVAL}
@@ -65,8 +64,7 @@ def examine(course: Course, name: str, folder: Path) -> tuple[str, str]:
 
 def answers_nothing(course: Course, name: str, folder: Path) -> bool:
     """Of a folder that can be graded."""
-    handout = course.notebook("release", name)
-    return not load_handout(handout).work(read_submission("", folder, handout).cells()).answered
+    return not any(v.answers.answered for v in read_submission("", folder, course.notebook("release", name)).versions())
 
 
 def refuse_another_assignment(course: Course, name: str, title: str, staged: Sequence[Staged]) -> None:

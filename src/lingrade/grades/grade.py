@@ -37,7 +37,8 @@ class Grade:
     lateness: Lateness = field(default_factory=Lateness)
     penalty: float = 0  # in points; a pending grade loses less if it ends up with fewer
     overridden: bool = False  # staff set the final score
-    overdue: bool = False  # missing, with no deadline still to come
+    overdue: bool = False  # missing, and known to be past its deadline
+    can_still_come: bool = False  # missing, with a deadline or a make-up ahead
     cautions: tuple[str, ...] = ()  # for staff
     occasions: dict[str, Occasion] = field(default_factory=dict)  # of each thing that can be overridden
 

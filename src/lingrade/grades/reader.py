@@ -84,14 +84,14 @@ class GradeReader:
 
     def _missing(self, student: str) -> Grade:
         if isinstance(exam := self._assignment, Exam):
-            return Grade(
-                student, "missing", self.possible, overdue=sittings.is_over(self._course.config, exam, student)
-            )
+            overdue = sittings.is_over(self._course.config, exam, student)
+            return Grade(student, "missing", self.possible, overdue=overdue, can_still_come=not overdue)
         group = next((group for group in self._assignment.groups if student in group), [student])
         due = lateness.deadline(self._course.config, self._name, group)
         policy = lateness.policy_for(self._course.config, self._name)
         overdue = not due or bool(lateness.days_late(due, datetime.now(UTC), policy))
-        return Grade(student, "missing", self.possible, lateness=lateness.Lateness(due), overdue=overdue)
+        late = lateness.Lateness(due)
+        return Grade(student, "missing", self.possible, lateness=late, overdue=overdue, can_still_come=not overdue)
 
     def _handed_in(self, student: str, hand_in: HandIn, overrides: dict[str, Override]) -> Grade:
         days_before = sum(self._lateness(student, earlier).days for earlier in self._earlier)

@@ -3,7 +3,7 @@
 from lingrade.intake.cells import MAX_NOTEBOOK_MB, Cell, Unreadable, built_cells, read_cells
 from lingrade.intake.folders import misplaced_notebooks, student_folders, submission_folders
 from lingrade.intake.reading import Reading
-from lingrade.intake.submission import Submission, read_submission
+from lingrade.intake.submission import Submission, handouts_for, read_submission
 
 __all__ = [
     "MAX_NOTEBOOK_MB",
@@ -12,6 +12,7 @@ __all__ = [
     "Submission",
     "Unreadable",
     "built_cells",
+    "handouts_for",
     "misplaced_notebooks",
     "read_cells",
     "read_submission",

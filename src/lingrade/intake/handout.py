@@ -1,7 +1,7 @@
-"""The released notebook, as the measure of how much work a file holds."""
+"""The released notebook: what there is to answer."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,37 +9,30 @@ from pathlib import Path
 from lingrade.errors import UserError
 from lingrade.intake.cells import Cell, Unreadable, cells_in, load_json, lookup
 
-_DEFINITION = re.compile(r"\s*def\s+(\w+)|(\w+)\s*=")
-_NO_WORK = re.compile(r"pass$|\.\.\.$|def .*:$|[\"']")
-_MOST_CHARACTERS = 2_000_000  # that are compared; more than the code that is ever run
-
-
-@dataclass(frozen=True)
-class Work:
-    answered: frozenset[str]  # the functions that are more than their stubs
-    code: tuple[tuple[str, str], ...]  # each line that makes them so, with its function
-    lines: frozenset[str]  # of code and text, that the handout does not have
-
-    def exceeds(self, other: "Work") -> bool:
-        return self.answered > other.answered or (self.answered == other.answered and self.lines > other.lines)
+_DEFINITION = re.compile(r"(?m)^(?:[ \t]*def[ \t]+(\w+)|(\w+)[ \t]*=)")
+_BLANKS = {"", "YOUR ANSWER HERE"}
 
 
 @dataclass(frozen=True)
 class Handout:
     name: str
     cells: tuple[Cell, ...]
-    stubs: dict[str, frozenset[str]]  # the lines of each function that students write
+    stubs: tuple[str, ...]  # the functions that students write, and an exam's variables
+    questions: dict[str, str]  # that may be answered in prose: the name of each, by its cell's id
 
     def is_for(self, cells: Sequence[Cell]) -> bool:
         return not self.stubs or any(name in cell.source for cell in cells for name in self.stubs)
 
     def defined(self, cells: Sequence[Cell]) -> set[str]:
-        return {name for name, _ in _definitions(cells) if name in self.stubs}
+        """By layout alone, as the code may not parse."""
+        code = (cell.source for cell in cells if cell.kind == "code")
+        return {a or b for source in code for a, b in _DEFINITION.findall(source)} & set(self.stubs)
 
-    def work(self, cells: Sequence[Cell]) -> Work:
-        changed = ((f, line) for f, line in _definitions(cells) if f in self.stubs and line not in self.stubs[f])
-        code = tuple((f, line) for f, line in changed if not _NO_WORK.match(line))
-        return Work(frozenset(name for name, _ in code), code, _lines(cells) - _lines(self.cells))
+    def is_filled_in(self, cell: Cell) -> bool:
+        return cell.source.strip() not in _BLANKS
+
+    def cells_shared_with(self, cells: Sequence[Cell]) -> int:
+        return len({cell.source.strip() for cell in cells} & {cell.source.strip() for cell in self.cells})
 
 
 def load_handout(path: Path) -> Handout:
@@ -52,36 +45,13 @@ def load_handout(path: Path) -> Handout:
 @lru_cache(maxsize=8)
 def _parse(name: str, content: bytes) -> Handout:
     cells = cells_in(notebook := load_json(content))
-    answers = [c for c in cells if lookup(notebook["cells"][c.number - 1], "metadata", "nbgrader", "solution")]
-    functions = [name for c in answers if c.kind == "code" for name in re.findall(r"(?m)^def (\w+)", c.source)]
-    if lookup(notebook, "metadata", "lingrade", "exam"):  # where a number or a letter goes in a variable
-        functions += [name for c in answers if c.kind == "code" for name in re.findall(r"\A(\w+) = None", c.source)]
-    stubs = {f: frozenset(line for owner, line in _definitions(answers) if owner == f) for f in functions}
-    return Handout(name, cells, stubs)
-
-
-def _within_reason(cells: Sequence[Cell]) -> Iterator[Cell]:
-    room = _MOST_CHARACTERS
-    for cell in cells:
-        if len(cell.source) <= room:
-            room -= len(cell.source)
-            yield cell
-
-
-def _definitions(cells: Sequence[Cell]) -> Iterator[tuple[str, str]]:
-    """Each line of code, with the name that it helps to define. By layout alone, as the code may not parse."""
-    for cell in _within_reason(cells):
-        owner, depth = "", 0
-        for line in cell.source.split("\n") if cell.kind == "code" else ():
-            code = line.strip()
-            if not code or code.startswith("#"):
-                continue
-            indent = len(line) - len(line.lstrip())
-            if not owner or (indent <= depth and not code.startswith(")")):
-                start = _DEFINITION.match(line)
-                owner, depth = start[1] or start[2] if start else "", indent
-            yield owner, code
-
-
-def _lines(cells: Sequence[Cell]) -> frozenset[str]:
-    return frozenset(line.rstrip() for cell in _within_reason(cells) for line in cell.source.split("\n")) - {""}
+    marks = {cell: lookup(notebook["cells"][cell.number - 1], "metadata", "nbgrader") for cell in cells}
+    is_exam = lookup(notebook, "metadata", "lingrade", "exam")  # where a number or a letter goes in a variable
+    stubs, questions = [], {}
+    for cell in (cell for cell in cells if lookup(marks[cell], "solution")):
+        functions = re.findall(r"(?m)^def (\w+)", cell.source) if cell.kind == "code" else []
+        variables = re.findall(r"\A(\w+) = None", cell.source) if is_exam else []
+        stubs += functions + variables
+        if cell.grade_id and not functions and lookup(marks[cell], "grade"):
+            questions[cell.grade_id] = variables[0] if variables else cell.grade_id
+    return Handout(name, cells, tuple(stubs), questions)

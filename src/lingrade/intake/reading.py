@@ -5,6 +5,8 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any
 
+from lingrade.counting import contenders
+from lingrade.intake.answers import answers_in
 from lingrade.intake.cells import Cell, Damaged, Unreadable, Unrelated, cells_in, load_json, other_format
 from lingrade.intake.handout import Handout
 from lingrade.intake.repair import merge_sides, whole_cells
@@ -25,6 +27,7 @@ class Reading:
     script: bool = False
     partial: bool = False  # some cells were lost
     merged: bool = False  # one side of a merge conflict
+    disputed: bool = False  # and the other has as good a claim
 
     def flagged(self, flag: str) -> "Reading":
         return replace(self, flags=(flag, *self.flags))
@@ -77,7 +80,7 @@ def _read_script(text: str, handout: Handout) -> Reading:
 def _recover(text: str, handout: Handout, damage: Damaged) -> Reading:
     notebook = {"cells": whole_cells(text)}
     cells = cells_in(notebook)
-    if not handout.work(cells).answered:
+    if not answers_in(cells, handout, {}).answered:
         raise Unreadable(f"{damage} No answer could be recovered.")
     defined = handout.defined(cells)
     lost = [name for name in handout.stubs if name not in defined]
@@ -95,10 +98,12 @@ def _side_of_cells(reading: Reading, side: int) -> Reading:
 
 
 def _better_side(sides: list[Reading], handout: Handout) -> Reading:
-    ours, theirs = (handout.work(side.cells) for side in sides)
-    second = (len(theirs.answered), len(theirs.lines)) > (len(ours.answered), len(ours.lines))
+    answers = [answers_in(side.cells, handout, {}) for side in sides]
+    best = contenders((0, 1), answers.__getitem__, lambda *_: False)
+    graded = max((copies[0] for copies in best), key=lambda side: len(answers[side].answered))
     if sides[0].cells == sides[1].cells:
         outcome = "Its two sides have the same code and text."
     else:
-        outcome = f"Its two sides differ, and only the {'second' if second else 'first'} was graded."
-    return replace(sides[second], merged=True).flagged(f"The file holds git's merge conflict markers. {outcome}")
+        outcome = f"Its two sides differ, and only the {'second' if graded else 'first'} was graded."
+    reading = replace(sides[graded], merged=True, disputed=len(best) > 1)
+    return reading.flagged(f"The file holds git's merge conflict markers. {outcome}")

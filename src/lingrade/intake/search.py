@@ -1,7 +1,9 @@
 """Looking through a submission's folder, and the zips in it, for files that may be the work."""
 
+import hashlib
 import io
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -14,6 +16,7 @@ from lingrade.text import printable
 MAX_ZIP_DEPTH = 3
 MAX_CANDIDATES = 200
 MAX_READ_MB = 400  # of candidates and of zips within zips, together
+MAX_COMPANIONS, MAX_COMPANIONS_MB = 200, 20  # modules and data files, together
 
 _HEAD = 4096
 _NOT_THE_STUDENTS = {"timestamp.txt", "submission_secret.txt"}  # nbgrader's exchange adds them
@@ -22,6 +25,7 @@ _LIBRARIES = {"site-packages", "node_modules"}
 # Not worth opening, and there may be thousands. Several are zips inside.
 _DATA = {".csv", ".jpeg", ".jpg", ".npy", ".npz", ".png", ".pptx", ".pt", ".tsv", ".xlsx"}
 _DOCUMENTS = {".doc", ".docx", ".md", ".odt", ".pages", ".pdf", ".rtf", ".txt"}
+_NEVER_READ = {".doc", ".docx", ".html", ".ipynb", ".odt", ".pages", ".pdf", ".pptx", ".zip"}  # by an answer
 _NOTEBOOK = re.compile(r'\s*[{<].*?"(cells|cell_type|nbformat|kernelspec)"\s*:', re.DOTALL)
 _PYTHON = re.compile(r"^(def \w+\(|import \w|from [\w.]+ import )|^# ?(In\[|%%|-\*- coding|!/usr)", re.MULTILINE)
 
@@ -30,6 +34,10 @@ _PYTHON = re.compile(r"^(def \w+\(|import \w|from [\w.]+ import )|^# ?(In\[|%%|-
 class Candidate:
     name: str  # within the submission's folder; a zip counts as a folder
     content: bytes
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
 
     @property
     def checkpoint(self) -> bool:
@@ -42,6 +50,7 @@ class Found:
     troubles: list[str] = field(default_factory=list)  # why something that may be the work could not be read
     mistakes: list[str] = field(default_factory=list)  # what some of the other files are
     others: list[str] = field(default_factory=list)  # their names
+    loose: dict[str, bytes] = field(default_factory=dict)  # files that a notebook might read, as far as there is room
     _entries: int = 0
     _bytes: int = 0
 
@@ -54,9 +63,18 @@ class Found:
             self._entries += len(entries)
             if self._entries > SUBMISSION.entries:
                 raise Unreadable(f"The submission holds more than {SUBMISSION.entries:,} files.")
-            for entry in entries:
-                if entry.path != but and not _is_ignored(entry):
-                    self._look_at(entry, within)
+            wanted = [entry for entry in entries if entry.path != but and not _is_ignored(entry)]
+            for entry in wanted:
+                self._look_at(entry, within)
+            for entry in sorted(wanted, key=lambda entry: (entry.path.suffix != ".py", entry.size))[:MAX_COMPANIONS]:
+                self._keep_loose(entry, within)
+
+    def _keep_loose(self, entry: Entry, within: tuple[str, ...]) -> None:
+        room = (MAX_COMPANIONS_MB << 20) - sum(map(len, self.loose.values()))
+        if entry.size <= room and entry.path.suffix.lower() not in _NEVER_READ and len(self.loose) < MAX_COMPANIONS:
+            with suppress(ArchiveError):  # noted when it was looked at
+                if not (content := entry.read()).startswith(_VALIDATOR):
+                    self.loose[printable("/".join([*within, str(entry.path)]))] = content
 
     def _look_at(self, entry: Entry, within: tuple[str, ...]) -> None:
         name, suffix = printable("/".join([*within, str(entry.path)])), entry.path.suffix.lower()

@@ -2,13 +2,16 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from lingrade.archive import ArchiveError
+from lingrade.counting import Version
+from lingrade.intake.answers import answers_in
 from lingrade.intake.cells import MAX_NOTEBOOK_MB, Cell, Unreadable
 from lingrade.intake.choice import choose
+from lingrade.intake.companions import companions_of
 from lingrade.intake.handout import load_handout
 from lingrade.intake.reading import Reading, read_file
 from lingrade.intake.search import Candidate, Found
@@ -29,10 +32,27 @@ class Submission:
     file: str = ""  # the one that is graded, within the submission's folder; a zip counts as a folder
     documents: tuple[str, ...] = ()  # other files, in which a student might have put written answers
     companions: Mapping[str, bytes] = field(default_factory=dict)  # the modules and data that its code names
+    rivals: tuple["Submission", ...] = ()  # where the problem is that several files may be the work: one for each
 
     @property
     def sha256(self) -> str:
         return hashlib.sha256(self.content).hexdigest() if self.file else ""
+
+    @property
+    def companions_digest(self) -> str:
+        return _digest(ascii([(name, _digest("", content)) for name, content in self.companions.items()]))
+
+    def versions(self, handouts: Sequence[Path] = ()) -> list[Version]:
+        """Each file that may be the work. `handouts` are all the papers of an exam that the student was dealt."""
+        if self.rivals:
+            return [version for rival in self.rivals for version in rival.versions(handouts)]
+        try:
+            reading, papers = self.read(), [*map(load_handout, handouts or [self.handout])]
+            _, paper = max((each.cells_shared_with(reading.cells), number) for number, each in enumerate(papers))
+            answers = answers_in(reading.cells, papers[paper], self.companions, reading.script, bool(self.documents))
+        except Unreadable:
+            return []
+        return [Version(file=self.file, sha256=self.sha256, answers=answers.model_copy(update={"paper": paper}))]
 
     def read(self) -> Reading:
         if self.problem:
@@ -55,9 +75,9 @@ class Submission:
 def read_submission(student: str, folder: Path, handout: Path | None = None) -> Submission:
     """Name the released notebook for a folder that is not a course's submitted/<student>/<name>/.
 
-    Every command calls this for every student, so no file is parsed unless there are several to choose from.
+    Every command calls this for every student, so no file is parsed unless there are others beside it.
     """
-    handout = handout or _handout_for(student, folder)
+    handout = handout or handouts_for(folder.absolute().parents[2], folder.name, student)[-1]
     try:
         return _read(student, folder, handout)
     except Unreadable as error:
@@ -67,11 +87,10 @@ def read_submission(student: str, folder: Path, handout: Path | None = None) -> 
     return Submission(student, _digest(problem), handout, problem=problem)
 
 
-def _handout_for(student: str, folder: Path) -> Path:
-    """The released notebook; for an exam, the student's latest paper."""
-    root, file = folder.absolute().parents[2], f"{folder.name}.ipynb"
-    papers = (root / ".lingrade" / "papers" / student / folder.name).glob(f"[1-9]*/{file}")
-    return max(papers, key=lambda path: path.parent.name.zfill(9), default=root / "release" / folder.name / file)
+def handouts_for(root: Path, name: str, student: str) -> list[Path]:
+    """The released notebook; for an exam, the student's papers, in the order in which they were dealt."""
+    papers = (root / ".lingrade" / "papers" / student / name).glob(f"[1-9]*/{name}.ipynb")
+    return sorted(papers, key=lambda path: path.parent.name.zfill(9)) or [root / "release" / name / f"{name}.ipynb"]
 
 
 def _read(student: str, folder: Path, handout: Path) -> Submission:
@@ -97,16 +116,25 @@ def _read(student: str, folder: Path, handout: Path) -> Submission:
         causes = troubles or found.mistakes[:_MOST_NAMED] or [f"Expected `{handout.name}`, but found {there}."]
         raise Unreadable(" ".join(causes))
     try:
-        chosen, flags = (usual, []) if usual and len(files) == 1 else choose(files, usual, load_handout(handout))
+        best, flags = (files, []) if files == [usual] else choose(files, usual, found, load_handout(handout))
     except Unreadable as error:
         raise Unreadable(" ".join([*troubles, str(error), *found.mistakes[:_MOST_NAMED]])) from None
-    if chosen != usual:
-        notes = (f"Graded `{chosen.name}`.",)
-        flags += ["Only Jupyter's checkpoint could be graded, which may be out of date."] if chosen.checkpoint else []
-    digest, documents = _digest(str(notes), chosen.content), tuple(found.documents[:_MOST_NAMED])
-    return Submission(
-        student, digest, handout, chosen.content, notes, (*flags, *troubles), None, chosen.name, documents
-    )
+
+    def submission(chosen: Candidate) -> Submission:
+        said = notes if chosen == usual else (f"Graded `{chosen.name}`.",)
+        stale = ["Jupyter's checkpoint was graded, which may be out of date."] if chosen.checkpoint else []
+        digest, documents = _digest(str(said), chosen.content), tuple(found.documents[:_MOST_NAMED])
+        flagged = (*flags, *stale, *troubles)
+        alone = Submission(student, digest, handout, chosen.content, said, flagged, None, chosen.name, documents)
+        if not found.loose or alone.fault():
+            return alone
+        return replace(alone, companions=companions_of(chosen.name, alone.cells(), found.loose))
+
+    if len(best) == 1:
+        return submission(best[0])
+    names = code_list(file.name for file in best[:_MOST_NAMED])
+    problem = f"It is unclear which of {names} to grade: they hold different work."
+    return Submission(student, _digest(problem), handout, problem=problem, rivals=tuple(map(submission, best)))
 
 
 def _usual_notebook(folder: Path, expected: str) -> tuple[Path | None, tuple[str, ...]]:

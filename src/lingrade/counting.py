@@ -1,0 +1,71 @@
+"""The one rule for which work counts: among files in a folder, a student's attempts, and the members of a group.
+
+It looks at answers, and at what is known of their order. Bytes, names and the order of collecting play no part.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+_Holder = TypeVar("_Holder")
+
+
+class Answers(BaseModel, frozen=True):
+    """What one file holds."""
+
+    answered: tuple[str, ...]  # the exercises and written questions
+    code: str  # a digest of the answers' code and all that it needs, without comments or layout
+    text: str  # likewise, of the written answers
+    script: bool = False
+    paper: int = 0  # which of the student's exam papers it is
+
+    def same_as(self, other: "Answers") -> bool:
+        return (self.code, self.text) == (other.code, other.text) or not (self.answered or other.answered)
+
+    def thinner_than(self, other: "Answers") -> bool:
+        """It answers only some of what the other does; or the other is the paper of a later sitting."""
+        if self.paper != other.paper and self.answered and other.answered:
+            return self.paper < other.paper
+        return set(self.answered) < set(other.answered)
+
+
+class Version(BaseModel, frozen=True):
+    file: str  # within the submission's folder; a zip counts as a folder
+    sha256: str
+    answers: Answers
+
+
+def contenders(
+    holders: Iterable[_Holder],
+    answers: Callable[[_Holder], Answers],
+    is_before: Callable[[_Holder, _Holder], bool],
+) -> list[list[_Holder]]:
+    """The work that may count, each as the list of its copies. If there are several, only a person can tell.
+
+    Fuller work beats thinner. Of two that answer the same questions differently, the later wins.
+    """
+    works: list[list[_Holder]] = []
+    for holder in holders:
+        if copies := next((work for work in works if answers(work[0]).same_as(answers(holder))), None):
+            copies.append(holder)
+        else:
+            works.append([holder])
+
+    def last(copies: list[_Holder]) -> list[_Holder]:
+        """A student may go back to earlier answers."""
+        return [one for one in copies if not any(is_before(one, other) for other in copies)]
+
+    def precedes(work: list[_Holder], rival: list[_Holder]) -> bool:
+        return any(is_before(one, other) for one in last(work) for other in last(rival))
+
+    def loses(work: list[_Holder], rival: list[_Holder]) -> bool:
+        ours, theirs = answers(work[0]), answers(rival[0])
+        if ours.answered != theirs.answered or ours.paper != theirs.paper:
+            return ours.thinner_than(theirs)
+        if precedes(work, rival) or precedes(rival, work):
+            return not precedes(rival, work)
+        is_script = [all(answers(copy).script for copy in each) for each in (work, rival)]
+        return is_script == [True, False] and ours.code == theirs.code  # an export, which may garble text
+
+    return [work for work in works if not any(loses(work, rival) for rival in works if rival is not work)] or works

@@ -1,0 +1,73 @@
+"""What a file answers, in a form in which opening, running and saving it again changes nothing."""
+
+import ast
+import hashlib
+import warnings
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from lingrade.counting import Answers
+from lingrade.intake.cells import Cell
+from lingrade.intake.handout import Handout
+
+# Through these, a statement can reach an answer without naming anything that the answer uses.
+_BACK_DOORS = {"exec", "globals", "open", "setattr", "sys"}
+
+
+def answers_in(
+    cells: Sequence[Cell],
+    handout: Handout,
+    companions: Mapping[str, bytes],
+    script: bool = False,
+    has_documents: bool = False,
+) -> Answers:
+    # That package reads this one's cells.
+    from lingrade.notebook.program import Program
+    from lingrade.notebook.written import answer_cells, written_answers
+
+    modules = [content.decode("utf-8-sig", "replace") for name, content in companions.items() if name.endswith(".py")]
+    program = Program(cells, handout.cells, handout.stubs)
+    code = [s for s in program.statements if s in program.needed or (s.reads & _BACK_DOORS and program.is_students(s))]
+    sources = [s.source for s in sorted(code, key=lambda s: sorted(s.binds))]  # cells may be moved
+    sources += [*(broken.source for broken in program.broken), *modules]
+    data = [
+        hashlib.sha256(content).hexdigest()
+        for name, content in companions.items()
+        if not name.endswith(".py") and any(PurePosixPath(name).stem in source for source in sources)
+    ]
+
+    answered = {name for s in program.statements if program.is_students(s) for name in s.binds - s.reads}
+    answered |= {name for s in program.statements if program.is_students(s) and s.kind != "other" for name in s.binds}
+    answered |= {name for broken in program.broken for name in broken.binds}
+    if any("*" in s.binds for s in program.statements):
+        answered |= handout.defined([Cell(0, "code", module) for module in modules])
+    answered &= set(handout.stubs)
+    under = {question: answer_cells(question, cells, handout.cells) for question in handout.questions}
+    answered |= {handout.questions[q] for q, own in under.items() if any(map(handout.is_filled_in, own))}
+
+    text = [" ".join(answer.split()) for answer in written_answers(cells, handout.cells, under).values()]
+    elsewhere = has_documents and not answered.issuperset(handout.questions.values())
+    return Answers(
+        answered=tuple(sorted(answered)),
+        code=_digest([[*dict.fromkeys(map(_without_layout, reversed(sources)))], data]),
+        text=_digest([text, elsewhere]),
+        script=script,
+    )
+
+
+@lru_cache(maxsize=512)
+def _without_layout(source: str) -> str:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node) is not None:
+                del node.body[0]
+        return ast.dump(tree)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return "\n".join(line.rstrip() for line in source.split("\n") if line.strip())
+
+
+def _digest(facts: object) -> str:
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]
