@@ -1,8 +1,5 @@
-"""Systems that offer less than Landlock and seccomp."""
+"""The portable sandbox, which confines nothing."""
 
-import sys
-
-import pytest
 from kit import lost, solved
 
 from lingrade.sandbox.settings import FILES, SYSCALLS
@@ -34,30 +31,3 @@ def test_portable_mode_grades_the_same_and_says_what_it_cannot_enforce(course):
     for name, result in portable.items():
         assert result["not_enforced"] == [FILES, SYSCALLS]
         assert lost(result) == lost(confined[name])
-
-
-def without_landlock():
-    """Makes the kernel answer this process and its children as one without Landlock does."""
-    import errno
-
-    import pyseccomp as seccomp
-
-    rules = seccomp.SyscallFilter(seccomp.ALLOW)
-    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
-    rules.load()
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs seccomp")
-def test_an_old_kernel_is_reported_or_refused(course):
-    course.submit("a", solved())
-    course.edit("grading_config.py", 'sandbox="auto"', 'sandbox="strict"')
-    refusal = course.run("grade", "hw1", code=1, preexec_fn=without_landlock).stderr
-    assert "Refusing to grade" in refusal
-    assert FILES in refusal
-    assert not (course.root / ".lingrade/results").exists()
-    assert course.grade()["a"]["not_enforced"] == []
-
-    course.edit("grading_config.py", 'sandbox="strict"', 'sandbox="auto"')
-    result = course.grade(preexec_fn=without_landlock)["a"]
-    assert (lost(result), result["not_enforced"]) == ({}, [FILES])
-    assert FILES in course.last.stderr

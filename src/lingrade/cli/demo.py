@@ -1,5 +1,6 @@
 """`lingrade demo`."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -12,14 +13,18 @@ from lingrade.cli.grade import run_grade
 
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("lingrade-demo")) -> None:
     """Make a course with a made-up class, grade a homework and an exam, and write feedback and reports."""
-    from lingrade.demo import make_demo
+    from lingrade.demo import is_demo, make_demo
+    from lingrade.grading.pool import only_own_code
     from lingrade.report import write_term
     from lingrade.terminal import say
 
+    # An earlier demo's folder may have been given real students' work since.
+    trust = nullcontext if is_demo(folder) else only_own_code
     course, names = make_demo(folder)
     say(f"The class in {course.root / 'submitted'} is made up: no real student wrote any of it.")
     for name in names:
-        run_grade(course, name)
+        with trust():
+            run_grade(course, name)
         run_feedback(course, name)
     run_export(course, None, course.root / "grades.csv")
     write_term(course)

@@ -16,9 +16,13 @@ _SIZE = 40
 _LABEL = Path("submitted", "MADE-UP.txt")
 
 
+def is_demo(folder: Path) -> bool:
+    return (folder / _LABEL).is_file()
+
+
 def make_demo(folder: Path) -> tuple[Course, list[str]]:
     """With the assignments that the class has handed in. An earlier demo in that folder is used as it stands."""
-    is_new = not (folder / _LABEL).is_file()
+    is_new = not is_demo(folder)
     if is_new:
         init_course(folder)
     course = Course.open(folder)

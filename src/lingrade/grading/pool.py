@@ -6,6 +6,7 @@ import os
 import signal
 from collections import deque
 from collections.abc import Generator, Iterator
+from contextvars import ContextVar
 from itertools import chain
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
@@ -23,13 +24,25 @@ from lingrade.sandbox.launch import ONE_THREAD
 _SPARE_CPU_SECONDS = 30
 _MOST_SILENT_SECONDS = 3600
 
+_is_own_code = ContextVar("is_own_code", default=False)
+
+
+@contextlib.contextmanager
+def only_own_code() -> Iterator[None]:
+    """The jobs run meanwhile hold nothing by a student, so a system that cannot confine them is not refused."""
+    token = _is_own_code.set(True)
+    try:
+        yield
+    finally:
+        _is_own_code.reset(token)
+
 
 class _Worker:
     def __init__(self, setup: Setup) -> None:
         # Spawned, not forked: a worker starts from nothing on every system.
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=work, args=(theirs, setup))
+        self.process = context.Process(target=work, args=(theirs, setup, _is_own_code.get()))
         with _interrupts_held():
             self.process.start()
         theirs.close()
@@ -75,6 +88,9 @@ def run_jobs(
     A worker gets its next job before its outcome is yielded, so that it works while that is being stored. `in_turns`
     is for jobs that come only in reply to an outcome.
     """
+    if (first := next(jobs, None)) is None:
+        return  # with no code to run, there is no need of a system that can confine it
+    jobs = chain([first], jobs)
     os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")
     assignment = setup.course.assignment(setup.name)
     cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.limits.exercise_seconds * len(assignment.exercises)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from lingrade.errors import GraderFault, UserError
 from lingrade.grading.job import READY, Setup, Task
+from lingrade.sandbox.gaps import require_protection
 from lingrade.sandbox.launch import Launchers
 from lingrade.sandbox.settings import Settings
 from lingrade.scaffold import template_root
@@ -20,7 +21,7 @@ from lingrade.scaffold import template_root
 _PACKAGE = Path(__file__).resolve().parents[1]
 
 
-def work(connection: Connection, setup: Setup) -> None:
+def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
     """Sends READY and then the outcome of each Task; or an exception, after which it stops."""
     launchers = None
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
@@ -29,7 +30,7 @@ def work(connection: Connection, setup: Setup) -> None:
     threading.Thread(target=_follow_parent, args=(lambda: _leave(launchers),), daemon=True).start()
     try:
         launchers = Launchers(_sandbox_settings(setup), portable=setup.course.config.sandbox == "portable")
-        _serve(connection, setup, launchers)
+        _serve(connection, setup, launchers, is_own_code)
     except (EOFError, ConnectionError):
         pass  # no more work
     except (GraderFault, UserError) as error:
@@ -41,18 +42,14 @@ def work(connection: Connection, setup: Setup) -> None:
         _leave(launchers)
 
 
-def _serve(connection: Connection, setup: Setup, launchers: Launchers) -> None:
+def _serve(connection: Connection, setup: Setup, launchers: Launchers, is_own_code: bool) -> None:
     # Imported only now, so that the sandbox warms up in the meantime.
     from lingrade.grading.bench import Bench
     from lingrade.suite.runner import Suite, with_suite
 
     def take_jobs(suite: Suite) -> None:
-        if setup.course.config.sandbox == "strict" and (gaps := launchers.lean.not_enforced()):
-            raise UserError(
-                f'Refusing to grade: grading_config.py says sandbox="strict", and this system cannot prevent '
-                f"{'; nor '.join(gaps)}. Grade on Linux 5.13 or later, with Landlock on and libseccomp installed."
-            )
-        launchers.lean.not_enforced()  # waits until it is warm, or fails
+        gaps = launchers.lean.not_enforced()  # waits until it is warm, or fails
+        require_protection(gaps, setup.course.config.sandbox, files_are_safe=is_own_code or setup.user is not None)
         gc.freeze()  # what is loaded by now stays, and need not be searched at each collection
         connection.send(READY)
         bench = Bench(setup, suite, launchers)

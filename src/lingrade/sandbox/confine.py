@@ -33,8 +33,8 @@ class _Program(ctypes.Structure):
 
 class Confinement:
     def __init__(self, settings: Settings, scratch: Path) -> None:
-        self.ruleset = _ruleset([Path(path) for path in settings.hidden], scratch)
-        self._filter = compile_filter() if _kernel_has_seccomp() else None
+        self.ruleset = _ruleset([Path(path) for path in settings.hidden], scratch) if _kernel_has_landlock() else None
+        self._filter = _seccomp_filter()
 
     @property
     def not_enforced(self) -> list[str]:
@@ -54,6 +54,11 @@ class Confinement:
             _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program))
 
 
+def missing_layers() -> list[str]:
+    """What a Confinement would not enforce, without the cost of preparing one."""
+    return [FILES] * (not _kernel_has_landlock()) + [SYSCALLS] * (_seccomp_filter() is None)
+
+
 def signal_when_parent_dies(signal: int) -> None:
     _prctl(_PR_SET_PDEATHSIG, signal)
 
@@ -63,11 +68,8 @@ def adopt_orphans() -> None:
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 
-def _ruleset(hidden: list[Path], scratch: Path) -> landlock.RulesetFd | None:
-    try:
-        abi = landlock.get_abi_version()
-    except (landlock.LandlockError, OSError):
-        return None
+def _ruleset(hidden: list[Path], scratch: Path) -> landlock.RulesetFd:
+    abi = landlock.get_abi_version()
     handled = landlock.RulesetAttr()
     handled.handled_access_fs = _supported()
     handled.handled_access_net = get_supported_net(abi)
@@ -112,6 +114,18 @@ def _allow(ruleset: landlock.RulesetFd, path: Path | str, access: AccessFs) -> N
 @cache
 def _supported() -> AccessFs:
     return get_supported_fs(landlock.get_abi_version())
+
+
+def _kernel_has_landlock() -> bool:
+    try:
+        landlock.get_abi_version()
+    except (landlock.LandlockError, OSError):
+        return False
+    return True
+
+
+def _seccomp_filter() -> bytes | None:
+    return compile_filter() if _kernel_has_seccomp() else None
 
 
 def _kernel_has_seccomp() -> bool:

@@ -178,7 +178,10 @@ class Launchers:
     def full(self) -> Launcher:
         if self._started[-1] is self.lean:
             self._started.append(_open_launcher(self._settings, self._portable))
-        return self._started[-1]
+        full = self._started[-1]
+        if full.not_enforced() != self.lean.not_enforced():  # only the lean one's are checked and recorded
+            raise full.fault("could not be set up in the same way a second time")
+        return full
 
     def are_alive(self) -> bool:
         return all(launcher.is_alive() for launcher in self._started)
