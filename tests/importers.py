@@ -4,6 +4,8 @@ import csv
 import io
 import re
 import zipfile
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 from sheets import PEOPLE
 
@@ -37,7 +39,29 @@ def canvas(content):
     return changes
 
 
-def moodle(content, maximum=25, words=("Identifier", "Grade", "Last modified (grade)", "Participant ", ".")):
+def canvas_gradebook(content, had=(), deductions=(), groups=()):
+    """Everyone's hw1 afterwards. `deductions` are its late policy's, and `groups` those that it grades together."""
+    book, changes = dict(had), canvas(content)
+    for user in BY_CANVAS_ID.values():  # by id, whatever the order of the rows
+        if (value := changes.get((user, "hw1"))) == "EX":
+            book[user] = value
+        elif value is not None:
+            for member in next((group for group in groups if user in group), [user]):
+                if member == user or book.get(member) != "EX":
+                    book[member] = max(value - dict(deductions).get(member, 0), 0)
+    return book
+
+
+def _strtotime(text):
+    """PHP reads ISO 8601 and English, in the server's zone unless there is an offset. Anything else counts as 1970."""
+    for read in (datetime.fromisoformat, lambda text: datetime.strptime(f"{text} Z", "%A, %d %B %Y, %I:%M %p %z")):
+        with suppress(ValueError):
+            return (time := read(text)).replace(tzinfo=time.tzinfo or UTC)
+    return datetime.fromtimestamp(0, UTC)
+
+
+def moodle(content, maximum=25, words=("Identifier", "Grade", "Last modified (grade)", "Participant ", "."), at=()):
+    """`at` says when each student's grade was last changed in Moodle."""
     header, rows = _rows(content.decode("utf-8-sig"), ",")
     identifier, grade, modified, prefix, mark = words
     assert {identifier, grade, modified} <= set(header)
@@ -45,6 +69,8 @@ def moodle(content, maximum=25, words=("Identifier", "Grade", "Last modified (gr
     for row in rows:
         who = BY_PARTICIPANT[row[identifier].removeprefix(prefix)]
         assert re.fullmatch(rf"\d*(\{mark}\d+)?", row[grade])
+        if who in at and at[who] > _strtotime(row[modified]) + timedelta(seconds=60):
+            continue
         if row[grade] and (value := float(row[grade].replace(mark, "."))) <= maximum:
             changes[who, "hw1"] = value
         changes |= {(who, title): row[title] for title in header if title.startswith("Feedback")}
@@ -56,10 +82,15 @@ def blackboard(content):
     titles = set(header) - {"Last Name", "First Name", "Username", "Student ID", "Last Access", "Availability"}
     known = {"90417": "hw1", "90426": "hw10"}
     return {
-        (USERS[row["Username"]], known.get(title.split("|")[-1], f"new: {title}")): float(row[title])
+        (USERS[row["Username"]], known.get(title.split("|")[-1], f"new: {title}")): _blackboard_points(title, row)
         for row in rows
         for title in titles
     }
+
+
+def _blackboard_points(title, row):
+    percentage = re.search(r"(\d+) Percentage]", title)
+    return float(row[title]) * (int(percentage[1]) / 100 if percentage else 1)
 
 
 def brightspace(content, maximum=25):
@@ -87,10 +118,15 @@ def canvas_feedback(content, uploads):
     return arrived
 
 
-def moodle_feedback(content):
+def moodle_feedback(content, groups=None):
+    """With `groups`, the members by group id, as a newer site reads a group assignment's zip."""
     archive, arrived = zipfile.ZipFile(io.BytesIO(content)), {}
+    known = groups or {number: [user] for number, user in BY_PARTICIPANT.items()}
     for path in archive.namelist():
-        _, participant, plugin_type, plugin, *rest = path.split("/")[0].split("_", 4)
-        assert (plugin_type, plugin) == ("assignsubmission", "file")
-        arrived[BY_PARTICIPANT[participant], "".join(rest + path.split("/")[1:])] = archive.read(path)
+        parts = path.split("/")
+        for index, pieces in enumerate(part.split("_", 4) for part in parts):
+            if pieces[2:4] == ["assignsubmission", "file"] and pieces[1] in known:
+                name = "".join(pieces[4:]) + "/".join(parts[index + 1 :])
+                arrived |= {(user, name): archive.read(path) for user in known[pieces[1]]}
+                break
     return arrived

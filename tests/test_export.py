@@ -119,7 +119,7 @@ def test_a_maximum_of_zero_or_in_doubt_is_not_scaled_to(export, maximum):
 @pytest.mark.parametrize(("lms", "what"), [("moodle", "skips"), ("brightspace", "caps")])
 def test_a_grade_above_the_maximum_is_pointed_out(course, export, lms, what):
     set_total(course, "ada", 26)
-    export(sheet=SYSTEMS[lms][0])
+    assert (b",26," in export(sheet=SYSTEMS[lms][0])) == (lms == "brightspace")
     assert f"ABOVE THE MAXIMUM, which {lms.title()} {what}" in course.said
 
 

@@ -2,13 +2,16 @@
 
 import shutil
 
+import openpyxl
 import pytest
-from kit import TEMPLATE
+from kit import TEMPLATE, Class
+from quiz import write_quiz
 
 from lingrade import own_files
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.own_files import OwnFiles
+from lingrade.roster import Student, save_roster
 
 
 @pytest.fixture
@@ -102,3 +105,68 @@ def test_among_a_persons_files_anothers_stays_where_it_is(bare, tmp_path):
     with pytest.raises(UserError, match="changed since"):
         export(b"id,3")
     assert path.read_bytes() == b"id,2,mine"
+
+
+@pytest.mark.parametrize("options", [[], ["-o", "mine.csv"], ["-o", "mine.xlsx"]], ids=["grades.csv", "-o", "xlsx"])
+def test_an_export_replaces_only_itself(course, command, monkeypatch, options):
+    monkeypatch.chdir(course.root)
+    (path := course.root / (options[-1] if options else "grades.csv")).write_bytes(b"student,quiz\nada,7\n")
+    with pytest.raises(UserError, match="not an earlier export"):
+        command(course, "export", *options)
+    assert path.read_bytes() == b"student,quiz\nada,7\n"
+    path.unlink()
+    for student in "ab":
+        course.submit(student, b"{}")
+        assert "Moved" not in command(course, "export", *options).err
+
+    earlier = path.read_bytes()
+    shutil.rmtree(course.root / ".lingrade/written")  # as an earlier release leaves it
+    course.submit("c", b"{}")
+    assert "Moved" in command(course, "export", *options).err
+    assert set_aside(course.root) == [(path.name, earlier)]
+
+    path.write_bytes(edited := path.read_bytes() + b"my note")
+    with pytest.raises(UserError, match="changed since"):
+        command(course, "export", *options)
+    assert path.read_bytes() == edited
+
+
+def test_a_workbook_in_exports_that_someone_worked_in_is_set_aside(course, command):
+    command(course, "export", "--format", "xlsx")
+    (book := openpyxl.load_workbook(path := course.root / "exports/grades.xlsx")).active["Z1"] = "my note"
+    book.save(path)
+    edited = path.read_bytes()
+    command(course, "export", "--format", "xlsx")
+    assert set_aside(course.root) == [("exports/grades.xlsx", edited)]
+
+
+def test_a_private_export_stays_private_and_none_goes_into_the_release(course, command):
+    command(course, "export")
+    (course.root / "grades.csv").chmod(0o600)
+    command(course, "export", "hw2")
+    assert (course.root / "grades.csv").stat().st_mode & 0o777 == 0o600
+    with pytest.raises(UserError, match="would go to all students"):
+        command(course, "export", "-o", course.root / "release/hw1/grades.csv")
+
+
+def test_work_in_an_exams_folders_outlives_a_rebuild_and_no_old_paper_stays_on_the_site(tmp_path, command):
+    write_quiz(tmp_path)
+    course = Class(tmp_path)
+    save_roster(Course.open(tmp_path), [Student(id="ada"), Student(id="ben")])
+    steps = [["build", "quiz", "--redraw"], ["build", "quiz", "--practice", 1], ["deliver", "quiz"]]
+    for step in steps:
+        command(course, *step)
+    site = tmp_path / "exports/quiz-site"
+    served = sorted(site.glob("*/quiz.ipynb"))
+    edited = ["exports/quiz-links.csv", "keys/ada/quiz/quiz-key.ipynb", "papers/ada/quiz/quiz.ipynb"]
+    edited += ["practice/paper-1/quiz/quiz.html", served[0].relative_to(tmp_path).as_posix()]
+    kept = [site / "index.html", served[0].with_name("formulas.pdf"), tmp_path / "papers/ada/quiz/scan.pdf"]
+    for path in [*kept, *(tmp_path / name for name in edited)]:
+        path.write_bytes(b"mine")
+    course.edit("source/quiz/quiz.ipynb", "Work alone.", "Work in pairs.")
+    for step in steps:
+        command(course, *step)
+    assert sorted(set_aside(tmp_path)) == [(name, b"mine") for name in sorted(edited)]
+    assert all(path.read_bytes() == b"mine" for path in kept)
+    assert [b"in pairs" in path.read_bytes() for path in site.glob("*/quiz.ipynb")] == [True, True]
+    assert not served[1].parent.exists()

@@ -77,7 +77,7 @@ class OwnFiles:
                 raise UserError(f"{named} has been changed since lingrade wrote it, {remedy}")
             if not path.is_file() or (path.stat().st_size and not resembles(path)):
                 raise UserError(f"{named} exists and is not an earlier export of this kind, {remedy}")
-        return self.write(path, content, mode)
+        return self.write(path, content, mode & path.stat().st_mode if path.exists() else mode)
 
     def remove(self, path: Path) -> None:
         """For a file that must not stay where it is, whoever wrote it. Another's is set aside."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lingrade.course import Course
 
 _MOST_LISTED = 50
+_ONLY_CANVAS = "--late-penalty, --graded-individually and --graded-together go with grades for Canvas."
 
 
 class Format(StrEnum):
@@ -27,6 +28,11 @@ class Format(StrEnum):
     BRIGHTSPACE = "brightspace"
     CANVAS_FEEDBACK = "canvas-feedback"
     MOODLE_FEEDBACK = "moodle-feedback"
+
+
+class Deductor(StrEnum):
+    LINGRADE = "lingrade"
+    CANVAS = "canvas"
 
 
 def export(
@@ -52,6 +58,18 @@ def export(
         bool, typer.Option("--zero-missing", help="Give the LMS a 0 for work that is missing and overdue.")
     ] = False,
     scale: Annotated[bool, typer.Option("--scale", help="Convert the grades to the sheet's maximum.")] = False,
+    late_penalty: Annotated[
+        Deductor | None,
+        typer.Option(case_sensitive=False, help="For Canvas: which of the two deducts for late work. Remembered."),
+    ] = None,
+    individually: Annotated[
+        bool | None,
+        typer.Option(
+            "--graded-individually/--graded-together",
+            help="For Canvas: whether it grades the members of this assignment's groups individually. Remembered.",
+            show_default=False,
+        ),
+    ] = None,
     course: CourseFolder = None,
 ) -> None:
     """Write the grades for a spreadsheet or an LMS, or the feedback pages as a zip for an LMS.
@@ -62,8 +80,13 @@ def export(
     if not format and not sheet:
         format = Format.XLSX if output and output.suffix.lower() == ".xlsx" else Format.CSV
     is_summary, is_feedback = format in {Format.CSV, Format.XLSX}, bool(format and format.endswith("-feedback"))
-    if (is_summary or is_feedback) and (sheet or column or zero_missing or scale):
+    if (is_summary or is_feedback) and (
+        column or zero_missing or scale or (sheet and format != Format.MOODLE_FEEDBACK)
+    ):
         raise UserError("--sheet, --column, --zero-missing and --scale go with an LMS's grades, as --format canvas.")
+    told = (late_penalty is Deductor.CANVAS if late_penalty else None, individually)
+    if told != (None, None) and format not in {None, Format.CANVAS}:
+        raise UserError(_ONLY_CANVAS)
     if scale and not sheet:
         raise UserError("--scale takes the maximum from the LMS's sheet, so give that with --sheet FILE.")
     if is_summary:
@@ -71,9 +94,9 @@ def export(
     if not name:
         raise UserError("An LMS takes one assignment at a time. Name it, as in `lingrade export hw1 ...`.")
     if format and is_feedback:
-        _export_feedback(opened, name, format.removesuffix("-feedback"), output)
+        _export_feedback(opened, name, format.removesuffix("-feedback"), output, sheet)
     else:
-        _export_to_lms(opened, name, format, output, sheet, column, zero_missing, scale)
+        _export_to_lms(opened, name, format, output, sheet, column, zero_missing, scale, told)
     warn_misplaced(opened)
 
 
@@ -81,10 +104,7 @@ def run_export(course: "Course", name: str | None, output: Path | None, as_workb
     from lingrade.cli.show import show_grades
     from lingrade.export.summary import as_csv, summarise
     from lingrade.grades.term import under_way
-    from lingrade.terminal import say
 
-    if not as_workbook and output and output.is_file() and output.suffix.lower() != ".csv":
-        raise UserError(f"{output} exists and is not a .csv file, so it was not overwritten.")
     names = course.names(name) if name else under_way(course) or course.names(None)
     summary = summarise(course, names, term=not name)
     if as_workbook:
@@ -94,9 +114,7 @@ def run_export(course: "Course", name: str | None, output: Path | None, as_workb
     elif str(output) == "-":
         sys.stdout.buffer.write(as_csv(summary).removeprefix(b"\xef\xbb\xbf"))
     else:
-        output = output or course.root / "grades.csv"
-        output.write_bytes(as_csv(summary))
-        say(f"Wrote {output}")
+        _deliver(course, as_csv(summary), output or course.root / "grades.csv", "grades.csv")
     for each, grades in summary.grades.items():
         show_grades(each, grades.values())
     warn_misplaced(course)
@@ -111,15 +129,22 @@ def _export_to_lms(
     column: str | None,
     zero_missing: bool,
     scale: bool,
+    told: tuple[bool | None, bool | None],
 ) -> None:
+    """`told` is whether Canvas deducts for lateness, and whether it grades individually."""
     from lingrade.cli.show import show_grades
     from lingrade.export.lms import SYSTEMS, ImportFile, read_sheet
+    from lingrade.export.lms.known import remember_canvas
     from lingrade.terminal import say
 
     title = course.assignment(name).title
     sheet = path and read_sheet(path, lms, name, title, column)
     system = sheet.system if sheet else SYSTEMS[str(lms)]
     with course.locked():
+        if told != (None, None):
+            if system is not SYSTEMS["canvas"]:
+                raise UserError(_ONLY_CANVAS)
+            remember_canvas(course, name, *told)
         file = ImportFile(course, name, system, zero_missing)
         if sheet:
             file.fill_in(sheet, scale)
@@ -128,22 +153,26 @@ def _export_to_lms(
     show_grades(name, file.grades.values())
     _list(file.listed)
     if len(file.rows) == 1:
+        with course.locked():
+            file.record()
         raise UserError(f"There is no grade for {name} to send, so no file was written.")
     suffix = ".txt" if file.form.separator == "\t" else ".csv"
     _deliver(course, file.content, output, f"{name}-{system.name.lower()}{suffix}", spared=path)
+    with course.locked():
+        file.record()
     say(" ".join([f"It has {count(len(file.rows) - 1, 'grade')} for `{file.heading}`.", *file.notes]))
     say(f"Next, in {system.name}: {system.upload}.")
 
 
-def _export_feedback(course: "Course", name: str, lms: str, output: Path | None) -> None:
+def _export_feedback(course: "Course", name: str, lms: str, output: Path | None, sheet: Path | None) -> None:
     from lingrade.export.feedback_zip import UPLOAD, feedback_zip
     from lingrade.terminal import say
 
-    archive = feedback_zip(course, name, lms)
+    archive = feedback_zip(course, name, lms, sheet)
     _list(archive.listed)
     if not archive.pages:
         raise UserError(f"There is no page to return for {name}, so no file was written.")
-    _deliver(course, archive.content, output, f"{name}-{lms}-feedback.zip")
+    _deliver(course, archive.content, output, f"{name}-{lms}-feedback.zip", spared=sheet)
     say(f"It has {count(archive.pages, 'page')}.")
     say(f"Next, in {lms.title()}: {UPLOAD[lms]}.")
 
@@ -162,4 +191,5 @@ def _deliver(course: "Course", content: bytes, output: Path | None, default: str
     if str(output) == "-":
         sys.stdout.buffer.write(content)
     else:
-        say(f"Wrote {write_export(course, content, output, default, spared)}")
+        with course.locked():
+            say(f"Wrote {write_export(course, content, output, default, spared)}")

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exam.bank import exam_of, read_bank
+from lingrade.exam.copies import recorded_papers
 from lingrade.exam.deal import Dealer
 from lingrade.exam.notebooks import as_bytes, key_notebook, outline, paper_notebook
 from lingrade.exam.printing import Printer
@@ -25,6 +26,7 @@ from lingrade.exam.record import (
 )
 from lingrade.files import write_if_changed
 from lingrade.intake import submission_folders
+from lingrade.own_files import OwnFiles
 from lingrade.roster import read_roster
 
 NEW, MAKE_UP, REDRAWN, STALE, MENDED, GIVEN = "new", "make-up", "redrawn", "stale", "mended", "given"
@@ -50,6 +52,7 @@ class Builder:
     """Hold the lock."""
 
     def __init__(self, course: Course, name: str) -> None:
+        self._files = OwnFiles(course, proves=recorded_papers(course, name))
         self._course, self._name, self._exam = course, name, exam_of(course, name)
         self._bank = read_bank(course, name)
         self._dealer = Dealer(course, name, self._bank, course.secret())
@@ -79,20 +82,22 @@ class Builder:
             self._give(student, other)
             dealt.students[GIVEN].append(student)
         printed = []
-        for student in {**planned, **gave}:
-            papers = read_papers(course, name, student)
-            content = paper_file(course, name, student, len(papers)).read_bytes()
-            printed.append(self._write(papers[-1], content, "papers", "keys", student))
-        together = course.output_folder("exports") / f"{name}-papers.html"
-        write_if_changed(together, self._printer.page(self._exam.title, printed))
+        with self._files:
+            for student in {**planned, **gave}:
+                papers = read_papers(course, name, student)
+                content = paper_file(course, name, student, len(papers)).read_bytes()
+                printed.append(self._write(papers[-1], content, "papers", "keys", student))
+            together = course.output_folder("exports") / f"{name}-papers.html"
+            self._files.write(together, self._printer.page(self._exam.title, printed))
         dealt.papers = len(printed)
         return dealt
 
     def practice(self, papers: int) -> Path:
-        for number in range(1, papers + 1):
-            paper = self._dealer.practice(number)
-            content = as_bytes(paper_notebook(self._name, self._exam, self._bank, paper, f"Practice paper {number}"))
-            self._write(paper, content, "practice", "practice", f"paper-{number}")
+        with self._files:
+            for number in range(1, papers + 1):
+                paper = self._dealer.practice(number)
+                notebook = paper_notebook(self._name, self._exam, self._bank, paper, f"Practice paper {number}")
+                self._write(paper, as_bytes(notebook), "practice", "practice", f"paper-{number}")
         return self._course.root / "practice"
 
     def _plan(self, student: str, redraw: bool, has_sat: bool, dealt: Dealt) -> list[Paper]:
@@ -145,9 +150,9 @@ class Builder:
         """Returns the paper's sheets."""
         name, notebook = self._name, json.loads(content)
         folder, key_folder = (self._course.output_folder(each) / who / name for each in (papers, keys))
-        write_if_changed(folder / f"{name}.ipynb", content)
-        write_if_changed(key_folder / f"{name}-key.ipynb", as_bytes(key_notebook(name, notebook, paper)))
+        self._files.write(folder / f"{name}.ipynb", content)
+        self._files.write(key_folder / f"{name}-key.ipynb", as_bytes(key_notebook(name, notebook, paper)))
         sheets, key_sheets = (self._printer.sheets(paper, notebook, is_key) for is_key in (False, True))
-        write_if_changed(folder / f"{name}.html", self._printer.page(self._exam.title, [sheets]))
-        write_if_changed(key_folder / f"{name}-key.html", self._printer.page(f"Key: {self._exam.title}", [key_sheets]))
+        self._files.write(folder / f"{name}.html", self._printer.page(self._exam.title, [sheets]))
+        self._files.write(key_folder / f"{name}-key.html", self._printer.page(f"Key: {self._exam.title}", [key_sheets]))
         return sheets

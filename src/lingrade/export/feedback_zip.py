@@ -6,17 +6,22 @@ import json
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 import nh3
 
-from lingrade.attempts import Attempt, read_attempts
+from lingrade.attempts import Attempt
 from lingrade.course import Course
 from lingrade.errors import UserError
+from lingrade.export.lms import read_sheet
+from lingrade.export.lms.moodle_folders import MoodleFolders
+from lingrade.export.lms.rows import match_rows, remember_participants
+from lingrade.export.lms.uploads import FOR_THE_GROUP, Undeliverable, current_uploads, groups_of
 from lingrade.export.output import signed
 from lingrade.feedback import page_path, write_feedback
+from lingrade.grades import read_grades
 from lingrade.reveal import level_of
 from lingrade.roster import everyone
 
@@ -33,35 +38,41 @@ class FeedbackZip:
     listed: dict[str, list[str]]  # students who are left out, by the reason
 
 
-def feedback_zip(course: Course, name: str, lms: str) -> FeedbackZip:
+def feedback_zip(course: Course, name: str, lms: str, worksheet: Path | None = None) -> FeedbackZip:
+    sheet = worksheet and read_sheet(worksheet, lms, name, course.assignment(name).title)
     written = write_feedback(course, name)
     if level_of(course, name) == "withheld":
         raise UserError(*written.warnings)
-    grades = written.grades
+    with course.locked():
+        students, grades = everyone(course), read_grades(course, name)
+        if sheet:
+            remember_participants(course, name, sheet, match_rows(course, name, sheet, students)[0])
+        uploads = current_uploads(course, name, lms, grades)
+        groups = {member: group for group in groups_of(course, name, grades, uploads) for member in group}
+        folders = MoodleFolders(course, name, students, uploads, groups) if lms == "moodle" else None
     listed = defaultdict(list)
-    for student in sorted(everyone(course).keys() - {grade.student for grade in grades}):
+    for student in sorted(students.keys() - {grade.student for grade in written.grades}):
         listed["Left out, with nothing handed in"].append(student)
     files: dict[str, bytes] = {}
-    # A group's one upload returns one page, and its author's comes first.
-    for grade in sorted(grades, key=lambda grade: grade.author != grade.student):
-        # Canvas takes only the attachments of the current attempt.
-        attempts = [each for each in read_attempts(course, name, grade.student).attempts if each.source == lms]
-        attempts.sort(key=lambda each: each.serial or 0)  # an older download may have been collected later
-        if grade.status != "graded":
-            listed[f"Left out, {grade.status.replace('_', ' ')}"].append(grade.student)
-            continue
-        page = page_path(course, name, grade.student).read_bytes()
-        returned = (_for_canvas if lms == "canvas" else _for_moodle)(attempts[-1], name, page) if attempts else None
-        if returned and PurePosixPath(returned[0]).suffix not in {*_WRAPPERS, ".txt", ".json", ".md"}:
-            listed["Left out, as Canvas would give it the name of a file such as a PDF; send the page"].append(
-                grade.student
-            )
-        elif returned and returned[0] not in files:
-            files[returned[0]] = returned[1]
-        elif grade.author not in {"", grade.student} or returned:
-            listed["No page of their own, since another member handed in for the group"].append(grade.student)
-        else:
-            listed[f"Left out, with no upload collected from {lms.title()}"].append(grade.student)
+    # On Canvas a group's one upload returns one page, and its author's comes first.
+    for grade in sorted(written.grades, key=lambda grade: grade.author != grade.student):
+        student, group = grade.student, groups.get(grade.student, [grade.student])
+        try:
+            if grade.status != "graded":
+                raise Undeliverable(f"Left out, {grade.status.replace('_', ' ')}")
+            page = page_path(course, name, student).read_bytes()
+            if folders:
+                prefix, readers = folders.address(student)
+                path = f"{prefix}{name}-feedback.html"
+            else:
+                path, page, readers = _for_canvas(student, group, uploads, name, page)
+            if len({(grades[each].status, grades[each].score) for each in {student, *readers} & grades.keys()}) > 1:
+                raise Undeliverable("Left out, as the whole group would get the page, and its grades differ; send it")
+            if path in files:
+                raise Undeliverable(FOR_THE_GROUP)
+            files[path] = page
+        except Undeliverable as why:
+            listed[str(why)].append(student)
     return FeedbackZip(signed(_zipped(files)), len(files), listed)
 
 
@@ -72,28 +83,31 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     return content.getvalue()
 
 
-def _for_moodle(attempt: Attempt, name: str, page: bytes) -> tuple[str, bytes] | None:
-    """In the layout of the download, which is the one that this site's version is sure to read."""
-    for file in attempt.files:
-        if match := re.search(r"([^/]+_assignsubmission_[a-z0-9]+)(_?/|_)", file.entry):
-            return f"{match[0]}{name}-feedback.html", page
-    return None
+def _for_canvas(
+    student: str, group: list[str], uploads: Mapping[str, Attempt], name: str, page: bytes
+) -> tuple[str, bytes, list[str]]:
+    """The path, the file, and who else gets it.
 
-
-def _for_canvas(attempt: Attempt, name: str, page: bytes) -> tuple[str, bytes] | None:
-    """Canvas gives the file the name of the student's upload, so it has to be of that kind to open."""
-    anonymous = attempt.source_id.startswith("anon_")
-    uploads = {
+    Canvas takes only the attachments of the current attempt. It gives the file the name of the student's upload, so
+    it has to be of that kind to open.
+    """
+    attempt = uploads.get(student)
+    attachments = {
         PurePosixPath(match[2]).suffix.lower(): match[1]
-        for file in attempt.files
-        if (match := re.search(rf"(?:^|[_/]){re.escape(attempt.source_id)}_(\d+)_([^/]+)", file.entry))
+        for file in (attempt.files if attempt else ())
+        if attempt and (match := re.search(rf"(?:^|[_/]){re.escape(attempt.source_id)}_(\d+)_([^/]+)", file.entry))
     }
-    if not uploads:
-        return None
-    suffix = next((suffix for suffix in _WRAPPERS if suffix in uploads), next(iter(uploads)))
+    if not attempt or not attachments:
+        has_partner = any(member in uploads for member in group if member != student)
+        raise Undeliverable(FOR_THE_GROUP if has_partner else "Left out, with no upload collected from Canvas")
+    suffix = next((suffix for suffix in _WRAPPERS if suffix in attachments), None)
+    if not suffix:
+        raise Undeliverable("Left out, as Canvas would give it the name of a file such as a PDF; send the page")
     # Canvas reads the first two numbers in the name, so neither the student's name nor the file's is repeated.
-    stem = f"{'' if anonymous else 'feedback_'}{attempt.source_id}_{uploads[suffix]}_{name.replace('_', '-')}-feedback"
-    return stem + suffix, _WRAPPERS.get(suffix, _as_plain_text)(page)
+    start = "" if attempt.source_id.startswith("anon_") else "feedback_"
+    path = f"{start}{attempt.source_id}_{attachments[suffix]}_{name.replace('_', '-')}-feedback{suffix}"
+    sharing = [member for member in group if uploads.get(member, attempt).serial == attempt.serial]
+    return path, _WRAPPERS[suffix](page), sharing
 
 
 def _as_notebook(page: bytes) -> bytes:
@@ -119,5 +133,5 @@ _WRAPPERS: dict[str, Callable[[bytes], bytes]] = {
     ".html": lambda page: page,
     ".ipynb": _as_notebook,
     ".zip": lambda page: _zipped({"feedback.html": page}),
-    ".py": _as_plain_text,
+    **dict.fromkeys((".py", ".txt", ".json", ".md"), _as_plain_text),
 }

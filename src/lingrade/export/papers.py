@@ -4,16 +4,16 @@ import hashlib
 import hmac
 import json
 import re
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exam.bank import exam_of
+from lingrade.exam.copies import recorded_papers
 from lingrade.exam.record import paper_file, read_papers, sitting_number
 from lingrade.export.summary import Summary, Value, as_csv
-from lingrade.files import write_if_changed
+from lingrade.own_files import OwnFiles
 from lingrade.roster import Student, read_roster
 from lingrade.text import some
 
@@ -33,28 +33,31 @@ def deliver(course: Course, name: str, url: str) -> Delivery:
     exam = exam_of(course, name)
     if url and not re.fullmatch(r"https?://[^\s/?#][^\s?#]*", url):
         raise UserError(f"Give --url as the folder's address, such as https://example.edu/{name}, with no ? or #.")
-    with course.locked():
+    with course.locked(), OwnFiles(course, proves=recorded_papers(course, name)) as files:
         students = [student for student in read_roster(course).values() if student.id not in exam.excused]
         papers, secret = _current_papers(course, name, students), course.secret()
         site = course.output_folder("exports") / f"{name}-site"
-        write_if_changed(site / "index.html", b"")
+        if not (index := site / "index.html").exists():  # any will do to keep the host from listing the folder
+            files.write(index, b"")
         rows: list[list[Value]] = [["id", "name", "email", "link", "file", "sitting"]]
         folders = set()
         for student, paper in zip(students, papers, strict=True):
             content = paper.read_bytes()
             facts = json.dumps(["delivery", name, student.id, paper.parent.name, hashlib.sha256(content).hexdigest()])
             folder = site / hmac.new(secret.encode(), facts.encode(), "sha256").hexdigest()[:_DIGITS]
-            write_if_changed(folder / paper.name, content)
+            files.write(folder / paper.name, content)
             folders.add(folder)
             link = f"{url.rstrip('/')}{'/' * bool(url)}{folder.name}/{paper.name}"
             sitting = "make-up" if student.id in exam.make_ups else "main"
             rows.append([student.id, student.name, student.email, link, str(folder / paper.name), sitting])
         table = site.with_name(f"{name}-links.csv")
-        write_if_changed(table, as_csv(Summary(rows, {})))
+        files.write(table, as_csv(Summary(rows, {})))
         # Whatever else is there, such as the host's settings, is not ours.
-        stale = [path for path in site.glob("[0-9a-f]" * _DIGITS) if path not in folders]
+        stale = [path for path in site.glob(f"{'[0-9a-f]' * _DIGITS}/{name}.ipynb") if path.parent not in folders]
         for path in stale:
-            shutil.rmtree(path)
+            files.remove(path)
+            if not any(path.parent.iterdir()):
+                path.parent.rmdir()
     return Delivery(site, table, students, len(stale))
 
 

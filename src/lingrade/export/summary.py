@@ -12,6 +12,7 @@ from lingrade.grades.term import standing
 from lingrade.roster import Student, everyone
 
 PENDING = "pending"
+IDENTITY = ("student", "last_name", "first_name", "email")  # the first columns
 
 Value = str | float
 
@@ -30,8 +31,8 @@ def summarise(course: Course, names: list[str], term: bool) -> Summary:
         known = everyone(course)
     students = [known.get(student, Student(id=student)) for student in ids]
 
-    columns: dict[str, list[Value]] = {"student": [*ids]}
-    for detail in ("last_name", "first_name", "email"):
+    columns: dict[str, list[Value]] = {IDENTITY[0]: [*ids]}
+    for detail in IDENTITY[1:]:
         columns[detail] = [getattr(student, detail) for student in students]
     for name in names:
         columns |= _prefixed(name, _scores(course.assignment(name), [*grades[name].values()]))

@@ -10,10 +10,9 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
 from lingrade.export.output import signed
-from lingrade.export.summary import Value
+from lingrade.export.summary import IDENTITY, Value
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_IDENTITY_COLUMNS = 4
 _WIDEST = 50
 
 
@@ -24,7 +23,7 @@ def as_xlsx(rows: Sequence[Sequence[Value]]) -> bytes:
     sheet.title, sheet.freeze_panes = "Grades", "B2"
     bold, right = Font(bold=True), Alignment(horizontal="right")
     for column, (title, *values) in enumerate(zip(*rows, strict=True), 1):
-        is_prose = column <= _IDENTITY_COLUMNS or str(title).endswith(("status", "(comments)", "(dropped)"))
+        is_prose = column <= len(IDENTITY) or str(title).endswith(("status", "(comments)", "(dropped)"))
         head = _set(sheet.cell(1, column), title)
         head.font, head.alignment = bold, Alignment(wrap_text=True, horizontal="left" if is_prose else "right")
         for row, value in enumerate(values, 2):

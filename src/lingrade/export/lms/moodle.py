@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from lingrade.collect.times import UnclearTime, read_times
+from lingrade.config import Config
 from lingrade.errors import UserError
 from lingrade.table import Row, Table
 from lingrade.text import some
@@ -28,7 +30,7 @@ def participant(row: Row) -> str:
 
 
 def layout(table: Table, column: str | None) -> tuple[int, str, list[int]]:
-    """The grade's column, the maximum, and the columns that go back.
+    """The grade's column, the maximum, and the columns that go back, of which the last has the grade's time.
 
     Comments do not: an older one, or an empty cell, would replace what Moodle has.
     """
@@ -51,6 +53,24 @@ def layout(table: Table, column: str | None) -> tuple[int, str, list[int]]:
     if not times:
         raise UserError(f"{table.name} lacks the time of the last grade, which Moodle needs. Download it again.")
     return place, maximum, [0, place, most, *times]
+
+
+def readable_times(config: Config, table: Table, place: int) -> dict[str, str]:
+    """Each time in that column as ISO 8601.
+
+    Moodle skips a row whose grade is newer than its time, and takes a time that is not in English for 1970.
+    """
+    rows = [row for row in table.rows if any(map(str.isdigit, row.cells[place]))]
+    try:
+        times = read_times([row.cells[place] for row in rows])
+    except UnclearTime as error:
+        row = rows[error.index]
+        raise UserError(
+            f"{table.name}, line {row.line}: `{row.cells[place]}` {error}, so Moodle would skip the row. "
+            "Download the worksheet in English, and use it as Moodle wrote it."
+        ) from None
+    zoned = (config.local(time) if config.timezone else time for time in times)
+    return {row.cells[place]: time.isoformat() for row, time in zip(rows, zoned, strict=True)}
 
 
 def _holds_grades(table: Table, place: int) -> bool:

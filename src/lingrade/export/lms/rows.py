@@ -6,6 +6,7 @@ from lingrade.attempts import read_attempts
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.export.lms import moodle
+from lingrade.export.lms.known import Participants, read_known, save_known
 from lingrade.export.lms.sheet import Sheet
 from lingrade.export.lms.systems import MOODLE
 from lingrade.roster import Student
@@ -34,6 +35,15 @@ def match_rows(
                     "Give `lingrade roster` a list with all of the students' ids, or download the sheet again."
                 )
     return matched, [row for row in rows if not owners[row.line]]
+
+
+def remember_participants(course: Course, name: str, sheet: Sheet, matched: Mapping[str, Row]) -> None:
+    """For the feedback zip. A worksheet may hold only part of the class."""
+    known = read_known(course)
+    seen = known.participants.setdefault(name, Participants())
+    seen.students |= {student: moodle.participant(row) for student, row in matched.items()}
+    seen.numbers = sorted({*seen.numbers, *map(moodle.participant, sheet.table.rows)})
+    save_known(course, known)
 
 
 def _add_participants(

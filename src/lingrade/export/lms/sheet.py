@@ -8,7 +8,7 @@ from lingrade.errors import UserError
 from lingrade.export.lms import moodle
 from lingrade.export.lms.systems import BLACKBOARD, BRIGHTSPACE, CANVAS, END_OF_LINE, MOODLE, SYSTEMS, System
 from lingrade.roster.columns import Columns, find_columns, is_canvas
-from lingrade.table import Table, read_table
+from lingrade.table import Row, Table, read_table
 from lingrade.text import some
 
 
@@ -19,6 +19,7 @@ class Sheet:
     place: int  # of the assignment's column
     maximum: str  # as written; empty if the sheet gives none
     kept: dict[int, str]  # in order, with their titles; the other columns may be out of date by the upload
+    graded_at: int | None = None  # the column with the time of Moodle's grade
 
     @property
     def table(self) -> Table:
@@ -27,6 +28,10 @@ class Sheet:
     @property
     def heading(self) -> str:
         return self.table.header.cells[self.place]
+
+    def is_locked(self, row: Row) -> bool:
+        """Only Moodle says so, and it is understood only in English."""
+        return any(row.cells[place] == "No" for place in self.table.columns("Grade can be changed"))
 
     @property
     def decimal_mark(self) -> str:
@@ -53,7 +58,8 @@ def read_sheet(path: Path, lms: str | None, name: str, title: str, column: str |
     titles, identity = table.header.cells, sorted(columns.places.values())
     if system is MOODLE:
         place, maximum, kept = moodle.layout(table, column)
-        return Sheet(system, columns, place, maximum, {each: titles[each] for each in sorted({*kept, *identity})})
+        going_back = {each: titles[each] for each in sorted({*kept, *identity})}
+        return Sheet(system, columns, place, maximum, going_back, graded_at=kept[-1])
 
     assert system.heading
     headings = {place: match for place, title in enumerate(titles) if (match := system.heading.fullmatch(title))}
@@ -66,6 +72,11 @@ def read_sheet(path: Path, lms: str | None, name: str, title: str, column: str |
         return Sheet(system, columns, place, maximum, _canvas_identity(table) | {place: titles[place]})
     if not columns.places.keys() & ({"username"} if system is BLACKBOARD else {"username", "number"}):
         raise UserError(f"{table.name} has no `Username`. Download it in English from {system.download}.")
+    if (shown := (headings[place].groupdict().get("shown") or "").strip()).casefold() not in {"", "score"}:
+        raise UserError(
+            f"`{headings[place]['title']}` in {table.name} is shown as {shown}, so Blackboard may not take its numbers "
+            "for points. Set the column's primary display to Score, and download the sheet again."
+        )
     kept = [*identity, place, *table.columns(END_OF_LINE)]
     return Sheet(system, columns, place, headings[place]["most"] or "", {each: titles[each] for each in kept})
 

@@ -11,7 +11,6 @@ class System:
     upload: str
     separators: str  # that its importer takes; the first is the usual one
     heading: re.Pattern[str] | None = None  # of an assignment's column, with its `title` and `most` points
-    above_maximum: str = ""  # what it does with such a grade, unless it takes it
 
 
 CANVAS = System(
@@ -26,14 +25,13 @@ MOODLE = System(
     download="the assignment's Submissions > Actions > Download grading worksheet",
     upload="the assignment's Submissions > Actions > Upload grading worksheet",
     separators=",",
-    above_maximum="skips",
 )
 BLACKBOARD = System(
     "Blackboard",
     download="Grade Center > Work Offline > Download, or Gradebook > Download Gradebook",
     upload="Grade Center > Work Offline > Upload, or Gradebook > Upload Gradebook",
     separators=",\t",
-    heading=re.compile(r"(?P<title>.+?)\s*(\[[^[\]\d]*(?P<most>\d[\d.,]*)[^[\]]*\])?\s*\|\s*\d+"),
+    heading=re.compile(r"(?P<title>.+?)\s*(\[[^[\]\d]*(?P<most>\d[\d.,]*)\s*(?P<shown>[^[\]]*)\])?\s*\|\s*\d+"),
 )
 BRIGHTSPACE = System(
     "Brightspace",
@@ -41,7 +39,6 @@ BRIGHTSPACE = System(
     upload="Grades > Enter Grades > Import",
     separators=",\t",
     heading=re.compile(r"(?P<title>.+) Points Grade\s*(<.*?MaxPoints:\s*(?P<most>[\d.,]+).*|<.*)?", re.IGNORECASE),
-    above_maximum="caps, unless the item can exceed its maximum",
 )
 SYSTEMS = {system.name.lower(): system for system in (CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE)}
 
