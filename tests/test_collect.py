@@ -41,9 +41,10 @@ def test_an_older_download_does_not_displace_a_newer(desk, download):
     assert desk.files()[".lingrade/attempts/ada/hw1/2/hw1.ipynb"] == notebook("old")
 
 
-def test_without_times_a_known_attempt_does_not_come_back(desk):
+def test_without_times_a_choice_stands_against_what_it_was_made_among(desk):
     desk.collect({"ada.ipynb": "old"})
-    assert "no time tells them apart" in desk.collect({"ada.ipynb": "new"}).choices[0]
+    assert "The grade is pending" in desk.collect({"ada.ipynb": "new"}).choices[0]
+    desk.collect(uses=["ada=2"])
     for name in ("ada.ipynb", "ada_hw1.ipynb"):
         assert "--use ada=" in desk.collect({name: "old"}).choices[0]
         assert desk.submitted() == {"ada/ada.ipynb": "new"}
@@ -59,7 +60,8 @@ def test_what_cannot_be_graded_does_not_displace_a_notebook(desk, download, file
 
 
 def test_the_bare_handout_after_real_work_is_pointed_out(desk):
-    assert "answers no exercise" in desk.collect(blackboard(1, "work") | blackboard(2, handout().content())).doubts[0]
+    (choice,) = desk.collect(blackboard(1, "work") | blackboard(2, handout().content())).choices
+    assert "attempt 1 (hw1.ipynb, 2026-03-01 10:00) counts" in choice and "answers only some of what it does" in choice
 
 
 def test_a_chosen_attempt_stands_until_a_newer_one_comes(desk):
@@ -169,8 +171,10 @@ def test_refiling_onto_a_marked_student_says_which_mark_stands(marked, tmp_path)
     desk = copy_of(marked[0], tmp_path)
     before = scores(desk)
     report = desk.collect({"latebo_4022_901_hw1.pdf": PDF}, matches=["4022=4021"])
-    assert f"4021 had two marks for {QUESTION}: 2 stands, not 1." in report.choices
-    assert scores(desk) == {"4021": before["4022"]}
+    assert f"4021 had two marks for {QUESTION}: 1 stands, not 2." in report.choices
+    assert scores(desk) == {"4021": None}  # nothing tells which of the two notebooks is the later
+    desk.collect(uses=["4021=1"])
+    assert scores(desk) == {"4021": before["4021"]}
     assert len(desk.attempts("4021")) == 3
     assert query(desk, "SELECT COUNT(DISTINCT notebook_id) FROM grade") == [(1,)]
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 from downloads import PDF, ROSTER, notebook
 
-from lingrade.collect.matching import read_matches
 from lingrade.collect.times import UnclearTime, read_times
 from lingrade.errors import UserError
+from lingrade.handins.matches import read_matches
 from lingrade.overrides import TOTAL, Occasion, Override, add_override, read_overrides
 from lingrade.roster import Student
 

@@ -13,7 +13,7 @@ STAGES = [
     "sandbox",
     "intake notebook",
     "suite result",
-    "evidence exam gradebook",
+    "evidence exam gradebook handins",
     "grading grades collect",
     "feedback similarity",
     "report export gradescope formgrader check demo",

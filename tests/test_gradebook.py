@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import shutil
 from datetime import datetime
 
 import nbformat
@@ -49,7 +48,7 @@ def test_scores_reach_the_gradebook_and_leave_with_the_submission(course):
         assert [name for name, grade in grades.items() if grade.needs_manual_grade] == ["duplicate_column"]
     nbformat.validate(nbformat.read(course.root / "autograded/a/hw1/hw1.ipynb", 4))
 
-    shutil.rmtree(path.parent)
+    course.run("collect", "hw1", "--use", "a=none")
     course.grade()
     with gradebook(course) as book:
         assert book.find_grade("normal_equation", "hw1", "hw1", "a").auto_score is None

@@ -2,13 +2,14 @@
 
 import csv
 import io
+import json
 import shutil
 from datetime import UTC, datetime
 
 import pytest
 from kit import TEMPLATE, solved
 
-from lingrade.attempts import Attempt, Attempts, save_attempts
+from lingrade.attempts import Attempt, attempts_folder
 from lingrade.config import Category, Config, LatePolicy
 from lingrade.course import Course
 from lingrade.errors import UserError
@@ -16,7 +17,8 @@ from lingrade.feedback import write_feedback
 from lingrade.grades import Grade
 from lingrade.grades.lateness import days_late
 from lingrade.grades.term import standing
-from lingrade.intake import read_submission
+from lingrade.handins.dossier import Dossier
+from lingrade.handins.folders import contents
 
 DUE = '"2026-03-02 23:59"'
 NEW_YORK = 'timezone="America/New_York"'
@@ -49,10 +51,16 @@ def stamp(course, student, time, name="hw1"):
 
 
 def attempts(course, student, *each):
-    sha256 = read_submission(student, course.root / "submitted" / student / "hw1").sha256
-    usual = {"source": "files", "files": [], "notebook": sha256, "collected": "2026-04-01T00:00Z"}
-    listed = [Attempt(number=number, **usual | fields) for number, fields in enumerate(each, 1)]
-    save_attempts(Course.open(course.root), "hw1", student, Attempts(attempts=listed, counted=len(listed)))
+    """Records what is in submitted/ as collected. An attempt that says `other` holds other answers."""
+    opened, folder = Course.open(course.root), course.root / "submitted" / student / "hw1"
+    shutil.rmtree(attempts_folder(opened, "hw1", student))
+    dossier = Dossier(opened, "hw1", student)
+    for fields in each:
+        content = (solved().begin_with("r_squared", "x = 1") if "other" in fields else solved()).notebook
+        (folder / "hw1.ipynb").write_text(json.dumps(content))
+        usual = {"source": "files", "collected": "2026-04-01T00:00Z", "needs_time": True}
+        dossier.add_copy(Attempt(**dict(dossier.as_attempt(contents(folder))) | usual | fields), folder)
+    dossier.settle()
 
 
 @pytest.mark.parametrize(
@@ -97,7 +105,11 @@ def test_the_penalty_needs_no_regrade(course, late, time, score):
 def test_a_doubtful_timestamp_is_reported_and_not_guessed_at(course, text):
     stamp(policy(course), "ada", text)
     grade = course.grades()["ada"]
-    assert grade.score == 20 and "timestamp.txt was ignored" in grade.cautions[0]
+    assert (grade.score, [need.reason for need in grade.needs]) == (None, ["days-late"])
+    stamp(course, "ada", "2026-03-05 01:00:00 UTC")
+    assert course.grades()["ada"].score == 15
+    stamp(course, "ada", "2026-03-06 01:00:00 UTC")
+    assert course.grades()["ada"].score == 12.5
 
 
 def test_free_days_go_to_the_earliest_deadline_first(course):
@@ -114,25 +126,40 @@ def test_free_days_go_to_the_earliest_deadline_first(course):
 
 
 @pytest.mark.parametrize(
-    ("handed_in", "days", "caution"),
+    ("handed_in", "late", "score"),
     [
-        ([{"time": "2026-03-02T23:00"}], 0, None),  # no zone, so the course's
-        ([{"time": "2026-03-03T01:00"}], 1, None),
-        ([{"time": "2026-03-01T10:00Z"}, {"time": "2026-03-09T10:00Z"}], 0, None),
-        ([{"time": "2026-03-01T10:00Z", "notebook": "another"}, {"time": "2026-03-04T10:00Z"}], 2, None),
-        ([{"marked_late": False}, {"marked_late": True}], 0, None),
-        ([{"marked_late": False}, {"time": "2026-03-09T10:00Z"}], 0, None),
-        ([{"collected": "2026-03-01T10:00Z"}, {"time": "2026-03-09T10:00Z"}], 0, None),
-        ([{"marked_late": False, "notebook": "another"}, {"marked_late": True}], 1, "has no times"),
-        ([{}], 0, "No time of handing in"),
-        ([{"time": "2026-03-09T10:00Z", "notebook": "another"}], 0, "none of those that were collected"),
+        ([{"time": "2026-03-02T23:00"}], "", 20),  # no zone, so the course's
+        ([{"time": "2026-03-03T01:00"}], "", 17.5),
+        ([{"time": "2026-03-01T10:00Z"}, {"time": "2026-03-09T10:00Z"}], "", 20),
+        ([{"time": "2026-03-01T10:00Z", "other": 1}, {"time": "2026-03-04T10:00Z"}], "", 15),
+        ([{"time": "2026-03-04T10:00Z"}, {}], "", 15),
+        ([{"marked_late": False}, {"marked_late": True}], "", 20),
+        ([{"marked_late": False}, {"time": "2026-03-09T10:00Z"}], "", 20),
+        ([{"collected": "2026-03-01T10:00Z"}, {"time": "2026-03-09T10:00Z"}], "", 20),
+        ([{"marked_late": False, "serial": 1, "other": 1}, {"marked_late": True, "serial": 2}], "", None),
+        ([{"marked_late": True}], "marker_days=2", 15),
+        ([{"marked_late": True}], "cap_percent=10", 17.5),
+        ([{"marked_late": True}], "cap_percent=10, grace_minutes=5", None),
+        ([{"marked_late": True}], "free_days=40", 20),
+        ([{"marked_late": True, "collected": "2026-03-03T20:00Z"}], "", 17.5),
+        ([{}], "", None),
+        ([{"needs_time": False}], "", 20),
+        ([{"time": "2026-03-01T10:00Z", "arrived_by": "2026-03-04T10:00Z"}], "", None),
+        ([{"time": "2026-03-01T10:00Z", "arrived_by": "2026-03-02T10:00Z"}], "", 20),
     ],
 )
-def test_the_first_time_that_these_bytes_came_is_what_counts(course, handed_in, days, caution):
-    attempts(policy(course), "ada", *handed_in)
+def test_work_is_as_late_as_its_first_copy_and_pending_where_unknown_days_matter(course, handed_in, late, score):
+    attempts(policy(course, f"percent_per_day=10, {late}"), "ada", *handed_in)
     grade = course.grades()["ada"]
-    assert (grade.lateness.days, grade.score) == (days, 20 - 2.5 * days)
-    assert caution in grade.cautions[0] if caution else not grade.cautions
+    assert (grade.score, [need.reason for need in grade.needs]) == (score, ["days-late"] * (score is None))
+
+
+@pytest.mark.parametrize(("time", "score"), [("2026-03-01T10:00Z", 20), ("2026-03-09T10:00Z", None)])
+def test_repairing_a_file_by_hand_does_not_take_its_lateness_away(course, time, score):
+    attempts(policy(course), "ada", {"time": time, "other": 1})
+    shutil.rmtree(course.root / "submitted/ada/hw1")
+    course.submit("ada", solved())
+    assert course.grades()["ada"].score == score
 
 
 def test_extensions_excuses_and_misspelt_ids(course):
@@ -166,7 +193,7 @@ def test_extensions_excuses_and_misspelt_ids(course):
 def test_a_late_marker_does_not_undo_an_extension(course):
     attempts(policy(course, extensions={"ada": "2026-03-04 23:59"}), "ada", {"marked_late": True})
     grade = course.grades()["ada"]
-    assert grade.score == 20 and "has an extension" in grade.cautions[0]
+    assert (grade.score, grade.lateness.days) == (None, 0) and "0 to 27 days" in grade.needs[0].detail
 
 
 def test_a_group_shares_one_grade_and_its_members_extension(course):
@@ -185,7 +212,6 @@ def test_of_a_groups_files_the_last_readable_one_counts_from_when_it_first_came(
     for student, day in {"ada": 1, "ben": 2, "pdf": 8, "zed": 9}.items():
         stamp(course, student, f"2026-03-0{day} 10:00:00 UTC")
     assert {(grade.author, grade.score) for grade in course.grades().values()} == {("ben", 17)}
-    assert "different files" in course.grades()["ada"].cautions[0]
 
 
 def term(scores, weights=None, categories=None, **in_category):
@@ -197,7 +223,7 @@ def term(scores, weights=None, categories=None, **in_category):
     }
     config = CONFIG.model_copy(update={"assignments": assignments, "categories": categories or CONFIG.categories})
     grades = {
-        f"hw{n}": Grade("a", s, 25, overdue=True) if isinstance(s, str) else Grade("a", "graded", 25, s)
+        f"hw{n}": Grade("a", s, 25, overdue=s == "missing") if isinstance(s, str) else Grade("a", "graded", 25, s)
         for n, s in enumerate(scores, 1)
     }
     return standing(config, grades)

@@ -58,7 +58,9 @@ def everything(course):
 
 def test_overrides_from_the_command_to_the_history(course):
     said = course.run("override", "hw1", "ben", "r_squared", "1.5", "--reason", "Right idea; a private matter").stderr
-    assert "17 of 25 -> 18.5 of 25" in said
+    assert "r_squared: 0 -> 1.5 of 3. hw1 of ben: 17 of 25 -> 18.5 of 25" in said
+    said = course.run("override", "hw1", "ada", "r_squared", "2", "--reason", "Copied").stderr
+    assert "r_squared: 3 -> 2 of 3. hw1 of ada: still pending (unmarked)" in said
     write_feedback(Course.open(course.root), "hw1")
     page = course.page("ben").read_text("utf-8")
     assert "staff set this score" in page and "private matter" not in page
@@ -110,7 +112,7 @@ def test_an_override_is_asked_for_again_when_what_it_was_about_changes(course):
     course.grade()
     course.mark("ada", "duplicate_column", 3)
     assert scores(course) == {"absent": "pending", "ada": "pending", "ben": "pending", "sly": 18}
-    assert "Renew or clear" in course.grades()["ben"].cautions[0]
+    assert [(need.reason, need.part) for need in course.grades()["ben"].needs] == [("changed-override", "r_squared")]
     assert override(course, "ben", "r_squared", None).score == 20
 
 
@@ -192,7 +194,8 @@ def test_status_names_the_next_step(course):
     def steps(name="hw1"):
         return [step.partition(": ")[2] for step in status_of(Course.open(course.root), name).steps]
 
-    assert steps() == ["lingrade mark hw1", "lingrade feedback hw1"]
+    assert steps() == ["lingrade mark hw1", "lingrade settle hw1 no-deadline closed", "lingrade feedback hw1"]
+    course.run("settle", "hw1", "no-deadline", "closed")
     course.mark("ada", "duplicate_column", 3)
     write_feedback(Course.open(course.root), "hw1")
     assert steps() == ["lingrade export hw1 --sheet GRADEBOOK"]

@@ -5,6 +5,7 @@ Each has a made-up class, and in grades.csv what its release exported.
 
 import csv
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -24,6 +25,9 @@ def test_a_stored_course_gives_the_same_grades_before_and_after_grading_again(st
         archive.extractall(tmp_path)
     course, then = Class(tmp_path), exported((tmp_path / "grades.csv").read_text("utf-8-sig"))
     names = list(Course.open(tmp_path).config.assignments)
+    if stored == "term":  # a file by hand, then a download with other answers: the order of collecting had decided
+        assert re.search(r"Since the upgrade.*\(renamed\)", course.run("status").stdout)
+        course.run("settle", "words", "which-work", "last")
     for _ in range(2):
         now = exported(course.run("export", "-o", "-").stdout)
         assert {student: {title: now[student][title] for title in row} for student, row in then.items()} == then

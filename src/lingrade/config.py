@@ -93,7 +93,7 @@ class LatePolicy(_Data):
     cap_percent: _Percent = 100
     grace_minutes: _Count = 0
     free_days: _Count = 0  # each student's pool, shared by the assignments under this policy
-    marker_days: _Count = 1  # what a download's late marker counts as, where it gives no time
+    marker_days: _Count | None = None  # what a download's late marker counts as, where it gives no time
 
 
 class Category(_Data):

@@ -18,6 +18,7 @@ class Answers(BaseModel, frozen=True):
     code: str  # a digest of the answers' code and all that it needs, without comments or layout
     text: str  # likewise, of the written answers
     script: bool = False
+    damaged: bool = False
     paper: int = 0  # which of the student's exam papers it is
 
     def same_as(self, other: "Answers") -> bool:

@@ -13,7 +13,9 @@ from filelock import FileLock, Timeout
 from lingrade.config import Assignment, Config
 from lingrade.config_file import load_config
 from lingrade.errors import UserError
+from lingrade.extensions import with_extensions
 from lingrade.files import write_if_changed
+from lingrade.inventory import refuse_losses, take_inventory
 
 CONFIG_FILE = "grading_config.py"
 
@@ -31,7 +33,7 @@ class Course:
                 f"{root} is not a course: it has no {CONFIG_FILE}. "
                 "Name the course with --course DIR, or make one with `lingrade init DIR`."
             )
-        return cls(root, load_config(root / CONFIG_FILE))
+        return cls(root, with_extensions(load_config(root / CONFIG_FILE), root / ".lingrade"))
 
     def assignment(self, name: str) -> Assignment:
         if name not in self.config.assignments:
@@ -71,15 +73,18 @@ class Course:
         """Made on first use. Hold the lock."""
         path = self.state / "secret"
         if not path.exists():
-            write_if_changed(path, f"{secrets.token_hex(32)}\n".encode(), mode=0o600, durable=True)
+            self.draw_secret()
         secret = path.read_text("utf-8-sig", errors="replace").strip()
         if not secret:
-            raise UserError(f"{path} is empty. Restore it, or delete it to grade everyone on new inputs.")
+            raise UserError(f"{path} is empty. Restore it, or run `lingrade secret --new` to grade on new inputs.")
         return secret
 
+    def draw_secret(self) -> None:
+        write_if_changed(self.state / "secret", f"{secrets.token_hex(32)}\n".encode(), mode=0o600, durable=True)
+
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """One command at a time. The system frees the lock when its holder dies."""
+    def locked(self, despite_losses: bool = False) -> Iterator[None]:
+        """One command at a time, and only on a course that is whole. The system frees the lock when its holder dies."""
         self.state.mkdir(exist_ok=True)
         lock = FileLock(self.state / "lock")
         try:
@@ -88,6 +93,10 @@ class Course:
             print("Another lingrade command is using this course; waiting for it.", file=sys.stderr)
             lock.acquire()
         try:
+            if not despite_losses:
+                refuse_losses(self.root)
             yield
+            if not despite_losses:
+                take_inventory(self.root)
         finally:
             lock.release()

@@ -75,7 +75,8 @@ def _check_possible(course: Course, name: str, grade: Grade, what: str) -> None:
     if what == DAYS_LATE and not grade.author:
         raise UserError(f"{student} has handed in nothing for {name}. An extension goes in {CONFIG_FILE}.")
     if what not in grade.occasions:
-        remedy = f"Run `lingrade grade {name}`, or" if grade.status == "not_graded" else "You can"
+        remedies = {"not_graded": f"Run `lingrade grade {name}`, or", "pending": f"See `lingrade settle {name}`, or"}
+        remedy = remedies.get(grade.status, "You can")
         raise UserError(f"{name} of {student} is {grade.status.replace('_', ' ')}. {remedy} override the total.")
     if what in read_voids(course, name).standing():
         raise UserError(f"{what} is void for the whole class, so this would have no effect.")

@@ -7,19 +7,40 @@ from pathlib import Path
 
 from lingrade.config import Exam
 from lingrade.course import Course
-from lingrade.exam.record import read_proceedings
+from lingrade.exam.record import read_papers, read_proceedings
 from lingrade.intake import built_cells
+from lingrade.plain_code import scoring_code, without_layout
 from lingrade.suite_files import digest_of, module_files, suite_files, with_imports
 
 _PACKAGE = Path(__file__).resolve().parent
 # Policy is applied on reading: moving a deadline must rerun no code.
 NOT_FOR_GRADING = {"title", "feedback", "due", "late", "extensions", "excused", "groups", "category", "weight"}
 NOT_FOR_GRADING |= {"minutes", "grace_minutes", "sitting", "extra_minutes", "make_ups"}
+_NO_PART_IN_RESULTS = {"check", "cli", "collect", "demo", "export", "feedback", "formgrader", "grades", "gradescope"}
+_NO_PART_IN_RESULTS |= {"pages", "report", "roster", "similarity", "template"}
 
 
 def course_digest(course: Course, name: str) -> str:
     """The secret, the settings, the handout, the suite and as much of the reference as the suite uses."""
     return digest_of(list(_facts(course, name).values()), course.root, suite_files(course, name))
+
+
+def scoring_digest(course: Course, name: str) -> str:
+    """As `course_digest`, without the words and known answers that only explain a score."""
+    facts = {what: fact for what, fact in _facts(course, name).items() if what != "the papers on record"}
+    if facts["the handout"]:
+        code = [cell.source for cell in built_cells(course, "release", name) if cell.kind == "code"]
+        facts["the handout"] = [without_layout(source) for source in code]
+    files = {path for path in suite_files(course, name) if path.suffix != ".md"}
+    modules = sorted(path for path in files if path.suffix == ".py")
+    trees = [(path.relative_to(course.root).as_posix(), tree) for path, tree in scoring_code(modules).items()]
+    return digest_of([facts, trees], course.root, files.difference(modules))
+
+
+def students_scoring_digest(course: Course, name: str, student: str, scoring: str) -> str:
+    """Of an exam, only their own papers can move a student's score."""
+    papers = read_papers(course, name, student) if isinstance(course.assignment(name), Exam) else []
+    return digest_of([scoring, [paper.model_dump_json(exclude_defaults=True) for paper in papers]], course.root, [])
 
 
 def course_parts(course: Course, name: str) -> dict[str, str]:
@@ -62,5 +83,7 @@ def exercise_digests(course: Course, name: str, facts: object, own: Mapping[str,
 
 
 def engine_digest(course: Course) -> str:
-    sources = [path for path in _PACKAGE.rglob("*.py") if _PACKAGE / "template" not in path.parents]
+    sources = [
+        path for path in _PACKAGE.rglob("*.py") if path.relative_to(_PACKAGE).parts[0] not in _NO_PART_IN_RESULTS
+    ]
     return digest_of([sys.version_info[:2], version("numpy"), course.config.sandbox], _PACKAGE, sources)

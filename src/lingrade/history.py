@@ -1,5 +1,6 @@
 """Every grading of a student's work, and every version of a suite that graded."""
 
+from collections.abc import Container
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -29,9 +30,13 @@ class Grading(BaseModel):
 class History(store.Stored):
     gradings: list[Grading] = []
 
-    def scored(self, sha256: str | None = None) -> list[Grading]:
-        """The gradings that gave scores; of one file, if named."""
-        return [each for each in self.gradings if each.status == "graded" and sha256 in (None, each.sha256)]
+    def scored(self, files: Container[str] | None = None) -> list[Grading]:
+        """The gradings that gave scores; of the files with these hashes, if named."""
+        return [each for each in self.gradings if each.status == "graded" and (files is None or each.sha256 in files)]
+
+    @property
+    def began_in_format_1(self) -> bool:
+        return bool(self.gradings) and self.gradings[0].basis.is_format_1
 
 
 class Versions(store.Stored):

@@ -10,7 +10,9 @@ from pydantic import BaseModel, Field
 from lingrade import store
 from lingrade.course import Course
 
-TOTAL, DAYS_LATE = "(total)", "(days late)"  # no exercise can have these names
+# No exercise can have these names.
+TOTAL, DAYS_LATE, WHICH_WORK = "(total)", "(days late)", "(which work)"
+ACCEPTED = {"draft": "(draft)", "other-paper": "(other paper)", "first-sitting": "(first sitting)"}  # by reason
 
 
 def _user() -> str:
@@ -21,7 +23,7 @@ def _user() -> str:
 
 
 class Decision(BaseModel):
-    what: str  # an exercise, a question, TOTAL or DAYS_LATE
+    what: str  # an exercise, a question, or one of the names above
     reason: str
     time: datetime = Field(default_factory=lambda: datetime.now(UTC))
     by: str = Field(default_factory=_user)
@@ -68,6 +70,13 @@ class Voids(store.Stored):
         return {what: last for what, last in {each.what: each for each in self.entries}.items() if last.how}
 
 
+class Settled(store.Stored):
+    """Of a whole assignment."""
+
+    closed: Decision | None = None  # missing work counts as 0, though there is no deadline
+    ignored: dict[str, Decision] = {}  # uploads that are no student's
+
+
 def read_overrides(course: Course, name: str, student: str) -> Overrides:
     return store.load(_overrides_path(course, name, student), Overrides)
 
@@ -87,6 +96,14 @@ def read_voids(course: Course, name: str) -> Voids:
 
 def add_void(course: Course, name: str, void: Void) -> None:
     store.save(course.state / "voids" / f"{name}.json", Voids(entries=[*read_voids(course, name).entries, void]))
+
+
+def read_settled(course: Course, name: str) -> Settled:
+    return store.load(course.state / "settled" / f"{name}.json", Settled)
+
+
+def save_settled(course: Course, name: str, settled: Settled) -> None:
+    store.save(course.state / "settled" / f"{name}.json", settled)
 
 
 def _overrides_path(course: Course, name: str, student: str) -> Path:

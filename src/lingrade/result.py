@@ -14,7 +14,7 @@ FORMAT = 1
 
 ExerciseStatus = Literal["passed", "wrong", "not_attempted", "error", "timeout", "forbidden"]
 # Why the tests' score of an answer may not be what it deserves.
-Doubt = Literal["machines-differ", "new-exercise", "unread-answer", "damaged-file"]
+Doubt = Literal["machines-differ", "new-exercise", "unread-answer", "damaged-file", "answer-elsewhere"]
 
 
 class CheckResult(BaseModel):
@@ -81,6 +81,13 @@ class Basis(BaseModel):
     submission: str = ""
     course: str = ""
     engine: str = ""
+    companions: str = ""
+    scoring: str = ""  # of as much of the course as can move this score
+
+    @property
+    def is_format_1(self) -> bool:
+        """That had neither of the last two."""
+        return not self.scoring
 
 
 class Result(BaseModel):

@@ -4,17 +4,22 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from lingrade.collect.matching import read_matches
 from lingrade.config import Exam
 from lingrade.course import CONFIG_FILE, Course
+from lingrade.errors import UserError
 from lingrade.exam.record import read_proceedings, students_with_papers
 from lingrade.export.papers import without_paper
+from lingrade.export.sent import out_of_date, was_sent
 from lingrade.feedback import Pages
-from lingrade.grades import Grade, read_grades
+from lingrade.grades import Grade, GradeReader
+from lingrade.grades.queue import Waiting, queue_of
 from lingrade.grades.sittings import end_of_time
+from lingrade.handins.unfinished import refuse_unfinished
 from lingrade.reveal import level_of
 from lingrade.roster import read_roster
+from lingrade.sandbox.gaps import could_be_safer
 from lingrade.text import count, some
+from lingrade.upgrade import upgrade_notes
 
 
 @dataclass(frozen=True)
@@ -27,14 +32,22 @@ class Status:
 
 
 def status_of(course: Course, name: str) -> Status:
+    """Hold the lock."""
     due = course.assignment(name).due
-    with course.locked():
-        grades = list(read_grades(course, name).values())
-        steps = _steps(course, name, grades)
-        if strangers := read_matches(course).waiting.get(name):
-            steps.insert(0, f"Not collected, as they match nobody on the roster: {some(strangers.values())}")
+    due = due and course.config.local(due)
+    try:
+        refuse_unfinished(course, name)
+    except UserError as error:
+        return Status(name, due, [], Counter(), [str(error)])
+    reader = GradeReader(course, name)
+    grades = [reader.grade(student) for student in reader.students]
+    # Once grades are sent, what changes is told exactly.
+    notes = {} if was_sent(course, name) else upgrade_notes(course, name, reader, grades)
+    steps = [f"{note} ({some(students)})." for note, students in notes.items()]
+    if strangers := reader.absences.unmatched:
+        steps.append(f"Not collected, as they match nobody: {some(strangers.values())}")
     counts = Counter[str](grade.status for grade in grades) if _has_begun(grades) else Counter[str]()
-    return Status(name, due and course.config.local(due), grades, counts, steps)
+    return Status(name, due, grades, counts, steps + _steps(course, name, grades))
 
 
 def _has_begun(grades: list[Grade]) -> bool:
@@ -52,17 +65,18 @@ def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
         return [f"It is past due. Collect it: lingrade collect {name} DOWNLOAD"] if is_over else []
 
     steps = _after_an_exam(course, name, assignment, grades) if isinstance(assignment, Exam) else []
-    if waiting := [grade for grade in grades if grade.status == "not_graded"]:
-        steps.append(f"Grade {count(len({grade.author for grade in waiting}), 'submission')}: lingrade grade {name}")
-    if unreadable := [grade.student for grade in grades if grade.status == "unreadable"]:
-        steps.append(f"Ask again for a file that can be read, from: {some(unreadable)}")
-    pending = [grade for grade in grades if grade.status == "pending"]
-    answers = {(grade.author, what) for grade in pending for what, part in grade.parts.items() if part.score is None}
-    if answers:
-        steps.append(f"Mark {count(len(answers), 'answer')}: lingrade mark {name}")
+    queue = queue_of(grades)
+    steps += [_step(name, waiting, grades) for waiting in queue]
+    results = {grade.author: grade.result for grade in grades if grade.result}
+    if exposed := [s for s, result in results.items() if could_be_safer(result.not_enforced, course.config.sandbox)]:
+        steps.append(f"Grade again, confined, what was graded unconfined ({some(exposed, 10)}): lingrade grade {name}")
+    export = f"lingrade export {name} --sheet GRADEBOOK"
+    if changed := out_of_date(course, name, {grade.student: grade for grade in grades}):
+        listed = some((f"{student} ({change})" for student, change in changed.items()), 10)
+        steps.append(f"The uploaded grade is out of date for {listed}: {export}")
     if flagged := [grade.student for grade in grades if grade.is_flagged and not grade.is_foreign]:
         steps.append(f"See that the right work was graded, for {some(flagged)}: lingrade history {name} STUDENT")
-    if waiting:
+    if any(waiting.reason == "not-graded" for waiting in queue):
         return steps
     if level_of(course, name) == "withheld":
         steps += [f"Compare the questions of each pool: lingrade report {name}"] if isinstance(assignment, Exam) else []
@@ -70,9 +84,21 @@ def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
     pages = Pages(course, name)
     if stale := [grade for grade in grades if pages.is_due(grade) and not pages.is_current(grade)]:
         steps.append(f"Write {count(len(stale), 'feedback page')}: lingrade feedback {name}")
-    return (
-        steps if pending else [*steps, f"Export the grades, if you have not: lingrade export {name} --sheet GRADEBOOK"]
-    )
+    if was_sent(course, name) or any(grade.status == "pending" for grade in grades):
+        return steps
+    return [*steps, f"Export the grades: {export}"]
+
+
+def _step(name: str, waiting: Waiting, grades: list[Grade]) -> str:
+    authors = {grade.student: grade.author for grade in grades}
+    if waiting.reason == "not-graded":
+        what = f"Grade {count(len({authors[student] for student in waiting.needs}), 'submission')}"
+    elif waiting.reason == "unmarked":
+        answers = {(authors[student], need.part) for student, needs in waiting.needs.items() for need in needs}
+        what = f"Mark {count(len(answers), 'answer')}"
+    else:
+        what = f"{waiting.title} ({some(waiting.needs, 10)})"
+    return f"{what}: {waiting.command(name)}"
 
 
 def _before_an_exam(course: Course, name: str, exam: Exam) -> list[str]:
@@ -98,11 +124,6 @@ def _after_an_exam(course: Course, name: str, exam: Exam, grades: list[Grade]) -
         steps.append(
             f"To check each student's {exam.minutes} minutes, say when they began: lingrade starts {name} FILE"
         )
-    if held := [grade.student for grade in grades if grade.lateness.held and grade.status == "pending"]:
-        command = f"lingrade override {name} STUDENT days-late 0 --reason TEXT"
-        steps.append(f"Decide on the papers outside their time, of {some(held)}. To accept one: {command}")
-    if foreign := [grade.student for grade in grades if grade.is_foreign and grade.status == "pending"]:
-        steps.append(f"See whose paper was handed in by {some(foreign)}: lingrade report {name}")
     if to_come := [grade.student for grade in grades if grade.student in exam.make_ups and grade.status == "missing"]:
         steps.append(f"Collect the make-up of {some(to_come)}, once it is sat: lingrade collect {name} DOWNLOAD")
     return steps

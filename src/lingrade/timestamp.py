@@ -6,12 +6,13 @@ from pathlib import Path
 
 from lingrade.config import Config
 
+TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # which `nbgrader submit` adds to the work
 _FORM = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.]*) ?([+-][\d:]+)? ?([A-Z]*)")
 
 
 def read_timestamp(config: Config, folder: Path) -> datetime | None:
     """None without the file. Raises ValueError rather than guess at what it means."""
-    path = folder / "timestamp.txt"
+    path = folder / TIMESTAMP
     try:
         if not path.is_file():
             return None

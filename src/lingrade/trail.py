@@ -6,9 +6,11 @@ from datetime import datetime
 from lingrade.attempts import attempts_folder, read_attempts
 from lingrade.course import Course
 from lingrade.grades import Grade, GradeReader
+from lingrade.grades.needs import REASONS
 from lingrade.history import read_history, read_versions
-from lingrade.overrides import DAYS_LATE, Decision, read_overrides, read_voids
+from lingrade.overrides import ACCEPTED, DAYS_LATE, WHICH_WORK, Decision, read_overrides, read_settled, read_voids
 from lingrade.text import count, moment, some
+from lingrade.upgrade import upgrade_notes
 
 _SHORT = 10  # of a digest
 _SOURCES = {
@@ -33,7 +35,9 @@ def trail(course: Course, name: str, student: str) -> dict[str, list[str]]:
             f"{name} of {student}: {outcome(grade)}": [
                 *_parts(grade),
                 *_lateness(course, name, grade),
+                *(": ".join(filter(None, (REASONS[n.reason].title, n.part, n.detail))) for n in grade.needs),
                 *grade.cautions,
+                *upgrade_notes(course, name, reader, [grade]).keys(),
             ],
             "Handed in" + (f" by {author}" if author != student else ""): [*_attempts(course, name, author)],
             "Graded": [*_gradings(course, name, author)],
@@ -43,6 +47,8 @@ def trail(course: Course, name: str, student: str) -> dict[str, list[str]]:
 
 
 def outcome(grade: Grade) -> str:
+    if grade.status == "pending":
+        return f"pending ({', '.join(dict.fromkeys(need.reason for need in grade.needs))})"
     return grade.status.replace("_", " ") if grade.score is None else f"{grade.score:g} of {grade.possible:g}"
 
 
@@ -55,7 +61,7 @@ def _parts(grade: Grade) -> Iterator[str]:
         question = f"{grade.result.paper.questions[name]}: " if grade.result and grade.result.paper else ""
         yield f"{name:<{width}}  {score:>5}/{part.points:<4g} {question}{source}{comment}"
     if grade.result and grade.result.status != "graded":
-        yield from grade.result.notes
+        yield from grade.result.notes[:-1]  # the last is listed with what it needs
     elif grade.result:
         yield from grade.result.flags
     if grade.overridden:
@@ -66,9 +72,9 @@ def _lateness(course: Course, name: str, grade: Grade) -> Iterator[str]:
     late = grade.lateness
     if late.due:
         extended = late.due != course.config.local(course.assignment(name).due or late.due)
-        came = f"; this file first came {moment(late.time)}" if late.time else ""
+        came = f"; these answers first came {moment(late.time)}" if late.time else ""
         yield f"Due {moment(late.due)}{' with an extension' if extended else ''}{came}."
-    if late.days:
+    if late.days and not late.doubt:
         source = {"marker": " by the download's marker", "staff": " by override"}.get(late.known_from, "")
         free = f", {late.free_days} of them free ({late.free_days_left} left)" if late.free_days else ""
         yield f"{count(late.days, 'day')} late{source}{free}: {late.percent:g}% off, {count(grade.penalty, 'point')}."
@@ -108,9 +114,15 @@ def _decisions(course: Course, name: str, student: str) -> Iterator[str]:
     decisions: list[tuple[Decision, str]] = []
     for override in read_overrides(course, name, student).entries:
         unit = "" if override.what == DAYS_LATE else f"/{override.occasion.points or 0:g}"
-        decisions.append(
-            (override, "override cleared" if override.value is None else f"set to {override.value:g}{unit}")
-        )
+        if override.value is None:
+            deed = "override cleared"
+        elif override.what == WHICH_WORK:
+            deed = f"attempt {override.value:g}"
+        else:
+            deed = "accepted" if override.what in ACCEPTED.values() else f"set to {override.value:g}{unit}"
+        decisions.append((override, deed))
+    if closed := read_settled(course, name).closed:
+        decisions.append((closed, "for the class"))
     for void in read_voids(course, name).entries:
         deeds = {None: "counts as graded again", "added": f"has {count(void.points, 'point')} added"}
         decisions.append((void, deeds.get(void.how, f"void for the class ({void.how})")))

@@ -18,9 +18,11 @@ from lingrade.cli import (
     grade,
     gradescope,
     mark,
+    records,
     report,
     review,
     roster,
+    settle,
 )
 from lingrade.cli.common import CourseFolder
 from lingrade.errors import UserError
@@ -39,6 +41,7 @@ app.command()(exam.starts)
 app.command()(collect.collect)
 app.command()(grade.grade)
 app.command()(mark.mark)
+app.command()(settle.settle)
 app.command()(decide.override)
 app.command()(decide.void)
 app.command()(decide.adjust)
@@ -49,6 +52,8 @@ app.command()(comment.comment)
 app.command()(export.export)
 app.command()(review.status)
 app.command()(gradescope.gradescope)
+app.command()(records.secret)
+app.command()(records.accept_loss)
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ def collect(
         typer.Option(metavar="SOURCE_ID_OR_FILE=STUDENT", help="Say whose an upload is. It is remembered."),
     ] = None,
     use: Annotated[
-        list[str] | None, typer.Option(metavar="STUDENT=N", help="Count attempt N until a newer one comes.")
+        list[str] | None, typer.Option(metavar="STUDENT=N", help="Count attempt N, or none, until a newer one comes.")
     ] = None,
     course: CourseFolder = None,
 ) -> None:

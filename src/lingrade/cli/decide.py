@@ -32,11 +32,28 @@ def override(
     from lingrade.trail import outcome
 
     before, after = decide.override(opened, name, student, what, value, reason, extra_credit)
-    say(f"Recorded. {name} of {student}: {outcome(before)} -> {outcome(after)}.")
+    changes = [
+        f"{part}: {_shown(was.score)} -> {_shown(after.parts[part].score)} of {was.points:g}."
+        for part, was in before.parts.items()
+        if part == what
+    ]
+    if before.lateness != after.lateness:
+        days = "unknown" if before.lateness.doubt else before.lateness.days
+        changes.append(f"Days late: {days} -> {'unknown' if after.lateness.doubt else after.lateness.days}.")
+    old, new = outcome(before), outcome(after)
+    say(
+        " ".join(
+            ["Recorded.", *changes, f"{name} of {student}: {f'still {new}' if old == new else f'{old} -> {new}'}."]
+        )
+    )
     if after.lateness.free_days != before.lateness.free_days:
         say("That changes how many free late days they have left, and so may change later grades.", "yellow")
     if after.partners:
         say(f"This does not change the grade of the rest of the group: {some(after.partners)}.", "yellow")
+
+
+def _shown(score: float | None) -> str:
+    return "pending" if score is None else f"{score:g}"
 
 
 def void(

@@ -25,12 +25,15 @@ def status(context: typer.Context, name: AnyName = None, course: CourseFolder = 
     from lingrade.status import status_of
     from lingrade.terminal import output
 
-    statuses = [status_of(opened, each) for each in opened.names(name)]
+    with opened.locked():
+        statuses = [status_of(opened, each) for each in opened.names(name)]
     for each in statuses:
         due = f", due {moment(each.due)}" if each.due else ""
         output.print(f"{each.name}{due}: {tally(each.counts) or 'nothing collected'}", style="bold")
         for step in each.steps:
             output.print(f"  {printable(step, 2000)}")
+        if any("lingrade settle" in step for step in each.steps):
+            output.print(f"  For each case, and what the decisions mean: lingrade settle {each.name}")
         show_cautions(each.name, each.grades)
     if not any(each.steps for each in statuses):
         output.print("When work has been handed in: lingrade collect NAME DOWNLOAD")

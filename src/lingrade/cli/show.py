@@ -50,6 +50,8 @@ def show_results(name: str, results: Sequence[Result], fresh: int, seconds: floa
     for (status, cause), students in sorted(by_cause.items()):
         title, style = _HEADLINES[status]
         say(f"{title} ({some(students)}): {cause}", style)
+    if unsure := [r.student for r in graded if r.written_doubts or any(each.unsure for each in r.exercises.values())]:
+        say(f"The tests could not settle every answer of {some(unsure)}. See: lingrade settle {name}", "yellow")
 
 
 def show_changes(changes: Sequence["Change"], in_full: bool) -> None:
@@ -71,7 +73,9 @@ def show_grades(name: str, grades: Collection["Grade"]) -> None:
     statuses = Counter[str](grade.status for grade in grades)
     say(f"{name}: {tally(statuses) or 'no students yet'}.")
     if statuses["pending"]:
-        say("Pending means that a person has yet to give a mark.")
+        reasons = Counter(r for g in grades if g.status == "pending" for r in {need.reason for need in g.needs})
+        listed = ", ".join(f"{number} {reason}" for reason, number in sorted(reasons.items()))
+        say(f"Pending grades wait for a person ({listed}): lingrade settle {name}")
     if number := statuses["not_graded"]:
         say(f"NOT GRADED, or changed since: {count(number, 'submission')}. Run `lingrade grade {name}`.", "bold red")
     if flagged := [grade.student for grade in grades if grade.is_flagged]:

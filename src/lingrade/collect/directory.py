@@ -3,24 +3,27 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 from lingrade.collect.upload import Person
 from lingrade.roster import Student
-from lingrade.roster.match import fold, ids_of
+from lingrade.roster.match import fold, ids_of, keeps_zeros, unpadded
 
 # Numbers that mean something inside one system only.
 _INTERNAL = ("canvas", "moodle", "brightspace")
 
 
 class Directory:
-    def __init__(self, roster: Mapping[str, Student], people: Iterable[Person]) -> None:
+    def __init__(self, roster: Mapping[str, Student], people: Collection[Person]) -> None:
         self._ids = {student.id: ids_of(student) for student in roster.values()}
         self._by_id: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._by_name: dict[str, set[str]] = defaultdict(set)
+        self._by_number: dict[tuple[str, str], set[str]] = defaultdict(set)  # without leading zeros
+        self._zeros_kept = keeps_zeros(value for person in people for value in person.ids.values())
         for student in roster.values():
-            for key in self._ids[student.id].items():
-                self._by_id[key].add(student.id)
+            for kind, value in self._ids[student.id].items():
+                self._by_id[kind, value].add(student.id)
+                self._by_number[kind, unpadded(value)].add(student.id)
             for name in (student.first_name + student.last_name, student.last_name + student.first_name):
                 self._by_name[_letters(name)].add(student.id)
         self._by_name.pop("", None)
@@ -37,9 +40,8 @@ class Directory:
     def by_id(self, person: Person) -> set[str]:
         """Several if the person's ids contradict each other."""
         if value := person.ids.get("any"):
-            if value in self._ids:
-                return {value}
-            return {s for kind in ("id", "username", "number", "email") for s in self._with(kind, value)}
+            found = self._with("id", value) if value in self._ids else set()
+            return found or {s for kind in ("id", "username", "number", "email") for s in self._with(kind, value)}
         if found := {student for kind, value in person.ids.items() for student in self._with(kind, value)}:
             return found
         namesakes = self._namesakes(person)
@@ -63,7 +65,11 @@ class Directory:
         return namesakes
 
     def _with(self, kind: str, value: str) -> set[str]:
-        return self._by_id.get((kind, fold(value)), set())
+        """Both 00101 and 101, where the download may have lost its zeros."""
+        exact = self._by_id.get((kind, fold(value)), set())
+        if exact and (self._zeros_kept or kind in _INTERNAL):
+            return exact
+        return self._by_number.get((kind, unpadded(fold(value))), set())
 
     def _with_plain_id(self, kind: str, value: str) -> set[str]:
         """Those whose `id` is this, unless the roster shows it to be of another kind."""

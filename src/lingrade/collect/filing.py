@@ -1,30 +1,33 @@
 """Filing a download's uploads as students' attempts. Hold the lock."""
 
 import re
+import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
-from lingrade.attempts import Attempt, Attempts, attempts_folder, read_attempts
-from lingrade.collect.dossier import Dossier
+from lingrade import store
+from lingrade.attempts import NONE, Attempt, Attempts, read_attempts, students_with_attempts
+from lingrade.collect.directory import Directory
 from lingrade.collect.matching import Matching
 from lingrade.collect.names import student_id, tagged
 from lingrade.collect.refiling import move_belongings, refile
 from lingrade.collect.report import Report, describe, explain_choice, headline
-from lingrade.collect.staging import Staged, answers_nothing
+from lingrade.collect.staging import Staged
 from lingrade.collect.upload import Download
 from lingrade.course import Course
 from lingrade.errors import UserError
+from lingrade.extensions import Extension, Extensions, extensions_path
+from lingrade.handins.dossier import Dossier
+from lingrade.handins.folders import discard
 from lingrade.intake import submission_folders
-from lingrade.roster import Student
+from lingrade.roster import Student, everyone
 from lingrade.text import some
 
 
 def read_records(course: Course, name: str) -> dict[str, Attempts]:
     """By student, of everyone who has attempts."""
-    folder = attempts_folder(course, name, "_").parents[1]
-    students = sorted(path.name for path in folder.iterdir() if (path / name).is_dir()) if folder.is_dir() else []
-    return {student: read_attempts(course, name, student) for student in students}
+    return {student: read_attempts(course, name, student) for student in students_with_attempts(course, name)}
 
 
 def put_right(
@@ -81,12 +84,16 @@ def file_uploads(
     new = unchanged = 0
     for student, uploads in sorted(by_student.items()):
         dossier = Dossier(course, name, student)
+        for each, _ in uploads:
+            if (same := _find(dossier, download.source, each)) and dossier.is_lost(same) and not each.lost:
+                discard(dossier.files_of(same))
+                shutil.copytree(each.folder, dossier.files_of(same))
         try:
             dossier.keep_what_staff_put()
         except (UserError, PermissionError) as error:
             report.left_out.append(f"{student}: {error}")
             continue
-        known, counted_before = len(dossier.record.attempts), dossier.record.counted
+        known = len(dossier.record.attempts)
         uploads.sort(key=lambda upload: (upload[0].upload.time or datetime.min).replace(tzinfo=None))
         offered = [_file(dossier, download, each, partners, report) for each, partners in uploads]
         dossier.save()
@@ -94,9 +101,9 @@ def file_uploads(
         new += (added := len(dossier.record.attempts) - known)
         unchanged += len(offered) - added
 
-        if choice := explain_choice(course.config, student, dossier.record, offered, counted_before):
+        if choice := explain_choice(course.config, name, student, dossier.record, offered):
             report.choices.append(choice)
-        if not any(attempt.notebook for attempt in dossier.record.attempts):
+        if not any(attempt.notebook or attempt.versions for attempt in dossier.record.attempts):
             report.ungradable.append(f"{student}: {uploads[-1][0].fault}")
         elif added:
             report.doubts += _doubts(dossier, download.source)
@@ -108,44 +115,75 @@ def _doubts(dossier: Dossier, source: str) -> Iterator[str]:
     senders = {attempt.source_id for attempt in record.attempts if attempt.source == source and not attempt.partners}
     if len(senders) > 1 and source != "files":
         yield f"{student} has attempts from several accounts: {some(sorted(senders))}."
-    others = [attempt for attempt in record.attempts if attempt.notebook and attempt.number != record.counted]
-    if others and not record.chosen and answers_nothing(dossier.course, dossier.name, dossier.submitted):
-        yield f"{student}: the attempt that counts answers no exercise. --use can pick {describe(others[-1])}."
+
+
+def keep_extensions(
+    course: Course, name: str, download: Download, matching: Matching, roster: Mapping[str, Student], report: Report
+) -> None:
+    """An older worksheet takes none back."""
+    path, directory = extensions_path(course.state, name), Directory(roster, [p for p, _ in download.extensions])
+    granted = store.load(path, Extensions).granted
+    for person, until in download.extensions:
+        fitting = directory.by_id(person) or directory.by_name(person)
+        student = matching.people.get(person.id) or (min(fitting) if len(fitting) == 1 else "")
+        known = granted.get(person.id)
+        if student and not (known and course.config.local(until) <= course.config.local(known.until)):
+            granted[person.id] = Extension(student=student, until=until)
+            report.notes.append(f"{student} has an extension in the worksheet, until {until:%Y-%m-%d %H:%M}.")
+    for person_id, extension in granted.items() if download.source == "moodle" else ():
+        extension.student = matching.people.get(person_id, extension.student)  # they may have been refiled
+    if granted:
+        store.save(path, Extensions(granted=granted))
 
 
 def parse_uses(options: Sequence[str]) -> dict[str, int]:
-    matches = {option: re.fullmatch(r"(.+)=(\d{1,9})", option) for option in options}
+    matches = {option: re.fullmatch(r"(.+)=(\d{1,9}|none)", option) for option in options}
     if wrong := [option for option, match in matches.items() if not match]:
-        raise UserError(f"--use {wrong[0]}: write it as STUDENT=N, where N is the number of an attempt.")
-    return {match[1]: int(match[2]) for match in matches.values() if match}
+        raise UserError(f"--use {wrong[0]}: write it as STUDENT=N, where N is the number of an attempt, or none.")
+    return {match[1]: NONE if match[2] == "none" else int(match[2]) for match in matches.values() if match}
 
 
 def use_attempts(course: Course, name: str, uses: Mapping[str, int], report: Report) -> None:
-    records = read_records(course, name) if uses else {}
+    dossiers = {student: Dossier(course, name, student) for student in uses if student in everyone(course)}
+    for dossier in dossiers.values():
+        dossier.keep_what_staff_put()
     for student, number in uses.items():
-        if student not in records or not records[student].get(number):
-            there = some(map(describe, records.get(student, Attempts()).attempts), 50) or "none"
+        record = dossiers[student].record if student in dossiers else Attempts()
+        if not (record.attempts if number == NONE else record.get(number)):
+            there = some(map(describe, record.attempts), 50) or "none"
             raise UserError(f"--use {student}={number}: there is no such attempt at {name}. {student} has {there}.")
     for student, number in uses.items():
-        dossier = Dossier(course, name, student)
-        dossier.keep_what_staff_put()
-        dossier.record.chosen = number
-        dossier.save()
-        dossier.settle()
-        report.choices = [choice for choice in report.choices if not choice.startswith(f"{student}: attempt")]
-        (attempt,) = (each for each in dossier.record.attempts if each.number == number)
-        report.notes.append(f"{student}: {describe(attempt)} counts until a newer one comes.")
+        dossiers[student].choose(number)
+        report.choices = [choice for choice in report.choices if not choice.startswith(f"{student}: ")]
+        attempt = dossiers[student].record.get(number)
+        report.notes.append(
+            f"{student}: {describe(attempt) if attempt else 'no attempt'} counts until a newer one comes."
+        )
+
+
+def _find(dossier: Dossier, source: str, staged: Staged) -> Attempt | None:
+    """The attempt that this upload is, if it was collected before."""
+    upload, files = staged.upload, {(file.name, file.sha256) for file in staged.files}
+    same = [
+        attempt
+        for attempt in dossier.record.attempts
+        if (source == "files" or (attempt.source, attempt.serial) == (source, upload.serial))
+        and (files == (known := {(f.name, f.sha256) for f in attempt.files}) or (staged.lost and files <= known))
+    ]
+    if upload.time:
+        same = [each for each in same if each.time == upload.time] or [each for each in same if not each.time]
+    return same[-1] if same else None
 
 
 def _file(dossier: Dossier, download: Download, staged: Staged, partners: list[str], report: Report) -> Attempt:
     upload, student = staged.upload, dossier.student
     report.left_out += [f"{student}: {why}" for why in staged.lost]
     earlier = [a for a in dossier.record.attempts if (a.source, a.source_id) == (download.source, upload.source_id)]
-    attempt = dossier.find(download.source, staged)
+    attempt = _find(dossier, download.source, staged)
     if download.source == "moodle" and upload.time and any(a.time == upload.time and a is not attempt for a in earlier):
         report.doubts.append(f"{student}: the worksheet's time is that of other files. Download both again.")
         upload.time = None
-        attempt = dossier.find(download.source, staged)
+        attempt = _find(dossier, download.source, staged)
     if earlier and len(upload.people) < 2:  # Moodle names a group only in its worksheet
         partners = [partner for partner in earlier[-1].partners if partner != student]
 
@@ -163,11 +201,15 @@ def _file(dossier: Dossier, download: Download, staged: Staged, partners: list[s
             marked_late=upload.marked_late,
             partners=partners,
             collected=datetime.now(UTC),
+            needs_time=True,
+            arrived_by=upload.arrived_by,
+            draft=upload.draft,
         )
         return dossier.add(attempt, staged.folder)
     if attempt in earlier:
         attempt.time, attempt.partners = attempt.time or upload.time, partners
         # An extension takes Canvas's marker away, and handing in the same file again must not add one.
         attempt.marked_late = attempt.marked_late and upload.marked_late
-        attempt.notebook = attempt.notebook or staged.notebook
+        # Likewise, a draft may be submitted later, and an older worksheet must not undo that.
+        attempt.draft = min((each for each in (attempt.draft, upload.draft) if each is not None), default=None)
     return attempt

@@ -15,7 +15,8 @@ from dateutil import parser, tz
 
 from lingrade.archive import SUBMISSION, ArchiveError, Entry, open_entries
 from lingrade.collect.upload import Context, Download, Upload, is_kept, sent_by
-from lingrade.exchange import TIMESTAMP, Exchange
+from lingrade.exchange import Exchange
+from lingrade.timestamp import TIMESTAMP
 
 _CLOCKS_MAY_DIFFER = timedelta(minutes=15)
 
@@ -61,9 +62,10 @@ def _upload(folder: Path, student: str, time: datetime | None, context: Context)
     if not time:
         upload.doubts.append(f"`{folder.name}` has no clear time. It arrived by {changed:%Y-%m-%d %H:%M} UTC.")
     elif changed - time > _CLOCKS_MAY_DIFFER:
+        upload.arrived_by = changed
         upload.doubts.append(
             f"It claims {time.astimezone(UTC):%Y-%m-%d %H:%M} UTC, but arrived or was last changed at "
-            f"{changed:%Y-%m-%d %H:%M} UTC. The claimed time counts."
+            f"{changed:%Y-%m-%d %H:%M} UTC. Where that changes the grade, it is pending."
         )
     return upload
 

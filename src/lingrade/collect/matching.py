@@ -6,20 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from lingrade import store
 from lingrade.collect.directory import Directory
 from lingrade.collect.names import student_id, tagged
 from lingrade.collect.upload import Download, Person
-from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.roster import Student
-
-
-class Matches(store.Stored):
-    """What staff gave with --match, and who still needs it."""
-
-    students: dict[str, dict[str, str]] = {}  # by source, then by its id for the sender
-    waiting: dict[str, dict[str, str]] = {}  # by assignment, then by sender: what to call them
+from lingrade.roster.match import unpadded
 
 
 class _Proof(IntEnum):
@@ -37,15 +29,6 @@ class Matching:
     unmatched: list[str] = field(default_factory=list)
     strangers: dict[str, str] = field(default_factory=dict)  # what to call each of those, by the person's id
     choices: list[str] = field(default_factory=list)
-
-
-def read_matches(course: Course) -> Matches:
-    return store.load(course.state / "matches.json", Matches)
-
-
-def save_matches(course: Course, matches: Matches) -> None:
-    if matches.students or any(matches.waiting.values()) or (course.state / "matches.json").exists():
-        store.save(course.state / "matches.json", matches)
 
 
 def matches_key(source: str, name: str) -> str:
@@ -150,6 +133,10 @@ class Matcher:
     def _own_id(self, person: Person) -> str:
         """Ids that differ only in case would share a folder on some systems."""
         student = student_id(person.id)
+        twins = [each for each in self.existing if each != student and unpadded(each) == unpadded(student)]
+        if len(twins) == 1 and student not in self.existing and twins[0] not in self._people:
+            self._choice(person, f"is taken for {twins[0]}, which differs only in leading zeros")
+            return twins[0]
         if tagged(person.id) in self.existing:
             return tagged(person.id)
         if (other := self._folders.setdefault(student.casefold(), student)) != student:

@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from lingrade import store
-from lingrade.attempts import Attempt, attempts_folder
-from lingrade.collect.dossier import Dossier, discard
+from lingrade.attempts import BY_HAND, NONE, Attempt, attempts_folder
 from lingrade.collect.names import tagged
-from lingrade.collect.order import BY_HAND, should_count
 from lingrade.course import Course
 from lingrade.gradebook.refile import forget_student, move_submission
+from lingrade.handins.dossier import Dossier
+from lingrade.handins.folders import discard
 from lingrade.history import History
 from lingrade.overrides import Overrides
 from lingrade.result import load_result, save_result
@@ -93,20 +93,21 @@ def _move(source: Dossier, target: Dossier, moving: list[Attempt], enrolled: boo
     target.keep_what_staff_put()
     arrived = {}
     for attempt in moving:
-        known = [a for a in target.record.attempts if a == attempt.model_copy(update={"number": a.number})]
+        known = [a for a in target.record.attempts if (a.collected, a.files) == (attempt.collected, attempt.files)]
         if known or source.files_of(attempt).exists():
-            arrived[attempt.number] = known[0] if known else target.add_copy(attempt, source.files_of(attempt))
+            unread = attempt.model_copy(update={"versions": None})  # the other student has other exam papers
+            arrived[attempt.number] = known[0] if known else target.add_copy(unread, source.files_of(attempt))
     if record.chosen in arrived:
-        target.record.chosen = arrived[record.chosen].number
+        target.record.choose(arrived[record.chosen].number)
     target.save()
 
     record.attempts = [attempt for attempt in record.attempts if attempt not in moving]
     notes = []
     if not record.get(record.counted) and (record.counted or not record.attempts):
-        counts = should_count(course.config, target.record) in arrived.values()
+        counts = target.should_count() in arrived.values()
         notes = move_belongings(course, source.name, source.student, target.student, counts, enrolled)
         record.counted = None
-    record.chosen = record.chosen if record.get(record.chosen) else None
+    record.chosen = record.chosen if record.chosen == NONE or record.get(record.chosen) else None
     for attempt in moving:
         discard(source.files_of(attempt))
     if record.attempts:

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from lingrade.attempts import Attempt, Attempts
-from lingrade.collect.order import BY_HAND, is_older, is_rewrite, newest
+from lingrade.attempts import BY_HAND, Attempt, Attempts
 from lingrade.collect.upload import Download
 from lingrade.config import Config
+from lingrade.handins.order import contending, copies_of, is_older, is_rewrite
 from lingrade.terminal import say
 from lingrade.text import count, some
 
@@ -77,32 +77,36 @@ def general_notes(download: Download, has_roster: bool, has_worksheet: bool) -> 
         )
 
 
-def explain_choice(
-    config: Config, student: str, record: Attempts, offered: Sequence[Attempt], counted_before: int | None
-) -> str | None:
+def explain_choice(config: Config, name: str, student: str, record: Attempts, offered: Sequence[Attempt]) -> str | None:
     """Why an attempt counts, unless it is plainly the latest. `offered` are those in the download."""
-    counted, other = record.get(record.counted), newest(config, offered)
-    if not counted or not other:
+    if len(works := contending(config, record)) > 1:
+        listed = some(f"{copies[0].version.file} of attempt {copies[0].attempt.number}" for copies in works)
+        return f"{student}: nothing tells which counts, of {listed}. The grade is pending: lingrade settle {name}"
+    if not (counted := record.get(record.counted)):
+        return f"{student}: no attempt counts, as staff chose."
+    copies = copies_of(counted, [record])
+    newest = [one for one in offered if not any(is_older(config, one, other) for other in offered)]
+    passed_over = [
+        attempt
+        for attempt in record.attempts
+        if attempt not in copies
+        and (attempt in newest or attempt.number == record.chosen or not is_older(config, attempt, counted))
+        and (attempt in newest or counted in offered)
+    ]
+    if not passed_over:
         return None
-    if other.notebook == counted.notebook:
-        displaced = [a for a in record.attempts if a.number == counted_before] or offered
-        rivals = [a for a in displaced if a.notebook not in ("", counted.notebook)]
-        if not (rivals := [a for a in rivals if a.source == BY_HAND or not is_older(config, a, counted)]):
-            return None
-        other = rivals[-1]
+    other = passed_over[-1]
     start = f"{student}: {describe(counted)} counts; {describe(other)}"
-    if not other.notebook:
+    if not other.versions:
         return f"{start} cannot be graded."
     if other.source == BY_HAND:
         why = "is kept"
-    elif record.chosen:
+    elif record.chosen == counted.number:
         why = "is not the one that staff chose"
     elif is_rewrite(other, counted):
         why = "is the same folder of the exchange, edited afterwards"
-    elif is_older(config, other, counted):
-        why = "is older"
     else:
-        why = "was collected before it, and no time tells them apart"
+        why = "is older" if is_older(config, other, counted) else "answers only some of what it does"
     return f"{start} {why}. To count that one: --use {shlex.quote(f'{student}={other.number}')}"
 
 

@@ -6,17 +6,19 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 
 from lingrade.archive import DOWNLOAD, ArchiveError, Entry, open_entries
-from lingrade.collect.dossier import Dossier
-from lingrade.collect.filing import file_uploads, parse_uses, put_right, read_records, use_attempts
+from lingrade.collect.filing import file_uploads, keep_extensions, parse_uses, put_right, read_records, use_attempts
 from lingrade.collect.inbound import read_inbound
 from lingrade.collect.layouts import recognise
-from lingrade.collect.matching import Matcher, Matches, Matching, matches_key, parse_matches, read_matches, save_matches
+from lingrade.collect.matching import Matcher, Matching, matches_key, parse_matches
 from lingrade.collect.report import Report, general_notes
 from lingrade.collect.staging import Staged, refuse_another_assignment, stage
 from lingrade.collect.upload import Context, Download
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exchange import find_exchange
+from lingrade.handins.dossier import Dossier
+from lingrade.handins.matches import Matches, read_matches, save_matches
+from lingrade.handins.unfinished import Refused, collecting
 from lingrade.intake import submission_folders
 from lingrade.roster import Student, everyone, read_roster
 from lingrade.roster.match import ids_of
@@ -37,23 +39,48 @@ def collect(
     report, chosen = Report("no download was read."), parse_uses(uses)
     with course.locked():
         if path or worksheet or matches or not chosen:
-            roster = read_roster(course)
             known = {value for student in everyone(course).values() for value in ids_of(student).values()}
             with _opened(course, path, Context(name, known, course.config.assignments)) as download:
-                if worksheet:
-                    from lingrade.collect.worksheet import apply_worksheet
-
-                    apply_worksheet(download, worksheet)
-                with _staged(course, name, download, on_progress) as staged:
-                    if path:
-                        refuse_another_assignment(course, name, download.title, staged)
-                    matching = _match(course, name, download, staged, roster, matches, report)
-                    report.notes += general_notes(download, bool(roster), bool(worksheet))
-                    put_right(course, name, download, staged, matching, roster, report)
-                    file_uploads(course, name, download, staged, matching, report)
+                # A newer download from the same system holds everyone too.
+                key = download.title if download.source == "files" else download.source
+                with collecting(course, name, key, download.title):
+                    _take(course, name, download, worksheet, matches, report, on_progress)
         use_attempts(course, name, chosen, report)
-        _finish(course, name, report)
+        _list_missing(course, name, report)
     return report
+
+
+def _take(
+    course: Course,
+    name: str,
+    download: Download,
+    worksheet: Path | None,
+    matches: Sequence[str],
+    report: Report,
+    on_progress: Callable[[int, int], None],
+) -> None:
+    roster = read_roster(course)
+    with ExitStack() as stack:
+        try:
+            if worksheet:
+                from lingrade.collect.worksheet import apply_worksheet
+
+                apply_worksheet(download, worksheet)
+            staged = stack.enter_context(_staged(course, name, download, on_progress))
+            if download.source != "exchange":
+                refuse_another_assignment(course, name, download.title, staged)
+            matching = _match(course, name, download, staged, roster, matches, report)
+        except UserError as error:
+            raise Refused(error) from None
+        report.notes += general_notes(download, bool(roster), bool(worksheet))
+        put_right(course, name, download, staged, matching, roster, report)
+        keep_extensions(course, name, download, matching, roster, report)
+        file_uploads(course, name, download, staged, matching, report)
+    for student, record in read_records(course, name).items():
+        if record.attempts and record.counted is None and not student.startswith("."):  # after refiling
+            dossier = Dossier(course, name, student)
+            dossier.keep_what_staff_put()
+            dossier.settle()
 
 
 @contextmanager
@@ -150,14 +177,8 @@ def _match(
     return matching
 
 
-def _finish(course: Course, name: str, report: Report) -> None:
+def _list_missing(course: Course, name: str, report: Report) -> None:
     records = read_records(course, name)
-    for student, record in records.items():
-        if record.attempts and record.counted is None and not student.startswith("."):  # after refiling
-            dossier = Dossier(course, name, student)
-            dossier.keep_what_staff_put()
-            dossier.settle()
-            records[student] = dossier.record
     assignment, present = course.assignment(name), set(submission_folders(course, name))
     present |= {student for group in assignment.groups if not present.isdisjoint(group) for student in group}
     present |= {p for r in records.values() if (counted := r.get(r.counted)) for p in counted.partners}

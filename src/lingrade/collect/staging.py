@@ -62,11 +62,6 @@ def examine(course: Course, name: str, folder: Path) -> tuple[str, str]:
     return ("", fault) if fault else (submission.sha256, "")
 
 
-def answers_nothing(course: Course, name: str, folder: Path) -> bool:
-    """Of a folder that can be graded."""
-    return not any(v.answers.answered for v in read_submission("", folder, course.notebook("release", name)).versions())
-
-
 def refuse_another_assignment(course: Course, name: str, title: str, staged: Sequence[Staged]) -> None:
     faulty = [each.folder for each in staged if each.fault]
     if len(faulty) <= len(staged) - len(faulty):

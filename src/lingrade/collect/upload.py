@@ -37,6 +37,8 @@ class Upload:
     time: datetime | None = None
     serial: int | None = None
     marked_late: bool | None = None
+    arrived_by: datetime | None = None  # where `time` is only the student's claim
+    draft: bool | None = None
     doubts: list[str] = field(default_factory=list)  # for staff, when it is first collected
 
 
@@ -47,6 +49,7 @@ class Download:
     uploads: list[Upload]
     left_out: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    extensions: list[tuple[Person, datetime]] = field(default_factory=list)  # also of those who have handed in nothing
 
 
 def sent_by(kind: str, value: str, name: str = "") -> Upload:

@@ -4,9 +4,11 @@ Its headers are in the language of whoever downloaded it, so a column without it
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
 
 from lingrade.collect.times import UnclearTime, looks_like_time, read_times
@@ -15,6 +17,9 @@ from lingrade.errors import UserError
 from lingrade.table import Table, read_table, title_key
 
 _IDENTIFIER = re.compile(r"\D*?(\d+)")
+# In each language, "Draft (not submitted)" is the one status with brackets, and an extension ends in its date.
+_DRAFT = re.compile(r"(?i)^draft|[(\uff08].*[)\uff09]")
+_BEFORE_DATE = re.compile(r"^\D*[:\uff1a]")
 _TIME_TITLE = "Last modified (submission)"
 
 
@@ -26,6 +31,8 @@ def apply_worksheet(download: Download, path: Path) -> None:
     numbers = [_IDENTIFIER.fullmatch(row.cells[identifiers[0]]) for row in table.rows] if identifiers else []
     people = _people(table, {row: number[1] for row, number in enumerate(numbers) if number}, identifiers)
     times = _times(table, download)
+    statuses = _statuses(table)
+    download.extensions = [(people[row], time) for row, time in _extensions(table, statuses, times) if row in people]
     by_number = {person.id: [row] for row, person in people.items()}
     groups = _groups(table, people, download)
 
@@ -41,6 +48,8 @@ def apply_worksheet(download: Download, path: Path) -> None:
             people[row].name = people[row].name or upload.people[0].name
         upload.people = sorted((people[row] for row in rows), key=lambda person: int(person.id))
         upload.time = max((times[row] for row in rows if row in times), default=None)
+        said = [cell.partition(" - ")[0] for row in rows for cell in statuses[row]]
+        upload.draft = any(_DRAFT.search(each) and not looks_like_time(each) for each in said) if said else None
     if len(unknown) == len(download.uploads):
         raise UserError(
             f"{table.name} has none of the participants in {download.title}. Their numbers differ between assignments: "
@@ -89,6 +98,44 @@ def _groups(table: Table, people: dict[int, Person], download: Download) -> dict
     return groups
 
 
+def _statuses(table: Table) -> list[list[str]]:
+    """Each row's cells that may be its status. Only the identifier, the name and other ids come before it."""
+    columns = table.columns("Status")
+    if not columns and not table.columns("Identifier"):
+        is_blind = not _columns(table, lambda cell: "@" in cell)
+        filled = takewhile(
+            lambda column: not any(re.fullmatch(r"\d+[.,]\d+", row.cells[column]) for row in table.rows),
+            range(1 if is_blind else 2, len(table.header.cells)),
+        )
+        columns = [column for column in filled if all(row.cells[column] for row in table.rows)]
+    return [[row.cells[column] for column in columns] for row in table.rows]
+
+
+def _extensions(table: Table, statuses: list[list[str]], times: dict[int, datetime]) -> list[tuple[int, datetime]]:
+    """With their rows. A deadline that was overridden for some is in a column of its own."""
+    texts = [
+        (row, _BEFORE_DATE.sub("", part).strip())
+        for row, cells in enumerate(statuses)
+        for cell in cells
+        for part in cell.split(" - ")[1:]
+        if looks_like_time(_BEFORE_DATE.sub("", part))
+    ]
+    for column in table.columns("Due date"):
+        ((usual, _),) = Counter(row.cells[column] for row in table.rows).most_common(1)
+        own = ((number, row.cells[column]) for number, row in enumerate(table.rows))
+        texts += [(row, text) for row, text in own if text != usual and looks_like_time(text)]
+    # The times of handing in are written alike, and may settle the order of day and month.
+    alike = [cell for row in times for cell in table.rows[row].cells if looks_like_time(cell) and " - " not in cell]
+    for others in (alike, []):
+        with suppress(UnclearTime):
+            return list(zip((row for row, _ in texts), read_times([*(t for _, t in texts), *others]), strict=False))
+    row, text = texts[0]
+    raise UserError(
+        f"{table.name}, line {table.rows[row].line}: the extension `{text}`, or another, is not a clear date. "
+        "Write them like 2027-03-02 21:26."
+    )
+
+
 def _times(table: Table, download: Download) -> dict[int, datetime]:
     """By row."""
     column = _time_column(table, download)
@@ -107,7 +154,8 @@ def _times(table: Table, download: Download) -> dict[int, datetime]:
 def _time_column(table: Table, download: Download) -> int | None:
     if titled := table.columns(_TIME_TITLE):
         return titled[0]
-    if table.columns("Last modified (grade)") or not (dated := _columns(table, looks_like_time)):
+    dated = _columns(table, lambda cell: looks_like_time(cell) and " - " not in cell)  # not a status with an extension
+    if table.columns("Last modified (grade)") or not dated:
         return None
     # Overridden deadlines stand before the maximum grade, and the time of grading after that of the submission.
     numeric = _columns(table, lambda cell: re.fullmatch(r"\d+([.,]\d+)?", cell))

@@ -31,7 +31,7 @@ _SET_GRADE = f"""
     VALUES ({_NEW_ID}, :notebook, :cell, :score, :score IS NULL)
     ON CONFLICT (cell_id, notebook_id) DO UPDATE SET
         auto_score = :score,
-        needs_manual_grade = IIF(manual_score IS NULL, :score IS NULL, needs_manual_grade OR :outdated)
+        needs_manual_grade = CASE WHEN manual_score IS NULL THEN :score IS NULL ELSE needs_manual_grade OR :outdated END
 """
 _SET_ANSWER = "INSERT OR REPLACE INTO lingrade_answer VALUES (:notebook, :cell, :digest, :outdated)"
 _ADD_COMMENT = f"INSERT OR IGNORE INTO comment (id, notebook_id, cell_id) VALUES ({_NEW_ID}, ?, ?)"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from lingrade.grades.lateness import Lateness
+from lingrade.grades.needs import Need
 from lingrade.overrides import Occasion
 from lingrade.result import Result
 
@@ -39,6 +40,7 @@ class Grade:
     overridden: bool = False  # staff set the final score
     overdue: bool = False  # missing, and known to be past its deadline
     can_still_come: bool = False  # missing, with a deadline or a make-up ahead
+    needs: tuple[Need, ...] = ()  # what keeps it from a number
     cautions: tuple[str, ...] = ()  # for staff
     occasions: dict[str, Occasion] = field(default_factory=dict)  # of each thing that can be overridden
 

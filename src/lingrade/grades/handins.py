@@ -1,14 +1,16 @@
-"""Whose file counts for each student, and what is known of when it came."""
+"""Whose work counts for each student, and which attempts held it."""
 
+import hashlib
 from collections import defaultdict
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from functools import cached_property
 
-from lingrade.attempts import read_attempts
+from lingrade.attempts import BY_HAND, Attempt, Attempts
 from lingrade.course import Course
+from lingrade.handins.following import follow_attempts
+from lingrade.handins.order import Held, among, arrival, contending, copies_of, is_older
 from lingrade.intake import read_submission, submission_folders
-from lingrade.result import load_result
-from lingrade.timestamp import read_timestamp
+from lingrade.overrides import WHICH_WORK, Override, read_overrides
 
 
 @dataclass(frozen=True)
@@ -16,80 +18,110 @@ class HandIn:
     author: str
     members: frozenset[str]  # everyone whom it is for
     digest: str
+    companions_digest: str
     sha256: str
-    time: datetime | None = None  # when these bytes first came, in UTC
-    marked_late: bool | None = None
-    first_collected: datetime | None = None  # of copies that came without a time: they cannot have come later
-    cautions: tuple[str, ...] = ()
+    copies: tuple[Attempt, ...]  # every attempt that held these answers
+    others: tuple[Attempt, ...]
+    rivals: tuple[Held, ...] = ()  # a copy of each work that may count, where there are several
+
+    @cached_property
+    def same_work(self) -> set[str]:
+        """The hashes of the files that hold these answers. What staff decided for one holds for all."""
+        if len({id(rival.attempt) for rival in self.rivals}) > 1:
+            return {self.sha256}
+        if self.rivals:
+            return {"", self.sha256, *(rival.version.sha256 for rival in self.rivals)}
+        return {self.sha256, *filter(None, (copy.notebook for copy in self.copies))}
+
+    def listed_rivals(self) -> str:
+        def origin(rival: Held) -> str:
+            by = f"{rival.student}'s " * (len({each.student for each in self.rivals}) > 1)
+            came = "put in submitted/" if rival.attempt.source == BY_HAND else f"from {rival.attempt.download}"
+            return f"`{rival.version.file}` of {by}attempt {rival.attempt.number}, {came}"
+
+        return "; ".join(f"{number}: {origin(rival)}" for number, rival in enumerate(self.rivals, 1)) + "."
+
+    def current(self, override: Override) -> Override:
+        """As if it had been made for the file that now counts, if that holds the same answers."""
+        if override.occasion.sha256 not in self.same_work:
+            return override
+        return override.model_copy(update={"occasion": override.occasion.model_copy(update={"sha256": self.sha256})})
 
 
 class HandIns:
-    """Of one assignment. Files are read only when asked for."""
+    """Of one assignment. Hold the lock."""
 
     def __init__(self, course: Course, name: str) -> None:
         self._course, self._name = course, name
+        self.dossiers = follow_attempts(course, name)
         self._folders = submission_folders(course, name)
-        self._attempts = {author: read_attempts(course, name, author) for author in self._folders}
-        self._own: dict[str, HandIn] = {}
+        self._known: dict[tuple[str, ...], HandIn] = {}
         groups = {student: group for group in course.assignment(name).groups for student in group}
         self._members: dict[str, frozenset[str]] = {}
         self.authors: dict[str, list[str]] = defaultdict(list)  # by student, who handed something in for them
-        for author, record in self._attempts.items():
-            partners = [p for attempt in record.attempts if attempt.number == record.counted for p in attempt.partners]
-            self._members[author] = frozenset([author, *groups.get(author, ()), *partners])
+        for author, dossier in self.dossiers.items():
+            self._members[author] = frozenset([author, *groups.get(author, ()), *self._partners(dossier.record)])
             for member in self._members[author]:
                 self.authors[member].append(author)
 
     def of(self, student: str) -> HandIn | None:
-        offered = [self._read(author) for author in self.authors.get(student, ())]
-        if len(offered) < 2:
-            return next(iter(offered), None)
-        # Of a group's identical files the first counts, and of its different ones the last that can be read.
-        first_copies: dict[str, HandIn] = {}
-        for each in sorted(offered, key=lambda each: (bool(each.marked_late), _when(each, datetime.max))):
-            first_copies.setdefault(each.sha256, each)
-        chosen = max(first_copies.values(), key=lambda each: (self._is_readable(each), _when(each, datetime.min)))
-        if len(first_copies) == 1:
-            return chosen
-        caution = f"The group handed in different files. That of {chosen.author} counts."
-        return replace(chosen, cautions=(*chosen.cautions, caution))
+        authors = tuple(self.authors.get(student, ()))
+        if authors and authors not in self._known:
+            self._known[authors] = self._hand_in(authors)
+        return self._known.get(authors)
 
-    def _is_readable(self, hand_in: HandIn) -> bool:
-        result = load_result(self._course, self._name, hand_in.author)
-        return bool(hand_in.sha256) and not (result and result.status == "unreadable")
+    def _hand_in(self, authors: tuple[str, ...]) -> HandIn:
+        author, works = self._contending(authors)
+        submission, counted = read_submission(author, self._folders[author]), self._counted(author)
+        records = [self.dossiers[each].record for each in authors]
+        copies = copies_of(counted, records)
+        others = [attempt for record in records for attempt in record.attempts if attempt not in copies]
+        rivals = sorted((work[-1] for work in works), key=_as_collected) if len(works) > 1 else []
+        sha256 = hashlib.sha256(hashes_of(rivals).encode()).hexdigest() if rivals else submission.sha256
+        digests = submission.digest, submission.companions_digest, sha256
+        return HandIn(author, self._members[author], *digests, tuple(copies), tuple(others), tuple(rivals))
 
-    def _read(self, author: str) -> HandIn:
-        if author not in self._own:
-            submission = read_submission(author, self._folders[author])
-            hand_in = HandIn(author, self._members[author], submission.digest, submission.sha256)
-            self._own[author] = self._timed(hand_in)
-        return self._own[author]
+    def _contending(self, authors: tuple[str, ...]) -> tuple[str, list[list[Held]]]:
+        """Who has the work that counts, or one of those that may; and all that may."""
+        config = self._course.config
+        for author in authors if len(authors) > 1 else ():
+            self.dossiers[author].read_answers()
+        own = {author: contending(config, self.dossiers[author].record, author) for author in authors}
+        if len(authors) == 1:
+            return authors[0], own[authors[0]]
+        works = among(config, (held for author in authors for work in own[author] for held in work))
+        works = self._preferred(works) or works
+        if not works:
+            return authors[0], []
+        first = min(works[0], key=lambda h: (len(own[h.student]), h.answers.damaged, arrival(config, h.attempt)))
+        return first.student, works if len(works) > 1 else own[first.student]
 
-    def _timed(self, hand_in: HandIn) -> HandIn:
-        config, record = self._course.config, self._attempts[hand_in.author]
-        same = [
-            attempt
-            for attempt in record.attempts
-            if (attempt.notebook == hand_in.sha256 and (hand_in.sha256 or attempt.number == record.counted))
-            or (not attempt.notebook and any(file.sha256 == hand_in.sha256 for file in attempt.files))
-        ]
-        times = [config.local(attempt.time).astimezone(UTC) for attempt in same if attempt.time]
-        hand_in = replace(
-            hand_in,
-            marked_late=min((attempt.marked_late for attempt in same if attempt.marked_late is not None), default=None),
-            first_collected=min((attempt.collected for attempt in same if not attempt.time), default=None),
-        )
-        if times:
-            return replace(hand_in, time=min(times))
-        if record.attempts and not same:
-            caution = "The file in submitted/ is none of those that were collected, so their times do not count."
-            hand_in = replace(hand_in, cautions=(caution,))
-        try:
-            time = read_timestamp(config, self._folders[hand_in.author])
-        except ValueError as error:
-            return replace(hand_in, cautions=(*hand_in.cautions, f"timestamp.txt was ignored: {error}."))
-        return replace(hand_in, time=time and time.astimezone(UTC))
+    def _preferred(self, works: list[list[Held]]) -> list[list[Held]]:
+        """The one that staff last chose, if they had all of these to choose from."""
+        choices = []
+        for work in works if len(works) > 1 else ():
+            for held in work:
+                choice = read_overrides(self._course, self._name, held.student).standing().get(WHICH_WORK)
+                if choice and choice.occasion.sha256 == held.version.sha256:
+                    seen = [any(copy.version.sha256 in choice.occasion.answer for copy in each) for each in works]
+                    choices += [(choice.time, work)] * all(seen)
+        return [max(choices, key=lambda choice: choice[0])[1]] if choices else []
+
+    def _counted(self, author: str) -> Attempt:
+        record = self.dossiers[author].record
+        return next(attempt for attempt in record.attempts if attempt.number == record.counted)
+
+    def _partners(self, record: Attempts) -> set[str]:
+        """A member may be added with a later upload, whether or not that is the one that counts."""
+        counted = record.get(record.counted)
+        copies = copies_of(counted, [record]) if counted else []
+        later = [a for a in record.attempts if counted and is_older(self._course.config, counted, a)]
+        return {partner for attempt in (*copies, *later) for partner in attempt.partners}
 
 
-def _when(hand_in: HandIn, otherwise: datetime) -> datetime:
-    return hand_in.time or otherwise.replace(tzinfo=UTC)
+def hashes_of(rivals: list[Held] | tuple[Held, ...]) -> str:
+    return " ".join(sorted(rival.version.sha256 for rival in rivals))
+
+
+def _as_collected(held: Held) -> tuple[object, ...]:
+    return held.attempt.collected, held.student, held.attempt.number, held.version.file

@@ -1,11 +1,12 @@
 """How late a piece of work is, and what that costs."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
 
+from lingrade.attempts import BY_HAND, Attempt
 from lingrade.config import Config, Exam, LatePolicy
 from lingrade.grades.handins import HandIn
 
@@ -14,13 +15,15 @@ from lingrade.grades.handins import HandIn
 class Lateness:
     due: datetime | None = None  # this student's; times are in the course's zone
     time: datetime | None = None
-    days: int = 0
+    days: int = 0  # the fewest that it can be
+    days_in_doubt: int = 0  # how many more it may be
     known_from: Literal["time", "marker", "staff", "nothing"] = "nothing"
     free_days: int = 0  # of those days, how many the pool paid for
     free_days_left: int | None = None  # after this assignment; None without a pool
     percent: float = 0
+    doubt: str = ""  # why it is held, or the days are in doubt
     caution: str = ""
-    held: bool = False  # an exam outside its time, on which a person must decide
+    held: bool = False  # an exam that may be outside its time, on which a person must decide
 
 
 def policy_for(config: Config, name: str) -> LatePolicy:
@@ -38,26 +41,62 @@ def deadline(config: Config, name: str, members: Iterable[str]) -> datetime | No
 
 
 def measure(config: Config, name: str, hand_in: HandIn) -> Lateness:
-    """The days, before any are paid for."""
+    """The days, before any are paid for. Work is as late as the first attempt that held its answers."""
     policy, due = policy_for(config, name), deadline(config, name, hand_in.members)
-    found = Lateness(due, hand_in.time and config.local(hand_in.time))
+    found = Lateness(due, first_time(config, hand_in))
     if not due:
         caution = f"Marked late in the download, but {name} has no `due`: no penalty."
-        return replace(found, caution=caution if hand_in.marked_late and policy.percent_per_day else "")
-    if hand_in.first_collected and not days_late(due, hand_in.first_collected, policy):
-        return replace(found, known_from="time")
-    if hand_in.time and (hand_in.marked_late is not False or not days_late(due, hand_in.time, policy)):
-        return replace(found, days=days_late(due, hand_in.time, policy), known_from="time")
-    if hand_in.marked_late is None:
-        caution = "No time of handing in is known, so no late penalty was applied."
-        return replace(found, caution=caution if policy.percent_per_day else "")
-    if not hand_in.marked_late:
-        return replace(found, known_from="marker")
-    advice = "Look up the time, and correct it with `lingrade override NAME STUDENT days-late N`."
-    if due != deadline(config, name, ()):  # the LMS may not know of the extension
-        return replace(found, caution=f"Marked late in the download, but has an extension: no penalty. {advice}")
-    caution = f"Marked late in the download, which has no times: days late taken as {policy.marker_days}. {advice}"
-    return replace(found, days=policy.marker_days, known_from="marker", caution=caution)
+        return replace(found, caution=caution if is_marked_late(hand_in) and policy.percent_per_day else "")
+    is_extended = due != deadline(config, name, ())  # which the LMS may not know
+
+    def span(attempt: Attempt) -> tuple[int, int]:
+        """The fewest and the most days."""
+        time = attempt.time and config.local(attempt.time)
+        if attempt.marked_late is False:
+            return 0, 0
+        most = days_late(due, attempt.arrived_by or time or attempt.collected, policy)
+        if time:
+            return min(days_late(due, time, policy), most), most
+        if not (attempt.marked_late and most) or is_extended:
+            return 0, most
+        if policy.marker_days is not None and not found.time:
+            return policy.marker_days, policy.marker_days
+        return int(not policy.grace_minutes), most
+
+    dated = [attempt for attempt in hand_in.copies if is_dated(attempt)]
+    fewest = min((span(attempt)[0] for attempt in dated), default=0)
+    most = min(span(attempt)[1] for attempt in hand_in.copies)
+    if not dated and not may_be_late(hand_in, lambda attempt: span(attempt)[1] > 0):
+        return replace(found, known_from="nothing" if most else "time")
+    if fewest >= most:
+        is_timed = not dated or any(attempt.time and span(attempt)[0] == most for attempt in dated)
+        return replace(found, days=most, known_from="time" if is_timed else "marker")
+    if any(attempt.arrived_by for attempt in dated):
+        cause = "Its files are younger than the time that it claims"
+    else:
+        cause = "Marked late in the download, which has no times" if dated else "Nothing says when it came"
+    return replace(found, days=fewest, days_in_doubt=most - fewest, doubt=f"{cause}: {fewest} to {most} days.")
+
+
+def first_time(config: Config, hand_in: HandIn) -> datetime | None:
+    times = [config.local(attempt.time) for attempt in hand_in.copies if attempt.time]
+    return min(times, key=datetime.timestamp, default=None)
+
+
+def is_marked_late(hand_in: HandIn) -> bool | None:
+    return min((attempt.marked_late for attempt in hand_in.copies if attempt.marked_late is not None), default=None)
+
+
+def is_dated(attempt: Attempt) -> bool:
+    return bool(attempt.time) or attempt.marked_late is not None
+
+
+def may_be_late(hand_in: HandIn, is_late: Callable[[Attempt], bool]) -> bool:
+    """Of work with no date. What staff put in submitted/ is on time, unless it may stand in for a late attempt."""
+    if any(attempt.needs_time for attempt in hand_in.copies):
+        return True
+    by_hand = any(attempt.source == BY_HAND for attempt in hand_in.copies)
+    return by_hand and any(is_late(other) for other in hand_in.others if is_dated(other) or other.needs_time)
 
 
 def days_late(due: datetime, time: datetime, policy: LatePolicy) -> int:

@@ -5,16 +5,18 @@ from dataclasses import replace
 
 from lingrade.gradebook import Mark
 from lingrade.grades.grade import Part
+from lingrade.grades.needs import Need
 from lingrade.overrides import Occasion, Override, Void
 from lingrade.result import Result
 
 
 def automatic(result: Result, name: str, points: float, kept: float | None) -> Part:
     if name in result.written:
-        return Part(None, points, "unmarked") if result.written[name] else Part(0, points, "blank")
-    if result.exercises[name].unsure:
-        return Part(None, points, "unmarked")
+        is_open = result.written[name] or name in result.written_doubts
+        return Part(None, points, "unmarked") if is_open else Part(0, points, "blank")
     score = result.exercises[name].score
+    if result.exercises[name].unsure and (kept or 0) < points:
+        return Part(None, points, "unmarked")
     return Part(kept, points, "kept") if kept is not None and kept > score else Part(score, points, "tests")
 
 
@@ -45,6 +47,17 @@ def voided(part: Part, void: Void | None) -> Part:
         return replace(part, score=score, added=round((score or 0) - (part.score or 0), 2), void_reason=void.reason)
     score, points = (max(part.points, part.score or 0), part.points) if void.how == "full points" else (0, 0)
     return replace(part, score=score, points=points, source="void", void_reason=void.reason)
+
+
+def need_of(result: Result, name: str, part: Part, is_overridden: bool) -> Need:
+    """Of a part that has no score."""
+    if part.source == "outdated":
+        return Need("changed-override" if is_overridden else "changed-answer", part=name)
+    if name in result.written:
+        return Need(result.written_doubts.get(name, "unmarked"), part=name)
+    exercise = result.exercises[name]
+    # Format 1 had these two doubts, and did not name them.
+    return Need(exercise.doubt or ("unread-answer" if exercise.checks else "damaged-file"), exercise.message, name)
 
 
 def occasion_of(result: Result, name: str, points: float, sha256: str, mark: Mark) -> Occasion:

@@ -2,12 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
+from lingrade.attempts import Attempt
 from lingrade.config import Config, Exam, Sitting
 from lingrade.grades.handins import HandIn
-from lingrade.grades.lateness import Lateness
+from lingrade.grades.lateness import Lateness, first_time, is_marked_late, may_be_late
 from lingrade.text import count
-
-_REMEDY = "To accept it, override days-late with 0; or override the total."
 
 
 def end_of_time(config: Config, exam: Exam, student: str, started: datetime | None) -> datetime | None:
@@ -18,31 +17,37 @@ def end_of_time(config: Config, exam: Exam, student: str, started: datetime | No
     return config.local(min(ends) + extra) if ends else None
 
 
-def is_over(config: Config, exam: Exam, student: str) -> bool:
-    end = end_of_time(config, exam, student, None)
-    return end < datetime.now(UTC) if end else student not in exam.make_ups
-
-
 def measure(config: Config, exam: Exam, student: str, hand_in: HandIn, started: datetime | None) -> Lateness:
     sitting = _sitting(exam, student)
     opens = sitting.opens and _utc(config, sitting.opens)
     if started and opens and student in exam.make_ups and _utc(config, started) < opens:
         started = None  # that was the first sitting
-    end, time = end_of_time(config, exam, student, started), hand_in.time
-    if not time and hand_in.marked_late:
-        return Lateness(due=end, held=True, caution=f"Marked late in the download, which has no times. {_REMEDY}")
-    if not time or not end:
-        return Lateness(due=end, caution="No time of handing in is known, so none was checked." if end else "")
-    over = (time.replace(second=0, microsecond=0) - end) // timedelta(minutes=1)
-    if over > exam.grace_minutes:
-        fault = f"Handed in {count(over, 'minute')} after their time ran out."
-    elif opens and time < opens:
-        fault = "Handed in before their sitting opened."
-    else:
-        fault = ""
-    longer = opens and sitting.closes and _utc(config, sitting.closes) - opens > timedelta(minutes=exam.minutes)
-    unchecked = "No start is on record, so only the window was checked." if longer and not started else ""
-    return Lateness(end, config.local(time), held=bool(fault), caution=f"{fault} {_REMEDY}" if fault else unchecked)
+    end, time = end_of_time(config, exam, student, started), first_time(config, hand_in)
+
+    def minutes_over(when: datetime, limit: datetime | None = end) -> int:
+        over = (_utc(config, when).replace(second=0, microsecond=0) - limit) // timedelta(minutes=1) if limit else 0
+        return over if over > exam.grace_minutes else 0
+
+    def is_late(attempt: Attempt) -> bool:
+        return bool(attempt.marked_late or minutes_over(attempt.arrived_by or attempt.time or attempt.collected))
+
+    # Whenever they began, their time lasted at least until then.
+    earliest_end = end if started else end_of_time(config, exam, student, opens)
+    doubt = ""
+    if not time and is_marked_late(hand_in):
+        doubt = "Marked late in the download, which has no times."
+    elif not time and is_marked_late(hand_in) is None:
+        if all(map(is_late, hand_in.copies)) and may_be_late(hand_in, is_late):
+            doubt = "Nothing says when it came."
+    elif time and minutes_over(time):
+        doubt = f"Handed in {count(minutes_over(time), 'minute')} after their time ran out."
+    elif time and end and opens and time < opens:
+        doubt = "Handed in before their sitting opened."
+    elif time and all(copy.arrived_by and is_late(copy) for copy in hand_in.copies if copy.time):
+        doubt = "Its files are younger than the time that it claims, and than the end of their time."
+    elif time and minutes_over(time, earliest_end) and any(copy.needs_time for copy in hand_in.copies):
+        doubt = f"No start is on record, so it may have taken over {exam.minutes} minutes: see `lingrade starts`."
+    return Lateness(end, time, held=bool(doubt), doubt=doubt)
 
 
 def _sitting(exam: Exam, student: str) -> Sitting:

@@ -30,9 +30,9 @@ def standing(config: Config, grades: Mapping[str, Grade]) -> Standing:
     counting = {
         name: grade
         for name, grade in grades.items()
-        if weights[name] and grade.status != "excused" and (grade.status != "missing" or grade.overdue)
+        if weights[name] and grade.status != "excused" and (grade.status != "missing" or grade.overdue or grade.needs)
     }
-    if any(grade.score is None and grade.status != "missing" for grade in counting.values()):
+    if any(grade.score is None and not grade.overdue for grade in counting.values()):
         return Standing(None, pending=True)
     shares = {name: (grade.score or 0) / grade.possible for name, grade in counting.items()}
 

@@ -31,24 +31,24 @@ class Regrade:
     def _marks(self) -> dict[str, dict[str, Mark]]:
         return read_marks(self._course, self._name)
 
-    def enter(self, result: Result, file: str, sha256: str) -> None:
-        """Call it before the result replaces the stored one."""
+    def enter(self, result: Result, file: str, sha256: str, same_work: set[str]) -> None:
+        """Call it before the result replaces the stored one. `same_work` has the files that hold the same answers."""
         history = read_history(self._course, self._name, result.student)
         old = load_result(self._course, self._name, result.student)
         if old and not history.gradings:
             same = (file, sha256) if old.basis.submission == result.basis.submission else ("", "")
             history.gradings.append(grading_of(old, {}, *same).model_copy(update={"time": None, "version": ""}))
         new = grading_of(result, self._course.assignment(self._name).points, file, sha256)
-        new.kept = self._kept(history, new)
+        new.kept = self._kept(history.scored(same_work), new)
         if (scored := history.scored()) and (reasons := self._reasons(scored[-1], new, old, result)):
             after = _sum(new) if result.status == "graded" else None
-            self.changes.append(Change(result.student, _sum(scored[-1]), after, reasons, scored[-1].sha256 != sha256))
+            is_new = scored[-1].sha256 not in same_work
+            self.changes.append(Change(result.student, _sum(scored[-1]), after, reasons, is_new))
         repeats = history.gradings and history.gradings[-1].model_copy(update={"time": new.time}) == new
         if not (self._preview or repeats):
             save_history(self._course, self._name, result.student, History(gradings=[*history.gradings, new]))
 
-    def _kept(self, history: History, new: Grading) -> dict[str, float]:
-        earlier = history.scored(new.sha256)
+    def _kept(self, earlier: list[Grading], new: Grading) -> dict[str, float]:
         if not earlier or self._never_lower is False:
             return {}
         floors = [(earlier[-1], earlier[-1].kept)]

@@ -12,16 +12,20 @@ from lingrade import gradebook
 from lingrade.config import Exam
 from lingrade.cores import usable_cores
 from lingrade.course import Course
-from lingrade.fingerprint import course_digest, course_parts, engine_digest
+from lingrade.fingerprint import course_digest, course_parts, engine_digest, scoring_digest, students_scoring_digest
 from lingrade.gradebook.students import update_students
 from lingrade.grading.exam_jobs import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
 from lingrade.grading.regrade import Change, Regrade
+from lingrade.handins.following import follow_attempts
+from lingrade.handins.order import contending
 from lingrade.history import remember_version
 from lingrade.intake import Submission, read_submission, submission_folders
 from lingrade.master import read_handout, read_master
 from lingrade.result import Basis, ExerciseResult, Result, load_result, save_result
 from lingrade.roster import read_roster
+from lingrade.sandbox.gaps import could_be_safer
+from lingrade.text import some
 
 if TYPE_CHECKING:
     from lingrade.grading.exam_marking import ExamJob
@@ -55,7 +59,7 @@ def grade(
     with course.locked():
         setup, job_of = _prepare(course, name)
         shared = Basis(course=course_digest(course, name), engine=engine_digest(course))
-        folders = submission_folders(course, name)
+        dossiers, folders = follow_attempts(course, name, only_restore=preview), submission_folders(course, name)
         results = {} if force else _still_standing(course, name, folders, shared)
         pending = [student for student in folders if student not in results]
         regrade, files = Regrade(course, name, never_lower, preview), dict[str, tuple[str, str]]()
@@ -63,21 +67,22 @@ def grade(
             remember_version(course, name, shared.course, course_parts(course, name))
         for student, result in results.items() if never_lower is not None else ():
             unchanged = read_submission(student, folders[student])
-            regrade.enter(result, unchanged.file, unchanged.sha256)
+            regrade.enter(result, unchanged.file, unchanged.sha256, dossiers[student].same_work())
 
         def keep(result: Result) -> None:
-            regrade.enter(result, *files.pop(result.student))
+            regrade.enter(result, *files.pop(result.student), dossiers[result.student].same_work())
             if not preview:
                 save_result(course, name, result)
             results[result.student] = result
             on_progress(len(results) - len(folders) + len(pending), len(pending))
 
         def jobs() -> Iterator[Task[Result]]:
+            scoring = scoring_digest(course, name)
             for student in pending:
                 # Read again here, so that the class is never in memory at once.
                 submission = read_submission(student, folders[student])
                 files[student] = submission.file, submission.sha256
-                basis = shared.model_copy(update={"submission": submission.digest})
+                basis = _basis(shared, submission, students_scoring_digest(course, name, student, scoring))
                 if isinstance(job := job_of(submission, basis), Result):
                     keep(job)
                 else:
@@ -89,6 +94,8 @@ def grade(
                 for result in finished:
                     keep(result)
         ordered = [results[student] for student in folders]
+        if unclear := [s for s, dossier in dossiers.items() if len(contending(course.config, dossier.record)) > 1]:
+            warnings.append(f"It is unclear which work counts for {some(unclear)}. See: lingrade settle {name}")
         warnings += [] if preview else _record(course, name, ordered, folders)
         return Run(ordered, len(pending), warnings, sorted(regrade.changes, key=lambda change: change.student))
 
@@ -110,8 +117,6 @@ def _prepare(course: Course, name: str) -> tuple[Setup, Callable[[Submission, Ba
 
 def _record(course: Course, name: str, results: list[Result], folders: dict[str, Path]) -> list[str]:
     warnings = []
-    if not course.gradebook.exists() and (course.root / "autograded").exists():
-        warnings.append("gradebook.db was missing, so a new one was made. It has none of the marks entered by hand.")
     gradebook.record(course, name, results, folders)
     update_students(course, read_roster(course).values(), gone=())  # the gradebook may be newer than the roster
     marks = gradebook.read_marks(course, name)
@@ -124,14 +129,22 @@ def _still_standing(course: Course, name: str, folders: dict[str, Path], shared:
     results = {}
     for student, folder in folders.items():
         stored = load_result(course, name, student)
-        if stored and stored.status != "not_graded":
-            basis = shared.model_copy(update={"submission": read_submission(student, folder).digest})
-            if stored.basis == basis:
-                results[student] = stored
+        if not stored or stored.status == "not_graded" or could_be_safer(stored.not_enforced, course.config.sandbox):
+            continue
+        if stored.basis == _basis(shared, read_submission(student, folder), stored.basis.scoring):
+            results[student] = stored
     return results
+
+
+def _basis(shared: Basis, submission: Submission, scoring: str) -> Basis:
+    own = {"submission": submission.digest, "companions": submission.companions_digest, "scoring": scoring}
+    return shared.model_copy(update=own)
 
 
 def _earlier(course: Course, name: str, student: str, basis: Basis) -> dict[str, ExerciseResult]:
     """The stored verdicts, if it is only the course that has changed."""
     stored = load_result(course, name, student)
-    return stored.exercises if stored and stored.basis.model_copy(update={"course": basis.course}) == basis else {}
+    if stored and could_be_safer(stored.not_enforced, course.config.sandbox):
+        return {}
+    now = {"course": basis.course, "scoring": basis.scoring}
+    return stored.exercises if stored and stored.basis.model_copy(update=now) == basis else {}

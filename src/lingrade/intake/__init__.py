@@ -1,7 +1,7 @@
 """Finding each student's work in submitted/ and reading its cells."""
 
 from lingrade.intake.cells import MAX_NOTEBOOK_MB, Cell, Unreadable, built_cells, read_cells
-from lingrade.intake.folders import misplaced_notebooks, student_folders, submission_folders
+from lingrade.intake.folders import is_work_for, misplaced_notebooks, student_folders, submission_folders
 from lingrade.intake.reading import Reading
 from lingrade.intake.submission import Submission, handouts_for, read_submission
 
@@ -13,6 +13,7 @@ __all__ = [
     "Unreadable",
     "built_cells",
     "handouts_for",
+    "is_work_for",
     "misplaced_notebooks",
     "read_cells",
     "read_submission",

@@ -1,15 +1,13 @@
 """What a file answers, in a form in which opening, running and saving it again changes nothing."""
 
-import ast
 import hashlib
-import warnings
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from pathlib import PurePosixPath
 
 from lingrade.counting import Answers
 from lingrade.intake.cells import Cell
 from lingrade.intake.handout import Handout
+from lingrade.plain_code import without_layout
 
 # Through these, a statement can reach an answer without naming anything that the answer uses.
 _BACK_DOORS = {"exec", "globals", "open", "setattr", "sys"}
@@ -50,23 +48,10 @@ def answers_in(
     elsewhere = has_documents and not answered.issuperset(handout.questions.values())
     return Answers(
         answered=tuple(sorted(answered)),
-        code=_digest([[*dict.fromkeys(map(_without_layout, reversed(sources)))], data]),
+        code=_digest([[*dict.fromkeys(map(without_layout, reversed(sources)))], data]),
         text=_digest([text, elsewhere]),
         script=script,
     )
-
-
-@lru_cache(maxsize=512)
-def _without_layout(source: str) -> str:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node) is not None:
-                del node.body[0]
-        return ast.dump(tree)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return "\n".join(line.rstrip() for line in source.split("\n") if line.strip())
 
 
 def _digest(facts: object) -> str:

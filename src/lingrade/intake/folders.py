@@ -3,18 +3,33 @@
 import os
 from pathlib import Path
 
+from lingrade.attempts import NONE, read_attempts, students_with_attempts
 from lingrade.course import Course
+from lingrade.intake.cells import MAX_NOTEBOOK_MB, Unreadable
+from lingrade.intake.handout import load_handout
+from lingrade.intake.reading import read_file
 
 
 def submission_folders(course: Course, name: str) -> dict[str, Path]:
-    """By student, in order."""
-    return {student: folder / name for student, folder in student_folders(course).items() if _may_exist(folder / name)}
+    """By student, in order. That of a recorded attempt is listed even if it has gone: `follow_attempts` restores it."""
+    return {
+        student: folder / name
+        for student, folder in student_folders(course).items()
+        if _may_exist(folder / name) or _has_work_on_record(course, name, student)
+    }
 
 
 def student_folders(course: Course) -> dict[str, Path]:
     submitted = course.root / "submitted"
     entries = submitted.iterdir() if submitted.exists() else ()
-    return dict(sorted((_student_id(path), path) for path in entries if path.is_dir() and path.name[0] != "."))
+    folders = {student: submitted / student for student in students_with_attempts(course)}
+    folders |= {_student_id(path): path for path in entries if path.is_dir()}
+    return {student: folder for student, folder in sorted(folders.items()) if not student.startswith(".")}
+
+
+def _has_work_on_record(course: Course, name: str, student: str) -> bool:
+    record = read_attempts(course, name, student)
+    return bool(record.attempts) and not (record.chosen == NONE and record.counted is None)
 
 
 def _may_exist(folder: Path) -> bool:
@@ -26,6 +41,15 @@ def _may_exist(folder: Path) -> bool:
 
 def _student_id(folder: Path) -> str:
     return os.fsencode(folder.name).decode("utf-8", "backslashreplace")
+
+
+def is_work_for(file: Path, handout: Path) -> bool:
+    if file.is_symlink() or not file.is_file() or file.stat().st_size > MAX_NOTEBOOK_MB << 20:
+        return False
+    try:
+        return bool(load_handout(handout).defined(read_file(file.read_bytes(), load_handout(handout)).cells))
+    except Unreadable:
+        return False
 
 
 def misplaced_notebooks(course: Course) -> list[Path]:

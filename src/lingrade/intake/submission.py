@@ -52,7 +52,8 @@ class Submission:
             answers = answers_in(reading.cells, papers[paper], self.companions, reading.script, bool(self.documents))
         except Unreadable:
             return []
-        return [Version(file=self.file, sha256=self.sha256, answers=answers.model_copy(update={"paper": paper}))]
+        answers = answers.model_copy(update={"paper": paper, "damaged": reading.partial or reading.merged})
+        return [Version(file=self.file, sha256=self.sha256, answers=answers)]
 
     def read(self) -> Reading:
         if self.problem:

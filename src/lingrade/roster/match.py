@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from lingrade.attempts import read_attempts
 from lingrade.course import Course
@@ -14,6 +14,16 @@ _KIND_IN_DOWNLOAD: dict[str, IdKind] = {"canvas": "canvas", "blackboard": "usern
 
 def fold(value: str) -> str:
     return unicodedata.normalize("NFC", value).casefold()
+
+
+def unpadded(value: str) -> str:
+    """A spreadsheet drops a number's leading zeros."""
+    return value.lstrip("0") if value.isdecimal() and value.strip("0") else value
+
+
+def keeps_zeros(ids: Iterable[str]) -> bool:
+    """Whether these show that no spreadsheet has been at them."""
+    return any(value != unpadded(value) for value in ids)
 
 
 def ids_of(student: Student) -> dict[str, str]:
@@ -40,9 +50,12 @@ def candidates(rows: Mapping[int, Student], known: Collection[Student]) -> dict[
     must agree with the row in all else.
     """
     owners: dict[str, list[tuple[str, Student]]] = defaultdict(list)
+    intact = keeps_zeros(value for row in rows.values() for value in ids_of(row).values())
     for student in known:
         for kind, value in ids_of(student).items():
             owners[value].append((kind, student))
+            if value != unpadded(value) and not intact:
+                owners[unpadded(value)].append((kind, student))
     emails = [Counter(fold(student.email) for student in group) for group in (rows.values(), known)]
     shared = {email for counts in emails for email, times in counts.items() if times > 1}
 
@@ -51,10 +64,15 @@ def candidates(rows: Mapping[int, Student], known: Collection[Student]) -> dict[
     for line, row in rows.items():
         for kind, value in ids_of(row).items():
             for their_kind, student in () if value in shared else owners.get(value, ()):
+                if value not in ids_of(student).values() and names_disagree(student.name, row.name):
+                    continue
                 if kind == their_kind and not _is_coincidence(kind, student, row):
                     sure[line][student.id] = student
                 elif "id" in (kind, their_kind) and not disagree(student, row):
                     likely[line][student.id] = student
+        named = {id: each for id, each in sure[line].items() if not names_disagree(each.name, row.name)}
+        if named and len({unpadded(id) for id in sure[line]}) < len(sure[line]):  # 00101 or 101: the name may tell
+            sure[line] = named
     taken = {id for students in sure.values() for id in students}
     return {line: [*sure[line].values()] or [s for s in likely[line].values() if s.id not in taken] for line in rows}
 

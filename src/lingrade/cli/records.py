@@ -1,0 +1,39 @@
+"""The commands that give up what a course had on record."""
+
+from typing import Annotated
+
+import typer
+
+from lingrade.cli.common import CourseFolder, open_course
+from lingrade.errors import UserError
+from lingrade.text import some
+
+
+def secret(
+    context: typer.Context,
+    new: Annotated[bool, typer.Option("--new", help="Replace it. Everyone must then be graded again.")] = False,
+    course: CourseFolder = None,
+) -> None:
+    """Draw new hidden inputs, if the course's secret is lost or has got out."""
+    opened = open_course(context, course)
+    if not new:
+        raise UserError("This replaces the secret, and every assignment must then be graded again. Add --new.")
+    from lingrade.terminal import say
+
+    with opened.locked(despite_losses=True):
+        if (old := opened.state / "secret").exists():
+            number = len([*opened.state.glob("secret-*")]) + 1
+            say(f"The old secret is kept as {old.rename(old.with_name(f'secret-{number}'))}.")
+        opened.draw_secret()
+    say("Drew a new secret. Grade each assignment again; --preview shows whose score changes.")
+    say("Exam papers that were built stay as they are. Make Gradescope's zips and exams' links again.")
+
+
+def accept_loss(context: typer.Context, course: CourseFolder = None) -> None:
+    """Go on without records that are lost and cannot be restored, or a collect that cannot be finished."""
+    opened = open_course(context, course)
+    from lingrade.handins.losses import give_up_losses
+    from lingrade.terminal import say
+
+    lost = give_up_losses(opened)
+    say(f"Given up: {some(lost, 50)}. Grade again, and see `lingrade status`." if lost else "Nothing is lost.")

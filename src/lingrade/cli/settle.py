@@ -1,0 +1,64 @@
+"""`lingrade settle`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lingrade.cli.common import CourseFolder, Name, open_course
+from lingrade.text import count, printable, some
+
+if TYPE_CHECKING:
+    from lingrade.course import Course
+
+
+def settle(
+    context: typer.Context,
+    name: Name,
+    reason: Annotated[str | None, typer.Argument(help="Why it is pending, as listed.")] = None,
+    decision: Annotated[str | None, typer.Argument(help="One of that reason's, as listed.")] = None,
+    students: Annotated[list[str] | None, typer.Argument(help="Without any, everyone with that reason.")] = None,
+    part: Annotated[str | None, typer.Option(metavar="NAME", help="Only this exercise or question.")] = None,
+    note: Annotated[str, typer.Option("--note", "--reason", metavar="TEXT", help="For the grade's history.")] = "",
+    course: CourseFolder = None,
+) -> None:
+    """List the grades that need a person, or settle those with one reason."""
+    opened = open_course(context, course)
+    if not (reason and decision):
+        return _show(opened, name, reason)
+    from lingrade import settle as settling
+    from lingrade.terminal import say
+    from lingrade.trail import outcome
+
+    settled = settling.settle(opened, name, reason, decision, students or (), part, note)
+    for before, after in settled:
+        parts = [
+            f"{what} {each.score:g} of {each.points:g}"
+            for what, each in after.parts.items()
+            if each.score is not None and what in before.parts and before.parts[what].score is None
+        ]
+        say(f"{after.student}: {''.join(f'{each}; ' for each in parts)}{name} is now {outcome(after)}.")
+    say(f"Settled {reason} for {count(len(settled), 'student')}. Next: lingrade status {name}")
+
+
+def _show(course: "Course", name: str, reason: str | None) -> None:
+    from lingrade.grades import read_grades
+    from lingrade.grades.needs import REASONS
+    from lingrade.grades.queue import queue_of
+    from lingrade.terminal import output
+
+    with course.locked():
+        queue = [each for each in queue_of(read_grades(course, name).values()) if reason in (None, each.reason)]
+    for waiting in queue:
+        output.print(f"{waiting.title} ({count(len(waiting.needs), 'student')})", style="bold")
+        for detail, students in waiting.by_detail().items():
+            output.print(f"  {printable(some(students, 50), 2000)}{f': {printable(detail, 1000)}' * bool(detail)}")
+        known = REASONS[waiting.reason]
+        if known.command:
+            output.print(f"  {waiting.command(name)}", style="cyan")
+        for word, effect in known.decisions.items():
+            output.print(f"  lingrade settle {name} {waiting.reason} {word}  # {effect}", style="cyan")
+        output.print()
+    if queue:
+        output.print("Each decision is for everyone listed, unless you add students' ids after it.")
+    else:
+        output.print(f"Nothing in {name} waits for {reason or 'a person'}.")

@@ -1,0 +1,80 @@
+"""Why a grade has no number yet. Each reason has its decisions, and `lingrade settle` takes one for any students."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Need:
+    reason: str  # a key of REASONS
+    detail: str = ""  # for staff
+    part: str = ""  # the exercise or question, unless it concerns the whole
+
+
+@dataclass(frozen=True)
+class Reason:
+    title: str
+    for_student: str
+    decisions: dict[str, str]  # what each does; N stands for a number
+    command: str = ""  # the usual way, where that is another command than `settle`
+
+
+_POINTS = {"full": "full points", "N": "N points"}
+_SCORES = {"tests": "what the tests gave", **_POINTS, "average": "the share that the student earned on the rest"}
+_PROSE = {"N": "N points", "full": "full points"}
+_DAYS = {"N": "N days late", "fewest": "the fewest days that it can be", "most": "the most"}
+_TOTAL = {"N": "a total of N points"}
+_ACCEPT = {"accept": "it counts as graded", **_TOTAL}
+_LOOKING = "The course staff are checking this before they give the score."
+_TIME = "The course staff are checking when your work came in."
+
+# The most urgent first.
+REASONS = {
+    "not-graded": Reason("Not graded", "This has not been graded yet.", {}, "lingrade grade NAME"),
+    "unreadable": Reason("Unreadable", "Your file could not be read.", _TOTAL, "lingrade collect NAME NEW_FILE"),
+    "unmatched": Reason(
+        "Nothing is filed, but an upload matched nobody",
+        "The course staff are still sorting what was handed in.",
+        {"ignore": "those uploads are no student's"},
+    ),
+    "which-work": Reason(
+        "It is unclear which work counts",
+        "You handed in different versions. The course staff will decide which counts.",
+        {"N": "version N, for one student", "last": "the version that is listed last"},
+    ),
+    "draft": Reason("A draft that was never submitted", "Your work is a draft that was not submitted.", _ACCEPT),
+    "other-paper": Reason("Not the student's own exam paper", _LOOKING, _ACCEPT),
+    "first-sitting": Reason("The first sitting's paper, of a student with a make-up", _LOOKING, _ACCEPT),
+    "exam-time": Reason("Not known to be within the exam's time", _TIME, _ACCEPT),
+    "days-late": Reason("The days late are unknown, and change the grade", _TIME, _DAYS),
+    "free-days": Reason("Earlier days late are unknown, and so are the free days left", _TIME, _DAYS),
+    "machines-differ": Reason(
+        "It may work on the student's machine",
+        "Your code could not run as it may on your machine, so a person looks at it.",
+        _SCORES,
+    ),
+    "new-exercise": Reason(
+        "Added after the student got the handout", "Your copy of the handout lacks this, so a person decides.", _SCORES
+    ),
+    "damaged-file": Reason("The file is damaged", "Your file is damaged, so a person looks at it.", _SCORES),
+    "unread-answer": Reason("The answer could not be read", "A person reads this answer.", _SCORES),
+    "answer-elsewhere": Reason(
+        "Blank, but there is a document beside the notebook", "A person looks for this in your other files.", _PROSE
+    ),
+    "changed-override": Reason(
+        "Overridden for other work, points or marks",
+        _LOOKING,
+        {"keep": "the override holds for this too", "clear": "it is taken back"},
+    ),
+    "changed-answer": Reason(
+        "Marked for another answer or other points",
+        "This is waiting to be marked again.",
+        {"keep": "the mark holds for this too", **_POINTS},
+        "lingrade mark NAME",
+    ),
+    "unmarked": Reason("Unmarked", "This is waiting for a mark.", _POINTS, "lingrade mark NAME"),
+    "no-deadline": Reason(
+        "Missing, and there is no deadline to say if that is a 0 for the term",
+        "Nothing has been handed in.",
+        {"closed": "missing work counts as 0, for the whole class"},
+    ),
+}

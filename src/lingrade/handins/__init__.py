@@ -1,0 +1,1 @@
+"""Which of the recorded attempts counts, and keeping submitted/ in step with that."""

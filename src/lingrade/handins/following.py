@@ -1,0 +1,58 @@
+"""The attempts are the truth: what was put in submitted/ joins them, and what is missing there comes back."""
+
+import sys
+from pathlib import Path
+
+from lingrade.archive import SUBMISSION, ArchiveError, open_entries
+from lingrade.course import Course
+from lingrade.handins.dossier import Dossier
+from lingrade.handins.unfinished import refuse_unfinished
+from lingrade.intake import handouts_for, read_submission, submission_folders
+from lingrade.text import count, printable, some
+
+
+def follow_attempts(course: Course, name: str, only_restore: bool = False) -> dict[str, Dossier]:
+    """By student, of everyone with work. The attempt that is `counted` is what their folder holds. Hold the lock."""
+    refuse_unfinished(course, name)
+    dossiers, replaced = {}, []
+    for student, folder in submission_folders(course, name).items():
+        dossier = dossiers[student] = Dossier(course, name, student)
+        try:
+            if dossier.is_in_step():
+                continue
+        except PermissionError:  # reading the submission will name the cause
+            pass
+        if folder == dossier.submitted and _can_be_kept(folder) and not (only_restore and folder.exists()):
+            dossier.keep_what_staff_put()
+            replaced += [student] * dossier.settle()
+            if dossier.record.counted:
+                continue
+        _take_as_it_is(dossier, folder)
+    if replaced:
+        said = f"Put the attempt that counts in submitted/ for {count(len(replaced), 'student')}: {some(replaced, 5)}."
+        print(printable(f"{name}: {said} To count another, or none: lingrade collect {name} --use"), file=sys.stderr)
+    return dossiers
+
+
+def _can_be_kept(folder: Path) -> bool:
+    """Not a link, nor a folder that is past the limits or cannot be read whole."""
+    try:
+        if folder.is_symlink() or folder.parent.is_symlink():
+            return False
+        if not folder.exists():
+            return True
+        with open_entries(folder, SUBMISSION) as entries:
+            return all(entry.head(0) == b"" for entry in entries)
+    except (ArchiveError, PermissionError):
+        return False
+
+
+def _take_as_it_is(dossier: Dossier, folder: Path) -> None:
+    """In memory only."""
+    record, handouts = dossier.record, handouts_for(dossier.course.root, dossier.name, dossier.student)
+    dossier.read_answers()
+    attempt = dossier.as_attempt({}, folder).model_copy(update={"number": record.last_number + 1})
+    attempt.versions = read_submission(dossier.student, folder).versions(handouts)
+    record.attempts.append(attempt)
+    record.choose(attempt.number)
+    record.counted = attempt.number

@@ -1,0 +1,69 @@
+"""Python without what cannot change its result, for telling whether two versions are the same."""
+
+import ast
+import warnings
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_ONLY_EXPLAINING = {"alternative", "equivalent", "mistake", "objection", "picture", "valid_input"}  # of lingrade.suite
+
+
+@lru_cache(maxsize=512)
+def without_layout(source: str) -> str:
+    """Nor comments and docstrings."""
+    try:
+        return ast.dump(_parse(source))
+    except _UNPARSABLE:
+        return "\n".join(line.rstrip() for line in source.split("\n") if line.strip())
+
+
+def scoring_code(modules: Iterable[Path]) -> dict[Path, str]:
+    """A suite's modules, also without its known answers, pictures and messages, unless other code uses them."""
+    trees = {}
+    for path in modules:
+        try:
+            trees[path] = _parse(path.read_bytes())
+        except _UNPARSABLE:  # grading will report it
+            trees[path] = ast.Module([ast.Expr(ast.Constant(path.read_bytes()))], [])
+    spare: dict[ast.stmt, set[str]] = {}  # with the names that each defines
+    for statement in (statement for tree in trees.values() for statement in tree.body):
+        match statement:
+            case ast.FunctionDef(decorator_list=decorators) if any(map(_only_explains, decorators)):
+                statement.decorator_list = [each for each in decorators if not _only_explains(each)]
+                spare[statement] = {statement.name}
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=str()) | ast.JoinedStr()):
+                spare[statement] = {name}
+            case ast.Expr(value=call) if _only_explains(call):
+                spare[statement] = set()
+            case ast.ImportFrom(module="lingrade.suite"):
+                spare[statement] = set()
+    waiting = [statement for tree in trees.values() for statement in tree.body if statement not in spare]
+    while waiting:
+        mentioned = {name for statement in waiting for name in _mentions(statement)}
+        waiting = [statement for statement, names in spare.items() if names & mentioned]
+        spare = {statement: names for statement, names in spare.items() if not names & mentioned}
+    return {path: "".join(ast.dump(each) for each in tree.body if each not in spare) for path, tree in trees.items()}
+
+
+def _parse(source: str | bytes) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node) is not None:
+            del node.body[0]
+        elif isinstance(node, ast.Assert):
+            node.msg = None
+    return tree
+
+
+def _only_explains(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _ONLY_EXPLAINING
+
+
+def _mentions(statement: ast.stmt) -> Iterable[str]:
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name) | ast.Constant(str(name)):
+                yield name
