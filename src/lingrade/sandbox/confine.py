@@ -2,7 +2,9 @@
 
 import ctypes
 import errno
+import fcntl
 import os
+import resource
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -19,6 +21,9 @@ _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIV
 _SECCOMP_MODE_FILTER = 2
 _CAPABILITY_VERSION_3 = 0x20080522
 _BPF_INSTRUCTION_BYTES = 8
+# These forget a file's identity once nothing holds it open, and Landlock's rule goes with it. WSL2's /mnt/c is one.
+_FORGETFUL_FILE_SYSTEMS = {b"9p"}
+_FIRST_HELD_DESCRIPTOR = 256  # above those that a child may use
 
 _READ = AccessFs.READ_FILE | AccessFs.READ_DIR
 _WRITE = AccessFs.WRITE_FILE | AccessFs.TRUNCATE
@@ -76,9 +81,11 @@ def _ruleset(hidden: list[Path], scratch: Path) -> landlock.RulesetFd:
     handled.scoped = get_supported_scope(abi)
     ruleset = landlock.create_ruleset(handled)
 
-    for path in readable_paths(hidden):
+    readable, listable = readable_paths(hidden), import_folders()
+    _hold_open({*readable, *listable, scratch})
+    for path in readable:
         _allow(ruleset, path, _READ if path.is_dir() else AccessFs.READ_FILE)
-    for folder in import_folders():
+    for folder in listable:
         _allow(ruleset, folder, AccessFs.READ_DIR)  # importing lists the folder; names alone give nothing away
     _allow(ruleset, "/proc", AccessFs.READ_FILE)  # each child narrows this to one file
     _allow(ruleset, os.devnull, AccessFs.READ_FILE | _WRITE)
@@ -109,6 +116,23 @@ def _allow(ruleset: landlock.RulesetFd, path: Path | str, access: AccessFs) -> N
         landlock.add_rule(ruleset, rule)
     finally:
         os.close(rule.parent_fd)
+
+
+def _hold_open(paths: set[Path]) -> None:
+    """Those that lie on a forgetful file system, for as long as this process or a child of it lives."""
+    mounts = map(bytes.split, Path("/proc/self/mountinfo").read_bytes().splitlines())
+    devices = {
+        os.makedev(*map(int, fields[2].split(b":")))
+        for fields in mounts
+        if fields[fields.index(b"-") + 1] in _FORGETFUL_FILE_SYSTEMS
+    }
+    for path in paths if devices else ():
+        if path.stat().st_dev in devices:
+            _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))  # there may be one for each installed package
+            descriptor = os.open(path, os.O_PATH)
+            fcntl.fcntl(descriptor, fcntl.F_DUPFD, _FIRST_HELD_DESCRIPTOR)
+            os.close(descriptor)
 
 
 @cache

@@ -97,6 +97,7 @@ class Launcher:
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
             **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(folder)),
             **ONE_THREAD,
+            "USER": "student",  # or getpass.getuser() fails, with the list of users out of reach
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
             "LINGRADE_OFFLINE": "1",

@@ -1,8 +1,11 @@
 """Which paths a student's code may read: Python, its libraries, and none of the course."""
 
+import mimetypes
+import os
 import re
 import sys
 import sysconfig
+import zoneinfo
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,8 +16,11 @@ _SYSTEM = (
     "/etc/ld.so.cache",
     "/etc/localtime",
     "/sys/devices/system/cpu",
+    "/usr/lib/locale",
     "/usr/share/fonts",
     "/usr/share/zoneinfo",
+    *zoneinfo.TZPATH,  # conda has its own
+    *mimetypes.knownfiles,  # one that exists and cannot be read is an error, as in `import openpyxl`
 )
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 
@@ -34,6 +40,7 @@ def import_folders() -> set[Path]:
 def readable_paths(hidden: Iterable[Path]) -> set[Path]:
     """A library folder inside a hidden one, like a course's own .venv, is readable; the rest of it is not."""
     python = import_folders()
+    python |= {store for folder in python for store in _stores(folder)}
     maps = Path("/proc/self/maps").read_text(errors="replace")
     native = {Path(library).parent for library in re.findall(r" (/.*\.so[.\d]*)$", maps, re.MULTILINE)}
     native = {folder for folder in native if not any(map(folder.is_relative_to, python))}
@@ -42,8 +49,28 @@ def readable_paths(hidden: Iterable[Path]) -> set[Path]:
     other_installs = {folder / name for folder in python for name in ("lingrade", *_PACKAGE_FOLDERS)}
     other_installs |= {found for folder in native for found in folder.glob("python*")}
     excluded = private | {path for path in other_installs if path.exists()}
-    roots = {*python, *native, *(Path(path).resolve() for path in _SYSTEM)} - private
-    return {path for root in roots if root.exists() for path in _without(root, excluded)}
+    # Python's own shared libraries and time zones may be links into a store as well.
+    shared = {library.resolve() for library in Path(sys.base_prefix, "lib").glob("*.so*") if library.is_file()}
+    zones = {Path(folder, "zone.tab").resolve().parent for folder in zoneinfo.TZPATH}
+    system = {*zones, *(Path(path).resolve() for path in _SYSTEM)}
+    roots = {*python, *native, *(library for library in shared if library.parent not in native), *system} - private
+    return {path for root in roots if os.path.exists(root) for path in _without(root, excluded)}
+
+
+def _stores(folder: Path) -> Iterator[Path]:
+    """Where the libraries really lie, if they were installed as links, as uv, conda, Nix and Spack can do.
+
+    Landlock judges a file by where it lies. Not every link is followed, since one may lead to a course.
+    """
+    if (landmark := folder / "os.py").is_symlink():
+        yield landmark.resolve().parent
+    for entry in folder.iterdir():
+        if entry.suffix == ".dist-info" and (entry.is_symlink() or (entry / "METADATA").is_symlink()):
+            real = (entry / "METADATA").resolve().parent
+            if real.name == entry.name:
+                yield real.parent
+        elif entry.is_symlink() and (real := entry.resolve()).parent.name in _PACKAGE_FOLDERS:
+            yield real.parent
 
 
 def _without(path: Path, excluded: set[Path]) -> Iterator[Path]:

@@ -83,4 +83,11 @@ def _enter(confinement: Confinement) -> None:
     confinement.enter()
     # Were the libraries out of reach, students would be blamed for their imports failing.
     for library in (Path(sysconfig.get_path("stdlib"), "fractions.py"), sys.modules["numpy"].__file__):
-        os.close(os.open(str(library), os.O_RDONLY))
+        try:
+            os.close(os.open(str(library), os.O_RDONLY))
+        except PermissionError:
+            sys.stderr.write(
+                f"Confined code cannot read {os.path.realpath(str(library))}. Install Python and lingrade as plain "
+                "files on one of Linux's own disks, such as in a new virtual environment in your home folder.\n"
+            )
+            os._exit(1)
