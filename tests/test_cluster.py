@@ -14,6 +14,7 @@ from pathlib import Path
 import distributed
 import psutil
 import pytest
+from kernels import lacking
 from kit import ENVIRONMENT, ROOT, Class, everything_said, handout, lost, solved
 from quiz import sit, write_quiz
 
@@ -21,12 +22,14 @@ from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.grading import cluster as dispatch
 from lingrade.grading.cluster_host import Parcel
+from lingrade.grading.cluster_link import require_private
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.run import grade
 from lingrade.intake import read_submission
 from lingrade.master import read_handout
 from lingrade.result import Basis
 from lingrade.roster import Student, save_roster
+from lingrade.sandbox.settings import FILES, SYSCALLS
 from lingrade.suite_files import with_imports
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
@@ -54,12 +57,14 @@ class Cluster:
         self.address = json.loads(until(lambda: file.exists() and file.read_text()))["address"]
         self.client = distributed.Client(self.address, set_as_default=False)
 
-    def start(self, role, *options, **environment):
+    def start(self, role, *options, preexec_fn=None, **environment):
         command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *options, "--host=127.0.0.1"]
         command += ["--no-dashboard", "--dashboard-address=127.0.0.1:0"]
         environment = {**ENVIRONMENT, "TMPDIR": str(self.temporary), **environment}
         # In a course, whose reference must not stand in for the one that is sent.
-        self.started.append(subprocess.Popen(command, cwd=ROOT, env=environment, start_new_session=True))
+        self.started.append(
+            subprocess.Popen(command, cwd=ROOT, env=environment, start_new_session=True, preexec_fn=preexec_fn)
+        )
 
     def add_worker(self, *options, **environment):
         before = self.client.nthreads().keys()
@@ -210,10 +215,50 @@ def test_a_killed_command_leaves_nothing_on_the_workers(cluster, fit, quiz):
     until(cluster.is_clear)
 
 
+def test_the_workers_machine_must_protect_the_files_and_this_one_need_not(cluster, fit, quiz, monkeypatch):
+    command = ["grade", "quiz", "--preview", "--force", "--json", "--scheduler", cluster.address]
+    (result,) = json.loads(Class(quiz.root).run(*command, preexec_fn=lacking(FILES, SYSCALLS)).stdout)
+    assert (result["status"], result["not_enforced"]) == ("graded", [])
+
+    exposed = cluster.add_worker("--nthreads=1", "--no-nanny", preexec_fn=lacking(FILES))
+    monkeypatch.setattr(dispatch.Link, "workers", lambda self: {exposed: 1})
+    with pytest.raises(UserError, match=f"{exposed} was refused.*Refusing to grade.*{FILES}"):
+        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+    cluster.client.retire_workers([exposed])
+    until(cluster.is_clear)
+
+
+def test_a_worker_with_another_scikit_learn_is_refused(cluster, quiz, monkeypatch, tmp_path):
+    (tmp_path / "scikit_learn-0.1.dist-info").mkdir()
+    (tmp_path / "scikit_learn-0.1.dist-info/METADATA").write_text("Name: scikit-learn\nVersion: 0.1\n")
+    other = cluster.add_worker("--nthreads=1", "--no-nanny", PYTHONPATH=f"{tmp_path}{os.pathsep}{ROOT / 'src'}")
+    monkeypatch.setattr(dispatch.Link, "workers", lambda self: {other: 1})
+    with pytest.raises(UserError, match=r"It has scikit-learn 0\.1, and this machine has"):
+        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+    cluster.client.retire_workers([other])
+
+
+def test_only_tls_and_this_machine_are_private():
+    """Nothing is connected to."""
+    for address in ("tls://head.invalid:8786", "tcp://127.0.0.1:8786", "localhost:8786", "tcp://[::1]:8786"):
+        require_private(address)
+    for address in ("tcp://head.invalid:8786", "head.invalid:8786", "tcp://localhost.invalid:1", "0.0.0.0:1", "["):
+        with pytest.raises(UserError, match="without TLS"):
+            require_private(address)
+
+
+def test_a_scheduler_that_also_listens_to_the_network_is_sent_nothing(cluster, quiz, monkeypatch):
+    monkeypatch.setattr(distributed.Client, "scheduler_info", lambda self: {"address": "tcp://head.invalid:8786"})
+    monkeypatch.setattr(dispatch.Link, "call", lambda *_: pytest.fail("something was sent"))
+    with pytest.raises(UserError, match="without TLS"):
+        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+
+
 def test_no_policy_is_shipped(course):
     opened = Course.open(course.configure(excused='("zoe-excused",)').root)
     parcel = pickle.dumps(Parcel.of(Setup(opened, "hw1", "", ())))
     assert b"r_squared" in parcel and b"zoe-excused" not in parcel
+    assert b"PosixPath" not in parcel.replace(b"PurePosixPath", b"")  # each system can make only its own kind
 
 
 def test_dask_is_optional(quiz, monkeypatch):

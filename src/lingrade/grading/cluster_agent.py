@@ -16,6 +16,9 @@ from lingrade.config import Config
 from lingrade.course import CONFIG_FILE, Course
 from lingrade.fingerprint import engine_digest
 
+# Those that answers and suites compute with, so that a score does not depend on which machine gave it.
+_LIBRARIES = ("NumPy", "SciPy", "scikit-learn", "Matplotlib", "pytest")
+
 _hosts: dict[str, subprocess.Popen[bytes]] = {}
 
 
@@ -24,10 +27,10 @@ class Lease:
 
 
 def engine() -> dict[str, str]:
-    """The digest covers the two before it, so the first difference is the one to name."""
+    """The digest covers some of those before it, so the first difference is the one to name."""
     return {
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
-        "NumPy": version("numpy"),
+        **{library: version(library) for library in _LIBRARIES},
         "lingrade with the source digest": engine_digest(Course(Path(), Config.model_construct()))[:16],
     }
 

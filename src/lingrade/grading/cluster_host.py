@@ -13,9 +13,9 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from queue import SimpleQueue
-from typing import Any, BinaryIO, NoReturn, Self
+from typing import Any, BinaryIO, NoReturn, Self, cast
 
 from lingrade.config import Assignment, Config
 from lingrade.course import Course
@@ -45,7 +45,8 @@ class Parcel:
             sandbox=course.config.sandbox,
             preload=course.config.preload,
         )
-        return cls(replace(setup, course=Course(Path(), config)), files)
+        nowhere = cast(Path, PurePosixPath())  # a Path made on Windows could not be unpickled on Linux
+        return cls(replace(setup, course=Course(nowhere, config)), files)
 
     def unpack(self, folder: Path) -> Setup:
         for name, content in self.files.items():

@@ -1,5 +1,6 @@
 """The connection to a dask scheduler. No other module imports dask."""
 
+import ipaddress
 import logging
 import pkgutil
 import threading
@@ -8,6 +9,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 from lingrade.errors import UserError
 
@@ -80,9 +82,29 @@ class Link:
         )
 
 
+def require_private(address: str) -> None:
+    """Without TLS, dask takes code and gives data to whoever connects."""
+    scheme, _, place = address.rpartition("://")
+    if scheme not in {"tls", "wss"} and not _is_this_machine(place):
+        raise UserError(
+            f"Refusing the scheduler at {address}: without TLS, anyone who can reach it could read the solutions and "
+            "the secret, and change grades. Start it with `--protocol tls`, as lingrade's docs/cluster.md shows, or "
+            "for this machine alone with `--host 127.0.0.1`."
+        )
+
+
+def _is_this_machine(place: str) -> bool:
+    try:
+        host = urlsplit(f"//{place}").hostname or ""
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
 @contextmanager
 def connect(address: str) -> Iterator[Link]:
     """Certificates come from dask's own configuration."""
+    require_private(address)
     # We say what went wrong ourselves, without its tracebacks and tables.
     log = logging.getLogger("distributed")
     log.handlers, log.propagate = [logging.NullHandler()], False
@@ -95,6 +117,8 @@ def connect(address: str) -> Iterator[Link]:
             "is running, the address, and for tls:// the certificates in dask's configuration."
         ) from None
     try:
+        # One that is reached as localhost may listen to the network as well, and then it gives that address.
+        require_private(client.scheduler_info()["address"])
         yield Link(address, client)
     finally:
         logging.disable()  # cut short while it reconnects, dask logs a traceback under another package's name
