@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from logging.handlers import BufferingHandler
 from pathlib import Path
 
@@ -22,47 +23,66 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme, ClearOutput
+from nbgrader.preprocessors import ClearOutput, ComputeChecksums
 from traitlets.config import Config
 
-from lingrade import validate
+from lingrade import staff_only, validate
+from lingrade.built_files import VALIDATOR, BuiltFiles
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.files import files_under, write_if_changed
 from lingrade.gradebook.register import register
 from lingrade.master import nbgrader_marks, read_master
+from lingrade.side_files import files_to_hold_back
 from lingrade.text import printable
 
 _CELL_SECONDS = 600
-_VALIDATOR = "validate.py"
-_SOLUTION_MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 
-def build(course: Course, name: str) -> list[Path]:
-    """Returns the files that changed. If any step fails, none has."""
-    with course.locked(), _staged(course, name) as staging:
-        if not _reuse_solutions(staging, course, name):
-            _execute_solutions(staging, course, name)
-        files = _differences(staging, course, name)
-        for path, new in files.items():
-            if new:
-                write_if_changed(path, new.read_bytes())
-            else:
-                path.unlink()
+@dataclass(frozen=True)
+class Built:
+    changed: list[Path]
+    held_back: list[Path]  # of source/, and not released
+    theirs: list[Path]  # people's own files in release/
+
+
+@dataclass(frozen=True)
+class _Staged:
+    course: Course
+    master: bytes | None  # with the configured points, if it had others
+    held_back: list[Path]
+
+
+def build(course: Course, name: str) -> Built:
+    """If any step fails, no file has changed."""
+    source = course.notebook("source", name)
+    with course.locked():
+        as_read = source.is_file() and source.read_bytes()
+        with _staged(course, name) as staged:
+            if not (is_reused := _reuse_solutions(staged.course, course, name)):
+                _execute_solutions(staged.course, course, name)
+            files = _built_files(staged.course, course, name)
+        if source.read_bytes() != as_read:
+            raise UserError(f"{source} was saved during the build, so nothing was changed. Build again.")
+        if staged.master:
+            write_if_changed(source.resolve(), staged.master, source.stat().st_mode)
+        changed = [source] * bool(staged.master) + files.update(source_has_changed=not is_reused)
         register(course, name)
-        return list(files)
+    return Built(changed, staged.held_back, [p for p in files.theirs() if p.is_relative_to(course.root / "release")])
 
 
 def out_of_date(course: Course, name: str) -> list[Path]:
     """The files that a build would change."""
-    with _staged(course, name) as staging:
-        _reuse_solutions(staging, course, name)  # otherwise they stay unexecuted here, and so differ
-        # A release made by nbgrader, or by an earlier lingrade, is sound without the validator.
-        return [path for path in _differences(staging, course, name) if path.exists() or path.name != _VALIDATOR]
+    with _staged(course, name) as staged:
+        is_reused = _reuse_solutions(staged.course, course, name)  # otherwise they stay unexecuted here, and so differ
+        changes = _built_files(staged.course, course, name).changes(source_has_changed=not is_reused)
+    # A release made by nbgrader, or by an earlier lingrade, is sound without the validator.
+    changes = [path for path in changes if path.exists() or path.name != VALIDATOR]
+    return [course.notebook("source", name)] * bool(staged.master) + changes
 
 
 @contextmanager
-def _staged(course: Course, name: str) -> Iterator[Course]:
+def _staged(course: Course, name: str) -> Iterator[_Staged]:
     """A build in a temporary folder, so that a failure leaves the last good one in place."""
     source = course.notebook("source", name)
     master = nbformat.v4.to_notebook(read_master(course, name))
@@ -70,17 +90,34 @@ def _staged(course: Course, name: str) -> Iterator[Course]:
         nbformat.validate(master)
     except nbformat.ValidationError as error:
         raise UserError(f"{source} is not a valid notebook: {printable(error.message)}") from None
+    staff_only.check_markers(source, (cell.source for cell in master.cells))
     with tempfile.TemporaryDirectory() as temporary:
         staging = Course(Path(temporary).resolve(), course.config)
         for path in files_under(source.parent):
             write_if_changed(staging.root / path.relative_to(course.root), path.read_bytes())
         nbformat.write(master, staging.notebook("source", name))
+        has_its_points = nbformat.reads(source.read_text("utf-8-sig"), as_version=4) == master
+        new_master = None if has_its_points else staging.notebook("source", name).read_bytes()
+        _generate_solutions(staging, name, master)
+        # nbgrader releases all that is in its source/.
+        held_back = files_to_hold_back(source, master)
+        for path in held_back:
+            (staging.root / path.relative_to(course.root)).unlink()
+        for path in staging.notebook("source", name).parent.glob("*.ipynb"):
+            _drop_mark_schemes(path, source.with_name(path.name))
         _generate_release(staging, name, source)
         _add_validator(staging, name)
-        _generate_solutions(staging, name, master)
-        if nbformat.reads(source.read_text("utf-8-sig"), as_version=4) == master:  # the points are up to date
-            shutil.copyfile(source, staging.notebook("source", name))
-        yield staging
+        yield _Staged(staging, new_master, held_back)
+
+
+def _drop_mark_schemes(path: Path, origin: Path) -> None:
+    try:
+        notebook = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise UserError(f"{origin} is not a valid notebook.") from None
+    staff_only.check_markers(origin, (cell.source for cell in notebook.cells))
+    staff_only.drop_mark_schemes(notebook)
+    nbformat.write(notebook, path)
 
 
 def _generate_release(staging: Course, name: str, source: Path) -> None:
@@ -99,12 +136,16 @@ def _generate_release(staging: Course, name: str, source: Path) -> None:
         tracebacks = [text for text in errors if text.startswith("Traceback")] or errors
         causes = re.findall(r"^[\w.]*(?:Error|Exception): (.*)", tracebacks[0], re.MULTILINE) or errors
         raise UserError(f"{source}: nbgrader refused it: {printable(causes[0])}") from None
+    for path in staging.notebook("release", name).parent.glob("*.ipynb"):
+        staff_only.drop_traces(notebook := nbformat.read(path, as_version=4))
+        ComputeChecksums().preprocess(notebook, {})
+        nbformat.write(notebook, path)
 
 
 def _add_validator(staging: Course, name: str) -> None:
     """Told about the assignment from the release alone, so it can give nothing away."""
     notebook, assignment = staging.notebook("release", name), staging.assignment(name)
-    if (path := notebook.with_name(_VALIDATOR)).exists():  # the instructor's own, from source/
+    if (path := notebook.with_name(VALIDATOR)).exists():  # the instructor's own, from source/
         return
     cells = nbformat.read(notebook, as_version=4).cells
     position = {nbgrader_marks(cell).get("grade_id"): index for index, cell in enumerate(cells)}
@@ -123,10 +164,12 @@ def _add_validator(staging: Course, name: str) -> None:
 
 def _generate_solutions(staging: Course, name: str, master: NotebookNode) -> None:
     notebook = copy.deepcopy(master)
-    for step in (ClearOutput, ClearHiddenTests, ClearMarkScheme):
-        notebook, _ = step().preprocess(notebook, {})
+    staff_only.drop_mark_schemes(notebook)
+    notebook, _ = ClearOutput().preprocess(notebook, {})
     for cell in notebook.cells:
-        cell.source = _SOLUTION_MARKER.sub("", cell.source).rstrip("\n")
+        shown = staff_only.without(cell.source, staff_only.HIDDEN_TESTS)
+        cell.source = staff_only.MARKER_LINE.sub("", shown).rstrip("\n")
+    staff_only.drop_unused_pictures(notebook)
     path, folder = staging.notebook("solutions", name), staging.notebook("source", name).parent
     digest = hashlib.sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files_under(folder)))
     notebook.metadata["lingrade"] = {"source_digest": digest.hexdigest()}
@@ -188,17 +231,6 @@ def _execute(notebook: NotebookNode, folder: Path, source: Path) -> None:
         raise UserError(f"{source}, cell {reached[-1]}: it crashed or ran for over {_CELL_SECONDS} s.") from None
 
 
-def _differences(staging: Course, course: Course, name: str) -> dict[Path, Path | None]:
-    """Each of the course's files that differs, and its new version; None where it should go."""
-    files: dict[Path, Path | None] = {}
-    for stage in ("source", "release", "solutions"):
-        files |= dict.fromkeys(files_under(course.root / stage / name))
-        files |= {course.root / new.relative_to(staging.root): new for new in files_under(staging.root / stage / name)}
-    return {path: new for path, new in files.items() if not (new and path.is_file() and _same(path, new))}
-
-
-def _same(old: Path, new: Path) -> bool:
-    """Git may have changed line endings."""
-    if old.suffix == ".ipynb" or old.name == _VALIDATOR:
-        return old.read_bytes().splitlines() == new.read_bytes().splitlines()
-    return old.read_bytes() == new.read_bytes()
+def _built_files(staging: Course, course: Course, name: str) -> BuiltFiles:
+    made = (path for stage in ("release", "solutions") for path in files_under(staging.root / stage / name))
+    return BuiltFiles(course, name, {course.root / path.relative_to(staging.root): path.read_bytes() for path in made})

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from lingrade.built_files import LISTS
 from lingrade.course import CONFIG_FILE
 from lingrade.errors import UserError
 from lingrade.files import files_under, write_if_changed
 
 _PACKAGE = Path(__file__).resolve().parent
-_FOLDERS = ("source", "release", "solutions", "reference", "autograder")
+_FOLDERS = ("source", "release", "solutions", "reference", "autograder", LISTS)
 
 
 def template_root() -> Path:

@@ -7,6 +7,7 @@ import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, open_course
 from lingrade.errors import UserError
+from lingrade.text import some
 
 if TYPE_CHECKING:
     from lingrade.config import Assignment
@@ -49,8 +50,19 @@ def build(
         else:
             from lingrade.build import build
 
-            changed = [path.relative_to(opened.root).as_posix() for path in build(opened, each)]
-            say(f"{each}: updated {', '.join(changed)}." if changed else f"{each}: already up to date.")
+            built = build(opened, each)
+            changed, held_back, theirs = (
+                some(path.relative_to(opened.root).as_posix() for path in paths)
+                for paths in (built.changed, built.held_back, built.theirs)
+            )
+            say(f"{each}: updated {changed}." if changed else f"{each}: already up to date.")
+            if held_back:
+                say(
+                    f"Not released, as it may give answers away: {held_back}.",
+                    "yellow",
+                )
+            if theirs:
+                say(f"Not from source/, and left for students to get: {theirs}.", "yellow")
     say("Before handing anything out, run `lingrade check`.")
 
 

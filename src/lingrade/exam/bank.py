@@ -11,14 +11,13 @@ from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import UserError
 from lingrade.exam.record import Option
 from lingrade.intake.cells import Unreadable, lookup, read_cells
+from lingrade.staff_only import HIDDEN_TESTS, MARK_SCHEME, MARKER_LINE, without, without_comments
 
 BANK_POINTS = 1000  # what each function is graded out of, before that is scaled to its slot
 
 _HEADING = re.compile(r"\s*#+ *Question: *(\w+)[ \t]*(?:\n|\Z)")
 _OPTION = re.compile(r"^[-*] \[([ xX])\] +(.+(?:\n[ \t]+\S.*)*)\n?", re.MULTILINE)
 _SOLUTION = re.compile(r"^([ \t]*)[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*", re.MULTILINE | re.DOTALL)
-_STAFF_ONLY = re.compile(r"^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?END \1[^\n]*\n?", re.MULTILINE | re.DOTALL)
-_MARKER = re.compile(r"^.*(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME).*\n?", re.MULTILINE)
 
 
 @dataclass
@@ -27,6 +26,7 @@ class Entry:
 
     name: str
     cell: int
+    text: str
     statement: str
     options: list[Option]
     answer: str = ""  # the solution or model answer
@@ -35,7 +35,8 @@ class Entry:
 
     @property
     def digest(self) -> str:
-        shown = [self.statement, sorted(option.text for option in self.options), self.stub]
+        statement, options = _split(self.text)
+        shown = [statement, sorted(option.text for option in options), self.stub]
         return hashlib.sha256(json.dumps(shown).encode()).hexdigest()
 
     def fault_as(self, kind: QuestionKind) -> str | None:
@@ -85,18 +86,17 @@ def read_bank(course: Course, name: str) -> Bank:
     bank, entry = Bank([], {}, lookup(notebook, "metadata", "kernelspec") or {}), None
     for cell, stored in zip(cells, notebook["cells"], strict=True):
         where, is_answer = f"{path}, cell {cell.number}", lookup(stored, "metadata", "nbgrader", "solution")
-        shown = _STAFF_ONLY.sub("", cell.source).strip()
+        shown = without(cell.source, HIDDEN_TESTS, MARK_SCHEME).strip()
         if heading := _HEADING.match(shown) if cell.kind == "markdown" else None:
             if heading[1] in bank.entries:
                 raise UserError(f"{where}: there is already a question `{heading[1]}`.")
             text = shown[heading.end() :]
-            options = [_option(mark, rest) for mark, rest in _OPTION.findall(text)]
-            entry = bank.entries[heading[1]] = Entry(heading[1], cell.number, _OPTION.sub("", text).strip(), options)
-            shown = entry.statement
+            entry = bank.entries[heading[1]] = Entry(heading[1], cell.number, text, *_split(without_comments(text)))
+            shown = text if MARKER_LINE.search(text) else entry.statement
         elif not shown:
             continue
         elif entry and (is_answer or _SOLUTION.search(shown)) and not entry.answer:
-            entry.answer = _MARKER.sub("", shown if cell.kind == "code" else cell.source).strip()
+            entry.answer = MARKER_LINE.sub("", shown if cell.kind == "code" else cell.source).strip()
             entry.stub = shown = _stub(shown, where) if cell.kind == "code" else ""
         elif is_answer or (entry and (cell.kind != "code" or not entry.stub)):
             raise UserError(
@@ -106,8 +106,9 @@ def read_bank(course: Course, name: str) -> Bank:
             entry.self_checks.append(shown)
         else:
             kept = {key: value for key, value in stored.get("metadata", {}).items() if key == "jupyter"}
-            bank.cover.append({"cell_type": cell.kind, "source": shown, "metadata": kept})
-        if _MARKER.search(shown) or re.search(r"(?im)^\s*([-*+]|\d+\.) *\[x\]|^#+ *Question:", shown):
+            source = without_comments(shown) if cell.kind == "markdown" else shown
+            bank.cover.append({"cell_type": cell.kind, "source": source, "metadata": kept})
+        if MARKER_LINE.search(shown) or re.search(r"(?im)^\s*([-*+]|\d+\.) *\[x\]|^#+ *Question:", shown):
             raise UserError(f"{where}: this would show students an answer or another question. Check its layout.")
     _check_pools(exam, bank, str(path))
     return bank
@@ -125,6 +126,10 @@ def as_assignment(course: Course, name: str, bank: Bank) -> Course:
     )
     assignments = course.config.assignments | {name: assignment}
     return Course(course.root, course.config.model_copy(update={"assignments": assignments}))
+
+
+def _split(text: str) -> tuple[str, list[Option]]:
+    return _OPTION.sub("", text).strip(), [_option(mark, rest) for mark, rest in _OPTION.findall(text)]
 
 
 def _option(mark: str, rest: str) -> Option:

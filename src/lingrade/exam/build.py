@@ -8,6 +8,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from lingrade.built_files import BuiltFiles
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exam.bank import exam_of, read_bank
@@ -25,21 +26,22 @@ from lingrade.exam.record import (
     sitting_number,
 )
 from lingrade.files import write_if_changed
-from lingrade.intake import submission_folders
+from lingrade.intake import read_cells, submission_folders
 from lingrade.own_files import OwnFiles
 from lingrade.roster import read_roster
+from lingrade.staff_only import check_markers
 
 NEW, MAKE_UP, REDRAWN, STALE, MENDED, GIVEN = "new", "make-up", "redrawn", "stale", "mended", "given"
 
 
 def build_outline(course: Course, name: str) -> list[Path]:
     """Returns the files that changed."""
-    path, content = (
-        course.notebook("release", name),
-        as_bytes(outline(name, exam_of(course, name), read_bank(course, name))),
-    )
+    exam, bank, source = exam_of(course, name), read_bank(course, name), course.notebook("source", name)
+    check_markers(source, (cell.source for cell in read_cells(source.read_bytes())))
     with course.locked():
-        return [path] if write_if_changed(path, content) else []
+        return BuiltFiles(
+            course, name, {course.notebook("release", name): as_bytes(outline(name, exam, bank))}
+        ).update()
 
 
 @dataclass
