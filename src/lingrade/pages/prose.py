@@ -18,6 +18,7 @@ _ELEMENTS = re.compile(
 )
 _ATTRIBUTES = {"display", "displaystyle", "accent", "stretchy", "fence", "form", "mathvariant", "linethickness"}
 _ATTRIBUTES |= {"columnalign", "movablelimits"}
+_BARS, _OPENING, _CLOSING = set("|‖"), set("([{⟨"), set(")]}⟩")
 
 
 def prose(text: str) -> Markup:
@@ -69,11 +70,31 @@ def _converted(latex: str, display: str) -> str:
     return f"<code>{escape(latex)}</code>"
 
 
-def _mathml(element: Element) -> str:
+def _mathml(element: Element, before: Element | None = None) -> str:
     tag = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
     kept = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
     if tag == "mspace" and re.fullmatch(r"[0-2](\.\d+)?em", width := element.get("width", "")):
         kept["width"] = width
-    attributes = "".join(f' {name}="{escape(value)}"' for name, value in kept.items())
-    content = f"{escape(html.unescape(element.text or ''))}{''.join(map(_mathml, element))}"
-    return f"<{tag}{attributes}>{content}</{tag}>"
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in (kept | _as_in_tex(element, before)).items())
+    children = "".join(map(_mathml, element, [None, *element]))
+    tag = "mo" if _is_function(element) else tag
+    return f"<{tag}{attributes}>{escape(_text(element))}{children}</{tag}>"
+
+
+def _as_in_tex(element: Element, before: Element | None) -> dict[str, str]:
+    """A browser stretches a bar to the tallest thing in its formula, and spaces any sign as if it had two sides."""
+    sign = _text(element) if element.tag == "mo" else ""
+    if sign in _BARS | _OPENING | _CLOSING and not element.get("fence"):  # which `\\left` and `\\right` set
+        gap = "0.1em" if sign in _BARS else "0"  # or a bar would touch a fraction's line
+        return {"stretchy": "false", "lspace": gap, "rspace": gap}
+    if sign in ("+", "\N{MINUS SIGN}") and before is not None and before.tag == "mo":
+        return {"form": "prefix"} if _text(before) in _OPENING | set(",=<>≤≥≈·") else {}
+    return {"lspace": "0.17em", "rspace": "0.17em"} if _is_function(element) else {}
+
+
+def _is_function(element: Element) -> bool:
+    return element.tag == "mi" and len(_text(element)) > 1  # such as `ln`
+
+
+def _text(element: Element) -> str:
+    return html.unescape(element.text or "")
