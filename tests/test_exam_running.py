@@ -75,8 +75,8 @@ def test_each_paper_starts_a_page_when_all_are_printed(built, browser):
     assert pages("exports/quiz-papers.html") == sum(pages(f"papers/{each}/quiz/quiz.html") for each in NAMES)
 
 
-def links(course):
-    with open(course.root / "exports/quiz-links.csv", encoding="utf-8-sig", newline="") as file:
+def links(course, sitting=""):
+    with open(course.root / f"exports/quiz-links{sitting}.csv", encoding="utf-8-sig", newline="") as file:
         return {row["id"]: row for row in csv.DictReader(file)}
 
 
@@ -105,9 +105,12 @@ def test_a_make_up_gets_a_new_link_and_old_ones_go(course, command):
         command(course, "deliver", "quiz")
     command(course, "build", "quiz")
     assert "Removed 2 papers" in command(course, "deliver", "quiz").err
-    after = links(course)
-    assert after["ada"] == before["ada"] and after["ben"]["sitting"] == "make-up" and "cyd" not in after
+    assert links(course) == {"ada": before["ada"]} and links(course, "-make-up")["ben"]["sitting"] == "make-up"
     assert [Path(row["file"]).exists() for row in before.values()] == [True, False, False] and (site / "CNAME").exists()
+
+    course.edit("grading_config.py", '"ben": Sitting()', '"ben": Sitting(opens="2026-03-09 09:00")')
+    command(course, "deliver", "quiz")
+    assert list(links(course, "-make-up-2026-03-09-0900")) == ["ben"] and len(list(site.parent.glob("*.csv"))) == 2
 
 
 def started(course, command, table):
@@ -130,7 +133,7 @@ Roe,Dee,dee@example.edu,Finished,"2 March 2026  10:00 AM"
 "Overall average",,,,
 """
     assert started(course, command, log) == {"ada": "03-02 11:15", "ben": "03-09 09:02"}
-    for text in ("nobody in the class (1): line 8 (Dee Roe).", "their sitting (1): cyd.", "are checked (1): cyd."):
+    for text in ("nobody in the class (1): line 8 (Dee Roe).", "their sitting (1): cyd.", "on record (1): cyd."):
         assert text in course.said
     later = started(course, command, "id,start\ncyd,2026-03-02 12:00\nada,2026-03-02 12:00\nben,-")
     assert later == {"ada": "03-02 12:00", "ben": "03-09 09:02", "cyd": "03-02 12:00"}

@@ -60,7 +60,6 @@ def deliver(
 ) -> None:
     """Write a folder for a web host with each student's paper at a secret address, and a table for a mail merge."""
     opened = open_course(context, course)
-    from lingrade.exam.bank import exam_of
     from lingrade.export import papers
     from lingrade.terminal import say
 
@@ -71,8 +70,8 @@ def deliver(
         say("For whole links, add --url with the folder's address.")
     if done.removed:
         say(f"Removed {count(done.removed, 'paper')} no longer current. Replace the host's copy whole.", "yellow")
-    if later := [student.id for student in done.students if student.id in exam_of(opened, name).make_ups]:
-        say(f"Hold back the rows marked make-up until their sitting ({len(later)}): {some(later)}.", "yellow")
+    if done.make_ups:
+        say(f"Each make-up sitting has its own table: {some(table.name for table in done.make_ups)}.")
     if unreachable := [student.id for student in done.students if not student.email]:
         say(f"No email on the roster ({len(unreachable)}): {some(unreachable)}.", "yellow")
 
@@ -95,7 +94,7 @@ def starts(
         "Replaces an earlier start": done.changed,
         "Matches nobody in the class": done.unknown,
         "Passed over, as outside their sitting": done.outside,
-        "No start on record, so only the sitting's times are checked": done.lacking,
+        "No start on record": done.lacking,
     }
     for remark, listed in remarks.items():
         if listed:

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from lingrade.config import Sitting
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exam.bank import exam_of
@@ -18,12 +19,14 @@ from lingrade.roster import Student, read_roster
 from lingrade.text import some
 
 _DIGITS = 32
+_COLUMNS = ("id", "name", "email", "link", "file", "sitting")
 
 
 @dataclass(frozen=True)
 class Delivery:
     site: Path
-    table: Path
+    table: Path  # for the main sitting
+    make_ups: list[Path]  # a table for each later one
     students: list[Student]
     removed: int  # papers that are no longer current
 
@@ -39,7 +42,8 @@ def deliver(course: Course, name: str, url: str) -> Delivery:
         site = course.output_folder("exports") / f"{name}-site"
         if not (index := site / "index.html").exists():  # any will do to keep the host from listing the folder
             files.write(index, b"")
-        rows: list[list[Value]] = [["id", "name", "email", "link", "file", "sitting"]]
+        main = site.with_name(f"{name}-links.csv")
+        tables: dict[Path, list[list[Value]]] = {main: []}
         folders = set()
         for student, paper in zip(students, papers, strict=True):
             content = paper.read_bytes()
@@ -48,17 +52,28 @@ def deliver(course: Course, name: str, url: str) -> Delivery:
             files.write(folder / paper.name, content)
             folders.add(folder)
             link = f"{url.rstrip('/')}{'/' * bool(url)}{folder.name}/{paper.name}"
-            sitting = "make-up" if student.id in exam.make_ups else "main"
-            rows.append([student.id, student.name, student.email, link, str(folder / paper.name), sitting])
-        table = site.with_name(f"{name}-links.csv")
-        files.write(table, as_csv(Summary(rows, {})))
+            make_up = exam.make_ups.get(student.id)
+            row = [student.id, student.name, student.email, link, str(folder / paper.name)]
+            table = _make_ups_table(course, main, make_up) if make_up else main
+            tables.setdefault(table, []).append([*row, "make-up" if make_up else "main"])
+        for table, rows in tables.items():
+            files.write(table, as_csv(Summary([[*_COLUMNS], *rows], {})))
+        for table in site.parent.glob(f"{main.stem}-make-up*.csv"):
+            if table not in tables and files.once_wrote(table):
+                files.remove(table)
         # Whatever else is there, such as the host's settings, is not ours.
         stale = [path for path in site.glob(f"{'[0-9a-f]' * _DIGITS}/{name}.ipynb") if path.parent not in folders]
         for path in stale:
             files.remove(path)
             if not any(path.parent.iterdir()):
                 path.parent.rmdir()
-    return Delivery(site, table, students, len(stale))
+    return Delivery(site, main, sorted(tables.keys() - {main}), students, len(stale))
+
+
+def _make_ups_table(course: Course, main: Path, sitting: Sitting) -> Path:
+    """Apart, so that a mail merge gives nobody their paper before their sitting."""
+    when = f"-{course.config.local(sitting.opens):%Y-%m-%d-%H%M}" if sitting.opens else ""
+    return main.with_name(f"{main.stem}-make-up{when}.csv")
 
 
 def without_paper(course: Course, name: str, students: list[str]) -> list[str]:
