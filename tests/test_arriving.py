@@ -10,8 +10,9 @@ import pytest
 import sheets
 from downloads import Desk
 from kit import solved
-from test_export import GERMAN, set_total
+from test_export import GERMAN, SYSTEMS, set_total
 
+from lingrade.attempts import read_attempts
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.export.sent import out_of_date, was_sent
@@ -224,6 +225,61 @@ def test_a_group_that_moodle_knows_nothing_of_gets_a_page_each(course, export):
     for student, total in {"ada": 20, "bo": 12}.items():
         set_total(course, student, total)
     assert pages_read(export(course, "--format", "moodle-feedback", sheet=MOODLE)) == {"ada": {"ada"}, "bo": {"bo"}}
+
+
+def test_canvas_gets_the_page_on_the_latest_upload_though_an_earlier_one_counts(late, export):
+    saved_again = json.dumps(solved().notebook, indent=1).encode()
+    Desk(late.root).collect({"quillada_LATE_4021_95_hw1-1.ipynb": saved_again})
+    assert read_attempts(Course.open(late.root), "hw1", "ada").counted == 1
+    uploads = {("4021", "95"): "hw1-1.ipynb", ("4022", "82"): "b", ("4024", "84"): "d"}
+    arrived = importers.canvas_feedback(export(late, "--format", "canvas-feedback"), uploads)
+    assert b"for ada" in arrived["4021", "hw1-1.ipynb"]
+    # Canvas now calls it late, and lingrade does not.
+    book = importers.canvas_gradebook(export(late, "--late-penalty", "canvas", sheet=CANVAS), deductions={"ada": 2.5})
+    assert "ada" not in book and "enter: ada (20), di (20)." in export.said
+
+
+def test_nothing_that_waits_for_a_person_goes_out_as_a_number(course, command, export):
+    course.configure(**PAST, extensions={"flo": "2999-01-01 12:00"})
+    worksheet = MOODLE.replace("March 2026, 9:26", "March 2020, 9:26")
+    worksheet = worksheet.replace('bo@example.edu,"Submitted for grading', 'bo@example.edu,"Draft (not submitted)')
+    folders = ("Adá Quill_731", "Bo van Dam_732")
+    collect(course, *(f"{each}_assignsubmission_file/hw1.ipynb" for each in folders), worksheet=worksheet)
+    other = json.dumps(solved().begin_with("predict_linear", "b = 0").notebook).encode()
+    for files in ({"cy.ipynb": WORK}, {"cy.ipynb": other}, {"di.ipynb": WORK}, {"somebody.ipynb": WORK}):
+        Desk(course.root).collect(files)
+    course.grade()
+    reasons = {student: grade.needs[0].reason for student, grade in course.grades().items() if grade.needs}
+    assert reasons == {"bo": "draft", "cy": "which-work", "di": "days-late", "ed": "unmatched", "gus": "unmatched"}
+
+    for sheet, importer in SYSTEMS.values():
+        assert importer(export(course, "--zero-missing", sheet=sheet.replace("MAX", "25"))) == {("ada", "hw1"): 20}
+        assert "pending: bo, cy, di, ed, gus." in export.said and "not yet due: flo." in export.said
+    rows = {row["student"]: row for row in csv.DictReader(io.StringIO(command(course, "export", "-o", "-").out))}
+    assert {rows[student][title] for student in reasons for title in ("hw1 (total)", "term (percent)")} == {"pending"}
+    assert [rows[student]["hw1 (code total)"] for student in ("bo", "cy", "di")] == ["pending", "pending", "20"]
+    assert rows["di"]["hw1 (days late)"] == rows["di"]["hw1 (late penalty)"] == ""
+
+
+def test_without_a_deadline_it_is_staff_who_say_that_missing_work_is_a_zero(course, export):
+    collect(course, "quillada_4021_81_hw1.ipynb")
+    set_total(course, "ada", 20)
+    assert importers.canvas_gradebook(export(course, sheet=CANVAS)) == {"ada": 20}
+    assert importers.canvas_gradebook(export(course, "--zero-missing", sheet=CANVAS))["bo"] == 0
+    assert stale(course) == {}
+
+
+def test_status_says_whose_uploaded_grade_is_out_of_date(late, command, export):
+    def status():
+        return " ".join(command(late, "status", "hw1").out.split())
+
+    assert "Export the grades" in status()
+    export(late, sheet=MOODLE)
+    assert "lingrade export" not in status()
+    set_days(late, "bo", 0)
+    assert "The uploaded grade is out of date for bo (17.5 was sent, now 20): lingrade export hw1" in status()
+    export(late, sheet=MOODLE)
+    assert "lingrade export" not in status()
 
 
 def test_a_grade_that_changes_after_an_export_is_out_of_date_until_the_next(late, export):

@@ -4,7 +4,6 @@ import csv
 import io
 import shutil
 import zipfile
-from datetime import UTC, datetime
 
 import importers
 import nbformat
@@ -13,7 +12,7 @@ import pytest
 import sheets
 from kit import Class, handout, solved
 
-from lingrade.attempts import Attempt, Attempts, File, save_attempts
+from lingrade.attempts import read_attempts, save_attempts
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.export.xlsx import as_xlsx
@@ -39,9 +38,12 @@ def set_total(course, student, score):
 
 
 def collected(course, student, source, source_id, *entries):
-    files = [File(name="hw1.ipynb", sha256="", entry=entry) for entry in entries]
-    attempt = Attempt(number=1, source=source, source_id=source_id, files=files, collected=datetime.now(UTC))
-    save_attempts(Course.open(course.root), "hw1", student, Attempts(attempts=[attempt], counted=1))
+    """As if their work had come in a download, under those names."""
+    record = read_attempts(opened := Course.open(course.root), "hw1", student)
+    (attempt,) = record.attempts
+    attempt.source, attempt.source_id = source, source_id
+    attempt.files = [attempt.files[0].model_copy(update={"entry": entry}) for entry in entries]
+    save_attempts(opened, "hw1", student, record)
 
 
 @pytest.fixture(scope="module")

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs seccomp, 
 # As results hold them. They must be understood for ever.
 STORED_FILES = "reading and writing files outside the scratch folder"
 STORED_SYSCALLS = "network access, new processes, signals and changes to files' metadata"
+TRUSTING = "from lingrade.cli import main; from lingrade.grading import pool\nwith pool.only_own_code(): main()"
 
 
 def results_of(course):
@@ -52,10 +53,24 @@ def test_auto_refuses_before_any_code_runs_and_keeps_the_results(course, tmp_pat
     assert was_changed(tmp_path / "file")
 
 
+def test_what_was_graded_unconfined_is_graded_again_once_the_sandbox_is_there(course, command, tmp_path):
+    (file := tmp_path / "outside").write_text("0")
+    course.submit("a", solved().begin_with("predict_linear", f"b = b + float(open({str(file)!r}).read())"))
+    # As lingrade did before it refused.
+    trusting = Class(course.root, preexec_fn=lacking(FILES))
+    trusting.command = [sys.executable, "-c", TRUSTING]
+    assert lost(trusting.grade()["a"]) == {}
+    said = " ".join(command(course, "status", "hw1").out.split())
+    assert "what was graded unconfined (a): lingrade grade hw1" in said
+
+    result = course.grade()["a"]
+    assert (result["not_enforced"], list(lost(result))) == ([], ["predict_linear"])
+    assert "unconfined" not in command(course, "status", "hw1").out
+
+
 def test_landlock_alone_does_not_protect_the_files(course, tmp_path):
     course.submit("a", meddler(tmp_path / "file"))
-    trusting = "from lingrade.cli import main; from lingrade.grading.pool import only_own_code\n"
-    course.command = [sys.executable, "-c", trusting + "with only_own_code(): main()"]
+    course.command = [sys.executable, "-c", TRUSTING]
     assert course.grade(preexec_fn=lacking(SYSCALLS))["a"]["not_enforced"] == [SYSCALLS]
     assert was_changed(tmp_path / "file")
 

@@ -55,7 +55,7 @@ def export(
         str | None, typer.Option("--column", metavar="TITLE", help="What the LMS calls the assignment's column.")
     ] = None,
     zero_missing: Annotated[
-        bool, typer.Option("--zero-missing", help="Give the LMS a 0 for work that is missing and overdue.")
+        bool, typer.Option("--zero-missing", help="Give the LMS a 0 for missing work whose deadline is not ahead.")
     ] = False,
     scale: Annotated[bool, typer.Option("--scale", help="Convert the grades to the sheet's maximum.")] = False,
     late_penalty: Annotated[

@@ -64,13 +64,9 @@ def record_sent(
     store.save(_path(course, name), record)
 
 
-def is_to_come(grade: Grade) -> bool:
-    return grade.status == "missing" and not grade.overdue
-
-
 def _value(grade: Grade, before_penalty: bool = False) -> str:
     if grade.score is None:
-        return "not yet due" if is_to_come(grade) else grade.status.replace("_", " ")
+        return "not yet due" if grade.can_still_come else grade.status.replace("_", " ")
     return f"{round(grade.score + grade.penalty * before_penalty, 4):.10g}"
 
 

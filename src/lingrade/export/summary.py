@@ -13,6 +13,7 @@ from lingrade.roster import Student, everyone
 
 PENDING = "pending"
 IDENTITY = ("student", "last_name", "first_name", "email")  # the first columns
+_MAY_NOT_COUNT = {"draft", "other-paper", "first-sitting"}  # then no score in the file is known to be the student's
 
 Value = str | float
 
@@ -74,7 +75,7 @@ def _scores(assignment: Assignment, grades: list[Grade]) -> dict[str, list[Value
 
 
 def _sum(grade: Grade, parts: list[str]) -> Value:
-    if not grade.parts or grade.status == "excused":
+    if not grade.parts or grade.status == "excused" or any(need.reason in _MAY_NOT_COUNT for need in grade.needs):
         return "overridden" if grade.overridden else _status(grade)
     if all(grade.parts[part].points == 0 for part in parts):
         return "void"

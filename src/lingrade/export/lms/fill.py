@@ -11,7 +11,7 @@ from lingrade.export.lms.canvas import Canvas
 from lingrade.export.lms.rows import match_rows, remember_participants
 from lingrade.export.lms.sheet import Sheet
 from lingrade.export.lms.systems import BLACKBOARD, BRIGHTSPACE, CANVAS, END_OF_LINE, MOODLE, System
-from lingrade.export.sent import is_to_come, record_sent
+from lingrade.export.sent import record_sent
 from lingrade.export.summary import as_text
 from lingrade.grades import read_grades
 from lingrade.roster import everyone
@@ -54,7 +54,7 @@ class ImportFile:
                 self.listed[f"Left out, {grade.status.replace('_', ' ')}"].append(student)
                 if grade.status == "excused":
                     self._passed_over.add(student)
-            elif is_to_come(grade):
+            elif grade.can_still_come:
                 self.listed["Left out, missing but not yet due"].append(student)
             elif zero_missing:
                 self._scores[student] = 0
