@@ -32,4 +32,6 @@ def load(path: Path, kind: type[_Record]) -> _Record:
 
 
 def save(path: Path, record: Stored) -> None:
-    write_if_changed(path, record.model_dump_json(indent=1).encode(), durable=True)
+    # A file's name that the locale cannot decode holds lone surrogates, which only an escape can store.
+    text = json.dumps(record.model_dump(mode="json"), indent=1, ensure_ascii=False)
+    write_if_changed(path, text.encode(errors="backslashreplace"), durable=True)
