@@ -61,6 +61,27 @@ def test_what_costs_nothing_gets_no_warning(tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["hw1 (1).ipynb", "lingrade.py", "validate.py"]
 
 
+def test_own_files_are_used_and_named(tmp_path):
+    draft = finished().answer("predict_linear", "from mine import *")
+    draft.begin_with("standardize", "np.loadtxt('data/one.txt')")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/one.txt").write_text("1")
+    (tmp_path / "mine.py").write_text(f"from more import np\n{finished().code('predict_linear')}")
+    (tmp_path / "more.py").write_text("import numpy as np")
+    (tmp_path / "unused.py").write_text("")
+    assert warnings(tmp_path, draft) == []
+    assert "with the notebook: data/one.txt, mine.py, more.py\n" in validate(tmp_path).stdout
+
+
+def test_the_answer_cell_or_the_last_definition_must_pass(tmp_path):
+    right, wrong = finished().code("standardize"), "def standardize(a, b):\n    return a, b"
+    draft = finished().add_cell("def r_squared(a, b):\n    return 0").answer("standardize", wrong)
+    assert warnings(tmp_path, draft.add_cell(right)) == []
+    also, fails = warnings(tmp_path, draft.add_cell(wrong))
+    assert also == "standardize is also defined in cell 48, which does not count. That in cell 29 or 49 does."
+    assert fails.startswith("standardize fails its self-check")
+
+
 def test_the_handout_lacks_everything(tmp_path):
     assert warnings(tmp_path, handout()) == [
         *(f"{name} is not written yet." for name in EXERCISES),
@@ -75,7 +96,6 @@ def test_each_slip_is_named(tmp_path):
     draft.answer_cells["gradient_descent"]["cell_type"] = "markdown"
     draft.begin_with("r_squared", "return 0.5").begin_with("gradient_step", "raise ValueError('β')")
     assert warnings(tmp_path, draft) == [
-        "r_squared is also set in cell 47. The last definition counts: that in cell 15.",
         "normal_equation has a syntax error in cell 20. Run that cell to see it.",
         "standardize is missing. Was it renamed or deleted?",
         "gradient_descent is in cell 40, a text cell, which does not run. Change the cell's type to Code.",

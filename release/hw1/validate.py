@@ -8,13 +8,15 @@ or, in a cell, `!python validate.py`. It changes nothing and sends nothing. Hidd
 from __future__ import annotations
 
 import ast
+import concurrent.futures
 import contextlib
 import hashlib
 import io
 import json
-import multiprocessing
+import multiprocessing.pool
 import os
 import re
+import shutil
 import symtable
 import sys
 import tempfile
@@ -25,6 +27,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 SECONDS, IMPORT_SECONDS = 10, 120
+MOST_BYTES = 50 << 20  # of one file of yours
 MAGIC = re.compile(r"^( *)(?:(?:\w+ *= *)?[%!?].*|(?:pip3?|conda|cd|ls) +[\w./~-].*|[\w.]+\?+)$", re.MULTILINE)
 STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 
@@ -51,6 +54,7 @@ def statements(cell: int, source: str) -> Iterator[Statement]:
     if magic and magic[1] not in ("time", "timeit", "capture", "prun", "debug"):
         return
     source = textwrap.dedent(source[magic.end() if magic else 0 :])
+    source = re.sub(r"(?m)^%run +(?:-\w +)*(?:\./)?(\w+)(?:\.py)? *$", r"from \1 import *", source)
     lines = re.sub(r"(?m)^( *(?:\w[\w, ]*= *)?)%time +", r"\1", source).split("\n")
     while lines:
         ends = [n for n in range(1, len(lines)) if STARTS_STATEMENT.match(lines[n])] + [len(lines)]
@@ -72,15 +76,27 @@ def parsed(cell: int, code: str) -> list[Statement] | None:
     return None
 
 
+class Generators(ast.NodeTransformer):
+    """Since Python 3.12, a comprehension's variables look like those of the code around it. A generator's do not."""
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node, ast.DictComp):
+            return ast.GeneratorExp(ast.Tuple([node.key, node.value], ast.Load()), node.generators)
+        return ast.GeneratorExp(node.elt, node.generators) if isinstance(node, (ast.ListComp, ast.SetComp)) else node
+
+
 def describe(cell: int, node: ast.stmt) -> Statement:
     code = ast.unparse(node)
-    tables = [symtable.symtable(code, "<cell>", "exec")]
+    tables = [symtable.symtable(ast.unparse(Generators().visit(ast.parse(code))), "<cell>", "exec")]
     sets = {s.get_name() for s in tables[0].get_symbols() if s.is_assigned() or s.is_imported()}
     for table in tables:
         tables.extend(table.get_children())
     reads = {s.get_name() for t in tables for s in t.get_symbols() if s.is_referenced() and s.is_global()}
     kind, changes = "other", set(re.findall(r"(?m)^ *(\w+)[.\[]", code)) & reads
-    if isinstance(node, (ast.Import, ast.ImportFrom)):
+    if "sys.path" in code and not isinstance(node, ast.FunctionDef):
+        sets = sets | {"*"}  # any import may rest on it
+    elif isinstance(node, (ast.Import, ast.ImportFrom)):
         kind, sets = "import", sets or {"*"}
     elif isinstance(node, ast.FunctionDef):
         body = [ast.unparse(line) for line in node.body]
@@ -112,12 +128,34 @@ class Tail(io.StringIO):
         return len(text)
 
 
+def own_files(folder: Path, code: str) -> list[Path]:
+    """The modules and data near the notebook that this code names, or that those modules do."""
+    near = [path for depth in ("*", "*/*", "*/*/*") for path in folder.glob(depth) if path.suffix != ".ipynb"]
+    near = [p for p in near if not re.search(r"(^|/)(\.|__pycache__)", p.relative_to(folder).as_posix())]
+    found: list[Path] = []
+    while code:
+        imported = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:import|from) .*", code))))
+        named = [
+            path
+            for path in near
+            if path.name in code
+            or (path.suffix == ".py" and imported & set(path.relative_to(folder).with_suffix("").parts))
+        ]
+        new = [path for path in named if path not in found and path.is_file() and path.stat().st_size < MOST_BYTES]
+        found += new
+        code = "\n".join(path.read_text("utf-8", "replace") for path in new if path.suffix == ".py")
+    return sorted(found)
+
+
 def serve(pipe: Any, folder: str) -> None:
-    """The fresh process. Like the grader, it has none of your other files."""
+    """The fresh process. Like the grader, it has only those of your files that your answers name."""
     sys.path[:] = [folder, *(path for path in sys.path if Path(path).resolve() != Path(__file__).resolve().parent)]
     os.chdir(folder)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.environ.update(MPLBACKEND="Agg", LINGRADE_OFFLINE="1")
+    # As in grading, pools use threads. A new process would not know the notebook's functions.
+    vars(multiprocessing)["Pool"] = multiprocessing.pool.ThreadPool
+    vars(concurrent.futures)["ProcessPoolExecutor"] = concurrent.futures.ThreadPoolExecutor
     namespace = {"__name__": "__main__"}
     while True:
         code = pipe.recv()
@@ -130,12 +168,16 @@ def serve(pipe: Any, folder: str) -> None:
             pipe.send(f"it raised {type(error).__name__}: {error}"[:400])
 
 
-def run(steps: list[tuple[str, str]]) -> dict[str, str]:
+def run(steps: list[tuple[str, str]], home: Path, files: list[Path]) -> dict[str, str]:
     """Why each self-check failed. A step is a self-check's name or "", and code. One that hangs is not run again."""
     failures: dict[str, str] = {}
     passed, stuck = set(), set()
     context = multiprocessing.get_context("spawn")
     with tempfile.TemporaryDirectory() as folder:
+        for file in files:
+            copy = folder / file.relative_to(home)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
         while True:
             pipe, theirs = context.Pipe()
             process = context.Process(target=serve, args=(theirs, folder))
@@ -158,21 +200,34 @@ def run(steps: list[tuple[str, str]]) -> dict[str, str]:
                 process.join()
 
 
-def code_warnings(cells: list[dict[str, Any]]) -> Iterator[str]:
+def with_starred(statement: Statement, home: Path) -> Statement:
+    """`from mine import *` sets the functions of mine.py."""
+    modules = own_files(home, statement.code) if statement.kind == "import" and "*" in statement.sets else []
+    text = "\n".join(path.read_text("utf-8", "replace") for path in modules if path.suffix == ".py")
+    return statement._replace(sets=statement.sets | set(re.findall(r"(?m)^def +(\w+)", text)))
+
+
+def code_warnings(cells: list[dict[str, Any]], home: Path) -> Iterator[str]:
     program = [s for n, c in enumerate(cells, 1) if c["cell_type"] == "code" for s in statements(n, c["source"])]
+    program = [with_starred(statement, home) for statement in program]
     checks = {name: "".join(lines) for name, lines in HANDOUT["checks"].items()}
+    labelled = {n for n, c in enumerate(cells, 1) if c.get("metadata", {}).get("nbgrader", {}).get("solution")}
     counted = {}
     for name in checks:
         own = [s for s in program if name in s.sets and s.kind not in ("stub", "broken")]
-        definitions = [s for s in own if s.kind == "definition"] or own
+        definitions = [
+            s for s in own if s.kind == "definition" or own_files(home, s.code * (s.kind == "import"))
+        ] or own
         broken = [s.cell for s in program if name in s.sets and s.kind == "broken"]
         as_text = [n for n, c in enumerate(cells, 1) if c["cell_type"] != "code" and f"def {name}(" in c["source"]]
         if broken:
             yield f"{name} has a syntax error in cell {broken[-1]}. Run that cell to see it."
         if definitions:
-            counted[name] = last = definitions[-1]
-            if others := [s.cell for s in own if s is not last]:
-                yield f"{name} is also set in cell {others[-1]}. The last definition counts: that in cell {last.cell}."
+            first = min(definitions, key=lambda s: s.cell not in labelled).cell
+            counted[name] = pair = [[s for s in definitions if s.cell == first][-1], definitions[-1]]
+            if lost := [s.cell for s in definitions if s not in pair]:
+                where = " or ".join(map(str, sorted({s.cell for s in pair})))
+                yield f"{name} is also defined in cell {lost[-1]}, which does not count. That in cell {where} does."
         elif as_text and "return" in cells[as_text[-1] - 1]["source"]:
             yield f"{name} is in cell {as_text[-1]}, a text cell, which does not run. Change the cell's type to Code."
         elif not broken:
@@ -180,13 +235,16 @@ def code_warnings(cells: list[dict[str, Any]]) -> Iterator[str]:
             yield f"{name} is not written yet." if stub else f"{name} is missing. Was it renamed or deleted?"
 
     given = [s for lines in HANDOUT["setup"] for s in statements(0, "".join(lines))]
-    usable = [s for s in program if s.kind != "broken" and all(counted.get(n) is s for n in s.sets & set(checks))]
+    usable = [s for s in program if s.kind != "broken" and all(s in counted[n] for n in s.sets & set(counted))]
     wanted = set(counted).union(*(s.reads for name in counted for s in statements(0, checks[name])))
     steps = []
-    # As in grading, a function may work either where it is defined or at the end of the notebook.
-    for statement in needed(given + usable, wanted):
-        steps += [("", statement.code), *((name, checks[name]) for name in counted if counted[name] is statement)]
-    for name, cause in run(steps + [(name, checks[name]) for name in counted]).items():
+    # As in grading, either definition may work, either where it stands or at the end of the notebook.
+    for statement in (chosen := needed(given + usable, wanted)):
+        steps += [("", statement.code), *((name, checks[name]) for name in counted if statement in counted[name])]
+    files = own_files(home, "\n".join(statement.code for statement in chosen if statement.cell))
+    if files:
+        print(f"Hand in these files with the notebook: {', '.join(str(file.relative_to(home)) for file in files)}")
+    for name, cause in run(steps + [(name, checks[name]) for name in counted], home, files).items():
         yield f"{name} fails its self-check: {cause}"
 
 
@@ -221,7 +279,7 @@ def main() -> int:
         print(f"{paths[0]} is damaged, or is not a notebook. Save it again as an .ipynb file.")
         return 2
     print(f"Checking {paths[0]}, as it was last saved.", flush=True)
-    found = [*code_warnings(cells), *written_warnings(cells)]
+    found = [*code_warnings(cells, paths[0].parent), *written_warnings(cells)]
     for warning in found:
         print(f"- {warning}")
     if found:
