@@ -130,7 +130,9 @@ CASES = {
         without_cells(lambda cell: cell["id"] == "imports").add_cell("import no_such_thing, numpy as np", 0)
     ),
     "missing package that the answer uses": Case(
-        in_r_squared("nst.mean(y_true)").add_cell("import no_such_thing as nst", 0), ERROR, ("no_such_thing",)
+        in_r_squared("y_true = y_true + nst.mean(y_true)").add_cell("import no_such_thing as nst", 0),
+        ERROR,
+        ("no_such_thing",),
     ),
     "annotation from a missing package": Case(with_r_squared(RIGHT.replace("y_pred)", "y_pred: pd.Series)", 1))),
     "personal path": Case(before(r"rows = open('C:\\Users\\me\\data.csv').read()"), says=("FileNotFoundError",)),
@@ -172,9 +174,9 @@ CASES = {
     ),
     "name reused by an import": Case(after("from sklearn.metrics import r2_score as r_squared"), says=("also set",)),
     "last definition is right": Case(in_r_squared("return 0").add_cell(RIGHT), says=("also set",)),
-    "last definition is wrong": Case(after("def r_squared(a, b):\n    return 0.5"), WRONG, ("also set",)),
+    "last definition is wrong": Case(after("def r_squared(a, b):\n    return 0.5"), says=("also set",)),
     "last definition is wrong and in a block": Case(
-        after("if True:\n    import numpy as np\n    def r_squared(a, b):\n        return 0.5"), WRONG
+        after("if True:\n    import numpy as np\n    def r_squared(a, b):\n        return 0.5")
     ),
     "answer above the untouched stub": Case(with_r_squared(handout().code("r_squared")).add_cell(RIGHT, 0)),
     "lambda": Case(with_r_squared(f"r_squared = lambda y_true, y_pred: {R2}")),
@@ -230,8 +232,8 @@ CASES = {
         in_r_squared("predict_linear(y_true, y_pred[1:], 0)"), ERROR, (f"reached from cell {CELL}, line 2",)
     ),
     "np.int": Case(in_r_squared("np.int(1)"), ERROR, ("use `int`",)),
-    "np.mat": Case(in_r_squared("np.mat(y_true)"), ERROR, ("np.asmatrix",)),
-    "np.product": Case(in_r_squared("np.product(y_true)"), ERROR, ("`np.prod`",)),
+    "np.mat": Case(in_r_squared("np.mat(y_true)"), says=("np.asmatrix",)),
+    "np.product": Case(in_r_squared("np.product(y_true)"), says=("`np.prod`",)),
     "breaks numpy for later exercises": Case(in_r_squared("np.column_stack = None")),
     "untouched handout": Case(handout(), dict.fromkeys(EXERCISES, "not_attempted"), ("untouched handout",)),
 }

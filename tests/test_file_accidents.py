@@ -152,7 +152,6 @@ CLUTTER = {
     "submission_secret.txt": WRONG,
     **{path.name: path.read_bytes() for path in (ROOT / "release/hw1").glob("*.py")},
 }
-LOST_IN_DAMAGE = "(No answer was recovered from the damaged file. It may have held one.)"
 
 GRADED = {
     "cell copied": Graded({"hw1.ipynb": edited(copy_answer)}, "The definition in cell 16, line 1 was graded"),
@@ -211,7 +210,7 @@ GRADED = {
         {"hw1.ipynb": WORK[: WORK.index(b"Units.")]},
         flag="They lack `gradient_step` and `gradient_descent`",
         loses=dict.fromkeys(["gradient_step", "gradient_descent"], "not_attempted"),
-        written={**ANSWERS, "reading_weights": LOST_IN_DAMAGE},
+        written={**ANSWERS, "reading_weights": ""},
     ),
     "damage in the middle": Graded({"hw1.ipynb": WORK.replace(b'"id": "data"', b'"id": d')}, flag="45 whole cells"),
     "conflict in the metadata": Graded(

@@ -187,7 +187,8 @@ def test_marks_survive_an_added_exercise_and_an_edited_handout(course):
     course.edit("grading_config.py", '"standardize": Ex', '"rescale": Exercise(points=1), "standardize": Ex')
     course.grade()
     grade = course.grades()["ada"]
-    assert (grade.parts["duplicate_column"].score, grade.parts["rescale"].score, grade.possible) == (2.5, 0, 26)
+    assert (grade.parts["duplicate_column"].score, grade.parts["rescale"].score, grade.possible) == (2.5, None, 26)
+    assert [need.part for need in grade.needs if need.reason == "new-exercise"] == ["rescale"]
 
 
 def test_status_names_the_next_step(course):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lingrade.exam.answers import find_answer
 from lingrade.exam.record import Option, Question
-from lingrade.exam.scoring import score_letters, score_numbers
+from lingrade.exam.scoring import score_letters, score_numbers, score_text
 from lingrade.exam.typed import read_letters, read_numbers
 from lingrade.intake import Cell
 
@@ -107,3 +107,23 @@ def test_where_the_answer_is_found(cells, text):
     handed_in = [paper[0], *(Cell(number, "code", source) for number, source in enumerate(cells, 2))]
     found = find_answer("x_q1", "q1", handed_in, paper)
     assert (found and found.text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        *((text, 2) for text in ["w = 3, b = -1", "b = -1, w = 3", "b=-1; w=3", '"b = -1 and w = 3"', "b = -1\nw = 3"]),
+        *((text, 2) for text in ["(b = -1, w = 6/2)", "B = -1,0, W = 3,0", "slope = 3, height = -1"]),
+        *((text, 0) for text in ["-1, 3", "w = -1, b = 3", "b = -2, w = 3", "height = -2, slope = 3"]),
+        *((text, None) for text in ["height = -1, slope = 3", "b = 3, w = -1"]),
+    ],
+)
+def test_labelled_numbers_are_read_by_their_labels(text, score):
+    asked = question("number", values=[3, -1]).model_copy(update={"statement": "Start at $b = 0$. Find $w$, then $b$."})
+    result = score_text(asked, text, 2)
+    assert (result and result.score) == score
+
+
+def test_a_label_may_have_a_subscript_or_several_numbers():
+    asked = question("number", values=[1, 2, 3]).model_copy(update={"statement": "Of $w$, find $w_1$, $w_2$ and $b$."})
+    assert [score_text(asked, text, 2).score for text in ("b = 3, w2 = 2, w_1 = 1", "b = 3, w = (1, 2)")] == [2, 2]

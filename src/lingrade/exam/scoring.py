@@ -1,10 +1,14 @@
 """Scoring a number or a choice."""
 
 from collections.abc import Sequence
+from itertools import islice, permutations
 
 from lingrade.exam.record import Question
+from lingrade.exam.typed import in_order_asked, labelled_parts, read_letters, read_numbers
 from lingrade.result import CheckResult, ExerciseResult
 from lingrade.text import count, lettered
+
+_MOST_ORDERS = 720
 
 SELECT_ALL_RULE = (
     "Give the letter of every option that is right, in quotes and with commas between them. You earn the share of the "
@@ -22,6 +26,33 @@ def numbers_agree(given: Sequence[float], right: Sequence[float], decimals: int)
     """Rounded up or down, so that neither cutting off nor rounding on the way costs the question."""
     leeway = 10.0**-decimals - 1e-9 if decimals else 1e-9
     return len(given) == len(right) and all(abs(a - b) < leeway for a, b in zip(given, right, strict=True))
+
+
+def score_text(question: Question, text: str, points: float) -> ExerciseResult | None:
+    """None if it cannot be read, or could be read in two ways that score differently."""
+    if question.kind != "number":
+        letters = read_letters(text, [option.text for option in question.options])
+        return score_letters(question, letters, points) if letters else None
+    parts = labelled_parts(text)
+
+    def read(order: Sequence[str]) -> list[float]:
+        # Between parts that each hold one number, a comma can only be a decimal one.
+        between = "; " if len(parts) == len(question.values) else ", "
+        return read_numbers(between.join(parts[label] for label in order), len(question.values)) or []
+
+    def is_right(numbers: list[float]) -> bool:
+        return numbers_agree(numbers, question.values, question.decimals)
+
+    typed = read_numbers(text, len(question.values)) or read([*parts])
+    if not typed or not parts:
+        return score_numbers(question, typed, points) if typed else None
+    if asked := in_order_asked(parts, question.statement):
+        meant = typed if asked == [*parts] else read(asked)
+        is_clear = bool(meant) and is_right(meant) >= is_right(typed)
+    else:
+        meant = typed
+        is_clear = is_right(typed) or not any(map(is_right, map(read, islice(permutations(parts), _MOST_ORDERS))))
+    return score_numbers(question, meant, points) if is_clear else None
 
 
 def score_numbers(question: Question, given: list[float], points: float) -> ExerciseResult:

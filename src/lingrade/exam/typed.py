@@ -6,7 +6,7 @@ import operator
 import re
 import unicodedata
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from lingrade.text import lettered
@@ -22,6 +22,25 @@ _OPERATORS: dict[type, Callable[[float, float], float]] = {
 _FUNCTIONS: dict[str, Callable[[float], float]] = {"sqrt": math.sqrt, "abs": abs, "exp": math.exp, "log": math.log}
 _SIGNS = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2044": "/", "\u00d7": "*", "\u00f7": "/", "^": "**", ";": ","})
 _QUOTES = "\"'`\u201c\u201d\u2018\u2019"
+_LABEL = re.compile(r"(?:^|(?<=[,;(\[\s]))([A-Za-z][\w^]*) *[=\u2248] *")
+
+
+def labelled_parts(text: str) -> dict[str, str]:
+    """The text of each number in `b = -1, w = 3`, by its label. Empty unless there are several, and all have one."""
+    before, *rest = _LABEL.split(re.sub(f"[{_QUOTES}$]", "", unicodedata.normalize("NFKC", text[: _LONGEST + 1])))
+    if len(text) > _LONGEST or before.strip("([ ") or len(set(rest[::2])) != len(rest) / 2 or len(rest) < 4:
+        return {}
+    if before.strip():
+        rest[-1] = rest[-1].rstrip()[:-1]  # the closing bracket
+    return {label: re.sub(r"[,;\s]*(\band)?\s*$", "", part) for label, part in zip(rest[::2], rest[1::2], strict=True)}
+
+
+def in_order_asked(labels: Iterable[str], statement: str) -> list[str] | None:
+    """As the question last mentions them. None if it does not mention them all."""
+    words = _words(re.sub(r"[_^{}]", "", statement[-_LONGEST * 3 :]))
+    places = {word: place for place, word in enumerate(words)}
+    keys = {label: re.sub(r"[_^]", "", label).casefold() for label in labels}
+    return sorted(keys, key=lambda label: places[keys[label]]) if places.keys() >= set(keys.values()) else None
 
 
 def read_numbers(text: str, wanted: int) -> list[float] | None:
@@ -36,9 +55,7 @@ def read_numbers(text: str, wanted: int) -> list[float] | None:
         if re.fullmatch(r"\D?[1-9]\d{0,2},\d{3}", text):  # a thousand, or one?
             return None
         text = text.replace(",", ".")
-    text = re.sub(
-        r"(?:^|(?<=[,(\[ ]))[A-Za-z][\w^]* *[=\u2248] *|^[~\u2248] *", "", text.translate(_SIGNS)
-    )  # as in w1 = 3
+    text = re.sub(r"^[~\u2248] *", "", _LABEL.sub("", text)).translate(_SIGNS)
     text = re.sub(r"\u221a *([\d.]+)", r"sqrt(\1)", re.sub(r"([\d.]+) *%", r"(\1/100)", text)).replace("\u221a", "sqrt")
     text = re.sub(r"(?<![\w.])0+(?=\d)", "", text)
     if wanted > 1 and "," not in text and len(text.strip("()[] ").split()) == wanted:

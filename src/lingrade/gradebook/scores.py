@@ -80,7 +80,7 @@ def _grade_row(
         answer, score = exercise.code, None if exercise.unsure else exercise.score
     else:
         answer = result.written.get(part, "")
-        score = None if answer else 0
+        score = None if answer or part in result.written_doubts else 0
     # A mark stands until the points change, or both the answer and its file do: an edit to the handout can change
     # what is read as the answer in an unchanged file.
     digests = [hashlib.sha256(f"{points} {work}".encode()).hexdigest() for work in (answer, result.basis.submission)]

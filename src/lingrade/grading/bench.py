@@ -1,6 +1,6 @@
 """All that a worker has ready for judging notebooks."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,9 +11,11 @@ from lingrade.grading.job import Job, Setup
 from lingrade.grading.judge import Judge
 from lingrade.grading.session import Session
 from lingrade.intake import Cell, Unreadable
+from lingrade.notebook.edition import added_since
+from lingrade.notebook.modules import runnable
 from lingrade.notebook.program import Program
-from lingrade.notebook.written import written_answers
-from lingrade.result import ExerciseResult, Result
+from lingrade.notebook.written import ELSEWHERE, written_answers
+from lingrade.result import Doubt, ExerciseResult, Result
 from lingrade.sandbox.launch import Launchers
 from lingrade.suite.runner import Suite
 from lingrade.text import code_list
@@ -36,10 +38,11 @@ class Bench:
 
     @contextmanager
     def session(
-        self, cells: Sequence[Cell], handout: Sequence[Cell], exercises: Collection[str]
+        self, cells: Sequence[Cell], handout: Sequence[Cell], exercises: Collection[str], files: Mapping[str, bytes]
     ) -> Iterator[tuple[Program, Session]]:
-        program, limits = Program(cells, handout, exercises), self.setup.course.assignment(self.setup.name).limits
-        with closing(Session(self.launchers, limits, program)) as session:
+        assignment = self.setup.course.assignment(self.setup.name)
+        program = Program(cells, handout, exercises, runnable(files, assignment.forbidden))
+        with closing(Session(self.launchers, assignment.limits, program)) as session:
             yield program, session
 
     @contextmanager
@@ -49,19 +52,21 @@ class Bench:
         from_scratch: bool = True,
         handout: Sequence[Cell] = (),
         exercises: Collection[str] = (),
+        files: Mapping[str, bytes] | None = None,
     ) -> Iterator[Judge]:
         """An exam's paper is a handout of its own, with only some of the exercises."""
         assignment = self.setup.course.assignment(self.setup.name)
         if not from_scratch:
             assignment = assignment.model_copy(update={"forbidden": ()})
-        with self.session(cells, handout or self.setup.handout, exercises or assignment.exercises) as running:
+        handout, exercises = handout or self.setup.handout, exercises or assignment.exercises
+        with self.session(cells, handout, exercises, files or {}) as running:
             yield Judge(self.suite, assignment, *running)
 
     def grade(self, job: Job) -> Result:
         assignment = self.setup.course.assignment(self.setup.name)
         unchanged = {name: each for name, each in job.earlier.items() if each.basis == self.digests.get(name)}
         try:
-            with self.judge(job.cells) as judge:
+            with self.judge(job.cells, files=job.files) as judge:
                 exercises, notes = judge.judge(assignment.exercises, unchanged)
                 judge.gather_evidence(self.gatherers)
         except Unreadable as error:
@@ -69,7 +74,10 @@ class Bench:
         for name, exercise in exercises.items():
             exercise.basis = self.digests[name]
         written = written_answers(job.cells, self.setup.handout, assignment.written)
-        return self.result(job, exercises, written, notes, judge.other_code())
+        unanswered = [name for name, exercise in exercises.items() if exercise.status == "not_attempted"]
+        unanswered += [question for question, answer in written.items() if not answer or answer.startswith(ELSEWHERE)]
+        new = added_since(job.cells, self.setup.handout, unanswered)
+        return self.result(job, exercises, written, notes, judge.other_code(), new)
 
     def result(
         self,
@@ -78,18 +86,34 @@ class Bench:
         written: dict[str, str],
         notes: list[str],
         other_code: list[str],
+        new: Collection[str] = (),
     ) -> Result:
+        """`new` are the parts that the student's copy of the handout lacks."""
         flags = list(job.flags)
-        for exercise in exercises.values() if job.incomplete else ():
-            if exercise.status == "not_attempted":  # it would score zero unseen
-                exercise.unsure, exercise.message = True, "No answer was recovered from the damaged file."
+        for name, exercise in exercises.items():
+            if job.incomplete and exercise.status == "not_attempted":
+                exercise.unsure, exercise.doubt = True, "damaged-file"
+                exercise.message = "No answer was recovered from the damaged file."
+            elif name in new:
+                exercise.unsure, exercise.doubt = True, "new-exercise"
+                exercise.message = (
+                    f"`{name}` is not in your copy of the handout. It was added later, so a person decides."
+                )
         if all(exercise.status == "not_attempted" for exercise in exercises.values()):
             flags.append("No exercise is answered. Was the untouched handout handed in by mistake?")
-        blank = [question for question, answer in written.items() if not answer]
-        if job.incomplete:  # a blank would score zero unseen
-            written |= dict.fromkeys(blank, "(No answer was recovered from the damaged file. It may have held one.)")
-        elif blank and job.documents:
-            flags.append(f"The notebook has no answer to {code_list(blank)}. Look in {code_list(job.documents)}.")
+        # What differs in an older handout is no answer, though it may look like the student's own text.
+        written |= dict.fromkeys(written.keys() & set(() if job.incomplete else new), "")
+        doubts: dict[str, Doubt] = {}
+        documents = [name for name in job.documents if not any(name.endswith(data) for data in job.files)]
+        for question in (question for question, answer in written.items() if not answer):
+            if job.incomplete:
+                doubts[question] = "damaged-file"
+            elif question in new:
+                doubts[question] = "new-exercise"
+            elif documents:
+                doubts[question] = "answer-elsewhere"
+        if blank := [question for question, doubt in doubts.items() if doubt == "answer-elsewhere"]:
+            flags.append(f"The notebook has no answer to {code_list(blank)}. Look in {code_list(documents)}.")
         return Result(
             student=job.student,
             status="graded",
@@ -97,6 +121,7 @@ class Bench:
             flags=flags,
             exercises=exercises,
             written=written,
+            written_doubts=doubts,
             other_code=other_code,
             not_enforced=self.launchers.lean.not_enforced(),
             basis=job.basis,

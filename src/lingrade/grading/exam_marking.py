@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 
 from lingrade.config import Slot
 from lingrade.errors import GraderFault
-from lingrade.exam.answers import Given, find_answer
+from lingrade.exam.answers import Given, find_answer, without_blank
 from lingrade.exam.bank import BANK_POINTS
 from lingrade.exam.notebooks import variable
 from lingrade.exam.record import Paper, Question
-from lingrade.exam.scoring import right_answer, score_letters, score_numbers
-from lingrade.exam.typed import as_typed, read_letters, read_numbers
+from lingrade.exam.scoring import right_answer, score_text
+from lingrade.exam.typed import as_typed
 from lingrade.grading.bench import Bench
 from lingrade.grading.job import Job
+from lingrade.grading.session import Plan
 from lingrade.intake import Cell, Unreadable
 from lingrade.notebook.written import written_answers
 from lingrade.result import CheckResult, ExerciseResult, PaperUsed, Result
@@ -81,7 +82,7 @@ class ExamJob:
         typed = tuple(variable(bench.setup.name, slot) for slot in self.slots)
         cells = [replace(cell, source=_without_lines(cell.source, typed)) for cell in cells]
         names = [question.name for question in questions]
-        with bench.judge(cells, handout=self.handout, exercises=names) as judge:
+        with bench.judge(cells, handout=self.handout, exercises=names, files=self.job.files) as judge:
             results, notes = judge.judge(names, unchanged)
             if self.with_evidence:
                 judge.gather_evidence(bench.gatherers)
@@ -94,18 +95,25 @@ class ExamJob:
         name = variable(bench.setup.name, slot)
         if not (given := find_answer(name, slot, self.job.cells, self.handout)):
             return ExerciseResult(score=0, max_score=points, status="not_attempted", message=f"`{name}` has no answer.")
-        result = _scored(question, given.text, points)
+        result = None if given.is_built else score_text(question, given.text, points)
         if not result and given.is_assigned:
-            result = _scored(question, self._value_of(bench, name), points)
+            result = score_text(question, self._value_of(bench, name), points)
         result = result or _for_a_person(question, given, points)
         result.code = given.source[:_MOST_SHOWN]
         return result
 
     def _value_of(self, bench: Bench, name: str) -> str:
         """Of an answer that the student had Python work out."""
-        cells = [*self.job.cells, Cell(len(self.job.cells) + 1, "code", f"def {_GETTER}():\n    return {name}")]
-        with suppress(Stopped, GraderFault), bench.session(cells, self.handout, [_GETTER]) as (program, session):
-            session.load(program.whole())
+        getter = Cell(len(self.job.cells) + 1, "code", f"def {_GETTER}():\n    return {name}")
+        cells = [*without_blank(name, self.job.cells), getter]
+        with (
+            suppress(Stopped, GraderFault),
+            bench.session(cells, self.handout, [_GETTER], self.job.files) as (program, session),
+        ):
+            session.load(plan := Plan(program.whole()))
+            steps = [s for s in program.rests_on(_GETTER, plan.statements) if "*" not in s.binds]
+            if any(s in session.raised or s in session.stopped for s in steps):
+                return ""  # the value may be half built
             reply = session.call(_GETTER, [], (), [], lambda name, arguments: {})
             return "" if reply.error or reply.value is None else as_typed(reply.value)
         return ""
@@ -123,19 +131,17 @@ def _scaled(result: ExerciseResult, question: Question, points: float) -> Exerci
     return result.model_copy(update={"score": round(points * share, 2), "max_score": points})
 
 
-def _scored(question: Question, text: str, points: float) -> ExerciseResult | None:
-    if question.kind == "number":
-        numbers = read_numbers(text, len(question.values))
-        return score_numbers(question, numbers, points) if numbers else None
-    letters = read_letters(text, [option.text for option in question.options])
-    return score_letters(question, letters, points) if letters else None
-
-
 def _for_a_person(question: Question, given: Given, points: float) -> ExerciseResult:
     wanted = "a number" if question.kind == "number" else "one of the options"
     message = f"“{printable(given.text, 80)}” could not be read as {wanted}, so a person marks it."
     right = right_answer(question)
     checks = [CheckResult(title="Gives the right answer.", weight=1, passed=False, message=right)]
     return ExerciseResult(
-        score=0, max_score=points, status="error", message=f"{message} {right}", checks=checks, unsure=True
+        score=0,
+        max_score=points,
+        status="error",
+        message=f"{message} {right}",
+        checks=checks,
+        unsure=True,
+        doubt="unread-answer",
     )

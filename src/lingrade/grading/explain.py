@@ -2,27 +2,20 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from lingrade.grading.session import Session
+from lingrade.grading.session import Plan, Session
 from lingrade.notebook.parse import Broken, names_defined
 from lingrade.notebook.program import RESTORED, Program
 from lingrade.notebook.statement import Statement
+from lingrade.sandbox.older_numpy import RENAMED
 from lingrade.sandbox.replies import Raised
 from lingrade.text import code_list, count, place
 
 _MAX_NOTES = 8
 _INSTALLS = re.compile(r"get_ipython\(\).*\b(pip3?|conda|mamba)\b.*\binstall\b")
-# For the others that it removed, NumPy's own message names the replacement.
-_REMOVED_FROM_NUMPY = {
-    "alltrue": "np.all",
-    "asscalar": "array.item()",
-    "cumproduct": "np.cumprod",
-    "in1d": "np.isin",
-    "product": "np.prod",
-    "sometrue": "np.any",
-    "trapz": "np.trapezoid",
-}
+# For the others that it removed long ago, NumPy's own message names the replacement.
+_REMOVED_FROM_NUMPY = {"alen": "len", "asscalar": "array.item()"}
 
 
 class Explainer:
@@ -75,7 +68,7 @@ class Explainer:
             if later and (broken.cell == definition.cell or broken.binds & definition.binds):
                 yield f"There is a syntax error in {_syntax(broken)}"
         for statement, error in self._session.raised.items():
-            if error.type == "SyntaxError" and statement.cell == definition.cell:  # such as an unindented return
+            if error.type == "SyntaxError" and statement.cell == definition.cell:  # such as an unindented `break`
                 yield f"There is a syntax error in {statement.place}: {error.message.partition(' (<cell')[0]}."
 
     def stray_variables(self, definition: Statement, tools: frozenset[str]) -> str | None:
@@ -89,18 +82,27 @@ class Explainer:
             "The grader calls it with other data, which reaches it only through its arguments."
         )
 
-    def notes(self, chosen: Mapping[str, Statement]) -> list[str]:
+    def notes(self) -> list[str]:
         accidents = sorted(self._accidents(), key=lambda accident: accident[:2])
         notes = list(dict.fromkeys(text for *_, text in accidents))
         if len(notes) > _MAX_NOTES:
             notes[_MAX_NOTES:] = [f"There were {count(len(notes) - _MAX_NOTES, 'more such problem')}."]
-        for exercise, definition in sorted(chosen.items()):
-            if others := [s for s in self._program.binders(exercise) if s != definition]:
-                notes.append(
-                    f"The name `{exercise}` is also set in {others[-1].place}. "
-                    f"The definition in {definition.place} was graded."
-                )
         return notes
+
+    def choice(self, exercise: str, definition: Statement, plan: Plan) -> Iterator[str]:
+        """Notes on which code was graded, and how."""
+        if others := [s for s in self._program.binders(exercise) if s != definition]:
+            yield (
+                f"The name `{exercise}` is also set in {others[-1].place}. "
+                f"The definition in {definition.place} was graded."
+            )
+        if plan.stand_ins:
+            yield f"`{exercise}` was graded without {code_list(sorted(plan.stand_ins))}, which the grader lacks."
+        if plan.older_numpy:
+            used = (s.source for s in self._program.rests_on(exercise, plan.statements))
+            names = sorted(RENAMED.keys() & set(re.findall(r"\b(?:np|numpy)\.(\w+)", " ".join(used))))
+            advice = "".join(f" Write `{RENAMED[n]}` for `np.{n}`." for n in names if "lambda" not in RENAMED[n])
+            yield f"`{exercise}` fails under today's NumPy, and was graded as an older one runs it.{advice}"
 
     def _accidents(self) -> Iterator[tuple[int, int, str]]:
         for broken in self._program.broken:

@@ -11,12 +11,13 @@ from lingrade.evidence.gather import Gatherer
 from lingrade.grading import remarks
 from lingrade.grading.explain import Explainer
 from lingrade.grading.lending import Lending
-from lingrade.grading.session import Session
+from lingrade.grading.machines import Machines, Obstacle
+from lingrade.grading.session import Plan, Session
 from lingrade.notebook.program import Program
 from lingrade.notebook.statement import Statement
 from lingrade.result import CheckResult, ExerciseResult, ExerciseStatus
 from lingrade.sandbox.process import Stopped
-from lingrade.sandbox.replies import Raised, Reply
+from lingrade.sandbox.replies import Reply
 from lingrade.suite.check import Failed, Trial
 from lingrade.suite.diagnosis import diagnose
 from lingrade.suite.runner import Suite, Verdict
@@ -34,6 +35,9 @@ class _Attempt:
     tools: frozenset[str]  # as in `Loaded`
     borrowed: list[str]
     lending: Lending
+    plan: Plan
+    definition: Statement | None
+    obstacles: list[Obstacle]
     fair: bool = False  # exactly the earlier exercises that are wrong were to be replaced
 
     @property
@@ -48,7 +52,9 @@ class Judge:
     def __init__(self, suite: Suite, assignment: Assignment, program: Program, session: Session) -> None:
         self._suite, self._assignment, self._program, self._session = suite, assignment, program, session
         self._explain = Explainer(program, session)
-        self._whole = program.whole()
+        self._machines = Machines(program, session, assignment.forbidden)
+        self._whole = Plan(program.whole())
+        self._obstacles: list[Obstacle] = []  # that leave the exercise in hand in doubt
         self._results: dict[str, ExerciseResult] = {}
         self._best: dict[str, _Attempt] = {}
 
@@ -58,24 +64,49 @@ class Judge:
         """The exercises' results, and notes on the whole notebook. `unchanged` came of the same tests earlier."""
         self._results, self._best = {}, {}
         chosen = self._session.load(self._whole).chosen
-        notes = self._explain.notes(chosen)
+        notes = self._explain.notes()
         # Where a function sets a global name, one exercise's calls may matter to another that does not call it.
         reusable = unchanged if unchanged and all(len(each.binds) == 1 for each in chosen.values()) else {}
         for name in exercises:
+            self._obstacles = []
             if name not in chosen:
-                self._results[name] = self._undefined(name)
+                self._results[name] = self._not_defined_here(name)
             elif name in reusable and self._program.names_used_by(name).isdisjoint(self._best):
                 self._results[name] = reusable[name]
             else:
-                self._results[name] = self._judged(name, chosen[name])
+                self._results[name] = self._judged(name, chosen[name], self._whole)
+            if self._obstacles and self._results[name].status != "passed":
+                _leave_to_a_person(self._results[name], self._obstacles[0])
             notes += self._results[name].notes
         return self._results, notes
 
-    def _judged(self, name: str, definition: Statement) -> ExerciseResult:
-        best = self._best[name] = max(self._attempts(name, definition), key=lambda attempt: attempt.merit)
+    def _not_defined_here(self, name: str) -> ExerciseResult:
+        plan = self._whole if self._program.may_define(name) else None
+        while plan:
+            if definition := self._session.load(plan).chosen.get(name):
+                self._obstacles = []
+                return self._judged(name, definition, plan)
+            self._obstacles = self._machines.obstacles(name, plan, False, [], [])
+            plan = self._machines.eased(plan, self._obstacles)
+        return self._undefined(name)
+
+    def _judged(self, name: str, last: Statement, plan: Plan) -> ExerciseResult:
+        """The better of the last definition and the answer cell's."""
+        best = max(self._attempts(name, last, plan), key=lambda attempt: attempt.merit)
+        definition = best.definition or last
+        if best.result.status != "passed" and (first := self._program.in_answer_cell(name)) not in (None, definition):
+            assert first
+            without_later = replace(plan, statements=self._program.ending_with(name, first, plan.statements))
+            other = max(self._attempts(name, first, without_later), key=lambda attempt: attempt.merit)
+            if other.merit > best.merit and other.definition:
+                best, definition = other, other.definition
+        self._best[name] = best
+        best.result.notes[:0] = self._explain.choice(name, definition, best.plan)
         if best.result.status in {"wrong", "error"} and not best.trial.stopped:
             parameters = list(self._suite.oracles[name].signature.parameters)
-            best.result.diagnosis = remarks.final_diagnosis(best.result, definition, parameters)
+            best.result.diagnosis = remarks.final_diagnosis(
+                best.result, self._program.body_of(name, definition), parameters
+            )
         return best.result
 
     def other_code(self) -> list[str]:
@@ -84,23 +115,29 @@ class Judge:
     def gather_evidence(self, gatherers: Mapping[str, Gatherer]) -> None:
         """Only once every score is settled, so that these further calls can change none."""
         for name, best in self._best.items():
-            if best.result.status in {"wrong", "error", "timeout"}:
-                judged, pasted = (self._caller(name, self._whole, lent)[0] for lent in (best.borrowed, []))
+            if best.result.status in {"wrong", "error", "timeout"} and not best.result.unsure:
+                judged, pasted = (self._caller(name, best.plan, lent)[0] for lent in (best.borrowed, []))
                 gatherers[name].add_to(best.result, best.trial, self._suite.rehearsal(name), judged, pasted)
 
-    def _attempts(self, name: str, definition: Statement) -> Iterator[_Attempt]:
+    def _attempts(self, name: str, definition: Statement, plan: Plan) -> Iterator[_Attempt]:
         """As the notebook stands; then, while it fails, with each outside cause of failure taken away."""
-        attempts = self._best_scoring(name, definition, self._whole)
+        attempts, obstacles = self._best_scoring(name, definition, plan)
+        self._obstacles += obstacles
         yield from attempts
-        result = max(attempts, key=lambda attempt: attempt.merit).result
+        best = max(attempts, key=lambda attempt: attempt.merit)
+        result, definition = best.result, best.definition or definition
         if result.status == "passed":
             return
         changes = self._program.later_changes(name, definition)
-        explained = result.diagnosis or result.status in {"timeout", "forbidden", "not_attempted"}
+        explained = obstacles or result.diagnosis or result.status in {"timeout", "forbidden", "not_attempted"}
         if explained and not changes:
             return
         self._session.close()  # scratch cells and earlier exercises may have left their mark on the process
-        for attempt in self._best_scoring(name, definition, self._program.as_defined(name, definition)):
+        as_defined = replace(best.plan, statements=self._program.as_defined(name, definition))
+        attempts, obstacles = self._best_scoring(name, definition, as_defined)
+        # With nothing changed further down, a new obstacle is our doing: a file that a scratch cell writes, say.
+        self._obstacles += obstacles if changes else []
+        for attempt in attempts:
             if changes and attempt.result.score > result.score:
                 attempt.result.notes.append(
                     f"`{name}` was graded as it worked where it is defined. "
@@ -108,14 +145,17 @@ class Judge:
                 )
             yield attempt
 
-    def _best_scoring(self, name: str, definition: Statement, statements: list[Statement]) -> list[_Attempt]:
+    def _best_scoring(self, name: str, definition: Statement, plan: Plan) -> tuple[list[_Attempt], list[Obstacle]]:
         """Explaining takes further calls, which would be wasted on an attempt that cannot count."""
-        attempts = list(self._with_and_without_help(name, statements))
+        attempts = list(self._with_and_without_help(name, plan))
         top = max(attempt.result.score for attempt in attempts)
-        return [self._explained(name, definition, each) for each in attempts if each.result.score == top]
+        # What stands in the way of a helper is that exercise's doubt, not this one's.
+        obstacles = next((each for each in attempts if each.fair), attempts[0]).obstacles
+        best = [each for each in attempts if each.result.score == top]
+        return [self._explained(name, each.definition or definition, each) for each in best], obstacles
 
-    def _with_and_without_help(self, name: str, statements: list[Statement]) -> Iterator[_Attempt]:
-        yield (attempt := self._attempt(name, statements, borrowed=[]))
+    def _with_and_without_help(self, name: str, plan: Plan) -> Iterator[_Attempt]:
+        yield (attempt := self._attempt(name, plan, borrowed=[]))
         if attempt.result.status == "passed":
             return
         used = [other for other in self._results if other in self._program.names_used_by(name)]
@@ -126,7 +166,7 @@ class Judge:
         for borrowed in filter(None, dict.fromkeys([wrong, *islice(choices, _MOST_CHOICES)])):
             if attempt.result.status == "timeout" and borrowed not in (wrong, suspect):
                 return
-            attempt = self._attempt(name, statements, list(borrowed))
+            attempt = self._attempt(name, attempt.plan, list(borrowed))
             yield replace(attempt, fair=borrowed == wrong)
             if attempt.result.status == "passed":
                 return
@@ -137,14 +177,14 @@ class Judge:
             return True
         return not (self._best.get(passed) or self._attempt(passed, self._whole, [])).trial.is_precise
 
-    def _caller(self, name: str, statements: list[Statement], borrowed: list[str]) -> tuple[Answer, Lending]:
+    def _caller(self, name: str, plan: Plan, borrowed: list[str]) -> tuple[Answer, Lending]:
         limits = self._assignment.limits
         lending = Lending({other: self._suite.oracles[other].reference for other in borrowed}, limits)
         spent = 0.0
 
         def answer(arguments: list[Any]) -> Reply:
             nonlocal spent
-            self._session.load(statements)
+            self._session.load(plan)
             try:
                 reply = self._session.call(name, arguments, self._forbidden(name), borrowed, lending)
                 spent += reply.seconds
@@ -160,9 +200,19 @@ class Judge:
     def _forbidden(self, name: str) -> set[str]:
         return set(self._assignment.forbidden) - set(self._assignment.exercises[name].allowed)
 
-    def _attempt(self, name: str, statements: list[Statement], borrowed: list[str]) -> _Attempt:
-        tools = self._session.load(statements).tools
-        answer, lending = self._caller(name, statements, borrowed)
+    def _attempt(self, name: str, plan: Plan, borrowed: list[str]) -> _Attempt:
+        """Made again for as long as this machine can be made more like the student's."""
+        attempt = self._run(name, plan, borrowed)
+        while easier := self._machines.eased(attempt.plan, attempt.obstacles):
+            again = self._run(name, easier, borrowed)
+            if again.result.score < attempt.result.score:
+                break
+            attempt = again
+        return attempt
+
+    def _run(self, name: str, plan: Plan, borrowed: list[str]) -> _Attempt:
+        loaded = self._session.load(plan)
+        answer, lending = self._caller(name, plan, borrowed)
         self._suite.rehearsal(name)
         trial = Trial(self._suite.oracles[name], answer)
         verdicts = self._suite.run(name, trial)
@@ -170,7 +220,12 @@ class Judge:
             result = self._nothing(name, "forbidden", offence)
         else:
             result = self._scored(name, trial, verdicts)
-        return _Attempt(result, trial, verdicts, tools, borrowed, lending)
+        obstacles = []
+        if result.status not in {"passed", "forbidden"}:
+            replies = [call.reply for call in trial.calls]
+            obstacles = self._machines.obstacles(name, plan, name in loaded.chosen, replies, borrowed)
+        definition = loaded.chosen.get(name)
+        return _Attempt(result, trial, verdicts, loaded.tools, borrowed, lending, plan, definition, obstacles)
 
     def _explained(self, name: str, definition: Statement, attempt: _Attempt) -> _Attempt:
         result, trial = attempt.result, attempt.trial
@@ -187,8 +242,9 @@ class Judge:
                 f" This was judged with a right version of {code_list(result.judged_with)} in place of yours, "
                 "so that one bug costs only once."
             )
-        result.code, result.first_line = definition.source[:_MAX_CODE_SHOWN], definition.line
-        result.failing_line = remarks.failing_line(result, definition, trial, attempt.verdicts)
+        body = self._program.body_of(name, definition)
+        result.code, result.first_line = (body.as_written or body.source)[:_MAX_CODE_SHOWN], body.line
+        result.failing_line = remarks.failing_line(result, body, trial, attempt.verdicts) if body.cell else None
         result.notes = remarks.changed_in_place(name, trial)
         return attempt
 
@@ -237,8 +293,8 @@ class Judge:
         for reply in (call.reply for call in trial.calls):
             if reply.library:
                 package, cell, line = reply.library.package, reply.library.cell, reply.library.line
-            elif reply.error and (package := self._missing_package(reply.error)) in forbidden:
-                cell, line = reply.error.cell, reply.error.line
+            elif (package := reply.absent.partition(".")[0]) in forbidden:  # installed or not, the verdict is one
+                cell, line = 0, 0
             else:
                 continue
             return (
@@ -246,13 +302,6 @@ class Judge:
                 "to be written from scratch; elsewhere in the notebook the package is fine."
             )
         return None
-
-    def _missing_package(self, error: Raised) -> str:
-        """Whether a forbidden package is installed must not change the verdict."""
-        if error.type == "NameError":
-            failed_imports = (self._session.raised.get(s) for s in self._program.binders(error.missing))
-            error = next(filter(None, failed_imports), error)
-        return error.missing.partition(".")[0] if error.type == "ModuleNotFoundError" else ""
 
     def _undefined(self, name: str) -> ExerciseResult:
         cause = self._explain.why_undefined(name)
@@ -269,3 +318,8 @@ class Judge:
         return ExerciseResult(
             score=0, max_score=self._assignment.exercises[name].points, status=status, message=message
         )
+
+
+def _leave_to_a_person(result: ExerciseResult, obstacle: Obstacle) -> None:
+    result.unsure, result.doubt, result.status, result.diagnosis = True, "machines-differ", "error", None
+    result.message = f"Your answer {obstacle.cause}. It may work on your own machine, so a person decides."

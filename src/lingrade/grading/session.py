@@ -18,6 +18,17 @@ _IMPORT_SECONDS = 30
 _FEW_STOPS, _MOST_STOPS = 3, 20
 # Likewise for the CPU time of loading it, in multiples of the limit for one statement.
 _SLOW_LOAD, _SLOWEST_LOAD = 3, 60
+# For the slow statements that answers need, over all loads, in multiples of the limit for one exercise.
+_PATIENCE = 6
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What to run, and how to make this machine more like the student's."""
+
+    statements: list[Statement]
+    stand_ins: frozenset[str] = frozenset()  # for modules that are missing
+    older_numpy: bool = False
 
 
 @dataclass
@@ -29,21 +40,37 @@ class Loaded:
 
 class Session:
     def __init__(self, launchers: Launchers, limits: Limits, program: Program) -> None:
-        self.stopped: dict[Statement, Stopped] = {}  # never run again
+        self.stopped: dict[Statement, Stopped] = {}  # not run again, but for `wait_for`
+        # How each statement fared when it last ran:
         self.raised: dict[Statement, Raised] = {}
+        self.absent: dict[Statement, str] = {}  # as in `Reply`
+        self.unimportable: dict[str, Raised] = {}
+        self.hidden = launchers.lean.settings.hidden
         self._launchers, self._limits, self._program = launchers, limits, program
         self._launcher = launchers.lean
-        self._statements: list[Statement] = []
+        self._plan = Plan([])
         self._loaded: Loaded | None = None
         self._bad_modules: set[str] = set()
         self._load_seconds = 0.0
+        self._waited_for: set[Statement] = set()
+        self._patience = _PATIENCE * limits.exercise_seconds
 
-    def load(self, statements: list[Statement]) -> Loaded:
-        if statements != self._statements:
+    def wait_for(self, statement: Statement) -> bool:
+        """Gives a statement that was stopped as long as an exercise, from now on. False if it has had that."""
+        if statement in self._waited_for:
+            return False
+        self._waited_for.add(statement)
+        del self.stopped[statement]
+        self.close()
+        return True
+
+    def load(self, plan: Plan) -> Loaded:
+        if plan != self._plan:
             self.close()
-            self._statements = statements
+            self._plan = plan
         while self._loaded is None:
-            process, spent = Process(self._launcher, sorted(self._program.exercises)), self._load_seconds
+            process = Process(self._launcher, sorted(self._program.exercises), plan.stand_ins, plan.older_numpy)
+            spent = self._load_seconds
             try:
                 self._loaded = self._try_loading(process)
             except NeedsLibraries:
@@ -57,7 +84,7 @@ class Session:
         self, name: str, arguments: list[Any], forbidden: Collection[str], borrowed: list[str], lender: Lender
     ) -> Reply:
         try:
-            reply = self.load(self._statements).process.request(
+            reply = self.load(self._plan).process.request(
                 "call",
                 self._limits.call_seconds,
                 lender,
@@ -85,8 +112,11 @@ class Session:
 
     def _try_loading(self, process: Process) -> Loaded | None:
         """None if a statement cost us the process. It is left out next time, half-done effects and all."""
-        imported = set(self._bad_modules)
-        for number, statement in enumerate(self._statements):
+        for path, content in self._program.files.items():
+            process.put(path, content)
+        imported, statements = set(self._bad_modules), self._plan.statements
+        self.unimportable.clear()
+        for number, statement in enumerate(statements):
             if statement in self.stopped or (self._is_troubled(_FEW_STOPS, _SLOW_LOAD) and self._is_spare(statement)):
                 continue
             if self._is_troubled(_MOST_STOPS, _SLOWEST_LOAD):
@@ -96,27 +126,33 @@ class Session:
                 if module not in imported and module.partition(".")[0] not in {"numpy", *sys.stdlib_module_names}:
                     imported.add(module)
                     try:
-                        process.request("preimport", _IMPORT_SECONDS, module=module)
+                        error = process.request("preimport", _IMPORT_SECONDS, module=module).error
                     except Stopped:
                         self._bad_modules.add(module)
                         return None
+                    # Of `from a import b`, a.b need be no module.
+                    if error and not (error.missing == module and module.rpartition(".")[0] in statement.imports):
+                        self.unimportable[module] = error
             if not self._run(process, number, statement):
                 return None
         try:
             reply = process.request("settle", self._limits.statement_seconds)
-            chosen = {name: self._statements[number] for name, number in reply.chosen.items()}
+            chosen = {name: statements[number] for name, number in reply.chosen.items()}
         except (Stopped, IndexError):
-            if not any(map(self._is_spare, self._statements)) or self._is_troubled(_FEW_STOPS, _SLOW_LOAD):
+            if not any(map(self._is_spare, statements)) or self._is_troubled(_FEW_STOPS, _SLOW_LOAD):
                 raise GraderFault("The notebook left its Python process unusable.") from None
             self._load_seconds += _SLOW_LOAD * self._limits.statement_seconds  # once more, with less of it
             return None
         return Loaded(process, chosen, frozenset(reply.tools))
 
     def _run(self, process: Process, number: int, statement: Statement) -> bool:
+        seconds, patient = self._limits.statement_seconds, bool(self._waited_for) and statement in self._waited_for
+        if patient:
+            seconds = max(seconds, min(self._limits.exercise_seconds, self._patience))
         try:
             reply = process.request(
                 "run",
-                self._limits.statement_seconds,
+                seconds,
                 number=number,
                 source=statement.source,
                 cell=statement.cell,
@@ -127,10 +163,14 @@ class Session:
                 raise Stopped("left a thread running")
         except Stopped as stopped:
             self.stopped[statement] = stopped
+            self._patience -= seconds * patient
             return False
-        self._load_seconds += reply.seconds
-        if reply.error:
-            self.raised.setdefault(statement, reply.error)
+        if patient:
+            self._patience -= reply.seconds
+        else:
+            self._load_seconds += reply.seconds
+        _note(self.raised, statement, reply.error)
+        _note(self.absent, statement, reply.absent)
         return True
 
     def _is_spare(self, statement: Statement) -> bool:
@@ -139,3 +179,10 @@ class Session:
     def _is_troubled(self, stops: int, slowness: float) -> bool:
         too_slow = self._load_seconds >= slowness * self._limits.statement_seconds
         return too_slow or len(self.stopped) + len(self._bad_modules) >= stops
+
+
+def _note(outcomes: dict[Statement, Any], statement: Statement, outcome: object) -> None:
+    if outcome:
+        outcomes[statement] = outcome
+    elif outcomes:
+        outcomes.pop(statement, None)

@@ -7,26 +7,36 @@ _PYTHON_BODY = {"time", "timeit", "capture", "prun", "debug"}
 _TIMED_LINE = re.compile(r"^([ \t]*(?:\w[\w, ]*=[ \t]*)?)%time[ \t]+", re.MULTILINE)
 # Jupyter runs these without their % when they stand alone.
 _BARE_COMMAND = re.compile(r"^([ \t]*)((?:pip3?|conda|mamba|cd|ls|matplotlib) +[\w./~-])", re.MULTILINE)
+_RUN = re.compile(r"""^%run +(?:-\w +)*["']?(?:\./)?([A-Za-z_][\w/-]*)(?:\.\w+)?["']?[ \t]*$""", re.MULTILINE)
 _MAYBE_IPYTHON = re.compile(r"(?:^|=)[ \t]*[%!?]|\?[ \t]*$|^(?:>>>|In \[)", re.MULTILINE)
 _LONGEST_CHUNK = 20_000  # IPython's transformer takes quadratic time
+
+
+def written_file(source: str) -> tuple[str, str, str] | None:
+    """The path, mode and text of a `%%writefile` cell."""
+    magic = _CELL_MAGIC.match(source)
+    if not magic or magic[2] not in {"writefile", "file"} or not magic[3].split():
+        return None
+    *options, filename = magic[3].split()
+    return filename.strip("'\""), "a" if {"-a", "--append"} & set(options) else "w", magic[4] + "\n"
 
 
 def cell_as_python(source: str) -> str:
     magic = _CELL_MAGIC.match(source)
     if not magic:
         return source
-    blank, name, arguments, body = magic.groups()
+    blank, name, _, body = magic.groups()
     lines_above = "\n" * blank.count("\n")
     if name in _PYTHON_BODY:
         return f"{lines_above}\n{body}"
-    if name in {"writefile", "file"} and arguments.split():
-        *options, filename = arguments.split()
-        mode = "a" if {"-a", "--append"} & set(options) else "w"
-        return f"{lines_above}open({filename!r}, {mode!r}, encoding='utf-8').write({body + chr(10)!r})"
+    if file := written_file(source):
+        filename, mode, text = file
+        return f"{lines_above}open({filename!r}, {mode!r}, encoding='utf-8').write({text!r})"
     return ""
 
 
 def lines_as_python(chunk: str) -> str:
+    chunk = _RUN.sub(lambda run: f"from {re.sub(r'[^A-Za-z0-9_.]', '_', run[1].replace('/', '.'))} import *", chunk)
     chunk = _BARE_COMMAND.sub(r"\1%\2", _TIMED_LINE.sub(r"\1", chunk))
     if len(chunk) > _LONGEST_CHUNK or not _MAYBE_IPYTHON.search(chunk):
         return chunk

@@ -5,18 +5,19 @@ import re
 import textwrap
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from lingrade.notebook import magics
+from lingrade.notebook import magics, newer
 from lingrade.notebook.statement import Statement, statements_in
 from lingrade.text import printable
 
 MAX_CELL_CHARACTERS = 200_000
+TOO_LONG = f"the cell is longer than {MAX_CELL_CHARACTERS} characters"
 # Recovery parses some lines repeatedly; this bounds it, in characters parsed per character of the cell.
 _RECOVERY_EFFORT = 50
 
-_STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
+STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 _UNFINISHED = re.compile(r"never closed|unterminated triple|unexpected EOF")
 _DEFINES = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
 
@@ -44,7 +45,7 @@ def names_defined(text: str) -> set[str]:
 @lru_cache(maxsize=512)  # most cells are the handout's, and the same in every submission
 def parse_cell(number: int, source: str) -> tuple[Statement | Broken, ...]:
     if len(source) > MAX_CELL_CHARACTERS:
-        return (Broken(number, 1, f"the cell is longer than {MAX_CELL_CHARACTERS} characters", source, 1),)
+        return (Broken(number, 1, TOO_LONG, source, 1),)
     with warnings.catch_warnings(action="ignore"):
         source = _dedent(magics.cell_as_python(source))
         try:
@@ -73,7 +74,7 @@ def _recover(lines: list[str], cell: int) -> Iterator[Statement | Broken]:
     starts = [0] + [
         index
         for index, line in enumerate(lines)
-        if index and _STARTS_STATEMENT.match(line) and not lines[index - 1].startswith("@")
+        if index and STARTS_STATEMENT.match(line) and not lines[index - 1].startswith("@")
     ]
     bounds = [*starts, len(lines)]
     effort = _RECOVERY_EFFORT * (1000 + sum(map(len, lines)))
@@ -103,6 +104,13 @@ def _parse_with_magics(chunk: str, cell: int, first_line: int) -> tuple[Statemen
         return _parse(chunk, cell, first_line)
     except SyntaxError:
         translated = magics.lines_as_python(textwrap.dedent(chunk))
-        if translated == chunk:
+    try:
+        return _parse(translated, cell, first_line)
+    except SyntaxError as error:
+        if (older := newer.in_older_syntax(translated)) == translated:
             raise
-    return _parse(translated, cell, first_line)
+        try:
+            return tuple(replace(each, as_written=chunk.rstrip()) for each in _parse(older, cell, first_line))
+        except SyntaxError as remaining:
+            # Past the newer syntax, the statement may only be unfinished, or have a fault of its own.
+            raise remaining if (remaining.lineno or 0) > (error.lineno or 0) else error from None

@@ -6,7 +6,12 @@ from itertools import takewhile
 from lingrade.intake import Cell
 
 POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
+ELSEWHERE = "(Nothing under the question. Elsewhere in the notebook:)"
 _PLACEHOLDER = "YOUR ANSWER HERE"
+
+
+def title_in_table(question: str) -> str:
+    return f"| {question.replace('_', ' ').capitalize()} (written) |"
 
 
 def written_answers(cells: Sequence[Cell], handout: Sequence[Cell], questions: Iterable[str]) -> dict[str, str]:
@@ -15,7 +20,7 @@ def written_answers(cells: Sequence[Cell], handout: Sequence[Cell], questions: I
     found = {question: answer_cells(question, cells, handout) for question in questions}
     claimed = {cell for answer in found.values() for cell in answer}
     elsewhere = _text(cell for cell in own if cell.kind != "code" and cell not in claimed)
-    fallback = elsewhere and f"(Nothing under the question. Elsewhere in the notebook:)\n\n{elsewhere}"
+    fallback = elsewhere and f"{ELSEWHERE}\n\n{elsewhere}"
     return {question: _text(answer) or fallback for question, answer in found.items()}
 
 

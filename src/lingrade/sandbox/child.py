@@ -4,6 +4,7 @@ Nothing that it says is trusted: the student's code can change any of it.
 """
 
 import _thread
+import binascii
 import contextlib
 import importlib
 import inspect
@@ -14,6 +15,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
@@ -21,7 +23,7 @@ import psutil
 from numpy.random import bit_generator
 from numpy.random import seed as seed_numpy
 
-from lingrade.sandbox import codec, lean
+from lingrade.sandbox import absent, codec, lean, older_numpy, one_process
 from lingrade.sandbox.libraries import LibraryWatch
 from lingrade.sandbox.namespace import Namespace, cell_of
 from lingrade.sandbox.settings import OUT_OF_MEMORY, Settings
@@ -30,6 +32,7 @@ from lingrade.sandbox.wire import Wire
 Message = dict[str, Any]
 
 _OPEN_FILES = 64
+_RECURSION_LIMIT = 3000  # as in Jupyter
 _LIFETIME_CPU_SECONDS = 3600  # ends an orphan on systems that have no better way
 _CHANGEABLE = (np.ndarray, list, tuple, dict, set)  # a generator is there to be drawn from
 _seed_python, _exit = random.seed, os._exit
@@ -57,6 +60,7 @@ def warm_up(settings: Settings) -> LibraryWatch:
                 importlib.import_module(module)
         except ImportError as error:
             raise ImportError(f"`preload` in grading_config.py lists {module}: {error}") from None
+    one_process.run_pools_in_threads()
     # An unseeded default_rng() draws from here; the same submission must get the same grade.
     bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
     # A lean child leaves before it loads a forbidden package, so it need only watch one that is there already.
@@ -105,11 +109,15 @@ class _Server:
         self._output = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
         self._folder = os.getcwd()
         self._token = ""
-        sys.path.append(self._folder)  # as in Jupyter, a module that the notebook writes can be imported
+        # As in Jupyter, the student's modules come after Python's own and before other packages.
+        packages = (index for index, entry in enumerate(sys.path) if entry.endswith("-packages"))
+        sys.path.insert(next(packages, len(sys.path)), self._folder)
+        sys.dont_write_bytecode = True
 
     def run(self) -> None:
         handlers: dict[str, Callable[..., Message]] = {
             "begin": self._begin,
+            "put": self._put,
             "preimport": self._preimport,
             "run": self._run,
             "settle": self._settle,
@@ -120,6 +128,8 @@ class _Server:
             self._token = request.pop("token")
             self._reset()
             reply = handlers[request.pop("do")](**request)
+            if absent.uses:
+                reply["absent"] = absent.uses.pop()
             self._wire.send({"token": self._token, "threads": _thread._count() > 0, **reply})
 
     def _reset(self) -> None:
@@ -129,20 +139,42 @@ class _Server:
         seed_numpy(0)
         np.seterr(all="ignore")
         warnings.simplefilter("ignore")
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000))
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         if self._output.closed:
             self._output = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
         sys.stdout = sys.stderr = self._output
 
-    def _begin(self, exercises: list[str]) -> Message:
+    def _begin(self, exercises: list[str], stand_ins: list[str], with_older_numpy: bool) -> Message:
         self._namespace.exercises = exercises
+        if stand_ins:
+            absent.stand_in_for(stand_ins)
+        if with_older_numpy:
+            older_numpy.restore(self._folder)
+            self._namespace.rewrite = older_numpy.rewritten
+        return {}
+
+    def _put(self, path: str, piece: str) -> Message:
+        """Written from in here, so that a file's name can reach no further than the student's code does."""
+        file = Path(self._folder, path)
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with file.open("ab") as stream:
+                stream.write(binascii.a2b_base64(piece))
+        except (OSError, ValueError) as error:
+            with contextlib.suppress(OSError, ValueError):
+                file.unlink()  # a part of it would give wrong numbers
+            return {"error": self._describe(error)}
         return {}
 
     def _preimport(self, module: str) -> Message:
-        with contextlib.suppress(Exception):  # the statement that imports it will report this
+        reply = {}
+        try:
             importlib.import_module(module)
+        except Exception as error:
+            reply["error"] = self._describe(error)
         self._watch.cover_compiled_functions()
-        return {}
+        one_process.tame_progress_bars()
+        return reply
 
     def _run(self, **statement: Any) -> Message:
         try:
@@ -202,6 +234,8 @@ class _Server:
         except Exception:
             message = ""
         missing = error.name if isinstance(error, NameError | ImportError | AttributeError) else None
+        if isinstance(error, OSError) and isinstance(error.filename, str):
+            missing = error.filename.replace(self._folder, ".")
         return {
             "type": type(error).__name__,
             "message": message,

@@ -4,8 +4,8 @@ import binascii
 import math
 import numbers
 import re
-from collections import Counter, deque
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -16,7 +16,7 @@ MAX_VALUE_BYTES = 4 << 20
 _MAX_DEPTH = 20
 _MAX_AXES = 64  # as in NumPy
 _BYTES_PER_ITEM = 24
-_SEQUENCES = (list, tuple, range, deque)
+_TEXT = (str, bytes, bytearray)
 _ONLY_FLOAT, _ONLY_INT = frozenset([float]), frozenset([int])
 _PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16)")
 
@@ -60,7 +60,7 @@ class _Encoder:
         if type(value) is list and _are_floats(value, depth):
             self._spend(_BYTES_PER_ITEM * len(value))
             return value.copy()
-        if isinstance(value, _SEQUENCES):
+        if isinstance(value, Sequence) and not isinstance(value, _TEXT):
             items = [self.encode(item, depth + 1) for item in value]
             return {"tuple": items} if isinstance(value, tuple) else items
         if isinstance(value, np.random.Generator) and isinstance(value.bit_generator, np.random.PCG64):

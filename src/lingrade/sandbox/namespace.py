@@ -2,7 +2,9 @@
 
 import __future__
 
+import ast
 import builtins
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -27,12 +29,15 @@ class Namespace:
         self._names = vars(module)
         self._chosen: dict[str, int] = {}
         self._tools: dict[str, object] = {}
+        self._folder = os.getcwd()
+        self.rewrite: Callable[[str, str], ast.Module | str] = lambda source, filename: source
         _imitate_jupyter()
 
     def run(self, number: int, source: str, cell: int, line: int, binds: list[str]) -> None:
         # Annotations are never evaluated, so one that names a missing package costs nothing.
         flags = __future__.annotations.compiler_flag
-        code = compile("\n" * (line - 1) + source, f"<cell {cell}>", "exec", flags, dont_inherit=True)
+        filename = f"<cell {cell}>"
+        code = compile(self.rewrite("\n" * (line - 1) + source, filename), filename, "exec", flags, dont_inherit=True)
         before = [self._names.get(name) for name in self.exercises]
         try:
             exec(code, self._names)
@@ -46,7 +51,15 @@ class Namespace:
         """The student's own last function counts; a library's only where there is none."""
         if not callable(value):
             return False
-        return name not in self.answers or not _is_from_library(value) or _is_from_library(self.answers[name])
+        return name not in self.answers or not self._is_from_library(value) or self._is_from_library(self.answers[name])
+
+    def _is_from_library(self, function: object) -> bool:
+        module = sys.modules.get(getattr(function, "__module__", None) or "")
+        return not self._is_own(module) and getattr(module, getattr(function, "__name__", ""), None) is function
+
+    def _is_own(self, module: object) -> bool:
+        names = getattr(module, "__dict__", {})
+        return names is self._names or str(names.get("__file__")).startswith(self._folder)
 
     def settle(self) -> dict[str, int]:
         """Undoes the likes of `np = 3` and `sum = 0`. Returns the statement that gave each answer."""
@@ -65,24 +78,28 @@ class Namespace:
 
     @contextmanager
     def replacing(self, stand_ins: dict[str, Function]) -> Iterator[None]:
-        """Under the exercise's name, and under any alias of it."""
+        """Under the exercise's name and any alias of it, in the student's own modules too."""
         by_identity = {id(self.answers[name]): stand_in for name, stand_in in stand_ins.items()}
-        originals = {name: value for name, value in self._names.items() if by_identity and id(value) in by_identity}
-        self._names.update({name: by_identity[id(value)] for name, value in originals.items()})
+        scopes = [self._names, *self._homes()] if stand_ins else []
+        originals = [
+            (scope, name, value) for scope in scopes for name, value in scope.items() if id(value) in by_identity
+        ]
+        for scope, name, value in originals:
+            scope[name] = by_identity[id(value)]
         try:
             yield
         finally:
-            self._names.update(originals)
+            for scope, name, value in originals:
+                scope[name] = value
+
+    def _homes(self) -> Iterator[dict[str, Any]]:
+        """The global names of each of the student's modules that defines an answer."""
+        modules = (sys.modules.get(getattr(answer, "__module__", None) or "") for answer in self.answers.values())
+        return (vars(module) for module in modules if self._is_own(module) and vars(module) is not self._names)
 
 
 def _is_tool(value: object) -> bool:
     return callable(value) or isinstance(value, ModuleType)
-
-
-def _is_from_library(function: object) -> bool:
-    module = getattr(function, "__module__", None)
-    name = getattr(function, "__name__", "")
-    return module != "__main__" and getattr(sys.modules.get(module or ""), name, None) is function
 
 
 def _unwritten(name: str) -> Function:

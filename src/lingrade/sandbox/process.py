@@ -1,16 +1,17 @@
 """The grader's handle on one child: a request goes in, and a checked reply or a reason comes out."""
 
+import base64
 import secrets
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import psutil
 from pydantic import ValidationError
 
 from lingrade.errors import GraderFault
-from lingrade.sandbox import codec
+from lingrade.sandbox import codec, scratch
 from lingrade.sandbox.launch import Launcher
 from lingrade.sandbox.replies import Reply
 from lingrade.sandbox.settings import NEEDS_LIBRARIES, OUT_OF_MEMORY, SYSCALLS
@@ -26,9 +27,9 @@ Lender = Callable[[str, Any], dict[str, Any]]
 class Stopped(Exception):
     """The student's code ended its process, or we had to. The message completes "It ..."."""
 
-    def __init__(self, reason: str, timed_out: bool = False) -> None:
+    def __init__(self, reason: str, timed_out: bool = False, out_of_room: bool = False) -> None:
         super().__init__(reason)
-        self.timed_out = timed_out
+        self.timed_out, self.out_of_room = timed_out, out_of_room
 
 
 class NeedsLibraries(Exception):
@@ -36,16 +37,29 @@ class NeedsLibraries(Exception):
 
 
 class Process:
-    def __init__(self, launcher: Launcher, exercises: list[str]) -> None:
+    def __init__(self, launcher: Launcher, exercises: list[str], stand_ins: Collection[str], older_numpy: bool) -> None:
         self._launcher, self._settings = launcher, launcher.settings
         self._child = launcher.start()
         self._watchdog = Watchdog(self._child, self._settings)
         self._exit_code: int | None = None
         try:
-            self.request("begin", _START_SECONDS, exercises=exercises)
+            self.request(
+                "begin", _START_SECONDS, exercises=exercises, stand_ins=sorted(stand_ins), with_older_numpy=older_numpy
+            )
         except Stopped as stopped:
             raise launcher.fault(f"could not start: it {stopped}") from None
         self._watchdog.start_counting_memory()
+
+    def put(self, path: str, content: bytes) -> None:
+        """Into the working folder, at no cost to the room there. A file that cannot be written is left out."""
+        self._watchdog.disk_limit += scratch.room_for(path, len(content))
+        for start in range(0, len(content) or 1, codec.MAX_VALUE_BYTES):
+            piece = base64.b64encode(content[start : start + codec.MAX_VALUE_BYTES]).decode()
+            try:
+                if self.request("put", _START_SECONDS, path=path, piece=piece).error:
+                    return
+            except Stopped as stopped:
+                raise self._launcher.fault(f"could not take the student's files: it {stopped}") from None
 
     def request(self, do: str, seconds: float, lender: Lender | None = None, **details: Any) -> Reply:
         """The reply's `value` comes back decoded. After Stopped, this process is gone."""
@@ -104,9 +118,11 @@ class Process:
             case "waiting":
                 return Stopped("was stopped after a long time spent sleeping or waiting", timed_out=True)
             case "memory":
-                return Stopped(f"needed more than {self._settings.memory_mb} MB of memory")
+                return Stopped(f"needed more than {self._settings.memory_mb} MB of memory", out_of_room=True)
             case "disk":
-                return Stopped(f"wrote more than {self._settings.disk_mb} MB to disk, or too many files")
+                return Stopped(
+                    f"wrote more than {self._settings.disk_mb} MB to disk, or too many files", out_of_room=True
+                )
             case "threads":
                 return Stopped("started too many threads")
             case "starved":

@@ -41,7 +41,7 @@ class Raised(_Untrusted):
     from_cell: _Count = 0  # the graded function's own line, where the error is in something that it calls
     from_line: _Count = 0
     function: _Text = ""
-    missing: _Text = ""  # the name, module or attribute that was not found
+    missing: _Text = ""  # the name, module, attribute or file that was not found
 
 
 class LibraryUse(_Untrusted):
@@ -55,6 +55,7 @@ class Reply(_Untrusted):
     seconds: float = 0  # of CPU time; measured outside, whatever the child says
     threads: bool = False  # some are still running
     error: Raised | None = None
+    absent: _Text = ""  # the first thing that it used of a missing package's stand-in
     # Of a call:
     value: Any = None
     too_large: bool = False

@@ -7,6 +7,11 @@ from pathlib import Path
 _ENTRY_BYTES = 32 << 10  # what each entry counts for at least, so that many empty files also fill it
 
 
+def room_for(path: str, size: int) -> int:
+    """The most that a file and its folders can count for."""
+    return size + _ENTRY_BYTES * (1 + path.count("/"))
+
+
 def is_over(folder: Path, limit: int) -> bool:
     used, waiting = 0, [str(folder)]
     while waiting:

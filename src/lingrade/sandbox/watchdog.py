@@ -40,6 +40,7 @@ class Watchdog:
         self.breach: Breach | None = None
         self.last_seconds = 0.0
         self._child, self._settings = child, settings
+        self.disk_limit = settings.disk_mb << 20
         self._watch: _Watch | None = None
         self._base_memory: int | None = None
         self._finished = threading.Event()
@@ -68,7 +69,7 @@ class Watchdog:
             yield
             self.last_seconds = max(self._cpu_seconds() - watch.cpu_at_start, 0)
             # Checked here too, so that the outcome does not depend on when the last tick fell.
-            if scratch.is_over(self._child.scratch, self._settings.disk_mb << 20):
+            if scratch.is_over(self._child.scratch, self.disk_limit):
                 self.breach = self.breach or "disk"
         finally:
             self._watch = None
@@ -107,7 +108,6 @@ class Watchdog:
             watch.waited += _TICK
         watch.elapsed += _TICK
         watch.cpu_at_last_tick = cpu
-        disk_limit = self._settings.disk_mb << 20
         if cpu - watch.cpu_at_start > watch.seconds:
             return "cpu"
         if watch.waited > _WAITING_PER_CPU_SECOND * watch.seconds:
@@ -115,7 +115,7 @@ class Watchdog:
         if self._base_memory and process.memory_info().rss - self._base_memory > self._settings.memory_mb << 20:
             return "memory"
         # Deleted files that are kept open fill the disk without showing in the folder.
-        if scratch.is_over(self._child.scratch, disk_limit) or self._bytes_written() > 8 * disk_limit:
+        if scratch.is_over(self._child.scratch, self.disk_limit) or self._bytes_written() > 8 * self.disk_limit:
             return "disk"
         if process.num_threads() > _MAX_THREADS:
             return "threads"

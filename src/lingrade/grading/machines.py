@@ -1,0 +1,170 @@
+"""Telling a failure that comes of this machine from one that the student's own would show too."""
+
+import importlib
+import re
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from lingrade.grading.session import Plan, Session
+from lingrade.notebook.parse import TOO_LONG
+from lingrade.notebook.program import Program
+from lingrade.notebook.statement import Statement
+from lingrade.sandbox.older_numpy import RENAMED
+from lingrade.sandbox.replies import Raised, Reply
+from lingrade.text import code_list
+
+_OFTEN_MISSPELT = ("numpy", "matplotlib", "pandas")
+_OFTEN_MISSPELT_STANDARD = ("math", "random", "statistics", "itertools", "functools", "collections")
+_NEVER_HANDED_OUT = {"reference", "autograder", "grading_config", "lingrade"}
+_STARTS_PROCESSES = {"multiprocessing", "concurrent", "joblib", "subprocess"}
+_NETWORK_ERRORS = {"URLError", "ConnectionError"}
+
+# What worked in NumPy 1.24, by the words in which later versions refuse it.
+_OLDER_NUMPY = re.compile(
+    r"only 0-dimensional arrays can be converted|^setting an array element with a sequence\.$"
+    r"|real number is required, not numpy\.ndarray|np\.sum\(generator\)|Unable to avoid copy"
+    r"|in (the )?NumPy 2\.\d+|ndarray' object has no attribute '(ptp|itemset|tostring)'"
+    r"|keyword argument '(newshape|interpolation)'|'numpy.linalg' has no attribute 'linalg'"
+    rf"|'numpy' has no attribute '({'|'.join(RENAMED)}|msort)'|name '({'|'.join(RENAMED)})' from 'numpy'"
+)
+# What came after the oldest Python and NumPy that lingrade runs on.
+_NEWER = {
+    "numpy": "cumulative_prod cumulative_sum matvec unstack vecmat",
+    "math": "fma sumprod",
+    "itertools": "batched",
+    "copy": "replace",
+    "functools": "Placeholder",
+    "heapq": "heapify_max heappop_max heappush_max heappushpop_max heapreplace_max",
+    "operator": "is_none is_not_none",
+    "random": "binomialvariate",
+    "statistics": "kde kde_random",
+    "typing": "ReadOnly TypeIs override",
+}
+_NO_SUCH_NAME = re.compile(r"module '(?P<a>\w+)' has no attribute '(?P<b>\w+)'|name '(?P<c>\w+)' from '(?P<d>\w+)'")
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    cause: str  # completes "Your answer ..."
+    # What may get round it:
+    stand_in: str = ""
+    older_numpy: bool = False
+    more_time_for: Statement | None = None
+
+
+class Machines:
+    def __init__(self, program: Program, session: Session, forbidden: Collection[str]) -> None:
+        self._program, self._session, self._forbidden = program, session, forbidden
+
+    def obstacles(
+        self, name: str, plan: Plan, is_defined: bool, replies: Sequence[Reply], borrowed: Collection[str]
+    ) -> list[Obstacle]:
+        """In the way of an answer that has just failed, under the plan that was last loaded."""
+        if (definitions := self._program.binders(name)) and all(map(_ignores_its_input, definitions)):
+            return []  # it is wrong on any machine
+        own = [statement for statement in plan.statements if statement.binds.isdisjoint(borrowed)]
+        statements = self._program.rests_on(name, own)
+        errors = [reply.error for reply in replies if reply.error]
+        errors += [error for s in statements if not _is_star(s) and (error := self._session.raised.get(s))]
+        unknown = {error.missing for error in errors if error.type == "NameError"} | (set() if is_defined else {name})
+        used = [*(reply.absent for reply in replies), *map(self._session.absent.get, statements)]
+        found = [
+            *(_missing(dotted.partition(".")[0]) for dotted in used if dotted),
+            *(obstacle for error in errors for obstacle in self._in_error(error, statements)),
+            *(obstacle for each in sorted(unknown) for obstacle in self._behind(each, statements, plan)),
+            *self._stopped(statements),
+        ]
+        return list(dict.fromkeys(found))
+
+    def eased(self, plan: Plan, obstacles: Sequence[Obstacle]) -> Plan | None:
+        """None where nothing more can be done."""
+        waited = [self._session.wait_for(each.more_time_for) for each in obstacles if each.more_time_for]
+        easier = replace(
+            plan,
+            stand_ins=plan.stand_ins | {each.stand_in for each in obstacles if each.stand_in},
+            older_numpy=plan.older_numpy or any(each.older_numpy for each in obstacles),
+        )
+        return easier if easier != plan or any(waited) else None
+
+    def _in_error(self, error: Raised, statements: list[Statement]) -> Iterator[Obstacle]:
+        said = f"{error.type}: {error.message}".rstrip(".")
+        if error.type == "ModuleNotFoundError":
+            if error.missing and not self._is_nowhere(error.missing):
+                yield _missing(error.missing)
+        elif error.type in {"FileNotFoundError", "PermissionError"} and (error.missing or "not found" in said):
+            file = error.missing or error.message.removesuffix(" not found.")
+            if not any(Path(file).is_relative_to(folder) for folder in self._session.hidden):
+                yield Obstacle(f"needs `{file}`, which was not handed in or is out of reach here")
+        elif error.type in {"PermissionError", "OSError"}:
+            if packages := _STARTS_PROCESSES & {m.partition(".")[0] for s in statements for m in s.imports}:
+                yield Obstacle(f"starts a process through {code_list(sorted(packages))}, which is not possible here")
+        elif error.type in _NETWORK_ERRORS:
+            yield Obstacle("needs the network, which is out of reach here")
+        elif _OLDER_NUMPY.search(error.message):
+            yield Obstacle(f"needs an older NumPy than the one here ({said})", older_numpy=True)
+        elif found := _NO_SUCH_NAME.search(error.message):
+            module, name = found["a"] or found["d"], found["b"] or found["c"]
+            if name in _NEWER.get(module, "").split():
+                yield Obstacle(f"uses `{module}.{name}`, which is newer than what is installed here")
+
+    def _behind(self, name: str, statements: list[Statement], plan: Plan) -> Iterator[Obstacle]:
+        """A name that is not defined, though no statement that names it has failed."""
+        for broken in self._program.broken:
+            if broken.reason == TOO_LONG and name in broken.binds:
+                yield Obstacle(f"needs `{name}` from cell {broken.cell}, which is too long to be run here")
+        # At home, an untouched stub replaces what was imported above it.
+        stub = max(((s.cell, s.line) for s in self._program.stubs if name in s.binds), default=(0, 0))
+        for s in statements:
+            if name in s.binds or (_is_star(s) and (s.cell, s.line) > stub):
+                errors = [self._session.raised.get(s), *map(self._session.unimportable.get, s.imports)]
+                yield from (obstacle for error in errors if error for obstacle in self._in_error(error, [s]))
+                if _is_star(s):
+                    yield from map(_missing, sorted(plan.stand_ins & {m.partition(".")[0] for m in s.imports}))
+
+    def _stopped(self, statements: list[Statement]) -> Iterator[Obstacle]:
+        for s in statements:
+            if (stopped := self._session.stopped.get(s)) and (stopped.timed_out or stopped.out_of_room):
+                cause = f"needs the statement in {s.place}, which {stopped}"
+                yield Obstacle(cause, more_time_for=s if stopped.timed_out else None)
+
+    def _is_nowhere(self, module: str) -> bool:
+        """Then the import fails for the student too."""
+        package, dot, _ = module.partition(".")
+        libraries = {*_OFTEN_MISSPELT, *self._forbidden}
+        if package in _NEVER_HANDED_OUT or (dot and package in {*libraries, *sys.stdlib_module_names}):
+            return True
+        if package == "np" or any(_is_slip(package, library) for library in libraries):
+            return True
+        # A module of the student's own may be called `maths`, but then it has other things in it.
+        taken = self._names_taken_from(package)
+        near = (name for name in _OFTEN_MISSPELT_STANDARD if _is_slip(package, name))
+        return any(taken <= vars(importlib.import_module(name)).keys() for name in near)
+
+    def _names_taken_from(self, package: str) -> set[str]:
+        code, name = "\n".join(s.source for s in self._program.statements), re.escape(package)
+        aliases = "|".join([name, *re.findall(rf"import {name} as (\w+)", code)])
+        return {*re.findall(rf"\b(?:{aliases})\.(\w+)", code), *re.findall(rf"from {name} import (\S+)", code)}
+
+
+def _missing(module: str) -> Obstacle:
+    return Obstacle(f"needs `{module}`, which is not installed here and was not handed in", stand_in=module)
+
+
+def _ignores_its_input(definition: Statement) -> bool:
+    return 0 < len(definition.arguments) == len(definition.ignored_arguments)
+
+
+def _is_star(statement: Statement) -> bool:
+    """Every answer might rest on such a one, so its failure matters only where a name is lacking."""
+    return "*" in statement.binds
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """Capitals, letters swapped, or one letter added, dropped or changed."""
+    if typed == meant:
+        return False
+    typed = typed.lower()
+    shorter = [{word, *(word[:at] + word[at + 1 :] for at in range(len(word)))} for word in (typed, meant)]
+    return typed[0] == meant[0] and not shorter[0].isdisjoint(shorter[1])
