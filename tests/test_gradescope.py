@@ -4,6 +4,7 @@ import errno
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,14 +19,15 @@ from installs import Stage, share
 from kit import EXERCISES, HW1, TEMPLATE, handout, solved
 
 from lingrade.course import Course
-from lingrade.errors import UserError
-from lingrade.fingerprint import course_digest
+from lingrade.errors import GraderFault, UserError
 from lingrade.gradescope import Visibility
 from lingrade.gradescope.bundle import write_autograder
 from lingrade.gradescope.results import results_json
+from lingrade.gradescope.terms import Terms
 from lingrade.result import ExerciseResult, Result
 from lingrade.sandbox.settings import FILES, SYSCALLS
 from lingrade.suite.catalogue import load_catalogue
+from lingrade.suite.seeds import narrowed, seed_for
 
 PYTHON = f"python{sys.version_info.major}.{sys.version_info.minor}"
 LANDLOCK, SECCOMP, CLOSING = "landlock", "seccomp", "closing"
@@ -48,18 +50,21 @@ def test_the_zip_holds_one_assignment_and_nothing_of_students(course, tmp_path):
     assert zipfile.ZipFile(path).getinfo("run_autograder").external_attr >> 16 & 0o777 == 0o755
     assert {name for name in files if not name.startswith(("engine/", "course/autograder/hw2/"))} == {
         *("setup.sh", "run_autograder", "requirements.txt"),
-        *("course/.lingrade/secret", "course/grading_config.py", "course/release/hw2/hw2.ipynb"),
+        *("course/terms.json", "course/grading_config.py", "course/release/hw2/hw2.ipynb"),
         *("course/autograder/conftest.py", "course/autograder/drawing.py", "course/reference/__init__.py"),
         *("course/reference/regularisation.py", "course/reference/regression.py"),
     }
     assert not [name for name in files if "template" in name]
     assert not [name for name, content in files.items() if b"ada-quill" in content]
+    assert not [name for name, content in files.items() if b"the tests' secret" in content]
+    seeded = re.findall(r'"([^"]*)": \d', Terms.model_validate_json(files["course/terms.json"]).seeds)
+    assert seeded and all(label.startswith("autograder/hw2/") for label in seeded)
     assert b"hw1" not in files["course/grading_config.py"]
     # Homework 2 takes only its types from homework 1's module.
     assert b"class Fit" in files["course/reference/regression.py"]
     assert b"def " not in files["course/reference/regression.py"]
     pins = dict(line.split("==") for line in files["requirements.txt"].decode().splitlines())
-    assert pins["numpy"] == version("numpy")
+    assert (pins["numpy"], pins["tqdm"]) == (version("numpy"), version("tqdm"))
     assert not pins.keys() & {"lingrade", "nbgrader", "sqlalchemy", "ipykernel"}
 
     os.utime(course.root / "reference" / "regularisation.py", (0, 0))
@@ -67,11 +72,52 @@ def test_the_zip_holds_one_assignment_and_nothing_of_students(course, tmp_path):
     assert again.read_bytes() == path.read_bytes()
 
 
-def test_the_zips_course_grades_on_the_same_basis(course, tmp_path):
+def test_narrowing_the_secret_keeps_its_seeds_and_gives_no_others():
+    seeds = narrowed("Jefe", ["what do ya want for nothing?"])
+    known = 0x5BDCC146BF60754E6A042426089575C75A003F089D2739839DEC58B964EC3843  # RFC 4231's second case
+    assert {seed_for(each, "what do ya want for nothing?") for each in ("Jefe", seeds)} == {known}
+    with pytest.raises(GraderFault, match="no seed for another"):
+        seed_for(seeds, "another")
+
+
+def test_the_zip_has_its_settings_and_data_but_not_those_of_other_assignments(course, tmp_path):
     course.limit(call_seconds=1.5)
-    here = Course.open(course.root)
-    zipfile.ZipFile(write_autograder(here, "hw1", Visibility.visible, None)).extractall(tmp_path)
-    assert course_digest(Course.open(tmp_path / "course"), "hw1") == course_digest(here, "hw1")
+    added = {
+        "reference/final_key.csv": "LEAKED",
+        "autograder/next_year/key.txt": "LEAKED",
+        "reference/tables/opened.csv": "1",
+        "reference/named.csv": "1",
+        "autograder/hw1/test_data.py": (
+            "from pathlib import Path\nfrom autograder.hw2.test_lent import lent\n"
+            "[path.read_text() for path in (Path(__file__).parents[2] / 'reference/tables').iterdir()]\n"
+            "def later():\n    return open('reference/named.csv')\n"
+        ),
+        "autograder/hw2/test_lent.py": (
+            "import pytest\ndef lent(): pass\n@pytest.mark.exercise('ridge_fit')\ndef test_it(): 'LEAKED'\n"
+        ),
+        "reference/regression.py": (
+            "\nimport functools\nclass Ridge: 'LEAKED'\n@functools.cache\ndef soft_threshold(): 'LEAKED'\n"
+        ),
+    }
+    for path, text in added.items():
+        (course.root / path).parent.mkdir(exist_ok=True)
+        with open(course.root / path, "a") as file:
+            file.write(text)
+    path = write_autograder(Course.open(course.root), "hw1", Visibility.visible, None)
+    files = unzipped(path)
+
+    assert [name for name, content in files.items() if b"LEAKED" in content] == []
+    assert {"course/reference/tables/opened.csv", "course/reference/named.csv"} <= files.keys()
+    assert files["course/autograder/hw2/test_lent.py"] == b"import pytest\ndef lent(): pass\n"
+    zipfile.ZipFile(path).extractall(tmp_path)
+    assert Course.open(tmp_path / "course").assignment("hw1") == Course.open(course.root).assignment("hw1")
+
+
+def test_a_seed_that_another_assignment_shares_is_not_shipped(course):
+    for path in ("autograder/hw1/test_r_squared.py", "autograder/final/test_classes.py"):
+        course.edit(path, "\ndef test_", "\n@pytest.mark.same_calls('big')\ndef test_")
+    with pytest.raises(UserError, match="hw1 and final both draw inputs under the label 'big'"):
+        write_autograder(Course.open(course.root), "hw1", Visibility.visible, None)
 
 
 def test_the_zip_goes_neither_to_students_nor_over_another_file(course, tmp_path):
@@ -81,6 +127,12 @@ def test_the_zip_goes_neither_to_students_nor_over_another_file(course, tmp_path
         with pytest.raises(UserError, match=refusal):
             write_autograder(here, "hw1", Visibility.visible, output)
     assert unzipped(download) == {}
+    edited = write_autograder(here, "hw1", Visibility.visible, tmp_path / "edited.zip")
+    with zipfile.ZipFile(edited, "a") as archive:
+        archive.writestr("notes.txt", "Mine.")
+    with pytest.raises(UserError, match="has been changed"):
+        write_autograder(here, "hw1", Visibility.visible, edited)
+    assert "notes.txt" in unzipped(edited)
 
 
 @pytest.mark.parametrize("visibility", Visibility)
@@ -104,6 +156,19 @@ def test_notes_that_come_of_running_the_code_wait_with_the_tests(visibility):
     else:
         assert "ran" not in shown
         assert notes[0]["output"] == "ran"
+
+
+@pytest.mark.parametrize("visibility", Visibility)
+def test_a_pending_exercise_is_said_at_once_to_be_not_final(visibility):
+    pending = ExerciseResult(
+        score=0, max_score=3, status="error", message="No torch.", unsure=True, doubt="machines-differ"
+    )
+    wrong = ExerciseResult(score=0, max_score=3, status="wrong", message="No.")
+    result = Result(student="", status="graded", exercises={"r_squared": pending, "standardize": wrong})
+    results = results_json(result, [], HW1, visibility)
+    assert results["output"].startswith("NOT FINAL: the autograder cannot settle `r_squared`, so")
+    assert [test["output"].startswith("NOT FINAL") for test in results["tests"]] == [True, False]
+    assert results["extra_data"]["not_final"] == {"r_squared": "machines-differ"}
 
 
 def without(*features):
@@ -178,7 +243,9 @@ def image(new_class):
     course.limit(call_seconds=0.5)
     zipped = write_autograder(Course.open(course.root), "hw1", Visibility.after_published, None).read_bytes()
     with Stage() as stage:
-        yield Image(stage, zipped)
+        built = Image(stage, zipped)
+        built.course = course
+        yield built
 
 
 def failed(results):
@@ -208,13 +275,32 @@ def test_a_mistake_is_explained_and_a_hog_or_a_loop_costs_only_its_exercise(imag
     assert mistake.explanation in lost["r_squared"]
     assert "seconds of computing" in lost["normal_equation"]
     assert "MB of memory" in lost["standardize"]
+    # The course allows more memory than the container has.
+    assert results["extra_data"]["not_final"] == {"standardize": "machines-differ"}
+    assert "NOT FINAL: standardize: machines-differ" in image.last.stdout
     assert results["extra_data"]["not_enforced"] == [FILES]
+
+
+def test_the_inputs_are_the_courses_own_and_visible_results_hold_them_back(image):
+    work = solved().begin_with("r_squared", "raise ValueError(f'SEEN {y_true[0]:.9f}')")
+    image.course.submit("ada", work)
+    seen = re.search(r"SEEN \S+", image.course.grade()["ada"]["exercises"]["r_squared"]["message"])[0]
+    assert seen in failed(image.hand_in(work))["r_squared"]
+
+    script = image.root / "run_autograder"
+    original = script.read_text()
+    script.write_text(original.replace("after_published", "visible"))
+    try:
+        results = image.hand_in(work)
+    finally:
+        script.write_text(original)
+    assert "ValueError was raised" in failed(results)["r_squared"] and "SEEN" not in json.dumps(results)
 
 
 def test_the_hidden_files_are_closed_without_landlock_and_seccomp(image):
     course, root = image.root / "source/course", image.root
     attempts = [
-        *(f"open({str(course / path)!r}).read()" for path in ("reference/regression.py", ".lingrade/secret")),
+        *(f"open({str(course / path)!r}).read()" for path in ("reference/regression.py", "terms.json")),
         f"open({str(course / 'autograder/hw1/test_r_squared.py')!r}).read()",
         f"open({str(root / 'source/engine/lingrade/result.py')!r}, 'a')",
         f"open({str(root / 'submission_metadata.json')!r}).read()",
@@ -254,7 +340,8 @@ def test_the_hidden_files_are_closed_without_landlock_and_seccomp(image):
 def test_an_unreadable_upload_and_the_untouched_handout_are_told_at_once(image):
     unreadable = image.hand_in(b"%PDF-1.7")
     assert (unreadable["visibility"], unreadable["tests"]) == ("visible", [])
-    assert "PDF" in unreadable["output"]
+    assert "PDF" in unreadable["output"] and unreadable["output"].startswith("NOT FINAL")
+    assert "NOT FINAL: the upload" in image.last.stdout
     assert "untouched handout" in image.hand_in(handout())["output"]
 
 

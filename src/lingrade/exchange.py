@@ -9,9 +9,8 @@ from pathlib import Path
 from lingrade.attempts import attempts_folder, read_attempts
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.files import write_if_changed
-
-TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
+from lingrade.own_files import OwnFiles
+from lingrade.timestamp import SECRET, TIMESTAMP
 
 _DEFAULT_ROOT = "/usr/local/share/nbgrader/exchange"
 
@@ -53,14 +52,15 @@ def find_exchange(course: Course) -> Exchange:
 
 def copy_receipts(course: Course, name: str, students: Iterable[str]) -> None:
     """`nbgrader release_feedback` looks for the two text files beside the page. Hold the lock."""
-    for student in students:
-        submitted, feedback = (course.student_folder(stage, student, name) for stage in ("submitted", "feedback"))
-        secret = _read(submitted / SECRET)
-        for file in (TIMESTAMP, SECRET):
-            if secret:
-                write_if_changed(feedback / file, _read(submitted / file))
-            else:
-                (feedback / file).unlink(missing_ok=True)
+    with OwnFiles(course) as files:
+        for student in students:
+            submitted, feedback = (course.student_folder(stage, student, name) for stage in ("submitted", "feedback"))
+            secret = _read(submitted / SECRET)
+            for file in (TIMESTAMP, SECRET):
+                if secret:
+                    files.write(feedback / file, _read(submitted / file))
+                else:
+                    files.remove(feedback / file)
 
 
 def release_pages(course: Course, name: str, exchange: Exchange, students: Iterable[str]) -> list[str]:
@@ -70,25 +70,45 @@ def release_pages(course: Course, name: str, exchange: Exchange, students: Itera
         folder.mkdir()
         folder.chmod(0o2771 if exchange.group_shared else 0o711)  # nobody else may list it: the names are the keys
     unreached = []
-    for student in students:
-        handed_in = _folder_with_secret(course, name, student)
-        if not handed_in:
-            unreached.append(student)
-            continue
-        page = (course.student_folder("feedback", student, name) / f"{name}.html").read_bytes()
-        # fetch_feedback asks under the name of each notebook that the student handed in.
-        notebooks = [path.stem for path in handed_in.glob("*.ipynb")]
-        for notebook in [name] if name in notebooks else [name, *notebooks]:
-            key = hashlib.md5(_read(handed_in / SECRET) + notebook.encode(), usedforsecurity=False).hexdigest()
-            write_if_changed(folder / f"{key}.html", page)
-            (folder / f"{key}.html").chmod(0o644)
+    with OwnFiles(course) as files:
+        for student in students:
+            if not (handed_in := _folders_with_secret(course, name, student)):
+                unreached.append(student)
+                continue
+            page = (course.student_folder("feedback", student, name) / f"{name}.html").read_bytes()
+            for file in _released_as(name, handed_in[0]):
+                files.write(folder / file, page)
+                (folder / file).chmod(0o644)
     return unreached
 
 
-def _folder_with_secret(course: Course, name: str, student: str) -> Path | None:
+def withdraw_pages(course: Course, name: str, exchange: Exchange, students: Iterable[str]) -> int:
+    """Also those of earlier attempts, which can still be fetched. Returns how many students had one."""
+    withdrawn = set()
+    with OwnFiles(course) as files:
+        for student in students:
+            for handed_in in _folders_with_secret(course, name, student):
+                for file in _released_as(name, handed_in):
+                    if (page := exchange.folder / "feedback" / file).exists():
+                        files.remove(page)
+                        withdrawn.add(student)
+    return len(withdrawn)
+
+
+def _released_as(name: str, handed_in: Path) -> list[str]:
+    """fetch_feedback asks under the name of each notebook that the student handed in."""
+    notebooks = [path.stem for path in handed_in.glob("*.ipynb")]
+    return [
+        hashlib.md5(_read(handed_in / SECRET) + notebook.encode(), usedforsecurity=False).hexdigest() + ".html"
+        for notebook in ([name] if name in notebooks else [name, *notebooks])
+    ]
+
+
+def _folders_with_secret(course: Course, name: str, student: str) -> list[Path]:
+    """That of the work which counts first, and then the newest."""
     attempts = [each for each in read_attempts(course, name, student).attempts if each.source == "exchange"]
     kept = [attempts_folder(course, name, student) / str(attempt.number) for attempt in reversed(attempts)]
-    return next((f for f in [course.student_folder("submitted", student, name), *kept] if _read(f / SECRET)), None)
+    return [each for each in [course.student_folder("submitted", student, name), *kept] if _read(each / SECRET)]
 
 
 def _read(path: Path) -> bytes:

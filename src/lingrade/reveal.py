@@ -1,69 +1,65 @@
-"""How much of a result a student may see. Everything that goes to a student passes through here."""
+"""How much students may see of an assignment now: what the course has set, but less while anyone can still hand in."""
 
-import re
-import sys
-import tempfile
-from functools import cache
-from pathlib import Path
-from typing import Any
+from datetime import UTC, datetime, timedelta
 
-from lingrade.config import FeedbackLevel
+from lingrade.config import Exam, FeedbackLevel
 from lingrade.course import Course
-from lingrade.result import ExerciseResult, Result
+from lingrade.exam.record import read_proceedings
+from lingrade.grades.lateness import policy_for
+from lingrade.grades.sittings import end_of_time
+from lingrade.redact import Level, redacted
+from lingrade.result import Result, load_result
+from lingrade.text import moment, some
 
-_THEIR_OWN = {"student", "code", "written", "call", "answer"}  # shown as they are
 
-
-def level_of(course: Course, name: str) -> FeedbackLevel:
+def level_set(course: Course, name: str) -> FeedbackLevel:
     return course.assignment(name).feedback or course.config.feedback
 
 
+def level_of(course: Course, name: str) -> Level:
+    level = level_set(course, name)
+    if isinstance(course.assignment(name), Exam):  # a verdict on a choice, or on a mended line, is its key
+        return "total" if level != "withheld" and open_until(course, name) else level
+    return "hints" if level == "full" and open_until(course, name) else level
+
+
 def revealed(course: Course, name: str, result: Result) -> Result:
-    level = level_of(course, name)
-    changes: dict[str, Any] = {"exercises": {title: _exercise(each, level) for title, each in result.exercises.items()}}
-    if result.status == "not_graded":  # the cause is for staff: it may name hidden tests
-        changes["notes"] = []
-    elif result.status == "graded" and level in {"score", "withheld"}:
-        changes["notes"] = result.flags
-    return Result.model_validate(_without_paths(result.model_copy(update=changes).model_dump(), _paths(course.root)))
+    return redacted(result, level_of(course, name), course.root)
 
 
-def _exercise(exercise: ExerciseResult, level: FeedbackLevel) -> ExerciseResult:
-    if level == "full":
-        return exercise
-    if level != "hints":
-        return ExerciseResult(**exercise.model_dump(include={"score", "max_score", "status", "unsure"}), message="")
-    message = exercise.message
-    for check in sorted(exercise.checks, key=lambda check: -len(check.message)):
-        message = message.replace(check.message, check.hint) if check.message else message
-    checks = [check.model_copy(update={"message": check.hint}) for check in exercise.checks]
-    return exercise.model_copy(update={"message": message.strip(), "checks": checks, "example": None, "sketch": None})
+def open_until(course: Course, name: str) -> str:
+    """What is yet to happen before nobody can hand in, to follow "until". Empty if nothing is."""
+    if awaited := _undated_make_ups(course, name):
+        return f"the make-up of {some(awaited)} has been graded"
+    end = last_deadline(course, name)
+    return moment(course.config.local(end - timedelta(minutes=1))) if end and datetime.now(UTC) < end else ""
 
 
-@cache
-def _paths(root: Path) -> re.Pattern[str]:
-    """Python's own errors quote where a module is installed, and a student's code can ask."""
-    folders: list[Path | str] = [
-        root,
-        Path(__file__).parent,
-        sys.prefix,
-        sys.base_prefix,
-        *sys.path,
-        Path(tempfile.gettempdir(), "lingrade-"),
+def last_deadline(course: Course, name: str) -> datetime | None:
+    """The first moment at which work would be late for everyone, whatever grace or free days they use. In UTC."""
+    config, assignment = course.config, course.assignment(name)
+    if isinstance(assignment, Exam):
+        starts, grace = read_proceedings(course, name).starts, assignment.grace_minutes
+        students = {"", *assignment.extra_minutes, *assignment.make_ups, *starts} - {*assignment.excused}
+        # A start on record may be that of an earlier sitting, so the sitting's own end counts too.
+        ends = [end_of_time(config, assignment, s, start) for s in students for start in {None, starts.get(s)}]
+    else:
+        policy = policy_for(config, name)
+        extended = [time for student, time in assignment.extensions.items() if student not in assignment.excused]
+        dues, grace = filter(None, [assignment.due, *extended]), policy.grace_minutes
+        ends = [config.local(due) + timedelta(days=policy.free_days) for due in dues]
+    # A deadline lasts to the end of its minute.
+    return max((end.astimezone(UTC) + timedelta(minutes=grace + 1) for end in ends if end), default=None)
+
+
+def _undated_make_ups(course: Course, name: str) -> list[str]:
+    """Those who have one and have not sat it."""
+    exam = course.assignment(name)
+    if not isinstance(exam, Exam):
+        return []
+    return [
+        student
+        for student in exam.make_ups
+        if student not in exam.excused and not end_of_time(course.config, exam, student, None)
+        if not ((result := load_result(course, name, student)) and result.paper and result.paper.sitting > 1)
     ]
-    named = {str(each) for folder in folders if folder for each in (Path(folder).absolute(), Path(folder).resolve())}
-    starts = sorted((each for each in named if len(Path(each).parts) > 1), key=len, reverse=True)
-    return re.compile(rf"(?<![\w/])({'|'.join(map(re.escape, starts))})[^\s'\")]*")
-
-
-def _without_paths(value: Any, paths: re.Pattern[str]) -> Any:
-    if isinstance(value, dict):
-        return {
-            key: item
-            if key in _THEIR_OWN and (key == "written" or isinstance(item, str))
-            else _without_paths(item, paths)
-            for key, item in value.items()
-        }
-    if isinstance(value, list):
-        return [_without_paths(item, paths) for item in value]
-    return paths.sub("<a path on the grading machine>", value) if isinstance(value, str) else value

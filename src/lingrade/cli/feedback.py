@@ -23,8 +23,10 @@ def feedback(
 
 def run_feedback(course: "Course", name: str, release: bool = False) -> None:
     from lingrade.cli.show import show_grades
-    from lingrade.exchange import copy_receipts, find_exchange, release_pages
+    from lingrade.exchange import copy_receipts, find_exchange, release_pages, withdraw_pages
     from lingrade.feedback import write_feedback
+    from lingrade.reveal import level_of
+    from lingrade.roster import everyone
     from lingrade.terminal import say
 
     exchange = find_exchange(course) if release else None
@@ -32,7 +34,11 @@ def run_feedback(course: "Course", name: str, release: bool = False) -> None:
     grades = written.grades
     for warning in written.warnings:
         say(warning, "yellow")
-    if written.warnings and not grades:
+    if level_of(course, name) == "withheld":
+        if exchange:
+            with course.locked():
+                withdrawn = withdraw_pages(course, name, exchange, everyone(course))
+            say(f"Took {count(withdrawn, 'page')} out of the exchange.")
         return
     say(f"Wrote {count(len(grades), 'page')}: {course.student_folder('feedback', '<student>', name) / name}.html")
     students = [grade.student for grade in grades]

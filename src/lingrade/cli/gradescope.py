@@ -25,15 +25,18 @@ def gradescope(
     """Write a Gradescope autograder for one assignment."""
     opened = open_course(context, course)
     from lingrade.gradescope.bundle import write_autograder
+    from lingrade.reveal import level_set, open_until
     from lingrade.terminal import say
 
     path = write_autograder(opened, name, visibility, output)
     assignment = opened.assignment(name)
-    say(f"Wrote {path}. It holds the tests, the reference and the course's secret: keep it among staff.")
+    say(f"Wrote {path}. It holds the tests of {name}, their inputs and the reference: keep it among staff.")
     say(f"On Gradescope, set the autograder's points to {sum(e.points for e in assignment.exercises.values()):g}.")
     if assignment.written:
         points = sum(question.points for question in assignment.written.values())
         say(f"Enable manual grading there for {code_list(assignment.written)}, worth {points:g} in all.")
     say("The autograder applies no late penalties, extensions or overrides.")
-    if visibility == Visibility.visible:
-        say("Students will see right values for the hidden inputs at once, and can hand those in.", "yellow")
+    if level_set(opened, name) == "full" and visibility != Visibility.after_published:
+        say("Until the last deadline students get hints. Regrade all submissions after it to show them right values.")
+    elif level_set(opened, name) == "full" and (until := open_until(opened, name)):
+        say(f"Publishing the grades shows right values, and work can be handed in until {until}.")

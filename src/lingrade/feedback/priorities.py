@@ -23,18 +23,18 @@ def priorities(grade: Grade, result: Result, comments: dict[str, str]) -> list[P
         if name in result.exercises and result.exercises[name].status != "passed" and part.score is not None
     }
     lost = {name: points for name, points in lost.items() if points > 0}
-    blank = [name for name in lost if result.exercises[name].status == "not_attempted"]
-    found = [
-        Priority(name, points, comments.get(name) or exercise.diagnosis or _plain_advice(result, name))
-        for name, points in lost.items()
-        if (exercise := result.exercises[name]).status != "not_attempted"
-    ]
-    if blank:
-        others = f" Nor is there an answer to {code_list(blank[1:])}." if blank[1:] else ""
-        found.append(Priority(blank[0], sum(lost[name] for name in blank), result.exercises[blank[0]].message + others))
     # A bug that later exercises inherited cost only once here, but will cost again wherever the function is used.
     inherited = {name for exercise in result.exercises.values() for name in exercise.judged_with}
-    return sorted(found, key=lambda each: (-each.points, each.exercise not in inherited))[:_MOST]
+    ranked = sorted(lost, key=lambda name: (-lost[name], name not in inherited))
+    advice = {
+        name: comments.get(name) or result.exercises[name].diagnosis or _plain_advice(result, name)
+        for name in ranked[:_MOST]
+    }
+    blank = [name for name in lost if result.exercises[name].status == "not_attempted"]
+    listed, others = [name for name in advice if name in blank], [name for name in blank if name not in advice]
+    if listed and others and not result.paper:  # a student knows an exam's questions by number, not by name
+        advice[listed[-1]] += f" Nor is there an answer to {code_list(others)}."
+    return [Priority(name, lost[name], text) for name, text in advice.items()]
 
 
 def _plain_advice(result: Result, name: str) -> str:

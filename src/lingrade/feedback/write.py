@@ -11,12 +11,14 @@ from lingrade.course import CONFIG_FILE, Course
 from lingrade.exam.record import Question, read_papers
 from lingrade.feedback.pictures import Drawing, Request, draw_all
 from lingrade.feedback.priorities import priorities
-from lingrade.files import write_if_changed
 from lingrade.grades import Grade, read_grades
+from lingrade.grades.needs import REASONS
 from lingrade.intake import built_cells
 from lingrade.notebook.parse import names_defined
-from lingrade.reveal import level_of, revealed
-from lingrade.text import some
+from lingrade.own_files import OwnFiles
+from lingrade.redact import redacted
+from lingrade.result import Result
+from lingrade.reveal import level_of, level_set, open_until
 
 _HEAD_BYTES = 2000
 
@@ -28,25 +30,35 @@ class Written:
 
 
 def write_feedback(course: Course, name: str) -> Written:
-    with course.locked():
-        if level_of(course, name) == "withheld":
+    with course.locked(), OwnFiles(course) as files:
+        if (level := level_of(course, name)) == "withheld":
             for page in course.root.glob(f"feedback/*/{name}/{name}.html"):
-                page.unlink()
+                files.remove(page)
             return Written(
                 [], [f'The feedback of {name} is withheld. To release it, set its feedback="full" in {CONFIG_FILE}.']
             )
         pages = Pages(course, name)
         # Work that is not graded gets a page too, so that an older page with an older score does not go out.
-        everyone = read_grades(course, name).values()
-        grades = [grade for grade in everyone if pages.is_due(grade)]
-        to_come = [grade.student for grade in everyone if grade.status == "missing" and not grade.overdue]
-        early = [f"These pages show right answers, and the time is not yet up for: {some(to_come)}."]
-        early = early if to_come and level_of(course, name) == "full" else []
-        return Written(grades, [*pages.write(grades), *early])
+        grades = [grade for grade in read_grades(course, name).values() if pages.is_due(grade)]
+        warnings = pages.write(grades, files)
+        if level != level_set(course, name):
+            warnings.append(
+                f"Work can be handed in until {open_until(course, name)}, so the pages show only "
+                f"{'the total' if level == 'total' else 'hints'}. Write them again after that."
+            )
+        return Written(grades, warnings)
 
 
 def page_path(course: Course, name: str, student: str) -> Path:
     return course.student_folder("feedback", student, name) / f"{name}.html"
+
+
+def _reasons(grade: Grade) -> dict[str, list[str]]:
+    """Why there is no final score, in words for the student, each with the exercises and questions that it is about."""
+    reasons: dict[str, list[str]] = {}
+    for need in grade.needs:
+        reasons.setdefault(REASONS[need.reason].for_student, []).extend([need.part] * (need.part in grade.parts))
+    return reasons
 
 
 class Pages:
@@ -54,6 +66,7 @@ class Pages:
 
     def __init__(self, course: Course, name: str) -> None:
         self._course, self._name, self._level = course, name, level_of(course, name)
+        self._explains = self._level in {"hints", "full"}
         self._comments = read_group_comments(course, name)
 
     def is_due(self, grade: Grade) -> bool:
@@ -68,31 +81,36 @@ class Pages:
         except FileNotFoundError:
             return False
 
-    def write(self, grades: list[Grade]) -> list[str]:
+    def write(self, grades: list[Grade], files: OwnFiles) -> list[str]:
         """Returns warnings."""
         from lingrade.pages import template
 
         course, name, page = self._course, self._name, template("feedback.html")
         drawings = draw_all(course, name, dict.fromkeys(r for grade in grades for r in self._sketches(grade).values()))
         for grade in grades:
-            result, comments = grade.result and revealed(course, name, grade.result), self._group_comments(grade)
+            result, comments = self._shown(grade), self._group_comments(grade)
             pictures: dict[str, Drawing] = {title: drawings[each] for title, each in self._sketches(grade).items()}
             questions = self._questions(grade)
             content = page.render(
                 course=course.config,
                 assignment=course.assignment(name),
                 level=self._level,
+                reasons=_reasons(grade),
+                is_other_paper=any(need.reason == "other-paper" for need in grade.needs),
                 grade=replace(grade, result=None),
                 result=result,
                 comments=comments,
                 pictures={title: picture for title, picture in pictures.items() if picture.source},
-                priorities=priorities(grade, result, comments) if result and self._level != "score" else [],
+                priorities=priorities(grade, result, comments) if result and self._explains else [],
                 asked={slot: q.statement for slot, q in questions.items()} or (self._asked if grade.parts else {}),
                 questions=questions,
                 stamp=self._stamp(grade),
             )
-            write_if_changed(page_path(course, name, grade.student), content.encode(errors="replace"))
+            files.write(page_path(course, name, grade.student), content.encode(errors="replace"))
         return sorted({drawing.failure for drawing in drawings.values() if drawing.failure})
+
+    def _shown(self, grade: Grade) -> Result | None:
+        return grade.result and redacted(grade.result, self._level, self._course.root)
 
     def _sketches(self, grade: Grade) -> dict[str, Request]:
         exercises = grade.result.exercises if grade.result and self._level == "full" else {}
@@ -110,7 +128,7 @@ class Pages:
         return read_papers(self._course, self._name, grade.author)[grade.result.paper.number - 1].questions
 
     def _group_comments(self, grade: Grade) -> dict[str, str]:
-        if not grade.result or self._level == "score":
+        if not grade.result or not self._explains:
             return {}
         return {name: text for name in grade.result.exercises if (text := self._comments.on(grade.result, name))}
 
@@ -127,10 +145,10 @@ class Pages:
 
     def _stamp(self, grade: Grade) -> str:
         """Stands in a page's head for all that the page says."""
-        result = grade.result and revealed(self._course, self._name, grade.result).model_dump(exclude={"basis"})
+        result = self._shown(grade)
         facts = [
             replace(grade, result=None, cautions=(), occasions={}),
-            result,
+            result and result.model_dump(exclude={"basis"}),
             self._level,
             self._group_comments(grade),
         ]

@@ -1,7 +1,7 @@
 """An autograder for Gradescope.
 
-On the instructor's machine:  bundle, requirements, pruning
-In Gradescope's container:  setup.sh, run_autograder, __main__, container, results
+On the instructor's machine:  bundle, survey, pruning, requirements
+In Gradescope's container:  setup.sh, run_autograder, __main__, container, terms, results
 """
 
 from enum import StrEnum

@@ -8,9 +8,10 @@ from lingrade.errors import GraderFault, UserError
 from lingrade.files import write_if_changed
 from lingrade.gradescope import Visibility
 from lingrade.gradescope.container import Container
-from lingrade.gradescope.results import results_json
+from lingrade.gradescope.results import doubts, results_json
+from lingrade.gradescope.terms import level_shown
 from lingrade.grading.job import Job
-from lingrade.reveal import revealed
+from lingrade.redact import redacted
 
 
 def grade(root: Path, name: str, visibility: Visibility) -> None:
@@ -18,9 +19,12 @@ def grade(root: Path, name: str, visibility: Visibility) -> None:
     path.parent.mkdir(exist_ok=True)
     path.unlink(missing_ok=True)
     container = Container(root, name)
-    job = container.read(root / "submission")
+    course, job = container.course, container.read(root / "submission")
     result = container.grade(job) if isinstance(job, Job) else job
-    results = results_json(revealed(container.course, name, result), job.notes, container.assignment, visibility)
+    level = level_shown(course.config.feedback, visibility, container.terms, root / "submission_metadata.json")
+    results = results_json(redacted(result, level, course.root), job.notes, container.assignment, visibility)
+    for what, cause in doubts(result).items():  # only staff see this
+        print(f"NOT FINAL: {what}: {cause}")
     write_if_changed(path, json.dumps(results, indent=1).encode())
 
 

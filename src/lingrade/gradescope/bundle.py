@@ -5,21 +5,25 @@ import pprint
 import stat
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lingrade.config import Exam
 from lingrade.course import CONFIG_FILE, Course
 from lingrade.errors import UserError
-from lingrade.files import write_if_changed
+from lingrade.files import files_under
 from lingrade.fingerprint import NOT_FOR_GRADING
 from lingrade.gradescope import Visibility
-from lingrade.gradescope.pruning import prune_reference
+from lingrade.gradescope.pruning import prune
 from lingrade.gradescope.requirements import requirements_txt
+from lingrade.gradescope.survey import survey
+from lingrade.gradescope.terms import TERMS_FILE, Terms
 from lingrade.intake import read_cells
 from lingrade.master import read_handout, read_master
 from lingrade.notebook.program import Program
-from lingrade.reveal import level_of
+from lingrade.own_files import OwnFiles
+from lingrade.reveal import last_deadline, level_set
+from lingrade.suite.seeds import narrowed
 from lingrade.suite_files import imported, suite_files, with_imports
 
 _HERE = Path(__file__).resolve().parent
@@ -27,7 +31,7 @@ _ENGINE_ROOT = _HERE.parents[1]
 _SCRIPTS = ("setup.sh", "run_autograder")
 _ENTRY_POINTS = (_HERE / "__main__.py", _HERE.parent / "sandbox" / "zygote.py")
 # Installed with lingrade, so an answer may use them whether or not the handout does.
-_STUDENTS_LIBRARIES = ("IPython", "matplotlib", "numpy", "scipy", "sklearn")
+_STUDENTS_LIBRARIES = ("IPython", "matplotlib", "numpy", "scipy", "sklearn", "tqdm")
 # Their files reach students, or the next zip.
 _UNFIT_FOLDERS = ("release", "source", "solutions", "autograder", "reference")
 
@@ -37,19 +41,17 @@ def write_autograder(course: Course, name: str, visibility: Visibility, output: 
         raise UserError(f"{name} is an exam. Its papers differ, so download its submissions and grade them here.")
     read_master(course, name)  # a mismatch with the configuration should stop us now, not on Gradescope
     read_handout(course, name)
-    with course.locked():
-        output = output or course.output_folder("exports") / f"{name}-gradescope.zip"
-        _refuse_unfit(course, output)
-        write_if_changed(output, _zipped(_contents(course, name, visibility)), mode=0o600)
-    return output
-
-
-def _refuse_unfit(course: Course, output: Path) -> None:
     for folder in _UNFIT_FOLDERS:
-        if output.resolve().is_relative_to(course.root / folder):
-            raise UserError(f"The zip holds solutions and the course's secret. Write it outside {folder}/.")
-    if output.exists() and not _is_autograder(output):
-        raise UserError(f"{output} exists and is not an autograder of lingrade's, so it was not overwritten.")
+        if output and output.resolve().is_relative_to(course.root / folder):
+            raise UserError(f"The zip holds solutions and hidden tests. Write it outside {folder}/.")
+    with course.locked(), OwnFiles(course) as files:
+        content = _zipped(_contents(course, name, visibility))
+        if output:
+            files.write_named(output, content, _is_autograder, mode=0o600)
+        else:
+            output = course.output_folder("exports") / f"{name}-gradescope.zip"
+            files.write(output, content, mode=0o600)
+    return output
 
 
 def _is_autograder(path: Path) -> bool:
@@ -87,12 +89,34 @@ def _for_students(course: Course, name: str) -> Iterator[str]:
 def _course_files(course: Course, name: str, suite: set[Path]) -> dict[str, bytes]:
     if not any(path.is_relative_to(course.root / "autograder" / name) for path in suite):
         raise UserError(f"{course.root / 'autograder' / name} has no tests.")
-    files = _read(course.root, {*suite, course.notebook("release", name)})
-    files |= {CONFIG_FILE: _config_file(course, name), ".lingrade/secret": course.secret().encode()}
+    secret = course.secret()
+    found = survey(course, name, secret)
+    _refuse_shared_seeds(course, name, found.seed_labels)
+    opened = {path.relative_to(course.root).as_posix() for path in suite & found.opened}
+    terms = Terms(seeds=narrowed(secret, found.seed_labels), last_deadline=last_deadline(course, name))
     try:
-        return prune_reference(files, course.assignment(name).exercises)
+        files = prune(_read(course.root, suite), course.config, name, opened)
     except SyntaxError as error:
         raise UserError(f"{error.filename}, line {error.lineno}: {error.msg}.") from None
+    return {
+        **files,
+        **_read(course.root, {course.notebook("release", name)}),
+        CONFIG_FILE: _config_file(course, name),
+        TERMS_FILE: terms.model_dump_json().encode(),
+    }
+
+
+def _refuse_shared_seeds(course: Course, name: str, labels: Iterable[str]) -> None:
+    """A label in `same_calls` has one seed throughout the course."""
+    for other in sorted(course.config.assignments.keys() - {name}):
+        for path in files_under(course.root / "autograder" / other):
+            if path.suffix == ".py" and b"same_calls" in (source := path.read_bytes()):
+                for label in labels:
+                    if any(f"{quote}{label}{quote}".encode() in source for quote in "\"'"):
+                        raise UserError(
+                            f"{name} and {other} both draw inputs under the label {label!r}, so the zip would give "
+                            f"away those of {other}. Change the label of `same_calls` in {path}."
+                        )
 
 
 def _config_file(course: Course, name: str) -> bytes:
@@ -102,7 +126,7 @@ def _config_file(course: Course, name: str) -> bytes:
         "title": course.config.title,
         "sandbox": "strict" if course.config.sandbox == "strict" else "auto",
         "preload": course.config.preload,
-        "feedback": level_of(course, name),
+        "feedback": level_set(course, name),
         "assignments": {name: assignment},
     }
     literal = pprint.pformat(settings, width=120, sort_dicts=False)

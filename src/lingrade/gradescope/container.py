@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from lingrade.course import Course
 from lingrade.errors import GraderFault
+from lingrade.gradescope.terms import TERMS_FILE, Terms
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.pool import run_jobs
 from lingrade.intake import read_submission
@@ -33,8 +34,9 @@ class Container:
         signal.alarm(_MOST_SECONDS)
         self._name = name
         self._closed = _close_all_but_python(root)
-        self.course = _within_memory(Course.open(root / "source" / "course"), name)
-        self.assignment = self.course.assignment(name)
+        course = Course.open(root / "source" / "course")
+        self.course, self.assignment = _within_memory(course, name), course.assignment(name)
+        self.terms = Terms.model_validate_json((course.root / TERMS_FILE).read_bytes())
 
     def read(self, folder: Path) -> Job | Result:
         """The result itself where the upload is unreadable."""
@@ -46,13 +48,21 @@ class Container:
         """Graded or unreadable. Anything else raises GraderFault."""
         course, name = self.course, self._name
         handout = read_handout(course, name)
-        setup = Setup(course, name, course.secret(), handout, user=random.choice(_USERS), hidden=self._closed)
+        setup = Setup(course, name, self.terms.seeds, handout, user=random.choice(_USERS), hidden=self._closed)
         (result,) = run_jobs(setup, iter([job]), 1)
         if result.status == "not_graded":
             raise GraderFault(" ".join(result.notes))
         if result.not_enforced:
             print(f"Students' code ran as an unprivileged user. NOT prevented: {'; '.join(result.not_enforced)}.")
+        self._doubt_lack_of_memory(result)
         return result
+
+    def _doubt_lack_of_memory(self, result: Result) -> None:
+        """An answer that needs more than the container can spare may well be within the course's own limit."""
+        allowed_mb = self.course.assignment(self._name).limits.memory_mb
+        for exercise in result.exercises.values() if allowed_mb < self.assignment.limits.memory_mb else ():
+            if exercise.status != "passed" and f"more than {allowed_mb} MB of memory" in exercise.message:
+                exercise.unsure, exercise.doubt = True, "machines-differ"
 
 
 def _close_all_but_python(root: Path) -> tuple[str, ...]:

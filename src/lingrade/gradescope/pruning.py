@@ -1,20 +1,39 @@
-"""Leaving out the reference's functions that a suite does not use, such as another homework's solutions."""
+"""Leaving out what one assignment's suite does not use, such as another's solutions, tests and data."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import PurePosixPath
+
+from lingrade.config import Config
+
+_Definition = ast.FunctionDef | ast.ClassDef
 
 
-def prune_reference(files: dict[str, bytes], exercises: Iterable[str]) -> dict[str, bytes]:
-    """The files, by their paths in the course, without each function in reference/ that nothing kept mentions."""
-    trees = {path: ast.parse(content, path) for path, content in files.items() if path.endswith(".py")}
+def prune(files: dict[str, bytes], config: Config, name: str, opened: Collection[str]) -> dict[str, bytes]:
+    """The files are by their paths in the course. `opened` are those that the suite was seen to open."""
+    own_folder = f"autograder/{name}/"
+    code = _used_code({path: content for path, content in files.items() if path.endswith(".py")}, config, name)
+    return code | {
+        path: content
+        for path, content in files.items()
+        if path not in code
+        if path.startswith(own_folder)
+        or path in opened
+        or any(PurePosixPath(path).name.encode() in source for source in code.values())
+    }
+
+
+def _used_code(files: dict[str, bytes], config: Config, name: str) -> dict[str, bytes]:
+    """Without each spare definition that nothing kept mentions."""
+    trees = {path: ast.parse(content, path) for path, content in files.items()}
     unused = {
         node: path
         for path, tree in trees.items()
         for node in tree.body
-        if path.startswith("reference/") and isinstance(node, ast.FunctionDef) and not node.decorator_list
+        if isinstance(node, _Definition) and _is_spare(node, path, config, name)
     }
     kept = [node for tree in trees.values() for node in tree.body if node not in unused]
-    mentioned = {*exercises, "__getattr__", *_names_in(kept)}
+    mentioned = {*config.assignments[name].exercises, "__getattr__", *_names_in(kept)}
     while used := [node for node in unused if node.name in mentioned]:
         mentioned.update(_names_in(used))
         unused = {node: path for node, path in unused.items() if node not in used}
@@ -22,14 +41,26 @@ def prune_reference(files: dict[str, bytes], exercises: Iterable[str]) -> dict[s
     pruned = dict(files)
     for node, path in reversed(unused.items()):
         lines = pruned[path].splitlines(keepends=True)
-        del lines[node.lineno - 1 : node.end_lineno]
+        del lines[min(each.lineno for each in (node, *node.decorator_list)) - 1 : node.end_lineno]
         pruned[path] = b"".join(lines)
     return pruned
+
+
+def _is_spare(node: _Definition, path: str, config: Config, name: str) -> bool:
+    """Whether it can be used only by name. pytest finds tests and fixtures itself, and a decorator may register."""
+    if path.startswith(f"autograder/{name}/") or path == "autograder/conftest.py":
+        return False
+    if any(path.startswith(f"autograder/{other}/") for other in config.assignments):
+        return True
+    is_exercise = any(node.name in assignment.exercises for assignment in config.assignments.values())
+    return path.startswith("reference/") and (is_exercise or isinstance(node, ast.ClassDef) or not node.decorator_list)
 
 
 def _names_in(statements: Iterable[ast.stmt]) -> Iterator[str]:
     for statement in statements:
         for node in ast.walk(statement):
             match node:
-                case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name) | ast.Constant(str(name)):
+                case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name) | ast.arg(arg=name):
+                    yield name
+                case ast.Constant(str(name)):
                     yield name

@@ -4,6 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from lingrade.pages.code import highlighted
 from lingrade.pages.prose import explanation, markdown, prose
+from lingrade.pages.wrapping import wrapping
 from lingrade.result import ExerciseResult
 from lingrade.text import count, moment
 
@@ -20,6 +21,7 @@ def template(name: str) -> Template:
     pages.filters.update(
         explanation=explanation, beyond_checks=_beyond_checks, points=lambda number: f"{round(number, 2):.10g}"
     )
+    pages.filters.update(wrapping=wrapping)
     return pages.get_template(name)
 
 

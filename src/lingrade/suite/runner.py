@@ -1,6 +1,5 @@
 """Collecting an assignment's hidden tests once with pytest, then running them for any number of answers."""
 
-import hmac
 import importlib
 import inspect
 import os
@@ -21,6 +20,7 @@ from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.check import Check, Failed, Trial
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
 from lingrade.suite.oracle import Call, Oracle, run_locally
+from lingrade.suite.seeds import seed_for
 
 _MAX_REHEARSALS = 300
 _UNUSED_PLUGINS = ("cacheprovider", "capture", "faulthandler", "logging", "terminal", "warnings")
@@ -84,6 +84,9 @@ class Suite:
         functions += filter(None, [oracle.aids.is_valid, oracle.aids.objection])
         functions += [oracle.aids.picture.draw] if oracle.aids.picture else []
         return {test.item.path for test in self._tests[exercise]} | {Path(inspect.getfile(f)) for f in functions}
+
+    def seed_labels(self) -> set[str]:
+        return {_seed_label(test.item) for tests in self._tests.values() for test in tests}
 
     def use_secret(self, secret: str) -> None:
         self._secret = secret
@@ -188,8 +191,7 @@ class Suite:
     @pytest.fixture
     def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
         """The same for every student and every run; different for every course, and for tests not marked alike."""
-        seed = hmac.digest(self._secret.encode(), (_sharing(request.node) or request.node.nodeid).encode(), "sha256")
-        return np.random.default_rng(int.from_bytes(seed))
+        return np.random.default_rng(seed_for(self._secret, _seed_label(request.node)))
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "exercise(name): the function that this test grades")
@@ -227,6 +229,10 @@ class Suite:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if session.exitstatus == pytest.ExitCode.TESTS_FAILED:  # those were students' failures
             session.exitstatus = pytest.ExitCode.OK
+
+
+def _seed_label(item: pytest.Item) -> str:
+    return _sharing(item) or item.nodeid
 
 
 def _sharing(item: pytest.Item) -> str | None:

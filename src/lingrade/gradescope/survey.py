@@ -1,0 +1,42 @@
+"""Finding out what a suite draws and reads, by running it against the reference in a process of its own."""
+
+import multiprocessing
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lingrade.course import Course
+from lingrade.errors import GraderFault, UserError
+from lingrade.sandbox.launch import ONE_THREAD
+
+
+@dataclass(frozen=True)
+class Survey:
+    seed_labels: set[str]
+    opened: set[Path]
+
+
+def survey(course: Course, name: str, secret: str) -> Survey:
+    os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")  # as for grading
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        try:
+            return pool.submit(_rehearse, course, name, secret).result()
+        except GraderFault as fault:
+            raise UserError(f"The suite of {name} cannot grade. {fault}") from None
+
+
+def _rehearse(course: Course, name: str, secret: str) -> Survey:
+    from lingrade.suite.runner import with_suite
+
+    found = Survey(set(), set())
+
+    def note_opening(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(arguments[0], int):
+            found.opened.add(Path(os.path.abspath(os.fsdecode(arguments[0]))))
+
+    sys.addaudithook(note_opening)
+    with_suite(course, name, secret, lambda suite: found.seed_labels.update(suite.seed_labels()))
+    return found

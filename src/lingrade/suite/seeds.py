@@ -1,0 +1,24 @@
+"""Each test's seed. It follows from the course's secret, and tells nothing of the secret or of any other seed."""
+
+import hmac
+import json
+from collections.abc import Iterable
+
+from lingrade.errors import GraderFault
+
+_NARROWED = "lingrade seeds\n"
+
+
+def narrowed(secret: str, labels: Iterable[str]) -> str:
+    """Stands in for the secret outside the course: it gives the same seeds for these labels, and no others."""
+    return _NARROWED + json.dumps({label: seed_for(secret, label) for label in sorted(labels)}, indent=1)
+
+
+def seed_for(secret: str, label: str) -> int:
+    """The label is a test's id, or the one that it shares with others."""
+    if not secret.startswith(_NARROWED):
+        return int.from_bytes(hmac.digest(secret.encode(), label.encode(), "sha256"))
+    seeds = json.loads(secret.removeprefix(_NARROWED))
+    if label not in seeds:
+        raise GraderFault(f"There is no seed for {label}. A test must have the same id on every machine and run.")
+    return int(seeds[label])
