@@ -299,7 +299,7 @@ def test_the_term_has_each_assignment_under_way(course):
     course.hand_in("ada", "hw2", ridge_fit=0)
     course.hand_in("ben", written="Because.")
     course.hand_in("cy")
-    course.configure("hw2", excused='("ben",)')
+    course.configure("hw2", 'timezone="UTC"', excused='("ben",)', due='"2020-01-01 23:59"')
     path = write_term(course.open())
     assert sorted(page.name for page in path.parent.glob("*.html")) == ["hw1.html", "hw2.html", "index.html"]
     assert "1 of 3 students" in words(path, "behind") and "cyMissing hw2. Low: 40%" in words(path, "behind")

@@ -22,6 +22,8 @@ PAGES = ["hw1.html", "index.html"]
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
     course = MadeUp(tmp_path_factory.mktemp("reported"))
+    for name in ("hw1", "hw2"):
+        course.configure(name, 'timezone="UTC"', due='"2020-01-01 23:59"')
     course.hand_in("twenty")
     course.hand_in("nine", normal_equation=0, gradient_step=0, r_squared=0)
     course.hand_in("essay", written="Because.")

@@ -48,7 +48,7 @@ app.command()(decide.adjust)
 app.command()(review.history)
 app.command()(feedback.feedback)
 app.command()(report.report)
-app.command()(comment.comment)
+app.command(context_settings={"ignore_unknown_options": True})(comment.comment)  # it may start with "- "
 app.command()(export.export)
 app.command()(review.status)
 app.command()(gradescope.gradescope)

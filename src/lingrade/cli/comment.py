@@ -1,5 +1,6 @@
 """`lingrade comment`."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -19,10 +20,12 @@ def comment(
 ) -> None:
     """Write one comment for all the answers that go wrong in the same way."""
     opened = open_course(context, course)
+    if text and re.fullmatch(r"--?[A-Za-z][\w-]*(=.*)?", text):  # a mistyped option must not go out to students
+        raise UserError(f"There is no option {text}.")
     if (text is None) != clear:
         raise UserError("Give either a comment or --clear.")
     from lingrade.report.commenting import comment_on
-    from lingrade.reveal import level_of
+    from lingrade.reveal import level_of, level_set, open_until
     from lingrade.terminal import say
 
     done = comment_on(opened, name, group, text)
@@ -33,6 +36,8 @@ def comment(
         say(f"The comment on {done.exercise} goes to {who}, and to later answers that behave the same.")
         if done.replaced:
             say("It replaces the earlier one.")
-        if (level := level_of(opened, name)) in {"score", "withheld"}:
+        if (level := level_set(opened, name)) in {"score", "withheld"}:
             say(f'Nobody sees it while the feedback level of {name} is "{level}".', "yellow")
+        elif level_of(opened, name) == "total":
+            say(f"Nobody sees it until {open_until(opened, name)}.", "yellow")
     say(f"Write the feedback again: lingrade feedback {name}")

@@ -7,10 +7,12 @@ from statistics import mean, median
 from lingrade.config import Config
 from lingrade.grades import Grade
 from lingrade.grades.term import Standing, standing
+from lingrade.overrides import DAYS_LATE, TOTAL
 
 LOW = 60  # percent
 DECLINE = 20  # percentage points
 _RECENT = 2  # one bad week is no decline
+_OTHER_WORK = {"other-paper", "first-sitting"}  # reasons for which the scores so far may not be those that count
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Record:
 
 
 def records(config: Config, by_student: Mapping[str, dict[str, Grade]]) -> list[Record]:
+    """Each student's grades are in the order of the term."""
     percents = {student: _percents(config, grades) for student, grades in by_student.items()}
     names = {name for each in percents.values() for name in each}
     medians = {name: median(each[name] for each in percents.values() if name in each) for name in names}
@@ -55,12 +58,13 @@ def _percents(config: Config, grades: dict[str, Grade]) -> dict[str, float]:
 
 
 def _at_best(grade: Grade) -> Grade:
-    if grade.status not in {"pending", "unreadable", "not_graded"}:
+    if not grade.needs:
         return grade
-    # A caution may be of an override of the total, which could be renewed at any score.
-    parts = [] if grade.cautions else grade.parts.values()
-    lost = sum(part.points - part.score for part in parts if part.score is not None)
-    return replace(grade, status="graded", score=grade.possible - lost)
+    overrides = {need.part for need in grade.needs if need.reason == "changed-override"}  # they may be renewed
+    is_open = TOTAL in overrides or any(need.reason in _OTHER_WORK for need in grade.needs)
+    lost = sum(part.points - part.score for part in grade.parts.values() if part.score is not None and not is_open)
+    penalty = 0 if overrides & {TOTAL, DAYS_LATE} else round(grade.possible * grade.lateness.percent / 100, 2)
+    return replace(grade, status="graded", score=max(grade.possible - lost - penalty, 0))
 
 
 def _missing(config: Config, grades: dict[str, Grade]) -> str:

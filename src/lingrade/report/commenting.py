@@ -7,8 +7,8 @@ from lingrade.comments import GroupComment, add_group_comment, code_digest, grad
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.grades import read_grades
-from lingrade.report.groups import PLACEHOLDER, SHORTEST_ID, by_behaviour, short_ids
-from lingrade.report.population import scored_work, students_of
+from lingrade.report.groups import PLACEHOLDER, SHORTEST_ID, by_behaviour, recipients, short_ids
+from lingrade.report.population import scored_work
 from lingrade.text import printable, some
 
 
@@ -24,8 +24,8 @@ def comment_on(course: Course, name: str, group: str, text: str | None) -> Comme
     reason = "" if text is None else _checked(text)
     with course.locked():
         comments = read_group_comments(course, name)
-        works = scored_work(read_grades(course, name).values())
-        alike, standing = by_behaviour(works), comments.standing()
+        grades = read_grades(course, name).values()
+        alike, standing = by_behaviour(scored_work(grades)), comments.standing()
         behaviour = _meant(name, group, {*alike, *standing})
         if behaviour in alike:
             exercise, members = alike[behaviour]
@@ -39,12 +39,13 @@ def comment_on(course: Course, name: str, group: str, text: str | None) -> Comme
         else:  # nobody behaves so now, but the old members may be known by their code
             earlier = standing[behaviour]
             entry = GroupComment(**earlier.model_dump(exclude={"reason", "time", "by"}), reason=reason)
-        reached = [work for work in works if entry.covers(work.result)]
-        replaced = behaviour in standing or any(comments.on(work.result, entry.what) for work in reached)
+        reached = recipients(entry, grades)
+        replaced = behaviour in standing or any(comments.on(result, entry.what) for result in reached.values())
         if not reason and not replaced:
             raise UserError(f"Group {group} of {name} has no comment.")
         add_group_comment(course, name, entry)
-    return Commented(reached[0].question(entry.what) if reached else entry.what, sorted(students_of(reached)), replaced)
+    asked = (result.paper.questions[entry.what] for result in reached.values() if result.paper)
+    return Commented(next(asked, entry.what), sorted(reached), replaced)
 
 
 def _checked(text: str) -> str:

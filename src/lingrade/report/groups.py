@@ -1,14 +1,15 @@
 """Wrong answers that behave alike, and the instructor's comments on them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from os.path import commonprefix
 
 from lingrade.comments import GroupComment, GroupComments
+from lingrade.grades import Grade
 from lingrade.report.population import Work
-from lingrade.result import ExerciseResult
+from lingrade.result import ExerciseResult, Result
 
 SHORTEST_ID = 6
 PLACEHOLDER = "YOUR COMMENT"
@@ -46,7 +47,7 @@ class Groups:
     never_ran: int
 
 
-def groups(works: list[Work], comments: GroupComments) -> Groups:
+def groups(works: list[Work], comments: GroupComments, grades: Collection[Grade]) -> Groups:
     alike, standing = by_behaviour(works), comments.standing()
     ids = short_ids({*alike, *standing})
     unexplained: list[Group] = []
@@ -66,9 +67,14 @@ def groups(works: list[Work], comments: GroupComments) -> Groups:
         if not exercise.read_as and not exercise.unsure  # an exam's numbers and letters have no behaviour
     ]
     too_old = sum(bool(exercise.checks) for exercise in loose)
-    idle = {ids[key]: entry for key, entry in standing.items() if not any(entry.covers(work.result) for work in works)}
+    idle = {ids[key]: entry for key, entry in standing.items() if not recipients(entry, grades)}
     unexplained.sort(key=lambda group: (-len(group.works), group.exercise, group.id))
     return Groups(unexplained, explained, idle, too_old, len(loose) - too_old)
+
+
+def recipients(comment: GroupComment, grades: Iterable[Grade]) -> dict[str, Result]:
+    """Everyone on whose page it goes. The excused are in no statistic, but they get a page."""
+    return {grade.student: grade.result for grade in grades if grade.result and comment.covers(grade.result)}
 
 
 def by_behaviour(works: list[Work]) -> dict[str, tuple[str, list[Work]]]:

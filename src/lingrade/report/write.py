@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -16,13 +16,14 @@ from lingrade.comments import read_group_comments
 from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.feedback import Pages, page_path
-from lingrade.files import write_if_changed
 from lingrade.grades import Grade, GradeReader, read_grades
 from lingrade.grades.term import under_way
 from lingrade.overrides import read_voids
+from lingrade.own_files import OwnFiles
 from lingrade.pages import template
 from lingrade.report import behind
-from lingrade.report.attention import Task, needs, tasks
+from lingrade.report.attention import Task, notes, tasks
+from lingrade.report.calendar import in_order
 from lingrade.report.exam import Findings, findings
 from lingrade.report.groups import PLACEHOLDER, groups
 from lingrade.report.items import FEWEST, Item, items
@@ -86,13 +87,15 @@ def write_term(course: Course) -> Path:
             for student, grade in grades.items():  # a term's results would not all fit in memory
                 by_student[student][name] = replace(grade, result=None, occasions={})
         people = _people(course, by_student)
-        records = behind.records(course.config, {student: by_student[student] for student in people})
+        names = in_order(course.config, {name: [each[name] for each in by_student.values()] for name in readers})
+        terms = {student: {name: by_student[student][name] for name in names} for student in people}
+        records = behind.records(course.config, terms)
         return _write(
             course,
             _TERM_PAGE,
             "term.html",
             people=people,
-            overviews=overviews,
+            overviews={name: overviews[name] for name in names},
             links=links,
             records=records,
             behind=behind.falling_behind(records),
@@ -110,7 +113,7 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
     overview = Overview(
         # No assignment's name has a dot.
         path=course.root / "reports" / (f"{name}.report.html" if name.lower() == "index" else f"{name}.html"),
-        statuses=Counter(grade.status for grade in listed),
+        statuses=Counter(map(_status, listed)),
         handed_in=sum(bool(grade.author) for grade in expected),
         expected=len(expected),
         scores=distribution(assignment, listed),
@@ -134,10 +137,10 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
         links=links,
         withheld=level_of(course, name) == "withheld",
         stale=[grade.student for grade in listed if pages.is_due(grade) and not pages.is_current(grade)],
-        needs=needs,
         students_of=students_of,
+        namesakes=_namesakes(people.values()),
         mistakes=mistakes(works),
-        groups=groups(works, read_group_comments(course, name)),
+        groups=groups(works, read_group_comments(course, name), listed),
         placeholder=PLACEHOLDER,
         items=exercises,
         voided={what for what, void in read_voids(course, name).standing().items() if void.how != "added"},
@@ -147,12 +150,25 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
     return overview
 
 
+def _status(grade: Grade) -> str:
+    if grade.status == "missing" and not grade.overdue:
+        return "pending" if grade.needs else "not yet due"
+    return grade.status.replace("_", " ")
+
+
 def _people(course: Course, students: Iterable[str]) -> dict[str, Student]:
     """In order of last name."""
     known = everyone(course)
     people = [known.get(student) or Student(id=student) for student in students]
     people.sort(key=lambda each: f"{each.last_name} {each.first_name} {each.id}".strip().casefold())
     return {each.id: each for each in people}
+
+
+def _namesakes(people: Collection[Student]) -> set[str]:
+    """The ids of those whose name does not tell who they are."""
+    names = {each.id: " ".join((each.name or each.id).casefold().split()) for each in people}
+    bearers = Counter(names.values())
+    return {each.id for each in people if each.name and bearers[names[each.id]] > 1}
 
 
 def _feedback_links(course: Course, name: str, students: Iterable[str]) -> dict[str, str]:
@@ -170,10 +186,13 @@ def _write(course: Course, filename: str, page: str, **variables: object) -> Pat
         course=course.config,
         now=course.config.local(datetime.now(UTC)),
         tally=tally,
+        status=_status,
+        notes=notes,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         **variables,
     )
     path = course.output_folder("reports") / filename
-    write_if_changed(path, content.encode(errors="replace"))
+    with OwnFiles(course) as own:
+        own.write(path, content.encode(errors="replace"))
     return path
