@@ -1,7 +1,8 @@
 """Grades answers that were written from the released statements alone, and compares with their labels.
 
 Each file is TOML, named after its assignment, with an [[answer]] table for each answer: `exercise`, `code`, and for a
-wrong one `bug`, which says what is wrong. docs/checking.md gives the figures.
+wrong one `bug`, which says what is wrong. An answer that is left to a person counts as pending, not as misjudged.
+docs/checking.md gives the figures.
 """
 
 import argparse
@@ -31,10 +32,13 @@ def measure(course: Course, path: Path, verbose: bool) -> Counter[str]:
         if graded.status != "graded":
             sys.exit(f"{path}, answer {number}: {graded.notes}")
         result, bug = graded.exercises[answer["exercise"]], answer.get("bug")
-        misjudged = (result.status == "passed") == bool(bug)
+        pending = any(exercise.unsure for exercise in graded.exercises.values())
+        misjudged = not result.unsure and (result.status == "passed") == bool(bug)
         counts.update(right=not bug, wrong=bool(bug), misjudged=misjudged, explained=bool(bug and result.diagnosis))
-        if misjudged or (verbose and bug):
-            print(f"{'MISJUDGED ' * misjudged}{name} {number} {answer['exercise']}: {bug or 'right'}")
+        counts.update(right_pending=pending and not bug, wrong_pending=pending and bool(bug))
+        if misjudged or pending or (verbose and bug):
+            label = "MISJUDGED " * misjudged + "PENDING " * pending
+            print(f"{label}{name} {number} {answer['exercise']}: {bug or 'right'}")
             print(f"    {result.diagnosis or f'(no explanation) {result.message}'}")
     return counts
 
