@@ -151,7 +151,8 @@ def test_results_equal_the_local_ones_when_a_worker_is_killed(cluster, fit, cour
     course.submit("a-right", solved())
     course.submit("b-wrong", solved().begin_with("r_squared", "return 0.5"))
     course.submit("c-blank", handout())
-    course.submit("d-right", solved())
+    course.submit("d-right", solved().answer("predict_linear", "from mine import *"))
+    course.submit("d-right", f"import numpy as np\n{solved().code('predict_linear')}".encode(), "mine.py")
     opened, killed = Course.open(course.root), []
 
     def kill_once(done, total):
@@ -161,6 +162,7 @@ def test_results_equal_the_local_ones_when_a_worker_is_killed(cluster, fit, cour
 
     there = grade(opened, "hw1", on_progress=kill_once, preview=True, scheduler=cluster.address).results
     assert killed and {result.status for result in there} == {"graded"}
+    assert there[3].score == there[0].score
     assert stored(there) == stored(grade(opened, "hw1", workers=1, preview=True).results)
     until(cluster.is_clear)
 

@@ -27,7 +27,7 @@ CASES = {
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory):
+def quiz(tmp_path_factory):
     course = Class(tmp_path_factory.mktemp("quiz"))
     write_quiz(course.root)
     save_roster(Course.open(course.root), [Student(id=name) for name in CASES])
@@ -38,10 +38,17 @@ def results(tmp_path_factory):
         cell = {"cell_type": "code", "metadata": {}, "source": above}
         path = sit(course, name, {"q3": answer}, change=lambda cells, cell=cell: cells.insert(2, cell))
         path.with_name("mine.py").write_text(f"VALUE = {value}")
-    return {result["student"]: result for result in json.loads(course.run("grade", "quiz", "--json").stdout)}
+    course.results = {result["student"]: result for result in json.loads(course.run("grade", "quiz", "--json").stdout)}
+    return course
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_read_as_meant_or_pending(results, name):
-    answer = results[name]["exercises"]["q3"]
+def test_read_as_meant_or_pending(quiz, name):
+    answer = quiz.results[name]["exercises"]["q3"]
     assert (answer["doubt"] or answer["score"]) == CASES[name][2], answer["message"]
+
+
+def test_an_unread_answer_is_settled(quiz, command):
+    assert "lingrade settle quiz unread-answer" in command(quiz, "status", "quiz").out
+    command(quiz, "settle", "quiz", "unread-answer", "1.5")
+    assert quiz.grades("quiz")["half-built"].parts["q3"].score == 1.5

@@ -108,6 +108,7 @@ def sat(graded, tmp_path):
 def test_papers_depend_on_nothing_but_the_secret_the_exam_and_the_student(built, course):
     for folder in ("papers", "keys", ".lingrade/papers"):
         shutil.rmtree(course.root / folder)
+    course.run("accept-loss")
     enrol(course, ["aaa", *STUDENTS])
     course.run("build", "quiz")
     assert files(built, "papers", "keys").items() < files(course, "papers", "keys").items()

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from lingrade.evidence.gather import Gatherer
 from lingrade.fingerprint import exercise_digests
+from lingrade.grading.doubts import doubt_exercises, flags_on, written_doubts
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.judge import Judge
 from lingrade.grading.session import Session
@@ -14,11 +15,10 @@ from lingrade.intake import Cell, Unreadable
 from lingrade.notebook.edition import added_since
 from lingrade.notebook.modules import runnable
 from lingrade.notebook.program import Program
-from lingrade.notebook.written import ELSEWHERE, written_answers
-from lingrade.result import Doubt, ExerciseResult, Result
+from lingrade.notebook.written import is_blank, written_answers
+from lingrade.result import ExerciseResult, Result
 from lingrade.sandbox.launch import Launchers
 from lingrade.suite.runner import Suite
-from lingrade.text import code_list
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Bench:
             exercise.basis = self.digests[name]
         written = written_answers(job.cells, self.setup.handout, assignment.written)
         unanswered = [name for name, exercise in exercises.items() if exercise.status == "not_attempted"]
-        unanswered += [question for question, answer in written.items() if not answer or answer.startswith(ELSEWHERE)]
+        unanswered += [question for question, answer in written.items() if is_blank(answer)]
         new = added_since(job.cells, self.setup.handout, unanswered)
         return self.result(job, exercises, written, notes, judge.other_code(), new)
 
@@ -89,31 +89,10 @@ class Bench:
         new: Collection[str] = (),
     ) -> Result:
         """`new` are the parts that the student's copy of the handout lacks."""
-        flags = list(job.flags)
-        for name, exercise in exercises.items():
-            if job.incomplete and exercise.status == "not_attempted":
-                exercise.unsure, exercise.doubt = True, "damaged-file"
-                exercise.message = "No answer was recovered from the damaged file."
-            elif name in new:
-                exercise.unsure, exercise.doubt = True, "new-exercise"
-                exercise.message = (
-                    f"`{name}` is not in your copy of the handout. It was added later, so a person decides."
-                )
-        if all(exercise.status == "not_attempted" for exercise in exercises.values()):
-            flags.append("No exercise is answered. Was the untouched handout handed in by mistake?")
         # What differs in an older handout is no answer, though it may look like the student's own text.
-        written |= dict.fromkeys(written.keys() & set(() if job.incomplete else new), "")
-        doubts: dict[str, Doubt] = {}
-        documents = [name for name in job.documents if not any(name.endswith(data) for data in job.files)]
-        for question in (question for question, answer in written.items() if not answer):
-            if job.incomplete:
-                doubts[question] = "damaged-file"
-            elif question in new:
-                doubts[question] = "new-exercise"
-            elif documents:
-                doubts[question] = "answer-elsewhere"
-        if blank := [question for question, doubt in doubts.items() if doubt == "answer-elsewhere"]:
-            flags.append(f"The notebook has no answer to {code_list(blank)}. Look in {code_list(documents)}.")
+        written = written | dict.fromkeys(written.keys() & set(() if job.damaged else new), "")
+        doubt_exercises(job, exercises, new)
+        flags = [*job.flags, *flags_on(job, exercises, written)]
         return Result(
             student=job.student,
             status="graded",
@@ -121,7 +100,7 @@ class Bench:
             flags=flags,
             exercises=exercises,
             written=written,
-            written_doubts=doubts,
+            written_doubts=written_doubts(job, written, new),
             other_code=other_code,
             not_enforced=self.launchers.lean.not_enforced(),
             basis=job.basis,

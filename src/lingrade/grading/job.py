@@ -41,7 +41,7 @@ class Job:
     notes: tuple[str, ...]
     basis: Basis
     flags: tuple[str, ...] = ()  # further notes, which staff should look into
-    incomplete: bool = False  # the cells are not all that the file held
+    damaged: bool = False  # the cells may not be all of the work
     documents: tuple[str, ...] = ()  # files that were handed in too, and not read
     files: Mapping[str, bytes] = field(default_factory=dict)  # their modules and data, by path from the notebook
     earlier: Mapping[str, ExerciseResult] = field(default_factory=dict)  # for this file, by this engine
@@ -53,9 +53,9 @@ class Job:
             read = submission.read()
         except Unreadable as error:
             return Job(submission.student, (), submission.notes, basis, submission.flags).unreadable(error)
-        incomplete = read.partial or read.merged
+        damaged = read.partial or read.disputed
         documents, files = submission.documents, submission.companions
-        return Job(submission.student, read.cells, read.notes, basis, read.flags, incomplete, documents, files)
+        return Job(submission.student, read.cells, read.notes, basis, read.flags, damaged, documents, files)
 
     def after(self, earlier: Mapping[str, ExerciseResult]) -> "Job":
         return replace(self, earlier=earlier)

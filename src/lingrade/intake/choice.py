@@ -29,8 +29,9 @@ class _Option:
 
 def choose(
     files: Sequence[Candidate], usual: Candidate | None, found: Found, handout: Handout
-) -> tuple[list[Candidate], list[str]]:
-    """The file to grade, or several if their answers do not settle it; and flags on those passed over."""
+) -> tuple[list[Candidate], list[str], bool]:
+    """The file to grade, or several if their answers do not settle it; flags on those passed over; and whether one
+    of those is damaged, and may have held better work."""
     options, causes = [], {}
     for file in files:
         try:
@@ -42,7 +43,7 @@ def choose(
             causes[file] = error
     if not options:
         if usual:
-            return [usual], []  # reading it will name the cause
+            return [usual], [], False  # reading it will name the cause
         raise Unreadable(" ".join([f"`{file.name}`: {cause}" for file, cause in causes.items()][:_MOST_NAMED]))
 
     imported = {content for option in options if not option.file.checkpoint for content in option.companions.values()}
@@ -55,7 +56,10 @@ def choose(
         for file, cause in causes.items()
         if file == usual or not (isinstance(cause, Unrelated) or file.checkpoint)
     ]
-    return [option.file for option in best], [*_passed_over(best[0], options), *unread][:_MOST_NAMED]
+    lost = [file for file, cause in causes.items() if not isinstance(cause, Unrelated)]
+    lost += [each.file for each in options if each.reading.partial and not each.answers.same_as(best[0].answers)]
+    flags = [*_passed_over(best[0], options), *unread][:_MOST_NAMED]
+    return [option.file for option in best], flags, any(not file.checkpoint for file in lost)
 
 
 def _unfitness(copy: _Option, usual: Candidate | None) -> tuple[bool, ...]:

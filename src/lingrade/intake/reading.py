@@ -27,7 +27,7 @@ class Reading:
     script: bool = False
     partial: bool = False  # some cells were lost
     merged: bool = False  # one side of a merge conflict
-    disputed: bool = False  # and the other has as good a claim
+    disputed: bool = False  # the other side has as good a claim, or so may a file that could not be read
 
     def flagged(self, flag: str) -> "Reading":
         return replace(self, flags=(flag, *self.flags))

@@ -2,7 +2,9 @@
 
 import hashlib
 import io
+import os
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -24,7 +26,8 @@ _VALIDATOR = b'"""Checks your notebook before you hand it in'
 _LIBRARIES = {"site-packages", "node_modules"}
 # Not worth opening, and there may be thousands. Several are zips inside.
 _DATA = {".csv", ".jpeg", ".jpg", ".npy", ".npz", ".png", ".pptx", ".pt", ".tsv", ".xlsx"}
-_DOCUMENTS = {".doc", ".docx", ".md", ".odt", ".pages", ".pdf", ".rtf", ".txt"}
+_PICTURES = {".heic", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+_DOCUMENTS = {".doc", ".docx", ".md", ".odt", ".pages", ".pdf", ".pptx", ".rtf", ".tex", ".txt", *_PICTURES}
 _NEVER_READ = {".doc", ".docx", ".html", ".ipynb", ".odt", ".pages", ".pdf", ".pptx", ".zip"}  # by an answer
 _NOTEBOOK = re.compile(r'\s*[{<].*?"(cells|cell_type|nbformat|kernelspec)"\s*:', re.DOTALL)
 _PYTHON = re.compile(r"^(def \w+\(|import \w|from [\w.]+ import )|^# ?(In\[|%%|-\*- coding|!/usr)", re.MULTILINE)
@@ -50,13 +53,20 @@ class Found:
     troubles: list[str] = field(default_factory=list)  # why something that may be the work could not be read
     mistakes: list[str] = field(default_factory=list)  # what some of the other files are
     others: list[str] = field(default_factory=list)  # their names
+    documents: dict[str, int] = field(default_factory=dict)  # the size of each of those that may hold prose
     loose: dict[str, bytes] = field(default_factory=dict)  # files that a notebook might read, as far as there is room
     _entries: int = 0
     _bytes: int = 0
 
-    @property
-    def documents(self) -> list[str]:
-        return [name for name in self.others if PurePosixPath(name).suffix.lower() in _DOCUMENTS]
+    def documents_beside(self, handout: Path, companions: Collection[str]) -> tuple[str, ...]:
+        """Not what the code reads or writes, nor what came with the handout."""
+
+        def is_own(name: str, size: int) -> bool:
+            released = handout.with_name(PurePosixPath(name).name)
+            is_released = os.path.isfile(released) and released.stat().st_size == size
+            return not is_released and not any(f"/{name}".endswith(f"/{data}") for data in companions)
+
+        return tuple(name for name, size in self.documents.items() if is_own(name, size))
 
     def search(self, source: Path | IO[bytes], but: PurePosixPath | None, within: tuple[str, ...] = ()) -> None:
         with open_entries(source, SUBMISSION) as entries:
@@ -87,6 +97,8 @@ class Found:
                 self._keep(entry, name)
             elif not head.startswith(_VALIDATOR):
                 self.others.append(name)
+                if suffix in _DOCUMENTS and entry.size and entry.path.name != "requirements.txt":
+                    self.documents[name] = entry.size
                 if kind or not entry.size:
                     self.mistakes.append(f"`{name}` is {kind}, not a notebook." if kind else f"`{name}` is empty.")
         except ArchiveError as error:

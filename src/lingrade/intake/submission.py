@@ -33,6 +33,7 @@ class Submission:
     documents: tuple[str, ...] = ()  # other files, in which a student might have put written answers
     companions: Mapping[str, bytes] = field(default_factory=dict)  # the modules and data that its code names
     rivals: tuple["Submission", ...] = ()  # where the problem is that several files may be the work: one for each
+    disputed: bool = False  # the file is a checkpoint, or better work may be in one that could not be read
 
     @property
     def sha256(self) -> str:
@@ -40,7 +41,9 @@ class Submission:
 
     @property
     def companions_digest(self) -> str:
-        return _digest(ascii([(name, _digest("", content)) for name, content in self.companions.items()]))
+        """Of what the other files mean for the grade."""
+        contents = [(name, _digest("", content)) for name, content in self.companions.items()]
+        return _digest(ascii([*contents, *self.documents, *["disputed"] * self.disputed]))
 
     def versions(self, handouts: Sequence[Path] = ()) -> list[Version]:
         """Each file that may be the work. `handouts` are all the papers of an exam that the student was dealt."""
@@ -59,7 +62,8 @@ class Submission:
         if self.problem:
             raise Unreadable(self.problem)
         reading = read_file(self.content, load_handout(self.handout))
-        return replace(reading, notes=self.notes + reading.notes, flags=self.flags + reading.flags)
+        notes, flags = self.notes + reading.notes, self.flags + reading.flags
+        return replace(reading, notes=notes, flags=flags, disputed=self.disputed or reading.disputed)
 
     def cells(self) -> tuple[Cell, ...]:
         return self.read().cells
@@ -117,19 +121,20 @@ def _read(student: str, folder: Path, handout: Path) -> Submission:
         causes = troubles or found.mistakes[:_MOST_NAMED] or [f"Expected `{handout.name}`, but found {there}."]
         raise Unreadable(" ".join(causes))
     try:
-        best, flags = (files, []) if files == [usual] else choose(files, usual, found, load_handout(handout))
+        best, flags, is_lost = (
+            (files, [], False) if files == [usual] else choose(files, usual, found, load_handout(handout))
+        )
     except Unreadable as error:
         raise Unreadable(" ".join([*troubles, str(error), *found.mistakes[:_MOST_NAMED]])) from None
 
     def submission(chosen: Candidate) -> Submission:
         said = notes if chosen == usual else (f"Graded `{chosen.name}`.",)
         stale = ["Jupyter's checkpoint was graded, which may be out of date."] if chosen.checkpoint else []
-        digest, documents = _digest(str(said), chosen.content), tuple(found.documents[:_MOST_NAMED])
-        flagged = (*flags, *stale, *troubles)
-        alone = Submission(student, digest, handout, chosen.content, said, flagged, None, chosen.name, documents)
-        if not found.loose or alone.fault():
-            return alone
-        return replace(alone, companions=companions_of(chosen.name, alone.cells(), found.loose))
+        digest, flagged = _digest(str(said), chosen.content), (*flags, *stale, *troubles)
+        alone = Submission(student, digest, handout, chosen.content, said, flagged, None, chosen.name)
+        companions = companions_of(chosen.name, alone.cells(), found.loose) if found.loose and not alone.fault() else {}
+        documents = found.documents_beside(handout, companions)[:_MOST_NAMED]
+        return replace(alone, documents=documents, companions=companions, disputed=bool(is_lost or stale or troubles))
 
     if len(best) == 1:
         return submission(best[0])

@@ -6,7 +6,7 @@ from itertools import takewhile
 from lingrade.intake import Cell
 
 POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
-ELSEWHERE = "(Nothing under the question. Elsewhere in the notebook:)"
+_ELSEWHERE = "(Nothing under the question. Elsewhere in the notebook:)"
 _PLACEHOLDER = "YOUR ANSWER HERE"
 
 
@@ -20,8 +20,13 @@ def written_answers(cells: Sequence[Cell], handout: Sequence[Cell], questions: I
     found = {question: answer_cells(question, cells, handout) for question in questions}
     claimed = {cell for answer in found.values() for cell in answer}
     elsewhere = _text(cell for cell in own if cell.kind != "code" and cell not in claimed)
-    fallback = elsewhere and f"{ELSEWHERE}\n\n{elsewhere}"
+    fallback = elsewhere and f"{_ELSEWHERE}\n\n{elsewhere}"
     return {question: _text(answer) or fallback for question, answer in found.items()}
+
+
+def is_blank(answer: str) -> bool:
+    """Under its question, whatever was found elsewhere."""
+    return not answer or answer.startswith(_ELSEWHERE)
 
 
 def answer_cells(question: str, cells: Sequence[Cell], handout: Sequence[Cell]) -> list[Cell]:
