@@ -258,7 +258,8 @@ def test_time_is_checked_and_a_person_decides(sat, closes, started, extra, time,
     save_proceedings(Course.open(sat.root), "quiz", Proceedings(starts=starts))
     (sat.root / "submitted/key/quiz/timestamp.txt").write_text(f"2026-03-02 {time}+01:00")
     found = sat.grades("quiz")["key"]
-    assert caution in found.cautions[0] if caution else not found.cautions
+    said = [*found.cautions, *(need.detail for need in found.needs)]
+    assert caution in said[0] if caution else not said
     assert found.score == (15 if caution in (None, "only the window") else None)
     assert decide.override(Course.open(sat.root), "quiz", "key", "days-late", 0, "Fine.", False)[1].score == 15
 

@@ -19,11 +19,15 @@ def exported(text):
     return {row["student"]: row for row in csv.DictReader(io.StringIO(text))}
 
 
+def opened(stored, folder):
+    with zipfile.ZipFile(Path(__file__).parent / "stored" / f"{stored}.zip") as archive:
+        archive.extractall(folder)
+    return Class(folder), exported((folder / "grades.csv").read_text("utf-8-sig"))
+
+
 @pytest.mark.parametrize("stored", ["homework", "term"])
 def test_a_stored_course_gives_the_same_grades_before_and_after_grading_again(stored, tmp_path):
-    with zipfile.ZipFile(Path(__file__).parent / "stored" / f"{stored}.zip") as archive:
-        archive.extractall(tmp_path)
-    course, then = Class(tmp_path), exported((tmp_path / "grades.csv").read_text("utf-8-sig"))
+    course, then = opened(stored, tmp_path)
     names = list(Course.open(tmp_path).config.assignments)
     if stored == "term":  # a file by hand, then a download with other answers: the order of collecting had decided
         assert re.search(r"Since the upgrade.*\(renamed\)", course.run("status").stdout)
@@ -38,3 +42,19 @@ def test_a_stored_course_gives_the_same_grades_before_and_after_grading_again(st
             course.run("grade", name)
     assert "Say more." in (tmp_path / "feedback/marked" / names[0] / f"{names[0]}.html").read_text("utf-8")
     assert "formgrader" in course.run("history", names[0], "marked").stdout
+
+
+def test_grades_that_format_1_got_wrong_are_named_and_put_right_and_the_others_stay(tmp_path):
+    course, then = opened("faults", tmp_path)
+    wrong = {"helpers": "4", "marker": "pending", "pair-a": "4", "pair-b": "4", "resaved": "4", "thinner": "4"}
+    wrong["two-files"] = "pending"  # the finished file has a written answer
+    named = re.findall(r"upgrade.*\((.*)\)", course.run("status").stdout)
+    assert sorted(", ".join(named).split(", ")) == sorted(wrong)
+    for is_regraded in (False, True):
+        now = exported(course.run("export", "-o", "-").stdout)
+        assert {student for student in then if now[student] != then[student]} == wrong.keys()
+        totals = {student: now[student]["words (total)"] for student in wrong}
+        waiting = {} if is_regraded else dict.fromkeys(["helpers", "thinner", "two-files"], "not graded")
+        assert totals == wrong | waiting
+        for name in () if is_regraded else ("words", "quiz"):
+            course.run("grade", name)

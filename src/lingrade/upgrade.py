@@ -9,7 +9,7 @@ from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.grades import Grade, GradeReader, lateness
 from lingrade.history import read_history
-from lingrade.result import Result
+from lingrade.result import Result, load_result
 
 # How its results put the cases in which an answer may work on the student's machine.
 _MAY_WORK_ELSEWHERE = re.compile(
@@ -45,7 +45,8 @@ def _notes(course: Course, name: str, reader: GradeReader, grade: Grade) -> Iter
         then = lateness.measure(course.config, name, replace(hand_in, copies=same_bytes))
         if then.days > grade.lateness.days and grade.lateness.known_from != "staff":
             yield "Since the upgrade, this is less late, as an earlier attempt held the same answers"
-    if grade.result and grade.result.basis.is_format_1 and _may_be_unfair(grade.result):
+    result = load_result(course, name, hand_in.author)
+    if result and result.basis.is_format_1 and _may_be_unfair(result):
         yield f"Run `lingrade grade {name}`: before the upgrade, code that works elsewhere could score 0"
 
 

@@ -20,6 +20,7 @@ class HandIn:
     digest: str
     companions_digest: str
     sha256: str
+    has_modules: bool  # of the student's own
     copies: tuple[Attempt, ...]  # every attempt that held these answers
     others: tuple[Attempt, ...]
     rivals: tuple[Held, ...] = ()  # a copy of each work that may count, where there are several
@@ -79,7 +80,8 @@ class HandIns:
         rivals = sorted((work[-1] for work in works), key=_as_collected) if len(works) > 1 else []
         sha256 = hashlib.sha256(hashes_of(rivals).encode()).hexdigest() if rivals else submission.sha256
         digests = submission.digest, submission.companions_digest, sha256
-        return HandIn(author, self._members[author], *digests, tuple(copies), tuple(others), tuple(rivals))
+        has_modules = any(name.endswith(".py") for name in submission.companions)
+        return HandIn(author, self._members[author], *digests, has_modules, tuple(copies), tuple(others), tuple(rivals))
 
     def _contending(self, authors: tuple[str, ...]) -> tuple[str, list[list[Held]]]:
         """Who has the work that counts, or one of those that may; and all that may."""

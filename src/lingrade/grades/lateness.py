@@ -67,7 +67,8 @@ def measure(config: Config, name: str, hand_in: HandIn) -> Lateness:
     fewest = min((span(attempt)[0] for attempt in dated), default=0)
     most = min(span(attempt)[1] for attempt in hand_in.copies)
     if not dated and not may_be_late(hand_in, lambda attempt: span(attempt)[1] > 0):
-        return replace(found, known_from="nothing" if most else "time")
+        caution = "No time of handing in is known, so it is taken as on time." * bool(policy.percent_per_day)
+        return replace(found, caution=caution) if most else replace(found, known_from="time")
     if fewest >= most:
         is_timed = not dated or any(attempt.time and span(attempt)[0] == most for attempt in dated)
         return replace(found, days=most, known_from="time" if is_timed else "marker")

@@ -175,9 +175,11 @@ class GradeReader:
     def _stands(self, result: Result, hand_in: HandIn) -> bool:
         """The engine's version is left out: upgrading lingrade must not take away a term's grades."""
         basis = result.basis
-        if basis.submission != hand_in.digest or not (
-            basis.is_format_1 or basis.companions == hand_in.companions_digest
-        ):
+        if basis.is_format_1:  # which left the student's modules out
+            had_all = not hand_in.has_modules or all(each.status == "passed" for each in result.exercises.values())
+        else:
+            had_all = basis.companions == hand_in.companions_digest
+        if basis.submission != hand_in.digest or not had_all:
             return False
         return basis.course == self._digest or basis.scoring == students_scoring_digest(
             self._course, self._name, hand_in.author, self._scoring_digest

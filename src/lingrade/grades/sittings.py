@@ -33,12 +33,14 @@ def measure(config: Config, exam: Exam, student: str, hand_in: HandIn, started: 
 
     # Whenever they began, their time lasted at least until then.
     earliest_end = end if started else end_of_time(config, exam, student, opens)
-    doubt = ""
+    doubt = caution = ""
     if not time and is_marked_late(hand_in):
         doubt = "Marked late in the download, which has no times."
     elif not time and is_marked_late(hand_in) is None:
         if all(map(is_late, hand_in.copies)) and may_be_late(hand_in, is_late):
             doubt = "Nothing says when it came."
+        elif all(map(is_late, hand_in.copies)):
+            caution = "No time of handing in is known, so it is taken as on time."
     elif time and minutes_over(time):
         doubt = f"Handed in {count(minutes_over(time), 'minute')} after their time ran out."
     elif time and end and opens and time < opens:
@@ -47,7 +49,9 @@ def measure(config: Config, exam: Exam, student: str, hand_in: HandIn, started: 
         doubt = "Its files are younger than the time that it claims, and than the end of their time."
     elif time and minutes_over(time, earliest_end) and any(copy.needs_time for copy in hand_in.copies):
         doubt = f"No start is on record, so it may have taken over {exam.minutes} minutes: see `lingrade starts`."
-    return Lateness(end, time, held=bool(doubt), doubt=doubt)
+    elif time and minutes_over(time, earliest_end):
+        caution = "No start is on record, so only the window was checked."
+    return Lateness(end, time, held=bool(doubt), doubt=doubt, caution=caution)
 
 
 def _sitting(exam: Exam, student: str) -> Sitting:

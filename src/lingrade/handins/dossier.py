@@ -29,11 +29,13 @@ class Dossier:
         self.record = read_attempts(course, name, student)
         self.folder = attempts_folder(course, name, student)
         self.submitted = course.student_folder("submitted", student, name)
+        self.is_read_only = False
         if self.record.chosen is not None and self.record.chosen_among is None:
             self.record.choose(self.record.chosen)
 
     def save(self) -> None:
-        save_attempts(self.course, self.name, self.student, self.record)
+        if not self.is_read_only:
+            save_attempts(self.course, self.name, self.student, self.record)
 
     def files_of(self, attempt: Attempt) -> Path:
         return self.folder / str(attempt.number)
@@ -60,21 +62,22 @@ class Dossier:
 
     def should_count(self) -> Attempt | None:
         attempts = self.record.attempts
-        if len(attempts) > 1 or not all(attempt.notebook for attempt in attempts):
+        if len(attempts) > 1 or any([file.sha256 for file in _but_time(a)] != [a.notebook] for a in attempts):
             self.read_answers()
         return should_count(self.course.config, self.record)
 
     def read_answers(self) -> None:
-        """Fills in each attempt's `versions`. Does not save."""
+        """Fills in each attempt's `versions`."""
         handouts = handouts_for(self.course.root, self.name, self.student)
-        facts = [_WAY_OF_COMPARING, sys.version_info[:2]]
-        basis = digest_of(facts, self.course.root, filter(Path.is_file, handouts))[:20]
-        for attempt in self.record.attempts:
-            if attempt.versions is None or self.record.compared_with != basis:
-                submission = self._read(self._intact(attempt))
-                attempt.versions = submission.versions(handouts)
-                attempt.notebook = submission.sha256 if attempt.versions else ""
-        self.record.compared_with = basis
+        basis = digest_of([_WAY_OF_COMPARING, sys.version_info[:2]], self.course.root, filter(Path.is_file, handouts))
+        unread = [a for a in self.record.attempts if a.versions is None or self.record.compared_with != basis]
+        for attempt in unread:
+            submission = self._read(self._intact(attempt))
+            attempt.versions = submission.versions(handouts)
+            attempt.notebook = submission.sha256 if attempt.versions else ""
+        if unread:
+            self.record.compared_with = basis
+            self.save()
 
     def same_work(self) -> set[str]:
         """The hashes of the files that hold the answers that count."""

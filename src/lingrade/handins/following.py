@@ -17,6 +17,7 @@ def follow_attempts(course: Course, name: str, only_restore: bool = False) -> di
     dossiers, replaced = {}, []
     for student, folder in submission_folders(course, name).items():
         dossier = dossiers[student] = Dossier(course, name, student)
+        dossier.is_read_only = only_restore
         try:
             if dossier.is_in_step():
                 continue
@@ -48,7 +49,7 @@ def _can_be_kept(folder: Path) -> bool:
 
 
 def _take_as_it_is(dossier: Dossier, folder: Path) -> None:
-    """In memory only."""
+    dossier.is_read_only = True
     record, handouts = dossier.record, handouts_for(dossier.course.root, dossier.name, dossier.student)
     dossier.read_answers()
     attempt = dossier.as_attempt({}, folder).model_copy(update={"number": record.last_number + 1})
