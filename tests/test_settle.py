@@ -73,7 +73,10 @@ def test_the_queue_is_emptied_by_the_commands_that_status_gives(course):
     decide(course, "unreadable", "5")
     with pytest.raises(UserError, match="Mark their other answers first"):
         decide(course, "damaged-file", "average")
-    decide(course, "unmarked", "0")
+    with pytest.raises(UserError, match="Name one with --part"):
+        decide(course, "unmarked", "0")
+    for question in HW1.written:
+        decide(course, "unmarked", "0", part=question)
     # 13 of the other 21 points, and so that share of 4.
     assert decide(course, "damaged-file", "average") == {
         "absent": None,
@@ -109,6 +112,7 @@ def test_marks_and_overrides_for_other_work_are_kept_or_cleared(course):
     course.run("override", "hw1", "right", "total", "12", "--reason", "Oral")
     course.run("override", "hw1", "absent", "total", "0", "--reason", "Gone")
     for student in ("writes", "right", "absent"):
+        shutil.rmtree(course.root / "submitted" / student, ignore_errors=True)
         course.submit(student, solved().write(QUESTION, "Dependent.") if student != "absent" else solved())
     course.grade()
     assert [state(course)[each] for each in ("writes", "absent")] == ["changed-answer", "changed-override"]

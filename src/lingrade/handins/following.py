@@ -31,7 +31,8 @@ def follow_attempts(course: Course, name: str, only_restore: bool = False) -> di
         _take_as_it_is(dossier, folder)
     if replaced:
         said = f"Put the attempt that counts in submitted/ for {count(len(replaced), 'student')}: {some(replaced, 5)}."
-        print(printable(f"{name}: {said} To count another, or none: lingrade collect {name} --use"), file=sys.stderr)
+        way = f"To count another: lingrade collect {name} --use STUDENT=N|none"
+        print(printable(f"{name}: {said} {way}"), file=sys.stderr)
     return dossiers
 
 
