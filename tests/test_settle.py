@@ -77,10 +77,10 @@ def test_the_queue_is_emptied_by_the_commands_that_status_gives(course):
         decide(course, "unmarked", "0")
     for question in HW1.written:
         decide(course, "unmarked", "0", part=question)
-    # 13 of the other 21 points, and so that share of 4.
+    # 14 of the other 22 points, and so that share of 3.
     assert decide(course, "damaged-file", "average") == {
         "absent": None,
-        "cut": 15.48,
+        "cut": 15.91,
         "pdf": 5,
         "right": 15,
         "writes": 23,
