@@ -1,0 +1,73 @@
+"""The week in docs/ta.md, with its own commands, from a fresh course to the sheet that Canvas imports."""
+
+import re
+import shlex
+import zipfile
+
+import importers
+from kit import HW1, ROOT, Class, handout, solved
+from sheets import CANVAS
+from test_mark import enter, loaded
+
+QUESTION = next(iter(HW1.written))
+UPLOADS = {
+    "quillada_LATE_4021_903_hw1.ipynb": solved().begin_with("r_squared", "return 0"),
+    "vandambo_LATE_4022_904_hw1.ipynb": solved(),
+    "reedcy_4023_901_hw1-1.ipynb": solved().write(QUESTION, "The columns are dependent."),
+    "larkdi_4024_902_hw1.ipynb": handout(),
+}
+
+
+def documented(section):
+    text = (ROOT / "docs/ta.md").read_text("utf-8").split(f"\n## {section}")[1].split("\n## ")[0]
+    commands = [shlex.split(line, comments=True)[1:] for line in re.findall(r"(?m)^lingrade .*", text)]
+    assert commands
+    return commands
+
+
+def follow(course, *sections):
+    for section in sections:
+        for command in documented(section):
+            course.run(*command)
+
+
+def in_canvas(course):
+    (sheet,) = (course.root / "exports").glob("hw1*.csv")
+    return importers.canvas_gradebook(sheet.read_bytes())
+
+
+def mark_the_one_answer(course, browser):
+    (command,) = documented("4.")
+    with course.start(*command, "--no-browser") as server, browser.new_context() as context:
+        try:
+            page = context.new_page()
+            page.goto(server.stdout.readline().strip())
+            page.locator("#main-table tr", has_text="Reed").locator("a.name-hidden").click()
+            loaded(page)
+            assert enter(page, f"#{QUESTION}", "2.5") == 200
+        finally:
+            server.kill()
+
+
+def test_the_week(tmp_path, browser):
+    Class(tmp_path).run("init", "course")
+    course = Class(tmp_path / "course")
+    course.configure(course='timezone="UTC", late=LatePolicy(percent_per_day=10)', due='"2026-03-02 23:59"')
+    (course.root / "gradebook.csv").write_text(CANVAS.replace("MAX", "25"), "utf-8")
+    with zipfile.ZipFile(course.root / "submissions.zip", "w") as download:
+        for name, draft in UPLOADS.items():
+            download.writestr(name, draft.content())
+
+    follow(course, "Once a term", "2.", "3.")
+    mark_the_one_answer(course, browser)
+    follow(course, "5.", "6.")
+    assert in_canvas(course) == {"ada": 12, "bo": 17.5, "cy": 22.5, "di": 0}
+    pages = zipfile.ZipFile(next((course.root / "exports").glob("hw1*.zip"))).namelist()
+    assert len(pages) == len(UPLOADS)
+
+    follow(course, "7.")
+    assert re.search(r"out of date for ada .*, di ", course.run("status").stdout)
+    follow(course, "6.", "At the end")
+    assert in_canvas(course) == {"ada": 19.5, "bo": 17.5, "cy": 22.5, "di": 2}
+    assert "out of date" not in course.run("status").stdout
+    assert (course.root / "exports/grades.xlsx").is_file()
