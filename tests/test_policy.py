@@ -169,6 +169,8 @@ def test_extensions_excuses_and_misspelt_ids(course):
         stamp(course, student, "2026-03-05 01:00:00 UTC")
     for student in ("cy", "dee"):
         (course.root / "submitted" / student).mkdir()
+    assert [s for s, grade in course.grades().items() if "unknown-id" in [n.reason for n in grade.needs]] == ["ben"]
+    course.run("settle", "hw1", "unknown-id", "ignore")
     grades = course.grades()
     assert (grades["ada"].score, grades["ben"].score, grades["pdf"].status) == (20, 12, "excused")
     assert (grades["cy"].overdue, grades["dee"].overdue) == (False, True)

@@ -185,7 +185,8 @@ def test_after_one_exercises_suite_changes_only_it_and_its_callers_run_again(cou
     course.edit("autograder/hw1/test_gradient_step.py", "def test_", "@pytest.mark.weight(7)\ndef test_heavy_")
     results, again = run_for_students()
     assert "in place" in results["b"]["notes"][0]
-    assert again == {"gradient_step", "gradient_descent"}
+    helpers = {"predict_linear", "regression_errors"}  # of a failing exercise, to see if they pass only narrowly
+    assert again == {"gradient_step", "gradient_descent", *helpers}
     assert (results, set(results["b"]["exercises"])) == run_for_students("--force")
     course.edit("reference/regression.py", "import numpy as np", "import numpy as np  # changed")
     assert run_for_students()[1] == set(results["b"]["exercises"])

@@ -24,7 +24,7 @@ POLICY = {"course": 'timezone="UTC", late=LatePolicy(percent_per_day=10)', "due"
 @pytest.fixture(scope="module")
 def graded(new_class):
     course = new_class().without_preload()
-    whole = solved().begin_with("r_squared", "return 0").content()
+    whole = solved().begin_with("r_squared", "return 0").write(QUESTION, "Twins.").content()
     files = {
         "right.ipynb": solved().content(),
         "writes.ipynb": solved().write(QUESTION, "Singular.").content(),
@@ -73,10 +73,10 @@ def test_the_queue_is_emptied_by_the_commands_that_status_gives(course):
     decide(course, "unreadable", "5")
     with pytest.raises(UserError, match="Mark their other answers first"):
         decide(course, "damaged-file", "average")
+    decide(course, "unmarked", "0")
     with pytest.raises(UserError, match="Name one with --part"):
-        decide(course, "unmarked", "0")
-    for question in HW1.written:
-        decide(course, "unmarked", "0", part=question)
+        decide(course, "damaged-file", "0")
+    decide(course, "damaged-file", "0", part="reading_weights")
     # 14 of the other 22 points, and so that share of 3.
     assert decide(course, "damaged-file", "average") == {
         "absent": None,
@@ -153,6 +153,27 @@ def test_nobody_is_missing_while_an_upload_matches_nobody(course, is_misplaced):
     decide(course, "unmatched", "ignore")
     assert course.grades()["absent"].overdue
     assert not [step for step in status_of(Course.open(course.root), "hw1").steps if "abe" in step]
+
+
+@pytest.mark.parametrize(
+    ("setting", "waiting"),
+    [
+        ({"excused": '["rihgt"]'}, ["right"]),
+        ({"groups": '[["right", "Absent"]]'}, ["absent"]),
+        ({"extensions": '{"abe@example.edu": "2999-01-01 12:00"}'}, ["absent"]),
+        ({"extensions": '{"rihgt": "2999-01-01 12:00"}'}, []),  # who is not late
+        ({"excused": '["zoltan"]'}, []),
+    ],
+)
+def test_a_misspelt_id_holds_the_grade_that_it_could_change(course, setting, waiting):
+    save_roster(Course.open(course.root), [Student(id="right"), Student(id="absent", email="abe@example.edu")])
+    course.configure(course='timezone="UTC"', due=POLICY["due"], **setting)
+    assert [student for student, said in state(course).items() if "unknown-id" in str(said)] == waiting
+
+
+def test_work_in_a_misspelt_folder_is_no_zero(course):
+    course.submit("absnet", solved())
+    assert state(course)["absent"] == "unknown-id"
 
 
 def test_an_exams_known_time_is_never_forgotten_and_a_make_up_beats_the_first_sitting(tmp_path):

@@ -75,6 +75,7 @@ class Settled(store.Stored):
 
     closed: Decision | None = None  # missing work counts as 0, though there is no deadline
     ignored: dict[str, Decision] = {}  # uploads that are no student's
+    other_people: dict[str, Decision] = {}  # unknown ids that are no misspelling
 
 
 def read_overrides(course: Course, name: str, student: str) -> Overrides:

@@ -72,6 +72,8 @@ class _Settler:
     def steps(self, grade: Grade, need: Need) -> Iterator[_Step]:
         if need.reason in {"no-deadline", "unmatched"}:
             yield from [self._for_the_class] * self._is_first("")
+        elif need.reason == "unknown-id":
+            yield partial(self._telling_apart, self.reader.strangers_like(grade))
         elif need.reason == "which-work":
             yield from self._choosing(grade) if self._is_first(grade.author) else ()
         elif need.reason in {"days-late", "free-days"}:
@@ -130,6 +132,11 @@ class _Settler:
             settled.closed = decision
         else:
             settled.ignored |= dict.fromkeys(self.reader.absences.unmatched, decision)
+        save_settled(self.course, self.name, settled)
+
+    def _telling_apart(self, strangers: list[str]) -> None:
+        settled = read_settled(self.course, self.name)
+        settled.other_people |= dict.fromkeys(strangers, Decision(what=self.decision, reason=self.note))
         save_settled(self.course, self.name, settled)
 
     def _override(self, grade: Grade, what: str, value: float | None) -> _Step:

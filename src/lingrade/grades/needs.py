@@ -36,6 +36,11 @@ REASONS = {
         "The course staff are still sorting what was handed in.",
         {"ignore": "those uploads are no student's"},
     ),
+    "unknown-id": Reason(
+        "An id in the configuration or in submitted/ may be theirs, misspelt",
+        _LOOKING,
+        {"ignore": "that id is someone else's"},
+    ),
     "which-work": Reason(
         "It is unclear which work counts",
         "You handed in different versions. The course staff will decide which counts.",

@@ -16,12 +16,13 @@ from lingrade.grades.grade import Grade
 from lingrade.grades.handins import HandIn, HandIns
 from lingrade.grades.missing import Absences
 from lingrade.grades.needs import Need
+from lingrade.grades.strangers import may_be_meant
 from lingrade.history import read_history
 from lingrade.intake import built_cells
 from lingrade.notebook.parse import names_defined
-from lingrade.overrides import ACCEPTED, DAYS_LATE, TOTAL, Occasion, Override, read_overrides, read_voids
+from lingrade.overrides import ACCEPTED, DAYS_LATE, TOTAL, Occasion, Override, read_overrides, read_settled, read_voids
 from lingrade.result import Result, load_result
-from lingrade.roster import everyone
+from lingrade.roster import everyone, read_roster
 
 
 def read_grades(course: Course, name: str) -> dict[str, Grade]:
@@ -39,7 +40,7 @@ class GradeReader:
         self.marks, self._comments = read_marks(course, name), read_comments(course, name)
         self.earlier = lateness.earlier_in_pool(course.config, name)
         self.hand_ins = {each: HandIns(course, each) for each in (name, *self.earlier)}
-        self._known = everyone(course).keys()
+        self._known = everyone(course)
         assignment = self._assignment
         self._named = {*assignment.extensions, *assignment.excused, *(s for group in assignment.groups for s in group)}
         if isinstance(assignment, Exam):
@@ -65,11 +66,18 @@ class GradeReader:
         if student in self._assignment.excused:
             grade = replace(grade, status="excused", score=None, penalty=0, overdue=False, needs=(), cautions=())
         else:
+            for stranger in self.strangers_like(grade):
+                grade = _waiting(grade, Need("unknown-id", f"`{stranger}` may be a misspelling of their id."))
             grade = self._with_overrides(grade, hand_in.sha256 if hand_in else "", overrides)
         if student in self._named and student not in self._known:
             caution = f"Named in {CONFIG_FILE}, but not known in this class. Is the id misspelt?"
             grade = replace(grade, cautions=(*grade.cautions, caution))
         return grade
+
+    def strangers_like(self, grade: Grade) -> list[str]:
+        """The unknown ids that would change this grade, if they stand for its student."""
+        is_short = grade.lateness.days or (not grade.author and not grade.can_still_come)
+        return [each for each in self._strangers.get(grade.student, ()) if is_short or each in self._assignment.excused]
 
     def overrides(self, student: str, name: str) -> dict[str, Override]:
         hand_in, standing = self.hand_ins[name].of(student), read_overrides(self._course, name, student).standing()
@@ -184,6 +192,15 @@ class GradeReader:
         return basis.course == self._digest or basis.scoring == students_scoring_digest(
             self._course, self._name, hand_in.author, self._scoring_digest
         )
+
+    @cached_property
+    def _strangers(self) -> dict[str, list[str]]:
+        roster, strangers = read_roster(self._course), self._named - self._known.keys()
+        if roster:  # those who were dropped from it keep their names
+            authors = self.hand_ins[self._name].dossiers.keys() - roster.keys()
+            strangers |= {each for each in authors if not (each in self._known and self._known[each].name)}
+        strangers -= read_settled(self._course, self._name).other_people.keys()
+        return may_be_meant(strangers, (roster or self._known).values()) if strangers else {}
 
     @cached_property
     def _digest(self) -> str:
