@@ -60,7 +60,11 @@ def test_the_week(tmp_path, browser):
 
     follow(course, "Once a term", "2.", "3.")
     mark_the_one_answer(course, browser)
-    follow(course, "5.", "6.")
+    follow(course, "5.")
+    export = documented("6.")[0]
+    assert "If it deducts nothing, add `--late-penalty lingrade`" in course.run(*export, code=1).stderr
+    course.run(*export, "--late-penalty", "lingrade")
+    follow(course, "6.")
     assert in_canvas(course) == {"ada": 12, "bo": 17.5, "cy": 22.5, "di": 0}
     pages = zipfile.ZipFile(next((course.root / "exports").glob("hw1*.zip"))).namelist()
     assert len(pages) == len(UPLOADS)
