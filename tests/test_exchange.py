@@ -12,7 +12,9 @@ from kit import ENVIRONMENT, Class, solved
 
 from lingrade.archive import ArchiveError, open_entries
 from lingrade.cli.feedback import run_feedback
+from lingrade.course import Course
 from lingrade.errors import UserError
+from lingrade.grades import read_grades
 
 SETTINGS = "c.CourseDirectory.course_id = 'stats'\nc.Exchange.root = {!r}\nc.Exchange.timezone = 'America/New_York'\n"
 
@@ -92,6 +94,27 @@ def test_a_folder_edited_after_collection_does_not_displace_what_it_held(desk, s
     (folder / "hw1.ipynb").write_bytes(notebook("improved"))
     assert "edited afterwards" in desk.collect().choices[0]
     assert desk.submitted() == {"ada/hw1.ipynb": "honest"}
+
+
+def test_a_false_claim_that_moves_the_grade_leaves_the_days_in_doubt(desk, submit):
+    submit("ada", "backdated")
+    desk.collect()
+    Class(desk.root).configure(course='timezone="UTC", late=LatePolicy(percent_per_day=10)', due='"2020-11-02 23:59"')
+    late = read_grades(Course.open(desk.root), "hw1")["ada"].lateness
+    assert late.days == 0 < late.days_in_doubt and "younger than the time that it claims" in late.doubt
+
+
+def test_withholding_takes_back_every_attempts_page_and_loses_no_edit(desk, submit):
+    for mark, time in {"first": "2020-11-01 01:00:00.000000 UTC", "second": "2020-11-02 01:00:00.000000 UTC"}.items():
+        submit("ada", mark, time)
+        desk.collect()
+        run_feedback(desk.course, "hw1", release=True)
+    first, second = sorted((desk.root.parent / "exchange/stats/feedback").iterdir())
+    first.write_text("A note.")
+    Class(desk.root).configure(feedback='"withheld"')
+    run_feedback(Course.open(desk.root), "hw1", release=True)
+    assert not first.exists() and not second.exists()
+    assert [page.read_text() for page in desk.root.glob("set-aside/**/*.html")] == ["A note."]
 
 
 def test_links_are_not_followed(desk, submit):

@@ -219,12 +219,14 @@ class Image:
         options = {"cwd": self.root, "env": self.environment, "preexec_fn": without(*lacking)}
         return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
-    def hand_in(self, work, filename="hw1.ipynb", lacking=(LANDLOCK,)):
+    def hand_in(self, work, filename="hw1.ipynb", lacking=(LANDLOCK,), beside=()):
         """Everything starts out open to all, as it may on Gradescope."""
         for name in ("submission", "results"):
             shutil.rmtree(self.root / name, ignore_errors=True)
             (self.root / name).mkdir()
         (self.root / "submission" / filename).write_bytes(work if isinstance(work, bytes) else work.content())
+        for name, text in dict(beside).items():
+            (self.root / "submission" / name).write_text(text)
         (self.root / "submission_metadata.json").write_text("{}")
         for name in ("source", "submission", "results", "submission_metadata.json"):
             (self.root / name).chmod(0o777)
@@ -279,6 +281,17 @@ def test_a_mistake_is_explained_and_a_hog_or_a_loop_costs_only_its_exercise(imag
     assert results["extra_data"]["not_final"] == {"standardize": "machines-differ"}
     assert "NOT FINAL: standardize: machines-differ" in image.last.stdout
     assert results["extra_data"]["not_enforced"] == [FILES]
+
+
+def test_own_modules_data_and_progress_bars_work_and_a_missing_package_is_not_final(image):
+    work = solved().begin_with("r_squared", "import helpers\nassert helpers.read() == 'Mine.'")
+    work.begin_with("predict_linear", "from tqdm.auto import tqdm\nassert list(tqdm(range(2))) == [0, 1]")
+    work.answer("normal_equation", "def normal_equation(X, y):\n    import torch\n    return torch.solve(X, y)")
+    beside = {"helpers.py": "def read():\n    return open('notes.txt').read()", "notes.txt": "Mine."}
+    results = image.hand_in(work, beside=beside)
+    assert failed(results).keys() == {"normal_equation"} and "`torch`" in failed(results)["normal_equation"]
+    assert results["extra_data"]["not_final"] == {"normal_equation": "machines-differ"}
+    assert results["output"].startswith("NOT FINAL") and results["extra_data"]["not_enforced"] == [FILES]
 
 
 def test_the_inputs_are_the_courses_own_and_visible_results_hold_them_back(image):

@@ -99,6 +99,14 @@ def test_pages_fall_out_of_date_when_the_last_extension_ends(tmp_path, command):
     assert RIGHT_VALUE in course.page("ada").read_text("utf-8") and not is_stale()
 
 
+def test_without_a_deadline_feedback_says_who_may_still_hand_in(tmp_path):
+    course = MadeUp(tmp_path)
+    course.hand_in("ada")
+    assert write_feedback(course.open(), "hw1").warnings == []
+    course.enrol("ben")
+    assert "nothing has come from ben" in write_feedback(course.open(), "hw1").warnings[0]
+
+
 def test_the_zip_and_the_exchange_get_hints_too(course, tmp_path, command):
     work = solved().begin_with("r_squared", "return 0.5").content()
     with zipfile.ZipFile(download := tmp_path / "submissions.zip", "w") as archive:
@@ -156,21 +164,26 @@ def test_hints_carry_nothing_that_a_function_spells_out(course):
         "r_squared": "return type(f'seen{len(y_true) + 77000}', (), {})()",
         "predict_linear": "return np.empty((0, 77000 + len(X)))",
         "regression_errors": "return [0] * (77000 + len(y_true))",
+        "normal_equation": "open(f'{77000 + len(y)}.csv')",
         "standardize": "exec(compile('\\n' * (77000 + len(X_test)) + '1 / 0', '<cell 1>', 'exec'))",
     }
-    work = solved()
+    work = solved().begin_with("gradient_step", "open('weights.csv')")
     for exercise, statement in code.items():
         work.begin_with(exercise, statement)
     course.submit("prying", work)
+    course.submit("importing", solved().begin_with("r_squared", "__import__(f'seen{77000 + bool(len(y_true))}')"))
     course.submit(
         "column", solved().answer("predict_linear", "def predict_linear(X, w, b): return (X @ w + b)[:, None]")
     )
-    stored = course.grade()["prying"]["exercises"]
+    results = course.grade()
+    stored = results["prying"]["exercises"]
+    assert "seen77001" in " ".join(results["importing"]["notes"])
     assert [exercise for exercise in code if not re.search(r"770(?!00)\d\d", stored[exercise]["message"])] == []
 
     write_feedback(Course.open(course.configure(feedback='"hints"').root), "hw1")
     prying, column = (course.page(each).read_text("utf-8").partition("<main>")[2] for each in ("prying", "column"))
-    assert not re.search(r"770(?!00)\d\d", prying)
+    assert not re.search(r"770(?!00)\d\d", prying) and "needs <code>weights.csv</code>" in prying
+    assert "seen77001" not in course.page("importing").read_text("utf-8")
     assert "shape (n,), but is an array of shape (n, 1)" in column and not re.search(r"\(\d\d+,", column)
 
 
@@ -179,7 +192,6 @@ def test_hints_carry_nothing_that_a_function_spells_out(course):
     [
         ("visible", None, {}, "hints"),
         ("after_due_date", None, {}, "full"),
-        ("after_published", 1, {"due_date": 1}, "full"),
         *(
             (visibility, *case)
             for visibility in ("visible", "after_due_date")
@@ -199,6 +211,17 @@ def test_gradescope_shows_hints_until_its_deadlines_and_the_courses(tmp_path, vi
         path.write_text(json.dumps(metadata))
         assert level_shown("full", Visibility(visibility), terms, path) == level
     assert level_shown("score", Visibility(visibility), terms, path) == "score"
+
+
+@pytest.mark.parametrize(
+    ("ours", "late", "level"),
+    [(None, None, "full"), (24.25, None, "full"), (72, None, "hints"), (None, 72, "hints")],
+)
+def test_published_results_are_hints_where_some_deadline_outlasts_the_due_date(tmp_path, ours, late, level):
+    dates = {"due_date": hence(hours=24).isoformat(), "late_due_date": late and hence(hours=late).isoformat()}
+    (path := tmp_path / "metadata.json").write_text(json.dumps({"assignment": dates}))
+    terms = Terms(seeds="", last_deadline=ours and hence(hours=ours))
+    assert level_shown("full", Visibility.after_published, terms, path) == level
 
 
 def test_gradescope_shows_hints_where_its_deadlines_cannot_be_read(tmp_path):

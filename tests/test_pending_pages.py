@@ -59,7 +59,7 @@ def test_an_exercise_in_doubt_is_in_no_sum_until_it_is_settled(course, command):
     assert "17 of 17 points so far Your score is not final yet. r_squared: Your code could not run as it may" in page()
     assert "This is waiting for a mark." in page() and "Most worth fixing" not in page()
     students = report(course, "students")
-    assert "it may work on the student's machine (r_squared); unmarked (" in students and "1 pending" in students
+    assert "it may work on the student's machine (r_squared); unmarked" in students and "1 pending" in students
     assert "There is no torch. lingrade settle hw1 machines-differ Unmarked" in report(course, "attention")
 
     command(course, "settle", "hw1", "machines-differ", "full")
@@ -91,7 +91,7 @@ def test_missing_work_without_a_deadline_is_pending_until_it_is_closed(course, c
         course.hand_in(student)
     course.enrol("cy")
     term = write_term(course.open())
-    assert "cypending at best 100pending" in words(term, "students") and "none of 3" in words(term, "behind")
+    assert "cypending at best 100not handed in" in words(term, "students") and "none of 3" in words(term, "behind")
     assert "missing, and there is no deadline" in report(course, "students")
     command(course, "settle", "hw1", "no-deadline", "closed")
     assert "cyMissing hw1. Low: 0% for the term." in words(write_term(course.open()), "behind")

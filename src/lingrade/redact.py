@@ -18,12 +18,18 @@ _THEIR_OWN = {"student", "code", "written", "call", "answer"}  # shown as they a
 _TYPE = re.compile(r"an object of type `.*")
 _SIZES = re.compile(r"shape:? \([\d, ]*\)|(?<=a list of )\d+|(?<=a tuple of )\d\d+")
 _PLACE = re.compile(r" in cell (\d{4,}, line \d+|\d+, line \d{4,})")
+# Or in the name of a file or module that it asks for.
+_LACKING = re.compile(r"(?<= was graded without ).*(?=, which the grader lacks)", re.S)
+_QUOTED = re.compile(r"[`(](.*)[`)]", re.S)
 _LETTERS = "nmkpq"
 
 
 def redacted(result: Result, level: Level, root: Path) -> Result:
     """`root` is the course's folder."""
-    changes: dict[str, Any] = {"exercises": {title: _exercise(each, level) for title, each in result.exercises.items()}}
+    notes = [note if level == "full" else _LACKING.sub("a package", note) for note in result.notes]
+    known = "\n".join([*notes, *result.other_code, *(each.code for each in result.exercises.values())])
+    exercises = {title: _exercise(each, level, known) for title, each in result.exercises.items()}
+    changes: dict[str, Any] = {"exercises": exercises, "notes": notes}
     if result.status == "not_graded":  # the cause is for staff: it may name hidden tests
         changes["notes"] = []
     elif result.status == "graded" and level not in {"hints", "full"}:
@@ -31,13 +37,16 @@ def redacted(result: Result, level: Level, root: Path) -> Result:
     return Result.model_validate(_without_paths(result.model_copy(update=changes).model_dump(), _paths(root)))
 
 
-def _exercise(exercise: ExerciseResult, level: Level) -> ExerciseResult:
+def _exercise(exercise: ExerciseResult, level: Level, known: str) -> ExerciseResult:
+    """`known` is text that the student has anyway."""
     if level == "full":
         return exercise
     if level != "hints":
         verdict = exercise.model_dump(include={"score", "max_score", "status", "unsure", "doubt"})
         return ExerciseResult(**verdict, message="")
     message = exercise.message
+    if exercise.doubt == "machines-differ" and (quoted := _QUOTED.search(message)) and quoted[1] not in known:
+        message = "Your answer needs something that is not here. It may work on your own machine, so a person decides."
     for check in sorted(exercise.checks, key=lambda check: -len(check.message)):
         message = message.replace(check.message, _without_values(check.hint)) if check.message else message
     checks = [

@@ -25,7 +25,7 @@ def gradescope(
     """Write a Gradescope autograder for one assignment."""
     opened = open_course(context, course)
     from lingrade.gradescope.bundle import write_autograder
-    from lingrade.reveal import level_set, open_until
+    from lingrade.reveal import level_set
     from lingrade.terminal import say
 
     path = write_autograder(opened, name, visibility, output)
@@ -36,7 +36,7 @@ def gradescope(
         points = sum(question.points for question in assignment.written.values())
         say(f"Enable manual grading there for {code_list(assignment.written)}, worth {points:g} in all.")
     say("The autograder applies no late penalties, extensions or overrides.")
-    if level_set(opened, name) == "full" and visibility != Visibility.after_published:
-        say("Until the last deadline students get hints. Regrade all submissions after it to show them right values.")
-    elif level_set(opened, name) == "full" and (until := open_until(opened, name)):
-        say(f"Publishing the grades shows right values, and work can be handed in until {until}.")
+    if level_set(opened, name) == "full":
+        is_published = visibility == Visibility.after_published
+        when = "If an extension or late days outlast the due date" if is_published else "Until the last deadline"
+        say(f"{when}, students get hints. Regrade all submissions after the last deadline to show right values.")

@@ -19,6 +19,7 @@ from lingrade.own_files import OwnFiles
 from lingrade.redact import redacted
 from lingrade.result import Result
 from lingrade.reveal import level_of, level_set, open_until
+from lingrade.text import some
 
 _HEAD_BYTES = 2000
 
@@ -39,12 +40,18 @@ def write_feedback(course: Course, name: str) -> Written:
             )
         pages = Pages(course, name)
         # Work that is not graded gets a page too, so that an older page with an older score does not go out.
-        grades = [grade for grade in read_grades(course, name).values() if pages.is_due(grade)]
+        everyone = read_grades(course, name).values()
+        grades = [grade for grade in everyone if pages.is_due(grade)]
         warnings = pages.write(grades, files)
         if level != level_set(course, name):
             warnings.append(
                 f"Work can be handed in until {open_until(course, name)}, so the pages show only "
                 f"{'the total' if level == 'total' else 'hints'}. Write them again after that."
+            )
+        elif level == "full" and (to_come := [g.student for g in everyone if g.status == "missing" and not g.overdue]):
+            warnings.append(
+                f"{name} has no deadline, so the pages show right answers, though nothing has come from "
+                f"{some(to_come)}. Give it one in {CONFIG_FILE}, and they show hints until then."
             )
         return Written(grades, warnings)
 

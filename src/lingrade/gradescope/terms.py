@@ -9,6 +9,7 @@ from lingrade.config import FeedbackLevel
 from lingrade.gradescope import Visibility
 
 TERMS_FILE = "terms.json"
+_SOONEST_PUBLISHED = timedelta(hours=2)  # after the due date; minutes of grace are over by then
 
 
 class Terms(BaseModel):
@@ -32,19 +33,21 @@ class _Metadata(BaseModel):
 
 def level_shown(level: FeedbackLevel, visibility: Visibility, terms: Terms, metadata: Path) -> FeedbackLevel:
     """Results are written once, when the submission is graded, so they must be fit to show from then on."""
-    if level != "full" or visibility == Visibility.after_published:
+    if level != "full":
         return level
     try:
-        deadlines = list(filter(None, [terms.last_deadline, *_deadlines_in(metadata)]))
+        given = _Metadata.model_validate_json(metadata.read_bytes())
     except (OSError, ValidationError) as error:
         print(f"Only hints are shown, since Gradescope's deadlines could not be read: {error}")
         return "hints"
-    is_open = max(deadlines) > datetime.now(UTC) if deadlines else visibility == Visibility.visible
+    deadlines, seen = list(filter(None, [terms.last_deadline, *_deadlines_in(given)])), datetime.now(UTC)
+    if visibility == Visibility.after_published and given.assignment and given.assignment.due_date:
+        seen = max(seen, given.assignment.due_date + _SOONEST_PUBLISHED)
+    is_open = max(deadlines) > seen if deadlines else visibility == Visibility.visible
     return "hints" if is_open else "full"
 
 
-def _deadlines_in(path: Path) -> list[datetime | None]:
-    metadata = _Metadata.model_validate_json(path.read_bytes())
+def _deadlines_in(metadata: _Metadata) -> list[datetime | None]:
     dates = filter(None, [metadata.assignment, *(user.assignment for user in metadata.users)])
     # A deadline of 23:59 lasts to the end of that minute.
     return [due and due + timedelta(minutes=1) for each in dates for due in (each.due_date, each.late_due_date)]

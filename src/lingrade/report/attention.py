@@ -42,7 +42,7 @@ def notes(grade: Grade) -> list[str]:
     parts = defaultdict(list)
     for need in grade.needs:
         if need.reason not in {"not-graded", "unreadable"}:  # its status says so
-            parts[REASONS[need.reason].title].append(need.part)
+            parts[REASONS[need.reason].title].append("" if need.reason == "unmarked" else need.part)
     reasons = [title + f" ({', '.join(names)})" * all(names) for title, names in parts.items()]
     kinds = [kind for kind, _, reason in _causes(grade) if not reason]
     return [note[0].lower() + note[1:] for note in dict.fromkeys([*reasons, *kinds])]
@@ -52,7 +52,7 @@ def _causes(grade: Grade) -> Iterator[tuple[str, str, str]]:
     """Each kind, with its cause, and the reason that it goes by in the queue."""
     for need in grade.needs:
         kind = _KIND_OF.get(need.reason, "Pending")
-        title = f"{REASONS[need.reason].title}{f' in `{need.part}`' * bool(need.part)}."
+        title = f"{REASONS[need.reason].title}{f' (`{need.part}`)' * bool(need.part)}."
         causes = {"Pending": f"{title} {need.detail}".strip(), "Unmarked": "Answers are waiting for a mark."}
         yield kind, causes.get(kind, need.detail), need.reason
     if grade.is_flagged and grade.result and grade.result.status == "graded":

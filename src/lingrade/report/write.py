@@ -152,7 +152,7 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
 
 def _status(grade: Grade) -> str:
     if grade.status == "missing" and not grade.overdue:
-        return "pending" if grade.needs else "not yet due"
+        return "not handed in" if grade.needs else "not yet due"
     return grade.status.replace("_", " ")
 
 
