@@ -41,10 +41,11 @@ def _can_be_kept(folder: Path) -> bool:
     try:
         if folder.is_symlink() or folder.parent.is_symlink():
             return False
-        if not folder.exists():
-            return True
+        folder.stat()  # from Python 3.14, `exists` hides a refusal
         with open_entries(folder, SUBMISSION) as entries:
             return all(entry.head(0) == b"" for entry in entries)
+    except (FileNotFoundError, NotADirectoryError):
+        return True
     except (ArchiveError, PermissionError):
         return False
 

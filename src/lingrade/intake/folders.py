@@ -1,6 +1,7 @@
 """The students' folders in submitted/."""
 
 import os
+import stat
 from pathlib import Path
 
 from lingrade.attempts import NONE, read_attempts, students_with_attempts
@@ -23,7 +24,7 @@ def student_folders(course: Course) -> dict[str, Path]:
     submitted = course.root / "submitted"
     entries = submitted.iterdir() if submitted.exists() else ()
     folders = {student: submitted / student for student in students_with_attempts(course)}
-    folders |= {_student_id(path): path for path in entries if path.is_dir()}
+    folders |= {_student_id(path): path for path in entries if _may_exist(path)}
     return {student: folder for student, folder in sorted(folders.items()) if not student.startswith(".")}
 
 
@@ -34,9 +35,9 @@ def _has_work_on_record(course: Course, name: str, student: str) -> bool:
 
 def _may_exist(folder: Path) -> bool:
     try:
-        return folder.is_dir()
-    except PermissionError:  # "missing" would be a guess; reading it will name the cause
-        return True
+        return stat.S_ISDIR(folder.stat().st_mode)  # from Python 3.14, `is_dir` hides a refusal
+    except OSError as error:
+        return isinstance(error, PermissionError)  # "missing" would be a guess; reading it will name the cause
 
 
 def _student_id(folder: Path) -> str:
