@@ -159,6 +159,17 @@ def test_a_regrade_is_taken_by_moodle_in_another_language_unless_someone_has_gra
         export(late, sheet=sheet.replace("10. März", "10. Lenz"))
 
 
+def test_a_worksheet_that_a_spreadsheet_has_touched_loses_no_extension_or_time(course):
+    upload = "Adá Quill_731_assignsubmission_file/hw1.ipynb"
+    extended = MOODLE.replace("for grading", "for grading \u2013 Extension granted until: 5 March 2026, 11:59 PM", 1)
+    with pytest.raises(UserError, match="line 2: `2026-03-02` is not a date with"):
+        collect(
+            course.configure(**PAST), upload, worksheet=extended.replace("Monday, 2 March 2026, 9:26 PM", "2026-03-02")
+        )
+    collect(course, upload, worksheet=extended)
+    assert course.grades()["ada"].lateness.due == datetime(2026, 3, 5, 22, 59, tzinfo=UTC)
+
+
 def test_a_grade_that_moodle_would_skip_does_not_count_as_sent(late, export):
     set_total(late, "bo", 26)
     content = export(late, sheet=MOODLE.replace(",Yes,", ",No,", 1))

@@ -158,7 +158,7 @@ def test_times_as_they_are_written(course, command, time):
 @pytest.mark.parametrize(
     ("table", "cause"),
     [
-        ("id,start\nada,2026-03-02", "line 2: .* not a date with a time"),
+        ("id,start\nada,2026-03-02", "line 2: .* not a date with .* a time"),
         ("id,start\nada,2026-03-02 10:00\nben,10:30", "line 3: .* not a date"),
         ("id,start\nada,2026-03-02 10:00 PST", "line 2: .* neither UTC nor"),
         ("id,start\nada,2026-10-25 02:30", "line 2: .* clocks change"),

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from itertools import takewhile
@@ -28,10 +29,10 @@ def looks_like_time(text: str) -> bool:
 
 def read_times(texts: Sequence[str]) -> list[datetime]:
     """Together, because one 14/03 settles what every 02/03 means. Without a zone, unless they are ISO 8601 with one."""
-    try:
-        return [datetime.fromisoformat(text) for text in texts]
-    except ValueError:
-        texts = [unicodedata.normalize("NFKC", text).casefold() for text in texts]
+    with suppress(ValueError):
+        if all(map(_CLOCK.search, texts)):  # a date alone would pass for its midnight
+            return [datetime.fromisoformat(text) for text in texts]
+    texts = [unicodedata.normalize("NFKC", text).casefold() for text in texts]
     failed_at = 0
     for languages in ("en", _LANGUAGES):
         readings = set()

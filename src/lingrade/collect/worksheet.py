@@ -20,6 +20,7 @@ _IDENTIFIER = re.compile(r"\D*?(\d+)")
 # In each language, "Draft (not submitted)" is the one status with brackets, and an extension ends in its date.
 _DRAFT = re.compile(r"(?i)^draft|[(\uff08].*[)\uff09]")
 _BEFORE_DATE = re.compile(r"^\D*[:\uff1a]")
+_DASH = re.compile(r"\s[-\u2013\u2014]\s")  # between a status's parts; a spreadsheet may lengthen it
 _TIME_TITLE = "Last modified (submission)"
 
 
@@ -48,7 +49,7 @@ def apply_worksheet(download: Download, path: Path) -> None:
             people[row].name = people[row].name or upload.people[0].name
         upload.people = sorted((people[row] for row in rows), key=lambda person: int(person.id))
         upload.time = max((times[row] for row in rows if row in times), default=None)
-        said = [cell.partition(" - ")[0] for row in rows for cell in statuses[row]]
+        said = [_DASH.split(cell)[0] for row in rows for cell in statuses[row]]
         upload.draft = any(_DRAFT.search(each) and not looks_like_time(each) for each in said) if said else None
     if len(unknown) == len(download.uploads):
         raise UserError(
@@ -62,6 +63,11 @@ def _columns(table: Table, test: Callable[[str], object]) -> list[int]:
     columns = zip(*(row.cells for row in table.rows), strict=True)
     filled = [[cell for cell in cells if cell not in ("", "-")] for cells in columns]
     return [index for index, cells in enumerate(filled) if 2 * sum(bool(test(cell)) for cell in cells) > len(cells)]
+
+
+def _is_only_a_time(cell: str) -> bool:
+    """Not a status with an extension."""
+    return looks_like_time(cell) and not _DASH.search(cell)
 
 
 def _people(table: Table, numbers: dict[int, str], identifiers: list[int]) -> dict[int, Person]:
@@ -117,7 +123,7 @@ def _extensions(table: Table, statuses: list[list[str]], times: dict[int, dateti
         (row, _BEFORE_DATE.sub("", part).strip())
         for row, cells in enumerate(statuses)
         for cell in cells
-        for part in cell.split(" - ")[1:]
+        for part in _DASH.split(cell)[1:]
         if looks_like_time(_BEFORE_DATE.sub("", part))
     ]
     for column in table.columns("Due date"):
@@ -125,7 +131,7 @@ def _extensions(table: Table, statuses: list[list[str]], times: dict[int, dateti
         own = ((number, row.cells[column]) for number, row in enumerate(table.rows))
         texts += [(row, text) for row, text in own if text != usual and looks_like_time(text)]
     # The times of handing in are written alike, and may settle the order of day and month.
-    alike = [cell for row in times for cell in table.rows[row].cells if looks_like_time(cell) and " - " not in cell]
+    alike = [cell for row in times for cell in table.rows[row].cells if _is_only_a_time(cell)]
     for others in (alike, []):
         with suppress(UnclearTime):
             return list(zip((row for row, _ in texts), read_times([*(t for _, t in texts), *others]), strict=False))
@@ -154,7 +160,7 @@ def _times(table: Table, download: Download) -> dict[int, datetime]:
 def _time_column(table: Table, download: Download) -> int | None:
     if titled := table.columns(_TIME_TITLE):
         return titled[0]
-    dated = _columns(table, lambda cell: looks_like_time(cell) and " - " not in cell)  # not a status with an extension
+    dated = _columns(table, _is_only_a_time)
     if table.columns("Last modified (grade)") or not dated:
         return None
     # Overridden deadlines stand before the maximum grade, and the time of grading after that of the submission.
