@@ -9,6 +9,7 @@ from lingrade.demo.sitting import made_up_sitting
 from lingrade.exam.build import Builder
 from lingrade.files import write_if_changed
 from lingrade.intake import submission_folders
+from lingrade.overrides import Decision, Settled, save_settled
 from lingrade.roster import Student, save_roster
 from lingrade.scaffold import init_course
 
@@ -48,3 +49,5 @@ def _hand_in(course: Course) -> None:
         Builder(course, exam).deal(redraw=False, gave={})
     for student, content in made_up_sitting(course, exam, students):
         submit(student, exam, content)
+    for name in (homework, exam):  # the template has no dates
+        save_settled(course, name, Settled(closed=Decision(what="closed", reason="The made-up class has finished.")))
