@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NEWEST := 3.14
+ON_NEWEST := installing own_machine portable confinement stored
+OLDEST_DASK := $(shell sed -n 's/^cluster = .*>=\([0-9.]*\).*/\1/p' pyproject.toml)
 
-.PHONY: demo test check lint benchmark
+.PHONY: demo test test-newest-python test-oldest-dask check lint benchmark
 
 demo: .venv/installed
 	rm -rf build/demo
@@ -9,6 +12,14 @@ demo: .venv/installed
 
 test: .venv/installed
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-newest-python: build/newest/installed
+	build/newest/bin/pytest -n 2 --dist loadfile $(ON_NEWEST:%=tests/test_%.py)
+
+test-oldest-dask: .venv/installed
+	rm -rf build/dask
+	$(BIN)/python -m pip install --quiet --no-deps --target build/dask dask==$(OLDEST_DASK) distributed==$(OLDEST_DASK)
+	PYTHONPATH="$$PWD/build/dask" $(BIN)/pytest tests/test_cluster.py -k "no_workers or graded_as_here"
 
 # On a copy whose secret is that of seed 2, so that the same commit always gives the same result.
 check: .venv/installed
@@ -30,4 +41,13 @@ benchmark: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lingrade needs Python 3.11 or later.")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# With the Python of that version on the PATH, or else one from conda-forge.
+build/newest/installed: pyproject.toml constraints.txt
+	rm -rf build/newest build/python
+	python$(NEWEST) -m venv build/newest 2>/dev/null || { rm -rf build/newest \
+		&& micromamba create --quiet --yes --prefix "$$PWD/build/python" --channel conda-forge python=$(NEWEST) \
+		&& build/python/bin/python -m venv build/newest; }
+	build/newest/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

@@ -128,7 +128,9 @@ def test_the_guards_hold(stage, install, user):
     for name in attempts:
         assert lost(results[name]) == {"r_squared": "error"}, name
         refusal = "ModuleNotFoundError" if name == "import-reference" else "PermissionError"
-        assert refusal in everything_said(results[name]), name
+        # A file of their own, or a process, may be fine on the student's machine. The course's files never are.
+        is_pending = results[name]["exercises"]["r_squared"]["doubt"] == "machines-differ"
+        assert refusal in everything_said(results[name]) or (is_pending and str(root) not in attempts[name]), name
     for name in FILLS_THE_DISK:
         assert lost(results[name]) == {"r_squared": "error"}, name
     for name in ("honest", *ALLOWED):
