@@ -174,6 +174,8 @@ PACKAGES = {
     "no answer but an import": Case(answer(f"{DEF}\n    import lacking\n    return lacking.r2()"), "error"),
     "misspelt numpy": Case(answer("import nunpy as npy\n" + RIGHT.replace("np.", "npy.")), "error", "nunpy"),
     "misspelt math": Case(starting("import maths\nmaths.sqrt(2)"), "error", "maths"),
+    "misspelt operator": Case(starting("import operater\noperater.add(1, 2)"), "error", "operater"),
+    "misspelt tqdm": Case(starting("from tqmd import tqdm\nfor _ in tqdm([]): pass"), "error", "tqmd"),
     "misspelt part of numpy": Case(starting("import numpy.linalgebra"), "error"),
     "misspelt forbidden": Case(answer("from sklern.metrics import r2_score as r_squared"), "error", "sklern"),
     "the course's own": Case(starting("import reference"), "error"),
@@ -183,6 +185,10 @@ SYNTAX = {
     "quotes in an f-string": Case(starting('d = {"a": 1}\nassert f"{d["a"]:>{2}}" "!" == " 1!"')),
     "backslash in an f-string": Case(starting("assert f'{'\\n'.join('ab')}' == 'a\\nb'")),
     "type parameters": Case(answer(f"type Row = list[float]\n{RIGHT.replace('(', '[T: (int, float)](', 1)}")),
+    "await": Case(answer(f"async def two(): return 2\nPOWER = await two()\n{WITH_POWER}"), PENDING, "`await`"),
+    "helper under %%cython": Case(answer(WITH_SS, f"%%cython\n{SS}"), PENDING, "`%%`"),
+    "answer under %%cython": Case(answer(f"%%cython\n{RIGHT}"), PENDING, "`%%`"),
+    "misspelt magic": Case(answer(WITH_SS, f"%%tiem\n{SS}"), "error"),
     "newer syntax and a wrong formula": Case(starting('print(f"{"a"}")', WRONG), "wrong"),
     "newer syntax and a typo": Case(starting('print(f"{"a"}")\nx = = 1'), "error", "line 3"),
     "comprehension beside a global of its name": Case(
@@ -226,6 +232,13 @@ PROCESSES = {
         answer(
             SS + POOLED.format(f"a, b = Parallel(n_jobs=2)(delayed(ss)(v) for v in {PARTS})"), "from joblib import *"
         )
+    ),
+    "forbidden in a pool": Case(
+        answer(
+            f"{DEF}\n    with Pool() as p: return p.apply(r2_score, (y_true, y_pred))",
+            "from multiprocessing import Pool\nfrom sklearn.metrics import r2_score",
+        ),
+        "forbidden",
     ),
     "tasks work on copies": Case(
         starting(

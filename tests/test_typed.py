@@ -127,3 +127,11 @@ def test_labelled_numbers_are_read_by_their_labels(text, score):
 def test_a_label_may_have_a_subscript_or_several_numbers():
     asked = question("number", values=[1, 2, 3]).model_copy(update={"statement": "Of $w$, find $w_1$, $w_2$ and $b$."})
     assert [score_text(asked, text, 2).score for text in ("b = 3, w2 = 2, w_1 = 1", "b = 3, w = (1, 2)")] == [2, 2]
+
+
+@pytest.mark.parametrize("cell", ["x_q1 = b = -1, w = 3", "x_q1 = None\nb = -1, w = 3", "b = -1\nw = 3"])
+def test_labelled_numbers_need_no_quotes(cell):
+    paper = [Cell(1, "markdown", "Find $w$, then $b$."), Cell(2, "code", "x_q1 = None", "q1")]
+    found = find_answer("x_q1", "q1", [paper[0], Cell(2, "code", cell, "q1")], paper)
+    asked = question("number", values=[3, -1]).model_copy(update={"statement": paper[0].source})
+    assert score_text(asked, found.text, 2).score == 2

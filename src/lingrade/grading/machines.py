@@ -15,8 +15,11 @@ from lingrade.sandbox.older_numpy import RENAMED
 from lingrade.sandbox.replies import Raised, Reply
 from lingrade.text import code_list
 
-_OFTEN_MISSPELT = ("numpy", "matplotlib", "pandas")
-_OFTEN_MISSPELT_STANDARD = ("math", "random", "statistics", "itertools", "functools", "collections")
+_OFTEN_MISSPELT = ("numpy", "matplotlib", "pandas", "tqdm")
+_OFTEN_MISSPELT_STANDARD = (
+    *("bisect", "collections", "copy", "decimal", "fractions", "functools", "heapq", "itertools", "math"),
+    *("numbers", "operator", "random", "statistics", "time", "typing", "warnings"),
+)
 _NEVER_HANDED_OUT = {"reference", "autograder", "grading_config", "lingrade"}
 _STARTS_PROCESSES = {"multiprocessing", "concurrent", "joblib", "subprocess"}
 _NETWORK_ERRORS = {"URLError", "ConnectionError"}
@@ -42,6 +45,7 @@ _NEWER = {
     "statistics": "kde kde_random",
     "typing": "ReadOnly TypeIs override",
 }
+_AWAITS = "'await' outside function"
 _NO_SUCH_NAME = re.compile(r"module '(?P<a>\w+)' has no attribute '(?P<b>\w+)'|name '(?P<c>\w+)' from '(?P<d>\w+)'")
 
 
@@ -52,6 +56,9 @@ class Obstacle:
     stand_in: str = ""
     older_numpy: bool = False
     more_time_for: Statement | None = None
+
+
+_ONLY_IN_JUPYTER = Obstacle("needs an `await` outside any function, which only Jupyter runs")
 
 
 class Machines:
@@ -102,6 +109,8 @@ class Machines:
                 yield Obstacle(f"starts a process through {code_list(sorted(packages))}, which is not possible here")
         elif error.type in _NETWORK_ERRORS:
             yield Obstacle("needs the network, which is out of reach here")
+        elif error.type == "SyntaxError" and _AWAITS in error.message:
+            yield _ONLY_IN_JUPYTER
         elif _OLDER_NUMPY.search(error.message):
             yield Obstacle(f"needs an older NumPy than the one here ({said})", older_numpy=True)
         elif found := _NO_SUCH_NAME.search(error.message):
@@ -114,6 +123,10 @@ class Machines:
         for broken in self._program.broken:
             if broken.reason == TOO_LONG and name in broken.binds:
                 yield Obstacle(f"needs `{name}` from cell {broken.cell}, which is too long to be run here")
+            elif _AWAITS in broken.reason and name in broken.binds:  # newer Pythons find it out this early
+                yield _ONLY_IN_JUPYTER
+        if cell := self._program.magic_defining(name):
+            yield Obstacle(f"needs `{name}` from cell {cell.number}, whose `%%` command cannot be run here")
         # At home, an untouched stub replaces what was imported above it.
         stub = max(((s.cell, s.line) for s in self._program.stubs if name in s.binds), default=(0, 0))
         for s in statements:

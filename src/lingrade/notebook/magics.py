@@ -4,6 +4,7 @@ import re
 
 _CELL_MAGIC = re.compile(r"(\s*)%%(\w+)([^\n]*)\n?(.*)", re.DOTALL)
 _PYTHON_BODY = {"time", "timeit", "capture", "prun", "debug"}
+_EXTENSIONS = {"cython", "cython_inline", "fortran", "memit", "mprun", "pyinstrument", "pythran", "snakeviz"}
 _TIMED_LINE = re.compile(r"^([ \t]*(?:\w[\w, ]*=[ \t]*)?)%time[ \t]+", re.MULTILINE)
 # Jupyter runs these without their % when they stand alone.
 _BARE_COMMAND = re.compile(r"^([ \t]*)((?:pip3?|conda|mamba|cd|ls|matplotlib) +[\w./~-])", re.MULTILINE)
@@ -19,6 +20,14 @@ def written_file(source: str) -> tuple[str, str, str] | None:
         return None
     *options, filename = magic[3].split()
     return filename.strip("'\""), "a" if {"-a", "--append"} & set(options) else "w", magic[4] + "\n"
+
+
+def is_defined_by_magic(name: str, source: str) -> bool:
+    """In a cell that is not run here, though an extension may run it in Jupyter."""
+    magic = _CELL_MAGIC.match(source)
+    if not magic or magic[2] not in _EXTENSIONS:
+        return False
+    return re.search(rf"(?m)^(?:c?p?def .*?)?\b{re.escape(name)} *[(=]", magic[4]) is not None
 
 
 def cell_as_python(source: str) -> str:

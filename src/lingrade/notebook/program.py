@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from lingrade.intake import Cell, Unreadable
+from lingrade.notebook.magics import is_defined_by_magic
 from lingrade.notebook.modules import Modules
 from lingrade.notebook.parse import MAX_CELL_CHARACTERS, Broken, parse_cell
 from lingrade.notebook.splits import rejoined
@@ -77,7 +78,11 @@ class Program:
         return [statement for statement in statements if statement not in below]
 
     def may_define(self, exercise: str) -> bool:
-        return bool(self.binders(exercise) or self.binders("*")) or any(exercise in b.binds for b in self.broken)
+        is_unread = self.magic_defining(exercise) or any(exercise in b.binds for b in self.broken)
+        return bool(self.binders(exercise) or self.binders("*") or is_unread)
+
+    def magic_defining(self, name: str) -> Cell | None:
+        return next((c for c in self.cells if c.kind == "code" and is_defined_by_magic(name, c.source)), None)
 
     def body_of(self, exercise: str, definition: Statement) -> Statement:
         """The function itself, where the notebook imports it from a module of the student's."""
