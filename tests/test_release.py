@@ -13,6 +13,7 @@ from quiz import write_quiz
 from test_own_files import set_aside
 
 from lingrade import build
+from lingrade.built_files import LISTS, BuiltFiles
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exam.bank import read_bank
@@ -219,6 +220,16 @@ def test_without_any_record_what_a_build_copied_leaves_the_release_and_nothing_i
     command(course, "build")
     assert sorted(released(course)) == ["hw1.ipynb", "slides.pdf", "validate.py"]
     assert {("release/hw1/answers.txt", b"SECRET"), ("release/hw1/old.csv", b"1")} <= set(set_aside(course.root))
+
+
+def test_the_committed_lists_know_every_built_file(new_class):
+    """Or an instructor's first build would set the template's own files aside."""
+    course = Course.open(new_class().root)
+    for name in course.config.assignments:
+        built = [path for stage in ("release", "solutions") for path in files_under(course.root / stage / name)]
+        listed = (course.root / LISTS / f"{name}.json").read_text()
+        BuiltFiles(course, name, {path: path.read_bytes() for path in built}).update()
+        assert (course.root / LISTS / f"{name}.json").read_text() == listed
 
 
 def test_a_new_course_rebuilds_without_setting_anything_aside(new_class, command, monkeypatch):
