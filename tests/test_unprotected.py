@@ -92,6 +92,12 @@ def test_strict_refuses_too(course):
     assert not results_of(course)
 
 
+def test_an_author_can_check_the_course_anywhere(course):
+    quick = ("--exercise", "predict_linear", "--seeds", 0, "--no-mutants")
+    done = course.run("check", "hw1", *quick, preexec_fn=lacking(FILES, SYSCALLS))
+    assert "known mistakes" in done.stdout + done.stderr
+
+
 def test_the_demo_runs_anywhere_but_its_folder_takes_no_real_work_there(tmp_path):
     user = Class(tmp_path, preexec_fn=lacking(FILES, SYSCALLS))
     small = "import lingrade.demo; lingrade.demo._SIZE = 4\n"

@@ -18,7 +18,7 @@ from lingrade.errors import UserError
 from lingrade.exam.bank import as_assignment, read_bank
 from lingrade.exam.notebooks import as_bytes, bank_notebook
 from lingrade.grading.job import Setup, Task
-from lingrade.grading.pool import run_jobs
+from lingrade.grading.pool import only_own_code, run_jobs
 from lingrade.intake import Cell, read_cells
 from lingrade.master import read_handout
 from lingrade.suite.aids import declared_aids
@@ -78,7 +78,7 @@ def check(
 
     setup = Setup(course, name, secret, handout)
     reports: list[Report] = []
-    with closing(run_jobs(setup, iter(tasks), usable_cores())) as finished:
+    with only_own_code(), closing(run_jobs(setup, iter(tasks), usable_cores())) as finished:
         for report in finished:
             reports.append(report)
             on_progress(len(reports), len(tasks))
