@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake, valid_input
 
 
@@ -24,6 +25,8 @@ def test_presence(check, rng, most, alphas):
         shape = sum(sizes), d
         X = rng.integers(1, most + 1, shape) * (rng.random(shape) < 0.6)
         check.matches_reference(X.astype(float), labels(rng, sizes), alpha)
+    X[:2] = 0  # empty documents count too
+    check.matches_reference(X.astype(float), labels(rng, sizes), alpha)
 
 
 @valid_input("presence_probs")
@@ -116,10 +119,10 @@ def by_a_product(X, y, alpha):
 @pytest.mark.parametrize("sizes", [(9, 4), (3, 8, 5, 4)], ids=["two classes", "more classes"])
 def test_nearest_mean(check, data, sizes):
     """Gives each query the label of the nearest class mean."""
-    for d in (2, 4, 3):
+    for d, scale in ((2, 1), (4, TINY), (3, HUGE)):
         y_train, centre = labels(data.rng, sizes), data.numbers(d)
         X_train, X = (centre + data.rng.normal(size=(n, d)) for n in (len(y_train), 25))
-        check.matches_reference(X_train, y_train, X)
+        check.matches_reference(X_train * scale, y_train, X * scale)
 
 
 @valid_input("nearest_mean")

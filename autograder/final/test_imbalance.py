@@ -33,6 +33,8 @@ def test_no_true_positive(check, rng):
     for fp, fn in ((0, 0), (0, 2), (3, 0), (1, 2)):
         check.matches_reference(*outcomes(rng, [[rng.integers(3, 9), fp], [fn, 0]]), rng.uniform(2.2, 4))
     check.matches_reference(*binary_outcomes(rng), rng.uniform(2.2, 4))
+    check.matches_reference(*outcomes(rng, [[0, 0], [0, 1]]), rng.uniform(0.2, 0.7))
+    check.matches_reference(*outcomes(rng, [[4, 0], [1, 0]]), rng.uniform(0.2, 0.7))
 
 
 @valid_input("f_beta")
@@ -127,6 +129,8 @@ def test_absent_class(check, rng):
         counts = lopsided(rng, 4)
         counts[absent] = 0
         check.matches_reference(*outcomes(rng, counts))
+    check.matches_reference(*outcomes(rng, [[rng.integers(5, 9), 2, 0], [0, 1, 0], [1, 0, 0]]))  # classes of one row
+    check.matches_reference(*outcomes(rng, [[0, 0], [2, rng.integers(5, 9)]]))
 
 
 @mistake(

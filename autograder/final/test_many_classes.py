@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import TINY
 from lingrade.suite import alternative, mistake, valid_input
 
 
@@ -17,10 +18,12 @@ def test_temperature(check, data, bounds):
 
 @pytest.mark.exercise("tempered_softmax")
 def test_extreme_scores(check, data):
-    """Is right for scores near 1000 and -1000."""
+    """Is right for scores up to 1000 and down to -1000, at any temperature from 0.1 to 10."""
     for T in data.rng.uniform([0.2, 5], [0.5, 8]):
         levels = np.array([[990, 990, 990], [-990, -990, -990], [990, -990, 990], [0, 0, 0]])
         check.matches_reference(levels + data.numbers(levels.shape, 0.1, 2), T)
+    for T in (0.1, 10.0):
+        check.matches_reference(np.array([[1000, 1000, 999.9], [-1000, -1000, -999.9], [1000, -1000, 995]]), T)
 
 
 @valid_input("tempered_softmax")
@@ -111,9 +114,12 @@ def test_smoothed_loss(check, rng, n_classes):
 
 @pytest.mark.exercise("smoothed_cross_entropy")
 def test_unseen_classes(check, rng):
-    """Is right when some classes do not occur in `y_true`."""
+    """Is right when some classes do not occur in `y_true`, and when a probability is tiny."""
     for n, n_classes in ((6, 4), (1, 3)):
         check.matches_reference(*confident(rng, rng.integers(n_classes - 1, size=n), n_classes))
+    y_true, P, eps = confident(rng, rng.integers(2, size=60), 3)
+    P[0, 2] = TINY / 2
+    check.matches_reference(y_true, P / P.sum(axis=1, keepdims=True), eps)
 
 
 @valid_input("smoothed_cross_entropy")

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HAIR, HUGE, TINY
 from lingrade.suite import alternative, mistake, valid_input
 
 INSIDE, WRONG, BEYOND = (0.2, 0.8), (-3, -0.5), (1.3, 4)
@@ -22,6 +23,8 @@ def test_squared_hinge(check, data, zones):
         margins = data.rng.uniform(*np.resize(zones, (n, 2)).T)
         X += np.outer(y * margins - (X @ w + b), w) / (w @ w)
         check.matches_reference(X, y, w, b, data.rng.uniform(1.5, 4))
+    if BEYOND in zones:
+        check.matches_reference(X * HUGE, -y, w, b, TINY)
 
 
 @mistake("squared_hinge_objective", "This is the homework's objective. Square each row's hinge loss before adding up.")
@@ -98,10 +101,14 @@ def test_abstains(check, data, n_classes):
 
 @pytest.mark.exercise("ovr_or_abstain")
 def test_lead_equal_to_gap(check, rng):
-    """A lead of exactly `gap` is enough."""
+    """A lead of exactly `gap` is enough and a slightly shorter one is not, whatever the size of the scores."""
     for d in (3, 4):
         model = [rng.integers(-6, 7, shape).astype(float) for shape in ((15, d), (d, 3), 3)]
         check.matches_reference(*model, float(np.unique(leads(*model))[2]))
+    # Then the leads are a hair short, or ample between scores that a sigmoid or a tanh would make equal.
+    b = rng.integers(-3, 4, 3).astype(float)
+    scores = np.array([[0, 2 - HAIR, -1], [1, -1, 3], [50, 60, 70], [-70, -50, -60], [1000, 2000, 0]])
+    check.matches_reference(rng.permutation(scores) - b, np.eye(3), b, 2.0)
 
 
 @valid_input("ovr_or_abstain")

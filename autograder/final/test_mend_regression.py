@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake, valid_input
 
 
@@ -13,6 +14,11 @@ def test_forecasts(check, data, shape):
     for n_forecasts in (3, 4):
         X, y = data.regression(shape)
         check.matches_reference(X, y, len(y) - n_forecasts)
+    # The first fit has only as many rows as unknowns. They are set apart, so that it is well determined.
+    X, y = data.regression(shape)
+    d = X.shape[1]
+    X[: d + 1] = X[0] + 2 * np.eye(d + 1, d)
+    check.matches_reference(X[: d + 4], y[: d + 4], d + 1)
 
 
 @valid_input("forecast_error")
@@ -91,6 +97,8 @@ def test_training_errors(check, data, shape):
     """Gives the training MSE of the ridge fit for each penalty."""
     for n_penalties in (3, 1):
         check.matches_reference(*data.regression(shape), data.rng.uniform(0.2, 3, n_penalties))
+    X, y = data.regression(shape)
+    check.matches_reference(X, y / TINY, np.array([TINY, HUGE]))
 
 
 @valid_input("ridge_training_errors")

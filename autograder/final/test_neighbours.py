@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HAIR, HUGE, TINY
 from lingrade.suite import alternative, mistake, valid_input
 
 CLEAR = 1e-6  # no rounding bridges a gap this wide
@@ -37,7 +38,7 @@ def test_weighted_vote(check, data, cases):
     """Returns the label whose votes weigh most."""
     names = data.rng.choice(np.arange(7, 40), 3, replace=False)
     for distances, which, k in cases:
-        for turn, (d, scale) in enumerate([(2, 0.2), (5, 1), (3, 4)]):
+        for turn, (d, scale) in enumerate([(2, TINY), (5, 1), (3, HUGE)]):
             spread = np.multiply(distances, scale * data.rng.uniform(0.7, 1.4))
             check.matches_reference(*around(data, spread, np.roll(names, turn)[which], d), k)
 
@@ -145,11 +146,12 @@ def test_mean_within_radius(check, data):
 
 @pytest.mark.exercise("radius_regress")
 def test_on_the_radius(check, data):
-    """Counts a row at exactly the radius."""
+    """Counts a row at exactly the radius, and none just beyond it."""
     offsets = np.array([[3, 4], [1, -2], [-6, 1], [0, -5], [4, 4], [2, 0]])
     for scale in (1.0, 2.0):
         x = data.rng.integers(1, 9, 2).astype(float)
         check.matches_reference(x + scale * offsets, data.numbers(6, 1, 9), x, 5 * scale)
+    check.matches_reference(x + offsets, data.numbers(6, 1, 9), x, 5 - 4 * HAIR)
 
 
 @pytest.mark.exercise("radius_regress")

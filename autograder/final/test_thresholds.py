@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HAIR
 from lingrade.suite import alternative, mistake, valid_input
 
 # The positives and the negatives from each of four thresholds to the next, and the price of a miss.
@@ -30,9 +31,11 @@ def test_least_cost(check, rng, cases):
 
 @pytest.mark.exercise("cheapest_threshold")
 def test_equality_counts(check, rng):
-    """Predicts 1 where `p` equals the threshold."""
+    """Predicts 1 where `p` equals the threshold, and 0 just below it."""
     for case in DEAR_MISSES + CHEAP_MISSES:
         check.matches_reference(*banded(rng, *case, on_thresholds=True))
+    y_true, p, thresholds, miss_cost = banded(rng, *DEAR_MISSES[0], on_thresholds=True)
+    check.matches_reference(y_true, p - HAIR, thresholds, miss_cost)
 
 
 @pytest.mark.exercise("cheapest_threshold")
@@ -136,6 +139,9 @@ def test_rates(check, rng, on_threshold):
     """Gives both rates."""
     for _ in range(3):
         check.matches_reference(*scored(rng, *rng.choice(np.arange(1, 12), 4, replace=False), on_threshold))
+    if on_threshold:
+        y_true, p, t = scored(rng, 3, 4, 2, 5, on_threshold)
+        check.matches_reference(y_true, p - HAIR, t)
 
 
 @pytest.mark.exercise("error_rates")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE
 from lingrade.suite import alternative, mistake
 from reference.regression import gradient_descent, gradient_step, regression_errors
 
@@ -40,6 +41,9 @@ def test_takes_every_step(check, data):
     X, y = data.regression("one feature")
     check.matches_reference((X - X.mean()) / X.std(), y, 0.3, 40)
     check.matches_reference(*run(data, "several features", 6, boldness=1.3))
+    check.matches_reference((X - X.mean()) / X.std(), 2 * ((X - X.mean()) / X.std()).ravel() + 3, 0.3, 20)
+    X, y, lr, n_steps = run(data, "several features", 8, boldness=1.3)
+    check.matches_reference(X, y * HUGE, lr, n_steps)
 
 
 @mistake("gradient_descent", "Each loss is recorded before its step. Take the step first, then measure.")

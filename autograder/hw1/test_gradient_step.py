@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 from reference.regression import gradient_step
 
@@ -15,8 +16,16 @@ def check_part(check, data, part):
 
 @pytest.mark.weight(5)
 def test_weights(check, data):
-    """Moves `w` one step down the gradient of the mean squared error."""
+    """Moves `w` one step down the gradient of the mean squared error, be that huge, tiny or zero."""
     check_part(check, data, "w")
+    X, y = data.regression("one row")
+    check.part("w").matches_reference(X * HUGE, y, *data.model(X), lr=1e-9)
+    X, y = data.regression("several features")
+    w, b = data.model(X)
+    check.part("w").matches_reference(X, y * TINY, w * TINY, b * TINY, lr=0.05)
+    # Whole numbers, so that the residuals are exactly 0.
+    X, w = X.round(), np.ceil(np.abs(w))
+    check.part("w").matches_reference(X, X @ w + 2, w, 2.0, lr=0.05)
 
 
 @pytest.mark.weight(3)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 from reference.regression import normal_equation
 
@@ -24,9 +25,13 @@ def test_intercept(check, data):
 
 
 def test_one_feature(check, data):
-    """Fits a straight line, with `w` of shape `(1,)`, when there is one feature."""
+    """Fits a straight line, with `w` of shape `(1,)`, to one feature in any unit, from two rows up."""
     for noise in (0.0, 1.0):
         check.matches_reference(*data.regression("one feature", noise))
+    X, y = data.regression("one feature")
+    check.matches_reference(np.array([[-1.0], [2.0]]), data.rng.uniform([2, 6], [4, 9]))
+    check.matches_reference(X, y * HUGE)
+    check.matches_reference(X / TINY, y)
 
 
 @mistake(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("predict_linear")
@@ -14,10 +15,14 @@ def test_predictions(check, data):
 
 
 def test_smallest_tables(check, data):
-    """Still returns shape `(n,)` when there is only one feature, or only one row."""
+    """Is right for one feature, for one row, and for tiny and huge numbers."""
     for shape in ("one feature", "one row"):
         X = data.features(shape)
         check.matches_reference(X, *data.model(X))
+    for scale in (TINY, HUGE):
+        X = data.features("several features")
+        w, b = data.model(X)
+        check.matches_reference(X * scale, w, b * scale)
 
 
 @mistake("predict_linear", "The intercept is left out. Add `b` to every prediction.")

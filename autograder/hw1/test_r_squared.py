@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, SMALL_DIVISOR
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("r_squared")
@@ -14,9 +15,13 @@ def test_useful_predictions(check, data):
 
 
 def test_poor_predictions(check, data):
-    """Goes below zero for predictions that are worse than the mean."""
-    for error in (6.0, 10.0):
+    """Goes below zero for predictions that are worse than the mean, is 1 for perfect ones, and holds in any unit."""
+    for error in (6.0, 10.0, 1000.0):
         check.matches_reference(*data.predictions(error))
+    y_true, y_pred = data.predictions(0.9)
+    check.matches_reference(y_true, y_true)
+    for scale in (SMALL_DIVISOR / y_true.std(), HUGE):
+        check.matches_reference(y_true * scale, y_pred * scale)
 
 
 @mistake(

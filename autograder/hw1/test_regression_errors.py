@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 from reference.regression import regression_errors
 
@@ -24,8 +25,11 @@ def test_mse(check, data):
 
 
 def test_rmse(check, data):
-    """`rmse` is the square root of the mean squared error."""
+    """`rmse` is the square root of the mean squared error, also for one row and for errors from 0 to huge."""
     check_key(check, data, "rmse")
+    y_true, y_pred = data.predictions(1.0)
+    for pair in ((y_true, y_true), (y_true[:1], y_pred[:1]), *((s * y_true, s * y_pred) for s in (TINY, HUGE))):
+        check.part("rmse").matches_reference(*pair)
 
 
 @mistake("regression_errors", "`rmse` is the root of the sum. It should be the root of the mean, `mse`.")
@@ -279,8 +283,12 @@ def mean_absolute(y_true, y_pred):
 
 def is_rounded(answer, y_true, y_pred):
     right = regression_errors(y_true, y_pred)
+    if all(answer[key] == value for key, value in right.items()):
+        return False
+    if abs(answer["rmse"] - answer["mse"] ** 0.5) < abs(answer["rmse"] - right["rmse"]):  # the root of a rounded value
+        right["rmse"] = answer["mse"] ** 0.5
     return all(
-        abs(answer[key] - value) < 1e-9
+        abs(answer[key] - value) <= 1e-9 * max(1, value)
         or any(answer[key] == round(answer[key], d) and abs(answer[key] - value) <= 10.0**-d for d in range(1, 6))
         for key, value in right.items()
     )

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import extreme_units
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("standardize")
@@ -20,8 +21,11 @@ def test_training_rows(check, data):
 
 
 def test_test_rows(check, data):
-    """Scales the test rows by the training rows' mean and deviation."""
+    """Scales the test rows by the training rows' mean and deviation, in any unit and however far out they lie."""
     check_part(check, data, "Z_test")
+    X_train = data.features("several features")
+    units = extreme_units(X_train.std(axis=0))
+    check.part("Z_test").matches_reference(X_train * units, data.numbers((1, len(units)), 200, 900) * units)
 
 
 @mistake(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("bias_variance")
@@ -30,9 +31,12 @@ def test_variance(check, data):
 
 
 def test_smallest_tables(check, data):
-    """Works for a single refit, which has no variance, and for a single point."""
+    """Works for a single refit, which has no variance, for a single point, and for tiny and huge numbers."""
     check.matches_reference(*refits(data, 1, 7))
     check.matches_reference(*refits(data, 5, 1))
+    for scale in (8 * TINY, HUGE):
+        predictions, truth = refits(data, 3, 5)
+        check.matches_reference(predictions * scale, truth * scale)
 
 
 @mistake(

@@ -11,8 +11,8 @@ pytestmark = pytest.mark.exercise("lasso_fit")
 GAP = 0.005  # the share by which an objective may exceed the least, as the statement says
 
 
-def table(rng, signs, correlation, centred=False, last_unrelated=False):
-    """X and y, within the statement's limits. `signs` are those of the true weights.
+def table(rng, signs, correlation, centred=False, last_unrelated=False, side=None):
+    """X and y, within the statement's limits. `signs` are those of the true weights, and `side` that of y.
 
     The correlations and the noise are exact, not drawn, so that no secret makes a problem harder than another.
     """
@@ -28,7 +28,7 @@ def table(rng, signs, correlation, centred=False, last_unrelated=False):
     if centred:
         return X, y
     # The means lie on the side that keeps the intercept far from zero, where a penalty on it shows.
-    side = rng.choice([-1, 1])
+    side = side or rng.choice([-1, 1])
     means = -side * np.where(signs, signs, 1) * rng.uniform(0.5, 1, d) * spreads
     return X + means, y + side * rng.uniform(3, 6)
 
@@ -67,9 +67,10 @@ def test_free_intercept(check, rng):
 def test_correlated_features(check, rng):
     """Comes within 0.5% of the least objective with strongly correlated features, which take many sweeps."""
     # The first sweep moves two weights the same way and leaves the third at zero. That fools a stopping test which
-    # has no `abs`, or takes it only after the maximum.
-    for signs in ([-1, -1, 0], [1, 1, 0]):
-        check_objective(check, *table(rng, signs, 0.75, last_unrelated=True), rng.uniform(0.2, 0.4))
+    # has no `abs`, or takes it only after the maximum. An intercept that is swept along moves that way too.
+    for side in (-1, 1):
+        X, y = table(rng, [side, side, 0], 0.75, last_unrelated=True, side=side)
+        check_objective(check, X, y, rng.uniform(0.2, 0.4))
     for signs in ([1, 1], [1, -1, 0, 1, 0]):
         check_objective(check, *table(rng, signs, 0.75), rng.uniform(0.2, 0.4))
 
@@ -96,6 +97,8 @@ equivalent("lasso_fit", "it goes on sweeping after the weights have settled", "w
 def resembles(function, answer, X, y, lam):
     """As close to that function's answer as the gap requires of a right answer, whatever the method."""
     (w, b), (other_w, other_b) = answer, function(X, y, lam)
+    if not np.abs(other_w).max() < 1e6:  # it diverges, and how far depends on the number of sweeps
+        return not np.abs(w).max() < 1e6
     distance = np.mean((X @ (w - other_w) + b - other_b) ** 2)
     return distance <= GAP * objective(X, y, lam, *lasso_fit(X, y, lam))
 
@@ -742,9 +745,9 @@ def never_moves(X, y, lam):
 
 
 def explodes(answer, X, y, lam):
-    """Far too large. With a single feature, or a penalty that keeps the weights at zero, it may not show."""
+    """Larger than rescaled columns could make them. With one feature, or weights kept at zero, it may not show."""
     best = lasso_fit(X, y, lam).w
-    return len(best) == 1 or not best.any() or not np.abs(answer[0]).max() < 5 * np.abs(best).max()
+    return len(best) == 1 or not best.any() or not np.abs(answer[0]).max() < 15 * np.abs(best).max()
 
 
 @mistake(
@@ -773,6 +776,8 @@ def has_a_stronger_penalty(answer, X, y, lam):
         return False
     if not w.any():
         return lam > 0.05
+    if len(w) == 1:  # there the learning rate can be above 1
+        return True
     # At a minimum, the MSE pulls on every non-zero weight with the penalty's strength, and on no weight with more.
     pull = 2 * X.T @ (y - X @ w - b) / len(y)
     strength = np.abs(pull).max()

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 from reference.regularisation import ridge_cv_error, ridge_fit
 
@@ -30,9 +31,12 @@ def test_unequal_folds(check, data):
 
 
 def test_one_row_per_fold(check, data):
-    """Works when there are as many folds as rows."""
+    """Works when there are as many folds as rows, and for tiny and huge targets."""
     for n in (7, 10):
         check.matches_reference(*problem(data, n, n))
+    for scale in (TINY, 2 * TINY, HUGE):
+        X, y, lam, n_folds = problem(data, 6, 6)
+        check.matches_reference(X, y * scale, lam, n_folds)
 
 
 @mistake(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 from reference.regularisation import ridge_fit
 
@@ -28,10 +29,13 @@ def test_free_intercept(check, data, rng):
 
 
 def test_dependent_columns(check, data, rng):
-    """With `lam` above zero, copes with a duplicated column, and with more features than rows."""
+    """Copes with a duplicated or constant column, more features than rows, and a tiny or huge `lam`."""
     X, y = data.regression("several features")
     check.matches_reference(np.column_stack([X, X[:, 0]]), y, rng.uniform(0.2, 0.6))
     check.matches_reference(*data.regression("more features than rows"), rng.uniform(0.2, 0.6))
+    check.matches_reference(np.column_stack([X, np.full(len(X), 2.0)]), y, rng.uniform(0.2, 0.6))
+    check.matches_reference(*data.regression("more features than rows"), rng.uniform(1, 2) * TINY)
+    check.matches_reference(*data.regression("several features"), rng.uniform(1, 2) * HUGE)
 
 
 @mistake(

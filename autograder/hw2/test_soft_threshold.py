@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HAIR, HUGE
 from lingrade.suite import alternative, mistake
 from reference.regularisation import soft_threshold
 
@@ -25,10 +26,12 @@ def test_negative(check, rng):
 
 @pytest.mark.weight(0.5)
 def test_edges(check, rng):
-    """Gives zero where `z` is zero or exactly `t` in size, and leaves `z` alone where `t` is zero."""
+    """Is right where `z` is zero, huge, or at or just beside `t` in size, and where `t` is zero or tiny."""
     check_multiples(check, rng, 1, -1, 0)
     for sign in (1, -1):
         check.matches_reference(sign * rng.uniform(0.5, 3), 0.0)
+    check_multiples(check, rng, 1 + HAIR, -1 - HAIR, 1 - HAIR, HUGE, -HUGE)
+    check.matches_reference(-rng.uniform(0.5, 1), HAIR)
 
 
 @mistake(

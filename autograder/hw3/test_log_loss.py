@@ -38,6 +38,8 @@ def test_formula(check, classes, rng):
     for n, low, high in ((rng.integers(15, 30), 0.1, 0.9), (7, 0.6, 0.95), (10, 0.05, 0.3)):
         check.matches_reference(*forecasts(classes, n, low, high))
     check.matches_reference(*forecasts(classes, 1))
+    for label, n in ((0, 4), (1, 3)):
+        check.matches_reference(np.full(n, label), rng.uniform(0.1, 0.4, n))
 
 
 def test_certain_and_right(check, classes):

@@ -34,7 +34,7 @@ def test_intercept(check, data, classes):
 
 
 def test_takes_every_step(check, classes, rng):
-    """Takes all `n_steps` steps, even once every row is on its own side or the gradient is tiny."""
+    """Takes all `n_steps` steps, even once every row is on its own side, and if the gradient is tiny or large."""
     for n, d, n_steps in ((7, 2, 60), (10, 3, 25)):
         y = classes.labels(n)
         # Two tight clouds on either side of the origin, which the first step separates.
@@ -45,6 +45,10 @@ def test_takes_every_step(check, classes, rng):
     X = (2 * y - 1)[:, None] * rng.uniform(0.6, 1, (6, 2)) * rng.choice([-TINY, TINY], 2)
     # A small rate, so that rounding errors in b do not swamp a mistake that steps uphill.
     check.matches_reference(X, y, 0.25, 80)
+    # Large features give a large gradient, and after one step scores at which the sigmoid is flat.
+    y = classes.labels(7)
+    X = np.outer(2 * y - 1, classes.data.numbers(2, 40, 60)) + rng.uniform(-5, 5, (7, 2))
+    check.matches_reference(X, y, 0.02, 3)
 
 
 @mistake("logistic_fit", "The steps go uphill. Subtract the gradient.")

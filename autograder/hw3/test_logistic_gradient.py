@@ -28,6 +28,15 @@ def test_intercept(check, data, classes):
     check_part(check, data, classes, "db")
 
 
+def test_extremes(check, classes, rng):
+    """Is right where the sigmoid is as good as 0 or 1, and where all the labels are the same."""
+    # Short of where `exp` overflows, which is the sigmoid's own exercise. More rows err one way than the other.
+    scores = np.array([45, 500, 45, -45, -500, 8, 0.5, -1]) * rng.uniform(0.9, 1.1, 8)
+    for y in (np.array([0, 0, 1, 1, 0, 0, 0, 0]), np.ones(8, dtype=int)):
+        w, b = classes.model(3)
+        check.matches_reference(classes.rows_scoring(scores, w, b), y, w, b)
+
+
 @mistake("logistic_gradient", "The gradient is summed over the rows but never divided by n. The loss is a mean.")
 def sums(X, y, w, b):
     errors = sigmoid(X @ w + b) - y

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import BESIDE_ZERO
 from lingrade.suite import alternative, equivalent, mistake
 from reference.classifiers import perceptron_fit, perceptron_update, predict_sign
 
@@ -95,7 +96,7 @@ def test_gives_up(check, rng):
 
 
 def test_on_the_boundary(check, rng):
-    """Treats a score of exactly 0 as a mistake for either label, also in deciding when to stop."""
+    """Treats a score of exactly 0 as a mistake for either label, but not a tiny one, also in deciding to stop."""
     X, y = next(
         (X, y)
         for X, y in tables(rng, 5, 3, first_label=1, separable=True, grain=1)
@@ -107,6 +108,13 @@ def test_on_the_boundary(check, rng):
     first = rng.integers(1, 5, 2) * rng.choice([-1.0, 1.0], 2)
     second = first + rng.choice([-2, -1, 1, 2]) * np.array([first[1], -first[0]])
     check.matches_reference(np.array([first, second]), np.array([1, -1]), 2.0, 30)
+    # With whole entries and a tiny rate, every score but 0 is tiny, and so is every update.
+    X, y = next(
+        (X, y)
+        for X, y in tables(rng, 6, 2, first_label=-1, separable=True, grain=1)
+        if (margins := margins_met(X, y, 5)).ravel()[1:].all() and (margins[1] <= 0).any() and (margins[-1] > 0).all()
+    )
+    check.matches_reference(X, y, BESIDE_ZERO, 30)
 
 
 @mistake(

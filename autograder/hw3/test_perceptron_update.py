@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import BESIDE_ZERO, HUGE
 from lingrade.suite import alternative, equivalent, mistake
 from reference.classifiers import predict_sign
 
@@ -48,11 +49,14 @@ def test_only_when_wrong(check, classes):
 
 
 def test_on_the_boundary(check, classes):
-    """Treats a score of exactly 0 as a mistake, for either label."""
+    """Treats a score of exactly 0 as a mistake for either label, and goes by the sign of any other, however tiny."""
     for label, d in ((1, 3), (-1, 2)):
         X, w, b = classes.exactly_scoring(np.zeros(1), d)
         check.matches_reference(X[0], label, w, b, 0.25)
     check.matches_reference(classes.data.numbers(4), -1, np.zeros(4), 0.0, 0.5)
+    for label, margin in ((1, BESIDE_ZERO), (-1, BESIDE_ZERO), (1, -BESIDE_ZERO), (-1, -BESIDE_ZERO), (1, -HUGE)):
+        X, w, b = classes.exactly_scoring(np.array([label * margin]), 3)
+        check.matches_reference(X[0], label, w, b, 0.25)
 
 
 @mistake(

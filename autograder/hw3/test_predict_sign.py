@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import BESIDE_ZERO, HUGE, TINY
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("predict_sign")
@@ -17,9 +18,11 @@ def test_sides(check, classes):
 
 
 def test_on_the_boundary(check, classes, rng):
-    """Gives +1 to a row whose score is exactly 0."""
+    """Gives +1 to a row whose score is exactly 0, and goes by the sign of any other, however tiny or huge."""
     for d, scores in ((2, [0, 0, -1, 2]), (3, [0, 0, 0, -2, -1, 1])):
         check.matches_reference(*classes.exactly_scoring(rng.permutation(scores), d))
+    scores = rng.permutation([BESIDE_ZERO, -BESIDE_ZERO, -TINY, HUGE, -HUGE])
+    check.matches_reference(*classes.exactly_scoring(scores, 3))
 
 
 @mistake("predict_sign", "A score of exactly 0 gives 0, as `np.sign` does. That is not a class: it should give +1.")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, SMALL_DIVISOR, TINY
 from lingrade.suite import alternative, mistake
 from reference.classifiers import predict_sign
 
@@ -15,7 +16,7 @@ def test_positive_side(check, classes, rng):
 
 
 def test_both_sides(check, classes):
-    """Is negative on the -1 side, and positive on the other."""
+    """Is negative on the -1 side, positive on the other and 0 on the boundary, for a `w` of any length."""
     for d, sign_of_b in ((5, -1), (1, 1), (2, 1)):
         check.matches_reference(*classes.both_sides(d, sign_of_b))
     # Weights of mixed sign, whose sum is positive once and negative once.
@@ -23,6 +24,9 @@ def test_both_sides(check, classes):
         w, b = classes.model(4)
         w = np.abs(w) * signs
         check.matches_reference(classes.rows_scoring(classes.data.numbers(3) * [1, 2, 3], w, b), w, b)
+    X, w, b = classes.exactly_scoring(np.array([3, 0, -2, TINY]), 3)
+    for scale in (SMALL_DIVISOR / np.linalg.norm(w), HUGE):
+        check.matches_reference(X, w * scale, b * scale)
 
 
 @mistake("signed_distance", "The sign is dropped. Rows on the -1 side should have a negative distance.")

@@ -30,11 +30,15 @@ def test_absent_classes(check, rng):
 
 
 def test_zero_probabilities(check, rng):
-    """Is not upset when a class other than the true one has a probability of exactly 0."""
+    """Is right when another class has a probability of exactly 0, and when the true one's is tiny or 1."""
     for n, K in ((8, 3), (5, 4)):
         y, P = every_class(rng, n, K), probabilities(rng, n, K)
         P[np.arange(n), (y + 1) % K] = 0
         check.matches_reference(y, P / P.sum(axis=1, keepdims=True))
+    # Among so many rows, an epsilon inside the log still makes no difference.
+    y, P = every_class(rng, 400, 4), probabilities(rng, 400, 4)
+    P[0, y[0]], P[1] = rng.uniform(4e-4, 5e-4), np.eye(4)[y[1]]
+    check.matches_reference(y, P / P.sum(axis=1, keepdims=True))
 
 
 @mistake("cross_entropy", "The rows' losses are added up, but never divided by n.")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import BESIDE_ZERO, HUGE
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("ovo_predict")
@@ -23,9 +24,11 @@ def test_most_votes(check, data):
 
 
 def test_zero_scores(check, data):
-    """Counts a score of exactly 0 as a vote for the second class of its pair."""
+    """Counts a score of exactly 0 as a vote for the second class of its pair, and any other by its sign alone."""
     for K in (3, 4):
         check.matches_reference(*ballots(data, K, 40, zeros=0.35))
+    scores, K = ballots(data, 4, 30)
+    check.matches_reference(np.sign(scores) * data.rng.choice([BESIDE_ZERO, HUGE], scores.shape), K)
 
 
 def test_ties(check, data):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import BESIDE_ZERO, HAIR
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("ovr_predict")
@@ -28,12 +29,17 @@ def test_highest_score(check, data):
 
 
 def test_ties(check, rng):
-    """Gives a tie to the smallest of the tied classes."""
+    """Gives a tie to the smallest of the tied classes, but tells apart scores that are close together or huge."""
     for K in (3, 5):
         # Row i ties classes i and i + 1, in whole numbers so that nothing is rounded.
         scores = rng.permutation(3 * (np.eye(K) + np.roll(np.eye(K), 1, axis=1)))
         b = rng.integers(-3, 4, K).astype(float)
         check.matches_reference((scores - b) / 2, 2 * np.eye(K), b)
+    # The last class leads narrowly; or by 1, where a sigmoid, a tanh or an `exp` would make the scores equal.
+    levels, leads = np.array([0, 0.5, 50, -50, 2000, -2000]), np.array([BESIDE_ZERO, HAIR, 1, 1, 1, 1])
+    scores = rng.permutation(levels[:, None] + leads[:, None] * [-1, 0, 1])
+    b = rng.integers(-3, 4, 3).astype(float)
+    check.matches_reference((scores - b) / 2, 2 * np.eye(3), b)
 
 
 @mistake("ovr_predict", "`b` is left out of the scores.")
@@ -105,7 +111,7 @@ def from_one(X, W, b):
 def picks_a_highest_score(answer, X, W, b):
     scores = X @ W + b
     picked = np.asarray(answer)[:, None] == np.arange(len(b))
-    return np.array_equal(scores[picked], scores.max(axis=1))
+    return np.array_equal(scores[picked], scores.max(axis=1)) and np.any(answer != scores.argmax(axis=1))
 
 
 @mistake(

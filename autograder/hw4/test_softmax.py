@@ -23,6 +23,7 @@ def test_large_scores(check, data):
     """Stays right when all the scores are near +1000, or all near -1000."""
     for shape, level in (((3, 3), 996), ((3, 3), -996), ((2, 5), 996), ((6, 2), -996)):
         check.matches_reference(level + data.numbers(shape))
+    check.matches_reference(np.array([[1000.0, 1000, 1000], [1000, 999, 1000]]))
 
 
 def test_scores_far_apart(check, data, rng):

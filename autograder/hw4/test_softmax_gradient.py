@@ -27,10 +27,13 @@ def test_slopes(check, data, rng, part):
 
 
 def test_absent_classes(check, data, rng):
-    """Works when some classes do not occur in `y`."""
+    """Works when some classes do not occur in `y`, and when large scores leave no doubt."""
     for labels, d, K in (([0, 1, 1, 0, 1, 1], 3, 4), ([2], 2, 5)):
         X, W, b = model(data, len(labels), d, K)
         check.matches_reference(X, rng.permutation(labels), W, b)
+    # Short of where `exp` overflows, which is the softmax's own exercise.
+    X, W, b = model(data, 6, 2, 3)
+    check.matches_reference(X * 300 / np.abs(X @ W).max(), every_class(rng, 6, 3), W, b + 200)
 
 
 @mistake("softmax_gradient", "Neither result is divided by n. The loss is a mean, so its slopes are too.")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HAIR, HUGE
 from autograder.hw4.problems import (
     mixed_margins,
     with_exact_margins,
@@ -27,10 +28,11 @@ def test_tolerance(check, data, rng):
 
 
 def test_limits(check, data, rng):
-    """Includes a margin of exactly `1 + tol`, and copes with finding one row or none."""
+    """Includes a margin of exactly `1 + tol` and none above it, and copes with finding one row or none."""
     check.matches_reference(*with_exact_margins(data, rng.permutation([1, 2, 0.5, 1, 1.5, 3]), 2), 0.0)
     check.matches_reference(*with_exact_margins(data, rng.permutation([2, 1.5, 3, 4]), 3), 0.5)
     check.matches_reference(*with_margins(data, rng.uniform(1.5, 3, 5), 2), 0.01)
+    check.matches_reference(*with_exact_margins(data, rng.permutation([1 + HAIR, 1 - HAIR, -HUGE, HUGE, 2]), 2), 0.0)
 
 
 @mistake(

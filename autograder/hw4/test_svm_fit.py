@@ -12,7 +12,10 @@ GAP = 0.02  # as the statement says. It also promises at most 25 rows, 3 feature
 
 
 def reaches_the_optimum(check, rng, d, C, **layout):
-    X, y, least = solvable_svm(rng, d, C, GAP / 4, **layout)
+    is_near_the_least(check, C, *solvable_svm(rng, d, C, GAP / 4, **layout))
+
+
+def is_near_the_least(check, C, X, y, least):
     w, b = check.call(X, y, C)
     given = f"With `X` of shape {X.shape} and `C` = {C:g}"
     assert np.isfinite(np.append(w, b)).all(), f"{given}: `w` or `b` is NaN or infinite."
@@ -31,13 +34,16 @@ def test_separable(check, rng):
 
 
 def test_overlapping(check, rng):
-    """Comes within 2% of the least objective where the classes overlap."""
+    """Comes within 2% of the least objective where the classes overlap, even if no boundary is any use."""
     reaches_the_optimum(
         check, rng, d=3, C=2.0, inside=rng.uniform([-0.6, 0.3], [-0.4, 0.6]), edge_weight=0.7, outside=13
     )
     reaches_the_optimum(
         check, rng, d=1, C=0.5, inside=rng.uniform([-0.5, 0.3], [-0.2, 0.8]), edge_weight=0.3, outside=9
     )
+    # Each class has a row and its mirror image, so the subgradient at the start is exactly 0, and every row pays 1.
+    X = rng.integers(1, 5, (2, 2)) / 2 * [[1, 1], [1, -1]]
+    is_near_the_least(check, 1.0, np.vstack([X, -X]), np.array([1, -1, 1, -1]), least=4.0)
 
 
 def test_small_c(check, rng):
@@ -58,6 +64,11 @@ equivalent(
     "Of two points with the same objective, either will do.",
     "(objective := svm_objective(X, y, w, b, C)) < lowest -> (objective := svm_objective(X, y, w, b, C)) <= lowest",
 )
+
+
+def where_there_is_a_slope(shows):
+    """A recogniser of how the walk goes, which can tell nothing where it starts at the optimum."""
+    return lambda answer, X, y, C: not np.append(y @ X, y.sum()).any() or shows(answer, X, y, C)
 
 
 def is_optimal(answer, X, y, C):
@@ -157,7 +168,7 @@ def never_moves(X, y, C):
 @mistake(
     "svm_fit",
     "`b` stays at 0. Step it along with `w`, and keep it along with the best `w`.",
-    recognise=lambda answer, X, y, C: answer.b == 0 and answer.w.any(),
+    recognise=where_there_is_a_slope(lambda answer, X, y, C: answer.b == 0 and answer.w.any()),
 )
 def no_intercept(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -209,7 +220,7 @@ def classes_swapped(X, y, C):
 @mistake(
     "svm_fit",
     "`w` is scaled to length 1. Its length sets the width of the margin, so return it as it is.",
-    recognise=lambda answer, X, y, C: np.isclose(answer.w @ answer.w, 1),
+    recognise=where_there_is_a_slope(lambda answer, X, y, C: np.isclose(answer.w @ answer.w, 1)),
 )
 def unit_length(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -228,11 +239,15 @@ def is_the_first_step(answer, X, y, C):
     return moved.any() and np.allclose(moved / np.linalg.norm(moved), downhill / np.linalg.norm(downhill))
 
 
+def is_one_step_uphill(answer, X, y, C):
+    return is_the_first_step(answer, X, -y, C) and np.linalg.norm(np.append(*answer)) < 1.01
+
+
 @mistake(
     "svm_fit",
     "The result lies along the very first step. Check that the subgradient is worked out afresh at each step, from "
     "the new `w` and `b`, and that the `return` is outside the loop.",
-    recognise=is_the_first_step,
+    recognise=where_there_is_a_slope(is_the_first_step),
 )
 def one_direction(X, y, C):
     dw, db = svm_subgradient(X, y, np.zeros(X.shape[1]), 0.0, C)
@@ -259,8 +274,10 @@ def steps_never_shrink(X, y, C):
 @mistake(
     "svm_fit",
     "The steps go uphill. Subtract the subgradient; do not add it.",
-    recognise=lambda answer, X, y, C: (
-        svm_objective(X, y, *answer, C) > 20 * C * len(y) and answer.w @ (y @ X) + answer.b * y.sum() < 0
+    recognise=where_there_is_a_slope(
+        lambda answer, X, y, C: (
+            svm_objective(X, y, *answer, C) > 20 * C * len(y) and answer.w @ (y @ X) + answer.b * y.sum() < 0
+        )
     ),
 )
 def uphill(X, y, C):
@@ -310,7 +327,7 @@ def penalises_b(X, y, C):
 @mistake(
     "svm_fit",
     "The result lies straight uphill from the start. Subtract the subgradient; do not add it.",
-    recognise=lambda answer, X, y, C: is_the_first_step(answer, X, -y, C) and np.linalg.norm(np.append(*answer)) < 1.01,
+    recognise=where_there_is_a_slope(is_one_step_uphill),
 )
 def best_of_uphill(X, y, C):
     dw, db = svm_subgradient(X, y, np.zeros(X.shape[1]), 0.0, C)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HAIR, HUGE, TINY
 from autograder.hw4.problems import (
     models,
     with_exact_margins,
@@ -19,10 +20,12 @@ def test_value(check, data):
 
 
 def test_clear_of_the_margin(check, data, rng):
-    """Charges nothing for rows that are on the edge of the margin or beyond it."""
+    """Charges nothing on the edge of the margin or beyond it, and in full just inside it or far on the wrong side."""
     check.matches_reference(*with_margins(data, rng.uniform(1.2, 4, 9), 3), 2.5)
     check.matches_reference(*with_margins(data, rng.uniform(1.2, 4, 4), 5), 0.3)
     check.matches_reference(*with_exact_margins(data, np.array([1, 2, 1, 3.5, 1, 1.5]), 2), 4.0)
+    check.matches_reference(*with_exact_margins(data, np.array([1 - HAIR, 2, 1 + HAIR]), 2), HUGE)
+    check.matches_reference(*with_exact_margins(data, np.array([-HUGE, 2, HUGE]), 3), TINY)
 
 
 @mistake("svm_objective", "The hinge losses are averaged. This objective adds them up, with no division by n.")

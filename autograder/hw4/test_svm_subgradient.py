@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HAIR, HUGE
 from autograder.hw4.problems import (
     mixed_margins,
     models,
@@ -34,9 +35,11 @@ def test_db(check, data, rng):
 
 
 def test_clear_of_the_margin(check, data, rng):
-    """Leaves only the slope of the penalty when every row is beyond the margin."""
+    """Leaves only the slope of the penalty when every row is beyond the margin, however narrowly, and only then."""
     for n, d, C in ((9, 3, 2.5), (4, 2, 0.3)):
         check.matches_reference(*with_margins(data, rng.uniform(1.2, 4, n), d), C)
+    check.matches_reference(*with_exact_margins(data, np.array([1 + HAIR, HUGE, 2]), 2), 1.5)
+    check.matches_reference(*with_exact_margins(data, np.array([1 - HAIR, 3, 2]), 3), 1.5)
 
 
 def test_on_the_edge(check, data):

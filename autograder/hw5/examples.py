@@ -50,7 +50,8 @@ def has_no_tied_distances(X, n_new, k, rng):
 @objection("smote")
 def not_drawn_along_segments(answer, X, n_new, k, rng):
     points, segments = answer.astype(float), moves(X, k)
-    if len(stray := points[~on_segments(points, *segments)]):
+    unit = max(1, np.abs(X).max() / 32)  # rounding grows with the numbers
+    if len(stray := points[~on_segments(points / unit, *moves(X / unit, k))]):
         nearest = "its nearest neighbour" if k == 1 else f"one of its {k} nearest neighbours"
         return f"The new row {_as_code(stray[0])} is not on a segment from an old row to {nearest}."
     # One copy may be chance, and the tests allow a few among many rows.

@@ -24,6 +24,13 @@ def test_more_classes(check, rng):
     check.matches_reference(labels(rng, 19, 1, 41, 6, 11))
 
 
+@pytest.mark.weight(0.5)
+def test_extremes(check, rng):
+    """Is right for classes of equal size, and for a single row among hundreds."""
+    check.matches_reference(rng.permutation(np.arange(12) % 3))
+    check.matches_reference(rng.permutation(np.repeat([0, 1], [rng.integers(300, 400), 1])))
+
+
 @mistake(
     "balanced_class_weights",
     "The weights are K times too large. Divide by the number of classes as well as by the count.",

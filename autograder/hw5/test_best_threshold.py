@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HAIR
 from lingrade.suite import alternative, mistake
 from reference.imbalance import classification_metrics
 
@@ -37,20 +38,30 @@ def test_highest_f1(check, rng):
 
 
 def test_equal_to_the_threshold(check, rng):
-    """Predicts 1 where the probability is exactly the threshold."""
+    """Predicts 1 where the probability is exactly the threshold, and 0 just below it."""
     for scale in (1, 0.4):
         y_true, p, thresholds = problem(rng)
         p[(y_true == 1) & (thresholds[BEST] < p) & (p < thresholds[BEST + 1])] = thresholds[BEST]
         check.matches_reference(y_true, p * scale, thresholds * scale)
+    y_true, p, thresholds = problem(rng)
+    p[(y_true == 0) & (thresholds[BEST - 1] < p) & (p < thresholds[BEST])] = thresholds[BEST] - HAIR
+    check.matches_reference(y_true, p, thresholds)
+    # Only the rows at exactly 1 are positive.
+    check.matches_reference(np.array([0, 1, 0, 1]), np.array([0, 1, 0.7, 1]), np.array([0, 0.5, 1]))
 
 
 def test_ties(check, rng):
-    """Returns the smallest of several thresholds with the same highest F1."""
+    """Returns the smallest of several thresholds with the same highest F1, but not if it is slightly worse."""
     for scale in (1, 0.4):
         y_true, p, thresholds = problem(rng)
         # These make the same predictions, so their F1 is equal however it is rounded.
         tied = thresholds[BEST] + [0.003, 0.006]
         check.matches_reference(y_true, p * scale, np.union1d(thresholds, tied) * scale)
+    # No tie: the second threshold gives up one positive and two negatives, which raises F1 from 80/119 to 78/116.
+    thresholds, counts = np.array([0.2, 0.4, 0.8]) + rng.uniform(0, 0.1), [1, 2, 36, 37, 3]
+    y_true, p = np.repeat([1, 0, 1, 0, 1], counts), np.repeat(thresholds[[0, 0, 1, 1, 2]] + 0.05, counts)
+    order = rng.permutation(len(p))
+    check.matches_reference(y_true[order], p[order], thresholds)
 
 
 def test_nothing_found(check, rng):
@@ -59,10 +70,14 @@ def test_nothing_found(check, rng):
     too_high = np.array([0.6, 0.7, 0.8]) + rng.uniform(0.01, 0.09)
     check.matches_reference(y_true, p / 2, np.append(thresholds / 2, too_high))
     check.matches_reference(y_true, p / 2, too_high)
+    # A threshold that flags only negatives has a precision and a recall, but both are 0.
+    y_true, p, thresholds = problem(rng)
+    check.matches_reference(np.append(y_true, 0), np.append(p / 2, 0.95), np.append(thresholds / 2, too_high[0]))
+    check.matches_reference(0 * y_true, p, thresholds)
 
 
 def finds_nothing(y_true, p, thresholds):
-    return p[y_true == 1].max() < thresholds[0]
+    return not np.any(p[y_true == 1] >= thresholds[0])
 
 
 def is_best_among(candidates, answer, y_true, p):
@@ -138,7 +153,14 @@ def highest_accuracy(y_true, p, thresholds):
     return thresholds[np.argmax(accuracy)]
 
 
-@mistake("best_threshold", "This is the threshold of highest precision. Compare the thresholds by F1.")
+# No input tells these two apart: in the solution's confusion matrix, booleans leave a recall of 1/2 at every threshold.
+RECALL_HAS_NO_SAY = (
+    "Recall has no say in which threshold wins. Either booleans are passed on as predictions, and then used as an "
+    "index, where they are not 0 and 1: convert them with `.astype(int)`. Or precision is compared in place of F1."
+)
+
+
+@mistake("best_threshold", RECALL_HAS_NO_SAY)
 def highest_precision(y_true, p, thresholds):
     precision = [classification_metrics(y_true, (p >= t).astype(int))["precision"] for t in thresholds]
     return thresholds[np.argmax(precision)]
@@ -268,15 +290,24 @@ def own_candidates(y_true, p, thresholds):
     return thresholds[np.argmax(f1)]
 
 
-@mistake(
-    "best_threshold",
+PICKS_A_NAN = (
     "A threshold that finds no positive wins, as it does when its F1 is NaN: `np.argmax` picks the first NaN. Take "
-    "F1 as 0 there.",
+    "F1 as 0 there."
 )
+
+
+@mistake("best_threshold", PICKS_A_NAN)
 def picks_a_nan(y_true, p, thresholds):
     flagged = p >= thresholds[:, None]
     precision, recall = flagged @ y_true / flagged.sum(axis=1), flagged @ y_true / y_true.sum()
     return thresholds[np.argmax(2 * precision * recall / (precision + recall))]
+
+
+@mistake("best_threshold", PICKS_A_NAN)
+def guards_only_against_no_alarm(y_true, p, thresholds):
+    flagged = p >= thresholds[:, None]
+    precision, recall = flagged @ y_true / flagged.sum(axis=1), flagged @ y_true / y_true.sum()
+    return thresholds[np.argmax(np.where(flagged.any(axis=1), 2 * precision * recall / (precision + recall), 0))]
 
 
 @mistake("best_threshold", "The best threshold's position is looked up in `p`. Look it up in `thresholds`.")

@@ -43,11 +43,13 @@ def test_f1(check, rng):
 
 
 def test_empty_denominators(check, rng):
-    """A score whose denominator is 0 is 0, and the other scores are unaffected."""
+    """A score whose denominator is 0 is 0. The others are unaffected, from next to 0 up to 1."""
     tn, fp, fn = rng.integers((20, 2, 7), (40, 7, 12))
     for counts in ((tn, 0, fn, 0), (tn, fp, 0, 0), (tn, fp, fn, 0), (tn, 0, 0, 0)):
         check.matches_reference(*labels(rng, *counts))
     check.matches_reference(*labels(rng, 0, 0, 0, fn))
+    for counts in ((0, fp, fn, 0), (tn, 0, 0, 1), (1, 20 * fp + 80, 1, 1)):
+        check.matches_reference(*labels(rng, *counts))
 
 
 UNGUARDED = (

@@ -29,11 +29,13 @@ def test_more_classes(check, rng):
 
 
 def test_absent_class(check, rng):
-    """Keeps a row and a column for a class that is never predicted, or never occurs."""
+    """Keeps a row and a column for a class that is never predicted or never occurs, and counts from one row up."""
     check.matches_reference(*labels(rng, 2, never_predicted=[1]))
     check.matches_reference(*labels(rng, 3, never_true=[2]))
     check.matches_reference(*labels(rng, 4, never_true=[1], never_predicted=[1]))
     check.matches_reference(*labels(rng, 4, never_true=[3], never_predicted=[3]))
+    check.matches_reference(np.array([2]), np.array([1]), 3)
+    check.matches_reference(np.repeat([1, 0], [300, 2]), np.repeat([0, 1], [301, 1]), 2)
 
 
 @mistake(

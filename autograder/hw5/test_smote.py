@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from autograder.hw5.chance import generator, is_plausible, is_uniform
 from autograder.hw5.segments import CLOSE, moves, on_segments, project, ranked, scattered, telling, trace
 from lingrade.suite import alternative, mistake
@@ -83,10 +84,13 @@ def test_uniform_gap(check, rng):
 
 
 def test_other_sizes(check, rng):
-    """Works for one neighbour, for all the others as neighbours, for one feature and for very few new rows."""
+    """Works for one neighbour or all, for one feature, for very few rows or new rows, and in any unit."""
     for n, d, n_new, k in ((7, 2, 30, 1), (6, 3, 25, 5), (5, 1, 20, 2), (9, 2, 4, 3), (8, 4, 1, 3)):
         X = scattered(rng, n, d)
         require_segments(new_rows(check, X, n_new, k, generator(rng)), X, k)
+    for n, k, scale in ((2, 1, 1.0), (7, 2, TINY), (7, 2, HUGE)):
+        X = scattered(rng, n, 2)
+        require_segments(new_rows(check, X * scale, 20, k, generator(rng)) / scale, X, k)
 
 
 def test_uses_the_generator(check, rng):

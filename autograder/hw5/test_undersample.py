@@ -71,10 +71,11 @@ def test_balances(check, rng):
 
 
 def test_either_class(check, rng):
-    """Works when class 0 is the rarer, and when the classes are already equal."""
+    """Works when class 0 is the rarer, down to a single row, and when the classes are already equal."""
     rare = rng.integers(60, 75)
     for common in (rng.integers(85, 110), rare):
         kept_rows(check, *table(rng, rare, common, 3), generator(rng))
+    kept_rows(check, *table(rng, 1, rng.integers(20, 30), 2), generator(rng))
 
 
 def test_picks_evenly(check, rng):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import BESIDE_ZERO, TINY
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("gaussian_nb_fit")
@@ -35,13 +36,17 @@ def test_variances(check, samples):
 
 
 def test_floor(check, samples, rng):
-    """Raises any variance below `var_floor` to it, and leaves the others alone."""
+    """Raises any variance below `var_floor` to it, and leaves the others alone, however small."""
     for low in (0.05, 0.2):
         y = samples.classes(3, awkward=low > 0.1)  # so that the variances' order is tested too
         X = samples.measurements(y, 4)
         X[y == y[0], 1] = rng.integers(1, 9)  # no variance
         X[y == y[1], 2] *= 0.05  # a little, but less than the floor
         check.part("variances").matches_reference(X, y, round(rng.uniform(low, low + 0.1), 3))
+    # A class of one row has no variance at all. The others' are tiny, but above the floor.
+    y = samples.classes(2)
+    X = samples.measurements(y, 3) * 8 * TINY
+    check.part("variances").matches_reference(np.vstack([X, X[0] / 2]), np.append(y, 9), BESIDE_ZERO)
 
 
 def test_order(check, samples):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, SMALL_DIVISOR
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("gaussian_nb_predict")
@@ -57,7 +58,7 @@ def test_many_features(check, samples, rng):
 
 
 def test_far_rows(check, samples, rng):
-    """Stays right for rows so far from every class that even one density is too small to store."""
+    """Stays right for rows so far from every class that even one density is too small to store, and in any unit."""
     # Class j is the widest in feature j, so it wins far out along it. The other features point to the next class.
     for n_classes in (3, 4):
         means = 8.0 * np.arange(n_classes)[:, None] + rng.uniform(1, 2, (n_classes, n_classes))
@@ -66,6 +67,9 @@ def test_far_rows(check, samples, rng):
         X = np.tile(np.roll(means, -1, axis=0), (2, 1)) + outwards
         priors = np.full(n_classes, 1 / n_classes)
         check.matches_reference(rng.permutation(X), samples.labels(n_classes), priors, means, variances)
+    for scale in (SMALL_DIVISOR / 2, HUGE):
+        X, classes, priors, means, variances = overlapping(samples, rng, [1, 3, 8], 3)
+        check.matches_reference(X * scale, classes, priors, means * scale, variances * scale**2)
 
 
 @mistake("gaussian_nb_predict", "These are positions in `classes`, not labels. Use them to look the labels up.")

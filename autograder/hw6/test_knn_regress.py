@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 from reference.neighbours import pairwise_distances
 
@@ -21,10 +22,15 @@ def test_mean(check, samples, rng):
 
 
 def test_extremes(check, samples, rng):
-    """Works when `k` is the number of rows, and when `x` equals a training row."""
+    """Works when `k` is the number of rows, when `x` equals a training row, for equal targets and in any unit."""
     check.matches_reference(*samples.neighbourhood(targets(rng, 6), 3), 6)
     for k in (1, 3):
         check.matches_reference(*samples.neighbourhood(targets(rng, 8), 2, nearest=0), k)
+    for scale in (TINY, HUGE):
+        values = targets(rng, 12)
+        values[1] = values[0]
+        X_train, y_train, x = samples.neighbourhood(values, 3)
+        check.matches_reference(X_train * scale, y_train * scale, x * scale, 3)
 
 
 @mistake(
@@ -240,7 +246,7 @@ def returns_the_neighbours(X_train, y_train, x, k):
 
 def is_rounded_down(answer, X_train, y_train, x, k):
     nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
-    return answer == np.floor(np.mean(y_train[nearest]))
+    return answer in (np.floor(np.mean(y_train[nearest])), np.trunc(np.mean(y_train[nearest])))
 
 
 @mistake(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 from reference.neighbours import pairwise_distances
 
@@ -45,11 +46,14 @@ def test_ties(check, samples):
 
 
 def test_extremes(check, samples):
-    """Works when `k` is the number of rows, and when `x` equals a training row."""
+    """Works when `k` is the number of rows, when `x` equals a training row, in any unit and with the label 0."""
     check.matches_reference(*ballot(samples, "aacbbcb|", 3))
     check.matches_reference(*ballot(samples, "bacacc|", 2))
     check.matches_reference(*ballot(samples, "c|aabba", 2, nearest=0))
     check.matches_reference(*ballot(samples, "bab|accac", 3, nearest=0))
+    for scale in (TINY, HUGE):
+        X_train, y_train, x, k = ballot(samples, "caacaca|" + "c" * 14, 3)  # so that rows picked by chance give c
+        check.matches_reference(X_train * scale, y_train - y_train.min(), x * scale, k)
 
 
 @mistake("knn_vote", "The `k` farthest rows are used. Sort the distances from the smallest up, and take the first `k`.")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import TINY
 from lingrade.suite import alternative, mistake
 
 pytestmark = pytest.mark.exercise("multinomial_nb_fit")
@@ -32,11 +33,16 @@ def test_alpha(check, samples, rng):
 
 
 def test_unseen_words(check, samples):
-    """Gives a probability above 0 to words that a class never uses, or that no class uses."""
+    """Gives a probability above 0 to words that a class never uses, even if it uses none or `alpha` is tiny."""
     for X, y in documents(samples, awkward=True):  # so that the rows' order is tested too
         X[y == y[0], 0] = 0
         X[:, -1] = 0
         check.part("word_probs").matches_reference(X, y, 1.0)
+    X, y = next(documents(samples))
+    X[y == y[0], 0] = 0
+    check.part("word_probs").matches_reference(X, y, TINY)
+    X[y == y[0]] = 0  # a class of empty documents
+    check.part("word_probs").matches_reference(X, y, 1.0)
 
 
 def test_order(check, samples):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake
 from reference.neighbours import pairwise_distances
 
@@ -19,9 +20,12 @@ def test_values(check, data, rng):
 
 
 def test_single_row_or_feature(check, data):
-    """Keeps the shape `(m, n)` when a table has only one row or one feature."""
+    """Is right when a table has only one row or one feature, and for tiny and huge numbers."""
     for m, n, d in ((1, 6, 4), (5, 1, 3), (4, 7, 1)):
         check.matches_reference(*tables(data, m, n, d))
+    for scale in (TINY, HUGE):
+        A, B = tables(data, 3, 4, 3)
+        check.matches_reference(A * scale, B * scale)
 
 
 def test_equal_rows(check, data, rng):

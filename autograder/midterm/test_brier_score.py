@@ -18,9 +18,11 @@ def test_score(check, data):
 
 
 def test_shapes(check, data):
-    """Copes with one feature, and with more features than rows."""
+    """Copes with one feature, with more features than rows, and with probabilities as good as 0 or 1."""
     for n, d in ((7, 1), (4, 6)):
         check.matches_reference(*problem(data, n, d))
+    *_, w, b = problem(data, 4, 1)
+    check.matches_reference(np.array([[60], [-60], [60], [0.5]]) / w, np.array([1, 1, -1, -1]), w, b)
 
 
 @valid_input("brier_score")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import BESIDE_ZERO
 from lingrade.suite import alternative, mistake, valid_input
 
 pytestmark = pytest.mark.exercise("elastic_step")
@@ -26,11 +27,14 @@ def test_model(check, data):
 
 
 def test_zero_weight(check, data, rng):
-    """Takes the sign of a weight of 0 to be 0."""
+    """Takes the sign of a weight of 0 to be 0, but not that of a tiny one."""
     for shape in ("several features", "as many rows as features"):
         X, y, w, *rest = problem(data, shape)
         w[rng.integers(len(w))] = 0
         check.part("w").matches_reference(X, y, w, *rest)
+    X, y, w, *rest = problem(data, "several features")
+    w[:2] = BESIDE_ZERO, -BESIDE_ZERO
+    check.part("w").matches_reference(X, y, w, *rest)
 
 
 @valid_input("elastic_step")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake, valid_input
 
 pytestmark = pytest.mark.exercise("forecast_rmse")
@@ -17,9 +18,11 @@ def test_windows(check, data):
 
 
 def test_extremes(check, data):
-    """Copes with a window of one value, and with a single forecast."""
+    """Copes with a window of one value, with a single forecast, and with errors from 0 to huge."""
     for n, k in ((7, 1), (5, 4)):
         check.matches_reference(series(data, n), k)
+    for y in (np.full(6, 3.0), series(data, 8) * TINY, series(data, 8) * HUGE):
+        check.matches_reference(y, 2)
 
 
 @valid_input("forecast_rmse")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import extreme_units
 from lingrade.suite import alternative, mistake, valid_input
 
 pytestmark = pytest.mark.exercise("line_per_feature")
@@ -13,9 +14,11 @@ def test_slopes(check, data):
 
 
 def test_lines(check, data):
-    """Finds both the slopes and the intercepts."""
+    """Finds both the slopes and the intercepts, in any unit."""
     for shape in ("several features", "more features than rows"):
         check.matches_reference(*data.regression(shape))
+    X, y = data.regression("several features")
+    check.matches_reference(X * extreme_units(X.std(axis=0)), y)
 
 
 @valid_input("line_per_feature")

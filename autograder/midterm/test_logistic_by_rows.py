@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from autograder.midterm.tables import labelled_table
+from autograder.midterm.tables import apart, labelled_table
 from lingrade.suite import alternative, mistake, valid_input
 
 pytestmark = pytest.mark.exercise("logistic_by_rows")
@@ -26,9 +26,11 @@ def test_weights(check, data):
 
 @pytest.mark.weight(2)
 def test_model(check, data):
-    """Finds both `w` and `b`."""
+    """Finds both `w` and `b`, also where the scores grow large."""
     for n, d, n_epochs in ((11, 2, 5), (4, 4, 2)):
         check.matches_reference(*problem(data, n, d, n_epochs))
+    X, y, lr, n_epochs = problem(data, 6, 2, 1)
+    check.matches_reference(*apart(X, y), lr, n_epochs)
 
 
 @valid_input("logistic_by_rows")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HAIR
 from lingrade.suite import alternative, equivalent, mistake, valid_input
 from reference.midterm import margin_perceptron
 
@@ -35,9 +36,11 @@ def test_model(check, rng):
 
 
 def test_exactly_on_the_margin(check, rng):
-    """Updates where `y * score` equals the margin."""
+    """Updates where `y * score` equals the margin, but not just above it."""
     for n, d in ((6, 2), (8, 3)):
         check.part("w").matches_reference(*problem(rng, n, d, with_tie=True))
+    X, y, lr, margin, n_epochs = problem(rng, 6, 2, with_tie=True)
+    check.part("w").matches_reference(X, y, lr, margin - HAIR, n_epochs)
 
 
 @valid_input("margin_perceptron")

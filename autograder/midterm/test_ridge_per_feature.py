@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake, valid_input
 
 pytestmark = pytest.mark.exercise("ridge_per_feature")
@@ -26,11 +27,14 @@ def test_model(check, data):
 
 
 def test_free_feature(check, data, rng):
-    """Leaves a feature free if its penalty is 0."""
+    """Leaves a feature free if its penalty is 0, and copes with tiny and huge ones."""
     for _ in range(2):
         X, y, lams = problem(data, "several features")
         lams[rng.integers(len(lams))] = 0
         check.part("w").matches_reference(X, y, lams)
+    X, y, lams = problem(data, "several features")
+    lams[:2] = TINY, HUGE
+    check.part("w").matches_reference(X, y, lams)
 
 
 @valid_input("ridge_per_feature")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import HUGE, TINY
 from lingrade.suite import alternative, mistake, valid_input
 
 pytestmark = pytest.mark.exercise("ridge_towards")
@@ -26,9 +27,12 @@ def test_model(check, data):
 
 
 def test_few_rows(check, data):
-    """Finds `w` with more features than rows."""
+    """Finds `w` with more features than rows, for `lam` from tiny to huge."""
     for _ in range(2):
         check.part("w").matches_reference(*problem(data, "more features than rows"))
+    for scale in (TINY, HUGE):
+        X, y, lam, v = problem(data, "more features than rows")
+        check.part("w").matches_reference(X, y, lam * scale, v)
 
 
 @valid_input("ridge_towards")

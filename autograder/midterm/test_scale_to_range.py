@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import extreme_units
 from lingrade.suite import alternative, mistake, valid_input
 
 pytestmark = pytest.mark.exercise("scale_to_range")
@@ -19,9 +20,12 @@ def test_training_rows(check, data):
 
 
 def test_both_sets(check, data):
-    """Scales the test rows just as it scales the training rows."""
+    """Scales the test rows just as it scales the training rows, in any unit."""
     for shape, n_test in (("several features", 5), ("as many rows as features", 1)):
         check.matches_reference(*problem(data, shape, n_test))
+    X_train, X_test, *_ = problem(data, "several features", 2)
+    units = 3 * extreme_units(np.ptp(X_train, axis=0))
+    check.matches_reference(X_train * units, X_test * units, 10.0, 12.0)
 
 
 @valid_input("scale_to_range")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from autograder.edges import TINY
 from lingrade.suite import alternative, mistake, valid_input
 
 pytestmark = pytest.mark.exercise("weighted_least_squares")
@@ -26,11 +27,14 @@ def test_model(check, data):
 
 
 def test_ignored_rows(check, data, rng):
-    """Ignores the rows whose `c` is 0."""
+    """Ignores the rows whose `c` is 0, but not those whose `c` is tiny."""
     for shape in ("several features", "one feature"):
         X, y, c = problem(data, shape)
         c[rng.choice(len(c), 2, replace=False)] = 0
         check.matches_reference(X, y, c)
+    X, y, c = problem(data, "several features")
+    c[::2] = 4 * TINY
+    check.matches_reference(X, y, c)
 
 
 @valid_input("weighted_least_squares")
