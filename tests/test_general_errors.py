@@ -6,6 +6,7 @@ from kit import solved
 STEP = "w - lr * 2 * X.T @ (X @ w + b - y) / len(y), b - lr * 2 * np.mean(X @ w + b - y)"
 R2 = "1 - np.mean((y_true - y_pred) ** 2) / np.var(y_true)"
 SCALED = "(X - X_train.mean(0)) / X_train.std(0)"
+ROUNDED = "np.round(theta[:-1], 4), np.round(theta[-1], 4)"
 MSE = "np.mean((y_true - y_pred) ** 2)"
 
 
@@ -31,6 +32,10 @@ CASES = {
     "sign": (*predicts("-X @ w - b"), "wrong sign"),
     "offset": (*predicts("X @ w + b + 1"), "always 1 too large"),
     "rounded": (*predicts("np.round(X @ w + b, 2)"), "rounded to 2 decimals"),
+    "rounded finely": (*replacing("normal_equation", "theta[:-1], theta[-1]", ROUNDED), "rounded to 4 decimals"),
+    "one part rounded": (*errors("m * n", "m", "round(m ** 0.5, 3)"), "`rmse` is rounded to 3 decimals"),
+    "rounded and wrong": (*predicts("np.round(X @ w + 0.9999 * b, 4)"), None),
+    "factor near 1": (*predicts("(X @ w + b) * 1.0001"), "always 1 + 0.0001 times"),
     "row vector": (*predicts("[X @ w + b]"), "right values in the wrong shape"),
     "transposed": (
         "standardize",
@@ -49,13 +54,17 @@ CASES = {
         "right if `b` and `lr` changed places",
     ),
     "arguments reordered": (*predicts("X @ w + b", "w, X, b"), "another order"),
-    "argument ignored": (*replacing("gradient_step", "lr * 2", "0.01 * 2"), "given for `lr`"),
+    "argument ignored": (*replacing("gradient_step", "lr * 2", "0.01 * 2"), "as if `lr` were always 0.01"),
+    "argument ignored, and a wrong formula": (
+        *replacing("gradient_step", "lr * 2 / n", "0.01 / np.sqrt(n)"),
+        "given for `lr`. That may not be the only fault",
+    ),
     "argument overwritten": (*replacing("gradient_step", "n = len(y)", "n = len(y); lr = 0.01"), "given for `lr`"),
     "none": ("r_squared", f"def r_squared(y_true, y_pred):\n    print({R2})", "returns None"),
     "nan on extremes": (
         "r_squared",
         f"def r_squared(y_true, y_pred):\n    return np.sqrt({R2}) ** 2",
-        "NaN or infinity on extreme input",
+        "NaN or infinity on some inputs",
     ),
     "one size": (*predicts("X[:, 0] * w[0] + b"), "right when the number of columns of `X` is 1"),
     "shapes clash": (*predicts("w @ X + b"), "as the number of rows of `X` meets one as long as the number of columns"),

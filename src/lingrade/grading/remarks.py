@@ -9,15 +9,19 @@ from lingrade.suite.check import Failed, Trial
 from lingrade.suite.runner import Verdict
 from lingrade.text import code_list, place
 
+_PERHAPS_MORE = "That may not be the only fault, so check the rest against the statement too."
+
 
 def final_diagnosis(result: ExerciseResult, definition: Statement, parameters: list[str]) -> str | None:
-    """Parameters out of order explain everything; an unused one is only a last resort."""
+    """What the code shows of the parameters. That does not show that the rest of the code is right."""
     if list(definition.arguments) != parameters and sorted(definition.arguments) == sorted(parameters):
-        return f"The arguments are in another order than the stub's. They arrive as `({', '.join(parameters)})`."
+        order = ", ".join(parameters)
+        return f"The arguments are in another order than the stub's. They arrive as `({order})`. {_PERHAPS_MORE}"
     ignored = [name for name in definition.arguments[: len(parameters)] if name in definition.ignored_arguments]
     # A function that ignores everything is no attempt with one thing forgotten.
     if not result.diagnosis and result.status == "wrong" and 0 < len(ignored) < len(parameters):
-        return f"Your function never uses the value that it is given for {code_list(ignored)}."
+        # Had a fixed value for it accounted for every output, the diagnosis would have said so.
+        return f"Your function never uses the value that it is given for {code_list(ignored)}. {_PERHAPS_MORE}"
     return result.diagnosis
 
 

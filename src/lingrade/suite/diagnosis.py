@@ -1,6 +1,6 @@
 """Naming the mistake in a wrong answer. A wrong explanation is worse than none, so it must fit every input tried."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +12,7 @@ from lingrade.suite.catalogue import Variant
 from lingrade.suite.check import Failed, Trial
 from lingrade.suite.compare import Mismatch, agree, conform, is_telling, numbers_in
 from lingrade.suite.oracle import Call, Case, Oracle
-from lingrade.suite.patterns import general_diagnosis
+from lingrade.suite.patterns import general_diagnosis, rounding
 
 
 def diagnose(trial: Trial, right_calls: Sequence[Call]) -> str | None:
@@ -26,11 +26,18 @@ def diagnose(trial: Trial, right_calls: Sequence[Call]) -> str | None:
     oracle, calls = trial.oracle, trial.distinct_calls
     with np.errstate(all="ignore"):
         if any(is_telling(call.reply.value) for call in calls):
-            for matches in (_behaves_like, _is_recognised):
-                explanations = {mistake.explanation for mistake in oracle.mistakes if matches(mistake, calls, oracle)}
-                if len(explanations) == 1:
-                    return explanations.pop()
-        return general_diagnosis(calls, oracle)
+            # A rounded answer is near enough to many things that a recogniser looks for.
+            found = _known(_behaves_like, calls, oracle) or rounding(calls, oracle)
+            if found := found or _known(is_recognised, calls, oracle):
+                return found
+        return general_diagnosis(calls, oracle, trial.answer)
+
+
+def _known(
+    matches: Callable[[Variant, Sequence[Call], Oracle], bool], calls: Sequence[Call], oracle: Oracle
+) -> str | None:
+    explanations = {mistake.explanation for mistake in oracle.mistakes if matches(mistake, calls, oracle)}
+    return explanations.pop() if len(explanations) == 1 else None
 
 
 def _behaves_like(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
@@ -51,7 +58,7 @@ def _behaves_like(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bo
     return not all(agree(case.outcome(mistake).value, case.expected, oracle.tolerance) for case in evidence)
 
 
-def _is_recognised(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
+def is_recognised(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
     def shows_in(case: Case, answer: Any) -> bool:
         with suppress(Mismatch):
             answer = conform(answer, case.expected)
@@ -65,9 +72,17 @@ def _is_recognised(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> b
     suspect = [
         call for call in calls if not (call.exact and agree(call.reply.value, call.case.expected, oracle.tolerance))
     ]
-    return all(shows_in(call.case, call.reply.value) for call in suspect) and not all(
-        shows_in(call.case, call.case.expected) for call in suspect
-    )
+    if not all(shows_in(call.case, call.reply.value) for call in suspect):
+        return False
+    if all(shows_in(call.case, call.case.expected) for call in suspect):
+        return False
+    # An answer that is right on most inputs where the mistake is wrong resembles it on the others by chance.
+    exposing = {
+        call.case
+        for call in calls
+        if call.exact and not agree(call.case.outcome(mistake).value, call.case.expected, oracle.tolerance)
+    }
+    return 2 * len(exposing & {call.case for call in suspect}) >= len(exposing)
 
 
 def _is_finite(reply: Reply) -> bool:

@@ -4,39 +4,56 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice, product
 from typing import Any
 
 import numpy as np
 
 from lingrade.config import Tolerance
 from lingrade.sandbox import codec
+from lingrade.sandbox.process import Stopped
+from lingrade.sandbox.replies import Reply
 from lingrade.suite.bounds import OutOfTime, bounded
-from lingrade.suite.compare import Mismatch, agree, as_numbers, is_telling, leaves, numbers_in
+from lingrade.suite.compare import RESULT, ROUNDING, Mismatch, agree, as_numbers, is_telling, leaves, numbers_in
 from lingrade.suite.oracle import Call, Oracle, run_locally
 from lingrade.suite.raised import explain_raised
+from lingrade.text import count
 
 # Of one part of the answer: for each call, the student's array and the right one.
 _Pairs = list[tuple[np.ndarray, np.ndarray]]
 _LARGEST_TYPED_SIZE = 4  # a hard-coded size comes from a worked example, and those are small
+_TYPED_NUMBERS = (*range(11), 20, 50, 100, 1000, 0.5, 0.2, 0.1, 0.05, 0.01, 0.001, 0.0001)
+_MOST_DECIMALS = 8
+_FEWEST_PROBES, _MOST_PROBES = 4, 12
 
 
-def general_diagnosis(calls: Sequence[Call], oracle: Oracle) -> str | None:
+def general_diagnosis(calls: Sequence[Call], oracle: Oracle, answer: Callable[[list[Any]], Reply]) -> str | None:
     if all(call.reply.value is None and not call.reply.error for call in calls):
         return "Your function returns None. It needs a `return` on every path; printing a value does not return it."
     raised = [call for call in calls if call.reply.error]
     if raised and (found := explain_raised(raised, _sizes(raised, oracle))):
         return found
-    exact = list({call.case: call for call in calls if call.exact}.values())
+    exact = _compared(calls)
     if found := _not_finite(calls, oracle):
         return found
     if all(_is_right(call, oracle) for call in exact):
         return None
     if not any(call.reply.error for call in exact):
-        for pattern in (_wrong_parts, _swapped_arguments):
+        for pattern in (_wrong_parts, _swapped_arguments, _fixed_argument):
             if found := pattern(exact, oracle):
                 return found
-    return _one_size(exact, oracle)
+    return _one_size(exact, oracle, answer)
+
+
+def rounding(calls: Sequence[Call], oracle: Oracle) -> str | None:
+    """If that is all that is wrong."""
+    wrong = _wrong_pairs(_compared(calls), oracle)
+    rounded = _rounded([pair for pairs in wrong.values() for pair in pairs]) if wrong else None
+    return _told({next(iter(wrong)) if len(wrong) == 1 else RESULT: rounded}) if rounded else None
+
+
+def _compared(calls: Sequence[Call]) -> list[Call]:
+    return list({call.case: call for call in calls if call.exact}.values())
 
 
 def _is_right(call: Call, oracle: Oracle) -> bool:
@@ -52,34 +69,41 @@ def _not_finite(calls: Sequence[Call], oracle: Oracle) -> str | None:
     others = [call for call in calls if call.exact and not any(call is other for other in broken)]
     if broken and others and all(_is_right(call, oracle) for call in others):
         return (
-            "Your function is right on ordinary input, but gives NaN or infinity on extreme input. Look for an `exp` "
-            "that overflows, the log of 0, a division by 0, or the root of a number just below 0."
+            "Your function gives NaN or infinity on some inputs, and is right on the others. Look for an `exp` that "
+            "overflows, the log of 0, a division by 0, or the root of a number below 0."
         )
     return None
 
 
-def _wrong_parts(calls: Sequence[Call], oracle: Oracle) -> str | None:
-    """Each part of the answer is right, or stands in one simple relation to the right one."""
+def _wrong_pairs(calls: Sequence[Call], oracle: Oracle) -> dict[str, _Pairs]:
+    """For each part of the answer that is wrong. Nothing, unless every answer has all its parts, as numbers."""
     parts: dict[str, _Pairs] = defaultdict(list)
     try:
         for call in calls:
             for label, actual, expected in leaves(call.reply.value, call.case.expected):
                 if (array := as_numbers(actual)) is None or (right := as_numbers(expected)) is None:
-                    return None
+                    return {}
                 parts[label].append((array.astype(float), right.astype(float)))
     except Mismatch:
-        return None
+        return {}
     if any(len(pairs) != len(calls) for pairs in parts.values()):
-        return None
-    holds = partial(_holds, oracle.tolerance)
-    wrong = {label: pairs for label, pairs in parts.items() if not holds(pairs)}
+        return {}
+    return {label: pairs for label, pairs in parts.items() if not _holds(oracle.tolerance, pairs)}
+
+
+def _wrong_parts(calls: Sequence[Call], oracle: Oracle) -> str | None:
+    """Each part of the answer is right, or stands in one simple relation to the right one."""
+    wrong, holds = _wrong_pairs(calls, oracle), partial(_holds, oracle.tolerance)
     if len(wrong) == 2:
         (first, ones), (second, others) = wrong.items()
         both = zip(ones + others, others + ones, strict=True)
         if holds([(actual, expected) for (actual, _), (_, expected) in both]):
             return f"The right values are there, but {first} and {second} have changed places."
     sizes = _sizes(calls, oracle)
-    relations = {label: next(_relations(pairs, sizes, holds), None) for label, pairs in wrong.items()}
+    return _told({label: next(_relations(pairs, sizes, holds), None) for label, pairs in wrong.items()})
+
+
+def _told(relations: dict[str, str | None]) -> str | None:
     if not relations or None in relations.values():
         return None
     return " ".join(f"{label[0].upper()}{label[1:]} {relation}." for label, relation in relations.items())
@@ -98,14 +122,22 @@ def _relations(pairs: _Pairs, sizes: dict[str, list[int]], holds: Callable[[_Pai
         yield f"has the right values in the wrong shape: {actual.shape}, where it should {wanted}"
     if any(actual.shape != expected.shape for actual, expected in pairs):
         return
-    actuals, rights = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
+    if rounded := _rounded(pairs):
+        yield rounded
+    actuals, rights = _flat(pairs)
     # Any one number is a multiple of any other, and a constant answer is no multiple of anything.
     if len(np.unique(rights[rights != 0])) < 2 or not np.isfinite(actuals).all() or np.ptp(actuals) == 0:
         return
     if holds([(-actual, expected) for actual, expected in pairs]):
         yield "has the right size but the wrong sign. Look for a subtraction or comparison the wrong way round"
+    errors = actuals - rights
+
+    def accounts_for(fitted: np.ndarray | float) -> bool:
+        """Within the tolerance, any small error would pass for a factor near 1, or for a tiny offset."""
+        return bool(np.all(np.abs(errors - fitted) <= 0.01 * np.abs(fitted) + _noise(rights)))
+
     factor = float(actuals @ rights / (rights @ rights))
-    if factor and holds([(actual / factor, expected) for actual, expected in pairs]):
+    if factor and accounts_for((factor - 1) * rights) and holds([(actual / factor, right) for actual, right in pairs]):
         yield f"is always {_factor(factor)} times what it should be. Check the constants in the formula"
     for what, counts in sizes.items():
         n = np.array(counts, float)
@@ -116,29 +148,73 @@ def _relations(pairs: _Pairs, sizes: dict[str, list[int]], holds: Callable[[_Pai
         ):
             if holds([(actual / scale, expected) for (actual, expected), scale in zip(pairs, scales, strict=True)]):
                 yield words.format(what)
-    offset = float(np.mean(actuals - rights))
-    if holds([(actual - offset, expected) for actual, expected in pairs]):
+    offset = float(np.median(errors))
+    if accounts_for(offset) and holds([(actual - offset, expected) for actual, expected in pairs]):
         yield f"is always {abs(offset):.4g} too {'large' if offset > 0 else 'small'}"
-    for digits in range(5):
-        if np.abs(actuals - rights.round(digits)).max() < 1e-12:
-            yield f"is rounded to {digits} decimals. Return the full value, and round only to print"
+
+
+def _flat(pairs: _Pairs) -> tuple[np.ndarray, np.ndarray]:
+    actuals, rights = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
+    return actuals, rights
+
+
+def _noise(rights: np.ndarray) -> np.ndarray:
+    return np.asarray(ROUNDING.relative * np.abs(rights) + ROUNDING.absolute)
+
+
+def _rounded(pairs: _Pairs) -> str | None:
+    if any(actual.shape != expected.shape for actual, expected in pairs):
+        return None
+    actuals, rights = _flat(pairs)
+    if len(np.unique(actuals)) < 3:  # a constant or a class can be the nearest whole number by chance
+        return None
+    for digits in range(_MOST_DECIMALS + 1):
+        on_the_grid = np.allclose(actuals, actuals.round(digits), rtol=1e-14, atol=0)
+        if on_the_grid and np.all(np.abs(actuals - rights) <= 0.5 * 10.0**-digits + _noise(rights)):
+            places = count(digits, "decimal") if digits else "whole numbers"
+            return f"is rounded to {places}. Return the full value, and round only to print"
+    return None
 
 
 def _factor(factor: float) -> str:
+    if abs(factor - 1) < 0.01:
+        return f"1 {'+' if factor > 1 else '-'} {abs(factor - 1):.2g}"
     simple = Fraction(factor).limit_denominator(10)
     return str(simple) if abs(float(simple) / factor - 1) < 1e-4 else f"{factor:.4g}"
 
 
 def _sizes(calls: Sequence[Call], oracle: Oracle) -> dict[str, list[int]]:
     """The length of each axis of each argument, in every call."""
-    sizes = defaultdict(list)
+    return {what: counts for what, (_, _, counts) in _axes(calls, oracle).items()}
+
+
+def _axes(calls: Sequence[Call], oracle: Oracle) -> dict[str, tuple[int, int, list[int]]]:
+    """For each axis of each argument: the argument's position, the axis, and its length in every call."""
+    found: dict[str, tuple[int, int, list[int]]] = {}
     for call in calls:
-        for name, value in zip(oracle.signature.parameters, codec.decode(call.case.arguments), strict=False):
+        given = zip(oracle.signature.parameters, codec.decode(call.case.arguments), strict=False)
+        for position, (name, value) in enumerate(given):
             if isinstance(value, np.ndarray) and value.ndim in (1, 2):
-                axes = ["the length"] if value.ndim == 1 else ["the number of rows", "the number of columns"]
-                for axis, size in zip(axes, value.shape, strict=True):
-                    sizes[f"{axis} of `{name}`"].append(size)
-    return {what: counts for what, counts in sizes.items() if len(counts) == len(calls)}
+                words = ["the length"] if value.ndim == 1 else ["the number of rows", "the number of columns"]
+                for axis, size in enumerate(value.shape):
+                    found.setdefault(f"{words[axis]} of `{name}`", (position, axis, []))[2].append(size)
+    return {what: axis for what, axis in found.items() if len(axis[2]) == len(calls)}
+
+
+def _by_reference(oracle: Oracle, arguments: list[Any]) -> Any:
+    """On an input that no test made. None where it has no finite answer."""
+    try:
+        with bounded(seconds=1, memory_mb=256):
+            value = run_locally(oracle.reference, arguments).value
+    except OutOfTime:
+        return None
+    return value if np.isfinite(numbers_in(value)).all() else None
+
+
+def _is_right_for(call: Call, arguments: list[Any], oracle: Oracle) -> bool:
+    """Whether the call's answer is the right one to these other arguments."""
+    expected = _by_reference(oracle, arguments)
+    return expected is not None and agree(call.reply.value, expected, oracle.tolerance)
 
 
 def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
@@ -151,12 +227,7 @@ def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
         if max(i, j) >= len(arguments) or form(arguments[i]) != form(arguments[j]):
             return False
         arguments[i], arguments[j] = arguments[j], arguments[i]
-        try:
-            with bounded(seconds=1, memory_mb=256):
-                swapped = run_locally(oracle.reference, arguments)
-        except OutOfTime:
-            return False
-        return not swapped.error and agree(call.reply.value, swapped.value, oracle.tolerance)
+        return _is_right_for(call, arguments, oracle)
 
     if not any(is_telling(call.reply.value) for call in calls):
         return None
@@ -166,18 +237,59 @@ def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
     return None
 
 
-def _one_size(calls: Sequence[Call], oracle: Oracle) -> str | None:
-    right = [_is_right(call, oracle) for call in calls]
-    # A few labels or counts are often right by luck.
-    whole = not any(ok and (numbers_in(call.case.expected) % 1).any() for call, ok in zip(calls, right, strict=True))
-    if whole and sum(right) < 3:
-        return None
-    for what, counts in _sizes(calls, oracle).items():
-        good = [size for size, ok in zip(counts, right, strict=True) if ok]
-        bad = {size for size, ok in zip(counts, right, strict=True) if not ok}
-        # One right answer may owe nothing to its size, unless that size is 1.
-        convincing = len(bad) >= 2 and (len(good) >= 2 or good == [1])
-        if convincing and len(set(good)) == 1 and good[0] not in bad and good[0] <= _LARGEST_TYPED_SIZE:
-            hint = "Look at how it combines several." if good[0] == 1 else "Look for a size or an index that is fixed."
-            return f"Your function is right when {what} is {good[0]}, and wrong for every other size tried. {hint}"
+def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> str | None:
+    """One number stands in for an argument, and nothing else is wrong."""
+
+    def fits(call: Call, i: int, number: float) -> bool:
+        arguments = codec.decode(call.case.arguments)
+        if i >= len(arguments) or not isinstance(arguments[i], int | float | np.number):
+            return False
+        return _is_right_for(call, codec.encode([*arguments[:i], number, *arguments[i + 1 :]]), oracle)
+
+    wrong = [call for call in calls if not _is_right(call, oracle)]
+    for i, name in enumerate(oracle.signature.parameters) if len(wrong) > 1 else ():
+        fitting = [number for number in _TYPED_NUMBERS if all(fits(call, i, number) for call in (*wrong, *calls))]
+        if len(fitting) == 1:
+            return (
+                f"Your function answers as if `{name}` were always {fitting[0]}. "
+                f"Is the value that it is given for `{name}` left out, or overwritten?"
+            )
     return None
+
+
+def _one_size(calls: Sequence[Call], oracle: Oracle, answer: Callable[[list[Any]], Reply]) -> str | None:
+    right = [_is_right(call, oracle) for call in calls]
+    wrong = [call for call, ok in zip(calls, right, strict=True) if not ok]
+    axes = _axes(calls, oracle)
+    for what, (_, _, counts) in axes.items():
+        good = {size for size, ok in zip(counts, right, strict=True) if ok}
+        bad = {size for size, ok in zip(counts, right, strict=True) if not ok}
+        if len(good) != 1 or len(bad) < 2 or good & bad or (size := min(good)) > _LARGEST_TYPED_SIZE:
+            continue
+        alike = [(position, axis) for position, axis, others in axes.values() if others == counts]
+        if _is_right_on(_cut_down(wrong, alike, size), oracle, answer):
+            hint = "Look at how it combines several." if size == 1 else "Look for a size or an index that is fixed."
+            return f"Your function is right when {what} is {size}, and wrong for every other size tried. {hint}"
+    return None
+
+
+def _cut_down(calls: Sequence[Call], axes: list[tuple[int, int]], size: int) -> Iterator[list[Any]]:
+    """Their arguments with `size` entries along these axes: the first of each call, then those one further on."""
+    for start, call in product(range(_MOST_PROBES), calls):
+        arguments = codec.decode(call.case.arguments)
+        if all(start + size <= arguments[position].shape[axis] for position, axis in axes):
+            for position, axis in axes:
+                arguments[position] = arguments[position].take(range(start, start + size), axis)
+            yield codec.encode(arguments)
+
+
+def _is_right_on(inputs: Iterator[list[Any]], oracle: Oracle, answer: Callable[[list[Any]], Reply]) -> bool:
+    """The tests have few inputs of any one size, and an answer can be right on those by luck."""
+    cases = [(arguments, _by_reference(oracle, arguments)) for arguments in islice(inputs, _MOST_PROBES)]
+    cases = [(arguments, expected) for arguments, expected in cases if expected is not None]
+    try:
+        return len(cases) >= _FEWEST_PROBES and all(
+            agree(answer(arguments).value, expected, oracle.tolerance) for arguments, expected in cases
+        )
+    except Stopped:
+        return False
