@@ -33,6 +33,10 @@ def not_wrong(y_true, y_pred):
 def twin(y_true, y_pred):
     return max(0, 1 - np.mean((y_true - y_pred) ** 2) / np.var(y_true))
 
+@mistake("r_squared", "Doubled.", recognise=lambda answer: True)
+def doubled(y_true, y_pred):
+    return 2 - 2 * np.mean((y_true - y_pred) ** 2) / np.var(y_true)
+
 def test_perfect(check, rng):
     '''Perfect predictions score 1.'''
     y = rng.normal(size=5)
@@ -43,6 +47,7 @@ def test_perfect(check, rng):
     assert "the alternative `not_right`, under the course's secret: it loses points" in said
     assert "the mistake `not_wrong`, under the course's secret: it gets full marks" in said
     assert "the mistake `twin`, under the course's secret: it does not get its own explanation" in said
+    assert "the mistake `doubled`, under every secret: its `recognise` misses it." in said
     assert "a constant, under the course's secret: it passes “Perfect predictions score 1.”" in said
 
 

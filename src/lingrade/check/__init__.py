@@ -9,7 +9,7 @@ from lingrade.check.aids import AidsProbe
 from lingrade.check.files import file_problems
 from lingrade.check.mutants import Mutant, ReferenceSource
 from lingrade.check.papers import exam_file_problems, made_up_papers, summarise_papers
-from lingrade.check.probes import Batch, Probe, Report, TrivialAnswers
+from lingrade.check.probes import Batch, Probe, Recognisers, Report, TrivialAnswers
 from lingrade.config import Exam
 from lingrade.cores import usable_cores
 from lingrade.course import Course
@@ -70,6 +70,7 @@ def check(
 
     tasks: list[Task[Report]] = [*_answer_tasks(course, name, built, exercises, variants, secrets), *paper_tasks]
     tasks += map(AidsProbe, exercises)
+    tasks += (Recognisers(secrets, exercise) for exercise in exercises)
     mutants: list[Mutant] = []
     if with_mutants:
         reference = ReferenceSource(course, name)

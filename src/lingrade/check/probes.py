@@ -1,7 +1,7 @@
 """The tasks that `lingrade check` gives the grading workers."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -12,8 +12,10 @@ from lingrade.intake import Cell
 from lingrade.result import ExerciseResult
 from lingrade.sandbox import codec
 from lingrade.sandbox.replies import Reply
+from lingrade.suite.catalogue import Variant
 from lingrade.suite.check import Trial
 from lingrade.suite.compare import as_numbers
+from lingrade.suite.diagnosis import is_recognised
 from lingrade.suite.oracle import Call, Oracle
 
 Expectation = Literal["right", "nothing", "explained", "caught"]
@@ -104,6 +106,28 @@ class TrivialAnswers(_UnderSecrets):
                     if not verdict.failure:
                         misses.append(Miss(self.exercise, title, secret, "paid", f"it passes “{verdict.title}”"))
         return Report(tuple(dict.fromkeys(misses)))
+
+
+@dataclass(frozen=True)
+class Recognisers(_UnderSecrets):
+    """A mistake is known by its outputs before its `recognise` is asked, so grading it would not show one broken."""
+
+    exercise: str
+
+    def perform(self, bench: Bench) -> Report:
+        oracle = bench.suite.oracles[self.exercise]
+
+        def knows(mistake: Variant) -> bool:
+            calls = [replace(call, reply=call.case.outcome(mistake)) for call in bench.suite.rehearsal(self.exercise)]
+            with np.errstate(all="ignore"):
+                return is_recognised(mistake, calls, oracle)
+
+        # One that goes by statistics may miss now and then, so once is enough.
+        unknown = [mistake for mistake in oracle.mistakes if mistake.recognise]
+        for _ in self._each_secret(bench):
+            unknown = [mistake for mistake in unknown if not knows(mistake)]
+        titles, detail = (f"the mistake `{each.function.__name__}`" for each in unknown), "its `recognise` misses it."
+        return Report(tuple(Miss(self.exercise, title, "every secret", "aid", detail) for title in titles))
 
 
 @dataclass(frozen=True)
