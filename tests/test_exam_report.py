@@ -11,7 +11,6 @@ from quiz import paper_of, sit, write_quiz
 from simulated import copied, pool_scores, sitting
 
 from lingrade.course import Course
-from lingrade.exam.build import Builder, build_outline
 from lingrade.exam.record import Question
 from lingrade.report import write_report, write_term
 from lingrade.report.copying import unexplained
@@ -34,8 +33,7 @@ def graded(tmp_path_factory):
     write_quiz(course.root)
     opened = Course.open(course.root)
     save_roster(opened, [Student(id=each, first_name="<b>", last_name=each) for each in STUDENTS])
-    build_outline(opened, "quiz")
-    Builder(opened, "quiz").deal(False, {})
+    course.run("build", "quiz")  # not in this process, which must import no other course's suite
     dealt = course.dealt = {student: paper_of(course, student).questions for student in STUDENTS}
     course.unlucky = [each for each in STUDENTS[6:] if dealt[each]["q4"].name == "pick_a"]
     course.undealt = next(each["q1"] for each in dealt.values() if each["q1"].name != dealt["s05"]["q1"].name)

@@ -1,6 +1,5 @@
 """The Gradescope zip: what it holds, and its own scripts run as root in Gradescope's layout, in a temporary folder."""
 
-import errno
 import io
 import json
 import os
@@ -13,6 +12,7 @@ import zipfile
 from importlib.metadata import distribution, version
 from pathlib import Path
 
+import kernels
 import psutil
 import pytest
 from installs import Stage, share
@@ -30,7 +30,6 @@ from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.seeds import narrowed, seed_for
 
 PYTHON = f"python{sys.version_info.major}.{sys.version_info.minor}"
-LANDLOCK, SECCOMP, CLOSING = "landlock", "seccomp", "closing"
 
 
 def unzipped(path):
@@ -171,25 +170,6 @@ def test_a_pending_exercise_is_said_at_once_to_be_not_final(visibility):
     assert results["extra_data"]["not_final"] == {"r_squared": "machines-differ"}
 
 
-def without(*features):
-    """Makes the kernel answer a process and its children as one without these does."""
-
-    def restrict():
-        import pyseccomp as seccomp
-
-        rules = seccomp.SyscallFilter(seccomp.ALLOW)
-        if LANDLOCK in features:
-            rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
-        if SECCOMP in features:
-            rules.add_rule(seccomp.ERRNO(errno.EINVAL), "prctl", seccomp.Arg(0, seccomp.EQ, 22))
-        if CLOSING in features:  # as on a mount that ignores modes; on x86-64 and on Arm
-            rules.add_rule(seccomp.ERRNO(errno.EROFS), "chmod", seccomp.Arg(1, seccomp.EQ, 0o700))
-            rules.add_rule(seccomp.ERRNO(errno.EROFS), "fchmodat", seccomp.Arg(2, seccomp.EQ, 0o700))
-        rules.load()
-
-    return restrict
-
-
 class Image:
     """Built by the real setup.sh, whose pip finds the pinned packages, and no others, already there."""
 
@@ -211,15 +191,15 @@ class Image:
         names = [pin.partition("==")[0] for pin in pins] + ["pip"] * (installed / "pip").exists()
         for top in {file.parts[0] for name in names for file in distribution(name).files} - {"..", "__pycache__"}:
             (share if (installed / top).is_dir() else shutil.copy)(installed / top, packages / top)
-        built = self.run("bash", self.root / "source/setup.sh", lacking=[LANDLOCK])
+        built = self.run("bash", self.root / "source/setup.sh", lacking=[FILES])
         assert built.returncode == 0, built.stderr
         assert "The autograder for hw1 works" in built.stdout
 
     def run(self, *command, lacking):
-        options = {"cwd": self.root, "env": self.environment, "preexec_fn": without(*lacking)}
+        options = {"cwd": self.root, "env": self.environment, "preexec_fn": kernels.lacking(*lacking)}
         return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
-    def hand_in(self, work, filename="hw1.ipynb", lacking=(LANDLOCK,), beside=()):
+    def hand_in(self, work, filename="hw1.ipynb", lacking=(FILES,), beside=()):
         """Everything starts out open to all, as it may on Gradescope."""
         for name in ("submission", "results"):
             shutil.rmtree(self.root / name, ignore_errors=True)
@@ -339,7 +319,7 @@ def test_the_hidden_files_are_closed_without_landlock_and_seccomp(image):
     # What it leaves behind holds the grader's pipe, in a session of its own.
     leaves_a_process = "import os, time\nif os.fork() == 0:\n    os.setsid()\n    time.sleep(200)\nos._exit(3)"
     work = solved().begin_with("r_squared", report).begin_with("normal_equation", leaves_a_process)
-    results = image.hand_in(work, lacking=(LANDLOCK, SECCOMP))
+    results = image.hand_in(work, lacking=(FILES, SYSCALLS))
     lost = failed(results)
 
     assert (lost.keys(), results["score"]) == ({"r_squared", "normal_equation"}, 13)
@@ -359,7 +339,7 @@ def test_an_unreadable_upload_and_the_untouched_handout_are_told_at_once(image):
 
 
 def test_no_code_runs_where_the_files_cannot_be_closed(image):
-    assert image.hand_in(solved(), lacking=(LANDLOCK, CLOSING)) is None
+    assert image.hand_in(solved(), lacking=(FILES, kernels.MODES)) is None
     assert f"students' code could open {image.root / 'source'}" in image.last.stderr
 
 

@@ -78,6 +78,7 @@ def test_days_in_doubt_that_change_no_grade_are_not_told_as_known(course):
         (Need("days-late"), 48),
         (Need("changed-override", part=DAYS_LATE), 68),
         (Need("other-paper"), 80),
+        (Need("unknown-id"), 100),
         (Need("changed-override", part=TOTAL), 100),
     ],
 )

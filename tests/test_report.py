@@ -13,6 +13,8 @@ from lingrade.config import Config
 from lingrade.errors import UserError
 from lingrade.feedback import write_feedback
 from lingrade.grades import Grade, Part
+from lingrade.grades.needs import Need
+from lingrade.overrides import TOTAL
 from lingrade.report import write_report, write_term
 from lingrade.report.attention import tasks
 from lingrade.report.behind import falling_behind, records
@@ -255,12 +257,15 @@ def test_ids_are_as_long_as_they_must_be():
 def term(*marks):
     """Each is a percentage, a status or a grade."""
     made = {"missing": Grade("", "missing", 100, overdue=True), "not due": Grade("", "missing", 100)}
-    made |= {status: Grade("", status, 100) for status in ("pending", "excused", "unreadable", "not_graded")}
+    waiting = {"pending": "which-work", "unreadable": "unreadable", "not_graded": "not-graded"}
+    made |= {status: Grade("", status, 100, needs=(Need(reason),)) for status, reason in waiting.items()}
+    made["excused"] = Grade("", "excused", 100)
     grades = [m if isinstance(m, Grade) else made.get(m) or Grade("", "graded", 100, m) for m in marks]
     return {f"hw{number}": grade for number, grade in enumerate(grades, 1)}
 
 
-HALF_MARKED = Grade("", "pending", 100, parts={"code": Part(10, 80, "tests"), "essay": Part(None, 20, "unmarked")})
+PARTS = {"code": Part(10, 80, "tests"), "essay": Part(None, 20, "unmarked")}
+HALF_MARKED = Grade("", "pending", 100, parts=PARTS, needs=(Need("unmarked", part="essay"),))
 
 
 @pytest.mark.parametrize(
@@ -272,7 +277,8 @@ HALF_MARKED = Grade("", "pending", 100, parts={"code": Part(10, 80, "tests"), "e
         ((70, "excused", "pending", "unreadable", "not_graded"), []),
         ((50, "pending"), []),
         ((50, HALF_MARKED), ["Low: at best 40% for the term."]),
-        ((50, replace(HALF_MARKED, cautions=("An override is out of date.",))), []),
+        ((50, replace(HALF_MARKED, needs=(Need("changed-override", part=TOTAL),))), []),
+        ((50, replace(HALF_MARKED, cautions=("Is the id misspelt?",))), ["Low: at best 40% for the term."]),
         ((95, 75, 70), ["Declining: from 95% to 75% in hw2 and 70% in hw3."]),
         ((95, 76, 70), []),
         ((95, 95, 40), []),

@@ -60,6 +60,8 @@ def _percents(config: Config, grades: dict[str, Grade]) -> dict[str, float]:
 def _at_best(grade: Grade) -> Grade:
     if not grade.needs:
         return grade
+    if any(need.reason == "unknown-id" for need in grade.needs):  # that id may have other work, or an extension
+        return replace(grade, status="graded", score=grade.possible)
     overrides = {need.part for need in grade.needs if need.reason == "changed-override"}  # they may be renewed
     is_open = TOTAL in overrides or any(need.reason in _OTHER_WORK for need in grade.needs)
     lost = sum(part.points - part.score for part in grade.parts.values() if part.score is not None and not is_open)
