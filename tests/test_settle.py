@@ -55,8 +55,8 @@ def decide(course, reason, decision, *students, part=None, name="hw1"):
 def test_the_queue_is_emptied_by_the_commands_that_status_gives(course):
     course.configure(**POLICY)
     said = course.run("status", "hw1").stdout
-    assert "(cut, right, writes): lingrade settle hw1 days-late N|fewest|most" in said
-    assert "(cut): lingrade settle hw1 damaged-file tests|full|N|average" in said
+    assert "(cut, right, writes): lingrade settle hw1 days-late DECISION # N, fewest or most" in said
+    assert "(cut): lingrade settle hw1 damaged-file DECISION # tests, full, N or average" in said
     rows = {row["student"]: row for row in csv.DictReader(io.StringIO(course.run("export", "-o", "-").stdout))}
     assert [rows["right"][title] for title in ("hw1 (total)", "hw1 (days late)", "term (percent)")] == [
         "pending",

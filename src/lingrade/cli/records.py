@@ -26,7 +26,8 @@ def secret(
             say(f"The old secret is kept as {old.rename(old.with_name(f'secret-{number}'))}.")
         opened.draw_secret()
     say("Drew a new secret. Grade each assignment again; --preview shows whose score changes.")
-    say("Exam papers that were built stay as they are. Make Gradescope's zips and exams' links again.")
+    say("Make Gradescope's zips and exams' links again.")
+    say("Exam papers that were built stay. Replace those not yet sat with `lingrade build NAME --redraw`.")
 
 
 def accept_loss(context: typer.Context, course: CourseFolder = None) -> None:

@@ -22,7 +22,9 @@ class Waiting:
         return REASONS[self.reason].command.replace("NAME", name) or self.settling(name)
 
     def settling(self, name: str) -> str:
-        return f"{shlex.join(['lingrade', 'settle', name, self.reason])} {'|'.join(REASONS[self.reason].decisions)}"
+        """Pasted as it stands, it takes no decision that the reader has not picked."""
+        start, (*others, last) = shlex.join(["lingrade", "settle", name, self.reason]), REASONS[self.reason].decisions
+        return f"{start} DECISION # {', '.join(others)} or {last}" if others else f"{start} {last}"
 
     def by_detail(self) -> dict[str, list[str]]:
         """The students, by what there is to know of their case."""

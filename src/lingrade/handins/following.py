@@ -31,7 +31,7 @@ def follow_attempts(course: Course, name: str, only_restore: bool = False) -> di
         _take_as_it_is(dossier, folder)
     if replaced:
         said = f"Put the attempt that counts in submitted/ for {count(len(replaced), 'student')}: {some(replaced, 5)}."
-        way = f"To count another: lingrade collect {name} --use STUDENT=N|none"
+        way = f"To count another: lingrade collect {name} --use STUDENT=N"
         print(printable(f"{name}: {said} {way}"), file=sys.stderr)
     return dossiers
 
