@@ -146,3 +146,9 @@ def test_a_document_that_comes_later_counts(graded, tmp_path):
     course = graded.copy(tmp_path)
     course.submit("question-skipped", b"%PDF-1.7", "answers.pdf")
     assert course.grade()["question-skipped"]["written_doubts"] == {"reading_weights": ELSEWHERE}
+
+
+def test_an_answer_in_a_document_can_be_marked(graded, tmp_path):
+    course = graded.copy(tmp_path)
+    course.mark("in-a-pdf", "reading_weights", 1.5)
+    assert course.grades()["in-a-pdf"].parts["reading_weights"].score == 1.5

@@ -66,6 +66,9 @@ OWN_FILES = {
     "wrong helper module": Case(
         answer(f"from helpers import ss\n{WITH_SS}"), "wrong", files={"helpers.py": SS.replace("v @ v", "v @ v + 9")}
     ),
+    "module with a BOM and odd line ends": Case(
+        answer(f"from helpers import ss\n{WITH_SS}"), files={"helpers.py": "\ufeff" + SS.replace("\n", "\r\r\n") * 2}
+    ),
     "imported in the call": Case(starting("from helpers import ss", WITH_SS), files={"helpers.py": SS}),
     "package with a relative import": Case(
         answer(f"from kit2.sums import ss\n{WITH_SS}"),

@@ -34,7 +34,7 @@ def _in_our_syntax(content: bytes) -> bytes:
 
 
 def _text(content: bytes) -> str:
-    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Modules:
