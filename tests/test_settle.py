@@ -77,6 +77,7 @@ def test_the_queue_is_emptied_by_the_commands_that_status_gives(course):
     with pytest.raises(UserError, match="Name one with --part"):
         decide(course, "damaged-file", "0")
     decide(course, "damaged-file", "0", part="reading_weights")
+    decide(course, "damaged-file", "tests", part="r_squared")
     # 14 of the other 22 points, and so that share of 3.
     assert decide(course, "damaged-file", "average") == {
         "absent": None,
