@@ -71,6 +71,7 @@ CASES = {
     "shapes do not broadcast": (*predicts("X @ w + w + b"), "Two arrays do not fit together"),
     "method not called": (*predicts("(X * w).sum + b"), "never called"),
     "array in an if": (*predicts("X @ w + b if X @ w else b"), "whole array"),
+    "array as a number": (*predicts("[float(row * w) + b for row in X]"), "one number is needed"),
     "flat array stacked": (*predicts("np.hstack([X, np.ones(len(X))]) @ [*w, b]"), "Make it a column"),
     "another exception": (*predicts("X @ w + b + undefined"), None),
     "nothing fits": (*predicts("np.tanh(X @ w) + b"), None),

@@ -181,7 +181,7 @@ def math_exp_overflows(z):
 def math_exp_in_a_loop(z):
     import math
 
-    return np.array([1 / (1 + math.exp(-v)) for v in z])
+    return np.array([1 / (1 + math.exp(-np.squeeze(v))) for v in z])
 
 
 def has_flat_tails(answer, z):

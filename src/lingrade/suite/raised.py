@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from lingrade.sandbox.older_numpy import TOO_LONG
 from lingrade.suite.oracle import Call
 
 _CAUSES = {
@@ -12,7 +13,7 @@ _CAUSES = {
         "`if`, `and`, `or`, `max` or `min` is given a whole array, but takes one value. To work entry by entry, use "
         "`np.where`, `&`, `|`, `np.maximum` or `np.minimum`."
     ),
-    r"only (length-1|size-1|0-dimensional) arrays can be converted": (
+    rf"only (length-1|size-1|0-dimensional) arrays can be converted|{TOO_LONG}": (
         "An array is used where one number is needed, as by `float` or a function from `math`. NumPy's own functions "
         "take arrays."
     ),
