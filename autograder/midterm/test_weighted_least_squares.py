@@ -33,7 +33,7 @@ def test_ignored_rows(check, data, rng):
         c[rng.choice(len(c), 2, replace=False)] = 0
         check.matches_reference(X, y, c)
     X, y, c = problem(data, "several features")
-    c[::2] = 4 * TINY
+    c[:4] = 4 * TINY
     check.matches_reference(X, y, c)
 
 
