@@ -64,6 +64,12 @@ def everything_said(result):
     return " ".join([*result["notes"], *(f"{e['message']} {e['diagnosis']}" for e in result["exercises"].values())])
 
 
+def was_kept_from_a_file(result):
+    """Outside the course, it may be the student's own at home, so the refusal is left to a person."""
+    said = everything_said(result)
+    return lost(result) == {"r_squared": "error"} and ("PermissionError" in said or "out of reach here" in said)
+
+
 class Class:
     def __init__(self, root, python=sys.executable, **process_options):
         self.root = root

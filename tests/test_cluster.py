@@ -15,7 +15,7 @@ import distributed
 import psutil
 import pytest
 from kernels import lacking
-from kit import ENVIRONMENT, ROOT, Class, everything_said, handout, lost, solved
+from kit import ENVIRONMENT, ROOT, Class, handout, lost, solved, was_kept_from_a_file
 from quiz import sit, write_quiz
 
 from lingrade.course import Course
@@ -189,8 +189,7 @@ def test_a_notebook_cannot_read_what_was_shipped(cluster, fit, course):
     assert lost(honest.model_dump()) == {} and honest.not_enforced == []
     assert len(spies) == 4
     for spy in spies:
-        assert lost(spy.model_dump()) == {"r_squared": "error"}
-        assert "PermissionError" in everything_said(spy.model_dump())
+        assert was_kept_from_a_file(spy.model_dump())
     until(cluster.is_clear)
 
 

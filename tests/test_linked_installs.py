@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from installs import share
-from kit import ENVIRONMENT, ROOT, Class, everything_said, lost, solved
+from kit import ENVIRONMENT, ROOT, Class, everything_said, lost, solved, was_kept_from_a_file
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
 
@@ -48,13 +48,14 @@ def test_linked_packages_are_readable_and_what_else_links_lead_to_is_not(course,
 
     hidden = [*solutions, packages / "lingrade/solutions.py", packages / "old_course/solutions.py"]
     hidden += [packages / "answers/regression.py", course.root / ".lingrade/secret"]
+    assert all(path.exists() for path in hidden if path.parts[-2] != "lingrade")
     reads = {f"reads-{number}": f"open({str(path)!r})" for number, path in enumerate(hidden)}
     submit(course, {"honest": "import numpy.random, six, jinja2", **reads})
     results = Class(course.root, venv / "bin/python", env={**ENVIRONMENT, "PYTHONPATH": str(ROOT / "src")}).grade()
 
     assert lost(results["honest"]) == {}, everything_said(results["honest"])
     for name in reads:
-        assert "PermissionError" in everything_said(results[name]), reads[name]
+        assert was_kept_from_a_file(results[name]), reads[name]
 
 
 def test_what_pythons_own_modules_read_is_readable(course):
