@@ -61,7 +61,7 @@ def test_what_cannot_be_graded_does_not_displace_a_notebook(desk, download, file
 
 def test_the_bare_handout_after_real_work_is_pointed_out(desk):
     (choice,) = desk.collect(blackboard(1, "work") | blackboard(2, handout().content())).choices
-    assert "attempt 1 (hw1.ipynb, 2026-03-01 10:00) counts" in choice and "answers only some of what it does" in choice
+    assert "attempt 1 (hw1.ipynb, 2026-03-01 10:00) counts" in choice and "holds only some of that work" in choice
 
 
 def test_a_chosen_attempt_stands_until_a_newer_one_comes(desk):

@@ -44,6 +44,7 @@ DRAFTS = {
     "thin": without(*EXERCISES[-2:]),
     "other half": without(*EXERCISES[:2]),
     "blank": handout(),
+    "what if": solved().add_cell("def r_squared(y, predictions):\n    return y[0] - predictions[0]"),
 }
 WORK = {name: draft.content() for name, draft in DRAFTS.items()} | {"pdf": PDF}
 
@@ -96,8 +97,8 @@ def grades(graded):
     return read
 
 
-def timed(day, work, student="ada"):
-    return {f"hw1_{student}_attempt_2026-03-0{day}-10-00-00_hw1.ipynb": WORK[work]}
+def timed(day, work, student="ada", hour=10):
+    return {f"hw1_{student}_attempt_2026-03-0{day}-{hour}-00-00_hw1.ipynb": WORK[work]}
 
 
 def canvas(serial, work, late=False):
@@ -115,6 +116,11 @@ def emailed(work, student="ada"):
         ([timed(1, "full"), timed(2, "thin")], 20),
         ([canvas(1, "full"), canvas(2, "thin", late=True)], 20),
         ([timed(1, "full"), timed(2, "wrong")], 17),
+        ([timed(1, "wrong"), timed(2, "thin")], "which-work"),  # the later one mends r_squared
+        ([timed(1, "thin"), timed(2, "wrong")], 17),
+        ([timed(1, "wrong"), timed(2, "blank")], 17),
+        ([timed(1, "full"), timed(4, "what if")], "days-late"),
+        ([timed(1, "full"), timed(2, "what if")], 20),
         ([timed(1, "thin"), timed(4, "full")], 15),
         ([timed(1, "full"), timed(6, "again")], 20),
         ([canvas(1, "full"), canvas(2, "again", late=True)], 20),
@@ -215,6 +221,17 @@ def test_a_late_change_to_a_module_is_late(new_desk):
         start = f"hw1_ada_attempt_2026-03-0{day}-10-00-00_"
         desk.collect({f"{start}hw1.ipynb": notebook, f"{start}mine.py": f"def r_squared(a, b): return {body}".encode()})
     assert read_grades(desk.course, "hw1")["ada"].lateness.days == 2
+    desk.collect({"hw1_ada_attempt_2026-03-06-10-00-00_hw1.ipynb": notebook})  # and one that forgets it is thinner
+    assert read_grades(desk.course, "hw1")["ada"].lateness.days == 2
+    assert (desk.root / "submitted/ada/hw1/mine.py").read_text().endswith("1")
+
+
+def test_a_decision_on_a_groups_upload_is_for_all_its_members(new_desk, grades):
+    desk = new_desk(groups=[("ada", "bo")])
+    desk.collect(canvas(1, "full", late=True))
+    grades(desk)
+    settle(desk.course, "hw1", "days-late", "2", ["ada"], None, "")
+    assert [grades(desk)[student] for student in ("ada", "bo")] == [15, 15]
 
 
 @pytest.mark.parametrize(
@@ -224,6 +241,10 @@ def test_a_late_change_to_a_module_is_late(new_desk):
         ([canvas(1, "full"), timed(1, "wrong")], False, "last", "wrong"),
         ([timed(1, "full") | {"hw1_ada_attempt_2026-03-01-10-00-00_b.ipynb": WORK["wrong"]}], False, "1", "wrong"),
         ([canvas(1, "wrong"), timed(1, "full", "bo")], True, "2", "full"),
+        ([timed(1, "wrong"), timed(1, "thin", hour=11)], False, "1", "wrong"),
+        ([timed(1, "wrong"), timed(1, "thin", hour=11)], False, "last", "thin"),
+        ([timed(1, "wrong"), timed(1, "thin", "bo", hour=11)], True, "1", "wrong"),
+        ([timed(1, "wrong"), timed(1, "thin", "bo", hour=11)], True, "2", "thin"),
     ],
 )
 def test_staff_settle_what_the_files_do_not_until_newer_work_comes(
@@ -232,6 +253,7 @@ def test_staff_settle_what_the_files_do_not_until_newer_work_comes(
     desk = new_desk(groups=[("ada", "bo")] * grouped)
     for download in downloads:
         desk.collect(download)
+    assert grades(desk)["ada"] == "which-work"
     settle(desk.course, "hw1", "which-work", decision, ["ada"], None, "")
     for download in downloads:
         desk.collect(download)
@@ -290,6 +312,14 @@ def test_a_draft_that_is_submitted_later_waits_no_more(new_desk, grades):
     for text in (ENGLISH, ENGLISH.replace("Draft (not submitted)", "Submitted for grading"), ENGLISH):
         desk.collect(files, worksheet=desk.worksheet(text))
     assert grades(desk)["bo"] == 20
+
+
+def test_a_draft_does_not_make_a_late_submission_on_time(new_desk, grades):
+    desk, files = new_desk(), {"Bo Late_2_assignsubmission_file/hw1.ipynb": WORK["full"]}
+    submitted = ENGLISH.replace("Draft (not submitted)", "Submitted for grading").replace("1 March", "4 March")
+    for text in (ENGLISH, submitted):
+        desk.collect(files, worksheet=desk.worksheet(text))
+    assert grades(desk)["bo"] == "days-late"
 
 
 def test_a_number_that_lost_its_zeros_is_the_same_student_where_that_is_certain(desk):

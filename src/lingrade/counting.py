@@ -17,6 +17,10 @@ class Answers(BaseModel, frozen=True):
     answered: tuple[str, ...]  # the exercises and written questions
     code: str  # a digest of the answers' code and all that it needs, without comments or layout
     text: str  # likewise, of the written answers
+    each: tuple[str, ...] = ()  # of each that is answered, on its own
+    in_place: str = ""  # of the answers as they stand in their own cells, whatever is redefined below
+    without_files: str = ""  # like `code`, of the notebook alone
+    files: tuple[str, ...] = ()  # of the modules and data that the answers use
     script: bool = False
     damaged: bool = False
     paper: int = 0  # which of the student's exam papers it is
@@ -25,10 +29,21 @@ class Answers(BaseModel, frozen=True):
         return (self.code, self.text) == (other.code, other.text) or not (self.answered or other.answered)
 
     def thinner_than(self, other: "Answers") -> bool:
-        """It answers only some of what the other does; or the other is the paper of a later sitting."""
+        """It answers only some of what the other does, or lacks its module, or is an earlier sitting's paper."""
         if self.paper != other.paper and self.answered and other.answered:
             return self.paper < other.paper
-        return set(self.answered) < set(other.answered)
+        is_same_notebook = (self.without_files, self.text) == (other.without_files, other.text)
+        return (is_same_notebook and set(self.files) < set(other.files)) or set(self.answered) < set(other.answered)
+
+    def may_improve_on(self, fuller: "Answers") -> set[str]:
+        """The exercises and questions that this answers in another way, or may have before it was damaged."""
+        if self.damaged or not set(self.files) <= set(fuller.files):
+            return set(fuller.answered if self.damaged else self.answered)
+        theirs = dict(zip(fuller.answered, fuller.each, strict=True))
+        return {part for part, digest in zip(self.answered, self.each, strict=True) if digest != theirs.get(part)}
+
+    def same_in_place(self, other: "Answers") -> bool:
+        return (self.in_place, self.text, self.files) == (other.in_place, other.text, other.files)
 
 
 class Version(BaseModel, frozen=True):
@@ -62,8 +77,10 @@ def contenders(
 
     def loses(work: list[_Holder], rival: list[_Holder]) -> bool:
         ours, theirs = answers(work[0]), answers(rival[0])
-        if ours.answered != theirs.answered or ours.paper != theirs.paper:
-            return ours.thinner_than(theirs)
+        if ours.thinner_than(theirs):
+            return True
+        if theirs.thinner_than(ours) or ours.answered != theirs.answered:
+            return False
         if precedes(work, rival) or precedes(rival, work):
             return not precedes(rival, work)
         is_script = [all(answers(copy).script for copy in each) for each in (work, rival)]

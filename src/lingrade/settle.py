@@ -41,9 +41,11 @@ def settle(
     with course.locked():
         reader = GradeReader(course, name)
         grades = [reader.grade(reader.known(student)) for student in dict.fromkeys(students) or reader.students]
+        partners = {partner for grade in grades for partner in grade.partners} - {grade.student for grade in grades}
+        grades += map(reader.grade, sorted(partners))  # it is the same upload
         cases = [(g, need) for g in grades for need in g.needs if need.reason == reason and part in (None, need.part)]
         waiting = {grade.student: grade for grade, _ in cases}
-        if not cases or (students and len(waiting) < len(grades)):
+        if not cases or not waiting.keys() >= set(students):
             others = some(student for student in students if student not in waiting) or "anyone"
             raise UserError(f"Nothing of {others} waits for {reason} in {part or name}. Nothing was changed.")
         if is_number and len(parts := sorted({need.part for _, need in cases})) > 1:
@@ -117,7 +119,7 @@ class _Settler:
 
     def _choosing(self, grade: Grade) -> Iterator[_Step]:
         hand_ins = self.reader.hand_ins[self.name]
-        rivals = hand_in.rivals if (hand_in := hand_ins.of(grade.student)) else ()
+        rivals = hand_in.versions if (hand_in := hand_ins.of(grade.student)) else ()
         number = len(rivals) if self.decision == "last" else self._whole_number()
         if not 1 <= number <= len(rivals):
             raise UserError(f"{grade.student} has {count(len(rivals), 'version')}, so there is no version {number}.")

@@ -106,7 +106,7 @@ def explain_choice(config: Config, name: str, student: str, record: Attempts, of
     elif is_rewrite(other, counted):
         why = "is the same folder of the exchange, edited afterwards"
     else:
-        why = "is older" if is_older(config, other, counted) else "answers only some of what it does"
+        why = "is older" if any(is_older(config, other, copy) for copy in copies) else "holds only some of that work"
     return f"{start} {why}. To count that one: --use {shlex.quote(f'{student}={other.number}')}"
 
 

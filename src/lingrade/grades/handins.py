@@ -2,13 +2,14 @@
 
 import hashlib
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lingrade.attempts import BY_HAND, Attempt, Attempts
 from lingrade.course import Course
 from lingrade.handins.following import follow_attempts
-from lingrade.handins.order import Held, among, arrival, contending, copies_of, is_older
+from lingrade.handins.order import Held, among, arrival, contending, copies_of, held_in, is_older
 from lingrade.intake import read_submission, submission_folders
 from lingrade.overrides import WHICH_WORK, Override, read_overrides
 
@@ -24,6 +25,24 @@ class HandIn:
     copies: tuple[Attempt, ...]  # every attempt that held these answers
     others: tuple[Attempt, ...]
     rivals: tuple[Held, ...] = ()  # a copy of each work that may count, where there are several
+    counted: Held | None = None  # None where there was nothing to compare
+    thinner_since: tuple[Held, ...] = ()  # later work that lost for answering less, and that staff have not weighed
+    forerunners: tuple[Attempt, ...] = ()  # others, which differ from it only below the answer cells
+
+    @property
+    def versions(self) -> tuple[Held, ...]:
+        """What staff choose from."""
+        return self.rivals or tuple(filter(None, (self.counted, *self.thinner_since)))
+
+    def changed_since(self) -> set[str]:
+        """The parts that later, thinner work may answer better."""
+        counted = self.counted
+        return {p for held in self.thinner_since if counted for p in held.answers.may_improve_on(counted.answers)}
+
+    def as_submitted(self) -> "HandIn":
+        """Without drafts, once one of its copies is known to be none."""
+        is_submitted = any(copy.draft is False for copy in self.copies)
+        return replace(self, copies=tuple(copy for copy in self.copies if not (copy.draft and is_submitted)))
 
     @cached_property
     def same_work(self) -> set[str]:
@@ -34,13 +53,13 @@ class HandIn:
             return {"", self.sha256, *(rival.version.sha256 for rival in self.rivals)}
         return {self.sha256, *filter(None, (copy.notebook for copy in self.copies))}
 
-    def listed_rivals(self) -> str:
+    def listed_versions(self) -> str:
         def origin(rival: Held) -> str:
-            by = f"{rival.student}'s " * (len({each.student for each in self.rivals}) > 1)
+            by = f"{rival.student}'s " * (len({each.student for each in self.versions}) > 1)
             came = "put in submitted/" if rival.attempt.source == BY_HAND else f"from {rival.attempt.download}"
             return f"`{rival.version.file}` of {by}attempt {rival.attempt.number}, {came}"
 
-        return "; ".join(f"{number}: {origin(rival)}" for number, rival in enumerate(self.rivals, 1)) + "."
+        return "; ".join(f"{number}: {origin(rival)}" for number, rival in enumerate(self.versions, 1)) + "."
 
     def current(self, override: Override) -> Override:
         """As if it had been made for the file that now counts, if that holds the same answers."""
@@ -81,7 +100,28 @@ class HandIns:
         sha256 = hashlib.sha256(hashes_of(rivals).encode()).hexdigest() if rivals else submission.sha256
         digests = submission.digest, submission.companions_digest, sha256
         has_modules = any(name.endswith(".py") for name in submission.companions)
-        return HandIn(author, self._members[author], *digests, has_modules, tuple(copies), tuple(others), tuple(rivals))
+        found = HandIn(author, self._members[author], *digests, has_modules, (*copies,), (*others,), (*rivals,))
+        return self._with_near_misses(found, works[0][0], authors) if len(works) == 1 else found
+
+    def _with_near_misses(self, hand_in: HandIn, counted: Held, authors: tuple[str, ...]) -> HandIn:
+        config, records = self._course.config, {author: self.dossiers[author].record for author in authors}
+        others = [h for a, record in records.items() for h in held_in(record, a) if h.attempt in hand_in.others]
+        thinner_since = [
+            held
+            for held in others
+            if held.answers.thinner_than(counted.answers)
+            and held.answers.paper == counted.answers.paper
+            and any(is_older(config, copy, held.attempt) for copy in hand_in.copies)
+            and not any(is_older(config, held.attempt, copy) for copy in hand_in.copies)
+            and held.attempt.number > (records[held.student].chosen_among or 0)
+            and not any(held.version.sha256 in choice.occasion.answer for choice in self._choices(authors))
+        ]
+        return replace(
+            hand_in,
+            counted=counted,
+            thinner_since=tuple(sorted(thinner_since, key=_as_collected)),
+            forerunners=tuple(held.attempt for held in others if held.answers.same_in_place(counted.answers)),
+        )
 
     def _contending(self, authors: tuple[str, ...]) -> tuple[str, list[list[Held]]]:
         """Who has the work that counts, or one of those that may; and all that may."""
@@ -92,22 +132,27 @@ class HandIns:
         if len(authors) == 1:
             return authors[0], own[authors[0]]
         works = among(config, (held for author in authors for work in own[author] for held in work))
-        works = self._preferred(works) or works
+        works = self._preferred(works, [work for author in authors for work in own[author]]) or works
         if not works:
             return authors[0], []
         first = min(works[0], key=lambda h: (len(own[h.student]), h.answers.damaged, arrival(config, h.attempt)))
         return first.student, works if len(works) > 1 else own[first.student]
 
-    def _preferred(self, works: list[list[Held]]) -> list[list[Held]]:
-        """The one that staff last chose, if they had all of these to choose from."""
-        choices = []
-        for work in works if len(works) > 1 else ():
-            for held in work:
-                choice = read_overrides(self._course, self._name, held.student).standing().get(WHICH_WORK)
-                if choice and choice.occasion.sha256 == held.version.sha256:
-                    seen = [any(copy.version.sha256 in choice.occasion.answer for copy in each) for each in works]
-                    choices += [(choice.time, work)] * all(seen)
+    def _preferred(self, works: list[list[Held]], each_members: list[list[Held]]) -> list[list[Held]]:
+        """The one that staff last chose, if they had all of these works to choose from."""
+        choices = [
+            (choice.time, work)
+            for work in works + each_members
+            for held in work
+            for choice in self._choices([held.student])
+            if choice.occasion.sha256 == held.version.sha256
+            and all(any(copy.version.sha256 in choice.occasion.answer for copy in each) for each in works)
+        ]
         return [max(choices, key=lambda choice: choice[0])[1]] if choices else []
+
+    def _choices(self, students: Iterable[str]) -> list[Override]:
+        standing = (read_overrides(self._course, self._name, student).standing() for student in students)
+        return [overrides[WHICH_WORK] for overrides in standing if WHICH_WORK in overrides]
 
     def _counted(self, author: str) -> Attempt:
         record = self.dossiers[author].record

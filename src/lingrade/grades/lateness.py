@@ -41,7 +41,17 @@ def deadline(config: Config, name: str, members: Iterable[str]) -> datetime | No
 
 
 def measure(config: Config, name: str, hand_in: HandIn) -> Lateness:
-    """The days, before any are paid for. Work is as late as the first attempt that held its answers."""
+    """The days, before any are paid for. Whether a draft or a forerunner held the work is for a person to say."""
+    found = _of_copies(config, name, hand_in.as_submitted())
+    fewest = _of_copies(config, name, replace(hand_in, copies=hand_in.copies + hand_in.forerunners)).days
+    if fewest >= found.days:
+        return found
+    most, cause = found.days + found.days_in_doubt, "It came earlier as a draft, or with the same answer cells"
+    return replace(found, days=fewest, days_in_doubt=most - fewest, doubt=f"{cause}: {fewest} to {most} days.")
+
+
+def _of_copies(config: Config, name: str, hand_in: HandIn) -> Lateness:
+    """Work is as late as the first attempt that held its answers."""
     policy, due = policy_for(config, name), deadline(config, name, hand_in.members)
     found = Lateness(due, first_time(config, hand_in))
     if not due:

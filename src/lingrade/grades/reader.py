@@ -23,6 +23,7 @@ from lingrade.notebook.parse import names_defined
 from lingrade.overrides import ACCEPTED, DAYS_LATE, TOTAL, Occasion, Override, read_overrides, read_settled, read_voids
 from lingrade.result import Result, load_result
 from lingrade.roster import everyone, read_roster
+from lingrade.text import code_list
 
 
 def read_grades(course: Course, name: str) -> dict[str, Grade]:
@@ -89,7 +90,9 @@ class GradeReader:
         if not hand_in:
             return lateness.Lateness()
         if isinstance(exam := self._course.assignment(name), Exam):
-            measured = sittings.measure(self._course.config, exam, student, hand_in, self._starts.get(student))
+            measured = sittings.measure(
+                self._course.config, exam, student, hand_in.as_submitted(), self._starts.get(student)
+            )
         else:
             measured = lateness.measure(self._course.config, name, hand_in)
         if student in self._course.assignment(name).excused:
@@ -120,11 +123,15 @@ class GradeReader:
         grade = replace(grade, partners=tuple(sorted(hand_in.members - {student})))
         grade = replace(grade, cautions=(late.caution,) * bool(late.caution))
         if hand_in.rivals:
-            return replace(grade, status="pending", needs=(Need("which-work", hand_in.listed_rivals()),))
+            return replace(grade, status="pending", needs=(Need("which-work", hand_in.listed_versions()),))
         result = load_result(self._course, self._name, hand_in.author)
         # What was unreadable still is, however the cause is now worded.
         if not (result and (self._stands(result, hand_in) or (result.status == "unreadable" and not hand_in.sha256))):
             return replace(grade, needs=(Need("not-graded", "New, or changed since it was graded."),))
+        passed = {name for name, exercise in result.exercises.items() if exercise.status == "passed"}
+        if changed := sorted(hand_in.changed_since() - passed):
+            why = f"Later work answers less, or is damaged, but may be better in {code_list(changed)}."
+            return replace(grade, status="pending", needs=(Need("which-work", f"{hand_in.listed_versions()} {why}"),))
         grade = replace(grade, status=result.status, result=result)
         if result.status != "graded":
             return replace(grade, needs=(Need(result.status.replace("_", "-"), " ".join(result.notes[-1:])),))

@@ -20,7 +20,7 @@ from lingrade.suite_files import digest_of
 from lingrade.timestamp import SECRET, TIMESTAMP, read_timestamp
 
 _CLOCK = "%Y-%m-%d %H:%M:%S.%f"
-_WAY_OF_COMPARING = 1  # raise it when `answers_in` changes
+_WAY_OF_COMPARING = 2  # raise it when `answers_in` changes
 
 
 class Dossier:

@@ -28,11 +28,11 @@ def answers_in(
     program = Program(cells, handout.cells, handout.stubs)
     code = [s for s in program.statements if s in program.needed or (s.reads & _BACK_DOORS and program.is_students(s))]
     sources = [s.source for s in sorted(code, key=lambda s: sorted(s.binds))]  # cells may be moved
-    sources += [*(broken.source for broken in program.broken), *modules]
+    sources += [broken.source for broken in program.broken]
     data = [
         hashlib.sha256(content).hexdigest()
         for name, content in companions.items()
-        if not name.endswith(".py") and any(PurePosixPath(name).stem in source for source in sources)
+        if not name.endswith(".py") and any(PurePosixPath(name).stem in source for source in sources + modules)
     ]
 
     answered = {name for s in program.statements if program.is_students(s) for name in s.binds - s.reads}
@@ -44,14 +44,34 @@ def answers_in(
     under = {question: answer_cells(question, cells, handout.cells) for question in handout.questions}
     answered |= {handout.questions[q] for q, own in under.items() if any(map(handout.is_filled_in, own))}
 
-    text = [" ".join(answer.split()) for answer in written_answers(cells, handout.cells, under).values()]
+    written = written_answers(cells, handout.cells, under)
+    text = {handout.questions[question]: " ".join(answer.split()) for question, answer in written.items()}
     elsewhere = has_documents and not answered.issuperset(handout.questions.values())
+
+    def own(part: str) -> object:
+        others = program.exercises - {part}
+        statements = program.rests_on(part, [s for s in program.statements if s.binds.isdisjoint(others)])
+        return text.get(part) or _plain([*(s.source for s in statements), *(b.source for b in program.broken)])
+
+    def in_place(exercise: str) -> object:
+        definition = program.in_answer_cell(exercise)
+        return _plain([s.source for s in program.as_defined(exercise, definition)]) if definition else own(exercise)
+
     return Answers(
         answered=tuple(sorted(answered)),
-        code=_digest([[*dict.fromkeys(map(without_layout, reversed(sources)))], data]),
-        text=_digest([text, elsewhere]),
+        code=_digest([_plain(sources + modules), data]),
+        text=_digest([[*text.values()], elsewhere]),
+        each=tuple(_digest(own(part)) for part in sorted(answered)),
+        in_place=_digest([in_place(exercise) for exercise in sorted(answered & program.exercises)]),
+        without_files=_digest(_plain(sources)),
+        files=tuple(sorted(map(_digest, [*_plain(modules), *data]))),
         script=script,
     )
+
+
+def _plain(sources: Sequence[str]) -> list[str]:
+    """Of several that are the same, the last."""
+    return [*dict.fromkeys(map(without_layout, reversed(sources)))]
 
 
 def _digest(facts: object) -> str:
