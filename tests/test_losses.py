@@ -131,11 +131,26 @@ def test_nothing_goes_out_until_a_killed_collect_is_finished(course, monkeypatch
     with monkeypatch.context() as patch, pytest.raises(Killed):
         patch.setattr(filing, "_file", killed)
         desk.collect(late)
-    desk.collect({"bo.ipynb": WRONG.content()})  # another download does not make it good
+    desk.collect(upload("bo", 1, WRONG))  # another download does not make it good
     assert "did not finish" in course.run("export", "hw1", "--format", "canvas", "--zero-missing", code=1).stderr
     assert "Collecting download 1.zip did not finish" in status_of(desk.course, "hw1").steps[0]
     desk.collect(late)
     assert scores(course) == GRADES | {"cy_d": "not_graded"}
+
+
+@pytest.mark.parametrize("is_given_up", [False, True])
+def test_an_older_backup_is_refused_until_what_came_since_is_collected_again(course, tmp_path, is_given_up):
+    backup = shutil.copytree(course.root / ".lingrade", tmp_path / "backup")
+    desk, late = Desk(course.root), upload("cy_d", 4, solved())
+    desk.collect(late)
+    for folder in (".lingrade", "submitted"):
+        remove(course.root / folder)
+    shutil.copytree(backup, course.root / ".lingrade")
+    desk.collect(upload("bo", 1, WRONG))
+    with pytest.raises(UserError, match=r"download 1\.zip was collected, but \.lingrade/ is older"):
+        scores(course)
+    course.run("accept-loss") if is_given_up else desk.collect(late)
+    assert scores(course) == GRADES | {"cy_d": "missing" if is_given_up else "not_graded"}
 
 
 def test_work_is_withdrawn_by_saying_so(course):

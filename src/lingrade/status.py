@@ -29,6 +29,7 @@ class Status:
     grades: list[Grade]
     counts: Counter[str]
     steps: list[str]  # in the order in which to take them
+    why_no_counts: str = "nothing collected"
 
 
 def status_of(course: Course, name: str) -> Status:
@@ -38,7 +39,7 @@ def status_of(course: Course, name: str) -> Status:
     try:
         refuse_unfinished(course, name)
     except UserError as error:
-        return Status(name, due, [], Counter(), [str(error)])
+        return Status(name, due, [], Counter(), [str(error)], "not all is collected")
     reader = GradeReader(course, name)
     grades = [reader.grade(student) for student in reader.students]
     # Once grades are sent, what changes is told exactly.

@@ -29,7 +29,7 @@ def status(context: typer.Context, name: AnyName = None, course: CourseFolder = 
         statuses = [status_of(opened, each) for each in opened.names(name)]
     for each in statuses:
         due = f", due {moment(each.due)}" if each.due else ""
-        output.print(f"{each.name}{due}: {tally(each.counts) or 'nothing collected'}", style="bold")
+        output.print(f"{each.name}{due}: {tally(each.counts) or each.why_no_counts}", style="bold")
         for step in each.steps:
             output.print(f"  {printable(step, 2000)}")
         if any("lingrade settle" in step for step in each.steps):

@@ -12,7 +12,7 @@ from lingrade.collect.layouts import recognise
 from lingrade.collect.matching import Matcher, Matching, matches_key, parse_matches
 from lingrade.collect.report import Report, general_notes
 from lingrade.collect.staging import Staged, refuse_another_assignment, stage
-from lingrade.collect.upload import Context, Download
+from lingrade.collect.upload import Context, Download, Upload
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.exchange import find_exchange
@@ -41,13 +41,16 @@ def collect(
         if path or worksheet or matches or not chosen:
             known = {value for student in everyone(course).values() for value in ids_of(student).values()}
             with _opened(course, path, Context(name, known, course.config.assignments)) as download:
-                # A newer download from the same system holds everyone too.
-                key = download.title if download.source == "files" else download.source
-                with collecting(course, name, key, download.title):
+                uploads = map(_telling_facts, download.uploads)
+                with collecting(course, name, download.title, uploads):
                     _take(course, name, download, worksheet, matches, report, on_progress)
         use_attempts(course, name, chosen, report)
         _list_missing(course, name, report)
     return report
+
+
+def _telling_facts(upload: Upload) -> object:
+    return upload.source_id, upload.serial, str(upload.time), sorted((file, entry.size) for file, entry in upload.files)
 
 
 def _take(

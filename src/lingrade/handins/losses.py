@@ -3,7 +3,8 @@
 from lingrade.attempts import students_with_attempts
 from lingrade.course import Course
 from lingrade.handins.dossier import Dossier
-from lingrade.inventory import SECRET, UNFINISHED, losses, refuse_losses, take_inventory
+from lingrade.handins.unfinished import give_up_unfinished
+from lingrade.inventory import SECRET, losses, refuse_losses, take_inventory
 
 
 def give_up_losses(course: Course) -> list[str]:
@@ -21,7 +22,4 @@ def give_up_losses(course: Course) -> list[str]:
                     record.chosen = record.chosen if record.get(record.chosen) else None
                     dossier.save()
         take_inventory(course.root)
-        for path in sorted((course.state / UNFINISHED).glob("*.json")):
-            lost.append(f"the unfinished collect of {path.stem}")
-            path.unlink()
-        return lost
+        return lost + give_up_unfinished(course)
