@@ -50,8 +50,8 @@ def test_the_zip_holds_one_assignment_and_nothing_of_students(course, tmp_path):
     assert {name for name in files if not name.startswith(("engine/", "course/autograder/hw2/"))} == {
         *("setup.sh", "run_autograder", "requirements.txt"),
         *("course/terms.json", "course/grading_config.py", "course/release/hw2/hw2.ipynb"),
-        *("course/autograder/conftest.py", "course/autograder/drawing.py", "course/reference/__init__.py"),
-        *("course/reference/regularisation.py", "course/reference/regression.py"),
+        *("course/autograder/conftest.py", "course/autograder/drawing.py", "course/autograder/edges.py"),
+        *("course/reference/__init__.py", "course/reference/regularisation.py", "course/reference/regression.py"),
     }
     assert not [name for name in files if "template" in name]
     assert not [name for name, content in files.items() if b"ada-quill" in content]
