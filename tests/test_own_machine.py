@@ -173,6 +173,11 @@ PACKAGES = {
         starting("try:\n    from lacking import ss\nexcept ImportError:\n    ss = lambda v: v @ v", WITH_SS)
     ),
     "package does the work": Case(answer(f"import lacking\n{DEF}\n    return lacking.r2(y_true, y_pred)"), PENDING),
+    "failed import swallowed": Case(
+        answer(f"{DEF}\n    try:\n        import lacking\n        return lacking.r2(y_true, y_pred)\n    except: pass"),
+        PENDING,
+    ),
+    "wrong, with an import that is never reached": Case(starting("if False: import lacking", WRONG), "wrong"),
     "constant from a package": Case(answer(f"from lacking import POWER\n{WITH_POWER}"), PENDING, "`lacking`"),
     "no answer but an import": Case(answer(f"{DEF}\n    import lacking\n    return lacking.r2()"), "error"),
     "misspelt numpy": Case(answer("import nunpy as npy\n" + RIGHT.replace("np.", "npy.")), "error", "nunpy"),

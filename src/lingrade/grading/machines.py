@@ -75,6 +75,8 @@ class Machines:
         statements = self._program.rests_on(name, own)
         errors = [reply.error for reply in replies if reply.error]
         errors += [error for s in statements if not _is_star(s) and (error := self._session.raised.get(s))]
+        imported = [module for s in statements if not _is_star(s) for module in s.imports]
+        errors += filter(None, map(self._session.unimportable.get, imported))  # which the answer may have caught
         unknown = {error.missing for error in errors if error.type == "NameError"} | (set() if is_defined else {name})
         used = [*(reply.absent for reply in replies), *map(self._session.absent.get, statements)]
         found = [
