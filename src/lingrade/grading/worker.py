@@ -27,9 +27,10 @@ def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
     signal.signal(signal.SIGTERM, lambda *_: _leave(launchers))
     os.dup2(2, 1)  # a suite's prints must not end up in the JSON on standard output
-    threading.Thread(target=_follow_parent, args=(lambda: _leave(launchers),), daemon=True).start()
     try:
         launchers = Launchers(_sandbox_settings(setup), portable=setup.course.config.sandbox == "portable")
+        # Only now, or it could leave with a scratch folder half made.
+        threading.Thread(target=_follow_parent, args=(lambda: _leave(launchers),), daemon=True).start()
         _serve(connection, setup, launchers, is_own_code)
     except (EOFError, ConnectionError):
         pass  # no more work
