@@ -140,11 +140,13 @@ class HandIns:
 
     def _preferred(self, works: list[list[Held]], each_members: list[list[Held]]) -> list[list[Held]]:
         """The one that staff last chose, if they had all of these works to choose from."""
+        students = {held.student for work in each_members for held in work}
+        made_for = {student: self._choices([student]) for student in students}
         choices = [
             (choice.time, work)
             for work in works + each_members
             for held in work
-            for choice in self._choices([held.student])
+            for choice in made_for[held.student]
             if choice.occasion.sha256 == held.version.sha256
             and all(any(copy.version.sha256 in choice.occasion.answer for copy in each) for each in works)
         ]
