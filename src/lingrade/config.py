@@ -1,4 +1,4 @@
-"""The types that a course's grading_config.py is written in."""
+"""The types that a course's grading_config.py is written in. Their docstrings become docs/settings.md."""
 
 import re
 from collections import Counter
@@ -59,66 +59,100 @@ class Tolerance(_Data):
     """How far a number may lie from the reference's."""
 
     relative: Annotated[float, Field(ge=0, lt=1)] = 1e-5
+    """A share of the right value, or of its array's median size if that is larger. Integers are exact."""
     absolute: Annotated[float, Field(ge=0)] = 1e-8
+    """Added to what `relative` allows."""
 
 
 class Limits(_Data):
     """What one submission may use. Seconds are CPU seconds."""
 
     call_seconds: _Positive = 3
+    """For one call. A call may also sleep for twice as long."""
     exercise_seconds: _Positive = 30
+    """For all of an exercise's calls."""
     statement_seconds: _Positive = 2
+    """For one top-level statement. An import gets 30, and one that an answer needs gets `exercise_seconds`."""
     memory_mb: Annotated[int, Field(ge=64)] = 1024
+    """Memory beyond the preloaded libraries. At least 64."""
     disk_mb: Annotated[int, Field(ge=1)] = 32
+    """What the code may write, in its scratch folder."""
 
 
 class Exercise(_Data):
     """A function that a hidden suite grades."""
 
     points: _Positive
+    """Shared among its tests. Scores are rounded to 0.01."""
     tolerance: Tolerance = Tolerance()
-    allowed: tuple[_Identifier, ...] = ()  # exceptions to the assignment's forbidden packages
+    """A `Tolerance`."""
+    allowed: tuple[_Identifier, ...] = ()
+    """Exceptions to the assignment's `forbidden` packages."""
 
 
 class Written(_Data):
     """A question that a person marks."""
 
     points: _Positive
+    """What a full answer earns."""
 
 
 class LatePolicy(_Data):
     """What lateness costs. Percentages are of the assignment's points."""
 
-    percent_per_day: _Percent = 0  # for each day or part of one
+    percent_per_day: _Percent = 0
+    """The cost of each day, or part of one."""
     cap_percent: _Percent = 100
+    """The most that lateness costs. A score never goes below 0."""
     grace_minutes: _Count = 0
-    free_days: _Count = 0  # each student's pool, shared by the assignments under this policy
-    marker_days: _Count | None = None  # what a download's late marker counts as, where it gives no time
+    """Work this late is on time. Past it, days count from the deadline."""
+    free_days: _Count = 0
+    """Each student's pool for the assignments under this policy. It is spent by itself, earliest deadline first."""
+    marker_days: _Count | None = None
+    """The days that a download's late marker counts as, where it gives no time. Without it, a person decides."""
 
 
 class Category(_Data):
     """Assignments that count together towards the term's grade."""
 
     weight: _Positive = 1
+    """Its share of the term, relative to the other categories'."""
     drop_lowest: _Count = 0
+    """How many of each student's lowest percentages are dropped. One assignment always stays."""
 
 
 class Assignment(_Data):
-    title: str
-    reference: _Identifier  # the module in reference/ that holds a right version of each exercise
-    exercises: Annotated[dict[_Identifier, Exercise], Field(min_length=1)]  # in the notebook's order
-    written: dict[_Identifier, Written] = {}
-    forbidden: tuple[_Identifier, ...] = ()  # packages that a graded function may not call
-    limits: Limits = Limits()
+    """One homework."""
 
-    feedback: FeedbackLevel | None = None  # in place of the course's
+    title: str
+    """Shown on its pages, and used to find its column in an LMS's sheet."""
+    reference: _Identifier
+    """The module in `reference/` that holds a right version of each exercise."""
+    exercises: Annotated[dict[_Identifier, Exercise], Field(min_length=1)]
+    """An `Exercise` for each function, by name, in the notebook's order."""
+    written: dict[_Identifier, Written] = {}
+    """A `Written` for each question that a person marks, by its cell's id."""
+    forbidden: tuple[_Identifier, ...] = ()
+    """Packages that a graded function may not call."""
+    limits: Limits = Limits()
+    """A `Limits`."""
+
+    feedback: FeedbackLevel | None = None
+    """A level of feedback in place of the course's."""
     due: _Time | None = None
-    late: LatePolicy | None = None  # in place of the course's
-    extensions: dict[str, _Time] = {}  # by student
+    """A date and a time of day, such as `"2027-02-01 23:59"`. Without it, nothing is late."""
+    late: LatePolicy | None = None
+    """A `LatePolicy` in place of the course's, with its own free days."""
+    extensions: dict[str, _Time] = {}
+    """A later deadline, by student id. The student need not have handed in yet."""
     excused: tuple[str, ...] = ()
+    """The ids of students for whom it does not count."""
     groups: tuple[Annotated[tuple[str, ...], Field(min_length=2)], ...] = ()
+    """The ids of students who share one submission, as in `(("cy", "dee"),)`."""
     category: str = "homework"
-    weight: Annotated[float, Field(ge=0, strict=True)] = 1  # within its category
+    """One of the course's `categories`."""
+    weight: Annotated[float, Field(ge=0, strict=True)] = 1
+    """Its weight within its category. 0 leaves it out of the term."""
 
     @model_validator(mode="after")
     def _policy_is_consistent(self) -> Self:
@@ -146,29 +180,49 @@ class Slot(_Data):
     """One question of an exam. Each student gets one from the pool."""
 
     kind: QuestionKind
+    """`"code"`, `"bug"`, `"number"`, `"choice"`, `"select_all"` or `"written"`."""
     points: _Positive
+    """What each of its questions is worth."""
     pool: Annotated[tuple[_Identifier, ...], Field(min_length=3)]
-    practice: tuple[_Identifier, ...] = ()  # for practice papers only
+    """The names of at least three questions, all of that kind and of like difficulty."""
+    practice: tuple[_Identifier, ...] = ()
+    """Questions that appear on practice papers only."""
 
 
 class Sitting(_Data):
+    """When an exam can be sat."""
+
     opens: _Time | None = None
-    closes: _Time | None = None  # without it, everyone starts when it opens
+    """A date and a time of day, such as `"2027-03-02 10:00"`."""
+    closes: _Time | None = None
+    """When the last student's time ends, before extra minutes. Without it, everyone starts when it opens."""
 
 
 class Exam(Assignment):
-    """To everything after grading, its slots are its exercises and written questions."""
+    """An `Assignment` with a paper for each student, and no `due` or `groups`.
 
-    slots: dict[_Identifier, Slot]  # in the paper's order
+    To everything after grading, its slots are its exercises and written questions.
+    """
+
+    slots: dict[_Identifier, Slot]
+    """A `Slot` by name, in the paper's order. At least one must not be written."""
     minutes: Annotated[int, Field(gt=0, strict=True)]
+    """The time that each student has."""
     grace_minutes: _Count = 0
+    """A paper that comes this long after the student's time ends is still in time."""
     sitting: Sitting = Sitting()
-    extra_minutes: dict[str, _Count] = {}  # by student
-    make_ups: dict[str, Sitting] = {}  # by student
+    """The main `Sitting`."""
+    extra_minutes: dict[str, _Count] = {}
+    """More time, by student id."""
+    make_ups: dict[str, Sitting] = {}
+    """A `Sitting` of their own, by student id."""
 
     exercises: dict[_Identifier, Exercise] = {}
+    """Not to be set: it follows from `slots`, as does `written`."""
     feedback: FeedbackLevel | None = "withheld"
+    """The level of feedback, whatever the course's is. Raise it to release the feedback."""
     category: str = "exams"
+    """One of the course's `categories`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -196,15 +250,26 @@ class Exam(Assignment):
 
 
 class Config(_Data):
+    """The whole course."""
+
     title: str
+    """The course's name."""
     assignments: Annotated[dict[_FolderName, Assignment], Field(min_length=1)]
+    """An `Assignment` or an `Exam` by name, which is also that of its folders."""
     sandbox: Literal["auto", "strict", "portable"] = "auto"
-    preload: tuple[str, ...] = ()  # modules to import once, for all the notebooks that need more than NumPy
+    """Where code cannot be confined, `"auto"` refuses to grade, and `"strict"` does so on Gradescope too. `"portable"`
+    confines nothing."""
+    preload: tuple[str, ...] = ()
+    """Modules to import once, for all the notebooks that need more than NumPy and the standard library."""
 
     feedback: FeedbackLevel = "full"
-    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None  # of every time that names none
+    """How much students see: `"withheld"`, `"score"`, `"hints"` or `"full"`."""
+    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    """An IANA name, such as `"Europe/Oslo"`, for every time that names no offset. Any date needs it."""
     late: LatePolicy = LatePolicy()
+    """A `LatePolicy`. By default, lateness costs nothing."""
     categories: dict[str, Category] = {"homework": Category(), "exams": Category()}
+    """A `Category` by name."""
 
     @model_validator(mode="after")
     def _policy_is_consistent(self) -> Self:

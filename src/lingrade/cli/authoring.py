@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from lingrade.config import Assignment
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
     """Start a course of your own from the template."""
     from lingrade.scaffold import init_course
     from lingrade.terminal import say
@@ -26,11 +26,18 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 def build(
     context: typer.Context,
     name: AnyName = None,
-    redraw: Annotated[bool, typer.Option("--redraw", help="Bring an exam's papers up to date with source/.")] = False,
-    practice: Annotated[int, typer.Option(min=0, max=100, metavar="N", help="Build N practice papers instead.")] = 0,
+    redraw: Annotated[
+        bool, typer.Option("--redraw", help="Replace an exam's papers that differ from source/ and are not collected.")
+    ] = False,
+    practice: Annotated[
+        int,
+        typer.Option(min=0, max=100, metavar="N", help="Write N practice papers, with keys, into practice/ instead."),
+    ] = 0,
     gave: Annotated[
         list[str] | None,
-        typer.Option(metavar="STUDENT=OTHER", help="Record that a student was handed another's paper."),
+        typer.Option(
+            metavar="STUDENT=OTHER", help="Record that a student was handed another's paper. Twice for a swap."
+        ),
     ] = None,
     course: CourseFolder = None,
 ) -> None:
@@ -75,7 +82,11 @@ def check(
     papers: Annotated[int, typer.Option(min=0, metavar="N", help="Papers to draw and grade, of an exam.")] = 500,
     course: CourseFolder = None,
 ) -> None:
-    """Prove that the suites accept right answers and catch wrong ones."""
+    """Prove that the suites accept right answers and catch wrong ones.
+
+    It stores no result, and exits with 1 if it finds a problem. Its other secrets are fixed, so a problem under
+    "seed 17" comes back with any --seeds of 17 or more.
+    """
     opened = open_course(context, course)
     names = [each for each in opened.names(name) if exercise in (None, *_functions(opened.assignment(each)))]
     if not names:

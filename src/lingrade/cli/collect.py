@@ -23,11 +23,15 @@ def collect(
         typer.Option(metavar="SOURCE_ID_OR_FILE=STUDENT", help="Say whose an upload is. It is remembered."),
     ] = None,
     use: Annotated[
-        list[str] | None, typer.Option(metavar="STUDENT=N", help="Count attempt N, or none, until a newer one comes.")
+        list[str] | None,
+        typer.Option(metavar="STUDENT=N", help="Count attempt N in place of all so far. STUDENT=none withdraws them."),
     ] = None,
     course: CourseFolder = None,
 ) -> None:
-    """File what students handed in under submitted/, keeping every attempt."""
+    """File what students handed in under submitted/, keeping every attempt.
+
+    It exits with 0 even if work is missing or matches nobody. Collecting a download again changes nothing.
+    """
     from lingrade import collect as collecting
     from lingrade.terminal import progress_bar
 

@@ -63,7 +63,9 @@ def void(
         str, typer.Argument(metavar="EXERCISE", help="An exercise, a written question, or an exam's slot or question.")
     ],
     reason: Reason,
-    leave_out: Annotated[bool, typer.Option("--leave-out", help="Take it out of the total instead.")] = False,
+    leave_out: Annotated[
+        bool, typer.Option("--leave-out", help="Take it out of both the score and the maximum instead.")
+    ] = False,
     clear: Clear = False,
     course: CourseFolder = None,
 ) -> None:

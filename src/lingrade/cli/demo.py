@@ -11,7 +11,9 @@ from lingrade.cli.feedback import run_feedback
 from lingrade.cli.grade import run_grade
 
 
-def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("lingrade-demo")) -> None:
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make it in.")] = Path("lingrade-demo"),
+) -> None:
     """Make a course with a made-up class, grade a homework and an exam, and write feedback and reports."""
     from lingrade.demo import is_demo, make_demo
     from lingrade.grading.pool import only_own_code

@@ -41,18 +41,29 @@ def export(
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="Default: grades.csv in the course, or in exports/. - prints it."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Where to write; - prints it. Default: grades.csv for a CSV, else a file in exports/.",
         ),
     ] = None,
     format: Annotated[
         Format | None,
-        typer.Option("--format", metavar="FORMAT", case_sensitive=False, help=f"One of: {', '.join(Format)}."),
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            case_sensitive=False,
+            help=f"One of: {', '.join(Format)}. Default: that of --sheet or of -o FILE.xlsx, else csv.",
+        ),
     ] = None,
     sheet: Annotated[
         Path | None, typer.Option("--sheet", metavar="FILE", help="The LMS's gradebook or worksheet, to fill in.")
     ] = None,
     column: Annotated[
-        str | None, typer.Option("--column", metavar="TITLE", help="What the LMS calls the assignment's column.")
+        str | None,
+        typer.Option(
+            "--column", metavar="TITLE", help="What the LMS calls the assignment, or Moodle the grade's column."
+        ),
     ] = None,
     zero_missing: Annotated[
         bool, typer.Option("--zero-missing", help="Give the LMS a 0 for missing work whose deadline is not ahead.")

@@ -39,14 +39,19 @@ def grade(
     preview: Annotated[bool, typer.Option("--preview", help="Show whose score would change; write nothing.")] = False,
     never_lower: Annotated[
         bool | None,
-        typer.Option("--never-lower/--may-lower", help="Keep, or give up, higher earlier scores for the same file."),
+        typer.Option(
+            "--never-lower/--may-lower", help="Keep, or give up, higher scores that the same answers earned before."
+        ),
     ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Grade on the dask cluster with this scheduler.")
     ] = None,
     course: CourseFolder = None,
 ) -> None:
-    """Grade what is new or changed in submitted/."""
+    """Grade what is new or changed in submitted/.
+
+    Stop it at any time: finished results are kept. It exits with 1 if anything is not graded.
+    """
     run_grade(open_course(context, course), name, as_json, workers, force, preview, never_lower, scheduler)
 
 

@@ -15,7 +15,7 @@ def gradescope(
     name: Name,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Default: exports/NAME-gradescope.zip in the course."),
+        typer.Option("--output", "-o", metavar="FILE", help="Where to write. Default: exports/NAME-gradescope.zip."),
     ] = None,
     visibility: Annotated[
         Visibility, typer.Option(help="When students see their scores and feedback.")

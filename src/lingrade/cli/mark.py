@@ -24,8 +24,12 @@ if TYPE_CHECKING:
 def mark(
     context: typer.Context,
     name: AnyName = None,
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="On 127.0.0.1. Default: a free one.")] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="The port to listen on, at 127.0.0.1. Default: a free one.")
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Only print the address, on standard output.")
+    ] = False,
     course: CourseFolder = None,
 ) -> None:
     """Mark written answers in the browser, with nbgrader's formgrader."""

@@ -27,7 +27,7 @@ def roster(
     ] = False,
     course: CourseFolder = None,
 ) -> None:
-    """Add FILE's students to the roster, and update those who are on it. Without FILE, print the roster."""
+    """Add FILE's students to the roster, and update those who are on it. Without FILE, print it as CSV."""
     opened = open_course(context, course)
     from lingrade.intake import student_folders
     from lingrade.roster import read_roster

@@ -15,10 +15,14 @@ def settle(
     context: typer.Context,
     name: Name,
     reason: Annotated[str | None, typer.Argument(help="Why it is pending, as listed.")] = None,
-    decision: Annotated[str | None, typer.Argument(help="One of that reason's, as listed.")] = None,
-    students: Annotated[list[str] | None, typer.Argument(help="Without any, everyone with that reason.")] = None,
+    decision: Annotated[str | None, typer.Argument(help="One of that reason's decisions, as listed.")] = None,
+    students: Annotated[
+        list[str] | None, typer.Argument(help="Their ids. Without any, everyone with that reason.")
+    ] = None,
     part: Annotated[str | None, typer.Option(metavar="NAME", help="Only this exercise or question.")] = None,
-    note: Annotated[str, typer.Option("--note", "--reason", metavar="TEXT", help="For the grade's history.")] = "",
+    note: Annotated[
+        str, typer.Option("--note", "--reason", metavar="TEXT", help="Why. It goes into the grade's history.")
+    ] = "",
     course: CourseFolder = None,
 ) -> None:
     """List the grades that need a person, or settle those with one reason."""
