@@ -12,11 +12,11 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
+from lingrade.authoring.draft import Draft
+from lingrade.authoring.scaffold import init_course
+from lingrade.common.files import write_if_changed
 from lingrade.course import Course
-from lingrade.draft import Draft
-from lingrade.files import write_if_changed
 from lingrade.grading.run import grade
-from lingrade.scaffold import init_course
 
 
 def measure(course: Course, path: Path, verbose: bool) -> Counter[str]:

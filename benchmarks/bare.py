@@ -13,10 +13,10 @@ from typing import Any
 
 from classes import ENVIRONMENT, TEMPLATE
 
-from lingrade.cores import usable_cores
-from lingrade.intake import read_cells
-from lingrade.master import Notebook, read_handout
-from lingrade.notebook.program import Program
+from lingrade.common.cores import usable_cores
+from lingrade.notebooks.cells import read_cells
+from lingrade.notebooks.code.program import Program
+from lingrade.notebooks.master import Notebook, read_handout
 
 
 def seconds(name: str, notebooks: dict[str, Notebook], calls: dict[str, bytes]) -> float:

@@ -12,12 +12,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from lingrade.authoring.demo.classroom import made_up_class
+from lingrade.authoring.scaffold import init_course
+from lingrade.common.package import TEMPLATE
 from lingrade.course import Course
-from lingrade.demo.classroom import made_up_class
-from lingrade.master import Notebook, nbgrader_marks
-from lingrade.scaffold import init_course, template_root
+from lingrade.notebooks.master import Notebook, nbgrader_marks
 
-TEMPLATE = Course.open(template_root())
+TEMPLATE = Course.open(TEMPLATE)
 ENVIRONMENT = {
     **os.environ,
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",

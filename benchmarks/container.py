@@ -10,9 +10,9 @@ from pathlib import Path
 from classes import TEMPLATE, strict_course
 from stages import cost_of
 
-from lingrade.draft import Draft
-from lingrade.files import write_if_changed
-from lingrade.gradebook.register import register
+from lingrade.authoring.draft import Draft
+from lingrade.common.files import write_if_changed
+from lingrade.records.gradebook.register import register
 
 NAME = "hw4"
 IN_EVERY_EXERCISE = {

@@ -21,14 +21,21 @@ from typing import Any
 import psutil
 
 from lingrade import cli
-from lingrade.gradebook import database
+from lingrade.records.gradebook import database
 
 # Commands are forked from a process that has done the imports, which would be most of their time and write nothing.
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
     [
         f"lingrade.{name}"
-        for name in ("cli", "collect", "grading.run", "grading.pool", "gradebook.register", "feedback", "terminal")
+        for name in (
+            "cli.terminal",
+            "lms.collect.run",
+            "grading.run",
+            "grading.pool",
+            "records.gradebook.register",
+            "reports.feedback.write",
+        )
     ]
 )
 _WRITES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "sqlite3.connect"}

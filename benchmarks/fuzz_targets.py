@@ -12,17 +12,17 @@ import numpy as np
 import openpyxl
 from pydantic import ValidationError
 
-from lingrade.archive import SUBMISSION, ArchiveError, open_entries
-from lingrade.collect.layouts import recognise
-from lingrade.collect.times import UnclearTime, read_times
-from lingrade.collect.upload import Context
 from lingrade.errors import UserError
-from lingrade.exam.answers import find_answer
-from lingrade.exam.typed import read_letters, read_numbers
-from lingrade.intake.cells import Cell, Unreadable
-from lingrade.intake.handout import Handout
-from lingrade.intake.reading import read_file
-from lingrade.roster.read import read_class_list
+from lingrade.lms.collect.layouts import recognise
+from lingrade.lms.collect.times import UnclearTime, read_times
+from lingrade.lms.collect.upload import Context
+from lingrade.lms.roster.read import read_class_list
+from lingrade.notebooks.cells import Cell, Unreadable
+from lingrade.notebooks.exam.answers import find_answer
+from lingrade.notebooks.exam.typed import read_letters, read_numbers
+from lingrade.notebooks.handout import Handout
+from lingrade.notebooks.submission.archive import SUBMISSION, ArchiveError, open_entries
+from lingrade.notebooks.submission.reading import read_file
 from lingrade.sandbox import codec
 from lingrade.sandbox.replies import Reply
 from lingrade.sandbox.wire import Wire

@@ -8,15 +8,16 @@ from typing import Any
 
 from classes import TEMPLATE, Command, gradebook_scores, run, side_by_side, verify
 
+from lingrade.authoring.scaffold import init_course
+from lingrade.common.files import write_if_changed
 from lingrade.config import Exam
 from lingrade.course import Course
-from lingrade.exam.bank import as_assignment, read_bank
-from lingrade.exam.notebooks import variable
-from lingrade.exam.record import Paper, read_papers
-from lingrade.files import write_if_changed
-from lingrade.master import Notebook, nbgrader_marks
+from lingrade.notebooks.exam.bank import as_assignment, read_bank
+from lingrade.notebooks.exam.layout import variable
+from lingrade.notebooks.exam.paper import Paper
+from lingrade.notebooks.master import Notebook, nbgrader_marks
+from lingrade.records.papers import read_papers
 from lingrade.sandbox import codec
-from lingrade.scaffold import init_course
 from lingrade.suite.runner import Suite, with_suite
 
 NBGRADER = (sys.executable, "-m", "nbgrader")

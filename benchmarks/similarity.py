@@ -15,10 +15,10 @@ from pathlib import Path
 from similarity_class import Population, Student, in_own_style, renamed, restructured
 
 from lingrade.course import Course
-from lingrade.grades import Grade
-from lingrade.intake import built_cells
-from lingrade.result import ExerciseResult, Result
-from lingrade.similarity import similar_pairs
+from lingrade.notebooks.cells import built_cells
+from lingrade.records.results import ExerciseResult, Result
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.similarity.pairs import similar_pairs
 
 COURSE = Course.open(Path(__file__).resolve().parents[1])
 DISGUISES = ["verbatim", "renamed", "restructured", "restyled", "three exercises", "ring"]

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lingrade.authoring.draft import Draft
 from lingrade.course import Course
-from lingrade.draft import Draft
 from lingrade.suite.catalogue import load_catalogue
 
 _TERM = r"(\b[\w.]+\b(?:\[\w+\])?|(?<![\w\]])\([^()]*\))"

@@ -19,14 +19,14 @@ import peers
 from classes import LINGRADE, TEMPLATE, distinct_class, gradebook_scores, make_distinct, run, strict_course, verify
 
 import lingrade
+from lingrade.authoring.demo.sitting import made_up_sitting
+from lingrade.common.cores import usable_cores
+from lingrade.common.files import write_if_changed
 from lingrade.config import Exam
-from lingrade.cores import usable_cores
 from lingrade.course import Course
-from lingrade.demo.sitting import made_up_sitting
-from lingrade.files import write_if_changed
-from lingrade.gradebook.register import register
-from lingrade.master import Notebook, nbgrader_marks
-from lingrade.roster import Student, save_roster
+from lingrade.notebooks.master import Notebook, nbgrader_marks
+from lingrade.records.gradebook.register import register
+from lingrade.records.roster import Student, save_roster
 from lingrade.suite.catalogue import load_catalogue
 
 OTTER_SAMPLE = 2  # for each core

@@ -8,9 +8,9 @@ from hypothesis import settings
 from kit import TEMPLATE, Class
 from playwright.sync_api import sync_playwright
 
+from lingrade.authoring.scaffold import init_course
 from lingrade.course import Course
-from lingrade.gradebook.register import register
-from lingrade.scaffold import init_course
+from lingrade.records.gradebook.register import register
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")

@@ -3,10 +3,10 @@
 import json
 import zipfile
 
-from lingrade.attempts import read_attempts
-from lingrade.collect import collect
 from lingrade.course import Course
-from lingrade.roster import Student, save_roster
+from lingrade.lms.collect.run import collect
+from lingrade.records.attempts import read_attempts
+from lingrade.records.roster import Student, save_roster
 
 PDF = b"%PDF-1.7 a printout"
 ROSTER = [

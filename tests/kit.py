@@ -10,10 +10,10 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+from lingrade.authoring.draft import Draft
 from lingrade.config import Exam
 from lingrade.course import Course
-from lingrade.draft import Draft
-from lingrade.grades import read_grades
+from lingrade.reports.grades.reader import read_grades
 
 ROOT = Path(__file__).resolve().parents[1]
 TEMPLATE = Course.open(ROOT)

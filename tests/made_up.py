@@ -6,9 +6,9 @@ import shutil
 from kit import ROOT, TEMPLATE, Class
 
 from lingrade.course import Course
-from lingrade.fingerprint import course_digest
-from lingrade.intake import read_submission
-from lingrade.result import Basis, CheckResult, ExerciseResult, Result, save_result
+from lingrade.notebooks.submission.folder import read_submission
+from lingrade.records.digests import course_digest
+from lingrade.records.results import Basis, CheckResult, ExerciseResult, Result, save_result
 
 
 def wrong(score=0, way="", **fields):

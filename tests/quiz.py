@@ -6,8 +6,8 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lingrade.course import Course
-from lingrade.exam.notebooks import filled_in
-from lingrade.exam.record import read_papers
+from lingrade.notebooks.exam.layout import filled_in
+from lingrade.records.papers import read_papers
 
 FUNCTIONS = {
     "twice": "2 * x",

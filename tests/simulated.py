@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lingrade.exam.record import Option, Paper, Question
-from lingrade.exam.scoring import numbers_text
-from lingrade.report.copying import Keys, unexplained
-from lingrade.report.pools import harder_than_chance
+from lingrade.grading.exam.scoring import numbers_text
+from lingrade.notebooks.exam.paper import Option, Paper, Question
+from lingrade.reports.class_report.copying import Keys, unexplained
+from lingrade.reports.class_report.pools import harder_than_chance
 
 KINDS = ["share", "share", "share", "whole", "pair", "letter", "letter", "letter", "letter"]
 

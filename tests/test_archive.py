@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from lingrade.archive import DOWNLOAD, SUBMISSION, ArchiveError, open_entries
+from lingrade.notebooks.submission.archive import DOWNLOAD, SUBMISSION, ArchiveError, open_entries
 
 pytestmark = pytest.mark.filterwarnings("ignore:Duplicate name")
 

@@ -12,12 +12,12 @@ from downloads import Desk
 from kit import solved
 from test_export import GERMAN, SYSTEMS, set_total
 
-from lingrade.attempts import read_attempts
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.export.sent import out_of_date, was_sent
-from lingrade.overrides import DAYS_LATE, Override, add_override
-from lingrade.roster import Student
+from lingrade.records.attempts import read_attempts
+from lingrade.records.decisions import DAYS_LATE, Override, add_override
+from lingrade.records.roster import Student
+from lingrade.reports.sent import out_of_date, was_sent
 
 CLASS = [
     Student(id=id, last_name=last, first_name=first, email=f"{id}@example.edu", other_ids={"canvas": canvas})

@@ -12,14 +12,14 @@ import numpy as np
 import pytest
 from kit import TEMPLATE
 
-from lingrade.check.probes import Probe, Report, Reporting
+from lingrade.authoring.check.probes import Probe, Report, Reporting
+from lingrade.authoring.draft import Draft
 from lingrade.config import Exam
-from lingrade.draft import Draft
-from lingrade.exam.bank import as_assignment, read_bank
-from lingrade.exam.notebooks import as_bytes, bank_notebook
 from lingrade.grading.job import Setup
 from lingrade.grading.pool import run_jobs
-from lingrade.intake import read_cells
+from lingrade.notebooks.cells import read_cells
+from lingrade.notebooks.exam.bank import as_assignment, read_bank
+from lingrade.notebooks.exam.layout import as_bytes, bank_notebook
 from lingrade.suite.check import Trial
 from lingrade.suite.oracle import run_locally
 from reference.regularisation import soft_threshold

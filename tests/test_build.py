@@ -11,7 +11,7 @@ import pytest
 from kit import ENVIRONMENT, EXERCISES, ROOT, handout, lost, solved
 from nbgrader.api import Gradebook
 
-from lingrade.files import files_under
+from lingrade.common.files import files_under
 
 BUILT = ("source", "release", "solutions")
 VALIDATOR = Path("release/hw1/validate.py")

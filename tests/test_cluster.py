@@ -20,17 +20,17 @@ from quiz import sit, write_quiz
 
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.grading import cluster as dispatch
-from lingrade.grading.cluster_host import Parcel
-from lingrade.grading.cluster_link import require_private
+from lingrade.grading.cluster import dispatch
+from lingrade.grading.cluster.host import Parcel
+from lingrade.grading.cluster.link import require_private
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.run import grade
-from lingrade.intake import read_submission
-from lingrade.master import read_handout
-from lingrade.result import Basis
-from lingrade.roster import Student, save_roster
+from lingrade.notebooks.master import read_handout
+from lingrade.notebooks.submission.folder import read_submission
+from lingrade.records.results import Basis
+from lingrade.records.roster import Student, save_roster
+from lingrade.records.suite_files import with_imports
 from lingrade.sandbox.settings import FILES, SYSCALLS
-from lingrade.suite_files import with_imports
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
 

@@ -12,10 +12,10 @@ from downloads import PDF, ROSTER, Desk, notebook
 from kit import HW1, handout, solved
 
 from lingrade.errors import UserError
-from lingrade.grades import read_grades
-from lingrade.history import read_history
-from lingrade.overrides import TOTAL, Occasion, Override, add_override, read_overrides
-from lingrade.roster import everyone
+from lingrade.records.decisions import TOTAL, Occasion, Override, add_override, read_overrides
+from lingrade.records.history import read_history
+from lingrade.records.roster import everyone
+from lingrade.reports.grades.reader import read_grades
 
 QUESTION = next(iter(HW1.written))
 

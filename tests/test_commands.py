@@ -4,7 +4,7 @@ import pytest
 from installs import Stage
 from kit import ROOT, Class, handout, lost, solved
 
-from lingrade.files import files_under
+from lingrade.common.files import files_under
 
 POINTS = '"r_squared": Exercise(points=3),'
 

@@ -10,15 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from kit import EXERCISES, handout, solved
 
-from lingrade.counting import Answers, contenders
 from lingrade.course import Course
-from lingrade.grades import read_grades
-from lingrade.history import read_history, save_history
-from lingrade.intake import read_submission, submission_folders
-from lingrade.result import load_result, save_result
-from lingrade.roster import Student
-from lingrade.roster.match import candidates
-from lingrade.settle import settle
+from lingrade.lms.roster.match import candidates
+from lingrade.notebooks.submission.counting import Answers, contenders
+from lingrade.notebooks.submission.folder import read_submission
+from lingrade.records.history import read_history, save_history
+from lingrade.records.results import load_result, save_result
+from lingrade.records.roster import Student
+from lingrade.records.submitted.folders import submission_folders
+from lingrade.reports.grades.reader import read_grades
+from lingrade.reports.grades.settle import settle
 
 
 def without(*exercises):

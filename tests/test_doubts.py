@@ -6,7 +6,7 @@ import io
 import pytest
 from kit import handout, solved
 
-from lingrade.notebook.written import POINTS_TABLE_HEADER
+from lingrade.notebooks.written import POINTS_TABLE_HEADER
 
 
 def without(draft, *starts, rows=(), table=True):

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 import pytest
 from downloads import PDF, ROSTER, notebook
 
-from lingrade.collect.times import UnclearTime, read_times
 from lingrade.errors import UserError
-from lingrade.handins.matches import read_matches
-from lingrade.overrides import TOTAL, Occasion, Override, add_override, read_overrides
-from lingrade.roster import Student
+from lingrade.lms.collect.times import UnclearTime, read_times
+from lingrade.records.decisions import TOTAL, Occasion, Override, add_override, read_overrides
+from lingrade.records.matches import read_matches
+from lingrade.records.roster import Student
 
 EVENING = datetime(2026, 3, 2, 21, 26)
 BOTH = {"ada/hw1.ipynb": "a", "bo/1_my work.ipynb": "b"}

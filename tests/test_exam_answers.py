@@ -8,7 +8,7 @@ from kit import Class
 from quiz import paper_of, sit, write_quiz
 
 from lingrade.course import Course
-from lingrade.roster import Student, save_roster
+from lingrade.records.roster import Student, save_roster
 
 # What follows `quiz_q3 = `, a cell above the question, and the points or the doubt. V is the right value.
 CASES = {

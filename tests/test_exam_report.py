@@ -11,11 +11,11 @@ from quiz import paper_of, sit, write_quiz
 from simulated import copied, pool_scores, sitting
 
 from lingrade.course import Course
-from lingrade.exam.record import Question
-from lingrade.report import write_report, write_term
-from lingrade.report.copying import unexplained
-from lingrade.report.pools import harder_than_chance
-from lingrade.roster import Student, save_roster
+from lingrade.notebooks.exam.paper import Question
+from lingrade.records.roster import Student, save_roster
+from lingrade.reports.class_report.copying import unexplained
+from lingrade.reports.class_report.pools import harder_than_chance
+from lingrade.reports.class_report.write import write_report, write_term
 
 STUDENTS = [f"s{number:02}" for number in range(30)]
 

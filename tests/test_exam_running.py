@@ -8,11 +8,11 @@ import pytest
 from kit import Class
 from quiz import paper_of, settings, sit, write_quiz
 
+from lingrade.authoring.exam.build import Builder, build_outline
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.exam.build import Builder, build_outline
-from lingrade.exam.record import read_proceedings
-from lingrade.roster import Student, save_roster
+from lingrade.records.papers import read_proceedings
+from lingrade.records.roster import Student, save_roster
 
 NAMES = {"ada": "=Ada", "ben": "<b>*Bén*", "cyd": "Cyd"}
 WINDOW = 'Sitting(opens="2026-03-02 10:00", closes="2026-03-02 14:00")'

@@ -10,15 +10,15 @@ import pytest
 from kit import Class
 from quiz import FUNCTIONS, paper_of, settings, sit, write_quiz
 
-from lingrade import decide
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.exam.bank import read_bank
-from lingrade.exam.record import Proceedings, save_proceedings
-from lingrade.export.feedback_zip import feedback_zip
-from lingrade.feedback import write_feedback
-from lingrade.overrides import Void
-from lingrade.roster import Student, save_roster
+from lingrade.lms.export.feedback_zip import feedback_zip
+from lingrade.notebooks.exam.bank import read_bank
+from lingrade.records.decisions import Void
+from lingrade.records.papers import Proceedings, save_proceedings
+from lingrade.records.roster import Student, save_roster
+from lingrade.reports.feedback.write import write_feedback
+from lingrade.reports.grades import decide
 
 STUDENTS = ["key", "blank", "slips", "casual", "computes", "vague", "swapped", "above", "stripped", "absent"]
 SLOTS = ["q1", "q2", "q3", "q4", "q5"]

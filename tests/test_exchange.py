@@ -10,11 +10,11 @@ import pytest
 from downloads import Desk, notebook
 from kit import ENVIRONMENT, Class, solved
 
-from lingrade.archive import ArchiveError, open_entries
 from lingrade.cli.feedback import run_feedback
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.grades import read_grades
+from lingrade.notebooks.submission.archive import ArchiveError, open_entries
+from lingrade.reports.grades.reader import read_grades
 
 SETTINGS = "c.CourseDirectory.course_id = 'stats'\nc.Exchange.root = {!r}\nc.Exchange.timezone = 'America/New_York'\n"
 

@@ -12,13 +12,13 @@ import pytest
 import sheets
 from kit import Class, handout, solved
 
-from lingrade.attempts import read_attempts, save_attempts
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.export.xlsx import as_xlsx
-from lingrade.grades import read_grades
-from lingrade.overrides import TOTAL, Override, add_override
-from lingrade.roster import Student, read_roster, save_roster
+from lingrade.lms.export.xlsx import as_xlsx
+from lingrade.records.attempts import read_attempts, save_attempts
+from lingrade.records.decisions import TOTAL, Override, add_override
+from lingrade.records.roster import Student, read_roster, save_roster
+from lingrade.reports.grades.reader import read_grades
 
 SYSTEMS = {
     "canvas": (sheets.CANVAS, importers.canvas),

@@ -11,18 +11,18 @@ import pytest
 from kit import TEMPLATE, handout, solved
 from test_outputs import SCRIPT, visit
 
-from lingrade.comments import GroupComment, add_group_comment, code_digest
 from lingrade.course import Course
-from lingrade.evidence.literal import call_source
-from lingrade.evidence.shrink import shrink
-from lingrade.export.feedback_zip import _WRAPPERS
-from lingrade.feedback import write_feedback
-from lingrade.gradescope import Visibility
-from lingrade.gradescope.results import results_json
-from lingrade.intake import built_cells
-from lingrade.pages.prose import explanation, markdown
-from lingrade.result import load_result
-from lingrade.reveal import revealed
+from lingrade.grading.evidence.literal import call_source
+from lingrade.grading.evidence.shrink import shrink
+from lingrade.lms.export.feedback_zip import _WRAPPERS
+from lingrade.lms.gradescope import Visibility
+from lingrade.lms.gradescope.results import results_json
+from lingrade.notebooks.cells import built_cells
+from lingrade.records.comments import GroupComment, add_group_comment, code_digest
+from lingrade.records.results import load_result
+from lingrade.reports.feedback.reveal import revealed
+from lingrade.reports.feedback.write import write_feedback
+from lingrade.reports.pages.prose import explanation, markdown
 
 NO_INTERCEPT = "def normal_equation(X, y):\n    return np.linalg.lstsq(X, y)[0], 0.0"
 CLASH = "def predict_linear(X, w, b):\n    scores = w @ X\n    return scores + b"

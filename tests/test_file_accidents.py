@@ -13,7 +13,7 @@ from kit import ENVIRONMENT, EXERCISES, ROOT, everything_said, handout, lost, so
 from nbconvert import PythonExporter
 
 from lingrade.course import Course
-from lingrade.grades import read_grades
+from lingrade.reports.grades.reader import read_grades
 
 ANSWERS = {
     "duplicate_column": "It is singular, naïvely.\n\nSo $\\underline{w}$ is not unique.",

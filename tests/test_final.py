@@ -14,7 +14,7 @@ from sklearn import linear_model, metrics, naive_bayes, neighbors
 from sklearn.utils.class_weight import compute_class_weight
 
 from lingrade.course import Course
-from lingrade.exam.bank import read_bank
+from lingrade.notebooks.exam.bank import read_bank
 from lingrade.suite.by_hand import declared_draws
 from lingrade.suite.catalogue import load_catalogue
 from reference import final

@@ -2,8 +2,8 @@ import pytest
 from kit import TEMPLATE
 
 from lingrade.course import Course
-from lingrade.fingerprint import course_digest
-from lingrade.suite_files import suite_files
+from lingrade.records.digests import course_digest
+from lingrade.records.suite_files import suite_files
 
 
 def digest(course):

@@ -5,7 +5,7 @@ import sys
 
 from kit import ROOT
 
-from lingrade.suite_files import imported, with_imports
+from lingrade.records.suite_files import imported, with_imports
 
 SOURCE = ROOT / "src"
 # Each may use those on its own line and above.

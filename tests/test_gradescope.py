@@ -20,11 +20,11 @@ from kit import EXERCISES, HW1, TEMPLATE, handout, solved
 
 from lingrade.course import Course
 from lingrade.errors import GraderFault, UserError
-from lingrade.gradescope import Visibility
-from lingrade.gradescope.bundle import write_autograder
-from lingrade.gradescope.results import results_json
-from lingrade.gradescope.terms import Terms
-from lingrade.result import ExerciseResult, Result
+from lingrade.lms.gradescope import Visibility
+from lingrade.lms.gradescope.bundle import write_autograder
+from lingrade.lms.gradescope.results import results_json
+from lingrade.lms.gradescope.terms import Terms
+from lingrade.records.results import ExerciseResult, Result
 from lingrade.sandbox.settings import FILES, SYSCALLS
 from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.seeds import narrowed, seed_for

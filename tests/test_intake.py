@@ -7,8 +7,9 @@ import os
 import pytest
 from kit import HW1, TEMPLATE, lost, solved
 
-from lingrade.intake import Unreadable, built_cells, read_cells, read_submission
-from lingrade.notebook.written import written_answers
+from lingrade.notebooks.cells import Unreadable, built_cells, read_cells
+from lingrade.notebooks.submission.folder import read_submission
+from lingrade.notebooks.written import written_answers
 
 TEXT = json.dumps(solved().add_cell("β̂ = '🙂'").notebook, indent=1, ensure_ascii=False)
 

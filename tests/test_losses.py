@@ -7,12 +7,12 @@ import pytest
 from downloads import Desk
 from kit import HW1, solved
 
-from lingrade.collect import filing
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.grades import read_grades
-from lingrade.grades.term import under_way
-from lingrade.status import status_of
+from lingrade.lms.collect import filing
+from lingrade.reports.grades.reader import read_grades
+from lingrade.reports.grades.term import under_way
+from lingrade.reports.status import status_of
 
 QUESTION = next(iter(HW1.written))
 WRONG = solved().begin_with("r_squared", "return 0")

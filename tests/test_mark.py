@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from test_saved_outputs import HOSTILE_HTML, display, png
 
 from lingrade.course import Course
-from lingrade.gradebook import read_marks
+from lingrade.records.gradebook.marks import read_marks
 
 ODD_ID = "Zoë <img src=x onerror=ran=1> [1]"
 ANSWER = "As $a<b$ & `x < y && z`, a<b and c>d:\n\n- one\n- two $\\begin{matrix}1 & 2\\end{matrix}$"

@@ -7,8 +7,8 @@ import pytest
 from jupyter_run import run_in_jupyter
 from kit import HOMEWORKS, ROOT, TEMPLATE
 
-from lingrade.draft import Draft
-from lingrade.intake import built_cells
+from lingrade.authoring.draft import Draft
+from lingrade.notebooks.cells import built_cells
 from lingrade.suite.catalogue import load_catalogue
 
 pytestmark = pytest.mark.parametrize("name", HOMEWORKS)

@@ -14,13 +14,13 @@ from quiz import paper_of, settings, sit, write_quiz
 
 from lingrade.config import Assignment, Config, Exam, LatePolicy, Sitting
 from lingrade.course import Course
-from lingrade.export.feedback_zip import feedback_zip
-from lingrade.feedback import write_feedback
-from lingrade.gradescope import Visibility
-from lingrade.gradescope.terms import Terms, level_shown
-from lingrade.result import Example
-from lingrade.reveal import level_of
-from lingrade.status import status_of
+from lingrade.lms.export.feedback_zip import feedback_zip
+from lingrade.lms.gradescope import Visibility
+from lingrade.lms.gradescope.terms import Terms, level_shown
+from lingrade.records.results import Example
+from lingrade.reports.feedback.reveal import level_of
+from lingrade.reports.feedback.write import write_feedback
+from lingrade.reports.status import status_of
 
 RIGHT_VALUE = "0.918273"
 WITH_EXAMPLE = wrong(example=Example(call="r_squared(a, b)", expected=RIGHT_VALUE, actual="0"), diagnosis="Made up.")

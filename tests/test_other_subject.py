@@ -7,8 +7,8 @@ import nbformat
 from kit import ROOT, Class
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from lingrade.authoring.draft import Draft
 from lingrade.course import Course
-from lingrade.draft import Draft
 
 
 def marked(cell, grade_id, grade, solution):

@@ -7,11 +7,11 @@ import pytest
 from kit import TEMPLATE, Class
 from quiz import write_quiz
 
-from lingrade import own_files
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.own_files import OwnFiles
-from lingrade.roster import Student, save_roster
+from lingrade.records import own_files
+from lingrade.records.own_files import OwnFiles
+from lingrade.records.roster import Student, save_roster
 
 
 @pytest.fixture

@@ -8,13 +8,13 @@ from made_up import MadeUp, wrong
 from test_outputs import visit
 from test_report import SINE, SINE_ID, commented, report, words
 
-from lingrade.comments import read_group_comments
 from lingrade.errors import UserError
-from lingrade.feedback import write_feedback
-from lingrade.pages.prose import markdown
-from lingrade.pages.wrapping import wrapping
-from lingrade.report import write_report, write_term
-from lingrade.roster import Student, save_roster
+from lingrade.records.comments import read_group_comments
+from lingrade.records.roster import Student, save_roster
+from lingrade.reports.class_report.write import write_report, write_term
+from lingrade.reports.feedback.write import write_feedback
+from lingrade.reports.pages.prose import markdown
+from lingrade.reports.pages.wrapping import wrapping
 
 BLANK = {"score": 0, "status": "not_attempted", "message": "It is still the stub."}
 CUT_OFF = """

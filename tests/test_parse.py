@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lingrade.notebook.newer import in_older_syntax
-from lingrade.notebook.parse import Broken, parse_cell
+from lingrade.notebooks.code.newer import in_older_syntax
+from lingrade.notebooks.code.parse import Broken, parse_cell
 
 GOOD = "@cache\ndef answer(x):\n    '''β\nat the margin\n'''\n    return (x\n% 2)"
 JUNK = st.lists(

@@ -7,13 +7,13 @@ import pytest
 from made_up import MadeUp, wrong
 from test_report import report, words
 
-from lingrade.feedback import Pages, write_feedback
-from lingrade.grades.lateness import Lateness
-from lingrade.grades.needs import REASONS, Need
-from lingrade.overrides import DAYS_LATE, TOTAL
-from lingrade.own_files import OwnFiles
-from lingrade.report import write_term
-from lingrade.report.behind import records
+from lingrade.records.decisions import DAYS_LATE, TOTAL
+from lingrade.records.own_files import OwnFiles
+from lingrade.reports.class_report.behind import records
+from lingrade.reports.class_report.write import write_term
+from lingrade.reports.feedback.write import Pages, write_feedback
+from lingrade.reports.grades.lateness import Lateness
+from lingrade.reports.grades.needs import REASONS, Need
 
 NO_TORCH = wrong(status="error", message="There is no torch.", unsure=True, doubt="machines-differ")
 OF_THE_WHOLE = ["unmatched", "which-work", "draft", "other-paper", "first-sitting", "exam-time", "days-late"]

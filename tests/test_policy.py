@@ -9,16 +9,16 @@ from datetime import UTC, datetime
 import pytest
 from kit import TEMPLATE, solved
 
-from lingrade.attempts import Attempt, attempts_folder
 from lingrade.config import Category, Config, LatePolicy
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.feedback import write_feedback
-from lingrade.grades import Grade
-from lingrade.grades.lateness import days_late
-from lingrade.grades.term import standing
-from lingrade.handins.dossier import Dossier
-from lingrade.handins.folders import contents
+from lingrade.records.attempts import Attempt, attempts_folder
+from lingrade.records.submitted.contents import contents
+from lingrade.records.submitted.filed_work import Dossier
+from lingrade.reports.feedback.write import write_feedback
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.grades.lateness import days_late
+from lingrade.reports.grades.term import standing
 
 DUE = '"2026-03-02 23:59"'
 NEW_YORK = 'timezone="America/New_York"'

@@ -5,9 +5,9 @@ import re
 import pytest
 from kit import TEMPLATE
 
-from lingrade.exam.bank import read_bank
-from lingrade.pages import template
-from lingrade.pages.prose import markdown
+from lingrade.notebooks.exam.bank import read_bank
+from lingrade.reports.pages import template
+from lingrade.reports.pages.prose import markdown
 
 # For each double bar: its height in lines of text, and how far it is from what comes before it, in pixels.
 BARS = """bars => bars.map(bar => {

@@ -6,12 +6,12 @@ import re
 import pytest
 from kit import solved
 
-from lingrade import decide
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.feedback import write_feedback
-from lingrade.overrides import Void
-from lingrade.status import status_of
+from lingrade.records.decisions import Void
+from lingrade.reports.feedback.write import write_feedback
+from lingrade.reports.grades import decide
+from lingrade.reports.status import status_of
 
 STRICTER = '''
 def test_single_row(check):

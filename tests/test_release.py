@@ -12,13 +12,13 @@ from nbgrader.utils import compute_checksum
 from quiz import write_quiz
 from test_own_files import set_aside
 
-from lingrade import build
-from lingrade.built_files import LISTS, BuiltFiles
+from lingrade.authoring.build import homework as build
+from lingrade.authoring.build.built_files import LISTS, BuiltFiles
+from lingrade.common.files import files_under
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.exam.bank import read_bank
-from lingrade.files import files_under
-from lingrade.roster import Student, save_roster
+from lingrade.notebooks.exam.bank import read_bank
+from lingrade.records.roster import Student, save_roster
 
 CONFIG = """
 from lingrade.config import *

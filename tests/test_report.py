@@ -11,18 +11,18 @@ from made_up import MadeUp, wrong
 
 from lingrade.config import Config
 from lingrade.errors import UserError
-from lingrade.feedback import write_feedback
-from lingrade.grades import Grade, Part
-from lingrade.grades.needs import Need
-from lingrade.overrides import TOTAL
-from lingrade.report import write_report, write_term
-from lingrade.report.attention import tasks
-from lingrade.report.behind import falling_behind, records
-from lingrade.report.groups import short_ids
-from lingrade.report.items import items
-from lingrade.report.mistakes import mistakes
-from lingrade.report.population import scored_work, students_of
-from lingrade.report.scores import Distribution, distribution
+from lingrade.records.decisions import TOTAL
+from lingrade.reports.class_report.attention import tasks
+from lingrade.reports.class_report.behind import falling_behind, records
+from lingrade.reports.class_report.groups import short_ids
+from lingrade.reports.class_report.items import items
+from lingrade.reports.class_report.mistakes import mistakes
+from lingrade.reports.class_report.population import scored_work, students_of
+from lingrade.reports.class_report.scores import Distribution, distribution
+from lingrade.reports.class_report.write import write_report, write_term
+from lingrade.reports.feedback.write import write_feedback
+from lingrade.reports.grades.grade import Grade, Part
+from lingrade.reports.grades.needs import Need
 
 POINTS = np.array([HW1.points[name] for name in EXERCISES])
 SINE = wrong(way="sine", code="def r_squared(a, b): return sin(a)")

@@ -8,11 +8,11 @@ import pytest
 from made_up import MadeUp, wrong
 from test_outputs import visit
 
-from lingrade.feedback import write_feedback
-from lingrade.report import write_term
-from lingrade.report.commenting import comment_on
-from lingrade.result import Example
-from lingrade.roster import Student, save_roster
+from lingrade.records.results import Example
+from lingrade.records.roster import Student, save_roster
+from lingrade.reports.class_report.commenting import comment_on
+from lingrade.reports.class_report.write import write_term
+from lingrade.reports.feedback.write import write_feedback
 
 HOSTILE = '"></pre></td></script><img src=x onerror="document.title=1"><script>document.title=1</script>' + "W" * 90
 ODD_ID = "a#b?c%41 <é>&'\""

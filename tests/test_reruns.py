@@ -12,8 +12,8 @@ import psutil
 import pytest
 from kit import TEMPLATE, lost, solved
 
-from lingrade.demo.classroom import made_up_class
-from lingrade.draft import Draft
+from lingrade.authoring.demo.classroom import made_up_class
+from lingrade.authoring.draft import Draft
 
 HANGS = "open('hanging', 'w').close()\nwhile True: pass"
 

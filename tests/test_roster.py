@@ -6,12 +6,12 @@ import pytest
 import sheets
 from kit import TEMPLATE
 
-from lingrade.attempts import Attempt, Attempts, save_attempts
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.gradebook import read_students
 from lingrade.grading.run import grade
-from lingrade.roster import everyone, read_roster
+from lingrade.records.attempts import Attempt, Attempts, save_attempts
+from lingrade.records.gradebook.marks import read_students
+from lingrade.records.roster import everyone, read_roster
 
 ADA = {"username": "ada", "number": "00101"}
 

@@ -9,9 +9,9 @@ import pytest
 from kit import TEMPLATE, handout, solved
 from PIL import Image
 
-from lingrade.formgrader import clean
-from lingrade.formgrader.saved import saved_outputs
-from lingrade.intake import read_submission
+from lingrade.notebooks.submission.folder import read_submission
+from lingrade.reports.marking import clean
+from lingrade.reports.marking.saved import saved_outputs
 
 HOSTILE_HTML = (
     "<li><div><button><li></li></button></div></li></div></div><script>ran=1</script><img src=/beacon onerror=ran=1>"

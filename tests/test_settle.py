@@ -11,11 +11,11 @@ from quiz import settings, sit, write_quiz
 
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.grades.needs import REASONS
-from lingrade.grades.term import standing
-from lingrade.roster import Student, save_roster
-from lingrade.settle import settle
-from lingrade.status import status_of
+from lingrade.records.roster import Student, save_roster
+from lingrade.reports.grades.needs import REASONS
+from lingrade.reports.grades.settle import settle
+from lingrade.reports.grades.term import standing
+from lingrade.reports.status import status_of
 
 QUESTION = next(iter(HW1.written))
 POLICY = {"course": 'timezone="UTC", late=LatePolicy(percent_per_day=10)', "due": '"2026-03-02 23:59"'}

@@ -5,10 +5,11 @@ import re
 import pytest
 from kit import EXERCISES, TEMPLATE, handout, solved
 
-from lingrade.grades import Grade
-from lingrade.pages import template
-from lingrade.result import ExerciseResult, Result
-from lingrade.similarity import pairs, similar_pairs
+from lingrade.records.results import ExerciseResult, Result
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.pages import template
+from lingrade.reports.similarity import pairs
+from lingrade.reports.similarity.pairs import similar_pairs
 from lingrade.suite.catalogue import load_catalogue
 
 SOLUTIONS = {name: solved().code(name) for name in EXERCISES}

@@ -6,9 +6,9 @@ import zipfile
 import openpyxl
 import pytest
 
-from lingrade import table
 from lingrade.errors import UserError
-from lingrade.table import read_table, title_key
+from lingrade.lms import table
+from lingrade.lms.table import read_table, title_key
 
 ROWS = [["id", "name"], ["007", "Quill, Adá"], ["12", "Bo Müller"]]
 TEXT = 'id,name\r\n007,"Quill, Adá"\r\n12,Bo Müller\r\n'

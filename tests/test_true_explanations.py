@@ -5,9 +5,9 @@ from kit import TEMPLATE
 from test_boundaries import finished
 
 from autograder.hw5.test_best_threshold import RECALL_HAS_NO_SAY
-from lingrade.check.probes import Probe, Report
-from lingrade.draft import Draft
-from lingrade.intake import read_cells
+from lingrade.authoring.check.probes import Probe, Report
+from lingrade.authoring.draft import Draft
+from lingrade.notebooks.cells import read_cells
 
 INDEXES_WITH_BOOLEANS = """
 def best_threshold(y_true, p, thresholds):

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lingrade.exam.answers import find_answer
-from lingrade.exam.record import Option, Question
-from lingrade.exam.scoring import score_letters, score_numbers, score_text
-from lingrade.exam.typed import read_letters, read_numbers
-from lingrade.intake import Cell
+from lingrade.grading.exam.scoring import score_letters, score_numbers, score_text
+from lingrade.notebooks.cells import Cell
+from lingrade.notebooks.exam.answers import find_answer
+from lingrade.notebooks.exam.paper import Option, Question
+from lingrade.notebooks.exam.typed import read_letters, read_numbers
 
 OPTIONS = ["A larger λ", "The mean", "2", "None of these"]
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 from kit import ENVIRONMENT, EXERCISES, HOMEWORKS, ROOT, TEMPLATE, handout, solved
 
-from lingrade.build import out_of_date
+from lingrade.authoring.build.homework import out_of_date
 from lingrade.course import Course
 
 ALL_WELL = "Every self-check passes"

@@ -25,8 +25,8 @@ from lingrade.cli import (
     settle,
 )
 from lingrade.cli.common import CourseFolder
+from lingrade.common.text import printable
 from lingrade.errors import UserError
-from lingrade.text import printable
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, open_course
+from lingrade.common.text import some
 from lingrade.errors import UserError
-from lingrade.text import some
 
 if TYPE_CHECKING:
     from lingrade.config import Assignment
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
     """Start a course of your own from the template."""
-    from lingrade.scaffold import init_course
-    from lingrade.terminal import say
+    from lingrade.authoring.scaffold import init_course
+    from lingrade.cli.terminal import say
 
     init_course(folder)
     say(f"Made a course in {folder.resolve()}. Its settings are in grading_config.py.")
@@ -43,8 +43,8 @@ def build(
 ) -> None:
     """Make release/ and solutions/ from source/; for an exam that is named, each student's paper."""
     opened = open_course(context, course)
+    from lingrade.cli.terminal import say
     from lingrade.config import Exam
-    from lingrade.terminal import say
 
     names = opened.names(name)
     if (redraw or practice or gave) and not (name and isinstance(opened.assignment(name), Exam)):
@@ -55,7 +55,7 @@ def build(
 
             build_exam(opened, each, bool(name), redraw, practice, gave or [])
         else:
-            from lingrade.build import build
+            from lingrade.authoring.build.homework import build
 
             built = build(opened, each)
             changed, held_back, theirs = (
@@ -91,9 +91,9 @@ def check(
     names = [each for each in opened.names(name) if exercise in (None, *_functions(opened.assignment(each)))]
     if not names:
         raise UserError(f"There is no exercise {exercise!r} in {name or 'this course'}.")
-    from lingrade.check import check
+    from lingrade.authoring.check import check
     from lingrade.cli.show import show_findings
-    from lingrade.terminal import progress_bar
+    from lingrade.cli.terminal import progress_bar
 
     holds = True
     for each in names:

@@ -32,11 +32,12 @@ def collect(
 
     It exits with 0 even if work is missing or matches nobody. Collecting a download again changes nothing.
     """
-    from lingrade import collect as collecting
-    from lingrade.terminal import progress_bar
+    from lingrade.cli.show import show_collected
+    from lingrade.cli.terminal import progress_bar
+    from lingrade.lms.collect import run as collecting
 
     with progress_bar("Reading") as on_progress:
         report = collecting.collect(
             open_course(context, course), name, download, worksheet, match or (), use or (), on_progress
         )
-    collecting.show_report(name, report)
+    show_collected(name, report)

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, open_course
+from lingrade.common.text import count, some
 from lingrade.errors import UserError
-from lingrade.text import count, some
 
 
 def comment(
@@ -24,9 +24,9 @@ def comment(
         raise UserError(f"There is no option {text}.")
     if (text is None) != clear:
         raise UserError("Give either a comment or --clear.")
-    from lingrade.report.commenting import comment_on
-    from lingrade.reveal import level_of, level_set, open_until
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.reports.class_report.commenting import comment_on
+    from lingrade.reports.feedback.reveal import level_of, level_set, open_until
 
     done = comment_on(opened, name, group, text)
     who = count(len(done.students), "student") + (f" ({some(done.students)})" if done.students else "")

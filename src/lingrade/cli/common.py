@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lingrade.text import count
+from lingrade.common.text import count
 
 if TYPE_CHECKING:
     from lingrade.course import Course
@@ -25,8 +25,8 @@ def open_course(context: typer.Context, folder: Path | None) -> "Course":
 
 
 def warn_misplaced(course: "Course") -> None:
-    from lingrade.intake import misplaced_notebooks
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.records.submitted.folders import misplaced_notebooks
 
     if misplaced := misplaced_notebooks(course):
         listed = ", ".join(map(str, misplaced[:10]))

@@ -26,10 +26,10 @@ def override(
     opened = open_course(context, course)
     if (value is None) != clear:
         raise UserError("Give either a value or --clear.")
-    from lingrade import decide
-    from lingrade.terminal import say
-    from lingrade.text import some
-    from lingrade.trail import outcome
+    from lingrade.cli.terminal import say
+    from lingrade.common.text import some
+    from lingrade.reports.grades import decide
+    from lingrade.reports.history import outcome
 
     before, after = decide.override(opened, name, student, what, value, reason, extra_credit)
     changes = [
@@ -73,9 +73,9 @@ def void(
     opened = open_course(context, course)
     if leave_out and clear:
         raise UserError("Give either --leave-out or --clear.")
-    from lingrade import decide
-    from lingrade.overrides import Void
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.records.decisions import Void
+    from lingrade.reports.grades import decide
 
     how: Literal["left out", "full points"] | None = None if clear else "left out" if leave_out else "full points"
     decide.void(opened, name, Void(what=what, reason=reason, how=how))
@@ -93,9 +93,9 @@ def adjust(
 ) -> None:
     """Add points, up to full marks, for everyone who was dealt a question that proved too hard."""
     opened = open_course(context, course)
-    from lingrade import decide
-    from lingrade.overrides import Void
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.records.decisions import Void
+    from lingrade.reports.grades import decide
 
     decide.void(opened, name, Void(what=question, reason=reason, how="added" if points else None, points=points))
     say("Recorded. Write the feedback and export again.")

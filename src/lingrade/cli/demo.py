@@ -15,10 +15,10 @@ def demo(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make it in.")] = Path("lingrade-demo"),
 ) -> None:
     """Make a course with a made-up class, grade a homework and an exam, and write feedback and reports."""
-    from lingrade.demo import is_demo, make_demo
+    from lingrade.authoring.demo import is_demo, make_demo
+    from lingrade.cli.terminal import say
     from lingrade.grading.pool import only_own_code
-    from lingrade.report import write_term
-    from lingrade.terminal import say
+    from lingrade.reports.class_report.write import write_term
 
     # An earlier demo's folder may have been given real students' work since.
     trust = nullcontext if is_demo(folder) else only_own_code

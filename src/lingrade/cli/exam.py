@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, open_course
+from lingrade.common.text import count, moment, some
 from lingrade.errors import UserError
-from lingrade.text import count, moment, some
 
 if TYPE_CHECKING:
     from lingrade.course import Course
@@ -17,9 +17,9 @@ ExamName = Annotated[str, typer.Argument(help="The exam, such as midterm.")]
 
 def build_exam(course: "Course", name: str, is_named: bool, redraw: bool, practice: int, gave: list[str]) -> None:
     """Papers go on record, so they are dealt only when the exam is asked for by name."""
-    from lingrade.exam import build
-    from lingrade.roster import read_roster
-    from lingrade.terminal import say
+    from lingrade.authoring.exam import build
+    from lingrade.cli.terminal import say
+    from lingrade.records.roster import read_roster
 
     if any(option.count("=") != 1 for option in gave):
         raise UserError("Write --gave as STUDENT=OTHER, where OTHER is the student whose paper they were handed.")
@@ -60,8 +60,8 @@ def deliver(
 ) -> None:
     """Write a folder for a web host with each student's paper at a secret address, and a table for a mail merge."""
     opened = open_course(context, course)
-    from lingrade.export import papers
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.lms.export import papers
 
     done = papers.deliver(opened, name, url)
     say(f"{name}: {count(len(done.students), 'paper')} in {done.site}. Put that folder on the host, and nothing else.")
@@ -84,8 +84,8 @@ def starts(
 ) -> None:
     """Record when each student began an exam, so that their time can be checked."""
     opened = open_course(context, course)
-    from lingrade.collect.starts import record_starts
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.lms.collect.starts import record_starts
 
     done = record_starts(opened, name, file)
     first, last = (moment(opened.config.local(end(done.starts.values()))) for end in (min, max))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, open_course, warn_misplaced
+from lingrade.common.text import count, some
 from lingrade.errors import UserError
-from lingrade.text import count, some
 
 if TYPE_CHECKING:
     from lingrade.course import Course
@@ -113,13 +113,13 @@ def export(
 
 def run_export(course: "Course", name: str | None, output: Path | None, as_workbook: bool = False) -> None:
     from lingrade.cli.show import show_grades
-    from lingrade.export.summary import as_csv, summarise
-    from lingrade.grades.term import under_way
+    from lingrade.lms.export.summary import as_csv, summarise
+    from lingrade.reports.grades.term import under_way
 
     names = course.names(name) if name else under_way(course) or course.names(None)
     summary = summarise(course, names, term=not name)
     if as_workbook:
-        from lingrade.export.xlsx import as_xlsx
+        from lingrade.lms.export.xlsx import as_xlsx
 
         _deliver(course, as_xlsx(summary.rows), output, f"{name or 'grades'}.xlsx")
     elif str(output) == "-":
@@ -144,9 +144,11 @@ def _export_to_lms(
 ) -> None:
     """`told` is whether Canvas deducts for lateness, and whether it grades individually."""
     from lingrade.cli.show import show_grades
-    from lingrade.export.lms import SYSTEMS, ImportFile, read_sheet
-    from lingrade.export.lms.known import remember_canvas
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.lms.export.sheets.fill import ImportFile
+    from lingrade.lms.export.sheets.sheet import read_sheet
+    from lingrade.lms.export.sheets.systems import SYSTEMS
+    from lingrade.records.lms_facts import remember_canvas
 
     title = course.assignment(name).title
     sheet = path and read_sheet(path, lms, name, title, column)
@@ -176,8 +178,8 @@ def _export_to_lms(
 
 
 def _export_feedback(course: "Course", name: str, lms: str, output: Path | None, sheet: Path | None) -> None:
-    from lingrade.export.feedback_zip import UPLOAD, feedback_zip
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.lms.export.feedback_zip import UPLOAD, feedback_zip
 
     archive = feedback_zip(course, name, lms, sheet)
     _list(archive.listed)
@@ -189,15 +191,15 @@ def _export_feedback(course: "Course", name: str, lms: str, output: Path | None,
 
 
 def _list(listed: Mapping[str, list[str]]) -> None:
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
 
     for what, students in sorted(listed.items()):
         say(f"{what}: {some(students, _MOST_LISTED)}.", "bold red" if what[:5].isupper() else "yellow")
 
 
 def _deliver(course: "Course", content: bytes, output: Path | None, default: str, spared: Path | None = None) -> None:
-    from lingrade.export.output import write_export
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.lms.export.output import write_export
 
     if str(output) == "-":
         sys.stdout.buffer.write(content)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, open_course
-from lingrade.text import count, some
+from lingrade.common.text import count, some
 
 if TYPE_CHECKING:
     from lingrade.course import Course
@@ -23,11 +23,11 @@ def feedback(
 
 def run_feedback(course: "Course", name: str, release: bool = False) -> None:
     from lingrade.cli.show import show_grades
-    from lingrade.exchange import copy_receipts, find_exchange, release_pages, withdraw_pages
-    from lingrade.feedback import write_feedback
-    from lingrade.reveal import level_of
-    from lingrade.roster import everyone
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.lms.exchange import copy_receipts, find_exchange, release_pages, withdraw_pages
+    from lingrade.records.roster import everyone
+    from lingrade.reports.feedback.reveal import level_of
+    from lingrade.reports.feedback.write import write_feedback
 
     exchange = find_exchange(course) if release else None
     written = write_feedback(course, name)

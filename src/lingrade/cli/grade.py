@@ -67,8 +67,8 @@ def run_grade(
 ) -> None:
     gc.set_threshold(10_000)  # every result is kept to the end, so most searches for garbage would find none
     from lingrade.cli.show import show_changes, show_results
+    from lingrade.cli.terminal import progress_bar, say
     from lingrade.grading.run import grade
-    from lingrade.terminal import progress_bar, say
 
     start = time.monotonic()
     try:

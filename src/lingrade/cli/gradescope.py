@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, open_course
-from lingrade.gradescope import Visibility
-from lingrade.text import code_list
+from lingrade.common.text import code_list
+from lingrade.lms.gradescope import Visibility
 
 
 def gradescope(
@@ -24,9 +24,9 @@ def gradescope(
 ) -> None:
     """Write a Gradescope autograder for one assignment."""
     opened = open_course(context, course)
-    from lingrade.gradescope.bundle import write_autograder
-    from lingrade.reveal import level_set
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.lms.gradescope.bundle import write_autograder
+    from lingrade.reports.feedback.reveal import level_set
 
     path = write_autograder(opened, name, visibility, output)
     assignment = opened.assignment(name)

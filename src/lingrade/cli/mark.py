@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, open_course
+from lingrade.common.text import count
 from lingrade.errors import UserError
-from lingrade.text import count
 
 if TYPE_CHECKING:
     from lingrade.course import Course
@@ -33,7 +33,7 @@ def mark(
     course: CourseFolder = None,
 ) -> None:
     """Mark written answers in the browser, with nbgrader's formgrader."""
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
 
     opened = open_course(context, course)
     names = _say_what_awaits(opened, name)
@@ -48,7 +48,7 @@ def mark(
                 _open_browser(url, Path(private))
 
         try:
-            from lingrade.formgrader.server import serve
+            from lingrade.reports.marking.server import serve
 
             serve(opened, names[0] if len(names) == 1 else None, listener, on_ready)
         except KeyboardInterrupt:
@@ -57,9 +57,9 @@ def mark(
 
 def _say_what_awaits(course: "Course", wanted: str | None) -> list[str]:
     """Returns the assignments that can be marked."""
-    from lingrade.gradebook.database import has_tables
-    from lingrade.grades import read_grades
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.records.gradebook.database import has_tables
+    from lingrade.reports.grades.reader import read_grades
 
     names = []
     with course.locked():

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, open_course
+from lingrade.common.text import some
 from lingrade.errors import UserError
-from lingrade.text import some
 
 
 def secret(
@@ -18,7 +18,7 @@ def secret(
     opened = open_course(context, course)
     if not new:
         raise UserError("This replaces the secret, and every assignment must then be graded again. Add --new.")
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
 
     with opened.locked(despite_losses=True):
         if (old := opened.state / "secret").exists():
@@ -33,8 +33,8 @@ def secret(
 def accept_loss(context: typer.Context, course: CourseFolder = None) -> None:
     """Go on without records that are lost and cannot be restored, or a collect that cannot be finished."""
     opened = open_course(context, course)
-    from lingrade.handins.losses import give_up_losses
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.records.losses import give_up_losses
 
     lost = give_up_losses(opened)
     say(f"Given up: {some(lost, 50)}. Grade again, and see `lingrade status`." if lost else "Nothing is lost.")

@@ -14,8 +14,8 @@ def report(
 ) -> None:
     """Write the instructor's page into reports/: what to teach again, and what needs a person."""
     opened = open_course(context, course)
-    from lingrade.report import write_report, write_term
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.reports.class_report.write import write_report, write_term
 
     path = write_term(opened) if name is None else write_report(opened, name)
     say(f"Wrote {path.as_uri()}")

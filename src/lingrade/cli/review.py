@@ -3,14 +3,14 @@
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, Name, StudentId, open_course, warn_misplaced
-from lingrade.text import escaped, moment, printable, tally
+from lingrade.common.text import escaped, moment, printable, tally
 
 
 def history(context: typer.Context, name: Name, student: StudentId, course: CourseFolder = None) -> None:
     """Show how a grade came about: files, versions of the suite, and decisions."""
     opened = open_course(context, course)
-    from lingrade.terminal import output
-    from lingrade.trail import trail
+    from lingrade.cli.terminal import output
+    from lingrade.reports.history import trail
 
     for number, (heading, lines) in enumerate(trail(opened, name, student).items()):
         output.print("\n" * bool(number) + printable(heading), style="bold")
@@ -22,8 +22,8 @@ def status(context: typer.Context, name: AnyName = None, course: CourseFolder = 
     """Show where each assignment stands, and what to do next."""
     opened = open_course(context, course)
     from lingrade.cli.show import show_cautions
-    from lingrade.status import status_of
-    from lingrade.terminal import output
+    from lingrade.cli.terminal import output
+    from lingrade.reports.status import status_of
 
     with opened.locked():
         statuses = [status_of(opened, each) for each in opened.names(name)]

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, open_course
+from lingrade.common.text import count, printable, some
 from lingrade.errors import UserError
-from lingrade.text import count, printable, some
 
 if TYPE_CHECKING:
     from lingrade.course import Course
@@ -29,9 +29,9 @@ def roster(
 ) -> None:
     """Add FILE's students to the roster, and update those who are on it. Without FILE, print it as CSV."""
     opened = open_course(context, course)
-    from lingrade.intake import student_folders
-    from lingrade.roster import read_roster
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.records.roster import read_roster
+    from lingrade.records.submitted.folders import student_folders
 
     if file:
         _import(opened, file, id_column, replace)
@@ -46,9 +46,9 @@ def roster(
 
 
 def _import(course: "Course", file: Path, id_column: str | None, replace: bool) -> None:
-    from lingrade.roster.read import read_class_list
-    from lingrade.roster.update import update_roster
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.lms.roster.read import read_class_list
+    from lingrade.lms.roster.update import update_roster
 
     listed = read_class_list(file, id_column)
     with course.locked():
@@ -76,10 +76,10 @@ def _import(course: "Course", file: Path, id_column: str | None, replace: bool) 
 
 
 def _show(course: "Course") -> None:
-    from lingrade.export.summary import as_text
-    from lingrade.roster import read_roster
-    from lingrade.table import Form
-    from lingrade.terminal import say
+    from lingrade.cli.terminal import say
+    from lingrade.lms.export.summary import as_text
+    from lingrade.lms.table import Form
+    from lingrade.records.roster import read_roster
 
     if not (students := read_roster(course)):
         return say("There is no roster yet. Give one with `lingrade roster FILE`.")

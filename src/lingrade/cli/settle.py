@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, open_course
-from lingrade.text import count, printable, some
+from lingrade.common.text import count, printable, some
 
 if TYPE_CHECKING:
     from lingrade.course import Course
@@ -29,9 +29,9 @@ def settle(
     opened = open_course(context, course)
     if not (reason and decision):
         return _show(opened, name, reason)
-    from lingrade import settle as settling
-    from lingrade.terminal import say
-    from lingrade.trail import outcome
+    from lingrade.cli.terminal import say
+    from lingrade.reports.grades import settle as settling
+    from lingrade.reports.history import outcome
 
     settled = settling.settle(opened, name, reason, decision, students or (), part, note)
     for before, after in settled:
@@ -45,10 +45,10 @@ def settle(
 
 
 def _show(course: "Course", name: str, reason: str | None) -> None:
-    from lingrade.grades import read_grades
-    from lingrade.grades.needs import REASONS
-    from lingrade.grades.queue import queue_of
-    from lingrade.terminal import output
+    from lingrade.cli.terminal import output
+    from lingrade.reports.grades.needs import REASONS
+    from lingrade.reports.grades.queue import queue_of
+    from lingrade.reports.grades.reader import read_grades
 
     with course.locked():
         queue = [each for each in queue_of(read_grades(course, name).values()) if reason in (None, each.reason)]

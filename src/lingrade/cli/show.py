@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from rich import box
 from rich.table import Table
 
-from lingrade.result import Result
-from lingrade.terminal import console, say
-from lingrade.text import count, printable, some, tally
+from lingrade.cli.terminal import console, say
+from lingrade.common.text import count, printable, some, tally
+from lingrade.records.results import Result
 
 if TYPE_CHECKING:
-    from lingrade.grades import Grade
-    from lingrade.grading.regrade import Change
+    from lingrade.lms.collect.report import Report
+    from lingrade.reports.changes import Change
+    from lingrade.reports.grades.grade import Grade
 
 _STATUS_TITLES = {
     "passed": "Passed",
@@ -90,6 +91,27 @@ def show_cautions(name: str, grades: Collection["Grade"]) -> None:
             by_caution[caution].append(grade.student)
     for caution, students in by_caution.items():
         say(f"{name} ({some(students)}): {caution}", "yellow")
+
+
+def show_collected(name: str, report: "Report") -> None:
+    say(f"{name}: {report.headline}", "bold")
+    for note in report.notes:
+        say(note)
+    if report.missing:
+        say(f"Missing ({len(report.missing)}): {some(report.missing, 100)}", "yellow")
+    sections = {
+        "Matched nobody, and NOT collected. Enrol them and collect again, or use the option shown": report.unmatched,
+        "Left out": report.left_out,
+        "Cannot be graded": report.ungradable,
+        "Choices made": report.choices,
+        "Worth a look": report.doubts,
+    }
+    for title, lines in sections.items():
+        if lines:
+            say(f"{title}:", "yellow")
+            for line in dict.fromkeys(lines):
+                say(f"- {line}")
+    say(f"Next: lingrade grade {name}")
 
 
 def show_findings(name: str, facts: Sequence[str], problems: Sequence[str]) -> None:

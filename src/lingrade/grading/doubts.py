@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from lingrade.common.text import code_list
 from lingrade.grading.job import Job
-from lingrade.notebook.written import is_blank
-from lingrade.result import Doubt, ExerciseResult
-from lingrade.text import code_list
+from lingrade.notebooks.written import is_blank
+from lingrade.records.results import Doubt, ExerciseResult
 
 _DAMAGED = "Some of your work may be in what could not be read, so a person decides."
 

@@ -4,13 +4,13 @@ import difflib
 import re
 from collections.abc import Iterator
 
+from lingrade.common.text import code_list, count, place
 from lingrade.grading.session import Plan, Session
-from lingrade.notebook.parse import Broken, names_defined
-from lingrade.notebook.program import RESTORED, Program
-from lingrade.notebook.statement import Statement
+from lingrade.notebooks.code.parse import Broken, names_defined
+from lingrade.notebooks.code.program import RESTORED, Program
+from lingrade.notebooks.code.statement import Statement
 from lingrade.sandbox.older_numpy import RENAMED
 from lingrade.sandbox.replies import Raised
-from lingrade.text import code_list, count, place
 
 _MAX_NOTES = 8
 _INSTALLS = re.compile(r"get_ipython\(\).*\b(pip3?|conda|mamba)\b.*\binstall\b")

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from lingrade.course import Course
-from lingrade.intake import Cell, Submission, Unreadable
-from lingrade.result import Basis, ExerciseResult, Result
+from lingrade.notebooks.cells import Cell, Unreadable
+from lingrade.notebooks.submission.folder import Submission
+from lingrade.records.results import Basis, ExerciseResult, Result
 
 if TYPE_CHECKING:
-    from lingrade.grading.bench import Bench
+    from lingrade.grading.grader import Bench
 
 Outcome = TypeVar("Outcome", covariant=True)
 

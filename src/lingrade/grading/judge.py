@@ -5,23 +5,23 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from typing import Any
 
+from lingrade.common.text import code_list, count, place
 from lingrade.config import Assignment
-from lingrade.evidence.example import Answer
-from lingrade.evidence.gather import Gatherer
 from lingrade.grading import remarks
+from lingrade.grading.evidence.example import Answer
+from lingrade.grading.evidence.gather import Gatherer
 from lingrade.grading.explain import Explainer
-from lingrade.grading.lending import Lending
 from lingrade.grading.machines import Machines, Obstacle
 from lingrade.grading.session import Plan, Session
-from lingrade.notebook.program import Program
-from lingrade.notebook.statement import Statement
-from lingrade.result import CheckResult, ExerciseResult, ExerciseStatus
+from lingrade.grading.stand_ins import Lending
+from lingrade.notebooks.code.program import Program
+from lingrade.notebooks.code.statement import Statement
+from lingrade.records.results import CheckResult, ExerciseResult, ExerciseStatus
 from lingrade.sandbox.process import Stopped
 from lingrade.sandbox.replies import Reply
 from lingrade.suite.check import Failed, Trial
 from lingrade.suite.diagnosis import diagnose
 from lingrade.suite.runner import Suite, Verdict
-from lingrade.text import code_list, count, place
 
 _MAX_CODE_SHOWN = 10_000
 _MOST_CHOICES = 15  # of helpers to replace: every choice among four

@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lingrade.common.text import code_list
 from lingrade.grading.session import Plan, Session
-from lingrade.notebook.parse import TOO_LONG
-from lingrade.notebook.program import Program
-from lingrade.notebook.statement import Statement
+from lingrade.notebooks.code.parse import TOO_LONG
+from lingrade.notebooks.code.program import Program
+from lingrade.notebooks.code.statement import Statement
 from lingrade.sandbox.older_numpy import RENAMED
 from lingrade.sandbox.replies import Raised, Reply
-from lingrade.text import code_list
 
 _OFTEN_MISSPELT = ("numpy", "matplotlib", "pandas", "tqdm")
 _OFTEN_MISSPELT_STANDARD = (

@@ -2,12 +2,12 @@
 
 import builtins
 
-from lingrade.notebook.statement import Statement
-from lingrade.result import ExerciseResult
+from lingrade.common.text import code_list, place
+from lingrade.notebooks.code.statement import Statement
+from lingrade.records.results import ExerciseResult
 from lingrade.sandbox.replies import Raised
 from lingrade.suite.check import Failed, Trial
 from lingrade.suite.runner import Verdict
-from lingrade.text import code_list, place
 
 _PERHAPS_MORE = "That may not be the only fault, so check the rest against the statement too."
 

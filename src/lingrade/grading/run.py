@@ -8,27 +8,29 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lingrade import gradebook
+from lingrade.common.cores import usable_cores
+from lingrade.common.text import some
 from lingrade.config import Exam
-from lingrade.cores import usable_cores
 from lingrade.course import Course
-from lingrade.fingerprint import course_digest, course_parts, engine_digest, scoring_digest, students_scoring_digest
-from lingrade.gradebook.students import update_students
-from lingrade.grading.exam_jobs import ExamJobs
+from lingrade.grading.exam.jobs import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
-from lingrade.grading.regrade import Change, Regrade
-from lingrade.handins.following import follow_attempts
-from lingrade.handins.order import contending
-from lingrade.history import remember_version
-from lingrade.intake import Submission, read_submission, submission_folders
-from lingrade.master import read_handout, read_master
-from lingrade.result import Basis, ExerciseResult, Result, load_result, save_result
-from lingrade.roster import read_roster
+from lingrade.notebooks.master import read_handout, read_master
+from lingrade.notebooks.submission.folder import Submission, read_submission
+from lingrade.records.digests import course_digest, course_parts, engine_digest, scoring_digest, students_scoring_digest
+from lingrade.records.gradebook.marks import read_marks
+from lingrade.records.gradebook.scores import record
+from lingrade.records.gradebook.students import update_students
+from lingrade.records.history import remember_version
+from lingrade.records.results import Basis, ExerciseResult, Result, load_result, save_result
+from lingrade.records.roster import read_roster
+from lingrade.records.submitted.folders import submission_folders
+from lingrade.records.submitted.following import follow_attempts
+from lingrade.records.submitted.order import contending
+from lingrade.reports.changes import Change, Regrade
 from lingrade.sandbox.gaps import could_be_safer
-from lingrade.text import some
 
 if TYPE_CHECKING:
-    from lingrade.grading.exam_marking import ExamJob
+    from lingrade.grading.exam.marking import ExamJob
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def grade(
     warnings: list[str] = []
     run, size = _run_here, workers or usable_cores()
     if scheduler is not None:
-        from lingrade.grading.cluster import run_on_cluster  # dask is optional
+        from lingrade.grading.cluster.dispatch import run_on_cluster  # dask is optional
 
         run, size = partial(run_on_cluster, scheduler, warnings.append), workers or sys.maxsize
     with course.locked():
@@ -117,9 +119,9 @@ def _prepare(course: Course, name: str) -> tuple[Setup, Callable[[Submission, Ba
 
 def _record(course: Course, name: str, results: list[Result], folders: dict[str, Path]) -> list[str]:
     warnings = []
-    gradebook.record(course, name, results, folders)
+    record(course, name, results, folders)
     update_students(course, read_roster(course).values(), gone=())  # the gradebook may be newer than the roster
-    marks = gradebook.read_marks(course, name)
+    marks = read_marks(course, name)
     if outdated := [f"{s} ({part})" for s in folders for part, mark in marks[s].items() if mark.outdated]:
         warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
     return warnings

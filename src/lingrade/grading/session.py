@@ -7,8 +7,8 @@ from typing import Any
 
 from lingrade.config import Limits
 from lingrade.errors import GraderFault
-from lingrade.notebook.program import Program
-from lingrade.notebook.statement import Statement
+from lingrade.notebooks.code.program import Program
+from lingrade.notebooks.code.statement import Statement
 from lingrade.sandbox.launch import Launchers
 from lingrade.sandbox.process import Lender, NeedsLibraries, Process, Stopped
 from lingrade.sandbox.replies import Raised, Reply

@@ -9,16 +9,13 @@ import threading
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
-from pathlib import Path
 
+from lingrade.common.package import PACKAGE, TEMPLATE
 from lingrade.errors import GraderFault, UserError
 from lingrade.grading.job import READY, Setup, Task
 from lingrade.sandbox.gaps import require_protection
 from lingrade.sandbox.launch import Launchers
 from lingrade.sandbox.settings import Settings
-from lingrade.scaffold import template_root
-
-_PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
@@ -45,7 +42,7 @@ def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
 
 def _serve(connection: Connection, setup: Setup, launchers: Launchers, is_own_code: bool) -> None:
     # Imported only now, so that the sandbox warms up in the meantime.
-    from lingrade.grading.bench import Bench
+    from lingrade.grading.grader import Bench
     from lingrade.suite.runner import Suite, with_suite
 
     def take_jobs(suite: Suite) -> None:
@@ -72,7 +69,7 @@ def _sandbox_settings(setup: Setup) -> Settings:
     return Settings(
         preload=list(course.config.preload),
         forbidden=list(assignment.forbidden),
-        hidden=[str(course.root), str(_PACKAGE), str(template_root()), *setup.hidden],
+        hidden=[str(course.root), str(PACKAGE), str(TEMPLATE), *setup.hidden],
         memory_mb=assignment.limits.memory_mb,
         disk_mb=assignment.limits.disk_mb,
         user=setup.user,

@@ -10,13 +10,13 @@ from typing import Any
 import psutil
 from pydantic import ValidationError
 
+from lingrade.common.text import count
 from lingrade.errors import GraderFault
 from lingrade.sandbox import codec, scratch
 from lingrade.sandbox.launch import Launcher
 from lingrade.sandbox.replies import Reply
 from lingrade.sandbox.settings import NEEDS_LIBRARIES, OUT_OF_MEMORY, SYSCALLS
 from lingrade.sandbox.watchdog import Watchdog
-from lingrade.text import count
 
 _START_SECONDS = 120
 

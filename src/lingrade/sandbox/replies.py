@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from lingrade.text import printable
+from lingrade.common.text import printable
 
 _MOST_ITEMS = 100_000
 

@@ -13,7 +13,7 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
-from lingrade.files import files_under
+from lingrade.common.files import files_under
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

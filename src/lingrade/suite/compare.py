@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from lingrade.common.text import code_list, count, printable, sentence
 from lingrade.config import Tolerance
 from lingrade.sandbox.codec import Opaque
-from lingrade.text import code_list, count, printable, sentence
 
 RESULT = "the result"
 ROUNDING = Tolerance(relative=1e-10, absolute=1e-12)  # what the order of a calculation can change

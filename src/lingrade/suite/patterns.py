@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from lingrade.common.text import count
 from lingrade.config import Tolerance
 from lingrade.sandbox import codec
 from lingrade.sandbox.process import Stopped
@@ -17,7 +18,6 @@ from lingrade.suite.bounds import OutOfTime, bounded
 from lingrade.suite.compare import RESULT, ROUNDING, Mismatch, agree, as_numbers, is_telling, leaves, numbers_in
 from lingrade.suite.oracle import Call, Oracle, run_locally
 from lingrade.suite.raised import explain_raised
-from lingrade.text import count
 
 # Of one part of the answer: for each call, the student's array and the right one.
 _Pairs = list[tuple[np.ndarray, np.ndarray]]

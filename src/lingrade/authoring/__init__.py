@@ -1,0 +1,8 @@
+"""What an instructor does before a class hands anything in.
+
+scaffold   `lingrade init`
+build/     release/ and solutions/ from source/; `validate` is the students' own check, which goes into release/
+exam/      dealing and printing papers
+check/     proving the suites
+demo/      a made-up class
+"""

@@ -1,0 +1,1 @@
+"""`lingrade build` for a homework: release/ and solutions/ from source/."""

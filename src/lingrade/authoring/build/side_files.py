@@ -1,0 +1,75 @@
+"""Which of the files beside a master go to students. Data and modules do; copies of the master and notes do not."""
+
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from lingrade.common.files import files_under
+from lingrade.errors import UserError
+from lingrade.notebooks.master import nbgrader_marks
+from lingrade.notebooks.staff_only import HIDDEN_TESTS, KINDS, MARK_SCHEME, regions, without, without_comments
+
+_SHORTEST_SECRET = 40  # a shorter piece of code may be in a module by chance
+_MARKER = re.compile(rf"(BEGIN|END) ({'|'.join(KINDS)})")
+_BACKUP = re.compile(r"(~|#|\.(bak|orig|old|rej|swp|tmp))$", re.IGNORECASE)
+_TELLING_NAME = re.compile(r"solution|answer|rubric|marking|mark.?scheme", re.IGNORECASE)
+_EXPORTS = {".py", ".md", ".qmd", ".rmd", ".html", ".pdf", ".tex", ".zip"}
+
+
+def files_to_hold_back(path: Path, master: Any) -> list[Path]:
+    """`path` is the master's. Refuses a file that students need and must not see."""
+    shown, for_staff, secrets = "", "", []
+    for cell in master.cells:
+        is_code, hidden = cell.cell_type == "code", regions(cell.source, *KINDS)
+        if nbgrader_marks(cell).get("solution") and "BEGIN SOLUTION" not in cell.source:
+            hidden.append(cell.source)
+        else:
+            text = without(cell.source, *KINDS)
+            shown += f"{text if is_code else without_comments(text)}\n"
+        # What a solution's code reads, a student's will read too.
+        for_staff += "\n".join(["", *(regions(cell.source, HIDDEN_TESTS, MARK_SCHEME) if is_code else hidden)])
+        secrets += [text for text in map(_squeezed, hidden) if len(text) >= _SHORTEST_SECRET]
+
+    files = {file: file.relative_to(path.parent) for file in files_under(path.parent) if file != path}
+    modules = [file for file, name in files.items() if _is_imported(shown, name)]
+    shown += "\n".join(file.read_text("utf-8", "replace") for file in modules)
+    held_back = []
+    for file, name in files.items():
+        # A handout may well say to hand in hw1.pdf, and does not mean the master's.
+        is_needed = _is_imported(shown, name) or (_is_mentioned(shown, name) and not _is_export(name, path.stem))
+        if not is_needed and (_is_stray(name, path.stem) or _is_mentioned(for_staff, name)):
+            held_back.append(file)
+        elif file.suffix != ".ipynb" and _gives_away(file, secrets):  # a notebook is cleared as the master is
+            if is_needed:
+                raise UserError(f"{file} holds a solution or a hidden test, but the handout needs it. Take that out.")
+            held_back.append(file)
+    return held_back
+
+
+def _is_export(file: Path, name: str) -> bool:
+    return file.stem == name and file.suffix.lower() in _EXPORTS
+
+
+def _is_stray(file: Path, name: str) -> bool:
+    is_like_master = re.search(rf"(?i)(?<![a-z\d]){re.escape(name)}(?!\d)", file.name)
+    is_copy = ".ipynb" in file.name or (is_like_master and file.suffix.lower() in _EXPORTS)
+    return bool(is_copy or _BACKUP.search(file.name) or _TELLING_NAME.search(str(file)))
+
+
+def _is_imported(text: str, file: Path) -> bool:
+    module = re.escape(file.parts[0].removesuffix(".py"))
+    return file.suffix == ".py" and bool(re.search(rf"(?m)^\s*(from|import)\s+([\w ]+,\s*)*{module}\b", text))
+
+
+def _is_mentioned(text: str, file: Path) -> bool:
+    return bool(re.search(rf"(?<![\w.-]){re.escape(file.name)}(?!\.?\w)", unquote(text)))
+
+
+def _gives_away(file: Path, secrets: list[str]) -> bool:
+    text = _squeezed(file.read_text("utf-8", "replace"))
+    return bool(_MARKER.search(text)) or any(secret in text for secret in secrets)
+
+
+def _squeezed(text: str) -> str:
+    return " ".join(text.split())

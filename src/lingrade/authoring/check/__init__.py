@@ -1,0 +1,171 @@
+"""`lingrade check`: evidence that an assignment's suite is fair to right answers and sharp on wrong ones."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from lingrade.authoring.check.aids import AidsProbe
+from lingrade.authoring.check.files import file_problems
+from lingrade.authoring.check.mutants import Mutant, ReferenceSource
+from lingrade.authoring.check.papers import exam_file_problems, made_up_papers, summarise_papers
+from lingrade.authoring.check.probes import Batch, Probe, Recognisers, Report, TrivialAnswers
+from lingrade.authoring.draft import Draft
+from lingrade.common.cores import usable_cores
+from lingrade.common.text import count
+from lingrade.config import Exam
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.grading.job import Setup, Task
+from lingrade.grading.pool import only_own_code, run_jobs
+from lingrade.notebooks.cells import Cell, read_cells
+from lingrade.notebooks.exam.bank import as_assignment, read_bank
+from lingrade.notebooks.exam.layout import as_bytes, bank_notebook
+from lingrade.notebooks.master import read_handout
+from lingrade.suite.aids import declared_aids
+from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_equivalents
+from lingrade.suite.faults import SUITE_ERRORS, fault_in
+
+_SECRETS_PER_TASK = 17  # a notebook is loaded once for this many
+# The same everywhere, so that a survivor on one machine is a survivor on all.
+_MUTANT_SECRET = "lingrade check: mutants"
+
+
+@dataclass
+class Findings:
+    facts: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def check(
+    course: Course,
+    name: str,
+    seeds: int,
+    with_mutants: bool,
+    only: str | None,
+    papers: int,
+    on_progress: Callable[[int, int], None],
+) -> Findings:
+    with course.locked():
+        secret = course.secret()
+    paper_tasks: list[Task[Report]] = []
+    if isinstance(course.assignment(name), Exam):
+        findings, bank = Findings(problems=list(exam_file_problems(course, name))), read_bank(course, name)
+        paper_tasks += [] if only else made_up_papers(course, name, bank, secret, papers)
+        built = as_bytes(bank_notebook(bank, solved=False)), as_bytes(bank_notebook(bank, solved=True))
+        course = as_assignment(course, name, bank)
+    else:
+        findings = Findings(problems=list(file_problems(course, name)))
+        read_handout(course, name)
+        built = course.notebook("release", name).read_bytes(), course.notebook("solutions", name).read_bytes()
+    handout = read_cells(built[0])
+    exercises = (only,) if only else tuple(course.assignment(name).exercises)
+    try:
+        variants = [variant for variant in load_catalogue(course.root, name) if variant.exercise in exercises]
+    except SUITE_ERRORS as error:
+        raise UserError(str(fault_in(course, f"autograder/{name}", error))) from None
+    for stray in sorted(declared_aids(name).keys() - course.assignment(name).exercises.keys()):
+        findings.problems.append(f"A picture, valid_input or objection is for `{stray}`, which is not an exercise.")
+    secrets = {"the course's secret": secret} | {f"seed {n}": f"lingrade check {n}" for n in range(1, seeds + 1)}
+
+    tasks: list[Task[Report]] = [*_answer_tasks(course, name, built, exercises, variants, secrets), *paper_tasks]
+    tasks += map(AidsProbe, exercises)
+    tasks += (Recognisers(secrets, exercise) for exercise in exercises)
+    mutants: list[Mutant] = []
+    if with_mutants:
+        reference = ReferenceSource(course, name)
+        mutants = [mutant for mutant in reference.mutants() if mutant.exercise in exercises]
+        tasks += _mutant_tasks(reference, mutants, exercises)
+
+    setup = Setup(course, name, secret, handout)
+    reports: list[Report] = []
+    with only_own_code(), closing(run_jobs(setup, iter(tasks), usable_cores())) as finished:
+        for report in finished:
+            reports.append(report)
+            on_progress(len(reports), len(tasks))
+    if faults := sorted({report.fault for report in reports if report.fault}):
+        findings.problems += faults  # whatever else was counted is incomplete
+        return findings
+    _summarise_answers(findings, reports, variants, len(secrets))
+    if paper_tasks:
+        findings.facts.append(summarise_papers(reports))
+    if with_mutants:
+        records = [record for record in load_equivalents(course.root, name) if only in (None, record.exercise)]
+        _summarise_mutants(findings, reports, mutants, records)
+    return findings
+
+
+def _answer_tasks(
+    course: Course,
+    name: str,
+    built: tuple[bytes, bytes],
+    exercises: tuple[str, ...],
+    variants: Sequence[Variant],
+    secrets: dict[str, str],
+) -> Iterator[Task[Report]]:
+    notebooks = {
+        variant: read_cells(Draft(course, name, built).solved().use(variant).content()) for variant in variants
+    }
+    handout, solutions = map(read_cells, built)
+    labelled = list(secrets.items())
+    for start in range(0, len(labelled), _SECRETS_PER_TASK):
+        some = dict(labelled[start : start + _SECRETS_PER_TASK])
+        for exercise in exercises:
+            probes = [_probe(some, v, cells) for v, cells in notebooks.items() if v.exercise == exercise]
+            probes.append(Probe(some, "the solutions", solutions, (exercise,), "right"))
+            probes.append(Probe(some, "the handout", handout, (exercise,), "nothing"))
+            yield Batch((*probes, TrivialAnswers(some, exercise)))
+
+
+def _probe(secrets: dict[str, str], variant: Variant, cells: tuple[Cell, ...]) -> Probe:
+    name, exercises = variant.function.__name__, (variant.exercise,)
+    if variant.explanation:
+        return Probe(secrets, f"the mistake `{name}`", cells, exercises, "explained", variant.explanation)
+    return Probe(secrets, f"the alternative `{name}`", cells, exercises, "right")
+
+
+def _mutant_tasks(reference: ReferenceSource, mutants: list[Mutant], exercises: tuple[str, ...]) -> Iterator[Probe]:
+    secret = {"the mutants' secret": _MUTANT_SECRET}
+    # Were the reference itself to fail in the sandbox, every mutant would seem caught.
+    yield Probe(secret, "the reference, as a submission", reference.cells(), exercises, "right", from_scratch=False)
+    for mutant in mutants:
+        yield Probe(secret, mutant.change, mutant.cells, (mutant.exercise,), "caught", from_scratch=False)
+
+
+def _summarise_answers(findings: Findings, reports: list[Report], variants: list[Variant], secrets: int) -> None:
+    misses = [miss for report in reports for miss in report.misses if miss.kind != "survived"]
+    kinds = Counter(miss.kind for miss in misses)
+    mistakes = sum(bool(variant.explanation) for variant in variants)
+    findings.facts += [
+        f"under {count(secrets, 'secret')}: the solutions and {count(len(variants) - mistakes, 'alternative')}, "
+        f"{kinds['rejected']} rejected; {count(mistakes, 'known mistake')}, {kinds['accepted']} accepted and "
+        f"{kinds['unexplained']} without their explanation; the handout, constants and echoes, {kinds['paid']} paid."
+    ]
+    alike = defaultdict(list)
+    for miss in sorted(misses, key=lambda miss: (miss.exercise, miss.answer, len(miss.secret), miss.secret)):
+        alike[miss.exercise, miss.answer, miss.kind].append(miss)
+    for first, *others in alike.values():
+        more = f" and {count(len(others), 'other')}" if others else ""
+        findings.problems.append(f"`{first.exercise}`, {first.answer}, under {first.secret}{more}: {first.detail}")
+
+
+def _summarise_mutants(
+    findings: Findings, reports: list[Report], mutants: list[Mutant], records: list[Equivalent]
+) -> None:
+    survivors = sorted((m.exercise, m.answer) for report in reports for m in report.misses if m.kind == "survived")
+    reasons = {(record.exercise, record.change): record.reason for record in records}
+    explained = [survivor for survivor in survivors if survivor in reasons]
+    findings.facts.append(
+        f"{count(len(mutants), 'mutant')}: {len(mutants) - len(survivors)} caught, {len(explained)} recorded as "
+        f"equivalent, {len(survivors) - len(explained)} unexplained."
+    )
+    for exercise, change in survivors:
+        if (exercise, change) in reasons:
+            findings.facts.append(f'`{exercise}`: "{change}" is equivalent: {reasons[exercise, change]}')
+        else:
+            findings.problems.append(
+                f'`{exercise}`: the mutant "{change}" gets full marks. Add a test that catches it, or if it is '
+                "still a right answer, record it with `equivalent`."
+            )
+    for exercise, change in sorted(reasons.keys() - {(mutant.exercise, mutant.change) for mutant in mutants}):
+        findings.problems.append(f'`{exercise}`: "{change}" is recorded as equivalent, but there is no such mutant.')

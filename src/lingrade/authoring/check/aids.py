@@ -1,0 +1,68 @@
+"""Trying an exercise's picture, valid_input and objection, whose faults grading passes over in silence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+from lingrade.authoring.check.probes import Miss, Report, Reporting
+from lingrade.grading.evidence.sketch import sketch_of
+from lingrade.grading.grader import Bench
+from lingrade.reports.feedback.pictures import draw
+from lingrade.sandbox import codec
+from lingrade.suite.compare import conform
+from lingrade.suite.oracle import Call, Oracle, run_locally
+
+_PICTURES_DRAWN = 2
+
+
+@dataclass(frozen=True)
+class AidsProbe(Reporting):
+    exercise: str
+
+    def perform(self, bench: Bench) -> Report:
+        bench.suite.use_secret(bench.setup.secret)
+        oracle, calls = bench.suite.oracles[self.exercise], bench.suite.rehearsal(self.exercise)
+        misses = []
+        for title, problems in {
+            "its picture": self._picture(bench, oracle),
+            "its valid_input": _valid_input(oracle, calls),
+            "its objection": _objection(oracle, calls),
+        }.items():
+            try:
+                problem = next(problems, None)
+            except Exception as error:
+                problem = f"it raised {type(error).__name__}: {error}"
+            if problem:
+                misses.append(Miss(self.exercise, title, "the course's secret", "aid", problem))
+        return Report(tuple(misses))
+
+    def _picture(self, bench: Bench, oracle: Oracle) -> Iterator[str]:
+        if not oracle.aids.picture:
+            return
+        inputs = list(oracle.aids.picture.inputs())
+        sketches = (sketch_of(oracle, inputs, partial(run_locally, mistake.function)) for mistake in oracle.mistakes)
+        drawings = (
+            draw(bench.setup.course, bench.setup.name, (self.exercise, sketch.input, sketch.answer))
+            for sketch in filter(None, sketches)
+        )
+        tried = list(islice((each for each in drawings if each.source or each.failure), _PICTURES_DRAWN))
+        yield from (drawing.failure for drawing in tried if drawing.failure)
+        if not tried and oracle.mistakes:
+            yield "no known mistake shows in it."
+
+
+def _valid_input(oracle: Oracle, calls: list[Call]) -> Iterator[str]:
+    if is_valid := oracle.aids.is_valid:
+        verdicts = [is_valid(*codec.decode(call.case.arguments)) for call in calls]
+        if not any(verdicts):
+            yield "it refuses every input of the tests."
+
+
+def _objection(oracle: Oracle, calls: list[Call]) -> Iterator[str]:
+    if objection := oracle.aids.objection:
+        for case in dict.fromkeys(call.case for call in calls if not call.exact):
+            for function in (oracle.reference, *(right.function for right in oracle.alternatives)):
+                answer = conform(run_locally(function, case.arguments).value, case.expected)
+                if said := objection(answer, *codec.decode(case.arguments)):
+                    yield f"it objects to the right answer `{function.__name__}`: {said}"

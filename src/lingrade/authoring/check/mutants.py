@@ -1,0 +1,172 @@
+"""The reference with one small thing changed, as a notebook that can be graded."""
+
+import ast
+import copy
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.notebooks.cells import Cell
+
+_OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
+    ast.Add: (ast.Sub,),
+    ast.Sub: (ast.Add,),
+    ast.Mult: (ast.Div,),
+    ast.Div: (ast.Mult,),
+    ast.FloorDiv: (ast.Mult,),
+    ast.Mod: (ast.FloorDiv,),
+    ast.Pow: (ast.Mult,),
+    ast.MatMult: (ast.Mult,),
+    ast.BitAnd: (ast.BitOr,),
+    ast.BitOr: (ast.BitAnd,),
+    ast.And: (ast.Or,),
+    ast.Or: (ast.And,),
+    ast.Lt: (ast.LtE, ast.Gt),
+    ast.LtE: (ast.Lt, ast.GtE),
+    ast.Gt: (ast.GtE, ast.Lt),
+    ast.GtE: (ast.Gt, ast.LtE),
+    ast.Eq: (ast.NotEq,),
+    ast.NotEq: (ast.Eq,),
+    ast.In: (ast.NotIn,),
+    ast.NotIn: (ast.In,),
+}
+_PAIRS = {"min": "max", "argmin": "argmax", "minimum": "maximum", "zeros": "ones", "std": "var", "any": "all"}
+_FUNCTIONS = {**_PAIRS, **{second: first for first, second in _PAIRS.items()}}
+_METHODS = {**_FUNCTIONS, "sum": "mean", "mean": "sum"}  # there is no built-in mean
+
+
+@dataclass(frozen=True)
+class Mutant:
+    exercise: str
+    change: str  # "before -> after"; it stays the same when other lines move
+    cells: tuple[Cell, ...]
+
+
+class ReferenceSource:
+    """The assignment's reference module, with the course's modules that it imports written out in place."""
+
+    def __init__(self, course: Course, name: str) -> None:
+        assignment = course.assignment(name)
+        self._exercises = list(assignment.exercises)
+        self._folder = course.root / "reference"
+        self._included: set[Path] = set()
+        self._statements = list(self._read(assignment.reference))
+        self._sources = [ast.unparse(node) for node in self._statements]
+
+    def cells(self, replacing: ast.stmt | None = None, source: str = "") -> tuple[Cell, ...]:
+        texts = (
+            source if node is replacing else text for node, text in zip(self._statements, self._sources, strict=True)
+        )
+        return tuple(Cell(number, "code", text) for number, text in enumerate(texts, 1))
+
+    def mutants(self) -> Iterator[Mutant]:
+        """Of each exercise, and of each helper under the first exercise that uses it."""
+        unclaimed = {node.name: node for node in self._statements if isinstance(node, ast.FunctionDef)}
+        answers = {name: unclaimed.pop(name) for name in self._exercises if name in unclaimed}
+        for exercise, answer in answers.items():
+            functions, seen = [answer], Counter[str]()
+            for function in functions:
+                used = (node.id for node in ast.walk(function) if isinstance(node, ast.Name))
+                functions.extend(unclaimed.pop(name) for name in used if name in unclaimed)
+                for change, source in _mutations(function):
+                    seen[change] += 1
+                    label = change if seen[change] == 1 else f"{change} ({seen[change]})"
+                    yield Mutant(exercise, label, self.cells(function, source))
+
+    def _read(self, module: str) -> Iterator[ast.stmt]:
+        path = self._folder / f"{module}.py"
+        if path in self._included:
+            return
+        self._included.add(path)
+        try:
+            tree = ast.parse(path.read_bytes())
+        except SyntaxError as error:
+            raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
+        for node in tree.body:
+            if (
+                isinstance(node, ast.ImportFrom)
+                and node.module
+                and (node.level or node.module.startswith("reference."))
+            ):
+                yield from self._read(node.module.removeprefix("reference."))
+                yield from (ast.parse(f"{a.asname} = {a.name}").body[0] for a in node.names if a.asname)
+            else:
+                yield node
+
+
+def _mutations(function: ast.FunctionDef) -> Iterator[tuple[str, str]]:
+    """Each change in words, and the function's source with it."""
+    for parent, node in _edges(function.body, function):
+        # A bare "2 -> 3" would not say which 2.
+        shown = parent if _is_atom(node) else node
+        before = _first_line(shown)
+        for replacement in _replacements(node):
+            _replace(parent, node, replacement)
+            yield f"{before} -> {_first_line(parent if shown is parent else replacement)}", ast.unparse(function)
+            _replace(parent, replacement, node)
+
+
+def _edges(nodes: list[ast.stmt] | list[ast.AST], parent: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
+    for node in list(nodes):
+        if isinstance(node, ast.Raise | ast.Assert | ast.arguments) or node is getattr(parent, "annotation", None):
+            continue
+        yield parent, node
+        if not _is_atom(node):
+            yield from _edges(list(ast.iter_child_nodes(node)), node)
+
+
+def _is_atom(node: ast.AST) -> bool:
+    """A constant, with its sign."""
+    return isinstance(node.operand if isinstance(node, ast.UnaryOp) else node, ast.Constant)
+
+
+def _replacements(node: ast.AST) -> Iterator[ast.AST]:
+    def changed(original: ast.AST, **fields: object) -> ast.AST:
+        duplicate = copy.copy(original)
+        vars(duplicate).update(fields)
+        return duplicate
+
+    if _is_atom(node):
+        value = ast.literal_eval(node)
+        if isinstance(value, int | float):
+            new = (
+                not value if isinstance(value, bool) else 2 * value if isinstance(value, float) and value else value + 1
+            )
+            yield ast.parse(repr(new), mode="eval").body
+        return
+    match node:
+        case ast.BinOp(op=op) | ast.AugAssign(op=op) | ast.BoolOp(op=op):
+            yield from (changed(node, op=other()) for other in _OPERATORS.get(type(op), ()))
+        case ast.Compare(ops=ops):
+            for i, comparison in enumerate(ops):
+                for other in _OPERATORS.get(type(comparison), ()):
+                    yield changed(node, ops=[*ops[:i], other(), *ops[i + 1 :]])
+        case ast.UnaryOp(operand=inner) | ast.Attribute(attr="T", value=inner):
+            yield inner
+        case ast.Call(func=ast.Name(id="abs") | ast.Attribute(attr="abs" | "sqrt"), args=[inner]):
+            yield inner
+        case ast.Call(func=function, keywords=keywords):
+            if isinstance(function, ast.Attribute) and function.attr in _METHODS:
+                yield changed(node, func=changed(function, attr=_METHODS[function.attr]))
+            if isinstance(function, ast.Name) and function.id in _FUNCTIONS:
+                yield changed(node, func=changed(function, id=_FUNCTIONS[function.id]))
+            for axis in (keyword for keyword in keywords if keyword.arg == "axis"):
+                yield changed(node, keywords=[keyword for keyword in keywords if keyword is not axis])
+                if isinstance(axis.value, ast.Constant) and axis.value.value:  # 0 and -1 change as constants do
+                    first = changed(axis, value=ast.Constant(0))
+                    yield changed(node, keywords=[first if keyword is axis else keyword for keyword in keywords])
+
+
+def _replace(parent: ast.AST, old: ast.AST, new: ast.AST) -> None:
+    for name, value in ast.iter_fields(parent):
+        if value is old:
+            setattr(parent, name, new)
+        elif isinstance(value, list):
+            value[:] = [new if item is old else item for item in value]
+
+
+def _first_line(node: ast.AST) -> str:
+    return ast.unparse(node).strip().partition("\n")[0]

@@ -1,0 +1,94 @@
+"""Proving an exam: over many drawn papers, each key earns everything and each blank nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import mean
+
+from lingrade.authoring.check.probes import Miss, Report, Reporting
+from lingrade.authoring.exam.deal import Dealer
+from lingrade.common.files import files_under
+from lingrade.common.text import count
+from lingrade.config import Slot
+from lingrade.course import Course
+from lingrade.grading.exam.marking import ExamJob
+from lingrade.grading.grader import Bench
+from lingrade.grading.job import Job
+from lingrade.notebooks.cells import read_cells
+from lingrade.notebooks.exam.bank import Bank, exam_of, read_bank
+from lingrade.notebooks.exam.layout import as_bytes, key_notebook, outline, paper_notebook
+from lingrade.notebooks.exam.paper import Paper
+from lingrade.notebooks.master import Notebook
+from lingrade.records.results import Basis, PaperUsed
+
+_SHORTEST_SECRET = 15  # a shorter answer turns up anywhere
+
+
+@dataclass(frozen=True)
+class PaperProbe(Reporting):
+    slots: dict[str, Slot]
+    paper: Paper
+    blank: Notebook
+    neighbours: tuple[Paper, Notebook] | None  # their paper, and their key
+
+    def perform(self, bench: Bench) -> Report:
+        name, questions = bench.setup.name, self.paper.questions
+        slots = {slot: self.slots[slot] for slot in questions}
+        key = self._scores(bench, slots, key_notebook(name, self.blank, self.paper), self.paper)
+        blank = self._scores(bench, slots, self.blank, None)
+        shown = " ".join(" ".join(cell["source"].split()) for cell in self.blank["cells"])
+        misses = []
+        for slot, question in questions.items():
+            secret = " ".join(question.key.split()) if question.kind in {"code", "written"} else ""
+            faults = {
+                f"its key earns {key[slot]:g} of {slots[slot].points:g}.": key[slot] != slots[slot].points,
+                f"left blank, it earns {blank[slot]:g}.": blank[slot],
+                "the paper holds its answer.": len(secret) > _SHORTEST_SECRET and secret in shown,
+            }
+            misses += [Miss(question.name, "on a paper", self.paper.drawn_for, "paper", f) for f in faults if faults[f]]
+        if not self.neighbours:  # a practice paper
+            return Report(tuple(misses))
+        total = sum(cell["metadata"].get("nbgrader", {}).get("points", 0) for cell in self.blank["cells"])
+        copy = self._scores(bench, slots, self.neighbours[1], self.neighbours[0])
+        return Report(tuple(misses), paper=(total, sum(key.values()), sum(blank.values()), sum(copy.values())))
+
+    def _scores(self, bench: Bench, slots: dict[str, Slot], work: Notebook, of: Paper | None) -> dict[str, float]:
+        """A written answer counts as right if it is there, and was written for this paper's question."""
+        job = Job(self.paper.drawn_for, read_cells(as_bytes(work)), (), Basis())
+        used = PaperUsed(number=1, sitting=1, questions={})
+        result = ExamJob(job, slots, self.paper, read_cells(as_bytes(self.blank)), used, False).perform(bench)
+        scores = {slot: exercise.score for slot, exercise in result.exercises.items()}
+        for slot, answer in result.written.items():
+            fits = of is None or of.questions[slot].name == self.paper.questions[slot].name
+            scores[slot] = slots[slot].points if answer and fits else 0
+        return scores
+
+
+def made_up_papers(course: Course, name: str, bank: Bank, secret: str, number: int) -> Iterator[PaperProbe]:
+    exam, dealer = exam_of(course, name), Dealer(course, name, bank, secret)
+    papers = [dealer.paper(f"made-up paper {n}") for n in range(number + 1)]
+    blanks = [paper_notebook(name, exam, bank, paper, paper.drawn_for) for paper in papers]
+    for n in range(1, number + 1):
+        neighbours = papers[n - 1], key_notebook(name, blanks[n - 1], papers[n - 1])
+        yield PaperProbe(exam.slots, papers[n], blanks[n], neighbours)
+    for n in range(1, 2 + number // 25) if number and any(slot.practice for slot in exam.slots.values()) else ():
+        paper = dealer.practice(n)
+        yield PaperProbe(exam.slots, paper, paper_notebook(name, exam, bank, paper, paper.drawn_for), None)
+
+
+def summarise_papers(reports: Sequence[Report]) -> str:
+    papers = [report.paper for report in reports if report.paper]
+    totals = " or ".join(f"{total:g}" for total in sorted({total for total, *_ in papers}))
+    full, empty = sum(key == total for total, key, _, _ in papers), sum(not blank for _, _, blank, _ in papers)
+    copied = [copy / total for total, _, _, copy in papers]
+    return (
+        f"{count(len(papers), 'paper')}, each of {totals} points: {full} keys earn 100%, {empty} blanks 0%. "
+        f"A neighbour's key earns {mean(copied):.1%} on average, and {max(copied):.0%} at most."
+    )
+
+
+def exam_file_problems(course: Course, name: str) -> Iterator[str]:
+    path, fresh = course.notebook("release", name), outline(name, exam_of(course, name), read_bank(course, name))
+    if not path.is_file() or path.read_bytes().splitlines() != as_bytes(fresh).splitlines():
+        yield f"release/{name} is not the exam's outline, and may hold questions. Run `lingrade build`."
+    for other in set(files_under(path.parent)) - {path}:
+        yield f"{other.relative_to(course.root).as_posix()} is not part of the exam's outline."

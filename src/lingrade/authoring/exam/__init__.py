@@ -1,0 +1,1 @@
+"""`lingrade build` for an exam: dealing, recording and printing the papers."""

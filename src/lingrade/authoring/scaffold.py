@@ -1,0 +1,23 @@
+"""Starting a course from the template."""
+
+from pathlib import Path
+
+from lingrade.authoring.build.built_files import LISTS
+from lingrade.common.files import files_under, write_if_changed
+from lingrade.common.package import PACKAGE, TEMPLATE
+from lingrade.course import CONFIG_FILE
+from lingrade.errors import UserError
+
+_FOLDERS = ("source", "release", "solutions", "reference", "autograder", LISTS)
+
+
+def init_course(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UserError(f"{folder} is a file. Name a new or empty folder.")
+    # Hidden entries are fine: people make the .git or the .venv first.
+    if folder.is_dir() and any(not entry.name.startswith(".") for entry in folder.iterdir()):
+        raise UserError(f"{folder} is not empty. Name a new or empty folder.")
+    for path in [*(file for name in _FOLDERS for file in files_under(TEMPLATE / name)), TEMPLATE / CONFIG_FILE]:
+        write_if_changed(folder / path.relative_to(TEMPLATE), path.read_bytes())
+    with open(folder / ".gitignore", "ab") as ignored:
+        ignored.write(b"\n" * bool(ignored.tell()) + (PACKAGE / "authoring/gitignore.txt").read_bytes())

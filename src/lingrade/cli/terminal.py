@@ -1,0 +1,39 @@
+"""What the commands show, on standard error. Nothing printed here is ever read as markup."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from lingrade.common.text import printable
+
+console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)  # for what a command was asked to show
+
+
+def say(text: str, style: str = "") -> None:
+    console.print(printable(text, 2000), style=style, soft_wrap=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal; in a log, a line every few seconds."""
+    bar = Progress(title, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=console, transient=True)
+    task, last_line = bar.add_task(title), 0.0
+
+    def update(done: int, total: int) -> None:
+        nonlocal last_line
+        if console.is_terminal:
+            bar.update(task, completed=done, total=total)
+            bar.start()
+        elif done == total or time.monotonic() - last_line > 5:
+            last_line = time.monotonic()
+            say(f"{title}: {done} of {total}")
+
+    try:
+        yield update
+    finally:
+        if console.is_terminal:
+            bar.stop()

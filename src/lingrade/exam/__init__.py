@@ -1,1 +1,0 @@
-"""Exams: bank -> deal -> record -> paper; and scoring numbers and choices."""

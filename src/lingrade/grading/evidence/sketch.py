@@ -1,0 +1,32 @@
+"""The student's answer on the input of an exercise's picture. The picture itself is drawn with the feedback."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from lingrade.config import Tolerance
+from lingrade.grading.evidence.example import Answer
+from lingrade.records.results import Sketch
+from lingrade.sandbox import codec
+from lingrade.suite.compare import Mismatch, agree, numbers_in
+from lingrade.suite.oracle import Oracle
+
+_VISIBLE = Tolerance(relative=0.02, absolute=1e-3)
+_MOST_BYTES = 100_000
+
+
+def sketch_of(oracle: Oracle, inputs: list[tuple[Any, ...]], answer: Answer) -> Sketch | None:
+    if not (picture := oracle.aids.picture):
+        return None
+    for number, arguments in enumerate(inputs):
+        case = oracle.case(arguments, {})
+        reply = answer(case.arguments)
+        try:
+            value = picture.drawable(reply.value, case.expected)
+        except Mismatch:  # also where it raised
+            continue
+        if np.isfinite(numbers_in(value)).any() and not agree(value, case.expected, _VISIBLE):
+            encoded = json.dumps(codec.encode(value))
+            return Sketch(input=number, answer=encoded) if len(encoded) < _MOST_BYTES else None
+    return None

@@ -1,0 +1,106 @@
+"""Scoring a number or a choice."""
+
+from collections.abc import Sequence
+from itertools import islice, permutations
+
+from lingrade.common.text import count, lettered
+from lingrade.notebooks.exam.paper import Question
+from lingrade.notebooks.exam.typed import in_order_asked, labelled_parts, read_letters, read_numbers
+from lingrade.records.results import CheckResult, ExerciseResult
+
+_MOST_ORDERS = 720
+
+SELECT_ALL_RULE = (
+    "Give the letter of every option that is right, in quotes and with commas between them. You earn the share of the "
+    "right options that you give, less the share of the wrong ones that you give, and never below 0."
+)
+
+
+def numbers_text(values: Sequence[float], decimals: int | None = None) -> str:
+    return ", ".join(
+        f"{v + 0.0:.10g}" if decimals is None else f"{round(v, decimals) + 0.0:.{decimals}f}" for v in values
+    )
+
+
+def numbers_agree(given: Sequence[float], right: Sequence[float], decimals: int) -> bool:
+    """Rounded up or down, so that neither cutting off nor rounding on the way costs the question."""
+    leeway = 10.0**-decimals - 1e-9 if decimals else 1e-9
+    return len(given) == len(right) and all(abs(a - b) < leeway for a, b in zip(given, right, strict=True))
+
+
+def score_text(question: Question, text: str, points: float) -> ExerciseResult | None:
+    """None if it cannot be read, or could be read in two ways that score differently."""
+    if question.kind != "number":
+        letters = read_letters(text, [option.text for option in question.options])
+        return score_letters(question, letters, points) if letters else None
+    parts = labelled_parts(text)
+
+    def read(order: Sequence[str]) -> list[float]:
+        # Between parts that each hold one number, a comma can only be a decimal one.
+        between = "; " if len(parts) == len(question.values) else ", "
+        return read_numbers(between.join(parts[label] for label in order), len(question.values)) or []
+
+    def is_right(numbers: list[float]) -> bool:
+        return numbers_agree(numbers, question.values, question.decimals)
+
+    typed = read_numbers(text, len(question.values)) or read([*parts])
+    if not typed or not parts:
+        return score_numbers(question, typed, points) if typed else None
+    if asked := in_order_asked(parts, question.statement):
+        meant = typed if asked == [*parts] else read(asked)
+        is_clear = bool(meant) and is_right(meant) >= is_right(typed)
+    else:
+        meant = typed
+        is_clear = is_right(typed) or not any(map(is_right, map(read, islice(permutations(parts), _MOST_ORDERS))))
+    return score_numbers(question, meant, points) if is_clear else None
+
+
+def score_numbers(question: Question, given: list[float], points: float) -> ExerciseResult:
+    right, decimals = question.values, question.decimals
+    share, diagnosis = float(numbers_agree(given, right, decimals)), None
+    if not share:
+        slips = [why for why, values in question.slips.items() if numbers_agree(given, values, decimals)]
+        coarse = (n for n in range(1, decimals) if given == [round(value, n) for value in right])
+        if len(slips) == 1:
+            diagnosis = slips[0]
+        elif len(given) != len(right):
+            diagnosis = f"The question asks for {count(len(right), 'number')}."
+        elif not slips and any(coarse):
+            diagnosis = f"This is rounded too far: the question asks for {decimals} decimal places."
+    return _result(question, share, points, numbers_text(given), diagnosis)
+
+
+def score_letters(question: Question, given: set[str], points: float) -> ExerciseResult:
+    options = lettered(question.options)
+    right = {letter for letter, option in options.items() if option.right}
+    if question.kind == "choice":
+        share = float(given == right)
+    else:
+        share = max(len(given & right) / len(right) - len(given - right) / (len(options) - len(right)), 0)
+    # By the option's text, so that students whose letters differ are counted as making the same mistake.
+    mistaken = sorted((options[letter] for letter in given - right or right - given), key=lambda option: option.text)
+    diagnosis = None
+    if question.kind == "choice" and len(given) > 1:
+        diagnosis = "The question asks for one letter."
+    elif mistaken:
+        diagnosis = (
+            f"“{mistaken[0].text}” is {'right too' if mistaken[0].right else 'wrong'}. {mistaken[0].why}".strip()
+        )
+    return _result(question, share, points, ", ".join(sorted(given)), diagnosis)
+
+
+def right_answer(question: Question) -> str:
+    return "The right answer is {}.".format(question.key.strip('"'))
+
+
+def _result(question: Question, share: float, points: float, read_as: str, diagnosis: str | None) -> ExerciseResult:
+    right = "" if share == 1 else right_answer(question)
+    return ExerciseResult(
+        score=round(points * share, 2),
+        max_score=points,
+        status="passed" if share == 1 else "wrong",
+        message=f"Your answer was read as {read_as}. {right}".strip(),
+        diagnosis=diagnosis,
+        checks=[CheckResult(title="Gives the right answer.", weight=1, passed=share == 1, message=right)],
+        read_as=read_as,
+    )

@@ -1,1 +1,0 @@
-"""Which of the recorded attempts counts, and keeping submitted/ in step with that."""

@@ -1,0 +1,1 @@
+"""From a download, a folder of notebooks or the exchange to attempts: layouts/ -> staging -> matching -> filing."""

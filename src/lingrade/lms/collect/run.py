@@ -1,0 +1,188 @@
+"""Collecting an assignment: read the download, match its senders, then change the course."""
+
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path, PurePosixPath
+
+from lingrade.common.text import printable, some
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.lms.collect.filing import file_uploads, keep_extensions, parse_uses, put_right, read_records, use_attempts
+from lingrade.lms.collect.inbound import read_inbound
+from lingrade.lms.collect.layouts import recognise
+from lingrade.lms.collect.matching import Matcher, Matching, matches_key, parse_matches
+from lingrade.lms.collect.report import Report, general_notes
+from lingrade.lms.collect.staging import Staged, refuse_another_assignment, stage
+from lingrade.lms.collect.upload import Context, Download, Upload
+from lingrade.lms.exchange import find_exchange
+from lingrade.lms.roster.match import ids_of
+from lingrade.notebooks.submission.archive import DOWNLOAD, ArchiveError, Entry, open_entries
+from lingrade.records.matches import Matches, read_matches, save_matches
+from lingrade.records.roster import Student, everyone, read_roster
+from lingrade.records.submitted.filed_work import Dossier
+from lingrade.records.submitted.folders import submission_folders
+from lingrade.records.unfinished import Refused, collecting
+
+
+def collect(
+    course: Course,
+    name: str,
+    path: Path | None = None,
+    worksheet: Path | None = None,
+    matches: Sequence[str] = (),
+    uses: Sequence[str] = (),
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Report:
+    """Without a path, from the exchange; unless all that is asked is to count other attempts."""
+    course.assignment(name)
+    report, chosen = Report("no download was read."), parse_uses(uses)
+    with course.locked():
+        if path or worksheet or matches or not chosen:
+            known = {value for student in everyone(course).values() for value in ids_of(student).values()}
+            with _opened(course, path, Context(name, known, course.config.assignments)) as download:
+                uploads = map(_telling_facts, download.uploads)
+                with collecting(course, name, download.title, uploads):
+                    _take(course, name, download, worksheet, matches, report, on_progress)
+        use_attempts(course, name, chosen, report)
+        _list_missing(course, name, report)
+    return report
+
+
+def _telling_facts(upload: Upload) -> object:
+    return upload.source_id, upload.serial, str(upload.time), sorted((file, entry.size) for file, entry in upload.files)
+
+
+def _take(
+    course: Course,
+    name: str,
+    download: Download,
+    worksheet: Path | None,
+    matches: Sequence[str],
+    report: Report,
+    on_progress: Callable[[int, int], None],
+) -> None:
+    roster = read_roster(course)
+    with ExitStack() as stack:
+        try:
+            if worksheet:
+                from lingrade.lms.collect.worksheet import apply_worksheet
+
+                apply_worksheet(download, worksheet)
+            staged = stack.enter_context(_staged(course, name, download, on_progress))
+            if download.source != "exchange":
+                refuse_another_assignment(course, name, download.title, staged)
+            matching = _match(course, name, download, staged, roster, matches, report)
+        except UserError as error:
+            raise Refused(error) from None
+        report.notes += general_notes(download, bool(roster), bool(worksheet))
+        put_right(course, name, download, staged, matching, roster, report)
+        keep_extensions(course, name, download, matching, roster, report)
+        file_uploads(course, name, download, staged, matching, report)
+    for student, record in read_records(course, name).items():
+        if record.attempts and record.counted is None and not student.startswith("."):  # after refiling
+            dossier = Dossier(course, name, student)
+            dossier.keep_what_staff_put()
+            dossier.settle()
+
+
+@contextmanager
+def _opened(course: Course, path: Path | None, context: Context) -> Iterator[Download]:
+    if not path:
+        yield read_inbound(find_exchange(course), context)
+        return
+    path, submitted = path.resolve(), (course.root / "submitted").resolve()
+    if path.is_relative_to(submitted) or submitted.is_relative_to(path):
+        raise UserError(f"Collecting writes into submitted/, so it cannot read {path}. Move the files elsewhere.")
+    with ExitStack() as stack:
+        try:
+            entries = _lone_file(path) or stack.enter_context(open_entries(path))
+        except ArchiveError as error:
+            raise UserError(f"{path}: {error}") from None
+        download = recognise(printable(path.name), entries, context)
+        if not download.uploads:
+            there = some((str(entry.path) for entry in entries), 5) or "no file"
+            raise UserError(f"{path} holds no submission of {context.name} that lingrade recognises. It has {there}.")
+        yield download
+
+
+def _lone_file(path: Path) -> list[Entry]:
+    if not path.is_file() or path.suffix.lower() == ".zip":
+        return []
+    entry = Entry(PurePosixPath(printable(path.name)), path.stat().st_size, lambda: path.open("rb"))
+    if entry.head(2) == b"PK":
+        return []
+    if entry.size > DOWNLOAD.file_mb << 20:
+        raise ArchiveError(f"It is larger than {DOWNLOAD.file_mb} MB.")
+    return [entry]
+
+
+@contextmanager
+def _staged(
+    course: Course, name: str, download: Download, on_progress: Callable[[int, int], None]
+) -> Iterator[list[Staged]]:
+    scratch = course.state / "collecting"
+    shutil.rmtree(scratch, ignore_errors=True)
+    try:
+        staged = []
+        for number, upload in enumerate(download.uploads, 1):
+            staged.append(stage(course, name, upload, scratch / str(number)))
+            if download.source == "files" and not upload.people:
+                upload.source_id = staged[-1].tag
+            on_progress(number, len(download.uploads))
+        yield staged
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _match(
+    course: Course,
+    name: str,
+    download: Download,
+    staged: Sequence[Staged],
+    roster: Mapping[str, Student],
+    options: Sequence[str],
+    report: Report,
+) -> Matching:
+    given, matches = parse_matches(options, download, roster), read_matches(course)
+    key = matches_key(download.source, name)
+    # That `ada.ipynb` is not Ada's holds for this file only.
+    pins = {s.upload.source_id: s.tag for s in staged if download.source == "files" and s.upload.source_id in roster}
+    remembered = matches.students.get(key, {}) | {pins.get(sender, sender): s for sender, s in given.items()}
+    staff = remembered | {sender: remembered[tag] for sender, tag in pins.items() if tag in remembered}
+    filed = {
+        attempt.source_id: student
+        for student, record in read_records(course, name).items()
+        for attempt in record.attempts
+        if attempt.source == download.source and not student.startswith(".")
+    }
+    matching = Matcher(download, roster, everyone(course), staff, filed).match()
+    # A file that named nobody may come again under a student's name.
+    filed_bytes = {each.tag.rpartition(":")[2] for each in staged if each.upload.source_id in matching.students}
+    settled = {*matching.people, *matching.students, *filed_bytes}
+    waiting = {
+        each: label
+        for each, label in matches.waiting.get(name, {}).items()
+        if settled.isdisjoint({each, each.rpartition(":")[2]})
+    }
+    waiting |= {each: f"{label} in {download.title}" for each, label in matching.strangers.items()}
+    students = matches.students | ({key: remembered} if given else {})
+    save_matches(course, Matches(students=students, waiting=matches.waiting | {name: waiting}))
+
+    report.unmatched += matching.unmatched
+    report.left_out += download.left_out
+    report.choices += matching.choices
+    if matching.by_name:
+        pairs = some(f"{sender} is {student}" for sender, student in matching.by_name.items())
+        report.choices.append(f"Matched by full name, which is unique on the roster: {pairs}.")
+    if download.source == "files" and (again := (staff.keys() - given.keys()) & matching.people.keys()):
+        report.choices.append(f"By an earlier --match: {some(f'{each} is {staff[each]}' for each in sorted(again))}.")
+    return matching
+
+
+def _list_missing(course: Course, name: str, report: Report) -> None:
+    records = read_records(course, name)
+    assignment, present = course.assignment(name), set(submission_folders(course, name))
+    present |= {student for group in assignment.groups if not present.isdisjoint(group) for student in group}
+    present |= {p for r in records.values() if (counted := r.get(r.counted)) for p in counted.partners}
+    report.missing = [student for student in everyone(course) if student not in {*assignment.excused} | present]

@@ -1,0 +1,86 @@
+"""Unpacking each upload into a scratch folder and looking at it, before anything in the course changes."""
+
+import errno
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from lingrade.common.text import count
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.lms.collect.names import file_name
+from lingrade.lms.collect.upload import Upload
+from lingrade.notebooks.submission.archive import ArchiveError
+from lingrade.notebooks.submission.folder import read_submission
+from lingrade.records.attempts import File
+
+_FAULTS_OF_THE_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EILSEQ, errno.EINVAL}
+
+
+@dataclass
+class Staged:
+    upload: Upload
+    folder: Path
+    files: list[File] = field(default_factory=list)
+    lost: list[str] = field(default_factory=list)  # why some files could not be taken
+    notebook: str = ""
+    fault: str = ""  # why it cannot be graded
+
+    @property
+    def tag(self) -> str:
+        """Tells apart files that only have a name in common."""
+        digest = hashlib.sha256("".join(sorted(file.sha256 for file in self.files)).encode())
+        return f"{self.upload.source_id}:{digest.hexdigest()[:8]}"
+
+
+def stage(course: Course, name: str, upload: Upload, folder: Path) -> Staged:
+    staged, taken = Staged(upload, folder), set[str]()
+    folder.mkdir(parents=True)
+    for wanted, entry in upload.files:
+        path = _free_name(wanted, taken)
+        try:
+            content = entry.read()
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+        except ArchiveError as error:
+            staged.lost.append(str(error))
+        except OSError as error:
+            if error.errno not in _FAULTS_OF_THE_NAME:
+                raise
+            staged.lost.append(f"`{entry.path}` could not be stored: {error.strerror}.")
+        else:
+            staged.files.append(File(name=path, sha256=hashlib.sha256(content).hexdigest(), entry=str(entry.path)))
+    staged.notebook, staged.fault = examine(course, name, folder)
+    return staged
+
+
+def examine(course: Course, name: str, folder: Path) -> tuple[str, str]:
+    """The hash of the file that would be graded, or else the reason why there is none."""
+    submission = read_submission("", folder, course.notebook("release", name))
+    fault = submission.fault()
+    return ("", fault) if fault else (submission.sha256, "")
+
+
+def refuse_another_assignment(course: Course, name: str, title: str, staged: Sequence[Staged]) -> None:
+    faulty = [each.folder for each in staged if each.fault]
+    if len(faulty) <= len(staged) - len(faulty):
+        return
+    for other in course.config.assignments:
+        if other != name and course.notebook("release", other).is_file():
+            fitting = sum(bool(examine(course, other, folder)[0]) for folder in faulty)
+            if 2 * fitting > len(staged):
+                raise UserError(
+                    f"{title} looks like {other}, not {name} ({fitting} of {count(len(staged), 'submission')}). "
+                    f"Nothing was changed. Collect it with `lingrade collect {other}`."
+                )
+
+
+def _free_name(wanted: str, taken: set[str]) -> str:
+    path = PurePosixPath(*[file_name(part) for part in wanted.split("/") if part] or ["unnamed"])
+    free, copies = path, 1
+    while str(free).casefold() in taken:
+        copies += 1
+        free = path.with_name(f"{path.stem} ({copies}){path.suffix}")
+    taken.add(str(free).casefold())
+    return str(free)

@@ -1,0 +1,118 @@
+"""nbgrader's exchange: where it is, and releasing feedback into it. nbgrader itself takes seconds to import."""
+
+import hashlib
+from collections.abc import Iterable
+from contextlib import chdir, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.records.attempts import attempts_folder, read_attempts
+from lingrade.records.own_files import OwnFiles
+from lingrade.records.timestamp import SECRET, TIMESTAMP
+
+_DEFAULT_ROOT = "/usr/local/share/nbgrader/exchange"
+
+
+@dataclass(frozen=True)
+class Exchange:
+    folder: Path  # the course's, which holds inbound/ and feedback/
+    timezone: str
+    group_shared: bool
+
+
+def find_exchange(course: Course) -> Exchange:
+    """From the files that nbgrader reads, the course's own last."""
+    from jupyter_core.paths import jupyter_config_path
+    from traitlets.config.loader import Config, ConfigFileNotFound, JSONFileConfigLoader, PyFileConfigLoader
+
+    config, usual = Config(), jupyter_config_path()[::-1]
+    for stem, folders in (("jupyter_config", usual), ("nbgrader_config", [*usual, str(course.root)])):
+        for folder in folders:
+            for loader, suffix in ((PyFileConfigLoader, "py"), (JSONFileConfigLoader, "json")):
+                try:
+                    with chdir(course.root), suppress(ConfigFileNotFound):
+                        config.merge(loader(f"{stem}.{suffix}", folder).load_config())
+                except Exception as error:  # it is a program
+                    raise UserError(f"{Path(folder, stem)}.{suffix} could not be read: {error!r}") from None
+    if "collect" in config.ExchangeFactory:
+        raise UserError("This exchange is not a folder. Run `nbgrader collect`: it fills submitted/ as well.")
+    course_id = config.Exchange.get("course_id") or config.CourseDirectory.get("course_id")
+    if not course_id:
+        raise UserError(
+            "No exchange is set up for this course. Name a download (`lingrade collect NAME ZIP`), or set "
+            f"c.CourseDirectory.course_id and c.Exchange.root in {course.root / 'nbgrader_config.py'}."
+        )
+    folder = course.root / config.Exchange.get("root", _DEFAULT_ROOT) / course_id.strip()
+    if not (folder / "inbound").is_dir():
+        raise UserError(f"{folder / 'inbound'} does not exist. `nbgrader release_assignment` makes it.")
+    return Exchange(folder, config.Exchange.get("timezone", "UTC"), config.CourseDirectory.get("groupshared", False))
+
+
+def copy_receipts(course: Course, name: str, students: Iterable[str]) -> None:
+    """`nbgrader release_feedback` looks for the two text files beside the page. Hold the lock."""
+    with OwnFiles(course) as files:
+        for student in students:
+            submitted, feedback = (course.student_folder(stage, student, name) for stage in ("submitted", "feedback"))
+            secret = _read(submitted / SECRET)
+            for file in (TIMESTAMP, SECRET):
+                if secret:
+                    files.write(feedback / file, _read(submitted / file))
+                else:
+                    files.remove(feedback / file)
+
+
+def release_pages(course: Course, name: str, exchange: Exchange, students: Iterable[str]) -> list[str]:
+    """Returns the students who cannot fetch a page, since they handed in nothing through the exchange."""
+    folder = exchange.folder / "feedback"
+    if not folder.is_dir():
+        folder.mkdir()
+        folder.chmod(0o2771 if exchange.group_shared else 0o711)  # nobody else may list it: the names are the keys
+    unreached = []
+    with OwnFiles(course) as files:
+        for student in students:
+            if not (handed_in := _folders_with_secret(course, name, student)):
+                unreached.append(student)
+                continue
+            page = (course.student_folder("feedback", student, name) / f"{name}.html").read_bytes()
+            for file in _released_as(name, handed_in[0]):
+                files.write(folder / file, page)
+                (folder / file).chmod(0o644)
+    return unreached
+
+
+def withdraw_pages(course: Course, name: str, exchange: Exchange, students: Iterable[str]) -> int:
+    """Also those of earlier attempts, which can still be fetched. Returns how many students had one."""
+    withdrawn = set()
+    with OwnFiles(course) as files:
+        for student in students:
+            for handed_in in _folders_with_secret(course, name, student):
+                for file in _released_as(name, handed_in):
+                    if (page := exchange.folder / "feedback" / file).exists():
+                        files.remove(page)
+                        withdrawn.add(student)
+    return len(withdrawn)
+
+
+def _released_as(name: str, handed_in: Path) -> list[str]:
+    """fetch_feedback asks under the name of each notebook that the student handed in."""
+    notebooks = [path.stem for path in handed_in.glob("*.ipynb")]
+    return [
+        hashlib.md5(_read(handed_in / SECRET) + notebook.encode(), usedforsecurity=False).hexdigest() + ".html"
+        for notebook in ([name] if name in notebooks else [name, *notebooks])
+    ]
+
+
+def _folders_with_secret(course: Course, name: str, student: str) -> list[Path]:
+    """That of the work which counts first, and then the newest."""
+    attempts = [each for each in read_attempts(course, name, student).attempts if each.source == "exchange"]
+    kept = [attempts_folder(course, name, student) / str(attempt.number) for attempt in reversed(attempts)]
+    return [each for each in [course.student_folder("submitted", student, name), *kept] if _read(each / SECRET)]
+
+
+def _read(path: Path) -> bytes:
+    if path.is_symlink() or not path.is_file():
+        return b""
+    with open(path, "rb") as file:
+        return file.read(1000)

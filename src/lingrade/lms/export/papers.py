@@ -1,0 +1,94 @@
+"""A folder for a web host, in which each student can find only their own paper."""
+
+import hashlib
+import hmac
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from lingrade.common.text import some
+from lingrade.config import Sitting
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.exam.copies import recorded_papers
+from lingrade.lms.export.summary import Summary, Value, as_csv
+from lingrade.notebooks.exam.bank import exam_of
+from lingrade.records.own_files import OwnFiles
+from lingrade.records.papers import paper_file, read_papers, sitting_number
+from lingrade.records.roster import Student, read_roster
+
+_DIGITS = 32
+_COLUMNS = ("id", "name", "email", "link", "file", "sitting")
+
+
+@dataclass(frozen=True)
+class Delivery:
+    site: Path
+    table: Path  # for the main sitting
+    make_ups: list[Path]  # a table for each later one
+    students: list[Student]
+    removed: int  # papers that are no longer current
+
+
+def deliver(course: Course, name: str, url: str) -> Delivery:
+    """Without a `url`, links are relative to the folder."""
+    exam = exam_of(course, name)
+    if url and not re.fullmatch(r"https?://[^\s/?#][^\s?#]*", url):
+        raise UserError(f"Give --url as the folder's address, such as https://example.edu/{name}, with no ? or #.")
+    with course.locked(), OwnFiles(course, proves=recorded_papers(course, name)) as files:
+        students = [student for student in read_roster(course).values() if student.id not in exam.excused]
+        papers, secret = _current_papers(course, name, students), course.secret()
+        site = course.output_folder("exports") / f"{name}-site"
+        if not (index := site / "index.html").exists():  # any will do to keep the host from listing the folder
+            files.write(index, b"")
+        main = site.with_name(f"{name}-links.csv")
+        tables: dict[Path, list[list[Value]]] = {main: []}
+        folders = set()
+        for student, paper in zip(students, papers, strict=True):
+            content = paper.read_bytes()
+            facts = json.dumps(["delivery", name, student.id, paper.parent.name, hashlib.sha256(content).hexdigest()])
+            folder = site / hmac.new(secret.encode(), facts.encode(), "sha256").hexdigest()[:_DIGITS]
+            files.write(folder / paper.name, content)
+            folders.add(folder)
+            link = f"{url.rstrip('/')}{'/' * bool(url)}{folder.name}/{paper.name}"
+            make_up = exam.make_ups.get(student.id)
+            row = [student.id, student.name, student.email, link, str(folder / paper.name)]
+            table = _make_ups_table(course, main, make_up) if make_up else main
+            tables.setdefault(table, []).append([*row, "make-up" if make_up else "main"])
+        for table, rows in tables.items():
+            files.write(table, as_csv(Summary([[*_COLUMNS], *rows], {})))
+        for table in site.parent.glob(f"{main.stem}-make-up*.csv"):
+            if table not in tables and files.once_wrote(table):
+                files.remove(table)
+        # Whatever else is there, such as the host's settings, is not ours.
+        stale = [path for path in site.glob(f"{'[0-9a-f]' * _DIGITS}/{name}.ipynb") if path.parent not in folders]
+        for path in stale:
+            files.remove(path)
+            if not any(path.parent.iterdir()):
+                path.parent.rmdir()
+    return Delivery(site, main, sorted(tables.keys() - {main}), students, len(stale))
+
+
+def _make_ups_table(course: Course, main: Path, sitting: Sitting) -> Path:
+    """Apart, so that a mail merge gives nobody their paper before their sitting."""
+    when = f"-{course.config.local(sitting.opens):%Y-%m-%d-%H%M}" if sitting.opens else ""
+    return main.with_name(f"{main.stem}-make-up{when}.csv")
+
+
+def without_paper(course: Course, name: str, students: list[str]) -> list[str]:
+    """Those who have none for the sitting that they are down for."""
+    exam = exam_of(course, name)
+    return [
+        student
+        for student in students
+        if [paper.sitting for paper in read_papers(course, name, student)[-1:]] != [sitting_number(exam, student)]
+    ]
+
+
+def _current_papers(course: Course, name: str, students: list[Student]) -> list[Path]:
+    if not students:
+        raise UserError("There is nobody to deliver to. Give `lingrade roster` the class list.")
+    if lacking := without_paper(course, name, [student.id for student in students]):
+        raise UserError(f"Run `lingrade build {name}` first. There is no paper for the sitting of: {some(lacking)}.")
+    return [paper_file(course, name, each.id, len(read_papers(course, name, each.id))) for each in students]

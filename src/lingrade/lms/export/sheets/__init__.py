@@ -1,0 +1,1 @@
+"""Files that Canvas, Moodle, Blackboard and Brightspace import as one assignment's grades."""

@@ -1,0 +1,67 @@
+"""Canvas changes what it imports: it deducts for lateness, and gives one member's grade to their whole group."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from lingrade.common.text import some
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.lms.export.sheets.uploads import current_uploads, groups_of
+from lingrade.records.attempts import Attempt
+from lingrade.records.lms_facts import read_known
+from lingrade.records.roster import Student
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.grades.lateness import policy_for
+
+
+class Canvas:
+    """For one assignment."""
+
+    def __init__(self, course: Course, name: str, grades: Mapping[str, Grade]) -> None:
+        known = read_known(course)
+        self._grades, self._deducts = grades, known.canvas_deducts
+        self._has_penalty = bool(policy_for(course.config, name).percent_per_day)
+        self._uploads = current_uploads(course, name, "canvas", grades)
+        self._individually = known.graded_individually.get(name, False)
+        self.groups = [] if self._individually else groups_of(course, name, grades, self._uploads)
+
+    def deducting_from(self, students: list[str]) -> list[str]:
+        """Those from whom Canvas takes points, in a course in which lingrade takes them too."""
+        late = [each for each in students if self._has_penalty and self._grades[each].score is not None]
+        late = [each for each in late if self._counts_late(self._grades[each])]
+        if late and self._deducts is None:
+            raise UserError(
+                f"Canvas would deduct for lateness a second time if it has a late policy of its own: {some(late, 5)}. "
+                "Look under Grades > Settings > Late Policies. If it deducts nothing, add `--late-penalty lingrade`; "
+                "otherwise `--late-penalty canvas`. The answer is remembered for the course."
+            )
+        return late if self._deducts else []
+
+    def unlisted_groups(self, students: Mapping[str, Student]) -> list[str]:
+        """Those whose upload bears another's name, as a group's does. Anyone who seems missing may be a member."""
+        listed = {member for group in self.groups for member in group}
+        return [
+            student
+            for student, upload in self._uploads.items()
+            if not self._individually and student not in listed and student in students
+            if not _is_named_after(upload, students[student])
+        ]
+
+    def _counts_late(self, grade: Grade) -> bool:
+        if not self._uploads:  # the work came here some other way, so only its time is known
+            return bool(grade.lateness.days)
+        members = [grade.student] if grade.student in self._uploads else grade.partners
+        return any(self._uploads[member].marked_late for member in members if member in self._uploads)
+
+
+def _is_named_after(upload: Attempt, student: Student) -> bool:
+    """True also where either has no name. Canvas runs a name's words together."""
+    found = (re.search(rf"([^/]*)_{re.escape(upload.source_id)}_", file.entry) for file in upload.files)
+    labels = ["".join(_words(match[1].removesuffix("_LATE"))) for match in found if match]
+    words = _words(student.name)
+    return not (labels and words) or any(word in labels[0] for word in words if len(word) >= min(3, *map(len, words)))
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold())

@@ -1,0 +1,98 @@
+"""Grading one submission as root in Gradescope's container, within its memory and time."""
+
+import os
+import random
+import signal
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from lingrade.course import Course
+from lingrade.errors import GraderFault
+from lingrade.grading.job import Job, Setup
+from lingrade.grading.pool import run_jobs
+from lingrade.lms.gradescope.terms import TERMS_FILE, Terms
+from lingrade.notebooks.master import read_handout
+from lingrade.notebooks.submission.folder import read_submission
+from lingrade.records.results import Basis, Result
+
+_DEFAULT_MEMORY_MB = 768
+_GRADER_MEMORY_MB = 340  # our own processes, with the libraries that they preload
+_LEAST_STUDENT_MEMORY_MB = 256
+_MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_NO_LIMIT = 1 << 60
+_MOST_SECONDS = 570  # at 600, Gradescope would end us and give a zero
+# A new one each run, because the kernel counts a user's processes over all the containers on a machine.
+_USERS = range(40_000, 60_000)
+
+
+class Container:
+    def __init__(self, root: Path, name: str) -> None:
+        if os.geteuid() != 0:
+            raise GraderFault("The autograder must start as root, so as to run students' code as another user.")
+        signal.signal(signal.SIGALRM, _out_of_time)
+        signal.alarm(_MOST_SECONDS)
+        self._name = name
+        self._closed = _close_all_but_python(root)
+        course = Course.open(root / "source" / "course")
+        self.course, self.assignment = _within_memory(course, name), course.assignment(name)
+        self.terms = Terms.model_validate_json((course.root / TERMS_FILE).read_bytes())
+
+    def read(self, folder: Path) -> Job | Result:
+        """The result itself where the upload is unreadable."""
+        if not folder.is_dir():  # not the student's doing
+            raise GraderFault(f"{folder} is missing.")
+        return Job.of(read_submission("", folder, self.course.notebook("release", self._name)), Basis())
+
+    def grade(self, job: Job) -> Result:
+        """Graded or unreadable. Anything else raises GraderFault."""
+        course, name = self.course, self._name
+        handout = read_handout(course, name)
+        setup = Setup(course, name, self.terms.seeds, handout, user=random.choice(_USERS), hidden=self._closed)
+        (result,) = run_jobs(setup, iter([job]), 1)
+        if result.status == "not_graded":
+            raise GraderFault(" ".join(result.notes))
+        if result.not_enforced:
+            print(f"Students' code ran as an unprivileged user. NOT prevented: {'; '.join(result.not_enforced)}.")
+        self._doubt_lack_of_memory(result)
+        return result
+
+    def _doubt_lack_of_memory(self, result: Result) -> None:
+        """An answer that needs more than the container can spare may well be within the course's own limit."""
+        allowed_mb = self.course.assignment(self._name).limits.memory_mb
+        for exercise in result.exercises.values() if allowed_mb < self.assignment.limits.memory_mb else ():
+            if exercise.status != "passed" and f"more than {allowed_mb} MB of memory" in exercise.message:
+                exercise.unsure, exercise.doubt = True, "machines-differ"
+
+
+def _close_all_but_python(root: Path) -> tuple[str, ...]:
+    """To everyone but root. Done at each run, since Gradescope adds files to the image."""
+    closed = sorted(path for path in root.iterdir() if path.name != "venv" and path.exists())
+    for path, mode in [(root, 0o755), *((path, path.stat().st_mode & 0o700) for path in closed)]:
+        with suppress(OSError):  # a read-only mount, say; the sandbox refuses to start if that leaves it open
+            os.chown(path, 0, 0)
+            path.chmod(mode)
+    return tuple(map(str, closed))
+
+
+def _within_memory(course: Course, name: str) -> Course:
+    """So that an answer which hoards memory loses its exercise before the container is killed."""
+    assignment, container_mb = course.assignment(name), _container_memory_mb()
+    spare_mb = container_mb - _GRADER_MEMORY_MB
+    if spare_mb < min(assignment.limits.memory_mb, _LEAST_STUDENT_MEMORY_MB):
+        raise GraderFault(f"The container has {container_mb} MB of memory. Give it at least {_DEFAULT_MEMORY_MB} MB.")
+    limits = assignment.limits.model_copy(update={"memory_mb": min(assignment.limits.memory_mb, spare_mb)})
+    assignments = {name: assignment.model_copy(update={"limits": limits})}
+    return Course(course.root, course.config.model_copy(update={"assignments": assignments}))
+
+
+def _container_memory_mb() -> int:
+    for file in _MEMORY_LIMIT_FILES:
+        with suppress(OSError, ValueError):
+            if (limit := int(Path(file).read_text())) < _NO_LIMIT:
+                return limit >> 20
+    return _DEFAULT_MEMORY_MB
+
+
+def _out_of_time(*_: object) -> NoReturn:
+    raise GraderFault(f"Grading took more than {_MOST_SECONDS} seconds. Grade this submission with `lingrade grade`.")

@@ -1,0 +1,182 @@
+"""Choosing which of a notebook's statements to run, and answering questions about its names."""
+
+import builtins
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from lingrade.notebooks.cells import Cell, Unreadable
+from lingrade.notebooks.code.magics import is_defined_by_magic
+from lingrade.notebooks.code.modules import Modules
+from lingrade.notebooks.code.parse import MAX_CELL_CHARACTERS, Broken, parse_cell
+from lingrade.notebooks.code.splits import rejoined
+from lingrade.notebooks.code.statement import Statement
+
+MAX_CODE_CHARACTERS = 1_000_000
+_MOST_OTHER_CODE = 5000  # characters, since a whole class's results are held in memory
+RESTORED = 0  # the cell number of the handout's imports and helpers, where the student deleted them
+
+
+class Program:
+    def __init__(
+        self,
+        cells: Sequence[Cell],
+        handout: Sequence[Cell],
+        exercises: Collection[str],
+        files: Mapping[str, bytes] | None = None,
+    ) -> None:
+        self.cells, self.files, self._handout = cells, files or {}, handout
+        self.exercises = frozenset(exercises)
+        handed_in, self.broken = _parse(cells)
+        self._modules = Modules(self.files, cells)
+        handed_in = [self._modules.seen_through(statement, self.exercises) for statement in handed_in]
+        released, _ = _parse(handout)
+        self._stub_cells = {name: s.cell for s in released for name in s.binds & self.exercises}
+        self._released = {statement.source for statement in released}
+
+        bound = {name for statement in handed_in if statement.kind != "other" for name in statement.binds}
+        restored = [
+            replace(statement, cell=RESTORED)
+            for statement in released
+            if statement.kind in {"import", "definition"} and not statement.binds & (bound | self.exercises)
+        ]
+        # An untouched stub must not replace an answer that was written above it.
+        self.stubs = [s for s in handed_in if s.kind == "stub" and s.binds & self.exercises]
+        self.statements = restored + [s for s in handed_in if s.kind != "stub" or not s.binds & self.exercises]
+        declared = (s.binds - s.changes_when_called for s in self.statements if s.kind != "other")
+        self._tools = {name for names in declared for name in names}  # functions, classes and modules
+        self._binders: dict[str, list[Statement]] = defaultdict(list)
+        for statement in self.statements:
+            for name in statement.binds:
+                self._binders[name].append(statement)
+        self._set_by_calling = {
+            name: changed
+            for s in self.statements
+            if s.kind == "definition" and (changed := s.changes_when_called - self._tools)
+            for name in s.binds - self.exercises
+        }
+        self.needed = frozenset(self._slice(self.exercises, self.statements))
+
+    def binders(self, name: str) -> list[Statement]:
+        return self._binders.get(name, [])
+
+    def in_answer_cell(self, exercise: str) -> Statement | None:
+        """The exercise's definition in the cell that was meant for it; failing that, the first under its statement."""
+        definitions = [s for s in self.binders(exercise) if s.kind != "other" or f"def {exercise}" in s.source]
+        if not definitions:
+            return None
+        number = self._stub_cells.get(exercise, 1)
+        above, label = self._handout[number - 2].source.strip(), self._handout[number - 1].grade_id
+        labelled = {cell.number for cell in self.cells if label and cell.grade_id == label}
+        start = next((cell.number for cell in self.cells if cell.source.strip() == above), 0)
+        best = min(definitions, key=lambda s: (s.cell not in labelled, s.kind == "import", s.cell < start, s.cell))
+        return [s for s in definitions if (s.cell, s.kind) == (best.cell, best.kind)][-1]
+
+    def ending_with(self, exercise: str, definition: Statement, statements: list[Statement]) -> list[Statement]:
+        """Without whatever gives the exercise's name another meaning below this definition."""
+        below = set(self.binders(exercise)[self.binders(exercise).index(definition) + 1 :])
+        return [statement for statement in statements if statement not in below]
+
+    def may_define(self, exercise: str) -> bool:
+        is_unread = self.magic_defining(exercise) or any(exercise in b.binds for b in self.broken)
+        return bool(self.binders(exercise) or self.binders("*") or is_unread)
+
+    def magic_defining(self, name: str) -> Cell | None:
+        return next((c for c in self.cells if c.kind == "code" and is_defined_by_magic(name, c.source)), None)
+
+    def body_of(self, exercise: str, definition: Statement) -> Statement:
+        """The function itself, where the notebook imports it from a module of the student's."""
+        return (definition.kind == "import" and self._modules.definition(exercise, definition)) or definition
+
+    def is_students(self, statement: Statement) -> bool:
+        return statement.source not in self._released
+
+    def other_code(self, answers: Collection[str]) -> list[str]:
+        """What the student wrote besides these answers. If it is too much, what the answers use comes first."""
+        own = [s for s in self.statements if self.is_students(s) and s.kind != "import"]
+        own.sort(key=lambda s: (s not in self.needed, s.kind != "definition"))
+        kept, room = [], _MOST_OTHER_CODE
+        for source in dict.fromkeys(part.source for parts in (own, self.broken) for part in parts):
+            if source not in answers and len(source) <= room:
+                kept.append(source)
+                room -= len(source)
+        return kept
+
+    def whole(self) -> list[Statement]:
+        """All that the student wrote, and of the handout only what that depends on."""
+        used = {name for s in self.statements if self.is_students(s) for name in s.reads}
+        return [
+            s
+            for s in self.statements
+            if s in self.needed or self.is_students(s) or (s.kind == "import" and s.binds & used)
+        ]
+
+    def as_defined(self, exercise: str, definition: Statement) -> list[Statement]:
+        """Only what one exercise needs, with every name meaning what it did where the exercise was defined."""
+        end = self.statements.index(definition) + 1
+        earlier = self.statements[:end]
+        settled = {"*", *vars(builtins), *(name for s in earlier for name in s.binds)}
+        later = [s for s in self.statements[end:] if not self._affects(s) & settled]
+        return self._slice([exercise], earlier + later, definition)
+
+    def rests_on(self, exercise: str, statements: list[Statement]) -> list[Statement]:
+        """Those of these that an answer depends on. A function's name that is reused for a value is restored."""
+        tools = self._tools - {"*"}
+        return self._slice([exercise], [s for s in statements if s.kind != "other" or not s.binds & tools])
+
+    def later_changes(self, exercise: str, definition: Statement) -> list[Statement]:
+        """The statements below a definition that change something it uses."""
+        kept, used = set(self.as_defined(exercise, definition)), {"*", *self.names_used_by(exercise)} - {exercise}
+        below = self.statements[self.statements.index(definition) + 1 :]
+        return [s for s in below if s not in kept and self._affects(s) & used]
+
+    def names_used_by(self, exercise: str) -> set[str]:
+        """Global names that a call may read, through any of the notebook's functions."""
+        used: set[str] = set()
+        waiting = [exercise]
+        while waiting:
+            name = waiting.pop()
+            for statement in self.binders(name):
+                waiting.extend(statement.reads - used)
+                used |= statement.reads
+        return used
+
+    def variables_read_by(self, definition: Statement) -> set[str]:
+        """The notebook's variables that a function, or a helper of its own, reads."""
+        variables, seen, waiting = set(), set(self.exercises), list(definition.reads)
+        while waiting:
+            if (name := waiting.pop()) in seen:
+                continue
+            seen.add(name)
+            binders = self.binders(name)
+            if binders and all(statement.kind == "other" for statement in binders):
+                variables.add(name)
+            waiting.extend(read for s in binders if s.kind == "definition" for read in s.reads)
+        return variables - vars(builtins).keys()
+
+    def _affects(self, statement: Statement) -> frozenset[str]:
+        affected = statement.binds | statement.assigns_into | (statement.may_change - self._tools)
+        called = statement.reads & self._set_by_calling.keys() if statement.kind == "other" else ()
+        return affected.union(*(self._set_by_calling[name] for name in called))
+
+    def _slice(self, names: Iterable[str], statements: list[Statement], *also: Statement) -> list[Statement]:
+        """The statements that give these names their values, directly or not."""
+        affecting = defaultdict(list)
+        for statement in statements:
+            for name in self._affects(statement):
+                affecting[name].append(statement)
+        chosen = set(also)
+        waiting = ["*", *names, *(name for statement in also for name in statement.reads)]
+        while waiting:
+            for statement in affecting.pop(waiting.pop(), []):
+                chosen.add(statement)
+                waiting.extend(statement.reads)
+        return [statement for statement in statements if statement in chosen]
+
+
+def _parse(cells: Sequence[Cell]) -> tuple[list[Statement], list[Broken]]:
+    code = [cell for cell in cells if cell.kind == "code"]
+    if sum(len(c.source) for c in code if len(c.source) <= MAX_CELL_CHARACTERS) > MAX_CODE_CHARACTERS:
+        raise Unreadable(f"The notebook has more than {MAX_CODE_CHARACTERS} characters of code.")
+    parts = [part for cell in rejoined(code) for part in parse_cell(cell.number, cell.source)]
+    return [p for p in parts if isinstance(p, Statement)], [p for p in parts if isinstance(p, Broken)]

@@ -1,0 +1,153 @@
+"""An exam's master notebook: a cover, and then every question that any pool can draw."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from lingrade.config import Assignment, Exam, Exercise, QuestionKind
+from lingrade.course import CONFIG_FILE, Course
+from lingrade.errors import UserError
+from lingrade.notebooks.cells import Unreadable, lookup, read_cells
+from lingrade.notebooks.exam.paper import Option
+from lingrade.notebooks.staff_only import HIDDEN_TESTS, MARK_SCHEME, MARKER_LINE, without, without_comments
+
+BANK_POINTS = 1000  # what each function is graded out of, before that is scaled to its slot
+
+_HEADING = re.compile(r"\s*#+ *Question: *(\w+)[ \t]*(?:\n|\Z)")
+_OPTION = re.compile(r"^[-*] \[([ xX])\] +(.+(?:\n[ \t]+\S.*)*)\n?", re.MULTILINE)
+_SOLUTION = re.compile(r"^([ \t]*)[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*", re.MULTILINE | re.DOTALL)
+
+
+@dataclass
+class Entry:
+    """One question, as its author wrote it."""
+
+    name: str
+    cell: int
+    text: str
+    statement: str
+    options: list[Option]
+    answer: str = ""  # the solution or model answer
+    stub: str = ""
+    self_checks: list[str] = field(default_factory=list)
+
+    @property
+    def digest(self) -> str:
+        statement, options = _split(self.text)
+        shown = [statement, sorted(option.text for option in options), self.stub]
+        return hashlib.sha256(json.dumps(shown).encode()).hexdigest()
+
+    def fault_as(self, kind: QuestionKind) -> str | None:
+        right = sum(option.right for option in self.options)
+        if kind in {"choice", "select_all"}:
+            if len({option.text for option in self.options}) != len(self.options) or not 2 <= len(self.options) <= 8:
+                return "needs 2 to 8 different options, as `- [x] right` and `- [ ] wrong`"
+            if not (right == 1 if kind == "choice" else 0 < right < len(self.options)):
+                return "needs exactly one right option" if kind == "choice" else "needs a right and a wrong option"
+        elif self.options:
+            return "has options"
+        if kind in {"code", "bug"} and not (self.stub and re.search(rf"(?m)^def {self.name}\(", self.stub)):
+            return f"needs an answer cell that defines `{self.name}`, with its body between solution markers"
+        if kind == "written" and (self.stub or not self.answer):
+            return "needs a Markdown answer cell with the model answer"
+        if kind in {"number", "choice", "select_all"} and (self.answer or self.self_checks):
+            return "must be a single Markdown cell"
+        return None
+
+
+@dataclass(frozen=True)
+class Bank:
+    cover: list[dict[str, Any]]  # the cells above the first question
+    entries: dict[str, Entry]
+    kernelspec: dict[str, Any]
+
+    @property
+    def functions(self) -> list[str]:
+        """Also those that no pool lists any more: someone may have been dealt one."""
+        return [name for name, entry in self.entries.items() if entry.stub]
+
+
+def exam_of(course: Course, name: str) -> Exam:
+    if not isinstance(exam := course.assignment(name), Exam):
+        raise UserError(f"{name} is not an exam.")
+    return exam
+
+
+def read_bank(course: Course, name: str) -> Bank:
+    exam, path = exam_of(course, name), course.notebook("source", name)
+    if not path.is_file():
+        raise UserError(f"{path} is missing, but {CONFIG_FILE} lists {name}.")
+    try:
+        cells, notebook = read_cells(path.read_bytes()), json.loads(path.read_bytes())
+    except (Unreadable, ValueError) as error:
+        raise UserError(f"{path}: {error}") from None
+    bank, entry = Bank([], {}, lookup(notebook, "metadata", "kernelspec") or {}), None
+    for cell, stored in zip(cells, notebook["cells"], strict=True):
+        where, is_answer = f"{path}, cell {cell.number}", lookup(stored, "metadata", "nbgrader", "solution")
+        shown = without(cell.source, HIDDEN_TESTS, MARK_SCHEME).strip()
+        if heading := _HEADING.match(shown) if cell.kind == "markdown" else None:
+            if heading[1] in bank.entries:
+                raise UserError(f"{where}: there is already a question `{heading[1]}`.")
+            text = shown[heading.end() :]
+            entry = bank.entries[heading[1]] = Entry(heading[1], cell.number, text, *_split(without_comments(text)))
+            shown = text if MARKER_LINE.search(text) else entry.statement
+        elif not shown:
+            continue
+        elif entry and (is_answer or _SOLUTION.search(shown)) and not entry.answer:
+            entry.answer = MARKER_LINE.sub("", shown if cell.kind == "code" else cell.source).strip()
+            entry.stub = shown = _stub(shown, where) if cell.kind == "code" else ""
+        elif is_answer or (entry and (cell.kind != "code" or not entry.stub)):
+            raise UserError(
+                f"{where}: a question is a cell that starts `## Question: name`, its answer, and self-checks."
+            )
+        elif entry:
+            entry.self_checks.append(shown)
+        else:
+            kept = {key: value for key, value in stored.get("metadata", {}).items() if key == "jupyter"}
+            source = without_comments(shown) if cell.kind == "markdown" else shown
+            bank.cover.append({"cell_type": cell.kind, "source": source, "metadata": kept})
+        if MARKER_LINE.search(shown) or re.search(r"(?im)^\s*([-*+]|\d+\.) *\[x\]|^#+ *Question:", shown):
+            raise UserError(f"{where}: this would show students an answer or another question. Check its layout.")
+    _check_pools(exam, bank, str(path))
+    return bank
+
+
+def as_assignment(course: Course, name: str, bank: Bank) -> Course:
+    """The course as the suite sees it: the exam is an assignment with an exercise for each function in the bank."""
+    exam = exam_of(course, name)
+    assignment = Assignment.model_construct(
+        title=exam.title,
+        reference=exam.reference,
+        exercises=dict.fromkeys(bank.functions, Exercise(points=BANK_POINTS)),
+        forbidden=exam.forbidden,
+        limits=exam.limits,
+    )
+    assignments = course.config.assignments | {name: assignment}
+    return Course(course.root, course.config.model_copy(update={"assignments": assignments}))
+
+
+def _split(text: str) -> tuple[str, list[Option]]:
+    return _OPTION.sub("", text).strip(), [_option(mark, rest) for mark, rest in _OPTION.findall(text)]
+
+
+def _option(mark: str, rest: str) -> Option:
+    text, _, why = re.sub(r"\n\s*>", "\0", rest).partition("\0")
+    return Option(text=" ".join(text.split()), right=mark != " ", why=" ".join(why.replace("\0", " ").split()))
+
+
+def _stub(source: str, where: str) -> str:
+    stub, found = _SOLUTION.subn(r"\1# YOUR CODE HERE\n\1raise NotImplementedError()", source)
+    if not found:
+        raise UserError(f"{where}: put the answer between `### BEGIN SOLUTION` and `### END SOLUTION`.")
+    return stub
+
+
+def _check_pools(exam: Exam, bank: Bank, path: str) -> None:
+    for slot_name, slot in exam.slots.items():
+        for name in (*slot.pool, *slot.practice):
+            if name not in bank.entries:
+                raise UserError(f"{path} has no `## Question: {name}`, which {CONFIG_FILE} lists in {slot_name}.")
+            if fault := bank.entries[name].fault_as(slot.kind):
+                raise UserError(f"{path}, cell {bank.entries[name].cell}: `{name}`, of kind {slot.kind}, {fault}.")

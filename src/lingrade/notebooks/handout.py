@@ -1,0 +1,57 @@
+"""The released notebook: what there is to answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from lingrade.errors import UserError
+from lingrade.notebooks.cells import Cell, Unreadable, cells_in, load_json, lookup
+
+_DEFINITION = re.compile(r"(?m)^(?:[ \t]*def[ \t]+(\w+)|(\w+)[ \t]*=)")
+_BLANKS = {"", "YOUR ANSWER HERE"}
+
+
+@dataclass(frozen=True)
+class Handout:
+    name: str
+    cells: tuple[Cell, ...]
+    stubs: tuple[str, ...]  # the functions that students write, and an exam's variables
+    questions: dict[str, str]  # that may be answered in prose: the name of each, by its cell's id
+
+    def is_for(self, cells: Sequence[Cell]) -> bool:
+        return not self.stubs or any(name in cell.source for cell in cells for name in self.stubs)
+
+    def defined(self, cells: Sequence[Cell]) -> set[str]:
+        """By layout alone, as the code may not parse."""
+        code = (cell.source for cell in cells if cell.kind == "code")
+        return {a or b for source in code for a, b in _DEFINITION.findall(source)} & set(self.stubs)
+
+    def is_filled_in(self, cell: Cell) -> bool:
+        return cell.source.strip() not in _BLANKS
+
+    def cells_shared_with(self, cells: Sequence[Cell]) -> int:
+        return len({cell.source.strip() for cell in cells} & {cell.source.strip() for cell in self.cells})
+
+
+def load_handout(path: Path) -> Handout:
+    try:
+        return _parse(path.stem, path.read_bytes())
+    except (OSError, Unreadable):
+        raise UserError(f"{path} is missing or damaged. Run `lingrade build {path.stem}`.") from None
+
+
+@lru_cache(maxsize=8)
+def _parse(name: str, content: bytes) -> Handout:
+    cells = cells_in(notebook := load_json(content))
+    marks = {cell: lookup(notebook["cells"][cell.number - 1], "metadata", "nbgrader") for cell in cells}
+    is_exam = lookup(notebook, "metadata", "lingrade", "exam")  # where a number or a letter goes in a variable
+    stubs, questions = [], {}
+    for cell in (cell for cell in cells if lookup(marks[cell], "solution")):
+        functions = re.findall(r"(?m)^def (\w+)", cell.source) if cell.kind == "code" else []
+        variables = re.findall(r"\A(\w+) = None", cell.source) if is_exam else []
+        stubs += functions + variables
+        if cell.grade_id and not functions and lookup(marks[cell], "grade"):
+            questions[cell.grade_id] = variables[0] if variables else cell.grade_id
+    return Handout(name, cells, tuple(stubs), questions)

@@ -1,0 +1,78 @@
+"""The master notebook in source/, with its points taken from the configuration."""
+
+import json
+from typing import Any
+
+from lingrade.config import Assignment
+from lingrade.course import CONFIG_FILE, Course
+from lingrade.errors import UserError
+from lingrade.notebooks.cells import Cell, Unreadable, built_cells, read_cells
+from lingrade.notebooks.code.parse import names_defined
+from lingrade.notebooks.written import POINTS_TABLE_HEADER
+
+POINTS_TABLE_TAG = "points-table"
+
+Notebook = dict[str, Any]  # as in the file; nbformat is too slow to import for every command
+
+
+def read_master(course: Course, name: str) -> Notebook:
+    assignment, path = course.assignment(name), course.notebook("source", name)
+    if not path.is_file():
+        raise UserError(f"{path} is missing, but {CONFIG_FILE} lists {name}.")
+    try:
+        read_cells(content := path.read_bytes())
+    except Unreadable as error:
+        raise UserError(f"{path}: {error}") from None
+    if not (course.root / "reference" / f"{assignment.reference}.py").is_file():
+        raise UserError(f"{CONFIG_FILE} names reference/{assignment.reference}.py for {name}, but it does not exist.")
+    notebook: Notebook = json.loads(content)
+
+    unplaced = dict(assignment.points)
+    for number, cell in enumerate(notebook["cells"], 1):
+        marks = nbgrader_marks(cell)
+        if POINTS_TABLE_TAG in cell.get("metadata", {}).get("tags", []):
+            cell["source"] = _points_table(assignment)
+        if not (marks.get("grade") or marks.get("task")):
+            continue
+        part = marks.get("grade_id")
+        if part not in unplaced:
+            why = "an earlier cell has too" if part in assignment.points else f"{CONFIG_FILE} does not list in {name}"
+            raise UserError(f"{path}, cell {number}: this graded cell has the id {part!r}, which {why}.")
+        if marks.get("task") or bool(marks.get("solution")) != (part in assignment.written):
+            kind = "Manually graded answer" if part in assignment.written else "Autograder tests"
+            raise UserError(f'{path}, cell {number}: the cell {part!r} must be of the kind "{kind}".')
+        points = unplaced.pop(part)
+        marks["points"] = int(points) if points == int(points) else points
+    if unplaced:
+        raise UserError(f"{path} has no graded cell with the id {next(iter(unplaced))!r}, which {CONFIG_FILE} lists.")
+    return notebook
+
+
+def read_handout(course: Course, name: str) -> tuple[Cell, ...]:
+    """Refuses one that lacks an exercise, on which the whole class would score zero."""
+    cells = built_cells(course, "release", name)
+    defined = {defines for cell in cells if cell.kind == "code" for defines in names_defined(cell.source)}
+    for exercise in course.assignment(name).exercises:
+        if exercise not in defined:
+            raise UserError(
+                f"{course.notebook('release', name)} has no stub for `{exercise}`. In the master, keep its `def` line "
+                f"outside the solution markers; then run `lingrade build {name}`."
+            )
+    return cells
+
+
+def nbgrader_marks(cell: dict[str, Any]) -> dict[str, Any]:
+    marks: dict[str, Any] = cell.get("metadata", {}).get("nbgrader", {})
+    return marks
+
+
+def _points_table(assignment: Assignment) -> str:
+    rows = [
+        *(f"| `{name}` | hidden tests | {exercise.points:g} |" for name, exercise in assignment.exercises.items()),
+        *(
+            f"| {name.replace('_', ' ').capitalize()} (written) | a person | {question.points:g} |"
+            for name, question in assignment.written.items()
+        ),
+        f"| **Total** | | **{sum(assignment.points.values()):g}** |",
+    ]
+    return "\n".join([POINTS_TABLE_HEADER, "|:--|:--|--:|", *rows])

@@ -1,0 +1,171 @@
+"""What a student's folder holds for an assignment."""
+
+import hashlib
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from lingrade.common.text import code_list, printable
+from lingrade.notebooks.cells import MAX_NOTEBOOK_MB, Cell, Unreadable
+from lingrade.notebooks.handout import load_handout
+from lingrade.notebooks.submission.answers import answers_in
+from lingrade.notebooks.submission.archive import ArchiveError
+from lingrade.notebooks.submission.choice import choose
+from lingrade.notebooks.submission.companions import companions_of
+from lingrade.notebooks.submission.counting import Version
+from lingrade.notebooks.submission.reading import Reading, read_file
+from lingrade.notebooks.submission.search import Candidate, Found
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Submission:
+    student: str
+    digest: str  # of everything here that can change the score
+    handout: Path
+    content: bytes = b""  # of the file, as it was handed in. `read().notebook` is its JSON.
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # further notes, which staff should look into
+    problem: str | None = None  # why no file was chosen. The chosen one may still be unreadable: see `fault`.
+    file: str = ""  # the one that is graded, within the submission's folder; a zip counts as a folder
+    documents: tuple[str, ...] = ()  # other files, in which a student might have put written answers
+    companions: Mapping[str, bytes] = field(default_factory=dict)  # the modules and data that its code names
+    rivals: tuple["Submission", ...] = ()  # where the problem is that several files may be the work: one for each
+    disputed: bool = False  # the file is a checkpoint, or better work may be in one that could not be read
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.content).hexdigest() if self.file else ""
+
+    @property
+    def companions_digest(self) -> str:
+        """Of what the other files mean for the grade."""
+        contents = [(name, _digest("", content)) for name, content in self.companions.items()]
+        return _digest(ascii([*contents, *self.documents, *["disputed"] * self.disputed]))
+
+    def versions(self, handouts: Sequence[Path] = ()) -> list[Version]:
+        """Each file that may be the work. `handouts` are all the papers of an exam that the student was dealt."""
+        if self.rivals:
+            return [version for rival in self.rivals for version in rival.versions(handouts)]
+        try:
+            reading, papers = self.read(), [*map(load_handout, handouts or [self.handout])]
+            _, paper = max((each.cells_shared_with(reading.cells), number) for number, each in enumerate(papers))
+            answers = answers_in(reading.cells, papers[paper], self.companions, reading.script, bool(self.documents))
+        except Unreadable:
+            return []
+        answers = answers.model_copy(update={"paper": paper, "damaged": reading.partial or reading.merged})
+        return [Version(file=self.file, sha256=self.sha256, answers=answers)]
+
+    def read(self) -> Reading:
+        if self.problem:
+            raise Unreadable(self.problem)
+        reading = read_file(self.content, load_handout(self.handout))
+        notes, flags = self.notes + reading.notes, self.flags + reading.flags
+        return replace(reading, notes=notes, flags=flags, disputed=self.disputed or reading.disputed)
+
+    def cells(self) -> tuple[Cell, ...]:
+        return self.read().cells
+
+    def fault(self) -> str | None:
+        """Why there is nothing to grade for this assignment, or None if there is. It runs no code."""
+        try:
+            self.read()
+        except Unreadable as error:
+            return str(error)
+        return None
+
+
+def read_submission(student: str, folder: Path, handout: Path | None = None) -> Submission:
+    """Name the released notebook for a folder that is not a course's submitted/<student>/<name>/.
+
+    Every command calls this for every student, so no file is parsed unless there are others beside it.
+    """
+    handout = handout or handouts_for(folder.absolute().parents[2], folder.name, student)[-1]
+    try:
+        return _read(student, folder, handout)
+    except Unreadable as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"The submission could not be opened: {error.strerror}."
+    return Submission(student, _digest(problem), handout, problem=problem)
+
+
+def handouts_for(root: Path, name: str, student: str) -> list[Path]:
+    """The released notebook; for an exam, the student's papers, in the order in which they were dealt."""
+    papers = (root / ".lingrade" / "papers" / student / name).glob(f"[1-9]*/{name}.ipynb")
+    return sorted(papers, key=lambda path: path.parent.name.zfill(9)) or [root / "release" / name / f"{name}.ipynb"]
+
+
+def _read(student: str, folder: Path, handout: Path) -> Submission:
+    if folder.is_symlink():
+        raise Unreadable("The submission is a link to another folder.")
+    path, notes = _usual_notebook(folder, handout.name)
+    usual = Candidate(printable(path.name), path.read_bytes()) if path else None
+    found = Found()
+    try:
+        found.search(folder, PurePosixPath(unicodedata.normalize("NFC", path.name)) if path else None)
+    except (ArchiveError, Unreadable) as error:
+        cause = f"The submission's folder could not be searched. {error}"
+        if not usual:
+            raise Unreadable(cause) from None
+        found = Found(troubles=[cause])
+
+    distinct: dict[bytes, Candidate] = {}
+    for file in filter(None, [usual, *sorted(found.candidates, key=lambda file: file.checkpoint)]):
+        distinct.setdefault(file.content, file)
+    files, troubles = list(distinct.values()), found.troubles[:_MOST_NAMED]
+    if not files:
+        there = code_list(found.others[:_MOST_NAMED]) if found.others else "no file"
+        causes = troubles or found.mistakes[:_MOST_NAMED] or [f"Expected `{handout.name}`, but found {there}."]
+        raise Unreadable(" ".join(causes))
+    try:
+        best, flags, is_lost = (
+            (files, [], False) if files == [usual] else choose(files, usual, found, load_handout(handout))
+        )
+    except Unreadable as error:
+        raise Unreadable(" ".join([*troubles, str(error), *found.mistakes[:_MOST_NAMED]])) from None
+
+    def submission(chosen: Candidate) -> Submission:
+        said = notes if chosen == usual else (f"Graded `{chosen.name}`.",)
+        stale = ["Jupyter's checkpoint was graded, which may be out of date."] if chosen.checkpoint else []
+        digest, flagged = _digest(str(said), chosen.content), (*flags, *stale, *troubles)
+        alone = Submission(student, digest, handout, chosen.content, said, flagged, None, chosen.name)
+        companions = companions_of(chosen.name, alone.cells(), found.loose) if found.loose and not alone.fault() else {}
+        documents = found.documents_beside(handout, companions)[:_MOST_NAMED]
+        return replace(alone, documents=documents, companions=companions, disputed=bool(is_lost or stale or troubles))
+
+    if len(best) == 1:
+        return submission(best[0])
+    names = code_list(file.name for file in best[:_MOST_NAMED])
+    problem = f"It is unclear which of {names} to grade: they hold different work."
+    return Submission(student, _digest(problem), handout, problem=problem, rivals=tuple(map(submission, best)))
+
+
+def _usual_notebook(folder: Path, expected: str) -> tuple[Path | None, tuple[str, ...]]:
+    """The one with the assignment's name, or the only one. Stored digests cover these notes: do not reword them."""
+    found = {
+        printable(path.name): path
+        for path in sorted(folder.iterdir())
+        if path.suffix.lower() == ".ipynb" and not path.name.startswith(".")
+    }
+    if expected in found:
+        others = [name for name in found if name != expected]
+        path, notes = found[expected], [f"Graded `{expected}`, not {code_list(others)}."] if others else []
+    elif len(found) == 1:
+        ((name, path),) = found.items()
+        notes = [f"Graded `{name}`, the only notebook handed in."]
+    else:
+        return None, ()
+    # A link could point at the solutions, and a named pipe would block for ever. The search reports these.
+    if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_NOTEBOOK_MB << 20:
+        return None, ()
+    with path.open("rb") as stream:
+        return (None, ()) if stream.read(4) == b"PK\x03\x04" else (path, tuple(notes))
+
+
+def _digest(remarks: str, content: bytes = b"") -> str:
+    digest = hashlib.sha256(content)
+    digest.update(remarks.encode())
+    return digest.hexdigest()

@@ -1,0 +1,109 @@
+"""One file's bytes as a notebook, in whatever form and state the student saved it."""
+
+import codecs
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lingrade.common.text import code_list, count
+from lingrade.notebooks.cells import Cell, Damaged, Unreadable, Unrelated, cells_in, load_json, other_format
+from lingrade.notebooks.handout import Handout
+from lingrade.notebooks.submission.answers import answers_in
+from lingrade.notebooks.submission.counting import contenders
+from lingrade.notebooks.submission.repair import merge_sides, whole_cells
+from lingrade.notebooks.submission.script import script_parts
+
+MAX_SCRIPT_MB = 1
+
+_SCRIPT = "The file is a Python script. It was split into cells, which the cell numbers here count."
+
+
+@dataclass(frozen=True)
+class Reading:
+    cells: tuple[Cell, ...]
+    notebook: dict[str, Any]  # as JSON, with any saved outputs. Nothing in it but the cells' text is checked.
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # notes that staff should look into
+    script: bool = False
+    partial: bool = False  # some cells were lost
+    merged: bool = False  # one side of a merge conflict
+    disputed: bool = False  # the other side has as good a claim, or so may a file that could not be read
+
+    def flagged(self, flag: str) -> "Reading":
+        return replace(self, flags=(flag, *self.flags))
+
+
+def decode(content: bytes) -> str:
+    """The decoder is incremental so that a file may end in the middle of a character."""
+    try:
+        return codecs.getincrementaldecoder(json.detect_encoding(content))("surrogatepass").decode(content)
+    except UnicodeError:
+        return content.decode("cp1252", "replace")
+
+
+def read_file(content: bytes, handout: Handout) -> Reading:
+    if kind := other_format(content[:1000]):
+        raise Unreadable(f"The file is {kind}, not a notebook.")
+    text = decode(content).replace("\r\n", "\n")
+    if sides := merge_sides(text):
+        reading = _better_side([_read_text(side, handout) for side in sides], handout)
+    else:
+        reading = _read_text(text, handout)
+        if any(merge_sides(cell.source) for cell in reading.cells if cell.kind == "code"):  # as nbdime leaves them
+            reading = _better_side([_side_of_cells(reading, side) for side in (0, 1)], handout)
+    if not handout.is_for(reading.cells):
+        raise Unrelated(f"The notebook mentions none of {handout.name}'s functions. Is it another one?")
+    return reading
+
+
+def _read_text(text: str, handout: Handout) -> Reading:
+    if text.strip() and not text.lstrip().startswith(("{", "[")):
+        return _read_script(text, handout)
+    try:
+        notebook = load_json(text)
+    except Damaged as damage:
+        return _recover(text, handout, damage)
+    return Reading(cells_in(notebook), notebook)
+
+
+def _read_script(text: str, handout: Handout) -> Reading:
+    if len(text) > MAX_SCRIPT_MB << 20:
+        raise Unreadable(f"The file is not a notebook, and as a script it is larger than {MAX_SCRIPT_MB} MB.")
+    parts = script_parts(text, handout.cells) if any(name in text for name in handout.stubs) else []
+    notebook = {"cells": [{"cell_type": kind, "source": source} for kind, source in parts]}
+    cells = cells_in(notebook)
+    if not handout.defined(cells):
+        raise Unrelated(f"The file is neither a notebook nor a script that defines a function of {handout.name}.")
+    return Reading(cells, notebook, notes=(_SCRIPT,), script=True)
+
+
+def _recover(text: str, handout: Handout, damage: Damaged) -> Reading:
+    notebook = {"cells": whole_cells(text)}
+    cells = cells_in(notebook)
+    if not answers_in(cells, handout, {}).answered:
+        raise Unreadable(f"{damage} No answer could be recovered.")
+    defined = handout.defined(cells)
+    lost = [name for name in handout.stubs if name not in defined]
+    cost = f"They lack {code_list(lost)}, so the file is needed again." if lost else "They hold every exercise."
+    flag = f"{damage} Only its {count(len(cells), 'whole cell')} could be graded. {cost}"
+    return Reading(cells, notebook, flags=(flag,), partial=True)
+
+
+def _side_of_cells(reading: Reading, side: int) -> Reading:
+    def resolved(cell: Cell) -> Cell:
+        sides = merge_sides(cell.source) if cell.kind == "code" else None
+        return replace(cell, source=sides[side]) if sides else cell
+
+    return replace(reading, cells=tuple(map(resolved, reading.cells)))
+
+
+def _better_side(sides: list[Reading], handout: Handout) -> Reading:
+    answers = [answers_in(side.cells, handout, {}) for side in sides]
+    best = contenders((0, 1), answers.__getitem__, lambda *_: False)
+    graded = max((copies[0] for copies in best), key=lambda side: len(answers[side].answered))
+    if sides[0].cells == sides[1].cells:
+        outcome = "Its two sides have the same code and text."
+    else:
+        outcome = f"Its two sides differ, and only the {'second' if graded else 'first'} was graded."
+    reading = replace(sides[graded], merged=True, disputed=len(best) > 1)
+    return reading.flagged(f"The file holds git's merge conflict markers. {outcome}")

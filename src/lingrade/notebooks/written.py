@@ -1,0 +1,51 @@
+"""Finding the answers to written questions, with or without the cells' metadata."""
+
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from lingrade.notebooks.cells import Cell
+
+POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
+_ELSEWHERE = "(Nothing under the question. Elsewhere in the notebook:)"
+_PLACEHOLDER = "YOUR ANSWER HERE"
+
+
+def title_in_table(question: str) -> str:
+    return f"| {question.replace('_', ' ').capitalize()} (written) |"
+
+
+def written_answers(cells: Sequence[Cell], handout: Sequence[Cell], questions: Iterable[str]) -> dict[str, str]:
+    """An empty answer scores zero unseen, so any prose that could be the answer counts as one."""
+    own = _own(cells, handout)
+    found = {question: answer_cells(question, cells, handout) for question in questions}
+    claimed = {cell for answer in found.values() for cell in answer}
+    elsewhere = _text(cell for cell in own if cell.kind != "code" and cell not in claimed)
+    fallback = elsewhere and f"{_ELSEWHERE}\n\n{elsewhere}"
+    return {question: _text(answer) or fallback for question, answer in found.items()}
+
+
+def is_blank(answer: str) -> bool:
+    """Under its question, whatever was found elsewhere."""
+    return not answer or answer.startswith(_ELSEWHERE)
+
+
+def answer_cells(question: str, cells: Sequence[Cell], handout: Sequence[Cell]) -> list[Cell]:
+    """The cells labelled as the answer, and whatever the student put straight after them or the prompt."""
+    own = set(_own(cells, handout))
+    prompts = {handout[cell.number - 2].source.strip() for cell in handout[1:] if cell.grade_id == question}
+    answer = {cell for cell in own if cell.grade_id == question}
+    for cell in cells:
+        if cell.grade_id == question or cell.source.strip() in prompts:
+            answer.update(takewhile(own.__contains__, cells[cell.number :]))
+    return sorted(answer, key=lambda cell: cell.number)
+
+
+def _own(cells: Sequence[Cell], handout: Sequence[Cell]) -> list[Cell]:
+    released = {cell.source.strip() for cell in handout} - {_PLACEHOLDER}
+    # The table differs in a notebook that was fetched before the points changed.
+    return [c for c in cells if c.source.strip() not in released and not c.source.startswith(POINTS_TABLE_HEADER)]
+
+
+def _text(cells: Iterable[Cell]) -> str:
+    texts = (cell.source.replace(_PLACEHOLDER, "").strip() for cell in cells)
+    return "\n\n".join(filter(None, texts))

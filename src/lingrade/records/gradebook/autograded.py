@@ -1,0 +1,69 @@
+"""The notebook in autograded/ that the formgrader shows: the handout, with the student's answers in it.
+
+It is rebuilt rather than copied, so it is valid however damaged the submission's metadata was. It holds
+no saved output and no model answer: formgrader/page.py adds those.
+"""
+
+import html
+import json
+import re
+from collections.abc import Container
+from typing import Any
+
+from lingrade.common.files import write_if_changed
+from lingrade.course import Course
+from lingrade.notebooks.code.parse import names_defined
+from lingrade.notebooks.master import nbgrader_marks
+from lingrade.records.papers import paper_file
+from lingrade.records.results import Result
+
+_NO_ANSWER = "*No answer.*"
+
+
+class Autograded:
+    def __init__(self, course: Course, name: str) -> None:
+        self._course, self._name = course, name
+        self._handout = json.loads(course.notebook("release", name).read_bytes())
+
+    def write(self, result: Result, timestamp: str | None) -> None:
+        folder = self._course.student_folder("autograded", result.student, self._name)
+        handout = self._handout
+        if result.paper:
+            handout = json.loads(paper_file(self._course, self._name, result.student, result.paper.number).read_bytes())
+            handout["cells"][0]["source"] = handout["cells"][0]["source"].partition("\n")[0]  # marking is blind
+        notebook = {**handout, "cells": [_filled(cell, result) for cell in handout["cells"]]}
+        write_if_changed(folder / f"{self._name}.ipynb", json.dumps(notebook).encode())
+        if timestamp:
+            write_if_changed(folder / "timestamp.txt", f"{timestamp} UTC".encode())
+        else:
+            (folder / "timestamp.txt").unlink(missing_ok=True)
+
+    def keep_only(self, students: Container[str]) -> None:
+        """Or the formgrader would offer the earlier work of someone whose submission is now unreadable or gone."""
+        for path in self._course.root.glob(f"autograded/*/{self._name}/{self._name}.ipynb"):
+            if path.parent.parent.name not in students:
+                path.unlink()
+
+
+def _filled(cell: dict[str, Any], result: Result) -> dict[str, Any]:
+    marks = nbgrader_marks(cell)
+    part = marks.get("grade_id")
+    if part in result.written and marks.get("solution"):
+        answer = result.written[part]
+        return {**cell, "source": _as_markdown(answer) if cell["cell_type"] == "markdown" else answer}
+    if part in result.exercises:
+        exercise = result.exercises[part]
+        score = "To be marked" if exercise.unsure else f"{exercise.score:g} of {exercise.max_score:g}"
+        verdict = f"{score}. {exercise.diagnosis or exercise.message}\n"
+        source = exercise.code if marks.get("solution") and exercise.code else cell["source"]
+        return {**cell, "source": source, "outputs": [{"output_type": "stream", "name": "stdout", "text": verdict}]}
+    if marks.get("solution"):
+        defined = names_defined("".join(cell["source"]))
+        code = [exercise.code for name, exercise in result.exercises.items() if name in defined and exercise.code]
+        return {**cell, "source": "\n\n\n".join(code) or cell["source"]}
+    return cell
+
+
+def _as_markdown(answer: str) -> str:
+    """nbgrader's pages pass HTML through, and would load an image or follow a link from anywhere."""
+    return re.sub(r"\](?=[(:])", r"] ", html.escape(answer, quote=False)) or _NO_ANSWER

@@ -1,0 +1,127 @@
+"""Writing results to the gradebook in one transaction, leaving whatever a person entered there."""
+
+import hashlib
+import sqlite3
+from collections.abc import Mapping, Sequence
+from datetime import UTC
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.records.gradebook.autograded import Autograded
+from lingrade.records.gradebook.database import has_tables, transaction
+from lingrade.records.gradebook.marks import Mark, marks_in
+from lingrade.records.results import Result
+from lingrade.records.timestamp import read_timestamp
+
+_CELLS = """
+    SELECT cell.name, cell.id, cell.type, graded.max_score
+    FROM base_cell cell
+    JOIN notebook ON notebook.id = cell.notebook_id
+    JOIN assignment ON assignment.id = notebook.assignment_id
+    LEFT JOIN grade_cells graded ON graded.id = cell.id
+    WHERE assignment.name = :name AND notebook.name = :name
+"""
+_NOTEBOOK = """
+    SELECT assignment.id, notebook.id FROM notebook JOIN assignment ON assignment.id = notebook.assignment_id
+    WHERE assignment.name = :name AND notebook.name = :name
+"""
+_NEW_ID = "lower(hex(randomblob(16)))"  # of the form that nbgrader's have
+_SET_GRADE = f"""
+    INSERT INTO grade (id, notebook_id, cell_id, auto_score, needs_manual_grade)
+    VALUES ({_NEW_ID}, :notebook, :cell, :score, :score IS NULL)
+    ON CONFLICT (cell_id, notebook_id) DO UPDATE SET
+        auto_score = :score,
+        needs_manual_grade = CASE WHEN manual_score IS NULL THEN :score IS NULL ELSE needs_manual_grade OR :outdated END
+"""
+_SET_ANSWER = "INSERT OR REPLACE INTO lingrade_answer VALUES (:notebook, :cell, :digest, :outdated)"
+_ADD_COMMENT = f"INSERT OR IGNORE INTO comment (id, notebook_id, cell_id) VALUES ({_NEW_ID}, ?, ?)"
+
+
+def record(course: Course, name: str, results: Sequence[Result], folders: Mapping[str, Path]) -> None:
+    """Safe to repeat, so a run that was cut short is made good by the next."""
+    if not _is_registered(course, name):
+        from lingrade.records.gradebook.register import register
+
+        register(course, name)
+    graded = [result for result in results if result.status == "graded"]
+    times = {result.student: _timestamp(course, folders[result.student]) for result in graded}
+    with transaction(course, writing=True) as database:
+        assignment, notebook = database.execute(_NOTEBOOK, {"name": name}).fetchone()
+        cells = database.execute(_CELLS, {"name": name}).fetchall()
+        marks = marks_in(database, name)
+        # Whoever has no result now must not keep an earlier run's scores.
+        database.execute(
+            "UPDATE grade SET auto_score = NULL, needs_manual_grade = needs_manual_grade OR manual_score IS NULL "
+            "WHERE notebook_id IN (SELECT id FROM submitted_notebook WHERE notebook_id = ?)",
+            (notebook,),
+        )
+        database.executemany("INSERT OR IGNORE INTO student (id) VALUES (?)", [(each.student,) for each in results])
+        commented = [cell_id for _, cell_id, kind, _ in cells if kind != "GradeCell"]
+        scored = [(part, cell_id, points) for part, cell_id, kind, points in cells if kind != "SolutionCell"]
+        for result in graded:
+            submitted = _submitted_notebook(database, assignment, notebook, result.student, times[result.student])
+            database.executemany(_ADD_COMMENT, [(submitted, cell_id) for cell_id in commented])
+            rows = [_grade_row(submitted, cell, result, marks[result.student]) for cell in scored]
+            for statement in (_SET_GRADE, _SET_ANSWER):
+                database.executemany(statement, rows)
+    autograded = Autograded(course, name)
+    autograded.keep_only(times)
+    for result in graded:
+        autograded.write(result, times[result.student])
+
+
+def _grade_row(
+    notebook: str, cell: tuple[str, str, float], result: Result, marks: Mapping[str, Mark]
+) -> dict[str, object]:
+    part, cell_id, points = cell
+    score: float | None
+    if part in result.exercises:
+        exercise = result.exercises[part]
+        answer, score = exercise.code, None if exercise.unsure else exercise.score
+    else:
+        answer = result.written.get(part, "")
+        score = None if answer or part in result.written_doubts else 0
+    # A mark stands until the points change, or both the answer and its file do: an edit to the handout can change
+    # what is read as the answer in an unchanged file.
+    digests = [hashlib.sha256(f"{points} {work}".encode()).hexdigest() for work in (answer, result.basis.submission)]
+    digest, mark = " ".join(digests), marks.get(part, Mark())
+    changed = mark.answer_digest is not None and set(digests).isdisjoint(mark.answer_digest.split())
+    outdated = bool(points) and mark.score is not None and (mark.outdated or changed)
+    return {"notebook": notebook, "cell": cell_id, "score": score, "digest": digest, "outdated": outdated}
+
+
+def _is_registered(course: Course, name: str) -> bool:
+    if not has_tables(course):
+        return False
+    with transaction(course) as database:
+        known = {part: points for part, _, _, points in database.execute(_CELLS, {"name": name}) if points}
+    return known == course.assignment(name).points
+
+
+def _submitted_notebook(
+    database: sqlite3.Connection, assignment: str, notebook: str, student: str, time: str | None
+) -> str:
+    row = {"assignment": assignment, "notebook": notebook, "student": student}
+    submission = "(SELECT id FROM submitted_assignment WHERE assignment_id = :assignment AND student_id = :student)"
+    database.execute(
+        "INSERT INTO submitted_assignment (id, assignment_id, student_id, timestamp) "
+        f"VALUES ({_NEW_ID}, :assignment, :student, :time) "
+        "ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = :time",
+        {**row, "time": time},
+    )
+    database.execute(
+        "INSERT OR IGNORE INTO submitted_notebook (id, assignment_id, notebook_id, flagged) "
+        f"VALUES ({_NEW_ID}, {submission}, :notebook, 0)",
+        row,
+    )
+    query = f"SELECT id FROM submitted_notebook WHERE assignment_id = {submission} AND notebook_id = :notebook"
+    return str(database.execute(query, row).fetchone()[0])
+
+
+def _timestamp(course: Course, folder: Path) -> str | None:
+    """As the naive UTC that nbgrader stores."""
+    try:
+        time = read_timestamp(course.config, folder)
+    except ValueError:  # said when grades are read
+        return None
+    return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f") if time else None

@@ -1,0 +1,80 @@
+"""Noticing that a record has gone. A missing one would read as empty, and so change grades without a word."""
+
+import glob
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from lingrade.common.files import write_if_changed
+from lingrade.common.text import some
+from lingrade.errors import UserError
+
+UNFINISHED = "unfinished"  # under .lingrade/, with a file for each assignment whose collect has not ended
+SECRET, GRADEBOOK = ".lingrade/secret", "gradebook.db"
+_INVENTORY = ".lingrade/inventory"
+# What cannot be worked out again, under .lingrade/. Refiling moves the first three.
+_MOVABLE = ("attempts/*/*/attempts.json", "history/*/*.json", "overrides/*/*.json")
+_FIXED: tuple[str, ...] = ("roster.json", "matches.json", "papers/*/*/papers.json", "papers/*/*/*/*.ipynb")
+_FIXED += tuple(f"{kind}/*.json" for kind in ("voids", "settled", "extensions", "exams", "comments"))
+
+
+def refuse_losses(root: Path) -> None:
+    lost = losses(root)
+    if SECRET in lost:
+        way_on = "To grade everyone again on new inputs instead, run `lingrade secret --new`."
+    elif lost:
+        way_on = "To go on without, and lose what staff had entered there, run `lingrade accept-loss`."
+    else:
+        return
+    named = [".lingrade/"] if SECRET in lost and not _has_dealt_or_graded(root) else lost
+    raise UserError(
+        f"Missing from {root}, or emptied: {some(named, 5)}. Grades depend on it, so restore it from a backup. {way_on}"
+    )
+
+
+def losses(root: Path) -> list[str]:
+    listed = _listed(root)
+    if listed is None:  # then the others vouch for these two
+        listed = [SECRET] * (_has_dealt_or_graded(root) or bool(_holds_scores(root)))
+        listed += [GRADEBOOK] * (_has_dealt_or_graded(root) and any(glob.iglob("autograded/*/*/*", root_dir=root)))
+    moving = any(glob.iglob(f".lingrade/{UNFINISHED}/*.json", root_dir=root))
+    return [
+        path
+        for path in listed
+        if (_holds_scores(root) is False if path == GRADEBOOK else not os.path.exists(root / path))
+        and not (moving and any(Path(path).match(pattern) for pattern in _MOVABLE))
+    ]
+
+
+def take_inventory(root: Path) -> None:
+    found = [path for pattern in _MOVABLE + _FIXED for path in glob.iglob(f".lingrade/{pattern}", root_dir=root)]
+    found += [SECRET] * ((root / SECRET).exists() and _has_dealt_or_graded(root))
+    scores = _holds_scores(root)
+    found += [GRADEBOOK] * (GRADEBOOK in (_listed(root) or ()) if scores is None else scores)
+    if found or (root / _INVENTORY).exists():
+        write_if_changed(root / _INVENTORY, os.fsencode("\n".join(sorted(Path(path).as_posix() for path in found))))
+
+
+def _listed(root: Path) -> list[str] | None:
+    try:
+        return [line for line in os.fsdecode((root / _INVENTORY).read_bytes()).split("\n") if line]
+    except FileNotFoundError:
+        return None
+
+
+def _has_dealt_or_graded(root: Path) -> bool:
+    return any(any(glob.iglob(f".lingrade/{kind}/*/*", root_dir=root)) for kind in ("results", "history", "papers"))
+
+
+def _holds_scores(root: Path) -> bool | None:
+    """nbgrader puts an empty gradebook in the place of a missing one. None if it is busy or damaged."""
+    if not (root / GRADEBOOK).exists():
+        return False
+    try:
+        with closing(sqlite3.connect(root / GRADEBOOK, timeout=0)) as database:
+            if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'lingrade_answer'").fetchone():
+                return False
+            return bool(database.execute("SELECT 1 FROM lingrade_answer").fetchone())
+    except sqlite3.Error:
+        return None

@@ -1,0 +1,1 @@
+"""Which of a student's attempts counts, and keeping submitted/ in step with that."""

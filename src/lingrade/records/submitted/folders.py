@@ -1,0 +1,65 @@
+"""The students' folders in submitted/."""
+
+import os
+import stat
+from pathlib import Path
+
+from lingrade.course import Course
+from lingrade.notebooks.cells import MAX_NOTEBOOK_MB, Unreadable
+from lingrade.notebooks.handout import load_handout
+from lingrade.notebooks.submission.reading import read_file
+from lingrade.records.attempts import NONE, read_attempts, students_with_attempts
+
+
+def submission_folders(course: Course, name: str) -> dict[str, Path]:
+    """By student, in order. That of a recorded attempt is listed even if it has gone: `follow_attempts` restores it."""
+    return {
+        student: folder / name
+        for student, folder in student_folders(course).items()
+        if _may_exist(folder / name) or _has_work_on_record(course, name, student)
+    }
+
+
+def student_folders(course: Course) -> dict[str, Path]:
+    submitted = course.root / "submitted"
+    entries = submitted.iterdir() if submitted.exists() else ()
+    folders = {student: submitted / student for student in students_with_attempts(course)}
+    folders |= {_student_id(path): path for path in entries if _may_exist(path)}
+    return {student: folder for student, folder in sorted(folders.items()) if not student.startswith(".")}
+
+
+def _has_work_on_record(course: Course, name: str, student: str) -> bool:
+    record = read_attempts(course, name, student)
+    return bool(record.attempts) and not (record.chosen == NONE and record.counted is None)
+
+
+def _may_exist(folder: Path) -> bool:
+    try:
+        return stat.S_ISDIR(folder.stat().st_mode)  # from Python 3.14, `is_dir` hides a refusal
+    except OSError as error:
+        return isinstance(error, PermissionError)  # "missing" would be a guess; reading it will name the cause
+
+
+def _student_id(folder: Path) -> str:
+    return os.fsencode(folder.name).decode("utf-8", "backslashreplace")
+
+
+def is_work_for(file: Path, handout: Path) -> bool:
+    if file.is_symlink() or not file.is_file() or file.stat().st_size > MAX_NOTEBOOK_MB << 20:
+        return False
+    try:
+        return bool(load_handout(handout).defined(read_file(file.read_bytes(), load_handout(handout)).cells))
+    except Unreadable:
+        return False
+
+
+def misplaced_notebooks(course: Course) -> list[Path]:
+    """Notebooks in submitted/ that are in no student's folder for any assignment."""
+    submitted = course.root / "submitted"
+    found = [path for depth in range(3) for path in submitted.glob("*/" * depth + "*.ipynb")]
+    return sorted(
+        path.relative_to(course.root)
+        for path in found
+        if not (path.parent.parent.parent == submitted and path.parent.name in course.config.assignments)
+        and not any(part.startswith(".") for part in path.relative_to(submitted).parts)
+    )

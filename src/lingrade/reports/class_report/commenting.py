@@ -1,0 +1,71 @@
+"""Writing one comment for a whole group."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from lingrade.common.text import printable, some
+from lingrade.course import Course
+from lingrade.errors import UserError
+from lingrade.records.comments import GroupComment, add_group_comment, code_digest, graded_with, read_group_comments
+from lingrade.reports.class_report.groups import PLACEHOLDER, SHORTEST_ID, by_behaviour, recipients, short_ids
+from lingrade.reports.class_report.population import scored_work
+from lingrade.reports.grades.reader import read_grades
+
+
+@dataclass(frozen=True)
+class Commented:
+    exercise: str
+    students: list[str]
+    replaced: bool
+
+
+def comment_on(course: Course, name: str, group: str, text: str | None) -> Commented:
+    """A text of None takes the group's comment back."""
+    reason = "" if text is None else _checked(text)
+    with course.locked():
+        comments = read_group_comments(course, name)
+        grades = read_grades(course, name).values()
+        alike, standing = by_behaviour(scored_work(grades)), comments.standing()
+        behaviour = _meant(name, group, {*alike, *standing})
+        if behaviour in alike:
+            exercise, members = alike[behaviour]
+            entry = GroupComment(
+                what=exercise,
+                reason=reason,
+                behaviour=behaviour,
+                codes=sorted({code_digest(work.result.exercises[exercise]) for work in members}),
+                graded_with=graded_with(members[0].result),
+            )
+        else:  # nobody behaves so now, but the old members may be known by their code
+            earlier = standing[behaviour]
+            entry = GroupComment(**earlier.model_dump(exclude={"reason", "time", "by"}), reason=reason)
+        reached = recipients(entry, grades)
+        replaced = behaviour in standing or any(comments.on(result, entry.what) for result in reached.values())
+        if not reason and not replaced:
+            raise UserError(f"Group {group} of {name} has no comment.")
+        add_group_comment(course, name, entry)
+    asked = (result.paper.questions[entry.what] for result in reached.values() if result.paper)
+    return Commented(next(asked, entry.what), sorted(reached), replaced)
+
+
+def _checked(text: str) -> str:
+    if text.strip() in {"", PLACEHOLDER}:
+        raise UserError("Write the comment that the students are to read. To take one back, use --clear.")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise UserError("The comment is not valid text. Set the terminal to UTF-8, and type it again.") from None
+    return text.strip()
+
+
+def _meant(name: str, group: str, behaviours: Collection[str]) -> str:
+    start = group.strip().lower()
+    matches = [each for each in behaviours if each.startswith(start)] if len(start) >= SHORTEST_ID else []
+    if not matches:
+        raise UserError(
+            f"{name} has no group {printable(group, 80)!r}. Ids change with the suite, and work that awaits grading "
+            f"is in no group. `lingrade report {name}` shows the present ones."
+        )
+    if len(matches) > 1:
+        raise UserError(f"Several groups of {name} begin with {start}. Say which: {some(short_ids(matches).values())}.")
+    return matches[0]

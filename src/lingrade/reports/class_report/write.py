@@ -1,0 +1,199 @@
+"""Putting the sections together into reports/."""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from lingrade.common.text import tally
+from lingrade.config import Exam
+from lingrade.course import Course
+from lingrade.records.comments import read_group_comments
+from lingrade.records.decisions import read_voids
+from lingrade.records.own_files import OwnFiles
+from lingrade.records.roster import Student, everyone
+from lingrade.reports.class_report import behind
+from lingrade.reports.class_report.attention import Task, notes, tasks
+from lingrade.reports.class_report.calendar import in_order
+from lingrade.reports.class_report.exam import Findings, findings
+from lingrade.reports.class_report.groups import PLACEHOLDER, groups
+from lingrade.reports.class_report.items import FEWEST, Item, items
+from lingrade.reports.class_report.mistakes import mistakes
+from lingrade.reports.class_report.population import scored_work, students_of
+from lingrade.reports.class_report.scores import Distribution, distribution
+from lingrade.reports.feedback.reveal import level_of
+from lingrade.reports.feedback.write import Pages, page_path
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.grades.reader import GradeReader, read_grades
+from lingrade.reports.grades.term import under_way
+from lingrade.reports.pages import template
+from lingrade.reports.similarity.pairs import Similar, similar_pairs
+
+_TERM_PAGE = "index.html"
+
+
+@dataclass(frozen=True)
+class Overview:
+    """What an assignment's page opens with, and the term's page repeats."""
+
+    path: Path
+    statuses: Counter[str]
+    handed_in: int  # students, without the excused
+    expected: int
+    scores: Distribution | None
+    hardest: Item | None
+    tasks: list[Task]
+    similar: int  # pairs
+    exam: Findings | None
+
+    @property
+    def automatic(self) -> str:
+        """What to call the parts that no person marks."""
+        return "the automatic part" if self.exam else "the code"
+
+    @property
+    def troubled(self) -> int:
+        """Students who need more of a person than the usual marking."""
+        students = {student for task in self.tasks if task.kind != "Unmarked" for student in task.students}
+        return len(students | (self.exam.students if self.exam else set()))
+
+    @property
+    def unmarked(self) -> int:
+        return sum(len(task.students) for task in self.tasks if task.kind == "Unmarked")
+
+
+def write_report(course: Course, name: str) -> Path:
+    course.assignment(name)
+    with course.locked():
+        return _write_assignment(course, name, read_grades(course, name)).path
+
+
+def write_term(course: Course) -> Path:
+    """Also the page of each assignment that is under way."""
+    with course.locked():
+        readers = {name: GradeReader(course, name) for name in under_way(course)}
+        by_student: dict[str, dict[str, Grade]] = {s: {} for reader in readers.values() for s in reader.students}
+        overviews, links = {}, {}
+        for name, reader in readers.items():
+            grades = {student: reader.grade(student) for student in by_student}
+            overviews[name] = _write_assignment(course, name, {student: grades[student] for student in reader.students})
+            links[name] = _feedback_links(course, name, grades)
+            for student, grade in grades.items():  # a term's results would not all fit in memory
+                by_student[student][name] = replace(grade, result=None, occasions={})
+        people = _people(course, by_student)
+        names = in_order(course.config, {name: [each[name] for each in by_student.values()] for name in readers})
+        terms = {student: {name: by_student[student][name] for name in names} for student in people}
+        records = behind.records(course.config, terms)
+        return _write(
+            course,
+            _TERM_PAGE,
+            "term.html",
+            people=people,
+            overviews={name: overviews[name] for name in names},
+            links=links,
+            records=records,
+            behind=behind.falling_behind(records),
+            low=behind.LOW,
+            decline=behind.DECLINE,
+        )
+
+
+def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Overview:
+    assignment, people = course.assignment(name), _people(course, grades)
+    listed = [grades[student] for student in people]
+    works, pages, links = scored_work(listed), Pages(course, name), _feedback_links(course, name, grades)
+    exercises, similar = items(assignment, works), similar_pairs(course, name, grades) if works else Similar(0, [], [])
+    expected = [grade for grade in listed if grade.status != "excused"]
+    overview = Overview(
+        # No assignment's name has a dot.
+        path=course.root / "reports" / (f"{name}.report.html" if name.lower() == "index" else f"{name}.html"),
+        statuses=Counter(map(_status, listed)),
+        handed_in=sum(bool(grade.author) for grade in expected),
+        expected=len(expected),
+        scores=distribution(assignment, listed),
+        hardest=min(
+            (e for e in exercises if e.share is not None and e.share < 1), key=lambda e: e.share or 0, default=None
+        ),
+        tasks=tasks(listed),
+        similar=len(similar.pairs) + len(similar.left_out),
+        exam=findings(course, name, grades, works) if isinstance(assignment, Exam) else None,
+    )
+    _write(
+        course,
+        overview.path.name,
+        "report.html",
+        name=name,
+        assignment=assignment,
+        people=people,
+        overview=overview,
+        grades=listed,
+        works=works,
+        links=links,
+        withheld=level_of(course, name) == "withheld",
+        stale=[grade.student for grade in listed if pages.is_due(grade) and not pages.is_current(grade)],
+        students_of=students_of,
+        namesakes=_namesakes(people.values()),
+        mistakes=mistakes(works),
+        groups=groups(works, read_group_comments(course, name), listed),
+        placeholder=PLACEHOLDER,
+        items=exercises,
+        voided={what for what, void in read_voids(course, name).standing().items() if void.how != "added"},
+        fewest=FEWEST,
+        similar=similar,
+    )
+    return overview
+
+
+def _status(grade: Grade) -> str:
+    if grade.status == "missing" and not grade.overdue:
+        return "not handed in" if grade.needs else "not yet due"
+    return grade.status.replace("_", " ")
+
+
+def _people(course: Course, students: Iterable[str]) -> dict[str, Student]:
+    """In order of last name."""
+    known = everyone(course)
+    people = [known.get(student) or Student(id=student) for student in students]
+    people.sort(key=lambda each: f"{each.last_name} {each.first_name} {each.id}".strip().casefold())
+    return {each.id: each for each in people}
+
+
+def _namesakes(people: Collection[Student]) -> set[str]:
+    """The ids of those whose name does not tell who they are."""
+    names = {each.id: " ".join((each.name or each.id).casefold().split()) for each in people}
+    bearers = Counter(names.values())
+    return {each.id for each in people if each.name and bearers[names[each.id]] > 1}
+
+
+def _feedback_links(course: Course, name: str, students: Iterable[str]) -> dict[str, str]:
+    paths = {student: page_path(course, name, student) for student in students}
+    return {
+        student: f"../{quote(path.relative_to(course.root).as_posix())}"
+        for student, path in paths.items()
+        if path.is_file()
+    }
+
+
+def _write(course: Course, filename: str, page: str, **variables: object) -> Path:
+    script = files("lingrade.reports.pages").joinpath("report/sort.js").read_text("utf-8")
+    content = template(page).render(
+        course=course.config,
+        now=course.config.local(datetime.now(UTC)),
+        tally=tally,
+        status=_status,
+        notes=notes,
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **variables,
+    )
+    path = course.output_folder("reports") / filename
+    with OwnFiles(course) as own:
+        own.write(path, content.encode(errors="replace"))
+    return path

@@ -1,0 +1,164 @@
+"""Writing the pages, and telling whether a page still says what it should."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+from lingrade.common.text import some
+from lingrade.course import CONFIG_FILE, Course
+from lingrade.notebooks.cells import built_cells
+from lingrade.notebooks.code.parse import names_defined
+from lingrade.notebooks.exam.paper import Question
+from lingrade.records.comments import read_group_comments
+from lingrade.records.own_files import OwnFiles
+from lingrade.records.papers import read_papers
+from lingrade.records.results import Result
+from lingrade.reports.feedback.pictures import Drawing, Request, draw_all
+from lingrade.reports.feedback.priorities import priorities
+from lingrade.reports.feedback.redact import redacted
+from lingrade.reports.feedback.reveal import level_of, level_set, open_until
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.grades.needs import REASONS
+from lingrade.reports.grades.reader import read_grades
+
+_HEAD_BYTES = 2000
+
+
+@dataclass(frozen=True)
+class Written:
+    grades: list[Grade]  # of those who got a page
+    warnings: list[str]
+
+
+def write_feedback(course: Course, name: str) -> Written:
+    with course.locked(), OwnFiles(course) as files:
+        if (level := level_of(course, name)) == "withheld":
+            for page in course.root.glob(f"feedback/*/{name}/{name}.html"):
+                files.remove(page)
+            return Written(
+                [], [f'The feedback of {name} is withheld. To release it, set its feedback="full" in {CONFIG_FILE}.']
+            )
+        pages = Pages(course, name)
+        # Work that is not graded gets a page too, so that an older page with an older score does not go out.
+        everyone = read_grades(course, name).values()
+        grades = [grade for grade in everyone if pages.is_due(grade)]
+        warnings = pages.write(grades, files)
+        if level != level_set(course, name):
+            warnings.append(
+                f"Work can be handed in until {open_until(course, name)}, so the pages show only "
+                f"{'the total' if level == 'total' else 'hints'}. Write them again after that."
+            )
+        elif level == "full" and (to_come := [g.student for g in everyone if g.status == "missing" and not g.overdue]):
+            warnings.append(
+                f"{name} has no deadline, so the pages show right answers, though nothing has come from "
+                f"{some(to_come)}. Give it one in {CONFIG_FILE}, and they show hints until then."
+            )
+        return Written(grades, warnings)
+
+
+def page_path(course: Course, name: str, student: str) -> Path:
+    return course.student_folder("feedback", student, name) / f"{name}.html"
+
+
+def _reasons(grade: Grade) -> dict[str, list[str]]:
+    """Why there is no final score, in words for the student, each with the exercises and questions that it is about."""
+    reasons: dict[str, list[str]] = {}
+    for need in grade.needs:
+        reasons.setdefault(REASONS[need.reason].for_student, []).extend([need.part] * (need.part in grade.parts))
+    return reasons
+
+
+class Pages:
+    """Of one assignment. Hold the lock."""
+
+    def __init__(self, course: Course, name: str) -> None:
+        self._course, self._name, self._level = course, name, level_of(course, name)
+        self._explains = self._level in {"hints", "full"}
+        self._comments = read_group_comments(course, name)
+
+    def is_due(self, grade: Grade) -> bool:
+        if self._level == "withheld":
+            return False
+        return bool(grade.author) or grade.overridden or page_path(self._course, self._name, grade.student).exists()
+
+    def is_current(self, grade: Grade) -> bool:
+        try:
+            with open(page_path(self._course, self._name, grade.student), "rb") as page:
+                return self._stamp(grade).encode() in page.read(_HEAD_BYTES)
+        except FileNotFoundError:
+            return False
+
+    def write(self, grades: list[Grade], files: OwnFiles) -> list[str]:
+        """Returns warnings."""
+        from lingrade.reports.pages import template
+
+        course, name, page = self._course, self._name, template("feedback.html")
+        drawings = draw_all(course, name, dict.fromkeys(r for grade in grades for r in self._sketches(grade).values()))
+        for grade in grades:
+            result, comments = self._shown(grade), self._group_comments(grade)
+            pictures: dict[str, Drawing] = {title: drawings[each] for title, each in self._sketches(grade).items()}
+            questions = self._questions(grade)
+            content = page.render(
+                course=course.config,
+                assignment=course.assignment(name),
+                level=self._level,
+                reasons=_reasons(grade),
+                is_other_paper=any(need.reason == "other-paper" for need in grade.needs),
+                grade=replace(grade, result=None),
+                result=result,
+                comments=comments,
+                pictures={title: picture for title, picture in pictures.items() if picture.source},
+                priorities=priorities(grade, result, comments) if result and self._explains else [],
+                asked={slot: q.statement for slot, q in questions.items()} or (self._asked if grade.parts else {}),
+                questions=questions,
+                stamp=self._stamp(grade),
+            )
+            files.write(page_path(course, name, grade.student), content.encode(errors="replace"))
+        return sorted({drawing.failure for drawing in drawings.values() if drawing.failure})
+
+    def _shown(self, grade: Grade) -> Result | None:
+        return grade.result and redacted(grade.result, self._level, self._course.root)
+
+    def _sketches(self, grade: Grade) -> dict[str, Request]:
+        exercises = grade.result.exercises if grade.result and self._level == "full" else {}
+        functions = grade.result.paper.questions if grade.result and grade.result.paper else {}
+        return {
+            name: (functions.get(name, name), each.sketch.input, each.sketch.answer)
+            for name, each in exercises.items()
+            if each.sketch
+        }
+
+    def _questions(self, grade: Grade) -> dict[str, Question]:
+        """Of an exam, by slot."""
+        if not (grade.result and grade.result.paper):
+            return {}
+        return read_papers(self._course, self._name, grade.author)[grade.result.paper.number - 1].questions
+
+    def _group_comments(self, grade: Grade) -> dict[str, str]:
+        if not grade.result or not self._explains:
+            return {}
+        return {name: text for name in grade.result.exercises if (text := self._comments.on(grade.result, name))}
+
+    @cached_property
+    def _asked(self) -> dict[str, str]:
+        """The text that comes just before each answer in the handout."""
+        parts = self._course.assignment(self._name).points.keys()
+        return {
+            part: text.source
+            for text, cell in pairwise(built_cells(self._course, "release", self._name))
+            if text.kind == "markdown" and not text.grade_id
+            for part in parts & (names_defined(cell.source) if cell.kind == "code" else {cell.grade_id})
+        }
+
+    def _stamp(self, grade: Grade) -> str:
+        """Stands in a page's head for all that the page says."""
+        result = self._shown(grade)
+        facts = [
+            replace(grade, result=None, cautions=(), occasions={}),
+            result and result.model_dump(exclude={"basis"}),
+            self._level,
+            self._group_comments(grade),
+        ]
+        return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -1,0 +1,145 @@
+"""The story of one grade, as lines of text: which file, which version of the suite, which decisions."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from lingrade.common.text import count, moment, some
+from lingrade.course import Course
+from lingrade.records.attempts import attempts_folder, read_attempts
+from lingrade.records.decisions import (
+    ACCEPTED,
+    DAYS_LATE,
+    WHICH_WORK,
+    Decision,
+    read_overrides,
+    read_settled,
+    read_voids,
+)
+from lingrade.records.history import read_history, read_versions
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.grades.needs import REASONS
+from lingrade.reports.grades.reader import GradeReader
+from lingrade.reports.upgrade import upgrade_notes
+
+_SHORT = 10  # of a digest
+_SOURCES = {
+    "tests": "tests",
+    "kept": "kept from before a regrade",
+    "blank": "no answer",
+    "unmarked": "not marked yet",
+    "mark": "formgrader",
+    "override": "override",
+    "void": "void",
+    "outdated": "decided for another answer or other points; decide again",
+}
+
+
+def trail(course: Course, name: str, student: str) -> dict[str, list[str]]:
+    """By heading."""
+    with course.locked():
+        reader = GradeReader(course, name)
+        grade = reader.grade(reader.known(student))
+        author = grade.author or student
+        sections = {
+            f"{name} of {student}: {outcome(grade)}": [
+                *_parts(grade),
+                *_lateness(course, name, grade),
+                *(": ".join(filter(None, (REASONS[n.reason].title, n.part, n.detail))) for n in grade.needs),
+                *grade.cautions,
+                *upgrade_notes(course, name, reader, [grade]).keys(),
+            ],
+            "Handed in" + (f" by {author}" if author != student else ""): [*_attempts(course, name, author)],
+            "Graded": [*_gradings(course, name, author)],
+            "Decided by staff": [*_decisions(course, name, student)],
+        }
+    return {heading: lines for number, (heading, lines) in enumerate(sections.items()) if lines or not number}
+
+
+def outcome(grade: Grade) -> str:
+    if grade.status == "pending":
+        return f"pending ({', '.join(dict.fromkeys(need.reason for need in grade.needs))})"
+    return grade.status.replace("_", " ") if grade.score is None else f"{grade.score:g} of {grade.possible:g}"
+
+
+def _parts(grade: Grade) -> Iterator[str]:
+    width = max(map(len, grade.parts), default=0)
+    for name, part in grade.parts.items():
+        score = "-" if part.score is None else f"{part.score:g}"
+        comment = f": “{part.comment}”" if part.comment else ""
+        source = _SOURCES[part.source] + (f", {part.added:g} added" if part.added else "")
+        question = f"{grade.result.paper.questions[name]}: " if grade.result and grade.result.paper else ""
+        yield f"{name:<{width}}  {score:>5}/{part.points:<4g} {question}{source}{comment}"
+    if grade.result and grade.result.status != "graded":
+        yield from grade.result.notes[:-1]  # the last is listed with what it needs
+    elif grade.result:
+        yield from grade.result.flags
+    if grade.overridden:
+        yield "The total is overridden; no late penalty applies to it."
+
+
+def _lateness(course: Course, name: str, grade: Grade) -> Iterator[str]:
+    late = grade.lateness
+    if late.due:
+        extended = late.due != course.config.local(course.assignment(name).due or late.due)
+        came = f"; these answers first came {moment(late.time)}" if late.time else ""
+        yield f"Due {moment(late.due)}{' with an extension' if extended else ''}{came}."
+    if late.days and not late.doubt:
+        source = {"marker": " by the download's marker", "staff": " by override"}.get(late.known_from, "")
+        free = f", {late.free_days} of them free ({late.free_days_left} left)" if late.free_days else ""
+        yield f"{count(late.days, 'day')} late{source}{free}: {late.percent:g}% off, {count(grade.penalty, 'point')}."
+
+
+def _attempts(course: Course, name: str, student: str) -> Iterator[str]:
+    record = read_attempts(course, name, student)
+    for attempt in record.attempts:
+        when = _when(course, attempt.time) + (", marked late" if attempt.marked_late else "")
+        counted = "  <- counts" if attempt.number == record.counted else ""
+        yield f"{attempt.number}. {when}; from {attempt.source} {attempt.download}".rstrip() + counted
+        for file in attempt.files:
+            yield f"   {file.name}, sha256 {file.sha256[:_SHORT]}"
+    if record.attempts:
+        yield f"Each is kept in {attempts_folder(course, name, student).relative_to(course.root).as_posix()}/."
+
+
+def _gradings(course: Course, name: str, student: str) -> Iterator[str]:
+    versions, before = read_versions(course, name), None
+    for grading in read_history(course, name, student).gradings:
+        possible = sum(grading.points[exercise] for exercise in grading.scores)
+        found = f"tests gave {sum(grading.scores.values()):g}/{possible:g}" if grading.scores else grading.status
+        file = f"{grading.file}, sha256 {grading.sha256[:_SHORT]}" if grading.file else "no file on record"
+        engine = f"; lingrade {grading.version}" if grading.version else ""
+        yield f"{_when(course, grading.time)}: {found}; {file}; suite {grading.basis.course[:_SHORT]}{engine}"
+        if before and (changed := versions.changed(before.basis.course, grading.basis.course)):
+            yield f"   changed since: {some(changed, 5)}"
+        for exercise, score in grading.scores.items():
+            if before and before.scores.get(exercise, score) != score:
+                yield f"   {exercise}: {before.scores[exercise]:g} -> {score:g}"
+        for exercise, score in grading.kept.items():
+            yield f"   {exercise}: {score:g} kept, so as not to lower the grade"
+        before = grading
+
+
+def _decisions(course: Course, name: str, student: str) -> Iterator[str]:
+    decisions: list[tuple[Decision, str]] = []
+    for override in read_overrides(course, name, student).entries:
+        unit = "" if override.what == DAYS_LATE else f"/{override.occasion.points or 0:g}"
+        if override.value is None:
+            deed = "override cleared"
+        elif override.what == WHICH_WORK:
+            deed = f"attempt {override.value:g}"
+        else:
+            deed = "accepted" if override.what in ACCEPTED.values() else f"set to {override.value:g}{unit}"
+        decisions.append((override, deed))
+    if closed := read_settled(course, name).closed:
+        decisions.append((closed, "for the class"))
+    for void in read_voids(course, name).entries:
+        deeds = {None: "counts as graded again", "added": f"has {count(void.points, 'point')} added"}
+        decisions.append((void, deeds.get(void.how, f"void for the class ({void.how})")))
+    for decision, deed in sorted(decisions, key=lambda pair: pair[0].time):
+        yield f"{_when(course, decision.time)}, {decision.by}: {decision.what} {deed}: “{decision.reason}”"
+
+
+def _when(course: Course, time: datetime | None) -> str:
+    if time and not (time.tzinfo or course.config.timezone):
+        return f"{time:%Y-%m-%d %H:%M} local time"
+    return moment(course.config.local(time)) if time else "time unknown"

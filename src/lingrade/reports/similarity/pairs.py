@@ -1,0 +1,117 @@
+"""The matches as a person reads them: one pair for each ring, with the reasons and the passages."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from lingrade.common.text import count
+from lingrade.course import Course
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.similarity.matches import Evidence, Match, find_matches
+from lingrade.reports.similarity.work import Passage, Reader, Work, passages
+
+MOST_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    passage: Passage
+    marked: frozenset[int]  # the lines with something rare that the other student has too
+
+
+@dataclass(frozen=True)
+class Comparison:
+    title: str
+    sides: tuple[Excerpt, Excerpt]
+
+
+@dataclass(frozen=True)
+class Pair:
+    students: tuple[str, str]
+    ring: list[str]  # further students who match one of these, or one another in a chain
+    reasons: list[str]
+    comparisons: list[Comparison]
+
+
+@dataclass(frozen=True)
+class Similar:
+    compared: int  # submissions
+    pairs: list[Pair]  # the strongest first
+    left_out: list[list[str]]  # the students of each further pair or ring
+
+
+def similar_pairs(course: Course, name: str, grades: Mapping[str, Grade]) -> Similar:
+    """Hold the lock."""
+    reader = Reader(course, name)
+    works = reader.works(grades)
+    rings = _rings(find_matches(works))
+    pairs = [_pair(reader, match, students) for match, students in rings[:MOST_SHOWN]]
+    return Similar(len(works), pairs, [students for _, students in rings[MOST_SHOWN:]])
+
+
+def _rings(matches: list[Match]) -> list[tuple[Match, list[str]]]:
+    """Each set of students that matches connect, with its strongest match."""
+    linked: dict[str, set[str]] = {}
+    for match in matches:
+        linked.setdefault(match.first.author, set()).add(match.second.author)
+        linked.setdefault(match.second.author, set()).add(match.first.author)
+    rings = []
+    for match in matches:
+        if match.first.author in linked:
+            students, waiting = set(), [match.first.author]
+            while waiting:
+                students.add(student := waiting.pop())
+                waiting.extend(linked.pop(student, ()))
+            rings.append((match, sorted(students)))
+    return rings
+
+
+def _pair(reader: Reader, match: Match, ring: list[str]) -> Pair:
+    students = match.first.author, match.second.author
+    shared = frozenset[int]().union(*(evidence.traits for evidence in match.evidence))
+    works = match.first, match.second
+    sides = [list(_excerpts(reader, work, shared)) for work in works]
+    names = {excerpt.passage.name for side in sides for excerpt in side if excerpt.marked}
+    names |= {evidence.topic.name for evidence in match.evidence if evidence.topic.kind == "behaviour"}
+    comparisons = [
+        Comparison(_title(match, name), (_under(name, sides[0]), _under(name, sides[1])))
+        for name in dict.fromkeys([*match.first.result.exercises, "", *match.first.result.written])
+        if name in names
+    ]
+    reasons = [_reason(evidence) for evidence in match.evidence]
+    return Pair(students, [student for student in ring if student not in students], reasons, comparisons)
+
+
+def _excerpts(reader: Reader, work: Work, shared: frozenset[int]) -> Iterator[Excerpt]:
+    for passage in passages(work.result):
+        lines = {n for _, traits in reader.traits(passage) for trait in shared & traits.keys() for n in traits[trait]}
+        yield Excerpt(passage, frozenset(line + passage.first_line - 1 for line in lines))
+
+
+def _under(name: str, side: list[Excerpt]) -> Excerpt:
+    if name:
+        return next(excerpt for excerpt in side if excerpt.passage.name == name)
+    # The rest of the notebook comes statement by statement: those that are shared make one listing.
+    text, marked = "", set[int]()
+    for excerpt in side:
+        if not excerpt.passage.name and excerpt.marked:
+            marked |= {line + text.count("\n") for line in excerpt.marked}
+            text += excerpt.passage.text + ("\n\n" if "\n" in excerpt.passage.text else "\n")
+    return Excerpt(Passage("", text.rstrip()), frozenset(marked))
+
+
+def _title(match: Match, name: str) -> str:
+    if name in match.first.result.written:
+        return f"The written answer to `{name}`"
+    return f"`{name}`" if name else "Helpers and other added code"
+
+
+def _reason(evidence: Evidence) -> str:
+    kind, name = evidence.topic
+    what = {
+        "code": f"Their code {f'for `{name}`' if name else 'outside the exercises'} shares unusual steps.",
+        "behaviour": f"Their `{name}` gives the same wrong results, which no known mistake explains.",
+        "names": "They chose the same unusual names for variables.",
+        "comments": "Their comments share wording.",
+        "written": f"Their answers to `{name}` share long runs of words.",
+    }[kind]
+    return f"{what} Seen in {count(evidence.others, 'other submission') if evidence.others else 'no other submission'}."

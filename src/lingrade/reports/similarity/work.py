@@ -1,0 +1,123 @@
+"""What is unusual in each submission: its traits, less those of the course's own material."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from lingrade.common.files import files_under
+from lingrade.config import Exam
+from lingrade.course import Course
+from lingrade.notebooks.cells import Cell, built_cells
+from lingrade.notebooks.code.parse import parse_cell
+from lingrade.records.results import Result
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.similarity.traits import (
+    Traits,
+    code_traits,
+    comment_traits,
+    line_traits,
+    name_traits,
+    prose_traits,
+)
+
+_SHORTEST_FUNCTION = 10  # operations; there are only so many ways to write a shorter one
+_LONGEST_ANSWER = 5000  # characters of a written answer that are compared
+
+
+class Topic(NamedTuple):
+    """What counts as one piece of evidence."""
+
+    kind: Literal["code", "behaviour", "names", "comments", "written"]
+    name: str = ""  # of the exercise or question; empty for the rest of the notebook
+
+
+@dataclass(frozen=True)
+class Passage:
+    name: str  # as in Topic
+    text: str
+    is_code: bool = True
+    first_line: int = 1
+
+
+@dataclass(frozen=True)
+class Work:
+    author: str
+    members: frozenset[str]  # everyone whom it counts for
+    result: Result
+    topics: dict[int, Topic]  # of each unusual trait
+
+
+class Reader:
+    def __init__(self, course: Course, name: str) -> None:
+        self._exercises = frozenset(course.assignment(name).exercises)
+        self._ordinary = {trait for cell in _handout(course, name) for trait in prose_traits(cell.source)}
+        for code in _course_code(course, name):
+            self._ordinary.update(code_traits(code, self._exercises), line_traits(code))
+            self._ordinary.update(name_traits(code), comment_traits(code))
+
+    def works(self, grades: Mapping[str, Grade]) -> list[Work]:
+        """One for each file that counts, by author."""
+        members: dict[str, set[str]] = {}
+        results = {}
+        for grade in grades.values():
+            if grade.result and grade.result.status == "graded":
+                results[grade.author] = grade.result
+                members.setdefault(grade.author, {grade.author}).update([grade.student, *grade.partners])
+        return [
+            Work(author, frozenset(members[author]), results[author], self._unusual(results[author]))
+            for author in sorted(results)
+        ]
+
+    def traits(self, passage: Passage) -> Iterator[tuple[Topic, Traits]]:
+        if not passage.is_code:
+            yield Topic("written", passage.name), prose_traits(passage.text)
+            return
+        steps = code_traits(passage.text, self._exercises)
+        if len(steps) >= _SHORTEST_FUNCTION or not passage.text.startswith("def "):
+            yield Topic("code", passage.name), steps
+        yield Topic("names"), name_traits(passage.text)
+        yield Topic("comments"), comment_traits(passage.text)
+
+    def _unusual(self, result: Result) -> dict[int, Topic]:
+        topics: dict[int, Topic] = {}
+        for passage in passages(result):
+            for topic, traits in self.traits(passage):
+                topics.update(dict.fromkeys(traits.keys() - topics.keys() - self._ordinary, topic))
+        for name, exercise in result.exercises.items():
+            # Not errors or timeouts, which look alike whatever their cause.
+            if exercise.status == "wrong" and exercise.behaviour and not exercise.diagnosis:
+                topics[hash(exercise.behaviour)] = Topic("behaviour", name)
+        return topics
+
+
+def passages(result: Result) -> Iterator[Passage]:
+    for name, exercise in result.exercises.items():
+        yield Passage(name, exercise.code, first_line=exercise.first_line)
+    for code in result.other_code:
+        yield Passage("", code)
+    for name, answer in result.written.items():
+        yield Passage(name, answer[:_LONGEST_ANSWER], is_code=False)
+
+
+def _handout(course: Course, name: str) -> tuple[Cell, ...]:
+    """An exam's questions are only in its master."""
+    return built_cells(course, "source" if isinstance(course.assignment(name), Exam) else "release", name)
+
+
+def _course_code(course: Course, name: str) -> Iterator[str]:
+    """The handout, the solutions, and the functions of the reference and the suite: its mistakes and alternatives."""
+    for stage in ("source",) if isinstance(course.assignment(name), Exam) else ("release", "solutions"):
+        for cell in built_cells(course, stage, name):
+            if cell.kind == "code":
+                yield from (statement.source for statement in parse_cell(cell.number, cell.source))
+    reference = course.root / "reference" / f"{course.assignment(name).reference}.py"
+    for path in [reference, *files_under(course.root / "autograder" / name)]:
+        try:
+            module = ast.parse(path.read_bytes() if path.suffix == ".py" else "")
+        except (OSError, SyntaxError, ValueError):  # grading reports it
+            continue
+        for node in module.body:
+            if isinstance(node, ast.FunctionDef) and not node.name.startswith("test"):
+                node.decorator_list = []
+                yield ast.unparse(node)
