@@ -32,6 +32,7 @@ lint: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/throughput.py

@@ -17,6 +17,7 @@ from lingrade.authoring.scaffold import init_course
 from lingrade.common.files import write_if_changed
 from lingrade.course import Course
 from lingrade.grading.run import grade
+from lingrade.records.course import open_course
 
 
 def measure(course: Course, path: Path, verbose: bool) -> Counter[str]:
@@ -24,11 +25,13 @@ def measure(course: Course, path: Path, verbose: bool) -> Counter[str]:
     if name not in course.config.assignments:
         sys.exit(f"{path} is not named after an assignment.")
     for number, answer in enumerate(answers):
-        draft = Draft(course, name).solved().answer(answer["exercise"], answer["code"])
-        write_if_changed(course.student_folder("submitted", f"{number:04}", name) / f"{name}.ipynb", draft.content())
+        draft = Draft(course.assignment(name)).solved().answer(answer["exercise"], answer["code"])
+        write_if_changed(
+            course.assignment(name).student_folder("submitted", f"{number:04}") / f"{name}.ipynb", draft.content()
+        )
 
     counts: Counter[str] = Counter()
-    for number, (answer, graded) in enumerate(zip(answers, grade(course, name).results, strict=True)):
+    for number, (answer, graded) in enumerate(zip(answers, grade(course.assignment(name)).results, strict=True)):
         if graded.status != "graded":
             sys.exit(f"{path}, answer {number}: {graded.notes}")
         result, bug = graded.exercises[answer["exercise"]], answer.get("bug")
@@ -52,7 +55,7 @@ def main() -> None:
     for path in options.files:
         with tempfile.TemporaryDirectory() as folder:
             init_course(Path(folder))
-            counts = measure(Course.open(Path(folder)), path, options.verbose)
+            counts = measure(open_course(Path(folder)), path, options.verbose)
         print(path.stem, dict(counts), flush=True)
         total.update(counts)
     print("all", dict(total))

@@ -22,7 +22,7 @@ from lingrade.notebooks.master import Notebook, read_handout
 def seconds(name: str, notebooks: dict[str, Notebook], calls: dict[str, bytes]) -> float:
     """With the class spread evenly over the cores."""
     os.environ.update(ENVIRONMENT)
-    handout, cores = read_handout(TEMPLATE, name), usable_cores()
+    handout, cores = read_handout(TEMPLATE.assignment(name)), usable_cores()
     programs = (Program(read_cells(json.dumps(each).encode()), handout, calls) for each in notebooks.values())
     sources = ["\n".join(statement.source for statement in program.whole()) for program in programs]
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:

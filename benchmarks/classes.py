@@ -14,11 +14,12 @@ from typing import Any
 
 from lingrade.authoring.demo.classroom import made_up_class
 from lingrade.authoring.scaffold import init_course
-from lingrade.common.package import TEMPLATE
+from lingrade.common import package
 from lingrade.course import Course
 from lingrade.notebooks.master import Notebook, nbgrader_marks
+from lingrade.records.course import open_course
 
-TEMPLATE = Course.open(TEMPLATE)
+TEMPLATE = open_course(package.TEMPLATE)
 ENVIRONMENT = {
     **os.environ,
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -33,7 +34,7 @@ Command = Sequence[str | Path]
 
 def distinct_class(name: str, size: int, with_story: bool = True) -> Iterator[tuple[str, Notebook]]:
     # No accidents: nbgrader waits 30 s for every cell that hangs, which would flatter us.
-    for student, draft in made_up_class(TEMPLATE, name, size, accidents=False):
+    for student, draft in made_up_class(TEMPLATE.assignment(name), size, accidents=False):
         for cell in draft.answer_cells.values():
             make_distinct(cell, student)
         cells = [cell for cell in draft.notebook["cells"] if with_story or nbgrader_marks(cell)]
@@ -49,7 +50,7 @@ def strict_course(folder: Path) -> Course:
     init_course(folder)
     config = folder / "grading_config.py"
     config.write_text(config.read_text().replace('sandbox="auto"', 'sandbox="strict"'))
-    return Course.open(folder)
+    return open_course(folder)
 
 
 def run(folder: Path, *commands: Command) -> float:

@@ -26,7 +26,7 @@ IN_EVERY_EXERCISE = {
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         course = strict_course(Path(folder))
-        register(course, NAME)
+        register(course.assignment(NAME))
         with open(course.root / "grading_config.py", "a") as config:
             config.write(
                 "from lingrade.config import Limits\n"
@@ -34,10 +34,10 @@ def main() -> None:
                 "limits=Limits(memory_mb=428)))\n"
             )
         for title, code in IN_EVERY_EXERCISE.items():
-            draft = Draft(TEMPLATE, NAME).solved()
+            draft = Draft(TEMPLATE.assignment(NAME)).solved()
             for exercise in TEMPLATE.assignment(NAME).exercises:
                 draft.begin_with(exercise, code)
-            path = course.student_folder("submitted", "made-up", NAME) / f"{NAME}.ipynb"
+            path = course.assignment(NAME).student_folder("submitted", "made-up") / f"{NAME}.ipynb"
             write_if_changed(path, json.dumps(draft.notebook).encode())
             cost = cost_of(course.root, "grade", NAME, every=0.02)
             print(f"{title:<24}{cost.megabytes:>6.0f} MB{cost.seconds:>6.1f} s", flush=True)

@@ -10,7 +10,6 @@ from classes import TEMPLATE, Command, gradebook_scores, run, side_by_side, veri
 
 from lingrade.authoring.scaffold import init_course
 from lingrade.common.files import write_if_changed
-from lingrade.config import Exam
 from lingrade.course import Course
 from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import variable
@@ -51,13 +50,10 @@ def hidden_calls(name: str) -> dict[str, bytes]:
                 for call in {id(call.reply): call for call in suite.rehearsal(exercise)}.values()  # shared ones once
             ]
 
-    is_exam = isinstance(TEMPLATE.assignment(name), Exam)
-    with_suite(
-        as_assignment(TEMPLATE, name, read_bank(TEMPLATE, name)) if is_exam else TEMPLATE,
-        name,
-        "the benchmark's secret",
-        rehearse,
-    )
+    assignment = TEMPLATE.assignment(name)
+    if assignment.exam:
+        assignment = as_assignment(assignment.exam, read_bank(assignment.exam))
+    with_suite(assignment, "the benchmark's secret", rehearse)
     return {exercise: pickle.dumps(each) for exercise, each in calls.items()}
 
 
@@ -89,7 +85,7 @@ def nbgrader_on_papers(
         for exercise, content in calls.items():
             write_if_changed(course / "source" / name / f"{exercise}.pickle", content)
         for student, notebook in share.items():
-            tested = json.dumps(_with_tests(name, notebook, read_papers(ours, name, student)[0])).encode()
+            tested = json.dumps(_with_tests(name, notebook, read_papers(ours.assignment(name), student)[0])).encode()
             for stage in ("source", "submitted/all"):
                 write_if_changed(course / stage / name / f"{student}.ipynb", tested)
     timings = _autograde(courses, name)

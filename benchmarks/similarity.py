@@ -14,13 +14,13 @@ from pathlib import Path
 
 from similarity_class import Population, Student, in_own_style, renamed, restructured
 
-from lingrade.course import Course
 from lingrade.notebooks.cells import built_cells
+from lingrade.records.course import open_course
 from lingrade.records.results import ExerciseResult, Result
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.similarity.pairs import similar_pairs
 
-COURSE = Course.open(Path(__file__).resolve().parents[1])
+COURSE = open_course(Path(__file__).resolve().parents[1])
 DISGUISES = ["verbatim", "renamed", "restructured", "restyled", "three exercises", "ring"]
 RING = 5
 # By the size of a class: how many classes for each homework, and how many plants in each.
@@ -42,7 +42,9 @@ def copy_of(source: Student, own: Student, disguise: str, rng: random.Random) ->
 
 def graded(name: str, students: list[Student], rng: random.Random) -> dict[str, Grade]:
     """The written answers are random words, which only cost time."""
-    words = " ".join(cell.source for cell in built_cells(COURSE, "release", name) if cell.kind == "markdown").split()
+    words = " ".join(
+        cell.source for cell in built_cells(COURSE.assignment(name), "release") if cell.kind == "markdown"
+    ).split()
     grades = {}
     for number, student in enumerate(students):
         exercises = {
@@ -58,7 +60,7 @@ def graded(name: str, students: list[Student], rng: random.Random) -> dict[str, 
 
 
 def measure(name: str, size: int, disguises: Iterator[str], rng: random.Random) -> tuple[Counter[str], float]:
-    population, counts = Population(COURSE, name, rng), Counter[str]()
+    population, counts = Population(COURSE.assignment(name), rng), Counter[str]()
     students = [population.student() for _ in range(size)]
     origins, plants, unused = list(range(size)), [], rng.sample(range(size), size)
     for disguise in itertools.islice(disguises, PLAN[size][1]):
@@ -69,7 +71,7 @@ def measure(name: str, size: int, disguises: Iterator[str], rng: random.Random) 
         plants.append((disguise, {source, *copiers}, len(students[source].unseen & copied) < 2))
 
     grades, start = graded(name, students, rng), time.process_time()
-    similar = similar_pairs(COURSE, name, grades)
+    similar = similar_pairs(COURSE.assignment(name), grades)
     seconds = time.process_time() - start
     shown = [[*pair.students, *pair.ring] for pair in similar.pairs]
     entries = [set(map(int, entry)) for entry in shown + similar.left_out]

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lingrade.authoring.draft import Draft
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.suite.catalogue import load_catalogue
 
 _TERM = r"(\b[\w.]+\b(?:\[\w+\])?|(?<![\w\]])\([^()]*\))"
@@ -59,13 +59,13 @@ class Student:
 
 
 class Population:
-    def __init__(self, course: Course, name: str, rng: random.Random) -> None:
+    def __init__(self, assignment: Assignment, rng: random.Random) -> None:
         self._rng = rng
-        draft, variants = Draft(course, name).solved(), load_catalogue(course.root, name)
-        unseen = tomllib.loads((Path(__file__).parent / "unseen" / f"{name}.toml").read_text("utf-8"))["answer"]
+        draft, variants = Draft(assignment).solved(), load_catalogue(assignment.course.root, assignment.name)
+        unseen = tomllib.loads((Path(__file__).parent / "unseen" / f"{assignment}.toml").read_text("utf-8"))["answer"]
         self._unseen = {answer["code"] for answer in unseen}
         self._pools: dict[str, dict[str, float]] = {}
-        for exercise in course.assignment(name).exercises:
+        for exercise in assignment.exercises:
             pool = self._pools[exercise] = {draft.code(exercise): (1 - _WRONG_SHARE) * _SOLUTION_SHARE}
             known = [(draft.use(v).code(exercise), bool(v.explanation)) for v in variants if v.exercise == exercise]
             new = [(answer["code"], "bug" in answer) for answer in unseen if answer["exercise"] == exercise]

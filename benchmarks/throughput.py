@@ -22,9 +22,9 @@ import lingrade
 from lingrade.authoring.demo.sitting import made_up_sitting
 from lingrade.common.cores import usable_cores
 from lingrade.common.files import write_if_changed
-from lingrade.config import Exam
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.notebooks.master import Notebook, nbgrader_marks
+from lingrade.records.course import open_course
 from lingrade.records.gradebook.register import register
 from lingrade.records.roster import Student, save_roster
 from lingrade.suite.catalogue import load_catalogue
@@ -35,19 +35,19 @@ IMPORTS_SKLEARN = {"cell_type": "code", "id": "own", "metadata": {}, "source": "
 Rates = tuple[float, float]  # lingrade's and nbgrader's, per second
 
 
-def grade(course: Course, name: str, notebooks: dict[str, Notebook]) -> float:
+def grade(assignment: Assignment, notebooks: dict[str, Notebook]) -> float:
     for student, notebook in notebooks.items():
-        path = course.student_folder("submitted", student, name) / f"{name}.ipynb"
+        path = assignment.student_folder("submitted", student) / f"{assignment}.ipynb"
         write_if_changed(path, json.dumps(notebook).encode())
-    seconds = run(course.root, (*LINGRADE, "grade", name))
-    verify(name, gradebook_scores(course.root), list(notebooks))
+    seconds = run(assignment.course.root, (*LINGRADE, "grade", assignment.name))
+    verify(assignment.name, gradebook_scores(assignment.course.root), list(notebooks))
     return seconds
 
 
 def our_seconds(folder: Path, name: str, notebooks: dict[str, Notebook]) -> float:
     course = strict_course(folder)
-    register(course, name)  # as `lingrade build` has, before anything is handed out
-    return grade(course, name, notebooks)
+    register(course.assignment(name))  # as `lingrade build` has, before anything is handed out
+    return grade(course.assignment(name), notebooks)
 
 
 def sampled(notebooks: dict[str, Notebook], for_each_core: int, seed: int = 0) -> peers.Shares:
@@ -93,17 +93,19 @@ def exam(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Nam
     course, students = strict_course(folder / "lingrade"), [f"made-up-{number}" for number in range(options.size)]
     save_roster(course, [Student(id=student) for student in students])
     run(course.root, (*LINGRADE, "build", name))
-    register(course, name)
+    register(course.assignment(name))
     load_catalogue(TEMPLATE.root, name)  # or it would be imported from a course that is soon gone
-    notebooks = {student: json.loads(each) for student, each in made_up_sitting(course, name, students, cheats=False)}
+    notebooks = {
+        student: json.loads(each) for student, each in made_up_sitting(course.exam(name), students, cheats=False)
+    }
     for student, notebook in notebooks.items():
         for cell in filter(nbgrader_marks, notebook["cells"]):
             make_distinct(cell, student)
     rounds = []
     for number in range(options.rounds):
         here, shares = folder / str(number), sampled(notebooks, options.sample, number)
-        copy = Course.open(shutil.copytree(course.root, here / "lingrade"))
-        ours = options.size / grade(copy, name, notebooks)
+        copy = open_course(shutil.copytree(course.root, here / "lingrade"))
+        ours = options.size / grade(copy.assignment(name), notebooks)
         timings = peers.nbgrader_on_papers(here / "nbgrader", copy, name, calls, shares)
         rounds.append((ours, class_rate(*timings, options)))
     row(name, rounds)
@@ -134,7 +136,7 @@ def main() -> None:
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             calls = pool.apply(peers.hidden_calls, [name])
         with tempfile.TemporaryDirectory() as folder:
-            is_exam = isinstance(TEMPLATE.assignment(name), Exam)
+            is_exam = TEMPLATE.assignment(name).exam
             (exam if is_exam else homework)(Path(folder), name, calls, options)
             if not is_exam:
                 cold_start(Path(folder, "cold"), name, calls)

@@ -23,7 +23,7 @@ def new_class(tmp_path_factory):
     """Copies of one fresh course, which spares each test the import of nbgrader."""
     original = tmp_path_factory.mktemp("original")
     init_course(original)
-    register(Course(original, TEMPLATE.config), "hw1")
+    register(Course(original, TEMPLATE.config).assignment("hw1"))
     (original / ".lingrade").mkdir()
     (original / ".lingrade" / "secret").write_text("the tests' secret")
 

@@ -3,9 +3,9 @@
 import json
 import zipfile
 
-from lingrade.course import Course
 from lingrade.lms.collect.run import collect
-from lingrade.records.attempts import read_attempts
+from lingrade.records.attempts import Attempts
+from lingrade.records.course import open_course
 from lingrade.records.roster import Student, save_roster
 
 PDF = b"%PDF-1.7 a printout"
@@ -24,7 +24,7 @@ def notebook(mark, function="predict_linear"):
 
 class Desk:
     def __init__(self, root):
-        self.root, self.course, self._downloads = root, Course.open(root), 0
+        self.root, self.course, self._downloads = root, open_course(root), 0
 
     def enrol(self, students=ROSTER):
         save_roster(self.course, students)
@@ -50,10 +50,12 @@ class Desk:
         return path
 
     def collect(self, files=None, name="hw1", **options):
-        return collect(self.course, name, self.download(files) if isinstance(files, dict) else files, **options)
+        return collect(
+            self.course.assignment(name), self.download(files) if isinstance(files, dict) else files, **options
+        )
 
     def attempts(self, student):
-        return read_attempts(self.course, "hw1", student).attempts
+        return Attempts.read(self.course.assignment("hw1"), student).attempts
 
     def submitted(self):
         """Each notebook's mark, by `student/file`."""

@@ -11,13 +11,12 @@ from contextlib import closing
 from pathlib import Path
 
 from lingrade.authoring.draft import Draft
-from lingrade.config import Exam
-from lingrade.course import Course
+from lingrade.records.course import open_course
 from lingrade.reports.grades.reader import read_grades
 
 ROOT = Path(__file__).resolve().parents[1]
-TEMPLATE = Course.open(ROOT)
-HOMEWORKS = [name for name, each in TEMPLATE.config.assignments.items() if not isinstance(each, Exam)]
+TEMPLATE = open_course(ROOT)
+HOMEWORKS = [each.name for each in TEMPLATE.assignments if not each.exam]
 HW1 = TEMPLATE.assignment("hw1")
 EXERCISES = list(HW1.exercises)
 # Other programs of the environment, such as nbgrader, find each other through the PATH.
@@ -46,7 +45,7 @@ _MARK = """
 
 
 def handout():
-    return Draft(TEMPLATE, "hw1")
+    return Draft(TEMPLATE.assignment("hw1"))
 
 
 def solved():
@@ -145,7 +144,7 @@ class Class:
         return Class(shutil.copytree(self.root, folder / "course"))
 
     def grades(self, name="hw1"):
-        return read_grades(Course.open(self.root), name)
+        return read_grades(open_course(self.root).assignment(name))
 
     def mark(self, student, part, score):
         """As the formgrader does."""

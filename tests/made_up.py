@@ -6,9 +6,11 @@ import shutil
 from kit import ROOT, TEMPLATE, Class
 
 from lingrade.course import Course
-from lingrade.notebooks.submission.folder import read_submission
+from lingrade.records.course import open_course
 from lingrade.records.digests import course_digest
-from lingrade.records.results import Basis, CheckResult, ExerciseResult, Result, save_result
+from lingrade.records.freshness import GradedFrom
+from lingrade.records.results import CheckResult, ExerciseResult, Result, save_result
+from lingrade.records.submitted.folders import read_submission
 
 
 def wrong(score=0, way="", **fields):
@@ -27,24 +29,26 @@ class MadeUp(Class):
         self.digests = {}
 
     def open(self):
-        return Course.open(self.root)
+        return open_course(self.root)
 
     def hand_in(self, student, name="hw1", written="", result=(), **answers):
         """Exercises that are not named are right, and a number stands for a wrong answer with that score."""
         course = Course(self.root, TEMPLATE.config)
-        folder, assignment = course.student_folder("submitted", student, name), course.assignment(name)
+        folder, assignment = course.assignment(name).student_folder("submitted", student), course.assignment(name)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"{name}.ipynb").write_text('{"cells": []}')
         if name not in self.digests:
-            self.digests[name] = course_digest(course, name)
+            self.digests[name] = course_digest(course.assignment(name))
         exercises = {}
         for title, exercise in assignment.exercises.items():
             answer = answers.get(title, {"score": exercise.points, "status": "passed", "message": ""})
             fields = answer if isinstance(answer, dict) else wrong(answer, diagnosis="Made up.")
             exercises[title] = ExerciseResult(max_score=exercise.points, **fields)
         fields = {"status": "graded", "exercises": exercises, "written": dict.fromkeys(assignment.written, written)}
-        basis = Basis(submission=read_submission(student, folder).digest, course=self.digests[name])
-        save_result(course, name, Result(student=student, basis=basis, **fields | dict(result)))
+        graded_from = GradedFrom(
+            submission=read_submission(course.assignment(name), student, folder).digest, course=self.digests[name]
+        )
+        save_result(course.assignment(name), Result(student=student, graded_from=graded_from, **fields | dict(result)))
 
     def without_scores(self, student, status, cause):
         self.hand_in(student, result={"status": status, "notes": [cause], "exercises": {}, "written": {}})

@@ -5,8 +5,8 @@ import json
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from lingrade.course import Course
 from lingrade.notebooks.exam.layout import filled_in
+from lingrade.records.course import open_course
 from lingrade.records.papers import read_papers
 
 FUNCTIONS = {
@@ -101,7 +101,7 @@ def settings(course, **changes):
 
 
 def paper_of(course, student):
-    return read_papers(Course.open(course.root), "quiz", student)[-1]
+    return read_papers(open_course(course.root).assignment("quiz"), student)[-1]
 
 
 def sit(course, student, answers=None, paper=None, change=lambda cells: None):

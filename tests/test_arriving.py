@@ -12,9 +12,9 @@ from downloads import Desk
 from kit import solved
 from test_export import GERMAN, SYSTEMS, set_total
 
-from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.records.attempts import read_attempts
+from lingrade.records.attempts import Attempts
+from lingrade.records.course import open_course
 from lingrade.records.decisions import DAYS_LATE, Override, add_override
 from lingrade.records.roster import Student
 from lingrade.reports.sent import out_of_date, was_sent
@@ -34,13 +34,13 @@ def collect(course, *entries, worksheet=None):
 
 
 def set_days(course, student, days):
-    occasion = course.grades()[student].occasions[DAYS_LATE]
-    override = Override(what=DAYS_LATE, reason="a test", value=days, occasion=occasion)
-    add_override(Course.open(course.root), "hw1", student, override)
+    given_for = course.grades()[student].overridable[DAYS_LATE]
+    override = Override(what=DAYS_LATE, reason="a test", value=days, given_for=given_for)
+    add_override(open_course(course.root).assignment("hw1"), student, override)
 
 
 def stale(course):
-    return out_of_date(Course.open(course.root), "hw1", course.grades())
+    return out_of_date(open_course(course.root).assignment("hw1"), course.grades())
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def with_entry(user, entry):
 def test_nothing_goes_to_canvas_until_it_is_known_who_deducts(late, export, options):
     with pytest.raises(UserError, match=r"second time.*: bo, di\..*--late-penalty lingrade"):
         export(late, "--format", "canvas", **options)
-    assert not list(late.root.glob("exports/hw1*")) and not was_sent(Course.open(late.root), "hw1")
+    assert not list(late.root.glob("exports/hw1*")) and not was_sent(open_course(late.root).assignment("hw1"))
     for told in (["--late-penalty", "lingrade"], []):
         book = importers.canvas_gradebook(export(late, "--format", "canvas", *told, **options))
         assert book == {"ada": 20, "bo": 17.5, "cy": 17.5, "di": 20}
@@ -241,7 +241,7 @@ def test_a_group_that_moodle_knows_nothing_of_gets_a_page_each(course, export):
 def test_canvas_gets_the_page_on_the_latest_upload_though_an_earlier_one_counts(late, export):
     saved_again = json.dumps(solved().notebook, indent=1).encode()
     Desk(late.root).collect({"quillada_LATE_4021_95_hw1-1.ipynb": saved_again})
-    assert read_attempts(Course.open(late.root), "hw1", "ada").counted == 1
+    assert Attempts.read(open_course(late.root).assignment("hw1"), "ada").counted == 1
     uploads = {("4021", "95"): "hw1-1.ipynb", ("4022", "82"): "b", ("4024", "84"): "d"}
     arrived = importers.canvas_feedback(export(late, "--format", "canvas-feedback"), uploads)
     assert b"for ada" in arrived["4021", "hw1-1.ipynb"]
@@ -295,9 +295,9 @@ def test_status_says_whose_uploaded_grade_is_out_of_date(late, command, export):
 
 def test_a_grade_that_changes_after_an_export_is_out_of_date_until_the_next(late, export):
     late.run("export")
-    assert (was_sent(Course.open(late.root), "hw1"), stale(late)) == (False, {})
+    assert (was_sent(open_course(late.root).assignment("hw1")), stale(late)) == (False, {})
     export(late, "--zero-missing", "--scale", sheet=sheets.MOODLE.replace("MAX", "100"))
-    assert (was_sent(Course.open(late.root), "hw1"), stale(late)) == (True, {})
+    assert (was_sent(open_course(late.root).assignment("hw1")), stale(late)) == (True, {})
 
     set_total(late, "ada", 18.5)
     set_total(late, "ed", 7)

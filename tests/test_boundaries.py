@@ -5,6 +5,7 @@ Each is model-written: the solution with one change, given as the exercise, the 
 
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
@@ -14,7 +15,6 @@ from kit import TEMPLATE
 
 from lingrade.authoring.check.probes import Probe, Report, Reporting
 from lingrade.authoring.draft import Draft
-from lingrade.config import Exam
 from lingrade.grading.job import Setup
 from lingrade.grading.pool import run_jobs
 from lingrade.notebooks.cells import read_cells
@@ -183,24 +183,25 @@ GUARDED = {
 }
 
 
-def finished(course, name, handout, tasks):
-    course = type(course)(course.root, course.config.model_copy(update={"preload": ()}))
-    with closing(run_jobs(Setup(course, name, "boundaries", read_cells(handout)), iter(tasks), 1)) as outcomes:
+def finished(assignment, handout, tasks):
+    course = replace(assignment.course, config=assignment.course.config.model_copy(update={"preload": ()}))
+    assignment = course.assignment(assignment.name)
+    with closing(run_jobs(Setup(assignment, "boundaries", read_cells(handout)), iter(tasks), 1)) as outcomes:
         return list(outcomes)
 
 
 @pytest.mark.parametrize("name", WRONG)
 def test_slips_at_the_edges_are_caught_and_guards_are_not(name):
-    course = TEMPLATE
-    if isinstance(course.assignment(name), Exam):
-        bank = read_bank(course, name)
+    assignment = TEMPLATE.assignment(name)
+    if assignment.exam:
+        bank = read_bank(assignment.exam)
         built = tuple(as_bytes(bank_notebook(bank, solved=solved)) for solved in (False, True))
-        course = as_assignment(course, name, bank)
+        assignment = as_assignment(assignment.exam, bank)
     else:
-        built = tuple(course.notebook(stage, name).read_bytes() for stage in ("release", "solutions"))
+        built = tuple(assignment.notebook(stage).read_bytes() for stage in ("release", "solutions"))
 
     def probe(expectation, exercise, old, new):
-        draft = Draft(course, name, built).solved()
+        draft = Draft(assignment, built).solved()
         assert old in draft.code(exercise), (exercise, old)
         code = draft.code(exercise).replace(old, new)
         compile(code, exercise, "exec")  # or a slip here would count as caught
@@ -208,7 +209,7 @@ def test_slips_at_the_edges_are_caught_and_guards_are_not(name):
         return Probe({"the secret": "boundaries"}, new, cells, (exercise,), expectation)
 
     probes = [*(probe("caught", *each) for each in WRONG[name]), *(probe("right", *each) for each in GUARDED[name])]
-    assert finished(course, name, built[0], probes) == [Report()] * len(probes)
+    assert finished(assignment, built[0], probes) == [Report()] * len(probes)
 
 
 def lasso(centred, change, X, y, lam):
@@ -229,15 +230,15 @@ def lasso(centred, change, X, y, lam):
 class Lassos(Reporting):
     """Straight to the tests, which is quick enough for many secrets."""
 
-    def perform(self, bench):
+    def perform(self, grader):
         passes = Counter()
         for secret, centred, change in product(range(20), (True, False), (np.positive, np.negative, np.abs)):
-            bench.suite.use_secret(f"lasso {secret}")
-            trial = Trial(bench.suite.oracles["lasso_fit"], partial(run_locally, partial(lasso, centred, change)))
-            passes[change.__name__] += not any(verdict.failure for verdict in bench.suite.run("lasso_fit", trial))
+            grader.suite.use_secret(f"lasso {secret}")
+            trial = Trial(grader.suite.oracles["lasso_fit"], partial(run_locally, partial(lasso, centred, change)))
+            passes[change.__name__] += not any(verdict.failure for verdict in grader.suite.run("lasso_fit", trial))
         return dict(passes)
 
 
 def test_a_lasso_that_stops_without_an_absolute_value_is_caught_under_every_secret():
-    handout = TEMPLATE.notebook("release", "hw2").read_bytes()
-    assert finished(TEMPLATE, "hw2", handout, [Lassos()]) == [{"positive": 0, "negative": 0, "absolute": 40}]
+    handout = TEMPLATE.assignment("hw2").notebook("release").read_bytes()
+    assert finished(TEMPLATE.assignment("hw2"), handout, [Lassos()]) == [{"positive": 0, "negative": 0, "absolute": 40}]

@@ -15,10 +15,9 @@ import distributed
 import psutil
 import pytest
 from kernels import lacking
-from kit import ENVIRONMENT, ROOT, Class, handout, lost, solved, was_kept_from_a_file
+from kit import ENVIRONMENT, HW1, ROOT, Class, handout, lost, solved, was_kept_from_a_file
 from quiz import sit, write_quiz
 
-from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.grading.cluster import dispatch
 from lingrade.grading.cluster.host import Parcel
@@ -26,9 +25,11 @@ from lingrade.grading.cluster.link import require_private
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.run import grade
 from lingrade.notebooks.master import read_handout
-from lingrade.notebooks.submission.folder import read_submission
-from lingrade.records.results import Basis
+from lingrade.records.course import open_course
+from lingrade.records.freshness import GradedFrom
 from lingrade.records.roster import Student, save_roster
+from lingrade.records.secret import read_secret
+from lingrade.records.submitted.folders import read_submission
 from lingrade.records.suite_files import with_imports
 from lingrade.sandbox.settings import FILES, SYSCALLS
 
@@ -102,10 +103,10 @@ def cluster(tmp_path_factory):
 def quiz(tmp_path_factory):
     course = Class(tmp_path_factory.mktemp("quiz"))
     write_quiz(course.root)
-    save_roster(Course.open(course.root), [Student(id="ada")])
+    save_roster(open_course(course.root), [Student(id="ada")])
     course.run("build", "quiz")
     sit(course, "ada", {"q3": "0"})
-    return Course.open(course.root)
+    return open_course(course.root)
 
 
 @pytest.fixture(scope="module")
@@ -127,21 +128,21 @@ def test_no_workers(cluster, quiz, monkeypatch):
     monkeypatch.setattr(dispatch, "_PATIENCE_SECONDS", 0)
     monkeypatch.setattr(dispatch.Link, "workers", lambda self: {})  # whichever tests ran before
     with pytest.raises(UserError, match=r"no worker that can grade\. Start one"):
-        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+        grade(quiz.assignment("quiz"), preview=True, scheduler=cluster.address)
 
 
 def test_a_mismatched_worker_gets_nothing(cluster, unfit, quiz, monkeypatch):
     monkeypatch.setattr(dispatch.Link, "workers", lambda self: {unfit: 1})
     with pytest.raises(UserError, match=f"{unfit} was refused. It has lingrade with the source digest"):
-        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+        grade(quiz.assignment("quiz"), preview=True, scheduler=cluster.address)
     calls = cluster.client.run(lambda dask_worker: [entry[0] for entry in dask_worker.state.log], workers=[unfit])
     assert {key.split("-")[1] for key in calls[unfit] if key.startswith("lingrade-")} == {"engine"}
 
 
 def test_an_exam_is_graded_as_here_by_the_workers_that_fit(cluster, unfit, fit, quiz, monkeypatch):
     monkeypatch.setattr(sys, "path", [entry for entry in sys.path if not (Path(entry) / "reference").exists()])
-    there = grade(quiz, "quiz", preview=True, scheduler=cluster.address)
-    assert stored(there.results) == stored(grade(quiz, "quiz", preview=True).results)
+    there = grade(quiz.assignment("quiz"), preview=True, scheduler=cluster.address)
+    assert stored(there.results) == stored(grade(quiz.assignment("quiz"), preview=True).results)
     assert [each.score for each in there.results[0].exercises.values()] == [4, 3, 0, 1, 2]
     assert [unfit in warning for warning in there.warnings] == [True]
     until(cluster.is_clear)
@@ -153,27 +154,27 @@ def test_results_equal_the_local_ones_when_a_worker_is_killed(cluster, fit, cour
     course.submit("c-blank", handout())
     course.submit("d-right", solved().answer("predict_linear", "from mine import *"))
     course.submit("d-right", f"import numpy as np\n{solved().code('predict_linear')}".encode(), "mine.py")
-    opened, killed = Course.open(course.root), []
+    opened, killed = open_course(course.root), []
 
     def kill_once(done, total):
         if done == 1:  # with four to grade and two threads, another is under way or is handed out next
             killed.append(cluster.hosts()[0].parent())
             killed[0].kill()
 
-    there = grade(opened, "hw1", on_progress=kill_once, preview=True, scheduler=cluster.address).results
+    there = grade(opened.assignment("hw1"), on_progress=kill_once, preview=True, scheduler=cluster.address).results
     assert killed and {result.status for result in there} == {"graded"}
     assert there[3].score == there[0].score
-    assert stored(there) == stored(grade(opened, "hw1", workers=1, preview=True).results)
+    assert stored(there) == stored(grade(opened.assignment("hw1"), workers=1, preview=True).results)
     until(cluster.is_clear)
 
 
 def test_a_notebook_cannot_read_what_was_shipped(cluster, fit, course):
-    opened = Course.open(course.root)
-    setup = Setup(opened, "hw1", opened.secret(), read_handout(opened, "hw1"))
+    opened = open_course(course.root)
+    setup = Setup(opened.assignment("hw1"), read_secret(opened), read_handout(opened.assignment("hw1")))
 
     def job(student, code):
         folder = course.submit(student, solved().begin_with("r_squared", f"import os\n{code}")).parent
-        return Job.of(read_submission(student, folder), Basis())
+        return Job.of(read_submission(HW1, student, folder), GradedFrom())
 
     def jobs():
         yield job("honest", "")
@@ -204,7 +205,7 @@ def test_a_job_that_keeps_losing_its_worker_is_not_graded(cluster, fit, quiz, mo
 
     monkeypatch.setattr(dispatch._Cluster, "_give", kill_and_give)
     monkeypatch.setattr(dispatch, "_MOST_LOSSES", 2)
-    (result,) = grade(quiz, "quiz", preview=True, scheduler=cluster.address).results
+    (result,) = grade(quiz.assignment("quiz"), preview=True, scheduler=cluster.address).results
     assert (result.status, result.notes) == ("not_graded", ["2 of the cluster's workers died while grading this."])
     until(cluster.is_clear)
 
@@ -224,7 +225,7 @@ def test_the_workers_machine_must_protect_the_files_and_this_one_need_not(cluste
     exposed = cluster.add_worker("--nthreads=1", "--no-nanny", preexec_fn=lacking(FILES))
     monkeypatch.setattr(dispatch.Link, "workers", lambda self: {exposed: 1})
     with pytest.raises(UserError, match=f"{exposed} was refused.*Refusing to grade.*{FILES}"):
-        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+        grade(quiz.assignment("quiz"), preview=True, scheduler=cluster.address)
     cluster.client.retire_workers([exposed])
     until(cluster.is_clear)
 
@@ -235,7 +236,7 @@ def test_a_worker_with_another_scikit_learn_is_refused(cluster, quiz, monkeypatc
     other = cluster.add_worker("--nthreads=1", "--no-nanny", PYTHONPATH=f"{tmp_path}{os.pathsep}{ROOT / 'src'}")
     monkeypatch.setattr(dispatch.Link, "workers", lambda self: {other: 1})
     with pytest.raises(UserError, match=r"It has scikit-learn 0\.1, and this machine has"):
-        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+        grade(quiz.assignment("quiz"), preview=True, scheduler=cluster.address)
     cluster.client.retire_workers([other])
 
 
@@ -252,21 +253,21 @@ def test_a_scheduler_that_also_listens_to_the_network_is_sent_nothing(cluster, q
     monkeypatch.setattr(distributed.Client, "scheduler_info", lambda self: {"address": "tcp://head.invalid:8786"})
     monkeypatch.setattr(dispatch.Link, "call", lambda *_: pytest.fail("something was sent"))
     with pytest.raises(UserError, match="without TLS"):
-        grade(quiz, "quiz", preview=True, scheduler=cluster.address)
+        grade(quiz.assignment("quiz"), preview=True, scheduler=cluster.address)
 
 
 def test_no_policy_is_shipped(course):
-    opened = Course.open(course.configure(excused='("zoe-excused",)').root)
-    parcel = pickle.dumps(Parcel.of(Setup(opened, "hw1", "", ())))
+    opened = open_course(course.configure(excused='("zoe-excused",)').root)
+    parcel = pickle.dumps(Parcel.of(Setup(opened.assignment("hw1"), "", ())))
     assert b"r_squared" in parcel and b"zoe-excused" not in parcel
     assert b"PosixPath" not in parcel.replace(b"PurePosixPath", b"")  # each system can make only its own kind
 
 
 def test_dask_is_optional(quiz, monkeypatch):
-    needed = with_imports(ROOT / "src", [ROOT / "src/lingrade/gradescope/__main__.py"])
-    assert {path.name for path in needed} & {"pool.py", "cluster_link.py"} == {"pool.py"}
+    needed = with_imports(ROOT / "src", [ROOT / "src/lingrade/lms/gradescope/__main__.py"])
+    assert {path.name for path in needed} & {"pool.py", "link.py"} == {"pool.py"}
     monkeypatch.setitem(sys.modules, "distributed", None)
-    for module in ("cluster", "cluster_link"):
-        monkeypatch.delitem(sys.modules, f"lingrade.grading.{module}")
+    for module in ("dispatch", "link"):
+        monkeypatch.delitem(sys.modules, f"lingrade.grading.cluster.{module}")
     with pytest.raises(UserError, match="`cluster` extra"):
-        grade(quiz, "quiz", scheduler="tcp://127.0.0.1:0")
+        grade(quiz.assignment("quiz"), scheduler="tcp://127.0.0.1:0")

@@ -12,9 +12,12 @@ from downloads import PDF, ROSTER, Desk, notebook
 from kit import HW1, handout, solved
 
 from lingrade.errors import UserError
-from lingrade.records.decisions import TOTAL, Occasion, Override, add_override, read_overrides
-from lingrade.records.history import read_history
-from lingrade.records.roster import everyone
+from lingrade.records.course import locked
+from lingrade.records.decisions import TOTAL, Override, Overrides, add_override
+from lingrade.records.everyone import everyone
+from lingrade.records.freshness import GivenFor
+from lingrade.records.gradebook.database import gradebook_path
+from lingrade.records.history import History
 from lingrade.reports.grades.reader import read_grades
 
 QUESTION = next(iter(HW1.written))
@@ -112,7 +115,7 @@ def test_submitted_itself_is_not_a_download(desk):
 
 
 def query(desk, sql, *values):
-    with closing(sqlite3.connect(desk.course.gradebook)) as database, database:
+    with closing(sqlite3.connect(gradebook_path(desk.course))) as database, database:
         return database.execute(sql, values).fetchall()
 
 
@@ -135,7 +138,11 @@ def marked(new_class):
             "WHERE student_id = ?)",
             *(score, student),
         )
-        add_override(desk.course, "hw1", student, Override(what=TOTAL, reason=student, value=None, occasion=Occasion()))
+        add_override(
+            desk.course.assignment("hw1"),
+            student,
+            Override(what=TOTAL, reason=student, value=None, given_for=GivenFor()),
+        )
         course.page(student).parent.mkdir(parents=True)
         course.page(student).write_text("a page")
     return desk, path
@@ -147,8 +154,8 @@ def copy_of(desk, folder):
 
 
 def scores(desk):
-    with desk.course.locked():
-        return {student: grade.score for student, grade in read_grades(desk.course, "hw1").items()}
+    with locked(desk.course):
+        return {student: grade.score for student, grade in read_grades(desk.course.assignment("hw1")).items()}
 
 
 def test_a_roster_refiles_attempts_with_their_marks(marked, tmp_path):
@@ -163,8 +170,8 @@ def test_a_roster_refiles_attempts_with_their_marks(marked, tmp_path):
 
     desk.collect(path, matches=["4021=bo", "4022=ada"])
     assert scores(desk) == {"bo": before["4021"], "ada": before["4022"]}
-    assert [entry.reason for entry in read_overrides(desk.course, "hw1", "bo").entries] == ["4021"]
-    assert read_history(desk.course, "hw1", "bo") == read_history(marked[0].course, "hw1", "4021")
+    assert [entry.reason for entry in Overrides.read(desk.course.assignment("hw1"), "bo").entries] == ["4021"]
+    assert History.read(desk.course.assignment("hw1"), "bo") == History.read(marked[0].course.assignment("hw1"), "4021")
 
 
 def test_refiling_onto_a_marked_student_says_which_mark_stands(marked, tmp_path):

@@ -8,16 +8,15 @@ import pytest
 from downloads import PDF, ROSTER, Desk
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kit import EXERCISES, handout, solved
+from kit import EXERCISES, HW1, handout, solved
 
-from lingrade.course import Course
 from lingrade.lms.roster.match import candidates
 from lingrade.notebooks.submission.counting import Answers, contenders
-from lingrade.notebooks.submission.folder import read_submission
-from lingrade.records.history import read_history, save_history
+from lingrade.records.course import open_course
+from lingrade.records.history import History
 from lingrade.records.results import load_result, save_result
 from lingrade.records.roster import Student
-from lingrade.records.submitted.folders import submission_folders
+from lingrade.records.submitted.folders import read_submission, submission_folders
 from lingrade.reports.grades.reader import read_grades
 from lingrade.reports.grades.settle import settle
 
@@ -79,20 +78,23 @@ def new_desk(graded, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def grades(graded):
-    original = Course.open(graded.root)
-    names = {read_submission(name, folder).sha256: name for name, folder in submission_folders(original, "hw1").items()}
+    original = open_course(graded.root)
+    names = {
+        read_submission(HW1, name, folder).sha256: name
+        for name, folder in submission_folders(original.assignment("hw1")).items()
+    }
 
     def read(desk):
-        course = Course.open(desk.root)
-        for student, folder in submission_folders(course, "hw1").items():
-            if name := names.get((submission := read_submission(student, folder)).sha256):
-                result = load_result(original, "hw1", name).model_copy(update={"student": student})
-                result.basis.submission = submission.digest
-                save_result(course, "hw1", result)
-                save_history(course, "hw1", student, read_history(original, "hw1", name))
+        course = open_course(desk.root)
+        for student, folder in submission_folders(course.assignment("hw1")).items():
+            if name := names.get((submission := read_submission(HW1, student, folder)).sha256):
+                result = load_result(original.assignment("hw1"), name).model_copy(update={"student": student})
+                result.graded_from.submission = submission.digest
+                save_result(course.assignment("hw1"), result)
+                History.read(original.assignment("hw1"), name).save(course.assignment("hw1"), student)
         return {
             student: grade.score if grade.status == "graded" else " ".join(n.reason for n in grade.needs) or "missing"
-            for student, grade in read_grades(course, "hw1").items()
+            for student, grade in read_grades(course.assignment("hw1")).items()
         }
 
     return read
@@ -207,7 +209,7 @@ def test_the_rule_ignores_order_and_never_prefers_thinner_work(files):
 )
 def test_whatever_an_answer_needs_is_part_of_it(course, change, is_same):
     def answers(draft):
-        (version,) = read_submission("a", course.submit("a", draft).parent).versions()
+        (version,) = read_submission(HW1, "a", course.submit("a", draft).parent).versions()
         return version.answers
 
     draft = solved().begin_with("r_squared", "helper(1)").add_cell("def helper(x):\n    return x", 0)
@@ -221,9 +223,9 @@ def test_a_late_change_to_a_module_is_late(new_desk):
     for day, body in ((1, "0"), (4, "1")):
         start = f"hw1_ada_attempt_2026-03-0{day}-10-00-00_"
         desk.collect({f"{start}hw1.ipynb": notebook, f"{start}mine.py": f"def r_squared(a, b): return {body}".encode()})
-    assert read_grades(desk.course, "hw1")["ada"].lateness.days == 2
+    assert read_grades(desk.course.assignment("hw1"))["ada"].lateness.days == 2
     desk.collect({"hw1_ada_attempt_2026-03-06-10-00-00_hw1.ipynb": notebook})  # and one that forgets it is thinner
-    assert read_grades(desk.course, "hw1")["ada"].lateness.days == 2
+    assert read_grades(desk.course.assignment("hw1"))["ada"].lateness.days == 2
     assert (desk.root / "submitted/ada/hw1/mine.py").read_text().endswith("1")
 
 
@@ -231,7 +233,7 @@ def test_a_decision_on_a_groups_upload_is_for_all_its_members(new_desk, grades):
     desk = new_desk(groups=[("ada", "bo")])
     desk.collect(canvas(1, "full", late=True))
     grades(desk)
-    settle(desk.course, "hw1", "days-late", "2", ["ada"], None, "")
+    settle(desk.course.assignment("hw1"), "days-late", "2", ["ada"], None, "")
     assert [grades(desk)[student] for student in ("ada", "bo")] == [15, 15]
 
 
@@ -255,7 +257,7 @@ def test_staff_settle_what_the_files_do_not_until_newer_work_comes(
     for download in downloads:
         desk.collect(download)
     assert grades(desk)["ada"] == "which-work"
-    settle(desk.course, "hw1", "which-work", decision, ["ada"], None, "")
+    settle(desk.course.assignment("hw1"), "which-work", decision, ["ada"], None, "")
     for download in downloads:
         desk.collect(download)
     assert grades(desk)["ada"] == graded.grades()[score].score
@@ -303,8 +305,8 @@ def test_moodles_extensions_hold_and_its_drafts_wait(new_desk, grades, text):
     desk.collect(files, worksheet=desk.worksheet(text))
     desk.collect(files)
     assert grades(desk) == {"ada": 20, "bo": "draft", "cy_d": "missing"}
-    assert read_grades(Course.open(desk.root), "hw1")["cy_d"].can_still_come
-    settle(desk.course, "hw1", "draft", "accept", [], None, "")
+    assert read_grades(open_course(desk.root).assignment("hw1"))["cy_d"].can_still_come
+    settle(desk.course.assignment("hw1"), "draft", "accept", [], None, "")
     assert grades(desk)["bo"] == 20
 
 

@@ -7,8 +7,9 @@ from downloads import PDF, ROSTER, notebook
 
 from lingrade.errors import UserError
 from lingrade.lms.collect.times import UnclearTime, read_times
-from lingrade.records.decisions import TOTAL, Occasion, Override, add_override, read_overrides
-from lingrade.records.matches import read_matches
+from lingrade.records.decisions import TOTAL, Override, Overrides, add_override
+from lingrade.records.freshness import GivenFor
+from lingrade.records.matches import Matches
 from lingrade.records.roster import Student
 
 EVENING = datetime(2026, 3, 2, 21, 26)
@@ -157,10 +158,14 @@ def test_a_roster_refiles_a_groups_other_members_too(desk):
     files = {"submission_12/hw1.ipynb": "b", "submission_metadata.yml": METADATA}
     desk.collect(files)
     assert desk.attempts("007")[0].partners == ["cy@example.edu"]
-    add_override(desk.course, "hw1", "cy@example.edu", Override(what=TOTAL, reason="ill", value=1, occasion=Occasion()))
+    add_override(
+        desk.course.assignment("hw1"),
+        "cy@example.edu",
+        Override(what=TOTAL, reason="ill", value=1, given_for=GivenFor()),
+    )
     desk.enrol().collect(files)
     assert desk.attempts("bo")[0].partners == ["cy_d"]
-    assert read_overrides(desk.course, "hw1", "cy_d").entries[0].reason == "ill"
+    assert Overrides.read(desk.course.assignment("hw1"), "cy_d").entries[0].reason == "ill"
     assert not [name for name in desk.files() if "@" in name or "007" in name]
 
 
@@ -181,7 +186,7 @@ def test_namesakes_are_not_guessed_and_a_match_is_remembered(desk):
             desk.collect(twins, matches=wrong)
     desk.collect(twins, matches=["2=ada"])
     assert len(desk.collect(twins).unmatched) == 1
-    assert [*read_matches(desk.course).waiting["hw1"]] == ["1"]
+    assert [*Matches.read(desk.course).waiting["hw1"]] == ["1"]
     assert desk.collect({BRIGHTSPACE(4, "Cy Dürer", " - hw1.ipynb"): "another Cy"}).unmatched
     assert desk.submitted() == {"ada/hw1.ipynb": "2", "cy_d/hw1.ipynb": "c"}
 

@@ -7,7 +7,7 @@ import pytest
 from kit import Class
 from quiz import paper_of, sit, write_quiz
 
-from lingrade.course import Course
+from lingrade.records.course import open_course
 from lingrade.records.roster import Student, save_roster
 
 # What follows `quiz_q3 = `, a cell above the question, and the points or the doubt. V is the right value.
@@ -30,7 +30,7 @@ CASES = {
 def quiz(tmp_path_factory):
     course = Class(tmp_path_factory.mktemp("quiz"))
     write_quiz(course.root)
-    save_roster(Course.open(course.root), [Student(id=name) for name in CASES])
+    save_roster(open_course(course.root), [Student(id=name) for name in CASES])
     course.run("build", "quiz")
     for name, (answer, above, _) in CASES.items():
         value = str(paper_of(course, name).questions["q3"].values[0])

@@ -10,8 +10,8 @@ from kit import Class
 from quiz import paper_of, sit, write_quiz
 from simulated import copied, pool_scores, sitting
 
-from lingrade.course import Course
 from lingrade.notebooks.exam.paper import Question
+from lingrade.records.course import open_course
 from lingrade.records.roster import Student, save_roster
 from lingrade.reports.class_report.copying import unexplained
 from lingrade.reports.class_report.pools import harder_than_chance
@@ -21,7 +21,7 @@ STUDENTS = [f"s{number:02}" for number in range(30)]
 
 
 def section(course, id):
-    page = write_report(Course.open(course.root), "quiz").read_text("utf-8")
+    page = write_report(open_course(course.root).assignment("quiz")).read_text("utf-8")
     assert "<b>" not in page
     found = re.search(rf'<section id="{id}">.*?</section>', page, re.DOTALL)[0]
     return " ".join(unescape(re.sub("<[^>]*>", "", found.replace("</t", " </t"))).split())
@@ -31,7 +31,7 @@ def section(course, id):
 def graded(tmp_path_factory):
     course = Class(tmp_path_factory.mktemp("quiz"))
     write_quiz(course.root)
-    opened = Course.open(course.root)
+    opened = open_course(course.root)
     save_roster(opened, [Student(id=each, first_name="<b>", last_name=each) for each in STUDENTS])
     course.run("build", "quiz")  # not in this process, which must import no other course's suite
     dealt = course.dealt = {student: paper_of(course, student).questions for student in STUDENTS}
@@ -86,7 +86,7 @@ def test_the_other_sections_name_the_question(graded):
     groups = section(graded, "groups")
     assert f"1 answer to {dealt['s03']['q1'].name} (q1)" in groups and "earlier release" not in groups
     assert "withheld" in section(graded, "students") and "code" not in section(graded, "scores")
-    assert "1 question harder than chance" in write_term(Course.open(graded.root)).read_text("utf-8")
+    assert "1 question harder than chance" in write_term(open_course(graded.root)).read_text("utf-8")
 
 
 def test_fair_pools_are_seldom_warned_of_and_a_hard_question_mostly_is():

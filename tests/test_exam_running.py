@@ -9,9 +9,9 @@ from kit import Class
 from quiz import paper_of, settings, sit, write_quiz
 
 from lingrade.authoring.exam.build import Builder, build_outline
-from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.records.papers import read_proceedings
+from lingrade.records.course import open_course
+from lingrade.records.papers import Proceedings
 from lingrade.records.roster import Student, save_roster
 
 NAMES = {"ada": "=Ada", "ben": "<b>*Bén*", "cyd": "Cyd"}
@@ -22,7 +22,7 @@ def enrol(course, names):
     students = [
         Student(id=id, first_name=name, last_name="Doe", email=f"{id}@example.edu") for id, name in names.items()
     ]
-    save_roster(Course.open(course.root), students)
+    save_roster(open_course(course.root), students)
 
 
 @pytest.fixture(scope="module")
@@ -31,9 +31,9 @@ def built(tmp_path_factory):
     write_quiz(course.root)
     settings(course, sitting=WINDOW)
     enrol(course, NAMES)
-    opened = Course.open(course.root)
-    build_outline(opened, "quiz")
-    builder = Builder(opened, "quiz")
+    opened = open_course(course.root)
+    build_outline(opened.exam("quiz"))
+    builder = Builder(opened.exam("quiz"))
     builder.deal(False, {})
     builder.practice(1)
     return course
@@ -62,7 +62,7 @@ def test_pages_come_from_the_record(built, course):
     pages = [path.relative_to(built.root) for path in built.root.rglob("*.html") if "practice" not in path.parts]
     for page in pages:
         (course.root / page).unlink()
-    Builder(Course.open(course.root), "quiz").deal(False, {})
+    Builder(open_course(course.root).exam("quiz")).deal(False, {})
     assert len(pages) == 7 and all((course.root / p).read_bytes() == (built.root / p).read_bytes() for p in pages)
 
 
@@ -116,8 +116,11 @@ def test_a_make_up_gets_a_new_link_and_old_ones_go(course, command):
 def started(course, command, table):
     (course.root / "log.csv").write_text(table, "utf-8")
     course.said = command(course, "starts", "quiz", course.root / "log.csv").err
-    opened = Course.open(course.root)
-    return {s: f"{opened.config.local(t):%m-%d %H:%M}" for s, t in read_proceedings(opened, "quiz").starts.items()}
+    opened = open_course(course.root)
+    return {
+        s: f"{opened.config.local(t):%m-%d %H:%M}"
+        for s, t in Proceedings.read(opened.assignment("quiz")).starts.items()
+    }
 
 
 def test_the_earliest_start_within_each_students_sitting_counts(course, command):
@@ -173,7 +176,7 @@ def test_times_as_they_are_written(course, command, time):
 def test_what_is_ambiguous_is_refused(course, command, table, cause):
     with pytest.raises(UserError, match=cause):
         started(course, command, table)
-    assert not read_proceedings(Course.open(course.root), "quiz").starts
+    assert not Proceedings.read(open_course(course.root).assignment("quiz")).starts
 
 
 def test_status_leads_through_an_exam(course, command):

@@ -10,12 +10,12 @@ import pytest
 from kit import Class
 from quiz import FUNCTIONS, paper_of, settings, sit, write_quiz
 
-from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.lms.export.feedback_zip import feedback_zip
 from lingrade.notebooks.exam.bank import read_bank
+from lingrade.records.course import open_course
 from lingrade.records.decisions import Void
-from lingrade.records.papers import Proceedings, save_proceedings
+from lingrade.records.papers import Proceedings
 from lingrade.records.roster import Student, save_roster
 from lingrade.reports.feedback.write import write_feedback
 from lingrade.reports.grades import decide
@@ -25,7 +25,7 @@ SLOTS = ["q1", "q2", "q3", "q4", "q5"]
 
 
 def enrol(course, students):
-    save_roster(Course.open(course.root), [Student(id=each, first_name="<b>*Zoë", last_name=each) for each in students])
+    save_roster(open_course(course.root), [Student(id=each, first_name="<b>*Zoë", last_name=each) for each in students])
 
 
 def files(course, *folders):
@@ -117,7 +117,7 @@ def test_papers_depend_on_nothing_but_the_secret_the_exam_and_the_student(built,
 
 
 def test_a_paper_is_a_valid_notebook_that_gives_nothing_away(built):
-    bank = read_bank(Course.open(built.root), "quiz")
+    bank = read_bank(open_course(built.root).exam("quiz"))
     for student in STUDENTS:
         path, dealt = built.root / "papers" / student / "quiz/quiz.ipynb", paper_of(built, student).questions
         nbformat.validate(nbformat.read(path, 4))
@@ -255,13 +255,15 @@ def test_time_is_checked_and_a_person_decides(sat, closes, started, extra, time,
     window = f'Sitting(opens="2026-03-02 10:00", closes={closes and f"2026-03-02 {closes}"!r})'
     settings(sat, sitting=window, grace_minutes=5, extra_minutes={"key": extra})
     starts = {"key": datetime.fromisoformat(f"2026-03-02 {started}")} if started else {}
-    save_proceedings(Course.open(sat.root), "quiz", Proceedings(starts=starts))
+    Proceedings(starts=starts).save(open_course(sat.root).exam("quiz"))
     (sat.root / "submitted/key/quiz/timestamp.txt").write_text(f"2026-03-02 {time}+01:00")
     found = sat.grades("quiz")["key"]
     said = [*found.cautions, *(need.detail for need in found.needs)]
     assert caution in said[0] if caution else not said
     assert found.score == (15 if caution in (None, "only the window") else None)
-    assert decide.override(Course.open(sat.root), "quiz", "key", "days-late", 0, "Fine.", False)[1].score == 15
+    assert (
+        decide.override(open_course(sat.root).assignment("quiz"), "key", "days-late", 0, "Fine.", False)[1].score == 15
+    )
 
 
 def test_one_question_can_be_adjusted_or_voided(sat):
@@ -271,10 +273,10 @@ def test_one_question_can_be_adjusted_or_voided(sat):
         if after.parts and after.parts["q3"].score is not None:
             added = 1.5 * (after.result.paper.questions["q3"] == question)
             assert after.parts["q3"].score == min(before[student].parts["q3"].score + added, 2)
-    decide.void(Course.open(sat.root), "quiz", Void(what=question, how="full points", reason="Unclear."))
+    decide.void(open_course(sat.root).assignment("quiz"), Void(what=question, how="full points", reason="Unclear."))
     assert sat.grades("quiz")["slips"].score == before["slips"].score + 2
     with pytest.raises(UserError, match="is not among"):
-        decide.void(Course.open(sat.root), "quiz", Void(what=question, how="left out", reason="Unclear."))
+        decide.void(open_course(sat.root).assignment("quiz"), Void(what=question, how="left out", reason="Unclear."))
 
 
 def test_feedback_is_withheld_until_released(sat):
@@ -282,15 +284,15 @@ def test_feedback_is_withheld_until_released(sat):
     page = sat.root / "feedback/slips/quiz/quiz.html"
     for level, shows_answers in {"hints": False, "full": True}.items():
         settings(sat, feedback=repr(level))
-        write_feedback(Course.open(sat.root), "quiz")
+        write_feedback(open_course(sat.root).assignment("quiz"))
         text = page.read_text("utf-8")
         assert "That is the other share." in text and "Question 3" in text
         assert ("The right answer is" in text, "The working" in text) == (shows_answers, shows_answers)
     settings(sat, feedback='"withheld"')
-    write_feedback(Course.open(sat.root), "quiz")
+    write_feedback(open_course(sat.root).assignment("quiz"))
     assert not page.exists()
     with pytest.raises(UserError, match="withheld"):
-        feedback_zip(Course.open(sat.root), "quiz", "canvas")
+        feedback_zip(open_course(sat.root).assignment("quiz"), "canvas")
 
 
 def test_check_proves_the_papers_and_finds_a_bug_that_is_none(course):
@@ -318,7 +320,7 @@ def test_check_proves_the_papers_and_finds_a_bug_that_is_none(course):
 def test_a_faulty_exam_is_refused(course, file, old, new, cause):
     course.edit(file, old, new)
     with pytest.raises(UserError, match=cause):
-        read_bank(Course.open(course.root), "quiz")
+        read_bank(open_course(course.root).exam("quiz"))
 
 
 def test_another_reference_package_on_the_path_is_not_used(sat, tmp_path):

@@ -11,9 +11,9 @@ from downloads import Desk, notebook
 from kit import ENVIRONMENT, Class, solved
 
 from lingrade.cli.feedback import run_feedback
-from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.notebooks.submission.archive import ArchiveError, open_entries
+from lingrade.records.course import open_course
 from lingrade.reports.grades.reader import read_grades
 
 SETTINGS = "c.CourseDirectory.course_id = 'stats'\nc.Exchange.root = {!r}\nc.Exchange.timezone = 'America/New_York'\n"
@@ -39,7 +39,7 @@ def test_the_whole_round(course, tmp_path):
     desk = Desk(course.root)
     assert "1 new" in desk.collect().headline
     assert course.grade()["ada"]["status"] == "graded"
-    run_feedback(desk.course, "hw1")
+    run_feedback(desk.course.assignment("hw1"))
     nbgrader(course.root, "release_feedback")
     nbgrader(home, "fetch_feedback")
     (fetched,) = home.glob("hw1/feedback/*/hw1.html")
@@ -100,7 +100,7 @@ def test_a_false_claim_that_moves_the_grade_leaves_the_days_in_doubt(desk, submi
     submit("ada", "backdated")
     desk.collect()
     Class(desk.root).configure(course='timezone="UTC", late=LatePolicy(percent_per_day=10)', due='"2020-11-02 23:59"')
-    late = read_grades(Course.open(desk.root), "hw1")["ada"].lateness
+    late = read_grades(open_course(desk.root).assignment("hw1"))["ada"].lateness
     assert late.days == 0 < late.days_in_doubt and "younger than the time that it claims" in late.doubt
 
 
@@ -108,11 +108,11 @@ def test_withholding_takes_back_every_attempts_page_and_loses_no_edit(desk, subm
     for mark, time in {"first": "2020-11-01 01:00:00.000000 UTC", "second": "2020-11-02 01:00:00.000000 UTC"}.items():
         submit("ada", mark, time)
         desk.collect()
-        run_feedback(desk.course, "hw1", release=True)
+        run_feedback(desk.course.assignment("hw1"), release=True)
     first, second = sorted((desk.root.parent / "exchange/stats/feedback").iterdir())
     first.write_text("A note.")
     Class(desk.root).configure(feedback='"withheld"')
-    run_feedback(Course.open(desk.root), "hw1", release=True)
+    run_feedback(open_course(desk.root).assignment("hw1"), release=True)
     assert not first.exists() and not second.exists()
     assert [page.read_text() for page in desk.root.glob("set-aside/**/*.html")] == ["A note."]
 

@@ -12,10 +12,10 @@ import pytest
 import sheets
 from kit import Class, handout, solved
 
-from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.lms.export.xlsx import as_xlsx
-from lingrade.records.attempts import read_attempts, save_attempts
+from lingrade.records.attempts import Attempts
+from lingrade.records.course import open_course
 from lingrade.records.decisions import TOTAL, Override, add_override
 from lingrade.records.roster import Student, read_roster, save_roster
 from lingrade.reports.grades.reader import read_grades
@@ -32,18 +32,20 @@ GERMAN = ("ID", "Bewertung", "Zuletzt geändert (Bewertung)", "Teilnehmer/in", "
 
 
 def set_total(course, student, score):
-    opened = Course.open(course.root)
-    occasion = read_grades(opened, "hw1")[student].occasions[TOTAL]
-    add_override(opened, "hw1", student, Override(what=TOTAL, reason="a test", value=score, occasion=occasion))
+    opened = open_course(course.root)
+    given_for = read_grades(opened.assignment("hw1"))[student].overridable[TOTAL]
+    add_override(
+        opened.assignment("hw1"), student, Override(what=TOTAL, reason="a test", value=score, given_for=given_for)
+    )
 
 
 def collected(course, student, source, source_id, *entries):
     """As if their work had come in a download, under those names."""
-    record = read_attempts(opened := Course.open(course.root), "hw1", student)
+    record = Attempts.read(opened := open_course(course.root).assignment("hw1"), student)
     (attempt,) = record.attempts
     attempt.source, attempt.source_id = source, source_id
     attempt.files = [attempt.files[0].model_copy(update={"entry": entry}) for entry in entries]
-    save_attempts(opened, "hw1", student, record)
+    record.save(opened.assignment("hw1"), student)
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +64,7 @@ def graded(new_class):
         for id, number, canvas, last, first in sheets.PEOPLE
         for ids in [{"username": id, "number": number, "canvas": canvas}]
     ]
-    save_roster(Course.open(course.root), class_list)
+    save_roster(open_course(course.root), class_list)
     return course
 
 
@@ -88,7 +90,7 @@ def export(course, command, tmp_path):
 
 
 def only_ids(course):
-    opened = Course.open(course.root)
+    opened = open_course(course.root)
     save_roster(opened, [Student(id=id) for id in read_roster(opened)])
 
 

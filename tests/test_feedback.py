@@ -11,7 +11,6 @@ import pytest
 from kit import TEMPLATE, handout, solved
 from test_outputs import SCRIPT, visit
 
-from lingrade.course import Course
 from lingrade.grading.evidence.literal import call_source
 from lingrade.grading.evidence.shrink import shrink
 from lingrade.lms.export.feedback_zip import _WRAPPERS
@@ -19,8 +18,10 @@ from lingrade.lms.gradescope import Visibility
 from lingrade.lms.gradescope.results import results_json
 from lingrade.notebooks.cells import built_cells
 from lingrade.records.comments import GroupComment, add_group_comment, code_digest
+from lingrade.records.course import open_course
 from lingrade.records.results import load_result
-from lingrade.reports.feedback.reveal import revealed
+from lingrade.reports.feedback.redact import redacted
+from lingrade.reports.feedback.reveal import level_of
 from lingrade.reports.feedback.write import write_feedback
 from lingrade.reports.pages.prose import explanation, markdown
 
@@ -71,14 +72,15 @@ def graded(new_class):
 
 def at_level(graded, tmp_path, level):
     course = graded.copy(tmp_path).configure(feedback=repr(level))
-    write_feedback(Course.open(course.root), "hw1")
+    write_feedback(open_course(course.root).assignment("hw1"))
     return course
 
 
 def on_gradescope(course, student):
-    opened = Course.open(course.root)
-    result = revealed(opened, "hw1", load_result(opened, "hw1", student))
-    return json.dumps(results_json(result, [], opened.assignment("hw1"), Visibility.visible)).encode()
+    opened = open_course(course.root)
+    hw1 = opened.assignment("hw1")
+    result = redacted(load_result(hw1, student), level_of(hw1), opened.root)
+    return json.dumps(results_json(result.assignment([]), opened.assignment("hw1"), Visibility.visible)).encode()
 
 
 def notebook_of(draft):
@@ -171,19 +173,19 @@ def test_a_picture_that_fails_costs_only_itself(graded, tmp_path):
     course = graded.copy(tmp_path)
     for path in course.root.glob(".lingrade/results/two-bugs/hw1.json"):
         path.write_text(re.sub(r'"input": \d+', '"input": 99', path.read_text("utf-8")), "utf-8")
-    assert "could not be drawn" in write_feedback(Course.open(course.root), "hw1").warnings[0]
+    assert "could not be drawn" in write_feedback(open_course(course.root).assignment("hw1")).warnings[0]
     assert "See it for yourself" in course.page("two-bugs").read_text("utf-8")
 
 
 def test_answers_that_behave_alike_share_a_comment(graded, tmp_path):
     course = graded.copy(tmp_path)
-    opened = Course.open(course.root)
-    odd = load_result(opened, "hw1", "odd").exercises["r_squared"]
+    opened = open_course(course.root)
+    odd = load_result(opened.assignment("hw1"), "odd").exercises["r_squared"]
     comment = GroupComment(
         what="r_squared", reason="No sine in $R^2$.", behaviour=odd.behaviour, codes=[code_digest(odd)]
     )
-    add_group_comment(opened, "hw1", comment)
-    write_feedback(opened, "hw1")
+    add_group_comment(opened.assignment("hw1"), comment)
+    write_feedback(opened.assignment("hw1"))
     assert {student for student in CLASS if "No sine in" in course.page(student).read_text("utf-8")} == {
         "odd",
         "odd-too",
@@ -268,7 +270,7 @@ def test_an_explanation_has_formulas_outside_its_code():
 
 @pytest.mark.parametrize("name", TEMPLATE.config.assignments)
 def test_every_formula_of_the_course_can_be_typeset(name):
-    for cell in built_cells(TEMPLATE, "source", name):
+    for cell in built_cells(TEMPLATE.assignment(name), "source"):
         if cell.kind == "markdown":
             page = markdown(re.sub(r"<<\w+>>", "1", cell.source))
             assert not re.findall(r'<m\w+[^>]*>\\\w+|class="math[^>]*>\s*<code>.{0,40}', page), cell.number

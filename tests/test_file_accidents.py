@@ -12,7 +12,7 @@ import pytest
 from kit import ENVIRONMENT, EXERCISES, ROOT, everything_said, handout, lost, solved
 from nbconvert import PythonExporter
 
-from lingrade.course import Course
+from lingrade.records.course import open_course
 from lingrade.reports.grades.reader import read_grades
 
 ANSWERS = {
@@ -295,6 +295,6 @@ def test_the_story_earns_no_note_once_its_metadata_is_gone(graded_class):
 
 
 def test_an_answer_that_was_cut_off_is_pending_and_every_result_stands(graded_class):
-    grades = read_grades(Course.open(graded_class.root), "hw1")
+    grades = read_grades(open_course(graded_class.root).assignment("hw1"))
     assert grades[student("cut among the answers")].status == "pending"
     assert "not_graded" not in {grade.status for grade in grades.values()}

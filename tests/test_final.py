@@ -13,16 +13,16 @@ from scipy import optimize, special, stats
 from sklearn import linear_model, metrics, naive_bayes, neighbors
 from sklearn.utils.class_weight import compute_class_weight
 
-from lingrade.course import Course
 from lingrade.notebooks.exam.bank import read_bank
+from lingrade.records.course import open_course
 from lingrade.suite.by_hand import declared_draws
 from lingrade.suite.catalogue import load_catalogue
 from reference import final
 
 ROOT = Path(__file__).parents[1]
-COURSE = Course.open(ROOT)
+COURSE = open_course(ROOT)
 SLOTS = COURSE.assignment("final").slots.values()
-BANK, VARIANTS = read_bank(COURSE, "final"), load_catalogue(ROOT, "final")
+BANK, VARIANTS = read_bank(COURSE.exam("final")), load_catalogue(ROOT, "final")
 
 
 def questions(*kinds):

@@ -1,13 +1,13 @@
 import pytest
 from kit import TEMPLATE
 
-from lingrade.course import Course
+from lingrade.records.course import open_course
 from lingrade.records.digests import course_digest
 from lingrade.records.suite_files import suite_files
 
 
 def digest(course):
-    return course_digest(Course.open(course.root), "hw1")
+    return course_digest(open_course(course.root).assignment("hw1"))
 
 
 @pytest.mark.parametrize(
@@ -46,5 +46,5 @@ def test_limits_matter_and_line_endings_do_not(course):
 @pytest.mark.parametrize("name", TEMPLATE.config.assignments)
 def test_no_suite_needs_another_assignments_files(name):
     """They would travel with it to Gradescope."""
-    folders = {path.parent.name for path in suite_files(TEMPLATE, name)}
+    folders = {path.parent.name for path in suite_files(TEMPLATE.assignment(name))}
     assert folders == {name, "autograder", "reference"}

@@ -18,12 +18,12 @@ import pytest
 from installs import Stage, share
 from kit import EXERCISES, HW1, TEMPLATE, handout, solved
 
-from lingrade.course import Course
 from lingrade.errors import GraderFault, UserError
 from lingrade.lms.gradescope import Visibility
 from lingrade.lms.gradescope.bundle import write_autograder
 from lingrade.lms.gradescope.results import results_json
 from lingrade.lms.gradescope.terms import Terms
+from lingrade.records.course import open_course
 from lingrade.records.results import ExerciseResult, Result
 from lingrade.sandbox.settings import FILES, SYSCALLS
 from lingrade.suite.catalogue import load_catalogue
@@ -67,7 +67,9 @@ def test_the_zip_holds_one_assignment_and_nothing_of_students(course, tmp_path):
     assert not pins.keys() & {"lingrade", "nbgrader", "sqlalchemy", "ipykernel"}
 
     os.utime(course.root / "reference" / "regularisation.py", (0, 0))
-    again = write_autograder(Course.open(course.root), "hw2", Visibility.after_published, tmp_path / "again.zip")
+    again = write_autograder(
+        open_course(course.root).assignment("hw2"), Visibility.after_published, tmp_path / "again.zip"
+    )
     assert again.read_bytes() == path.read_bytes()
 
 
@@ -102,35 +104,35 @@ def test_the_zip_has_its_settings_and_data_but_not_those_of_other_assignments(co
         (course.root / path).parent.mkdir(exist_ok=True)
         with open(course.root / path, "a") as file:
             file.write(text)
-    path = write_autograder(Course.open(course.root), "hw1", Visibility.visible, None)
+    path = write_autograder(open_course(course.root).assignment("hw1"), Visibility.visible, None)
     files = unzipped(path)
 
     assert [name for name, content in files.items() if b"LEAKED" in content] == []
     assert {"course/reference/tables/opened.csv", "course/reference/named.csv"} <= files.keys()
     assert files["course/autograder/hw2/test_lent.py"] == b"import pytest\ndef lent(): pass\n"
     zipfile.ZipFile(path).extractall(tmp_path)
-    assert Course.open(tmp_path / "course").assignment("hw1") == Course.open(course.root).assignment("hw1")
+    assert open_course(tmp_path / "course").assignment("hw1") == open_course(course.root).assignment("hw1")
 
 
 def test_a_seed_that_another_assignment_shares_is_not_shipped(course):
     for path in ("autograder/hw1/test_r_squared.py", "autograder/final/test_classes.py"):
         course.edit(path, "\ndef test_", "\n@pytest.mark.same_calls('big')\ndef test_")
     with pytest.raises(UserError, match="hw1 and final both draw inputs under the label 'big'"):
-        write_autograder(Course.open(course.root), "hw1", Visibility.visible, None)
+        write_autograder(open_course(course.root).assignment("hw1"), Visibility.visible, None)
 
 
 def test_the_zip_goes_neither_to_students_nor_over_another_file(course, tmp_path):
-    here, download = Course.open(course.root), tmp_path / "submissions.zip"
+    here, download = open_course(course.root), tmp_path / "submissions.zip"
     zipfile.ZipFile(download, "w").close()
     for output, refusal in [(course.root / "release/hw1/a.zip", "outside release/"), (download, "not overwritten")]:
         with pytest.raises(UserError, match=refusal):
-            write_autograder(here, "hw1", Visibility.visible, output)
+            write_autograder(here.assignment("hw1"), Visibility.visible, output)
     assert unzipped(download) == {}
-    edited = write_autograder(here, "hw1", Visibility.visible, tmp_path / "edited.zip")
+    edited = write_autograder(here.assignment("hw1"), Visibility.visible, tmp_path / "edited.zip")
     with zipfile.ZipFile(edited, "a") as archive:
         archive.writestr("notes.txt", "Mine.")
     with pytest.raises(UserError, match="has been changed"):
-        write_autograder(here, "hw1", Visibility.visible, edited)
+        write_autograder(here.assignment("hw1"), Visibility.visible, edited)
     assert "notes.txt" in unzipped(edited)
 
 
@@ -142,7 +144,7 @@ def test_notes_that_come_of_running_the_code_wait_with_the_tests(visibility):
     result = Result(
         student="", status="graded", notes=["file", "flag", "ran"], flags=["flag"], exercises={"r_squared": wrong}
     )
-    results = results_json(result, ["file"], HW1, visibility)
+    results = results_json(result.assignment(["file"]), HW1, visibility)
     *notes, test = results["tests"]
 
     assert (test["score"], test["max_score"], test["status"]) == (1, 3, "failed")
@@ -164,7 +166,7 @@ def test_a_pending_exercise_is_said_at_once_to_be_not_final(visibility):
     )
     wrong = ExerciseResult(score=0, max_score=3, status="wrong", message="No.")
     result = Result(student="", status="graded", exercises={"r_squared": pending, "standardize": wrong})
-    results = results_json(result, [], HW1, visibility)
+    results = results_json(result.assignment([]), HW1, visibility)
     assert results["output"].startswith("NOT FINAL: the autograder cannot settle `r_squared`, so")
     assert [test["output"].startswith("NOT FINAL") for test in results["tests"]] == [True, False]
     assert results["extra_data"]["not_final"] == {"r_squared": "machines-differ"}
@@ -223,7 +225,7 @@ def image(new_class):
         pytest.skip("needs root on Linux")
     course = new_class().without_preload()
     course.limit(call_seconds=0.5)
-    zipped = write_autograder(Course.open(course.root), "hw1", Visibility.after_published, None).read_bytes()
+    zipped = write_autograder(open_course(course.root).assignment("hw1"), Visibility.after_published, None).read_bytes()
     with Stage() as stage:
         built = Image(stage, zipped)
         built.course = course
@@ -295,7 +297,7 @@ def test_the_hidden_files_are_closed_without_landlock_and_seccomp(image):
     attempts = [
         *(f"open({str(course / path)!r}).read()" for path in ("reference/regression.py", "terms.json")),
         f"open({str(course / 'autograder/hw1/test_r_squared.py')!r}).read()",
-        f"open({str(root / 'source/engine/lingrade/result.py')!r}, 'a')",
+        f"open({str(root / 'source/engine/lingrade/records/results.py')!r}, 'a')",
         f"open({str(root / 'submission_metadata.json')!r}).read()",
         f"open({str(root / 'results/results.json')!r}, 'w')",
         f"os.rename({str(root / 'results')!r}, {str(root / 'moved')!r})",

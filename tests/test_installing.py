@@ -9,8 +9,8 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from lingrade.course import Course
 from lingrade.grading.run import grade
+from lingrade.records.course import open_course
 
 PINS = {
     canonicalize_name(name): version
@@ -49,7 +49,7 @@ def test_the_gradebook_needs_no_recent_sqlite(course, monkeypatch):
 
     monkeypatch.setattr(sqlite3, "connect", connect)
     course.submit("a", solved())
-    grade(Course.open(course.root), "hw1")
+    grade(open_course(course.root).assignment("hw1"))
     assert course.grades()["a"].score == 20
     assert "randomblob" in called and called <= OLD_SQL_FUNCTIONS
 

@@ -8,8 +8,9 @@ import pytest
 from kit import HW1, TEMPLATE, lost, solved
 
 from lingrade.notebooks.cells import Unreadable, built_cells, read_cells
-from lingrade.notebooks.submission.folder import read_submission
+from lingrade.notebooks.submission.folder import read_folder
 from lingrade.notebooks.written import written_answers
+from lingrade.records.submitted.folders import read_submission
 
 TEXT = json.dumps(solved().add_cell("β̂ = '🙂'").notebook, indent=1, ensure_ascii=False)
 
@@ -58,14 +59,14 @@ def test_an_unreadable_file_gets_its_cause(content, cause):
 
 def test_which_file_is_graded(course):
     folder = course.submit("a", solved(), "HW1 (1).IPYNB").parent
-    assert "only notebook" in read_submission("a", folder).notes[0]
+    assert "only notebook" in read_submission(HW1, "a", folder).notes[0]
     course.submit("a", solved().begin_with("r_squared", "return 0").write("reading_weights", "Units."), "copy.ipynb")
     course.submit("a", solved().write("reading_weights", "Scale."), "HW1 (1).IPYNB")
-    assert "unclear which" in read_submission("a", folder).problem
+    assert "unclear which" in read_submission(HW1, "a", folder).problem
     course.submit("a", solved())
-    assert [rival.file for rival in read_submission("a", folder).rivals] == ["HW1 (1).IPYNB", "copy.ipynb"]
+    assert [rival.file for rival in read_submission(HW1, "a", folder).rivals] == ["HW1 (1).IPYNB", "copy.ipynb"]
     course.submit("a", solved().write("reading_weights", "Scale.").write("duplicate_column", "Singular."))
-    assert read_submission("a", folder).notes == ("Graded `hw1.ipynb`, not `HW1 (1).IPYNB` and `copy.ipynb`.",)
+    assert read_submission(HW1, "a", folder).notes == ("Graded `hw1.ipynb`, not `HW1 (1).IPYNB` and `copy.ipynb`.",)
 
 
 def test_the_modules_and_data_that_the_code_names_come_along(course):
@@ -75,17 +76,19 @@ def test_the_modules_and_data_that_the_code_names_come_along(course):
     named = {"scores-1.py": scores, "pkg/__init__.py": b"", "pkg/sums.py": b"", "table.csv": b"1", "notes/a.txt": b"a"}
     for name, content in (named | {"unused.py": b"", "unused.csv": b"", "../table.csv": b"2"}).items():
         course.submit("a", content, f"work/{name}")
-    submission = read_submission("a", folder)
+    submission = read_submission(HW1, "a", folder)
     assert (submission.file, submission.flags) == ("work/hw1.ipynb", ())
     assert submission.companions == {name.replace("-1", ""): content for name, content in named.items()}
 
 
-@pytest.mark.parametrize("make", [lambda path: path.symlink_to(TEMPLATE.notebook("solutions", "hw1")), os.mkfifo])
+@pytest.mark.parametrize(
+    "make", [lambda path: path.symlink_to(TEMPLATE.assignment("hw1").notebook("solutions")), os.mkfifo]
+)
 def test_only_real_files_are_read(course, make):
     path = course.submit("a", b"")
     path.unlink()
     make(path)
-    assert "not a file" in read_submission("a", path.parent).problem
+    assert "not a file" in read_submission(HW1, "a", path.parent).problem
 
 
 def test_odd_submissions_go_all_the_way(course):
@@ -99,7 +102,7 @@ def test_odd_submissions_go_all_the_way(course):
 
 def written(draft):
     cells = read_cells(json.dumps(draft.notebook).encode())
-    return written_answers(cells, built_cells(TEMPLATE, "release", "hw1"), HW1.written)
+    return written_answers(cells, built_cells(TEMPLATE.assignment("hw1"), "release"), HW1.written)
 
 
 def test_written_answers_are_found_without_metadata():
@@ -129,26 +132,26 @@ def test_a_written_answer_is_blank_only_if_it_is_nowhere():
 def test_digests_are_those_that_the_first_release_stored(course, names, start):
     notebook = b'{"cells": [{"cell_type": "code", "source": "def r_squared(a, b): return %d"}]}'
     paths = [course.submit("a", notebook % 0 + b" " * number, name) for number, name in enumerate(names)]
-    submission = read_submission("a", paths[0].parent)
+    submission = read_submission(HW1, "a", paths[0].parent)
     assert submission.digest.startswith(start)
     assert (submission.file, submission.sha256) == (names[0], hashlib.sha256(notebook % 0).hexdigest())
 
 
 def test_a_folder_outside_the_course(tmp_path):
-    release = TEMPLATE.notebook("release", "hw1")
+    release = TEMPLATE.assignment("hw1").notebook("release")
     (tmp_path / "work").write_bytes(TEXT.encode("utf-16"))
-    submission = read_submission("a", tmp_path, release)
+    submission = read_folder("a", tmp_path, release)
     assert (submission.file, submission.fault(), submission.read().notebook) == ("work", None, json.loads(TEXT))
     (tmp_path / "work").rename(tmp_path / "hw2.ipynb")
-    assert "none of hw2's" in read_submission("a", tmp_path, TEMPLATE.notebook("release", "hw2")).fault()
+    assert "none of hw2's" in read_folder("a", tmp_path, TEMPLATE.assignment("hw2").notebook("release")).fault()
 
 
 def test_limits_on_size_spare_a_notebook_with_the_right_name(course):
     folder = course.submit("a", b"").parent
     os.truncate(folder / "hw1.ipynb", 101 << 20)
-    assert "larger than 100 MB" in read_submission("a", folder).problem
+    assert "larger than 100 MB" in read_submission(HW1, "a", folder).problem
     course.submit("a", solved())
     course.submit("a", b"", "deep/" * 31 + "file")
-    submission = read_submission("a", folder)
+    submission = read_submission(HW1, "a", folder)
     assert (submission.file, submission.fault()) == ("hw1.ipynb", None)
     assert "more than 30 deep" in submission.flags[0]

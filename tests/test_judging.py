@@ -25,7 +25,7 @@ assert not [f for f in gc.get_objects() if getattr(getattr(f, "__code__", 0), "c
             and type(f) is type(lambda: 0) and not f.__code__.co_filename.startswith("<cell")]
 """
 OTHERS = {
-    "solutions": TEMPLATE.notebook("solutions", "hw1").read_bytes(),
+    "solutions": TEMPLATE.assignment("hw1").notebook("solutions").read_bytes(),
     "list-for-dict": solved().answer("regression_errors", "def regression_errors(a, b):\n    return [1, 2, 3]"),
     "unknown-mistake": solved().answer("predict_linear", "def predict_linear(X, w, b):\n    return X @ w + b * b"),
     "mistake-on-some-inputs": solved().answer(

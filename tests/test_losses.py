@@ -7,9 +7,9 @@ import pytest
 from downloads import Desk
 from kit import HW1, solved
 
-from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.lms.collect import filing
+from lingrade.records.course import locked, open_course
 from lingrade.reports.grades.reader import read_grades
 from lingrade.reports.grades.term import under_way
 from lingrade.reports.status import status_of
@@ -28,7 +28,7 @@ def graded(new_class):
     course = new_class().without_preload()
     course.configure(course='timezone="UTC", late=LatePolicy(percent_per_day=10)', due='"2026-03-02 23:59"')
     for stage in ("source", "release", "solutions", "autograder"):
-        for name in set(Course.open(course.root).config.assignments) - {"hw1"}:
+        for name in set(open_course(course.root).config.assignments) - {"hw1"}:
             shutil.rmtree(course.root / stage / name, ignore_errors=True)
     download = upload("ada", 1, WRONG) | upload("ada", 3, solved().write(QUESTION, "So.")) | upload("bo", 1, WRONG)
     Desk(course.root).enrol().collect(download)
@@ -52,10 +52,10 @@ def course(graded, tmp_path):
 
 
 def scores(course):
-    opened = Course.open(course.root)
-    with opened.locked():
+    opened = open_course(course.root)
+    with locked(opened):
         assert under_way(opened) == ["hw1"]
-        grades = read_grades(opened, "hw1")
+        grades = read_grades(opened.assignment("hw1"))
     return {student: grade.status if grade.score is None else grade.score for student, grade in grades.items()}
 
 
@@ -133,7 +133,7 @@ def test_nothing_goes_out_until_a_killed_collect_is_finished(course, monkeypatch
         desk.collect(late)
     desk.collect(upload("bo", 1, WRONG))  # another download does not make it good
     assert "did not finish" in course.run("export", "hw1", "--format", "canvas", "--zero-missing", code=1).stderr
-    assert "Collecting download 1.zip did not finish" in status_of(desk.course, "hw1").steps[0]
+    assert "Collecting download 1.zip did not finish" in status_of(desk.course.assignment("hw1")).steps[0]
     desk.collect(late)
     assert scores(course) == GRADES | {"cy_d": "not_graded"}
 

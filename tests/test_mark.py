@@ -15,7 +15,7 @@ from kit import ENVIRONMENT, handout, solved
 from playwright.sync_api import expect
 from test_saved_outputs import HOSTILE_HTML, display, png
 
-from lingrade.course import Course
+from lingrade.records.course import open_course
 from lingrade.records.gradebook.marks import read_marks
 
 ODD_ID = "Zoë <img src=x onerror=ran=1> [1]"
@@ -225,13 +225,13 @@ def test_no_mark_goes_to_an_answer_that_the_marker_did_not_see(marking, page):
     open_submission(marking, page, "ada")
     with page.expect_navigation():
         page.keyboard.press("Control+Shift+.")
-    assert read_marks(Course.open(marking.root), "hw1")["ada"]["duplicate_column"].outdated
+    assert read_marks(open_course(marking.root).assignment("hw1"))["ada"]["duplicate_column"].outdated
     open_submission(marking, page, "ada")
     page.click(".mark-graded:visible")
     page.fill("#reading_weights", "2")
     with page.expect_navigation():
         page.click(".next a")
-    marks = read_marks(Course.open(marking.root), "hw1")["ada"]
+    marks = read_marks(open_course(marking.root).assignment("hw1"))["ada"]
     assert (marks["duplicate_column"].outdated, marks["reading_weights"].score) == (False, 2)
 
 

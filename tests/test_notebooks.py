@@ -30,7 +30,7 @@ PRINTED = {
 
 
 def test_the_handout_needs_only_the_three_libraries(name):
-    cells = built_cells(TEMPLATE, "release", name)
+    cells = built_cells(TEMPLATE.assignment(name), "release")
     nodes = list(ast.walk(ast.parse("\n".join(cell.source for cell in cells if cell.kind == "code"))))
     modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
@@ -39,7 +39,7 @@ def test_the_handout_needs_only_the_three_libraries(name):
 
 def test_the_self_check_helpers_are_the_same_everywhere(name):
     ours, first = (
-        [cell.source for cell in built_cells(TEMPLATE, "release", each) if cell.grade_id == "helpers"]
+        [cell.source for cell in built_cells(TEMPLATE.assignment(each), "release") if cell.grade_id == "helpers"]
         for each in (name, "hw1")
     )
     assert ours == first != []
@@ -53,12 +53,12 @@ def test_every_exercise_has_mistakes_and_alternatives(name):
 
 
 def test_the_blank_handout_runs_from_top_to_bottom(name, tmp_path):
-    printed, _ = run_in_jupyter(Draft(TEMPLATE, name), tmp_path)
+    printed, _ = run_in_jupyter(Draft(TEMPLATE.assignment(name)), tmp_path)
     assert printed.count("is not written yet") >= len(TEMPLATE.assignment(name).exercises)
 
 
 def test_other_right_answers_give_the_figures_in_the_prose(name, tmp_path):
-    draft = Draft(TEMPLATE, name).solved()
+    draft = Draft(TEMPLATE.assignment(name)).solved()
     for variant in load_catalogue(ROOT, name):
         if not variant.explanation:
             draft.use(variant)

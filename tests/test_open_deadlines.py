@@ -17,6 +17,7 @@ from lingrade.course import Course
 from lingrade.lms.export.feedback_zip import feedback_zip
 from lingrade.lms.gradescope import Visibility
 from lingrade.lms.gradescope.terms import Terms, level_shown
+from lingrade.records.course import open_course
 from lingrade.records.results import Example
 from lingrade.reports.feedback.reveal import level_of
 from lingrade.reports.feedback.write import write_feedback
@@ -37,7 +38,7 @@ def written(**time):
 def level_with(tmp_path, name, **changes):
     kind, old = Exam if name == "midterm" else Assignment, TEMPLATE.config.assignments[name]
     config = Config(title="", timezone="UTC", assignments={name: kind(**dict(old, **changes))})
-    return level_of(Course(tmp_path, config), name)
+    return level_of(Course(tmp_path, config).assignment(name))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ def test_pages_fall_out_of_date_when_the_last_extension_ends(tmp_path, command):
     course.configure(course='timezone="UTC"', due=written(days=-3), extensions=f"{{'ben': {written(days=2)}}}")
 
     def is_stale():
-        return any("lingrade feedback hw1" in step for step in status_of(course.open(), "hw1").steps)
+        return any("lingrade feedback hw1" in step for step in status_of(course.open().assignment("hw1")).steps)
 
     assert re.search(r"until \d{4}-.* UTC, so the pages show only hints", command(course, "feedback", "hw1").err)
     page = course.page("ada").read_text("utf-8")
@@ -102,9 +103,9 @@ def test_pages_fall_out_of_date_when_the_last_extension_ends(tmp_path, command):
 def test_without_a_deadline_feedback_says_who_may_still_hand_in(tmp_path):
     course = MadeUp(tmp_path)
     course.hand_in("ada")
-    assert write_feedback(course.open(), "hw1").warnings == []
+    assert write_feedback(course.open().assignment("hw1")).warnings == []
     course.enrol("ben")
-    assert "nothing has come from ben" in write_feedback(course.open(), "hw1").warnings[0]
+    assert "nothing has come from ben" in write_feedback(course.open().assignment("hw1")).warnings[0]
 
 
 def test_the_zip_and_the_exchange_get_hints_too(course, tmp_path, command):
@@ -124,7 +125,7 @@ def test_the_zip_and_the_exchange_get_hints_too(course, tmp_path, command):
     def show_right_values():
         command(course, "feedback", "hw1", "--release")
         (released,) = tmp_path.glob("exchange/stats/feedback/*")
-        zipped = zipfile.ZipFile(io.BytesIO(feedback_zip(Course.open(course.root), "hw1", "canvas").content))
+        zipped = zipfile.ZipFile(io.BytesIO(feedback_zip(open_course(course.root).assignment("hw1"), "canvas").content))
         return [b"Expected" in page for page in (released.read_bytes(), *map(zipped.read, zipped.namelist()))]
 
     assert show_right_values() == [True, True]
@@ -147,7 +148,7 @@ def test_an_exam_gives_no_verdict_before_the_make_up_and_no_key_in_its_hints(tmp
     course.run("grade", "quiz")
 
     def page():
-        write_feedback(Course.open(tmp_path), "quiz")
+        write_feedback(open_course(tmp_path).assignment("quiz"))
         return (tmp_path / "feedback/ada/quiz/quiz.html").read_text("utf-8").partition("<main>")[2]
 
     assert "until the make-up of ben has been graded" in command(course, "feedback", "quiz").err
@@ -180,7 +181,7 @@ def test_hints_carry_nothing_that_a_function_spells_out(course):
     assert "seen77001" in " ".join(results["importing"]["notes"])
     assert [exercise for exercise in code if not re.search(r"770(?!00)\d\d", stored[exercise]["message"])] == []
 
-    write_feedback(Course.open(course.configure(feedback='"hints"').root), "hw1")
+    write_feedback(open_course(course.configure(feedback='"hints"').root).assignment("hw1"))
     prying, column = (course.page(each).read_text("utf-8").partition("<main>")[2] for each in ("prying", "column"))
     assert not re.search(r"770(?!00)\d\d", prying) and "needs <code>weights.csv</code>" in prying
     assert "seen77001" not in course.page("importing").read_text("utf-8")

@@ -8,7 +8,7 @@ from kit import ROOT, Class
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from lingrade.authoring.draft import Draft
-from lingrade.course import Course
+from lingrade.records.course import open_course
 
 
 def marked(cell, grade_id, grade, solution):
@@ -44,7 +44,7 @@ def test_the_page_on_adding_exercises_can_be_followed(tmp_path):
 
     code = "def word_counts(s):\n    return {w: s.split().count(w) for w in set(s.split())}"
     (tmp_path / "submitted/a/words").mkdir(parents=True)
-    draft = Draft(Course.open(tmp_path), "words").answer("word_counts", code)
+    draft = Draft(open_course(tmp_path).assignment("words")).answer("word_counts", code)
     (tmp_path / "submitted/a/words/words.ipynb").write_bytes(draft.content())
     (tmp_path / "submitted/b/words").mkdir(parents=True)
     draft.answer("word_counts", "def word_counts(s):\n    return {w: 1 for w in s.lower().split()}")

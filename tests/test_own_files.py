@@ -10,6 +10,7 @@ from quiz import write_quiz
 from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.records import own_files
+from lingrade.records.course import open_course
 from lingrade.records.own_files import OwnFiles
 from lingrade.records.roster import Student, save_roster
 
@@ -72,7 +73,7 @@ def test_a_kill_at_any_step_leaves_the_file_its_own(bare, monkeypatch, steps):
 def test_without_the_notes_nothing_is_lost_and_an_unchanged_file_is_known_again(bare, damage):
     for name in "ab":
         write(bare, name, b"1")
-    for note in (bare.state / "written").iterdir():
+    for note in (bare.root / ".lingrade/written").iterdir():
         damage(note)
     for name, content in [("a", b"1"), ("a", b"2"), ("b", b"2")]:
         write(bare, name, content)
@@ -152,7 +153,7 @@ def test_a_private_export_stays_private_and_none_goes_into_the_release(course, c
 def test_work_in_an_exams_folders_outlives_a_rebuild_and_no_old_paper_stays_on_the_site(tmp_path, command):
     write_quiz(tmp_path)
     course = Class(tmp_path)
-    save_roster(Course.open(tmp_path), [Student(id="ada"), Student(id="ben")])
+    save_roster(open_course(tmp_path), [Student(id="ada"), Student(id="ben")])
     steps = [["build", "quiz", "--redraw"], ["build", "quiz", "--practice", 1], ["deliver", "quiz"]]
     for step in steps:
         command(course, *step)

@@ -9,7 +9,7 @@ from test_outputs import visit
 from test_report import SINE, SINE_ID, commented, report, words
 
 from lingrade.errors import UserError
-from lingrade.records.comments import read_group_comments
+from lingrade.records.comments import GroupComments
 from lingrade.records.roster import Student, save_roster
 from lingrade.reports.class_report.write import write_report, write_term
 from lingrade.reports.feedback.write import write_feedback
@@ -43,7 +43,7 @@ def test_at_best_is_after_the_late_penalty(course):
 
 def test_each_blank_exercise_counts_with_its_own_points(course):
     course.hand_in("ada", predict_linear=BLANK, r_squared=BLANK, standardize=BLANK, normal_equation=0)
-    write_feedback(course.open(), "hw1")
+    write_feedback(course.open().assignment("hw1"))
     said = words(course.page("ada")).partition("Most worth fixing")[2]
     assert re.findall(r"(\w+) \((\d+) points\)", said) == [("normal_equation", "4"), ("r_squared", "3")]
     assert "Nor is there an answer to predict_linear and standardize." in said
@@ -99,7 +99,7 @@ def test_a_comment_may_start_with_a_dash_but_a_mistyped_option_is_none(course, c
     command(course, "comment", "hw1", SINE_ID, text)
     with pytest.raises(UserError, match="no option --claer"):
         command(course, "comment", "hw1", SINE_ID, "--claer")
-    assert [each.reason for each in read_group_comments(course.open(), "hw1").standing().values()] == [text]
+    assert [each.reason for each in GroupComments.read(course.open().assignment("hw1")).standing().values()] == [text]
 
 
 def test_namesakes_are_told_apart_by_their_ids(course):
@@ -115,8 +115,8 @@ def test_pages_that_someone_changed_are_set_aside(course):
         course.hand_in(student)
 
     def write_all():
-        write_feedback(course.open(), "hw1")
-        return [course.page("ada"), write_report(course.open(), "hw1")]
+        write_feedback(course.open().assignment("hw1"))
+        return [course.page("ada"), write_report(course.open().assignment("hw1"))]
 
     for page in write_all():
         page.write_bytes(page.read_bytes() + b"A note.")
@@ -132,7 +132,7 @@ def test_nothing_is_cut_off_on_a_phone(course, browser):
     for name in HOMEWORKS:
         course.hand_in("ada", name, **dict.fromkeys(TEMPLATE.assignment(name).exercises, wrong()))
         course.hand_in("ben", name)
-        write_feedback(course.open(), name)
+        write_feedback(course.open().assignment(name))
     write_term(course.open())
     paths = [*course.root.glob("feedback/ada/*/*.html"), *course.root.glob("reports/*.html")]
     assert len(paths) == 2 * len(HOMEWORKS) + 1

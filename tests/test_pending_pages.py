@@ -35,7 +35,7 @@ def pending(course, *needs, **changes):
 
 def top_of(course, grade):
     with OwnFiles(course.open()) as files:
-        Pages(course.open(), "hw1").write([grade], files)
+        Pages(course.open().assignment("hw1")).write([grade], files)
     return re.split("Most worth fixing|ExerciseResult", words(course.page("ada")).partition("regression")[2])[0]
 
 
@@ -53,7 +53,7 @@ def test_an_exercise_in_doubt_is_in_no_sum_until_it_is_settled(course, command):
     course.hand_in("ada", r_squared=NO_TORCH, written="Because.")
 
     def page():
-        write_feedback(course.open(), "hw1")
+        write_feedback(course.open().assignment("hw1"))
         return words(course.page("ada"))
 
     assert "17 of 17 points so far Your score is not final yet. r_squared: Your code could not run as it may" in page()

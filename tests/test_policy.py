@@ -10,14 +10,14 @@ import pytest
 from kit import TEMPLATE, solved
 
 from lingrade.config import Category, Config, LatePolicy
-from lingrade.course import Course
+from lingrade.course.late import days_late
 from lingrade.errors import UserError
 from lingrade.records.attempts import Attempt, attempts_folder
+from lingrade.records.course import open_course
 from lingrade.records.submitted.contents import contents
-from lingrade.records.submitted.filed_work import Dossier
+from lingrade.records.submitted.filed_work import FiledWork
 from lingrade.reports.feedback.write import write_feedback
 from lingrade.reports.grades.grade import Grade
-from lingrade.reports.grades.lateness import days_late
 from lingrade.reports.grades.term import standing
 
 DUE = '"2026-03-02 23:59"'
@@ -52,15 +52,15 @@ def stamp(course, student, time, name="hw1"):
 
 def attempts(course, student, *each):
     """Records what is in submitted/ as collected. An attempt that says `other` holds other answers."""
-    opened, folder = Course.open(course.root), course.root / "submitted" / student / "hw1"
-    shutil.rmtree(attempts_folder(opened, "hw1", student))
-    dossier = Dossier(opened, "hw1", student)
+    opened, folder = open_course(course.root), course.root / "submitted" / student / "hw1"
+    shutil.rmtree(attempts_folder(opened.assignment("hw1"), student))
+    work = FiledWork(opened.assignment("hw1"), student)
     for fields in each:
         content = (solved().begin_with("r_squared", "x = 1") if "other" in fields else solved()).notebook
         (folder / "hw1.ipynb").write_text(json.dumps(content))
         usual = {"source": "files", "collected": "2026-04-01T00:00Z", "needs_time": True}
-        dossier.add_copy(Attempt(**dict(dossier.as_attempt(contents(folder))) | usual | fields), folder)
-    dossier.settle()
+        work.add_copy(Attempt(**dict(work.as_attempt(contents(folder))) | usual | fields), folder)
+    work.settle()
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def attempts(course, student, *each):
 )
 def test_days_late(due, time, grace, days):
     due, time = CONFIG.local(datetime.fromisoformat(f"2026-{due}")), datetime.fromisoformat(f"2026-{time}Z")
-    assert days_late(due, time, LatePolicy(grace_minutes=grace)) == days
+    assert days_late(LatePolicy(grace_minutes=grace), due, time) == days
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,9 @@ def test_free_days_go_to_the_earliest_deadline_first(course):
         stamp(course, student, "2026-03-05 01:00:00 UTC")
         stamp(course, student, "2026-02-26 01:00:00 UTC", "hw2")
     grades = course.configure("hw2", excused=["ben"]).grades()
-    assert [(grades[s].lateness.free_days, grades[s].lateness.free_days_left) for s in ("ada", "ben")] == [
+    assert [
+        (grades[s].lateness.charge.free_days, grades[s].lateness.charge.free_days_left) for s in ("ada", "ben")
+    ] == [
         (1, 0),
         (2, 1),
     ]
@@ -183,7 +185,7 @@ def test_extensions_excuses_and_misspelt_ids(course):
     assert [rows["pdf"][column] for column in columns] == ["excused", "", "", "excused", ""]
     assert [rows[student]["term (percent)"] for student in ("cy", "dee")] == ["", "0"]
     assert "(bne)" in done.stderr
-    write_feedback(Course.open(course.root), "hw1")
+    write_feedback(open_course(course.root).assignment("hw1"))
     page = " ".join(course.page("ben").read_text("utf-8").split())
     assert (
         "<strong>12</strong> of 25" in page
@@ -204,7 +206,7 @@ def test_a_group_shares_one_grade_and_its_members_extension(course):
     attempts(course, "ada", {"time": "2026-03-01T10:00Z", "partners": ["dee"]})
     grades = course.grades()
     assert [grades[student].score for student in ("ben", "cy", "ada", "dee")] == [14.5, 14.5, 20, 20]
-    write_feedback(Course.open(course.root), "hw1")
+    write_feedback(open_course(course.root).assignment("hw1"))
     assert "handed in by ben" in course.page("cy").read_text("utf-8")
 
 
@@ -271,7 +273,7 @@ def test_work_without_a_number_is_neither_zero_nor_dropped(status):
 )
 def test_a_doubtful_policy_is_refused(course, settings, cause):
     with pytest.raises(UserError, match=rf"line \d+: .*{cause}"):
-        Course.open(course.configure(**settings).root)
+        open_course(course.configure(**settings).root)
 
 
 def test_a_due_date_may_name_its_own_offset(course):

@@ -25,7 +25,7 @@ def printed(browser, text):
 
 @pytest.mark.parametrize("name", ["objective_of_svm", "squared_hinge_objective", "nearest_mean"])
 def test_a_norm_has_two_like_bars_that_touch_nothing(browser, name):
-    page = printed(browser, read_bank(TEMPLATE, "final").entries[name].statement)
+    page = printed(browser, read_bank(TEMPLATE.exam("final")).entries[name].statement)
     heights, gaps = zip(*page.locator("mo", has_text="‖").evaluate_all(BARS), strict=True)
     assert len(heights) == 2 and heights[0] == heights[1] < 1.3
     assert min(gaps) > 1
@@ -39,6 +39,6 @@ def test_signs_are_spaced_and_stretched_as_in_tex():
 
 @pytest.mark.parametrize("exam", ["midterm", "final"])
 def test_no_question_sends_the_student_to_a_homework(exam):
-    entries = read_bank(TEMPLATE, exam).entries
+    entries = read_bank(TEMPLATE.exam(exam)).entries
     shown = {name: [each.statement, each.stub, *(o.text for o in each.options)] for name, each in entries.items()}
     assert [name for name, texts in shown.items() if re.search(r"(?i)homework|\bhw\d|lecture", " ".join(texts))] == []

@@ -6,8 +6,8 @@ import re
 import pytest
 from kit import solved
 
-from lingrade.course import Course
 from lingrade.errors import UserError
+from lingrade.records.course import open_course
 from lingrade.records.decisions import Void
 from lingrade.reports.feedback.write import write_feedback
 from lingrade.reports.grades import decide
@@ -41,11 +41,13 @@ def course(graded, tmp_path):
 
 
 def override(course, student, what, value, extra_credit=False):
-    return decide.override(Course.open(course.root), "hw1", student, what, value, "Because.", extra_credit)[1]
+    return decide.override(open_course(course.root).assignment("hw1"), student, what, value, "Because.", extra_credit)[
+        1
+    ]
 
 
 def void(course, what, how):
-    decide.void(Course.open(course.root), "hw1", Void(what=what, how=how, reason="It was <unclear>."))
+    decide.void(open_course(course.root).assignment("hw1"), Void(what=what, how=how, reason="It was <unclear>."))
 
 
 def scores(course):
@@ -61,7 +63,7 @@ def test_overrides_from_the_command_to_the_history(course):
     assert "r_squared: 0 -> 1.5 of 3. hw1 of ben: 17 of 25 -> 18.5 of 25" in said
     said = course.run("override", "hw1", "ada", "r_squared", "2", "--reason", "Copied").stderr
     assert "r_squared: 3 -> 2 of 3. hw1 of ada: still pending (unmarked)" in said
-    write_feedback(Course.open(course.root), "hw1")
+    write_feedback(open_course(course.root).assignment("hw1"))
     page = course.page("ben").read_text("utf-8")
     assert "staff set this score" in page and "private matter" not in page
     course.run("override", "hw1", "ben", "r_squared", "--clear", "--reason", "Wrong student\x1b[2J")
@@ -121,7 +123,7 @@ def test_voiding(course):
     assert scores(course) == {"absent": "missing", "ada": "pending", "ben": 20, "sly": 20}
     void(course, "duplicate_column", "left out")
     assert (scores(course)["ada"], course.grades()["ada"].possible) == (20, 22)
-    write_feedback(Course.open(course.root), "hw1")
+    write_feedback(open_course(course.root).assignment("hw1"))
     assert "has its points: It was &lt;unclear&gt;." in course.page("ben").read_text("utf-8")
     void(course, "r_squared", None)
     assert scores(course)["ben"] == 17
@@ -193,12 +195,12 @@ def test_marks_survive_an_added_exercise_and_an_edited_handout(course):
 
 def test_status_names_the_next_step(course):
     def steps(name="hw1"):
-        return [step.partition(": ")[2] for step in status_of(Course.open(course.root), name).steps]
+        return [step.partition(": ")[2] for step in status_of(open_course(course.root).assignment(name)).steps]
 
     assert steps() == ["lingrade mark hw1", "lingrade settle hw1 no-deadline closed", "lingrade feedback hw1"]
     course.run("settle", "hw1", "no-deadline", "closed")
     course.mark("ada", "duplicate_column", 3)
-    write_feedback(Course.open(course.root), "hw1")
+    write_feedback(open_course(course.root).assignment("hw1"))
     assert steps() == ["lingrade export hw1 --sheet GRADEBOOK"]
     override(course, "ben", "total", 3)
     assert steps() == ["lingrade feedback hw1", "lingrade export hw1 --sheet GRADEBOOK"]

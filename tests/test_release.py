@@ -15,9 +15,9 @@ from test_own_files import set_aside
 from lingrade.authoring.build import homework as build
 from lingrade.authoring.build.built_files import LISTS, BuiltFiles
 from lingrade.common.files import files_under
-from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.notebooks.exam.bank import read_bank
+from lingrade.records.course import open_course
 from lingrade.records.roster import Student, save_roster
 
 CONFIG = """
@@ -104,7 +104,7 @@ def test_nothing_of_a_model_answer_or_mark_scheme_is_in_the_release(course):
     assert answer.metadata.nbgrader.checksum == compute_checksum(answer)
     solutions = (course.root / "solutions/hw1/hw1.ipynb").read_text()
     assert solutions.count("answer.png") == 2 and "scheme" not in solutions.lower()
-    assert build.out_of_date(Course.open(course.root), "hw1") == []
+    assert build.out_of_date(open_course(course.root).assignment("hw1")) == []
 
 
 def test_of_the_files_beside_the_master_only_data_and_modules_are_released(course, command):
@@ -157,7 +157,7 @@ def test_a_marker_that_would_hide_nothing_stops_the_build(course, command, tmp_p
 def test_nothing_of_a_model_answer_or_mark_scheme_is_on_a_paper(tmp_path, command):
     write_quiz(tmp_path)
     course = Class(tmp_path)
-    save_roster(Course.open(tmp_path), [Student(id="ada")])
+    save_roster(open_course(tmp_path), [Student(id="ada")])
     with editing(course, "quiz") as notebook:
         notebook.metadata.widgets = {"state": "SECRET"}
         for cell in notebook.cells:
@@ -174,7 +174,7 @@ def test_nothing_of_a_model_answer_or_mark_scheme_is_on_a_paper(tmp_path, comman
         command(course, *step)
     given = [path for folder in ("release", "papers", "exports", "practice") for path in files_under(tmp_path / folder)]
     assert sorted(path.name for path in given if b"SECRET" in path.read_bytes()) == ["quiz-key.html", "quiz-key.ipynb"]
-    assert read_bank(Course.open(tmp_path), "quiz").entries["twice"].statement == "Write `twice`."
+    assert read_bank(open_course(tmp_path).exam("quiz")).entries["twice"].statement == "Write `twice`."
 
 
 def forget(course, what):
@@ -196,7 +196,7 @@ def test_a_build_removes_its_own_stale_files_and_keeps_peoples(course, command, 
     assert sorted(released(course)) == ["hw1.ipynb", "slides.pdf", "table.csv", "validate.py"]
     assert all((course.root / name).read_text() == "mine" for name in mine) and set_aside(course.root) == []
     assert "left for students to get: release/hw1/slides.pdf." in said
-    assert build.out_of_date(Course.open(course.root), "hw1") == []
+    assert build.out_of_date(open_course(course.root).assignment("hw1")) == []
 
 
 def test_work_in_a_built_file_is_set_aside(course, command):
@@ -224,11 +224,11 @@ def test_without_any_record_what_a_build_copied_leaves_the_release_and_nothing_i
 
 def test_the_committed_lists_know_every_built_file(new_class):
     """Or an instructor's first build would set the template's own files aside."""
-    course = Course.open(new_class().root)
+    course = open_course(new_class().root)
     for name in course.config.assignments:
         built = [path for stage in ("release", "solutions") for path in files_under(course.root / stage / name)]
         listed = (course.root / LISTS / f"{name}.json").read_text()
-        BuiltFiles(course, name, {path: path.read_bytes() for path in built}).update()
+        BuiltFiles(course.assignment(name), {path: path.read_bytes() for path in built}).update()
         assert (course.root / LISTS / f"{name}.json").read_text() == listed
 
 

@@ -41,7 +41,7 @@ def words(path, section=""):
 
 
 def report(course, section=""):
-    return words(write_report(course.open(), "hw1"), section)
+    return words(write_report(course.open().assignment("hw1")), section)
 
 
 def items_of(course):
@@ -49,7 +49,7 @@ def items_of(course):
 
 
 def commented(course):
-    write_feedback(course.open(), "hw1")
+    write_feedback(course.open().assignment("hw1"))
     return {page.parents[1].name for page in course.root.glob("feedback/*/*/*") if "No sine" in page.read_text("utf-8")}
 
 
@@ -186,7 +186,7 @@ def test_a_course_without_work_has_reports_that_say_so(course, command):
 
 def test_an_assignment_called_index_leaves_the_term_its_page(course):
     course.edit("grading_config.py", '"hw1":', '"Index":')
-    assert write_report(course.open(), "Index").name == "Index.report.html"
+    assert write_report(course.open().assignment("Index")).name == "Index.report.html"
 
 
 def test_a_comment_reaches_the_group_and_later_answers_like_it(course, command):
@@ -293,7 +293,7 @@ def test_who_is_falling_behind(marks, reasons):
 
 
 def test_work_without_weight_puts_nobody_behind_and_the_worst_off_come_first():
-    practice = {"hw1": HW1.model_copy(update={"weight": 0})}
+    practice = {"hw1": HW1.settings.model_copy(update={"weight": 0})}
     config = Config(**dict(TEMPLATE.config, assignments=TEMPLATE.config.assignments | practice))
     marks = {"a": ("missing", 90), "b": (0, 50), "c": (0, 30), "d": (0, 100, "missing")}
     found = falling_behind(records(config, {student: term(*each) for student, each in marks.items()}))

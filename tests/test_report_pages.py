@@ -33,8 +33,8 @@ def reports(tmp_path_factory):
     course.enrol("absent")
     names = [Student(id=ODD_ID, first_name=HOSTILE), Student(id="twenty", first_name="Zoë", last_name="Åberg")]
     save_roster(course.open(), names)
-    comment_on(course.open(), "hw1", odd["behaviour"], HOSTILE)
-    write_feedback(course.open(), "hw1")
+    comment_on(course.open().assignment("hw1"), odd["behaviour"], HOSTILE)
+    write_feedback(course.open().assignment("hw1"))
     course.hand_in("no-page-yet", normal_equation=2)
     course.hand_in("twenty", "hw2")
     return write_term(course.open()).parent

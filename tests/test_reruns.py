@@ -72,7 +72,7 @@ def test_only_what_changed_is_graded_again(course):
 
 
 def test_results_do_not_depend_on_order_workers_or_load(new_class):
-    notebooks = [draft.notebook for _, draft in made_up_class(TEMPLATE, "hw1", 40)][5::3]
+    notebooks = [draft.notebook for _, draft in made_up_class(TEMPLATE.assignment("hw1"), 40)][5::3]
     unsteady = [
         "return np.random.default_rng().random() + np.random.rand() + __import__('random').random()",
         "raise ValueError(object(), {'a', 'b', 'c'}, __import__('os').getcwd())",
@@ -84,7 +84,7 @@ def test_results_do_not_depend_on_order_workers_or_load(new_class):
         course = new_class().without_preload()
         course.limit(call_seconds=0.5)
         for position, index in enumerate(order):
-            draft = Draft(TEMPLATE, "hw1")
+            draft = Draft(TEMPLATE.assignment("hw1"))
             draft.notebook = notebooks[index]
             course.submit(f"{position:02}", draft)
         results = course.grade(*arguments, **options).values()
@@ -155,7 +155,7 @@ def test_two_runs_at_once_share_the_work(course):
 
 def test_results_do_not_depend_on_whether_a_notebook_needs_the_preloaded_libraries(new_class):
     course = new_class()
-    for student, draft in list(made_up_class(TEMPLATE, "hw1", 30, accidents=False))[8::3]:
+    for student, draft in list(made_up_class(TEMPLATE.assignment("hw1"), 30, accidents=False))[8::3]:
         course.submit(student, draft)
         course.submit(f"{student}-with", draft.add_cell("import sklearn"))
     probe = "import sys\nraise ValueError('sklearn.linear_model' in sys.modules)"

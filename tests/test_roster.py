@@ -8,10 +8,12 @@ from kit import TEMPLATE
 
 from lingrade.course import Course
 from lingrade.errors import UserError
-from lingrade.grading.run import grade
-from lingrade.records.attempts import Attempt, Attempts, save_attempts
+from lingrade.records.attempts import Attempt, Attempts
+from lingrade.records.everyone import everyone
+from lingrade.records.gradebook.database import gradebook_path
 from lingrade.records.gradebook.marks import read_students
-from lingrade.records.roster import everyone, read_roster
+from lingrade.records.gradebook.scores import follow_results
+from lingrade.records.roster import read_roster
 
 ADA = {"username": "ada", "number": "00101"}
 
@@ -136,7 +138,7 @@ def test_work_collected_before_the_roster_stays_with_its_student(course, give, o
 def test_one_students_number_may_be_anothers_canvas_id(course, give, opened):
     course.submit("4021", b"{}")
     attempt = Attempt(number=1, source="canvas", source_id="4021", files=[], collected=datetime.now(UTC))
-    save_attempts(opened, "hw1", "4021", Attempts(attempts=[attempt], counted=1))
+    Attempts(attempts=[attempt], counted=1).save(opened.assignment("hw1"), "4021")
     text = sheets.CANVAS.replace("00102", "4021")
     with pytest.raises(UserError, match="the id 4021 would be two students'"):
         give(text, "--id-column", "SIS User ID")
@@ -164,10 +166,10 @@ def test_a_shared_email_joins_nobody(give, opened):
 @pytest.mark.parametrize("made_later", [False, True])
 def test_names_reach_the_gradebook_without_tags(give, opened, made_later):
     if made_later:
-        opened.gradebook.unlink()
+        gradebook_path(opened).unlink()
     give("id,last name,first name,email\nada,O'Quill,<b>Ada,ada@example.edu\n")
     if made_later:
-        grade(opened, "hw1")
+        follow_results(opened.assignment("hw1"), [])
     assert read_students(opened) == {"ada": ["O'Quill", "(b)Ada", "ada@example.edu"]}
 
 

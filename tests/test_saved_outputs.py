@@ -6,10 +6,10 @@ import json
 import re
 
 import pytest
-from kit import TEMPLATE, handout, solved
+from kit import HW1, TEMPLATE, handout, solved
 from PIL import Image
 
-from lingrade.notebooks.submission.folder import read_submission
+from lingrade.records.submitted.folders import read_submission
 from lingrade.reports.marking import clean
 from lingrade.reports.marking.saved import saved_outputs
 
@@ -38,7 +38,7 @@ def shown(*outputs, **cell):
 
 
 def test_outputs_keep_their_places_without_metadata():
-    notebook = json.loads(TEMPLATE.notebook("solutions", "hw1").read_bytes())
+    notebook = json.loads(TEMPLATE.assignment("hw1").notebook("solutions").read_bytes())
     expected = {index for index, cell in enumerate(notebook["cells"]) if cell.get("outputs")}
     for cell in notebook["cells"]:
         cell["metadata"] = {}
@@ -55,10 +55,10 @@ def test_outputs_keep_their_places_without_metadata():
 def test_a_script_has_none_and_a_notebook_cut_short_keeps_some(course):
     def saved(student, content, filename):
         folder = course.submit(student, content, filename).parent
-        return saved_outputs(read_submission(student, folder).read().notebook, handout().notebook["cells"])
+        return saved_outputs(read_submission(HW1, student, folder).read().notebook, handout().notebook["cells"])
 
     assert saved("script", solved().code("r_squared").encode(), "hw1.py") == {}
-    whole = TEMPLATE.notebook("solutions", "hw1").read_bytes()
+    whole = TEMPLATE.assignment("hw1").notebook("solutions").read_bytes()
     assert set() < saved("cut", whole[:-2000], "hw1.ipynb").keys() <= saved("whole", whole, "hw1.ipynb").keys()
 
 

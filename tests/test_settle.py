@@ -9,8 +9,8 @@ from downloads import Desk
 from kit import HW1, ROOT, Class, solved
 from quiz import settings, sit, write_quiz
 
-from lingrade.course import Course
 from lingrade.errors import UserError
+from lingrade.records.course import open_course
 from lingrade.records.roster import Student, save_roster
 from lingrade.reports.grades.needs import REASONS
 from lingrade.reports.grades.settle import settle
@@ -48,7 +48,7 @@ def state(course, name="hw1"):
 
 
 def decide(course, reason, decision, *students, part=None, name="hw1"):
-    settle(Course.open(course.root), name, reason, decision, students, part, "")
+    settle(open_course(course.root).assignment(name), reason, decision, students, part, "")
     return state(course, name)
 
 
@@ -131,14 +131,14 @@ def test_unknown_days_of_an_earlier_assignment_matter_where_they_may_have_used_t
 
 
 def term(course, student):
-    return standing(Course.open(course.root).config, {"hw1": course.grades()[student]})
+    return standing(open_course(course.root).config, {"hw1": course.grades()[student]})
 
 
 def test_without_a_deadline_missing_work_is_no_zero_until_staff_say_so(course):
     assert term(course, "absent").pending
-    save_roster(Course.open(course.root), [Student(id=f"s{number}") for number in range(9)])
+    save_roster(open_course(course.root), [Student(id=f"s{number}") for number in range(9)])
     assert (term(course, "s1").percent, term(course, "s1").pending) == (None, False)  # only a few have handed in
-    save_roster(Course.open(course.root), [Student(id="absent")])
+    save_roster(open_course(course.root), [Student(id="absent")])
     decide(course, "no-deadline", "closed")
     assert term(course, "absent").percent == 0
 
@@ -153,7 +153,7 @@ def test_nobody_is_missing_while_an_upload_matches_nobody(course, is_misplaced):
     assert state(course)["absent"] == "unmatched"
     decide(course, "unmatched", "ignore")
     assert course.grades()["absent"].overdue
-    assert not [step for step in status_of(Course.open(course.root), "hw1").steps if "abe" in step]
+    assert not [step for step in status_of(open_course(course.root).assignment("hw1")).steps if "abe" in step]
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_nobody_is_missing_while_an_upload_matches_nobody(course, is_misplaced):
     ],
 )
 def test_a_misspelt_id_holds_the_grade_that_it_could_change(course, setting, waiting):
-    save_roster(Course.open(course.root), [Student(id="right"), Student(id="absent", email="abe@example.edu")])
+    save_roster(open_course(course.root), [Student(id="right"), Student(id="absent", email="abe@example.edu")])
     course.configure(course='timezone="UTC"', due=POLICY["due"], **setting)
     assert [student for student, said in state(course).items() if "unknown-id" in str(said)] == waiting
 
@@ -180,7 +180,7 @@ def test_work_in_a_misspelt_folder_is_no_zero(course):
 def test_an_exams_known_time_is_never_forgotten_and_a_make_up_beats_the_first_sitting(tmp_path):
     write_quiz(root := tmp_path / "course")
     course = Class(root)
-    save_roster(Course.open(root), [Student(id=each) for each in ("ada", "bo", "cy")])
+    save_roster(open_course(root), [Student(id=each) for each in ("ada", "bo", "cy")])
     settings(course, sitting='Sitting(opens="2026-03-02 10:00")')
     course.run("build", "quiz")
     papers = {student: sit(course, student, {"q6": None}).read_bytes() for student in ("ada", "bo", "cy")}

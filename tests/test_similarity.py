@@ -81,7 +81,7 @@ def grade(student, code=(), written="", other=(), behaviour=None, diagnosis=None
 def compare(*grades, size=15):
     """In a class whose other members wrote the solutions."""
     everyone = [*grades, *(grade(f"plain-{number}") for number in range(size - len(grades)))]
-    return similar_pairs(TEMPLATE, "hw1", {each.student: each for each in everyone})
+    return similar_pairs(TEMPLATE.assignment("hw1"), {each.student: each for each in everyone})
 
 
 def listed(*grades, size=15):
@@ -171,7 +171,7 @@ def test_helpers_are_found_in_any_cell_and_order(course):
     assert "other_code" not in course.grade()["ann"]
     grades = course.grades()
     assert grades["ann"].result.other_code == helpers and grades["cat"].result.other_code == []
-    (pair,) = similar_pairs(TEMPLATE, "hw1", grades).pairs
+    (pair,) = similar_pairs(TEMPLATE.assignment("hw1"), grades).pairs
     assert pair.students == ("ann", "bob")
     assert [comparison.title for comparison in pair.comparisons] == ["Helpers and other added code"]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from kit import Class
 
-from lingrade.course import Course
+from lingrade.records.course import open_course
 
 
 def exported(text):
@@ -28,7 +28,7 @@ def opened(stored, folder):
 @pytest.mark.parametrize("stored", ["homework", "term"])
 def test_a_stored_course_gives_the_same_grades_before_and_after_grading_again(stored, tmp_path):
     course, then = opened(stored, tmp_path)
-    names = list(Course.open(tmp_path).config.assignments)
+    names = list(open_course(tmp_path).config.assignments)
     if stored == "term":  # a file by hand, then a download with other answers: the order of collecting had decided
         assert re.search(r"Since the upgrade.*\(renamed\)", course.run("status").stdout)
         course.run("settle", "words", "which-work", "last")

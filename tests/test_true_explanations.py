@@ -60,6 +60,8 @@ def test_only_what_is_true_is_said(name):
     n_secrets, answers = CASES[name]
     secrets, probes = {f"secret {n}": f"explanations {n}" for n in range(n_secrets)}, []
     for exercise, code, explanation in answers:
-        cells = read_cells(Draft(TEMPLATE, name).solved().answer(exercise, code).content())
+        cells = read_cells(Draft(TEMPLATE.assignment(name)).solved().answer(exercise, code).content())
         probes.append(Probe(secrets, exercise, cells, (exercise,), "explained", explanation))
-    assert finished(TEMPLATE, name, Draft(TEMPLATE, name).content(), probes) == [Report()] * len(probes)
+    assert finished(TEMPLATE.assignment(name), Draft(TEMPLATE.assignment(name)).content(), probes) == [Report()] * len(
+        probes
+    )

@@ -10,7 +10,7 @@ import pytest
 from kit import ENVIRONMENT, EXERCISES, HOMEWORKS, ROOT, TEMPLATE, handout, solved
 
 from lingrade.authoring.build.homework import out_of_date
-from lingrade.course import Course
+from lingrade.records.course import open_course
 
 ALL_WELL = "Every self-check passes"
 
@@ -42,7 +42,9 @@ def finished():
 
 @pytest.mark.parametrize("name", HOMEWORKS)
 def test_the_solutions_pass(tmp_path, name):
-    done = validate(tmp_path, TEMPLATE.notebook("solutions", name), script=ROOT / "release" / name / "validate.py")
+    done = validate(
+        tmp_path, TEMPLATE.assignment(name).notebook("solutions"), script=ROOT / "release" / name / "validate.py"
+    )
     assert (done.returncode, ALL_WELL in done.stdout) == (0, True), done.stdout
 
 
@@ -127,6 +129,6 @@ def test_it_is_written_for_python_3_9():
 def test_a_release_may_lack_it_but_not_hold_a_stale_one(course):
     path = course.root / "release/hw1/validate.py"
     path.write_text("")
-    assert out_of_date(Course.open(course.root), "hw1") == [path]
+    assert out_of_date(open_course(course.root).assignment("hw1")) == [path]
     path.unlink()
-    assert out_of_date(Course.open(course.root), "hw1") == []
+    assert out_of_date(open_course(course.root).assignment("hw1")) == []

@@ -175,6 +175,10 @@ class Assignment(_Data):
         parts: dict[str, Exercise | Written] = {**self.exercises, **self.written}
         return {name: part.points for name, part in parts.items()}
 
+    @property
+    def sittings(self) -> list["Sitting"]:
+        return []
+
 
 class Slot(_Data):
     """One question of an exam. Each student gets one from the pool."""
@@ -248,6 +252,10 @@ class Exam(Assignment):
     def points(self) -> dict[str, float]:
         return {name: slot.points for name, slot in self.slots.items()}
 
+    @property
+    def sittings(self) -> list[Sitting]:
+        return [self.sitting, *self.make_ups.values()]
+
 
 class Config(_Data):
     """The whole course."""
@@ -279,7 +287,7 @@ class Config(_Data):
             for student, time in assignment.extensions.items():
                 self._check_times(name, assignment.due, time, f"the extension of {student!r} ends before the due date")
             self._check_times(name, assignment.due)
-            for sitting in (assignment.sitting, *assignment.make_ups.values()) if isinstance(assignment, Exam) else ():
+            for sitting in assignment.sittings:
                 self._check_times(name, sitting.opens, sitting.closes, "a sitting closes before it opens")
         return self
 

@@ -5,7 +5,7 @@ import json
 import textwrap
 from typing import Any, Self
 
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.code.parse import names_defined
@@ -16,15 +16,15 @@ from lingrade.suite.catalogue import Variant
 class Draft:
     """Starts as the handout."""
 
-    def __init__(self, course: Course, name: str, built: tuple[bytes, bytes] | None = None) -> None:
+    def __init__(self, assignment: Assignment, built: tuple[bytes, bytes] | None = None) -> None:
         """`built` is the handout and the solutions, where they are not the course's files."""
-        handout, self._solutions = built or (course.notebook(s, name).read_bytes() for s in ("release", "solutions"))
+        handout, self._solutions = built or (assignment.notebook(s).read_bytes() for s in ("release", "solutions"))
         self.notebook: Notebook = json.loads(handout)
         self.answer_cells = {
             exercise: cell
             for cell in self.notebook["cells"]
             if nbgrader_marks(cell).get("solution")
-            for exercise in names_defined("".join(cell["source"])) & course.assignment(name).exercises.keys()
+            for exercise in names_defined("".join(cell["source"])) & assignment.exercises.keys()
         }
 
     def content(self) -> bytes:

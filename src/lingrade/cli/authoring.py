@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lingrade.cli.common import AnyName, CourseFolder, open_course
+from lingrade.cli.common import AnyName, CourseFolder, course_of
 from lingrade.common.text import some
 from lingrade.errors import UserError
 
 if TYPE_CHECKING:
-    from lingrade.config import Assignment
+    pass
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
@@ -42,22 +42,21 @@ def build(
     course: CourseFolder = None,
 ) -> None:
     """Make release/ and solutions/ from source/; for an exam that is named, each student's paper."""
-    opened = open_course(context, course)
+    opened = course_of(context, course)
     from lingrade.cli.terminal import say
-    from lingrade.config import Exam
 
-    names = opened.names(name)
-    if (redraw or practice or gave) and not (name and isinstance(opened.assignment(name), Exam)):
+    assignments = opened.one_or_all(name)
+    if (redraw or practice or gave) and not (name and assignments[0].exam):
         raise UserError("--redraw, --practice and --gave are for an exam. Name it.")
-    for each in names:
-        if isinstance(opened.assignment(each), Exam):
+    for each in assignments:
+        if each.exam:
             from lingrade.cli.exam import build_exam
 
-            build_exam(opened, each, bool(name), redraw, practice, gave or [])
+            build_exam(each.exam, bool(name), redraw, practice, gave or [])
         else:
             from lingrade.authoring.build.homework import build
 
-            built = build(opened, each)
+            built = build(each)
             changed, held_back, theirs = (
                 some(path.relative_to(opened.root).as_posix() for path in paths)
                 for paths in (built.changed, built.held_back, built.theirs)
@@ -87,27 +86,18 @@ def check(
     It stores no result, and exits with 1 if it finds a problem. Its other secrets are fixed, so a problem under
     "seed 17" comes back with any --seeds of 17 or more.
     """
-    opened = open_course(context, course)
-    names = [each for each in opened.names(name) if exercise in (None, *_functions(opened.assignment(each)))]
-    if not names:
+    opened = course_of(context, course)
+    assignments = [each for each in opened.one_or_all(name) if exercise in (None, *each.functions)]
+    if not assignments:
         raise UserError(f"There is no exercise {exercise!r} in {name or 'this course'}.")
     from lingrade.authoring.check import check
     from lingrade.cli.show import show_findings
     from lingrade.cli.terminal import progress_bar
 
     holds = True
-    for each in names:
+    for each in assignments:
         with progress_bar(f"Checking {each}") as on_progress:
-            findings = check(opened, each, seeds, mutants, exercise, papers, on_progress)
-        show_findings(each, findings.facts, findings.problems)
+            findings = check(each, seeds, mutants, exercise, papers, on_progress)
+        show_findings(each.name, findings.facts, findings.problems)
         holds = holds and not findings.problems
     raise typer.Exit(0 if holds else 1)
-
-
-def _functions(assignment: "Assignment") -> list[str]:
-    from lingrade.config import Exam
-
-    if not isinstance(assignment, Exam):
-        return list(assignment.exercises)
-    slots = [slot for slot in assignment.slots.values() if slot.kind in {"code", "bug"}]
-    return [question for slot in slots for question in (*slot.pool, *slot.practice)]

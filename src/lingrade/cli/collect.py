@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lingrade.cli.common import CourseFolder, Name, open_course
+from lingrade.cli.common import CourseFolder, Name, course_of
 
 
 def collect(
@@ -38,6 +38,6 @@ def collect(
 
     with progress_bar("Reading") as on_progress:
         report = collecting.collect(
-            open_course(context, course), name, download, worksheet, match or (), use or (), on_progress
+            course_of(context, course).assignment(name), download, worksheet, match or (), use or (), on_progress
         )
     show_collected(name, report)

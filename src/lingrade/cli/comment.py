@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lingrade.cli.common import CourseFolder, Name, open_course
+from lingrade.cli.common import CourseFolder, Name, course_of
 from lingrade.common.text import count, some
 from lingrade.errors import UserError
 
@@ -19,16 +19,16 @@ def comment(
     course: CourseFolder = None,
 ) -> None:
     """Write one comment for all the answers that go wrong in the same way."""
-    opened = open_course(context, course)
+    assignment = course_of(context, course).assignment(name)
     if text and re.fullmatch(r"--?[A-Za-z][\w-]*(=.*)?", text):  # a mistyped option must not go out to students
         raise UserError(f"There is no option {text}.")
     if (text is None) != clear:
         raise UserError("Give either a comment or --clear.")
     from lingrade.cli.terminal import say
     from lingrade.reports.class_report.commenting import comment_on
-    from lingrade.reports.feedback.reveal import level_of, level_set, open_until
+    from lingrade.reports.feedback.reveal import level_of, open_until
 
-    done = comment_on(opened, name, group, text)
+    done = comment_on(assignment, group, text)
     who = count(len(done.students), "student") + (f" ({some(done.students)})" if done.students else "")
     if clear:
         say(f"Took the comment on {done.exercise} back from {who}.")
@@ -36,8 +36,8 @@ def comment(
         say(f"The comment on {done.exercise} goes to {who}, and to later answers that behave the same.")
         if done.replaced:
             say("It replaces the earlier one.")
-        if (level := level_set(opened, name)) in {"score", "withheld"}:
+        if (level := assignment.feedback_level) in {"score", "withheld"}:
             say(f'Nobody sees it while the feedback level of {name} is "{level}".', "yellow")
-        elif level_of(opened, name) == "total":
-            say(f"Nobody sees it until {open_until(opened, name)}.", "yellow")
+        elif level_of(assignment) == "total":
+            say(f"Nobody sees it until {open_until(assignment)}.", "yellow")
     say(f"Write the feedback again: lingrade feedback {name}")

@@ -18,10 +18,11 @@ CourseFolder = Annotated[
 ]
 
 
-def open_course(context: typer.Context, folder: Path | None) -> "Course":
-    from lingrade.course import Course
+def course_of(context: typer.Context, folder: Path | None) -> "Course":
+    """--course may come before the command's name, or after it."""
+    from lingrade.records.course import open_course
 
-    return Course.open(folder or context.obj or Path())
+    return open_course(folder or context.obj or Path())
 
 
 def warn_misplaced(course: "Course") -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from lingrade.cli.common import CourseFolder, Name, StudentId, open_course
+from lingrade.cli.common import CourseFolder, Name, StudentId, course_of
 from lingrade.errors import UserError
 
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It goes into the grade's history.")]
@@ -23,7 +23,7 @@ def override(
     course: CourseFolder = None,
 ) -> None:
     """Set one student's score, with a reason that only staff see."""
-    opened = open_course(context, course)
+    assignment = course_of(context, course).assignment(name)
     if (value is None) != clear:
         raise UserError("Give either a value or --clear.")
     from lingrade.cli.terminal import say
@@ -31,7 +31,7 @@ def override(
     from lingrade.reports.grades import decide
     from lingrade.reports.history import outcome
 
-    before, after = decide.override(opened, name, student, what, value, reason, extra_credit)
+    before, after = decide.override(assignment, student, what, value, reason, extra_credit)
     changes = [
         f"{part}: {_shown(was.score)} -> {_shown(after.parts[part].score)} of {was.points:g}."
         for part, was in before.parts.items()
@@ -46,7 +46,7 @@ def override(
             ["Recorded.", *changes, f"{name} of {student}: {f'still {new}' if old == new else f'{old} -> {new}'}."]
         )
     )
-    if after.lateness.free_days != before.lateness.free_days:
+    if after.lateness.charge.free_days != before.lateness.charge.free_days:
         say("That changes how many free late days they have left, and so may change later grades.", "yellow")
     if after.partners:
         say(f"This does not change the grade of the rest of the group: {some(after.partners)}.", "yellow")
@@ -70,7 +70,7 @@ def void(
     course: CourseFolder = None,
 ) -> None:
     """Give everyone who handed in an exercise's full points, with a reason that students see."""
-    opened = open_course(context, course)
+    assignment = course_of(context, course).assignment(name)
     if leave_out and clear:
         raise UserError("Give either --leave-out or --clear.")
     from lingrade.cli.terminal import say
@@ -78,7 +78,7 @@ def void(
     from lingrade.reports.grades import decide
 
     how: Literal["left out", "full points"] | None = None if clear else "left out" if leave_out else "full points"
-    decide.void(opened, name, Void(what=what, reason=reason, how=how))
+    decide.void(assignment, Void(what=what, reason=reason, how=how))
     effects = {None: "counts again", "left out": "is left out of the total", "full points": "gives everyone its points"}
     say(f"Recorded. {what} {effects[how]}. Write the feedback and export again.")
 
@@ -92,10 +92,10 @@ def adjust(
     course: CourseFolder = None,
 ) -> None:
     """Add points, up to full marks, for everyone who was dealt a question that proved too hard."""
-    opened = open_course(context, course)
+    assignment = course_of(context, course).assignment(name)
     from lingrade.cli.terminal import say
     from lingrade.records.decisions import Void
     from lingrade.reports.grades import decide
 
-    decide.void(opened, name, Void(what=question, reason=reason, how="added" if points else None, points=points))
+    decide.void(assignment, Void(what=question, reason=reason, how="added" if points else None, points=points))
     say("Recorded. Write the feedback and export again.")

@@ -26,8 +26,8 @@ def demo(
     say(f"The class in {course.root / 'submitted'} is made up: no real student wrote any of it.")
     for name in names:
         with trust():
-            run_grade(course, name)
-        run_feedback(course, name)
+            run_grade(course.assignment(name))
+        run_feedback(course.assignment(name))
     run_export(course, None, course.root / "grades.csv")
     write_term(course)
     sights = {

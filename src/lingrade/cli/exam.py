@@ -5,47 +5,49 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lingrade.cli.common import CourseFolder, open_course
+from lingrade.cli.common import CourseFolder, course_of
 from lingrade.common.text import count, moment, some
 from lingrade.errors import UserError
 
 if TYPE_CHECKING:
-    from lingrade.course import Course
+    from lingrade.course import Exam
 
 ExamName = Annotated[str, typer.Argument(help="The exam, such as midterm.")]
 
 
-def build_exam(course: "Course", name: str, is_named: bool, redraw: bool, practice: int, gave: list[str]) -> None:
+def build_exam(exam: "Exam", is_named: bool, redraw: bool, practice: int, gave: list[str]) -> None:
     """Papers go on record, so they are dealt only when the exam is asked for by name."""
     from lingrade.authoring.exam import build
     from lingrade.cli.terminal import say
+    from lingrade.records.course import locked
     from lingrade.records.roster import read_roster
 
     if any(option.count("=") != 1 for option in gave):
         raise UserError("Write --gave as STUDENT=OTHER, where OTHER is the student whose paper they were handed.")
-    changed = build.build_outline(course, name)
-    say(f"{name}: its outline in release/ is {'updated' if changed else 'up to date'}.")
+    changed = build.build_outline(exam)
+    say(f"{exam}: its outline in release/ is {'updated' if changed else 'up to date'}.")
     if practice:
-        with course.locked():
-            folder = build.Builder(course, name).practice(practice)
-        return say(f"{name}: wrote {count(practice, 'practice paper')}, with keys, in {folder}.")
+        with locked(exam.course):
+            folder = build.Builder(exam).practice(practice)
+        return say(f"{exam}: wrote {count(practice, 'practice paper')}, with keys, in {folder}.")
     if not is_named:
-        return say(f"{name}: for the students' papers, run `lingrade build {name}`.")
-    if not read_roster(course):
+        return say(f"{exam}: for the students' papers, run `lingrade build {exam}`.")
+    if not read_roster(exam.course):
         return say(
-            f"{name}: NO PAPERS were built, as there is no roster. Give `lingrade roster` the class list.", "yellow"
+            f"{exam}: NO PAPERS were built, as there is no roster. Give `lingrade roster` the class list.",
+            "yellow",
         )
-    with course.locked():
-        dealt = build.Builder(course, name).deal(redraw, dict(option.split("=") for option in gave))
+    with locked(exam.course):
+        dealt = build.Builder(exam).deal(redraw, dict(option.split("=") for option in gave))
     new = len(dealt.students.get(build.NEW, []))
-    say(f"{name}: {count(dealt.papers, 'paper')}, {new} of them new, in papers/; their keys are in keys/.")
-    say(f"To print them all, one-sided: exports/{name}-papers.html. For links to mail, run `lingrade deliver {name}`.")
+    say(f"{exam}: {count(dealt.papers, 'paper')}, {new} of them new, in papers/; their keys are in keys/.")
+    say(f"To print them all, one-sided: exports/{exam}-papers.html. For links to mail, run `lingrade deliver {exam}`.")
     remarks = {
         build.MAKE_UP: "A fresh paper for their make-up",
         build.REDRAWN: "Redrawn; hand out the new paper",
         build.STALE: "Left as it was built, though the exam has changed. If it is not handed out yet, add --redraw",
-        build.MENDED: f"The key has changed; run `lingrade grade {name}` again",
-        build.GIVEN: f"Now on record with the other's paper; run `lingrade grade {name}` again",
+        build.MENDED: f"The key has changed; run `lingrade grade {exam}` again",
+        build.GIVEN: f"Now on record with the other's paper; run `lingrade grade {exam}` again",
     }
     for event, remark in remarks.items():
         if students := dealt.students.get(event):
@@ -59,11 +61,11 @@ def deliver(
     course: CourseFolder = None,
 ) -> None:
     """Write a folder for a web host with each student's paper at a secret address, and a table for a mail merge."""
-    opened = open_course(context, course)
+    exam = course_of(context, course).exam(name)
     from lingrade.cli.terminal import say
     from lingrade.lms.export import papers
 
-    done = papers.deliver(opened, name, url)
+    done = papers.deliver(exam, url)
     say(f"{name}: {count(len(done.students), 'paper')} in {done.site}. Put that folder on the host, and nothing else.")
     say(f"The links are in {done.table}. Keep it private: whoever has a link can read that paper.")
     if not url:
@@ -83,12 +85,12 @@ def starts(
     course: CourseFolder = None,
 ) -> None:
     """Record when each student began an exam, so that their time can be checked."""
-    opened = open_course(context, course)
+    exam = course_of(context, course).exam(name)
     from lingrade.cli.terminal import say
     from lingrade.lms.collect.starts import record_starts
 
-    done = record_starts(opened, name, file)
-    first, last = (moment(opened.config.local(end(done.starts.values()))) for end in (min, max))
+    done = record_starts(exam, file)
+    first, last = (moment(exam.course.config.local(end(done.starts.values()))) for end in (min, max))
     say(f"{name}: recorded {count(len(done.starts), 'start')}, from {first} to {last}.")
     remarks = {
         "Replaces an earlier start": done.changed,

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lingrade.cli.common import AnyName, CourseFolder, open_course, warn_misplaced
+from lingrade.cli.common import AnyName, CourseFolder, course_of, warn_misplaced
 from lingrade.common.text import count, some
 from lingrade.errors import UserError
 
 if TYPE_CHECKING:
-    from lingrade.course import Course
+    from lingrade.course import Assignment, Course
 
 _MOST_LISTED = 50
 _ONLY_CANVAS = "--late-penalty, --graded-individually and --graded-together go with grades for Canvas."
@@ -87,7 +87,7 @@ def export(
 
     Without NAME, a spreadsheet has every assignment with submissions. An LMS takes one assignment at a time.
     """
-    opened = open_course(context, course)
+    opened = course_of(context, course)
     if not format and not sheet:
         format = Format.XLSX if output and output.suffix.lower() == ".xlsx" else Format.CSV
     is_summary, is_feedback = format in {Format.CSV, Format.XLSX}, bool(format and format.endswith("-feedback"))
@@ -105,9 +105,9 @@ def export(
     if not name:
         raise UserError("An LMS takes one assignment at a time. Name it, as in `lingrade export hw1 ...`.")
     if format and is_feedback:
-        _export_feedback(opened, name, format.removesuffix("-feedback"), output, sheet)
+        _export_feedback(opened.assignment(name), format.removesuffix("-feedback"), output, sheet)
     else:
-        _export_to_lms(opened, name, format, output, sheet, column, zero_missing, scale, told)
+        _export_to_lms(opened.assignment(name), format, output, sheet, column, zero_missing, scale, told)
     warn_misplaced(opened)
 
 
@@ -116,8 +116,8 @@ def run_export(course: "Course", name: str | None, output: Path | None, as_workb
     from lingrade.lms.export.summary import as_csv, summarise
     from lingrade.reports.grades.term import under_way
 
-    names = course.names(name) if name else under_way(course) or course.names(None)
-    summary = summarise(course, names, term=not name)
+    assignments = [course.assignment(name)] if name else under_way(course) or course.assignments
+    summary = summarise(course, assignments, term=not name)
     if as_workbook:
         from lingrade.lms.export.xlsx import as_xlsx
 
@@ -132,8 +132,7 @@ def run_export(course: "Course", name: str | None, output: Path | None, as_workb
 
 
 def _export_to_lms(
-    course: "Course",
-    name: str,
+    assignment: "Assignment",
     lms: str | None,
     output: Path | None,
     path: Path | None,
@@ -148,44 +147,45 @@ def _export_to_lms(
     from lingrade.lms.export.sheets.fill import ImportFile
     from lingrade.lms.export.sheets.sheet import read_sheet
     from lingrade.lms.export.sheets.systems import SYSTEMS
+    from lingrade.records.course import locked
     from lingrade.records.lms_facts import remember_canvas
 
-    title = course.assignment(name).title
-    sheet = path and read_sheet(path, lms, name, title, column)
+    title = assignment.title
+    sheet = path and read_sheet(path, lms, assignment.name, title, column)
     system = sheet.system if sheet else SYSTEMS[str(lms)]
-    with course.locked():
+    with locked(assignment.course):
         if told != (None, None):
             if system is not SYSTEMS["canvas"]:
                 raise UserError(_ONLY_CANVAS)
-            remember_canvas(course, name, *told)
-        file = ImportFile(course, name, system, zero_missing)
+            remember_canvas(assignment, *told)
+        file = ImportFile(assignment, system, zero_missing)
         if sheet:
             file.fill_in(sheet, scale)
         else:
             file.build(column or title)
-    show_grades(name, file.grades.values())
+    show_grades(assignment.name, file.grades.values())
     _list(file.listed)
     if len(file.rows) == 1:
-        with course.locked():
+        with locked(assignment.course):
             file.record()
-        raise UserError(f"There is no grade for {name} to send, so no file was written.")
+        raise UserError(f"There is no grade for {assignment} to send, so no file was written.")
     suffix = ".txt" if file.form.separator == "\t" else ".csv"
-    _deliver(course, file.content, output, f"{name}-{system.name.lower()}{suffix}", spared=path)
-    with course.locked():
+    _deliver(assignment.course, file.content, output, f"{assignment}-{system.name.lower()}{suffix}", spared=path)
+    with locked(assignment.course):
         file.record()
     say(" ".join([f"It has {count(len(file.rows) - 1, 'grade')} for `{file.heading}`.", *file.notes]))
     say(f"Next, in {system.name}: {system.upload}.")
 
 
-def _export_feedback(course: "Course", name: str, lms: str, output: Path | None, sheet: Path | None) -> None:
+def _export_feedback(assignment: "Assignment", lms: str, output: Path | None, sheet: Path | None) -> None:
     from lingrade.cli.terminal import say
     from lingrade.lms.export.feedback_zip import UPLOAD, feedback_zip
 
-    archive = feedback_zip(course, name, lms, sheet)
+    archive = feedback_zip(assignment, lms, sheet)
     _list(archive.listed)
     if not archive.pages:
-        raise UserError(f"There is no page to return for {name}, so no file was written.")
-    _deliver(course, archive.content, output, f"{name}-{lms}-feedback.zip", spared=sheet)
+        raise UserError(f"There is no page to return for {assignment}, so no file was written.")
+    _deliver(assignment.course, archive.content, output, f"{assignment}-{lms}-feedback.zip", spared=sheet)
     say(f"It has {count(archive.pages, 'page')}.")
     say(f"Next, in {lms.title()}: {UPLOAD[lms]}.")
 
@@ -200,9 +200,10 @@ def _list(listed: Mapping[str, list[str]]) -> None:
 def _deliver(course: "Course", content: bytes, output: Path | None, default: str, spared: Path | None = None) -> None:
     from lingrade.cli.terminal import say
     from lingrade.lms.export.output import write_export
+    from lingrade.records.course import locked
 
     if str(output) == "-":
         sys.stdout.buffer.write(content)
     else:
-        with course.locked():
+        with locked(course):
             say(f"Wrote {write_export(course, content, output, default, spared)}")

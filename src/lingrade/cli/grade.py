@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lingrade.cli.common import CourseFolder, Name, open_course, warn_misplaced
+from lingrade.cli.common import CourseFolder, Name, course_of, warn_misplaced
 
 if TYPE_CHECKING:
-    from lingrade.course import Course
+    from lingrade.course import Assignment
 
 _INTERNAL: dict[str, Any] = {
     "format": True,
-    "basis": True,
+    "graded_from": True,
     "other_code": True,
     "paper": {"number": True, "sitting": True},
     "exercises": {
@@ -23,7 +23,7 @@ _INTERNAL: dict[str, Any] = {
             "behaviour": True,
             "read_as": True,
             "notes": True,
-            "basis": True,
+            "suite_digest": True,
             "checks": {"__all__": {"hint"}},
         }
     },
@@ -52,12 +52,11 @@ def grade(
 
     Stop it at any time: finished results are kept. It exits with 1 if anything is not graded.
     """
-    run_grade(open_course(context, course), name, as_json, workers, force, preview, never_lower, scheduler)
+    run_grade(course_of(context, course).assignment(name), as_json, workers, force, preview, never_lower, scheduler)
 
 
 def run_grade(
-    course: "Course",
-    name: str,
+    assignment: "Assignment",
     as_json: bool = False,
     workers: int | None = None,
     force: bool = False,
@@ -69,26 +68,35 @@ def run_grade(
     from lingrade.cli.show import show_changes, show_results
     from lingrade.cli.terminal import progress_bar, say
     from lingrade.grading.run import grade
+    from lingrade.records.course import locked
+    from lingrade.records.gradebook.marks import outdated_marks
+    from lingrade.records.gradebook.scores import follow_results
+    from lingrade.reports.changes import changes_of
 
     start = time.monotonic()
     try:
-        with progress_bar(f"Grading {name}") as on_progress:
-            run = grade(course, name, workers, force, on_progress, never_lower, preview, scheduler)
+        with progress_bar(f"Grading {assignment}") as on_progress, locked(assignment.course):
+            run = grade(assignment, workers, force, on_progress, never_lower, preview, scheduler)
+            changes, warnings = changes_of(assignment, run.regraded), run.warnings
+            if not preview:
+                follow_results(assignment, run.results)
+                if outdated := outdated_marks(assignment, [result.student for result in run.results]):
+                    warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
     except KeyboardInterrupt:
         say(
             "Interrupted." if preview else "Interrupted. Finished results are kept; run the command again for the rest."
         )
         raise typer.Exit(130) from None
     if run.results:
-        show_results(name, run.results, run.fresh, time.monotonic() - start)
+        show_results(assignment.name, run.results, run.fresh, time.monotonic() - start)
     else:
-        say(f"Nothing to grade. Notebooks go in {course.student_folder('submitted', '<student>', name)}.")
-    show_changes(run.changes, in_full=preview)
+        say(f"Nothing to grade. Notebooks go in {assignment.student_folder('submitted', '<student>')}.")
+    show_changes(changes, in_full=preview)
     if preview:
-        say(f"{'' if run.changes else 'No earlier score would change. '}This was a preview: nothing was written.")
-    for warning in run.warnings:
+        say(f"{'' if changes else 'No earlier score would change. '}This was a preview: nothing was written.")
+    for warning in warnings:
         say(warning, "yellow")
-    warn_misplaced(course)
+    warn_misplaced(assignment.course)
     if as_json:
         print(json.dumps([result.model_dump(exclude=_INTERNAL) for result in run.results], indent=1))
     if any(result.status == "not_graded" for result in run.results):

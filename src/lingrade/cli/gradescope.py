@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lingrade.cli.common import CourseFolder, Name, open_course
+from lingrade.cli.common import CourseFolder, Name, course_of
 from lingrade.common.text import code_list
 from lingrade.lms.gradescope import Visibility
 
@@ -23,20 +23,18 @@ def gradescope(
     course: CourseFolder = None,
 ) -> None:
     """Write a Gradescope autograder for one assignment."""
-    opened = open_course(context, course)
+    assignment = course_of(context, course).assignment(name)
     from lingrade.cli.terminal import say
     from lingrade.lms.gradescope.bundle import write_autograder
-    from lingrade.reports.feedback.reveal import level_set
 
-    path = write_autograder(opened, name, visibility, output)
-    assignment = opened.assignment(name)
+    path = write_autograder(assignment, visibility, output)
     say(f"Wrote {path}. It holds the tests of {name}, their inputs and the reference: keep it among staff.")
     say(f"On Gradescope, set the autograder's points to {sum(e.points for e in assignment.exercises.values()):g}.")
     if assignment.written:
         points = sum(question.points for question in assignment.written.values())
         say(f"Enable manual grading there for {code_list(assignment.written)}, worth {points:g} in all.")
     say("The autograder applies no late penalties, extensions or overrides.")
-    if level_set(opened, name) == "full":
+    if assignment.feedback_level == "full":
         is_published = visibility == Visibility.after_published
         when = "If an extension or late days outlast the due date" if is_published else "Until the last deadline"
         say(f"{when}, students get hints. Regrade all submissions after the last deadline to show right values.")

@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import sys
-import tempfile
 import threading
 import webbrowser
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lingrade.cli.common import AnyName, CourseFolder, open_course
+from lingrade.cli.common import AnyName, CourseFolder, course_of
 from lingrade.common.text import count
 from lingrade.errors import UserError
 
@@ -34,12 +33,13 @@ def mark(
 ) -> None:
     """Mark written answers in the browser, with nbgrader's formgrader."""
     from lingrade.cli.terminal import say
+    from lingrade.records.store import private_folder
 
-    opened = open_course(context, course)
+    opened = course_of(context, course)
     names = _say_what_awaits(opened, name)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    with _listen(port) as listener, tempfile.TemporaryDirectory(prefix="mark-", dir=opened.state) as private:
+    with _listen(port) as listener, private_folder(opened, "mark-") as private:
 
         def on_ready(url: str) -> None:
             say("Mark at this address, and press Ctrl-C here when you are done:")
@@ -58,13 +58,15 @@ def mark(
 def _say_what_awaits(course: "Course", wanted: str | None) -> list[str]:
     """Returns the assignments that can be marked."""
     from lingrade.cli.terminal import say
+    from lingrade.records.course import locked
     from lingrade.records.gradebook.database import has_tables
     from lingrade.reports.grades.reader import read_grades
 
     names = []
-    with course.locked():
-        for name in course.names(wanted):
-            own = [grade for grade in read_grades(course, name).values() if grade.author == grade.student]
+    with locked(course):
+        for assignment in course.one_or_all(wanted):
+            name = assignment.name
+            own = [grade for grade in read_grades(assignment).values() if grade.author == grade.student]
             if stale := sum(grade.status == "not_graded" for grade in own):
                 say(f"Not graded, or changed since: {count(stale, 'submission')}. Run `lingrade grade {name}`.", "red")
             graded = [grade for grade in own if grade.parts]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lingrade.cli.common import CourseFolder, open_course
+from lingrade.cli.common import CourseFolder, course_of
 from lingrade.common.text import some
 from lingrade.errors import UserError
 
@@ -15,16 +15,17 @@ def secret(
     course: CourseFolder = None,
 ) -> None:
     """Draw new hidden inputs, if the course's secret is lost or has got out."""
-    opened = open_course(context, course)
+    opened = course_of(context, course)
     if not new:
         raise UserError("This replaces the secret, and every assignment must then be graded again. Add --new.")
     from lingrade.cli.terminal import say
+    from lingrade.records.course import locked
+    from lingrade.records.secret import replace_secret
 
-    with opened.locked(despite_losses=True):
-        if (old := opened.state / "secret").exists():
-            number = len([*opened.state.glob("secret-*")]) + 1
-            say(f"The old secret is kept as {old.rename(old.with_name(f'secret-{number}'))}.")
-        opened.draw_secret()
+    with locked(opened, despite_losses=True):
+        kept = replace_secret(opened)
+    if kept:
+        say(f"The old secret is kept as {kept}.")
     say("Drew a new secret. Grade each assignment again; --preview shows whose score changes.")
     say("Make Gradescope's zips and exams' links again.")
     say("Exam papers that were built stay. Replace those not yet sat with `lingrade build NAME --redraw`.")
@@ -32,7 +33,7 @@ def secret(
 
 def accept_loss(context: typer.Context, course: CourseFolder = None) -> None:
     """Go on without records that are lost and cannot be restored, or a collect that cannot be finished."""
-    opened = open_course(context, course)
+    opened = course_of(context, course)
     from lingrade.cli.terminal import say
     from lingrade.records.losses import give_up_losses
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from lingrade.cli.common import CourseFolder, open_course
+from lingrade.cli.common import CourseFolder, course_of
 
 
 def report(
@@ -13,10 +13,10 @@ def report(
     course: CourseFolder = None,
 ) -> None:
     """Write the instructor's page into reports/: what to teach again, and what needs a person."""
-    opened = open_course(context, course)
+    opened = course_of(context, course)
     from lingrade.cli.terminal import say
     from lingrade.reports.class_report.write import write_report, write_term
 
-    path = write_term(opened) if name is None else write_report(opened, name)
+    path = write_term(opened) if name is None else write_report(opened.assignment(name))
     say(f"Wrote {path.as_uri()}")
     say("It names students and shows their work, so it is for staff only.")

@@ -2,17 +2,17 @@
 
 import typer
 
-from lingrade.cli.common import AnyName, CourseFolder, Name, StudentId, open_course, warn_misplaced
+from lingrade.cli.common import AnyName, CourseFolder, Name, StudentId, course_of, warn_misplaced
 from lingrade.common.text import escaped, moment, printable, tally
 
 
 def history(context: typer.Context, name: Name, student: StudentId, course: CourseFolder = None) -> None:
     """Show how a grade came about: files, versions of the suite, and decisions."""
-    opened = open_course(context, course)
+    assignment = course_of(context, course).assignment(name)
     from lingrade.cli.terminal import output
-    from lingrade.reports.history import trail
+    from lingrade.reports.history import history_of
 
-    for number, (heading, lines) in enumerate(trail(opened, name, student).items()):
+    for number, (heading, lines) in enumerate(history_of(assignment, student).items()):
         output.print("\n" * bool(number) + printable(heading), style="bold")
         for line in lines:
             output.print(f"  {escaped(line)}")
@@ -20,13 +20,14 @@ def history(context: typer.Context, name: Name, student: StudentId, course: Cour
 
 def status(context: typer.Context, name: AnyName = None, course: CourseFolder = None) -> None:
     """Show where each assignment stands, and what to do next."""
-    opened = open_course(context, course)
+    opened = course_of(context, course)
     from lingrade.cli.show import show_cautions
     from lingrade.cli.terminal import output
+    from lingrade.records.course import locked
     from lingrade.reports.status import status_of
 
-    with opened.locked():
-        statuses = [status_of(opened, each) for each in opened.names(name)]
+    with locked(opened):
+        statuses = [status_of(each) for each in opened.one_or_all(name)]
     for each in statuses:
         due = f", due {moment(each.due)}" if each.due else ""
         output.print(f"{each.name}{due}: {tally(each.counts) or each.why_no_counts}", style="bold")

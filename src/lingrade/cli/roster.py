@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lingrade.cli.common import CourseFolder, open_course
+from lingrade.cli.common import CourseFolder, course_of
 from lingrade.common.text import count, printable, some
 from lingrade.errors import UserError
 
@@ -28,7 +28,7 @@ def roster(
     course: CourseFolder = None,
 ) -> None:
     """Add FILE's students to the roster, and update those who are on it. Without FILE, print it as CSV."""
-    opened = open_course(context, course)
+    opened = course_of(context, course)
     from lingrade.cli.terminal import say
     from lingrade.records.roster import read_roster
     from lingrade.records.submitted.folders import student_folders
@@ -49,9 +49,10 @@ def _import(course: "Course", file: Path, id_column: str | None, replace: bool) 
     from lingrade.cli.terminal import say
     from lingrade.lms.roster.read import read_class_list
     from lingrade.lms.roster.update import update_roster
+    from lingrade.records.course import locked
 
     listed = read_class_list(file, id_column)
-    with course.locked():
+    with locked(course):
         update = update_roster(course, listed, replace, rename=bool(id_column))
     say(f"Read {count(len(listed.students), 'student')} from {listed.name}, with ids from `{listed.id_title}`.")
     if listed.passed_over:

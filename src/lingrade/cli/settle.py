@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from lingrade.cli.common import CourseFolder, Name, open_course
+from lingrade.cli.common import CourseFolder, Name, course_of
 from lingrade.common.text import count, printable, some
 
 if TYPE_CHECKING:
-    from lingrade.course import Course
+    from lingrade.course import Assignment
 
 
 def settle(
@@ -26,14 +26,14 @@ def settle(
     course: CourseFolder = None,
 ) -> None:
     """List the grades that need a person, or settle those with one reason."""
-    opened = open_course(context, course)
+    assignment = course_of(context, course).assignment(name)
     if not (reason and decision):
-        return _show(opened, name, reason)
+        return _show(assignment, reason)
     from lingrade.cli.terminal import say
     from lingrade.reports.grades import settle as settling
     from lingrade.reports.history import outcome
 
-    settled = settling.settle(opened, name, reason, decision, students or (), part, note)
+    settled = settling.settle(assignment, reason, decision, students or (), part, note)
     for before, after in settled:
         parts = [
             f"{what} {each.score:g} of {each.points:g}"
@@ -44,25 +44,26 @@ def settle(
     say(f"Settled {reason} for {count(len(settled), 'student')}. Next: lingrade status {name}")
 
 
-def _show(course: "Course", name: str, reason: str | None) -> None:
+def _show(assignment: "Assignment", reason: str | None) -> None:
     from lingrade.cli.terminal import output
+    from lingrade.records.course import locked
     from lingrade.reports.grades.needs import REASONS
     from lingrade.reports.grades.queue import queue_of
     from lingrade.reports.grades.reader import read_grades
 
-    with course.locked():
-        queue = [each for each in queue_of(read_grades(course, name).values()) if reason in (None, each.reason)]
+    with locked(assignment.course):
+        queue = [each for each in queue_of(read_grades(assignment).values()) if reason in (None, each.reason)]
     for waiting in queue:
         output.print(f"{waiting.title} ({count(len(waiting.needs), 'student')})", style="bold")
         for detail, students in waiting.by_detail().items():
             output.print(f"  {printable(some(students, 50), 2000)}{f': {printable(detail, 1000)}' * bool(detail)}")
         known = REASONS[waiting.reason]
         if known.command:
-            output.print(f"  {waiting.command(name)}", style="cyan")
+            output.print(f"  {waiting.command(assignment.name)}", style="cyan")
         for word, effect in known.decisions.items():
-            output.print(f"  lingrade settle {name} {waiting.reason} {word}  # {effect}", style="cyan")
+            output.print(f"  lingrade settle {assignment} {waiting.reason} {word}  # {effect}", style="cyan")
         output.print()
     if queue:
         output.print("Each decision is for everyone listed, unless you add students' ids after it.")
     else:
-        output.print(f"Nothing in {name} waits for {reason or 'a person'}.")
+        output.print(f"Nothing in {assignment} waits for {reason or 'a person'}.")

@@ -22,7 +22,7 @@ from lingrade.suite.runner import Suite
 
 
 @dataclass(frozen=True)
-class Bench:
+class Grader:
     setup: Setup
     suite: Suite
     launchers: Launchers
@@ -34,15 +34,15 @@ class Bench:
     @cached_property
     def digests(self) -> dict[str, str]:
         setup, own = self.setup, {name: self.suite.files_of(name) for name in self.suite.oracles}
-        return exercise_digests(setup.course, setup.name, [setup.secret, [cell.source for cell in setup.handout]], own)
+        return exercise_digests(setup.assignment, [setup.secret, [cell.source for cell in setup.handout]], own)
 
     @contextmanager
     def session(
         self, cells: Sequence[Cell], handout: Sequence[Cell], exercises: Collection[str], files: Mapping[str, bytes]
     ) -> Iterator[tuple[Program, Session]]:
-        assignment = self.setup.course.assignment(self.setup.name)
-        program = Program(cells, handout, exercises, runnable(files, assignment.forbidden))
-        with closing(Session(self.launchers, assignment.limits, program)) as session:
+        settings = self.setup.assignment.settings
+        program = Program(cells, handout, exercises, runnable(files, settings.forbidden))
+        with closing(Session(self.launchers, settings.limits, program)) as session:
             yield program, session
 
     @contextmanager
@@ -55,25 +55,25 @@ class Bench:
         files: Mapping[str, bytes] | None = None,
     ) -> Iterator[Judge]:
         """An exam's paper is a handout of its own, with only some of the exercises."""
-        assignment = self.setup.course.assignment(self.setup.name)
+        settings = self.setup.assignment.settings
         if not from_scratch:
-            assignment = assignment.model_copy(update={"forbidden": ()})
-        handout, exercises = handout or self.setup.handout, exercises or assignment.exercises
+            settings = settings.model_copy(update={"forbidden": ()})
+        handout, exercises = handout or self.setup.handout, exercises or settings.exercises
         with self.session(cells, handout, exercises, files or {}) as running:
-            yield Judge(self.suite, assignment, *running)
+            yield Judge(self.suite, settings, *running)
 
     def grade(self, job: Job) -> Result:
-        assignment = self.setup.course.assignment(self.setup.name)
-        unchanged = {name: each for name, each in job.earlier.items() if each.basis == self.digests.get(name)}
+        settings = self.setup.assignment.settings
+        unchanged = {name: each for name, each in job.earlier.items() if each.suite_digest == self.digests.get(name)}
         try:
             with self.judge(job.cells, files=job.files) as judge:
-                exercises, notes = judge.judge(assignment.exercises, unchanged)
+                exercises, notes = judge.judge(settings.exercises, unchanged)
                 judge.gather_evidence(self.gatherers)
         except Unreadable as error:
             return job.unreadable(error)
         for name, exercise in exercises.items():
-            exercise.basis = self.digests[name]
-        written = written_answers(job.cells, self.setup.handout, assignment.written)
+            exercise.suite_digest = self.digests[name]
+        written = written_answers(job.cells, self.setup.handout, settings.written)
         unanswered = [name for name, exercise in exercises.items() if exercise.status == "not_attempted"]
         unanswered += [question for question, answer in written.items() if is_blank(answer)]
         new = added_since(job.cells, self.setup.handout, unanswered)
@@ -103,5 +103,5 @@ class Bench:
             written_doubts=written_doubts(job, written, new),
             other_code=other_code,
             not_enforced=self.launchers.lean.not_enforced(),
-            basis=job.basis,
+            graded_from=job.graded_from,
         )

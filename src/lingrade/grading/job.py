@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.notebooks.cells import Cell, Unreadable
 from lingrade.notebooks.submission.folder import Submission
-from lingrade.records.results import Basis, ExerciseResult, Result
+from lingrade.records.freshness import GradedFrom
+from lingrade.records.results import ExerciseResult, Result
 
 if TYPE_CHECKING:
-    from lingrade.grading.grader import Bench
+    from lingrade.grading.grader import Grader
 
 Outcome = TypeVar("Outcome", covariant=True)
 
@@ -18,7 +19,7 @@ READY = "ready"
 
 
 class Task(Protocol[Outcome]):
-    def perform(self, bench: "Bench") -> Outcome:
+    def perform(self, grader: "Grader") -> Outcome:
         """In a worker."""
 
     def not_graded(self, cause: object) -> Outcome:
@@ -27,8 +28,7 @@ class Task(Protocol[Outcome]):
 
 @dataclass(frozen=True)
 class Setup:
-    course: Course
-    name: str
+    assignment: Assignment
     secret: str
     handout: tuple[Cell, ...]
     user: int | None = None  # for root: students' code runs under this id, and the course must be closed to it
@@ -40,7 +40,7 @@ class Job:
     student: str
     cells: tuple[Cell, ...]
     notes: tuple[str, ...]
-    basis: Basis
+    graded_from: GradedFrom
     flags: tuple[str, ...] = ()  # further notes, which staff should look into
     damaged: bool = False  # the cells may not be all of the work
     documents: tuple[str, ...] = ()  # files that were handed in too, and not read
@@ -48,25 +48,25 @@ class Job:
     earlier: Mapping[str, ExerciseResult] = field(default_factory=dict)  # for this file, by this engine
 
     @staticmethod
-    def of(submission: Submission, basis: Basis) -> "Job | Result":
+    def of(submission: Submission, graded_from: GradedFrom) -> "Job | Result":
         """The result itself where there is nothing to run."""
         try:
             read = submission.read()
         except Unreadable as error:
-            return Job(submission.student, (), submission.notes, basis, submission.flags).unreadable(error)
+            return Job(submission.student, (), submission.notes, graded_from, submission.flags).unreadable(error)
         damaged = read.partial or read.disputed
         documents, files = submission.documents, submission.companions
-        return Job(submission.student, read.cells, read.notes, basis, read.flags, damaged, documents, files)
+        return Job(submission.student, read.cells, read.notes, graded_from, read.flags, damaged, documents, files)
 
     def after(self, earlier: Mapping[str, ExerciseResult]) -> "Job":
         return replace(self, earlier=earlier)
 
-    def perform(self, bench: "Bench") -> Result:
-        return bench.grade(self)
+    def perform(self, grader: "Grader") -> Result:
+        return grader.grade(self)
 
     def not_graded(self, cause: object) -> Result:
-        return Result(student=self.student, status="not_graded", notes=[str(cause)], basis=self.basis)
+        return Result(student=self.student, status="not_graded", notes=[str(cause)], graded_from=self.graded_from)
 
     def unreadable(self, cause: object) -> Result:
         notes = [*self.notes, *self.flags, str(cause)]
-        return Result(student=self.student, status="unreadable", notes=notes, basis=self.basis)
+        return Result(student=self.student, status="unreadable", notes=notes, graded_from=self.graded_from)

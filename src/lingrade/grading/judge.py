@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import combinations, islice
 from typing import Any
 
+from lingrade import config
 from lingrade.common.text import code_list, count, place
-from lingrade.config import Assignment
 from lingrade.grading import remarks
 from lingrade.grading.evidence.example import Answer
 from lingrade.grading.evidence.gather import Gatherer
 from lingrade.grading.explain import Explainer
 from lingrade.grading.machines import Machines, Obstacle
 from lingrade.grading.session import Plan, Session
-from lingrade.grading.stand_ins import Lending
+from lingrade.grading.stand_ins import StandIns
 from lingrade.notebooks.code.program import Program
 from lingrade.notebooks.code.statement import Statement
 from lingrade.records.results import CheckResult, ExerciseResult, ExerciseStatus
@@ -34,7 +34,7 @@ class _Attempt:
     verdicts: list[Verdict]
     tools: frozenset[str]  # as in `Loaded`
     borrowed: list[str]
-    lending: Lending
+    stand_ins: StandIns
     plan: Plan
     definition: Statement | None
     obstacles: list[Obstacle]
@@ -49,10 +49,10 @@ class _Attempt:
 
 
 class Judge:
-    def __init__(self, suite: Suite, assignment: Assignment, program: Program, session: Session) -> None:
-        self._suite, self._assignment, self._program, self._session = suite, assignment, program, session
+    def __init__(self, suite: Suite, settings: config.Assignment, program: Program, session: Session) -> None:
+        self._suite, self._settings, self._program, self._session = suite, settings, program, session
         self._explain = Explainer(program, session)
-        self._machines = Machines(program, session, assignment.forbidden)
+        self._machines = Machines(program, session, settings.forbidden)
         self._whole = Plan(program.whole())
         self._obstacles: list[Obstacle] = []  # that leave the exercise in hand in doubt
         self._results: dict[str, ExerciseResult] = {}
@@ -116,7 +116,7 @@ class Judge:
         """Only once every score is settled, so that these further calls can change none."""
         for name, best in self._best.items():
             if best.result.status in {"wrong", "error", "timeout"} and not best.result.unsure:
-                judged, pasted = (self._caller(name, best.plan, lent)[0] for lent in (best.borrowed, []))
+                judged, pasted = (self._caller(name, best.plan, replaced)[0] for replaced in (best.borrowed, []))
                 gatherers[name].add_to(best.result, best.trial, self._suite.rehearsal(name), judged, pasted)
 
     def _attempts(self, name: str, definition: Statement, plan: Plan) -> Iterator[_Attempt]:
@@ -177,16 +177,16 @@ class Judge:
             return True
         return not (self._best.get(passed) or self._attempt(passed, self._whole, [])).trial.is_precise
 
-    def _caller(self, name: str, plan: Plan, borrowed: list[str]) -> tuple[Answer, Lending]:
-        limits = self._assignment.limits
-        lending = Lending({other: self._suite.oracles[other].reference for other in borrowed}, limits)
+    def _caller(self, name: str, plan: Plan, borrowed: list[str]) -> tuple[Answer, StandIns]:
+        limits = self._settings.limits
+        stand_ins = StandIns({other: self._suite.oracles[other].reference for other in borrowed}, limits)
         spent = 0.0
 
         def answer(arguments: list[Any]) -> Reply:
             nonlocal spent
             self._session.load(plan)
             try:
-                reply = self._session.call(name, arguments, self._forbidden(name), borrowed, lending)
+                reply = self._session.call(name, arguments, self._forbidden(name), borrowed, stand_ins)
                 spent += reply.seconds
                 if spent > limits.exercise_seconds:
                     raise Stopped(f"was stopped after {count(limits.exercise_seconds, 'second')} in all", True)
@@ -195,10 +195,10 @@ class Judge:
                 raise
             return reply
 
-        return answer, lending
+        return answer, stand_ins
 
     def _forbidden(self, name: str) -> set[str]:
-        return set(self._assignment.forbidden) - set(self._assignment.exercises[name].allowed)
+        return set(self._settings.forbidden) - set(self._settings.exercises[name].allowed)
 
     def _attempt(self, name: str, plan: Plan, borrowed: list[str]) -> _Attempt:
         """Made again for as long as this machine can be made more like the student's."""
@@ -212,7 +212,7 @@ class Judge:
 
     def _run(self, name: str, plan: Plan, borrowed: list[str]) -> _Attempt:
         loaded = self._session.load(plan)
-        answer, lending = self._caller(name, plan, borrowed)
+        answer, stand_ins = self._caller(name, plan, borrowed)
         self._suite.rehearsal(name)
         trial = Trial(self._suite.oracles[name], answer)
         verdicts = self._suite.run(name, trial)
@@ -225,7 +225,7 @@ class Judge:
             replies = [call.reply for call in trial.calls]
             obstacles = self._machines.obstacles(name, plan, name in loaded.chosen, replies, borrowed)
         definition = loaded.chosen.get(name)
-        return _Attempt(result, trial, verdicts, loaded.tools, borrowed, lending, plan, definition, obstacles)
+        return _Attempt(result, trial, verdicts, loaded.tools, borrowed, stand_ins, plan, definition, obstacles)
 
     def _explained(self, name: str, definition: Statement, attempt: _Attempt) -> _Attempt:
         result, trial = attempt.result, attempt.trial
@@ -236,8 +236,8 @@ class Judge:
             result.status, result.message = "wrong", f"{stray} {result.message}"
         if result.status != "passed":
             result.message = " ".join([result.message, *self._explain.syntax_errors_beside(definition)][:2])
-        if attempt.lending.used:
-            result.judged_with = [other for other in attempt.borrowed if other in attempt.lending.used]
+        if attempt.stand_ins.used:
+            result.judged_with = [other for other in attempt.borrowed if other in attempt.stand_ins.used]
             result.message += (
                 f" This was judged with a right version of {code_list(result.judged_with)} in place of yours, "
                 "so that one bug costs only once."
@@ -259,7 +259,7 @@ class Judge:
             )
             for v in verdicts
         ]
-        points = self._assignment.exercises[name].points
+        points = self._settings.exercises[name].points
         failed = [check for check in checks if not check.passed]
         if not failed:
             message = "Passed every check."
@@ -315,9 +315,7 @@ class Judge:
         return result
 
     def _nothing(self, name: str, status: ExerciseStatus, message: str) -> ExerciseResult:
-        return ExerciseResult(
-            score=0, max_score=self._assignment.exercises[name].points, status=status, message=message
-        )
+        return ExerciseResult(score=0, max_score=self._settings.exercises[name].points, status=status, message=message)
 
 
 def _leave_to_a_person(result: ExerciseResult, obstacle: Obstacle) -> None:

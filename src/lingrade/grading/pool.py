@@ -19,7 +19,7 @@ from lingrade.grading.job import READY, Outcome, Setup, Task
 from lingrade.grading.worker import work
 from lingrade.sandbox.launch import ONE_THREAD
 
-# A worker's own time on one submission, beyond what it may spend lending the reference. Only a suite that
+# A worker's own time on one submission, beyond what it may spend on stand-ins. Only a suite that
 # never ends gets here.
 _SPARE_CPU_SECONDS = 30
 _MOST_SILENT_SECONDS = 3600
@@ -92,7 +92,7 @@ def run_jobs(
         return  # with no code to run, there is no need of a system that can confine it
     jobs = chain([first], jobs)
     os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")
-    assignment = setup.course.assignment(setup.name)
+    assignment = setup.assignment.settings
     cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.limits.exercise_seconds * len(assignment.exercises)
     again: deque[Task[Outcome]] = deque()
     fault: object = None
@@ -105,7 +105,9 @@ def run_jobs(
                 if worker.connection in speaking:
                     message = worker.receive()
                 elif not speaking and worker.is_stuck(cpu_limit if worker.job else _SPARE_CPU_SECONDS):
-                    message = GraderFault(f"A test in autograder/{setup.name}, or the reference, does not finish.")
+                    message = GraderFault(
+                        f"A test in autograder/{setup.assignment.name}, or the reference, does not finish."
+                    )
                 else:
                     continue
                 if isinstance(message, UserError):

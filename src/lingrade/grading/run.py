@@ -1,32 +1,27 @@
-"""Grading an assignment: whatever is new or changed, then the gradebook."""
+"""Grading whatever is new or changed in an assignment."""
 
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lingrade.common.cores import usable_cores
 from lingrade.common.text import some
-from lingrade.config import Exam
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.grading.exam.jobs import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
 from lingrade.notebooks.master import read_handout, read_master
-from lingrade.notebooks.submission.folder import Submission, read_submission
-from lingrade.records.digests import course_digest, course_parts, engine_digest, scoring_digest, students_scoring_digest
-from lingrade.records.gradebook.marks import read_marks
-from lingrade.records.gradebook.scores import record
-from lingrade.records.gradebook.students import update_students
-from lingrade.records.history import remember_version
-from lingrade.records.results import Basis, ExerciseResult, Result, load_result, save_result
-from lingrade.records.roster import read_roster
-from lingrade.records.submitted.folders import submission_folders
+from lingrade.notebooks.submission.folder import Submission
+from lingrade.records.digests import Present, course_parts
+from lingrade.records.freshness import GradedFrom
+from lingrade.records.history import HistoryWriter, Regraded, remember_version
+from lingrade.records.results import ExerciseResult, Result, load_result, save_result
+from lingrade.records.secret import read_secret
+from lingrade.records.submitted.folders import read_submission, submission_folders
 from lingrade.records.submitted.following import follow_attempts
 from lingrade.records.submitted.order import contending
-from lingrade.reports.changes import Change, Regrade
 from lingrade.sandbox.gaps import could_be_safer
 
 if TYPE_CHECKING:
@@ -38,12 +33,11 @@ class Run:
     results: list[Result]  # of every submission, by student
     fresh: int  # how many of them this run worked out
     warnings: list[str]
-    changes: list[Change]  # from the scores before
+    regraded: list[Regraded]
 
 
 def grade(
-    course: Course,
-    name: str,
+    assignment: Assignment,
     workers: int | None = None,
     force: bool = False,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
@@ -51,55 +45,40 @@ def grade(
     preview: bool = False,
     scheduler: str | None = None,
 ) -> Run:
-    """A preview writes nothing."""
+    """Stores each result as it comes; a preview stores nothing. Hold the lock."""
     warnings: list[str] = []
     run, size = _run_here, workers or usable_cores()
     if scheduler is not None:
         from lingrade.grading.cluster.dispatch import run_on_cluster  # dask is optional
 
         run, size = partial(run_on_cluster, scheduler, warnings.append), workers or sys.maxsize
-    with course.locked():
-        setup, job_of = _prepare(course, name)
-        shared = Basis(course=course_digest(course, name), engine=engine_digest(course))
-        dossiers, folders = follow_attempts(course, name, only_restore=preview), submission_folders(course, name)
-        results = {} if force else _still_standing(course, name, folders, shared)
-        pending = [student for student in folders if student not in results]
-        regrade, files = Regrade(course, name, never_lower, preview), dict[str, tuple[str, str]]()
-        if not preview:
-            remember_version(course, name, shared.course, course_parts(course, name))
-        for student, result in results.items() if never_lower is not None else ():
-            unchanged = read_submission(student, folders[student])
-            regrade.enter(result, unchanged.file, unchanged.sha256, dossiers[student].same_work())
+    setup, job_of = _prepare(assignment)
+    grading = _Grading(HistoryWriter(assignment, never_lower, preview), force)
+    pending = grading.out_of_date()
+    if pending:
+        on_progress(0, len(pending))
+        unchanged = len(grading.results)
 
         def keep(result: Result) -> None:
-            regrade.enter(result, *files.pop(result.student), dossiers[result.student].same_work())
-            if not preview:
-                save_result(course, name, result)
-            results[result.student] = result
-            on_progress(len(results) - len(folders) + len(pending), len(pending))
+            grading.keep(result)
+            on_progress(len(grading.results) - unchanged, len(pending))
 
         def jobs() -> Iterator[Task[Result]]:
-            scoring = scoring_digest(course, name)
             for student in pending:
-                # Read again here, so that the class is never in memory at once.
-                submission = read_submission(student, folders[student])
-                files[student] = submission.file, submission.sha256
-                basis = _basis(shared, submission, students_scoring_digest(course, name, student, scoring))
-                if isinstance(job := job_of(submission, basis), Result):
+                submission, graded_from, verdicts = grading.read(student)
+                job = job_of(submission, graded_from)
+                if isinstance(job, Result):
                     keep(job)
                 else:
-                    yield job if force else job.after(_earlier(course, name, student, basis))
+                    yield job.after(verdicts)
 
-        if pending:
-            on_progress(0, len(pending))
-            with closing(run(setup, jobs(), min(size, len(pending)))) as finished:
-                for result in finished:
-                    keep(result)
-        ordered = [results[student] for student in folders]
-        if unclear := [s for s, dossier in dossiers.items() if len(contending(course.config, dossier.record)) > 1]:
-            warnings.append(f"It is unclear which work counts for {some(unclear)}. See: lingrade settle {name}")
-        warnings += [] if preview else _record(course, name, ordered, folders)
-        return Run(ordered, len(pending), warnings, sorted(regrade.changes, key=lambda change: change.student))
+        with closing(run(setup, jobs(), min(size, len(pending)))) as finished:
+            for result in finished:
+                keep(result)
+    unclear = [s for s, work in grading.filed.items() if len(contending(assignment.course.config, work.record)) > 1]
+    if unclear:
+        warnings.append(f"It is unclear which work counts for {some(unclear)}. See: lingrade settle {assignment}")
+    return Run([grading.results[student] for student in grading.folders], len(pending), warnings, grading.regraded)
 
 
 def _run_here(setup: Setup, jobs: Iterator[Task[Result]], size: int) -> Generator[Result, None, None]:
@@ -108,45 +87,65 @@ def _run_here(setup: Setup, jobs: Iterator[Task[Result]], size: int) -> Generato
     return run_jobs(setup, jobs, size)
 
 
-def _prepare(course: Course, name: str) -> tuple[Setup, Callable[[Submission, Basis], "Job | ExamJob | Result"]]:
+def _prepare(assignment: Assignment) -> tuple[Setup, Callable[[Submission, GradedFrom], "Job | ExamJob | Result"]]:
     """Reads the master too: a mismatch with the configuration should stop us now, not after grading."""
-    if isinstance(course.assignment(name), Exam):
-        jobs = ExamJobs(course, name)
-        return jobs.setup(course.secret()), jobs.of
-    read_master(course, name)
-    return Setup(course, name, course.secret(), read_handout(course, name)), Job.of
+    if assignment.exam:
+        jobs = ExamJobs(assignment.exam)
+        return jobs.setup(read_secret(assignment.course)), jobs.of
+    read_master(assignment)
+    return Setup(assignment, read_secret(assignment.course), read_handout(assignment)), Job.of
 
 
-def _record(course: Course, name: str, results: list[Result], folders: dict[str, Path]) -> list[str]:
-    warnings = []
-    record(course, name, results, folders)
-    update_students(course, read_roster(course).values(), gone=())  # the gradebook may be newer than the roster
-    marks = read_marks(course, name)
-    if outdated := [f"{s} ({part})" for s in folders for part, mark in marks[s].items() if mark.outdated]:
-        warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
-    return warnings
+class _Grading:
+    """One run's dealings with the records. Submissions are read one at a time, so that no class must fit in memory."""
 
+    def __init__(self, history: HistoryWriter, force: bool) -> None:
+        self._assignment, self._history, self._force = history.assignment, history, force
+        self._present = Present(self._assignment)
+        self._files: dict[str, tuple[str, str]] = {}  # the name and hash of each that is being graded
+        self.filed = follow_attempts(self._assignment, only_restore=history.preview)
+        self.folders = submission_folders(self._assignment)
+        self.results: dict[str, Result] = {}
+        self.regraded: list[Regraded] = []
+        if not history.preview:
+            remember_version(self._assignment, self._present.course, course_parts(self._assignment))
 
-def _still_standing(course: Course, name: str, folders: dict[str, Path], shared: Basis) -> dict[str, Result]:
-    results = {}
-    for student, folder in folders.items():
-        stored = load_result(course, name, student)
-        if not stored or stored.status == "not_graded" or could_be_safer(stored.not_enforced, course.config.sandbox):
-            continue
-        if stored.basis == _basis(shared, read_submission(student, folder), stored.basis.scoring):
-            results[student] = stored
-    return results
+    def out_of_date(self) -> list[str]:
+        """The students to grade. The others' stored results go into `results`."""
+        for student, folder in self.folders.items():
+            stored = self._stored(student)
+            if not stored:
+                continue
+            submission = read_submission(self._assignment, student, folder)
+            if not self._present.changes(stored, submission.digests):
+                self.results[student] = stored
+                if self._history.never_lower is not None:
+                    self._enter(stored, submission.file, submission.sha256)
+        return [student for student in self.folders if student not in self.results]
 
+    def read(self, student: str) -> tuple[Submission, GradedFrom, dict[str, ExerciseResult]]:
+        """With the stored verdicts, if it is only the course that has changed."""
+        submission = read_submission(self._assignment, student, self.folders[student])
+        self._files[student] = submission.file, submission.sha256
+        stored, verdicts = self._stored(student), {}
+        if stored and self._present.changes(stored, submission.digests) <= {"course", "scoring"}:
+            verdicts = stored.exercises
+        return submission, self._present.graded_from(student, submission.digests), verdicts
 
-def _basis(shared: Basis, submission: Submission, scoring: str) -> Basis:
-    own = {"submission": submission.digest, "companions": submission.companions_digest, "scoring": scoring}
-    return shared.model_copy(update=own)
+    def keep(self, result: Result) -> None:
+        self._enter(result, *self._files.pop(result.student))
+        if not self._history.preview:
+            save_result(self._assignment, result)
+        self.results[result.student] = result
 
+    def _enter(self, result: Result, file: str, sha256: str) -> None:
+        regraded = self._history.enter(result, file, sha256, self.filed[result.student].same_work())
+        if regraded:
+            self.regraded.append(regraded)
 
-def _earlier(course: Course, name: str, student: str, basis: Basis) -> dict[str, ExerciseResult]:
-    """The stored verdicts, if it is only the course that has changed."""
-    stored = load_result(course, name, student)
-    if stored and could_be_safer(stored.not_enforced, course.config.sandbox):
-        return {}
-    now = {"course": basis.course, "scoring": basis.scoring}
-    return stored.exercises if stored and stored.basis.model_copy(update=now) == basis else {}
+    def _stored(self, student: str) -> Result | None:
+        """Unless it is no use whatever it was graded from."""
+        stored = None if self._force else load_result(self._assignment, student)
+        if not stored or stored.status == "not_graded":
+            return None
+        return None if could_be_safer(stored.not_enforced, self._assignment.course.config.sandbox) else stored

@@ -10,7 +10,7 @@ from lingrade.errors import GraderFault
 from lingrade.notebooks.code.program import Program
 from lingrade.notebooks.code.statement import Statement
 from lingrade.sandbox.launch import Launchers
-from lingrade.sandbox.process import Lender, NeedsLibraries, Process, Stopped
+from lingrade.sandbox.process import NeedsLibraries, Process, StandIn, Stopped
 from lingrade.sandbox.replies import Raised, Reply
 
 _IMPORT_SECONDS = 30
@@ -81,13 +81,13 @@ class Session:
         return self._loaded
 
     def call(
-        self, name: str, arguments: list[Any], forbidden: Collection[str], borrowed: list[str], lender: Lender
+        self, name: str, arguments: list[Any], forbidden: Collection[str], borrowed: list[str], stand_in: StandIn
     ) -> Reply:
         try:
             reply = self.load(self._plan).process.request(
                 "call",
                 self._limits.call_seconds,
-                lender,
+                stand_in,
                 name=name,
                 arguments=arguments,
                 forbidden=sorted(forbidden),
@@ -96,7 +96,7 @@ class Session:
         except NeedsLibraries:
             self.close()
             self._launcher = self._launchers.full()
-            return self.call(name, arguments, forbidden, borrowed, lender)
+            return self.call(name, arguments, forbidden, borrowed, stand_in)
         if reply.too_large:
             raise Stopped("returned far more data than any right answer has")
         if reply.error and reply.error.type == "RecursionError":

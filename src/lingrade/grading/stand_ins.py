@@ -13,7 +13,7 @@ from lingrade.suite.bounds import OutOfTime, bounded
 _MAX_ARGUMENT_BYTES = 1 << 20
 
 
-class Lending:
+class StandIns:
     """The student chooses the arguments, so the reference runs under the student's limits."""
 
     def __init__(self, references: Mapping[str, Callable[..., Any]], limits: Limits) -> None:

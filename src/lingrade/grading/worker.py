@@ -25,7 +25,7 @@ def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: _leave(launchers))
     os.dup2(2, 1)  # a suite's prints must not end up in the JSON on standard output
     try:
-        launchers = Launchers(_sandbox_settings(setup), portable=setup.course.config.sandbox == "portable")
+        launchers = Launchers(_sandbox_settings(setup), portable=setup.assignment.course.config.sandbox == "portable")
         # Only now, or it could leave with a scratch folder half made.
         threading.Thread(target=_follow_parent, args=(lambda: _leave(launchers),), daemon=True).start()
         _serve(connection, setup, launchers, is_own_code)
@@ -42,36 +42,37 @@ def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
 
 def _serve(connection: Connection, setup: Setup, launchers: Launchers, is_own_code: bool) -> None:
     # Imported only now, so that the sandbox warms up in the meantime.
-    from lingrade.grading.grader import Bench
+    from lingrade.grading.grader import Grader
     from lingrade.suite.runner import Suite, with_suite
 
     def take_jobs(suite: Suite) -> None:
         gaps = launchers.lean.not_enforced()  # waits until it is warm, or fails
-        require_protection(gaps, setup.course.config.sandbox, files_are_safe=is_own_code or setup.user is not None)
+        require_protection(
+            gaps, setup.assignment.course.config.sandbox, files_are_safe=is_own_code or setup.user is not None
+        )
         gc.freeze()  # what is loaded by now stays, and need not be searched at each collection
         connection.send(READY)
-        bench = Bench(setup, suite, launchers)
+        grader = Grader(setup, suite, launchers)
         while True:
             task: Task[object] = connection.recv()
             try:
-                connection.send(task.perform(bench))
+                connection.send(task.perform(grader))
             except GraderFault as fault:
                 if not launchers.are_alive():
                     raise  # this worker can grade nobody; a new one tries again
                 connection.send(task.not_graded(fault))
 
-    with_suite(setup.course, setup.name, setup.secret, take_jobs)
+    with_suite(setup.assignment, setup.secret, take_jobs)
 
 
 def _sandbox_settings(setup: Setup) -> Settings:
-    course = setup.course
-    assignment = course.assignment(setup.name)
+    course, settings = setup.assignment.course, setup.assignment.settings
     return Settings(
         preload=list(course.config.preload),
-        forbidden=list(assignment.forbidden),
+        forbidden=list(settings.forbidden),
         hidden=[str(course.root), str(PACKAGE), str(TEMPLATE), *setup.hidden],
-        memory_mb=assignment.limits.memory_mb,
-        disk_mb=assignment.limits.disk_mb,
+        memory_mb=settings.limits.memory_mb,
+        disk_mb=settings.limits.disk_mb,
         user=setup.user,
     )
 

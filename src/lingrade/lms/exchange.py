@@ -6,9 +6,9 @@ from contextlib import chdir, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lingrade.course import Course
+from lingrade.course import Assignment, Course
 from lingrade.errors import UserError
-from lingrade.records.attempts import attempts_folder, read_attempts
+from lingrade.records.attempts import Attempts, attempts_folder
 from lingrade.records.own_files import OwnFiles
 from lingrade.records.timestamp import SECRET, TIMESTAMP
 
@@ -50,11 +50,11 @@ def find_exchange(course: Course) -> Exchange:
     return Exchange(folder, config.Exchange.get("timezone", "UTC"), config.CourseDirectory.get("groupshared", False))
 
 
-def copy_receipts(course: Course, name: str, students: Iterable[str]) -> None:
+def copy_receipts(assignment: Assignment, students: Iterable[str]) -> None:
     """`nbgrader release_feedback` looks for the two text files beside the page. Hold the lock."""
-    with OwnFiles(course) as files:
+    with OwnFiles(assignment.course) as files:
         for student in students:
-            submitted, feedback = (course.student_folder(stage, student, name) for stage in ("submitted", "feedback"))
+            submitted, feedback = (assignment.student_folder(stage, student) for stage in ("submitted", "feedback"))
             secret = _read(submitted / SECRET)
             for file in (TIMESTAMP, SECRET):
                 if secret:
@@ -63,32 +63,32 @@ def copy_receipts(course: Course, name: str, students: Iterable[str]) -> None:
                     files.remove(feedback / file)
 
 
-def release_pages(course: Course, name: str, exchange: Exchange, students: Iterable[str]) -> list[str]:
+def release_pages(assignment: Assignment, exchange: Exchange, students: Iterable[str]) -> list[str]:
     """Returns the students who cannot fetch a page, since they handed in nothing through the exchange."""
     folder = exchange.folder / "feedback"
     if not folder.is_dir():
         folder.mkdir()
         folder.chmod(0o2771 if exchange.group_shared else 0o711)  # nobody else may list it: the names are the keys
     unreached = []
-    with OwnFiles(course) as files:
+    with OwnFiles(assignment.course) as files:
         for student in students:
-            if not (handed_in := _folders_with_secret(course, name, student)):
+            if not (handed_in := _folders_with_secret(assignment, student)):
                 unreached.append(student)
                 continue
-            page = (course.student_folder("feedback", student, name) / f"{name}.html").read_bytes()
-            for file in _released_as(name, handed_in[0]):
+            page = (assignment.student_folder("feedback", student) / f"{assignment}.html").read_bytes()
+            for file in _released_as(assignment.name, handed_in[0]):
                 files.write(folder / file, page)
                 (folder / file).chmod(0o644)
     return unreached
 
 
-def withdraw_pages(course: Course, name: str, exchange: Exchange, students: Iterable[str]) -> int:
+def withdraw_pages(assignment: Assignment, exchange: Exchange, students: Iterable[str]) -> int:
     """Also those of earlier attempts, which can still be fetched. Returns how many students had one."""
     withdrawn = set()
-    with OwnFiles(course) as files:
+    with OwnFiles(assignment.course) as files:
         for student in students:
-            for handed_in in _folders_with_secret(course, name, student):
-                for file in _released_as(name, handed_in):
+            for handed_in in _folders_with_secret(assignment, student):
+                for file in _released_as(assignment.name, handed_in):
                     if (page := exchange.folder / "feedback" / file).exists():
                         files.remove(page)
                         withdrawn.add(student)
@@ -104,11 +104,11 @@ def _released_as(name: str, handed_in: Path) -> list[str]:
     ]
 
 
-def _folders_with_secret(course: Course, name: str, student: str) -> list[Path]:
+def _folders_with_secret(assignment: Assignment, student: str) -> list[Path]:
     """That of the work which counts first, and then the newest."""
-    attempts = [each for each in read_attempts(course, name, student).attempts if each.source == "exchange"]
-    kept = [attempts_folder(course, name, student) / str(attempt.number) for attempt in reversed(attempts)]
-    return [each for each in [course.student_folder("submitted", student, name), *kept] if _read(each / SECRET)]
+    attempts = [each for each in Attempts.read(assignment, student).attempts if each.source == "exchange"]
+    kept = [attempts_folder(assignment, student) / str(attempt.number) for attempt in reversed(attempts)]
+    return [each for each in [assignment.student_folder("submitted", student), *kept] if _read(each / SECRET)]
 
 
 def _read(path: Path) -> bytes:

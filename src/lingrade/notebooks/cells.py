@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 
 MAX_NOTEBOOK_MB = 100
@@ -39,14 +39,14 @@ class Cell:
     grade_id: str | None = None
 
 
-def built_cells(course: Course, stage: str, name: str) -> tuple[Cell, ...]:
-    path = course.notebook(stage, name)
+def built_cells(assignment: Assignment, stage: str) -> tuple[Cell, ...]:
+    path = assignment.notebook(stage)
     if not path.is_file():
-        raise UserError(f"{path} is missing. Run `lingrade build {name}`.")
+        raise UserError(f"{path} is missing. Run `lingrade build {assignment}`.")
     try:
         return read_cells(path.read_bytes())
     except Unreadable as error:
-        raise UserError(f"{path}: {error} Run `lingrade build {name}`.") from None
+        raise UserError(f"{path}: {error} Run `lingrade build {assignment}`.") from None
 
 
 def read_cells(content: bytes) -> tuple[Cell, ...]:

@@ -3,8 +3,7 @@
 import json
 from typing import Any
 
-from lingrade.config import Assignment
-from lingrade.course import CONFIG_FILE, Course
+from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import Cell, Unreadable, built_cells, read_cells
 from lingrade.notebooks.code.parse import names_defined
@@ -15,16 +14,18 @@ POINTS_TABLE_TAG = "points-table"
 Notebook = dict[str, Any]  # as in the file; nbformat is too slow to import for every command
 
 
-def read_master(course: Course, name: str) -> Notebook:
-    assignment, path = course.assignment(name), course.notebook("source", name)
+def read_master(assignment: Assignment) -> Notebook:
+    path = assignment.notebook("source")
     if not path.is_file():
-        raise UserError(f"{path} is missing, but {CONFIG_FILE} lists {name}.")
+        raise UserError(f"{path} is missing, but {CONFIG_FILE} lists {assignment}.")
     try:
         read_cells(content := path.read_bytes())
     except Unreadable as error:
         raise UserError(f"{path}: {error}") from None
-    if not (course.root / "reference" / f"{assignment.reference}.py").is_file():
-        raise UserError(f"{CONFIG_FILE} names reference/{assignment.reference}.py for {name}, but it does not exist.")
+    if not assignment.reference_file.is_file():
+        raise UserError(
+            f"{CONFIG_FILE} names reference/{assignment.reference_file.name} for {assignment}, but it does not exist."
+        )
     notebook: Notebook = json.loads(content)
 
     unplaced = dict(assignment.points)
@@ -36,7 +37,11 @@ def read_master(course: Course, name: str) -> Notebook:
             continue
         part = marks.get("grade_id")
         if part not in unplaced:
-            why = "an earlier cell has too" if part in assignment.points else f"{CONFIG_FILE} does not list in {name}"
+            why = (
+                "an earlier cell has too"
+                if part in assignment.points
+                else f"{CONFIG_FILE} does not list in {assignment}"
+            )
             raise UserError(f"{path}, cell {number}: this graded cell has the id {part!r}, which {why}.")
         if marks.get("task") or bool(marks.get("solution")) != (part in assignment.written):
             kind = "Manually graded answer" if part in assignment.written else "Autograder tests"
@@ -48,15 +53,15 @@ def read_master(course: Course, name: str) -> Notebook:
     return notebook
 
 
-def read_handout(course: Course, name: str) -> tuple[Cell, ...]:
+def read_handout(assignment: Assignment) -> tuple[Cell, ...]:
     """Refuses one that lacks an exercise, on which the whole class would score zero."""
-    cells = built_cells(course, "release", name)
+    cells = built_cells(assignment, "release")
     defined = {defines for cell in cells if cell.kind == "code" for defines in names_defined(cell.source)}
-    for exercise in course.assignment(name).exercises:
+    for exercise in assignment.exercises:
         if exercise not in defined:
             raise UserError(
-                f"{course.notebook('release', name)} has no stub for `{exercise}`. In the master, keep its `def` line "
-                f"outside the solution markers; then run `lingrade build {name}`."
+                f"{assignment.notebook('release')} has no stub for `{exercise}`. In the master, keep its `def` line "
+                f"outside the solution markers; then run `lingrade build {assignment}`."
             )
     return cells
 

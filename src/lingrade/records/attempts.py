@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from lingrade.course import Course
+from lingrade.course import Assignment, Course
 from lingrade.notebooks.submission.counting import Version
-from lingrade.records import store
+from lingrade.records.store import STATE, Record
 
 BY_HAND = "submitted"  # the source of an attempt that was found in submitted/
 NONE = 0  # in place of an attempt's number, where staff say that none is to count
@@ -37,7 +37,9 @@ class Attempt(BaseModel):
     versions: list[Version] | None = None  # the files that may be the work; None until there is need to compare
 
 
-class Attempts(store.Stored):
+class Attempts(Record):
+    PATH = ".lingrade/attempts/{student}/{assignment}/attempts.json"
+
     attempts: list[Attempt] = []
     counted: int | None = None  # the number of the one that is in submitted/
     chosen: int | None = None  # the number of the one that staff put there, or NONE; it stands until newer work comes
@@ -55,20 +57,18 @@ class Attempts(store.Stored):
         self.chosen, self.chosen_among = number, self.last_number
 
 
-def attempts_folder(course: Course, name: str, student: str) -> Path:
+def attempts_folder(assignment: Assignment, student: str) -> Path:
     """Holds the record, and each attempt's files in a folder named after its number."""
-    return course.state / "attempts" / student / name
+    return Attempts.path(assignment, student).parent
 
 
 def students_with_attempts(course: Course, name: str = "") -> list[str]:
-    """At one assignment, or at any."""
-    folder = course.state / "attempts"
+    """At the assignment of that name, or at any."""
+    folder = course.root / STATE / "attempts"
     return sorted(path.name for path in folder.iterdir() if (path / name).is_dir()) if folder.is_dir() else []
 
 
-def read_attempts(course: Course, name: str, student: str) -> Attempts:
-    return store.load(attempts_folder(course, name, student) / "attempts.json", Attempts)
-
-
-def save_attempts(course: Course, name: str, student: str, attempts: Attempts) -> None:
-    store.save(attempts_folder(course, name, student) / "attempts.json", attempts)
+def class_attempts(assignment: Assignment) -> dict[str, Attempts]:
+    """By student, of everyone who has any."""
+    students = students_with_attempts(assignment.course, assignment.name)
+    return {student: Attempts.read(assignment, student) for student in students}

@@ -2,10 +2,10 @@
 
 import hashlib
 
-from lingrade.course import Course
-from lingrade.records import store
+from lingrade.course import Assignment
 from lingrade.records.decisions import Decision
 from lingrade.records.results import ExerciseResult, Result
+from lingrade.records.store import Record
 
 
 class GroupComment(Decision):
@@ -21,11 +21,13 @@ class GroupComment(Decision):
         exercise = result.exercises.get(self.what)
         if not exercise or not exercise.behaviour:
             return False
-        regraded = self.graded_with != graded_with(result)
+        regraded = self.graded_with != result.graded_from.version
         return exercise.behaviour == self.behaviour or (regraded and code_digest(exercise) in self.codes)
 
 
-class GroupComments(store.Stored):
+class GroupComments(Record):
+    PATH = ".lingrade/comments/{assignment}.json"
+
     entries: list[GroupComment] = []
 
     def on(self, result: Result, name: str) -> str:
@@ -36,18 +38,9 @@ class GroupComments(store.Stored):
         return {key: last for key, last in {each.behaviour: each for each in self.entries}.items() if last.reason}
 
 
-def graded_with(result: Result) -> str:
-    return f"{result.basis.course} {result.basis.engine}"
-
-
 def code_digest(exercise: ExerciseResult) -> str:
     return hashlib.sha256(exercise.code.encode()).hexdigest()
 
 
-def read_group_comments(course: Course, name: str) -> GroupComments:
-    return store.load(course.state / "comments" / f"{name}.json", GroupComments)
-
-
-def add_group_comment(course: Course, name: str, comment: GroupComment) -> None:
-    entries = [*read_group_comments(course, name).entries, comment]
-    store.save(course.state / "comments" / f"{name}.json", GroupComments(entries=entries))
+def add_group_comment(assignment: Assignment, comment: GroupComment) -> None:
+    GroupComments(entries=[*GroupComments.read(assignment).entries, comment]).save(assignment)

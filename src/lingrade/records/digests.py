@@ -1,16 +1,21 @@
-"""Digests of everything besides the submission that a result depends on."""
+"""Today's digests of what a result depends on. They are stored, so unchanged files must always give the same."""
 
 import sys
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
 from lingrade.common.package import PACKAGE
-from lingrade.config import Exam
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.code.plain import scoring_code, without_layout
-from lingrade.records.papers import read_papers, read_proceedings
+from lingrade.notebooks.submission.folder import WorkDigests
+from lingrade.records.freshness import GradedFrom
+from lingrade.records.papers import Proceedings, read_papers
+from lingrade.records.results import Result
+from lingrade.records.secret import read_secret
 from lingrade.records.suite_files import digest_of, module_files, suite_files, with_imports
 
 # Policy is applied on reading: moving a deadline must rerun no code.
@@ -19,68 +24,107 @@ NOT_FOR_GRADING |= {"minutes", "grace_minutes", "sitting", "extra_minutes", "mak
 _NO_PART_IN_RESULTS = {"reports", "lms", "authoring", "cli", "template"}
 
 
-def course_digest(course: Course, name: str) -> str:
+@dataclass(frozen=True)
+class Present:
+    """What an assignment's results would be graded from now. Each digest is worked out on first need."""
+
+    assignment: Assignment
+
+    @cached_property
+    def course(self) -> str:
+        return course_digest(self.assignment)
+
+    def graded_from(self, student: str, work: WorkDigests, scoring: str | None = None) -> GradedFrom:
+        if scoring is None:
+            # Of an exam, only their own papers can move a student's score.
+            papers = [paper.model_dump_json(exclude_defaults=True) for paper in read_papers(self.assignment, student)]
+            scoring = digest_of([self._scoring, papers], self.assignment.course.root, [])
+        return GradedFrom(
+            submission=work.notebook,
+            companions=work.companions,
+            course=self.course,
+            scoring=scoring,
+            engine=self._engine,
+        )
+
+    def changes(self, result: Result, work: WorkDigests) -> set[str]:
+        """The fields of its `graded_from` that are no longer so."""
+        then = result.graded_from
+        # The scoring digest is slow to work out, and matters only once the course has changed.
+        scoring = then.scoring if then.course == self.course else None
+        changes = then.changes(self.graded_from(result.student, work, scoring))
+        all_passed = all(each.status == "passed" for each in result.exercises.values())
+        if then.is_format_1 and (all_passed or not work.has_modules):  # it left the student's modules out
+            changes.discard("companions")
+        return changes
+
+    def holds(self, result: Result, work: WorkDigests) -> bool:
+        return GradedFrom.holds_despite(self.changes(result, work))
+
+    @cached_property
+    def _engine(self) -> str:
+        return engine_digest(self.assignment.course.config.sandbox)
+
+    @cached_property
+    def _scoring(self) -> str:
+        return scoring_digest(self.assignment)
+
+
+def course_digest(assignment: Assignment) -> str:
     """The secret, the settings, the handout, the suite and as much of the reference as the suite uses."""
-    return digest_of(list(_facts(course, name).values()), course.root, suite_files(course, name))
+    return digest_of(list(_facts(assignment).values()), assignment.course.root, suite_files(assignment))
 
 
-def scoring_digest(course: Course, name: str) -> str:
+def scoring_digest(assignment: Assignment) -> str:
     """As `course_digest`, without the words and known answers that only explain a score."""
-    facts = {what: fact for what, fact in _facts(course, name).items() if what != "the papers on record"}
+    facts = {what: fact for what, fact in _facts(assignment).items() if what != "the papers on record"}
     if facts["the handout"]:
-        code = [cell.source for cell in built_cells(course, "release", name) if cell.kind == "code"]
+        code = [cell.source for cell in built_cells(assignment, "release") if cell.kind == "code"]
         facts["the handout"] = [without_layout(source) for source in code]
-    files = {path for path in suite_files(course, name) if path.suffix != ".md"}
+    files = {path for path in suite_files(assignment) if path.suffix != ".md"}
     modules = sorted(path for path in files if path.suffix == ".py")
-    trees = [(path.relative_to(course.root).as_posix(), tree) for path, tree in scoring_code(modules).items()]
-    return digest_of([facts, trees], course.root, files.difference(modules))
+    root = assignment.course.root
+    trees = [(path.relative_to(root).as_posix(), tree) for path, tree in scoring_code(modules).items()]
+    return digest_of([facts, trees], root, files.difference(modules))
 
 
-def students_scoring_digest(course: Course, name: str, student: str, scoring: str) -> str:
-    """Of an exam, only their own papers can move a student's score."""
-    papers = read_papers(course, name, student) if isinstance(course.assignment(name), Exam) else []
-    return digest_of([scoring, [paper.model_dump_json(exclude_defaults=True) for paper in papers]], course.root, [])
-
-
-def course_parts(course: Course, name: str) -> dict[str, str]:
+def course_parts(assignment: Assignment) -> dict[str, str]:
     """A digest for each thing that goes into `course_digest`, to tell later which of them changed."""
-    root = course.root
-    facts = {what: digest_of(fact, root, []) for what, fact in _facts(course, name).items()}
-    return facts | {
-        path.relative_to(root).as_posix(): digest_of("", root, [path]) for path in suite_files(course, name)
-    }
+    root = assignment.course.root
+    facts = {what: digest_of(fact, root, []) for what, fact in _facts(assignment).items()}
+    return facts | {path.relative_to(root).as_posix(): digest_of("", root, [path]) for path in suite_files(assignment)}
 
 
-def _facts(course: Course, name: str) -> dict[str, object]:
+def _facts(assignment: Assignment) -> dict[str, object]:
     # Without defaults, so that a setting added by a later release outdates no stored result.
     facts: dict[str, object] = {
-        "the secret": course.secret(),
-        "the settings": course.assignment(name).model_dump_json(exclude=NOT_FOR_GRADING, exclude_defaults=True),
-        "the handout": [cell.source for cell in built_cells(course, "release", name)],
-        "the preloaded modules": course.config.preload,
+        "the secret": read_secret(assignment.course),
+        "the settings": assignment.settings.model_dump_json(exclude=NOT_FOR_GRADING, exclude_defaults=True),
+        "the handout": [cell.source for cell in built_cells(assignment, "release")],
+        "the preloaded modules": assignment.course.config.preload,
     }
-    if isinstance(course.assignment(name), Exam):
+    if assignment.exam:
         # The outline repeats the time allowed, which has no bearing on a score.
-        facts |= {"the handout": None, "the papers on record": read_proceedings(course, name).mended}
+        facts |= {"the handout": None, "the papers on record": Proceedings.read(assignment).mended}
     return facts
 
 
-def exercise_digests(course: Course, name: str, facts: object, own: Mapping[str, set[Path]]) -> dict[str, str]:
+def exercise_digests(assignment: Assignment, facts: object, own: Mapping[str, set[Path]]) -> dict[str, str]:
     """For each exercise: its own files, what they import, and every file that is no exercise's own."""
-    root, assignment = course.root, course.assignment(name)
-    files = suite_files(course, name)
+    root, settings = assignment.course.root, assignment.settings
+    files = suite_files(assignment)
     used = {exercise: with_imports(root, paths & files) for exercise, paths in own.items()}
     # pytest and the grader load these for every exercise, whichever one imports them.
     always = {path for path in files if path.name in {"conftest.py", "__init__.py"}}
-    always.update(module_files(root, f"reference.{assignment.reference}"))
+    always.update(module_files(root, f"reference.{settings.reference}"))
     shared = with_imports(root, always | files.difference(*used.values()))
-    common = [facts, course.config.preload, [*assignment.exercises], assignment.forbidden, assignment.limits]
+    common = [facts, assignment.course.config.preload, [*settings.exercises], settings.forbidden, settings.limits]
     return {
-        exercise: digest_of([common, assignment.reference, assignment.exercises[exercise]], root, paths | shared)
+        exercise: digest_of([common, settings.reference, settings.exercises[exercise]], root, paths | shared)
         for exercise, paths in used.items()
     }
 
 
-def engine_digest(course: Course) -> str:
+def engine_digest(sandbox: str) -> str:
     sources = [path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).parts[0] not in _NO_PART_IN_RESULTS]
-    return digest_of([sys.version_info[:2], version("numpy"), course.config.sandbox], PACKAGE, sources)
+    return digest_of([sys.version_info[:2], version("numpy"), sandbox], PACKAGE, sources)

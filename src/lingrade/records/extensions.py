@@ -1,12 +1,11 @@
 """Extensions that an LMS granted. They hold like those in grading_config.py."""
 
 from datetime import datetime
-from pathlib import Path
 
 from pydantic import BaseModel
 
-from lingrade.config import Config
-from lingrade.records import store
+from lingrade.course import Course
+from lingrade.records.store import Record
 
 
 class Extension(BaseModel):
@@ -14,20 +13,20 @@ class Extension(BaseModel):
     until: datetime  # without a zone where it is the course's
 
 
-class Extensions(store.Stored):
+class Extensions(Record):
+    PATH = ".lingrade/extensions/{assignment}.json"
+
     granted: dict[str, Extension] = {}  # by the LMS's id for the student
 
 
-def extensions_path(state: Path, name: str) -> Path:
-    return state / "extensions" / f"{name}.json"
-
-
-def with_extensions(config: Config, state: Path) -> Config:
-    assignments = dict(config.assignments)
-    for name, assignment in config.assignments.items():
-        extensions = dict(assignment.extensions)
-        for each in store.load(extensions_path(state, name), Extensions).granted.values():
-            if assignment.due and config.local(each.until) > config.local(extensions.get(each.student, assignment.due)):
-                extensions[each.student] = each.until
-                assignments[name] = assignment.model_copy(update={"extensions": extensions})
-    return config.model_copy(update={"assignments": assignments})
+def with_extensions(course: Course) -> Course:
+    """The later of the two holds, where the settings give a student one too."""
+    for name in course.config.assignments:
+        assignment = course.assignment(name)
+        for each in Extensions.read(assignment).granted.values():
+            deadline = assignment.deadline([each.student])
+            if deadline and course.config.local(each.until) > deadline:
+                extensions = assignment.settings.extensions | {each.student: each.until}
+                assignment = assignment.with_settings(assignment.settings.model_copy(update={"extensions": extensions}))
+        course = assignment.course
+    return course

@@ -1,23 +1,25 @@
 """Every grading of a student's work, and every version of a suite that graded."""
 
 from collections.abc import Container
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import Field
 
 from lingrade import __version__
-from lingrade.course import Course
-from lingrade.records import store
-from lingrade.records.results import Basis, Result
+from lingrade.course import Assignment
+from lingrade.records.freshness import GradedFrom
+from lingrade.records.results import Result, load_result
+from lingrade.records.store import Record, Stored
 
 
-class Grading(BaseModel):
-    time: datetime | None = None  # None for one from before histories were kept
+class Grading(Stored):
+    time: datetime | None = None
     file: str = ""
     sha256: str = ""
     version: str = ""  # of lingrade
-    basis: Basis
+    graded_from: Annotated[GradedFrom, Field(alias="basis")]
     status: str
     points: dict[str, float]  # of each exercise and question, at the time
     scores: dict[str, float]  # from the tests
@@ -28,7 +30,9 @@ class Grading(BaseModel):
         return self.scores | self.kept
 
 
-class History(store.Stored):
+class History(Record):
+    PATH = ".lingrade/history/{student}/{assignment}.json"
+
     gradings: list[Grading] = []
 
     def scored(self, files: Container[str] | None = None) -> list[Grading]:
@@ -37,10 +41,12 @@ class History(store.Stored):
 
     @property
     def began_in_format_1(self) -> bool:
-        return bool(self.gradings) and self.gradings[0].basis.is_format_1
+        return bool(self.gradings) and self.gradings[0].graded_from.is_format_1
 
 
-class Versions(store.Stored):
+class Versions(Record):
+    PATH = ".lingrade/suites/{assignment}.json"
+
     parts: dict[str, dict[str, str]] = {}  # `course_parts`, by `course_digest`
 
     def changed(self, old: str, new: str) -> list[str]:
@@ -49,36 +55,66 @@ class Versions(store.Stored):
         return sorted({what for what, _ in self.parts[old].items() ^ self.parts[new].items()})
 
 
-def grading_of(result: Result, points: dict[str, float], file: str, sha256: str) -> Grading:
-    return Grading(
-        time=datetime.now(UTC),
-        file=file,
-        sha256=sha256,
-        version=__version__,
-        basis=result.basis,
-        status=result.status,
-        points=points | {name: exercise.max_score for name, exercise in result.exercises.items()},
-        scores={name: exercise.score for name, exercise in result.exercises.items()},
-    )
+@dataclass(frozen=True)
+class Regraded:
+    """A grading whose scores or points differ from those of the last that gave any."""
+
+    before: Grading
+    after: Grading
+    old: Result | None
+    new: Result
+    is_new_work: bool
 
 
-def read_history(course: Course, name: str, student: str) -> History:
-    return store.load(_history_path(course, name, student), History)
-
-
-def save_history(course: Course, name: str, student: str, history: History) -> None:
-    store.save(_history_path(course, name, student), history)
-
-
-def read_versions(course: Course, name: str) -> Versions:
-    return store.load(course.state / "suites" / f"{name}.json", Versions)
-
-
-def remember_version(course: Course, name: str, digest: str, parts: dict[str, str]) -> None:
-    known = read_versions(course, name).parts
+def remember_version(assignment: Assignment, digest: str, parts: dict[str, str]) -> None:
+    known = Versions.read(assignment).parts
     if digest not in known:
-        store.save(course.state / "suites" / f"{name}.json", Versions(parts={**known, digest: parts}))
+        Versions(parts={**known, digest: parts}).save(assignment)
 
 
-def _history_path(course: Course, name: str, student: str) -> Path:
-    return course.state / "history" / student / f"{name}.json"
+@dataclass(frozen=True)
+class HistoryWriter:
+    assignment: Assignment
+    never_lower: bool | None  # True keeps higher earlier scores, False gives those up, and None leaves them be
+    preview: bool  # then nothing is written
+
+    def enter(self, result: Result, file: str, sha256: str, same_work: set[str]) -> Regraded | None:
+        """Call it before the result replaces the stored one. `same_work` has the files that hold the same answers."""
+        history = History.read(self.assignment, result.student)
+        new = Grading(
+            time=datetime.now(UTC),
+            file=file,
+            sha256=sha256,
+            version=__version__,
+            graded_from=result.graded_from,
+            status=result.status,
+            points=self.assignment.points | {name: exercise.max_score for name, exercise in result.exercises.items()},
+            scores={name: exercise.score for name, exercise in result.exercises.items()},
+        )
+        new.kept = self._kept(history.scored(same_work), new)
+        repeats = history.gradings and history.gradings[-1].model_copy(update={"time": new.time}) == new
+        if not (self.preview or repeats):
+            History(gradings=[*history.gradings, new]).save(self.assignment, result.student)
+        scored = history.scored()
+        if not scored or (scored[-1].points, scored[-1].scores, scored[-1].kept) == (new.points, new.scores, new.kept):
+            return None
+        old = load_result(self.assignment, result.student)
+        return Regraded(scored[-1], new, old, result, is_new_work=scored[-1].sha256 not in same_work)
+
+    def _kept(self, earlier: list[Grading], new: Grading) -> dict[str, float]:
+        """The earlier scores that stand in place of lower new ones."""
+        if not earlier or self.never_lower is False:
+            return {}
+        floors = [(earlier[-1], earlier[-1].kept)]
+        if self.never_lower:
+            # The version before counts too, so that the option still works after a run without it.
+            version = new.graded_from.version
+            other_versions = [each for each in earlier if each.graded_from.version != version]
+            floors = [(each, each.standing) for each in [*other_versions[-1:], earlier[-1]]]
+        kept: dict[str, float] = {}
+        for grading, scores in floors:
+            for name in scores.keys() & new.scores.keys():
+                score = round(scores[name] / grading.points[name] * new.points[name], 2)
+                if score > kept.get(name, new.scores[name]):
+                    kept[name] = score
+        return dict(sorted(kept.items()))

@@ -9,25 +9,33 @@ from pathlib import Path
 from lingrade.common.files import write_if_changed
 from lingrade.common.text import some
 from lingrade.errors import UserError
+from lingrade.records.attempts import Attempts
+from lingrade.records.comments import GroupComments
+from lingrade.records.decisions import Overrides, Settled, Voids
+from lingrade.records.extensions import Extensions
+from lingrade.records.history import History
+from lingrade.records.matches import Matches
+from lingrade.records.papers import PAPER_FILES, Papers, Proceedings
+from lingrade.records.roster import Roster
+from lingrade.records.secret import SECRET_PATH
 
-UNFINISHED = "unfinished"  # under .lingrade/, with a file for each assignment whose collect has not ended
-SECRET, GRADEBOOK = ".lingrade/secret", "gradebook.db"
-_INVENTORY = ".lingrade/inventory"
-# What cannot be worked out again, under .lingrade/. Refiling moves the first three.
-_MOVABLE = ("attempts/*/*/attempts.json", "history/*/*.json", "overrides/*/*.json")
-_FIXED: tuple[str, ...] = ("roster.json", "matches.json", "papers/*/*/papers.json", "papers/*/*/*/*.ipynb")
-_FIXED += tuple(f"{kind}/*.json" for kind in ("voids", "settled", "extensions", "exams", "comments"))
+UNFINISHED = ".lingrade/unfinished/{assignment}.json"  # there while a collect has not ended
+_GRADEBOOK, _INVENTORY = "gradebook.db", ".lingrade/inventory"
+# The records that bear on grades. Refiling moves the first three.
+_MOVABLE = [kind.pattern() for kind in (Attempts, History, Overrides)]
+_FIXED = [kind.pattern() for kind in (Roster, Matches, Papers, Voids, Settled, Extensions, Proceedings, GroupComments)]
+_FIXED.append(PAPER_FILES.format(assignment="*"))
 
 
 def refuse_losses(root: Path) -> None:
     lost = losses(root)
-    if SECRET in lost:
+    if SECRET_PATH in lost:
         way_on = "To grade everyone again on new inputs instead, run `lingrade secret --new`."
     elif lost:
         way_on = "To go on without, and lose what staff had entered there, run `lingrade accept-loss`."
     else:
         return
-    named = [".lingrade/"] if SECRET in lost and not _has_dealt_or_graded(root) else lost
+    named = [".lingrade/"] if SECRET_PATH in lost and not _has_dealt_or_graded(root) else lost
     raise UserError(
         f"Missing from {root}, or emptied: {some(named, 5)}. Grades depend on it, so restore it from a backup. {way_on}"
     )
@@ -36,22 +44,22 @@ def refuse_losses(root: Path) -> None:
 def losses(root: Path) -> list[str]:
     listed = _listed(root)
     if listed is None:  # then the others vouch for these two
-        listed = [SECRET] * (_has_dealt_or_graded(root) or bool(_holds_scores(root)))
-        listed += [GRADEBOOK] * (_has_dealt_or_graded(root) and any(glob.iglob("autograded/*/*/*", root_dir=root)))
-    moving = any(glob.iglob(f".lingrade/{UNFINISHED}/*.json", root_dir=root))
+        listed = [SECRET_PATH] * (_has_dealt_or_graded(root) or bool(_holds_scores(root)))
+        listed += [_GRADEBOOK] * (_has_dealt_or_graded(root) and any(glob.iglob("autograded/*/*/*", root_dir=root)))
+    moving = any(glob.iglob(UNFINISHED.format(assignment="*"), root_dir=root))
     return [
         path
         for path in listed
-        if (_holds_scores(root) is False if path == GRADEBOOK else not os.path.exists(root / path))
+        if (_holds_scores(root) is False if path == _GRADEBOOK else not os.path.exists(root / path))
         and not (moving and any(Path(path).match(pattern) for pattern in _MOVABLE))
     ]
 
 
 def take_inventory(root: Path) -> None:
-    found = [path for pattern in _MOVABLE + _FIXED for path in glob.iglob(f".lingrade/{pattern}", root_dir=root)]
-    found += [SECRET] * ((root / SECRET).exists() and _has_dealt_or_graded(root))
+    found = [path for pattern in _MOVABLE + _FIXED for path in glob.iglob(pattern, root_dir=root)]
+    found += [SECRET_PATH] * ((root / SECRET_PATH).exists() and _has_dealt_or_graded(root))
     scores = _holds_scores(root)
-    found += [GRADEBOOK] * (GRADEBOOK in (_listed(root) or ()) if scores is None else scores)
+    found += [_GRADEBOOK] * (_GRADEBOOK in (_listed(root) or ()) if scores is None else scores)
     if found or (root / _INVENTORY).exists():
         write_if_changed(root / _INVENTORY, os.fsencode("\n".join(sorted(Path(path).as_posix() for path in found))))
 
@@ -69,10 +77,10 @@ def _has_dealt_or_graded(root: Path) -> bool:
 
 def _holds_scores(root: Path) -> bool | None:
     """nbgrader puts an empty gradebook in the place of a missing one. None if it is busy or damaged."""
-    if not (root / GRADEBOOK).exists():
+    if not (root / _GRADEBOOK).exists():
         return False
     try:
-        with closing(sqlite3.connect(root / GRADEBOOK, timeout=0)) as database:
+        with closing(sqlite3.connect(root / _GRADEBOOK, timeout=0)) as database:
             if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'lingrade_answer'").fetchone():
                 return False
             return bool(database.execute("SELECT 1 FROM lingrade_answer").fetchone())

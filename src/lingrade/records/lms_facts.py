@@ -1,11 +1,9 @@
 """What lingrade has been told or shown of the course's LMS, and no download says."""
 
-from pathlib import Path
-
 from pydantic import BaseModel
 
-from lingrade.course import Course
-from lingrade.records import store
+from lingrade.course import Assignment
+from lingrade.records.store import Record
 
 
 class Participants(BaseModel):
@@ -15,29 +13,19 @@ class Participants(BaseModel):
     numbers: list[str] = []  # also of the rows that are nobody's
 
 
-class Known(store.Stored):
+class LmsFacts(Record):
+    PATH = ".lingrade/lms.json"
+
     canvas_deducts: bool | None = None  # it has a late policy, which holds for a whole course
     graded_individually: dict[str, bool] = {}  # by assignment: in Canvas, a member's grade stays their own
     participants: dict[str, Participants] = {}  # by assignment
 
 
-def read_known(course: Course) -> Known:
-    return store.load(_path(course), Known)
-
-
-def save_known(course: Course, known: Known) -> None:
-    store.save(_path(course), known)
-
-
-def remember_canvas(course: Course, name: str, deducts: bool | None, individually: bool | None) -> None:
+def remember_canvas(assignment: Assignment, deducts: bool | None, individually: bool | None) -> None:
     """None leaves an earlier answer as it is."""
-    known = read_known(course)
+    known = LmsFacts.read(assignment.course)
     if deducts is not None:
         known.canvas_deducts = deducts
     if individually is not None:
-        known.graded_individually[name] = individually
-    save_known(course, known)
-
-
-def _path(course: Course) -> Path:
-    return course.state / "lms.json"
+        known.graded_individually[assignment.name] = individually
+    known.save(assignment.course)

@@ -1,6 +1,6 @@
 """Writing where people also keep files. lingrade replaces and deletes only what it wrote and nobody has changed.
 
-    with course.locked(), OwnFiles(course) as files:
+    with locked(course), OwnFiles(course) as files:
         files.write(path, content)
 
 Each file has a note under .lingrade/written/ with the digests of its last two versions. The note is made before the
@@ -21,6 +21,7 @@ from lingrade.common.files import write_if_changed
 from lingrade.common.text import printable, some
 from lingrade.course import Course
 from lingrade.errors import UserError
+from lingrade.records.store import STATE
 
 SET_ASIDE = "set-aside"
 
@@ -119,7 +120,9 @@ class OwnFiles:
         return path.relative_to(root) if path.is_relative_to(root) else path.absolute()
 
     def _note_path(self, path: Path) -> Path:
-        return self._course.state / "written" / _digest(self._name(path).as_posix().encode(errors="replace"))[:32]
+        return (
+            self._course.root / STATE / "written" / _digest(self._name(path).as_posix().encode(errors="replace"))[:32]
+        )
 
     def _noted(self, path: Path) -> list[str]:
         try:

@@ -1,55 +1,63 @@
 """The papers that each student was dealt. Grading goes by this, never by today's pools or by what a file claims."""
 
+from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
-from lingrade.config import Exam
-from lingrade.course import Course
+from lingrade.course import Assignment, Exam
 from lingrade.notebooks.exam.paper import Paper
-from lingrade.records import store
+from lingrade.records.store import Record
+
+PAPER_FILES = ".lingrade/papers/*/{assignment}/*/*.ipynb"
 
 
-class Papers(store.Stored):
+class Papers(Record):
     """One student's. The last is their current one; the earlier ones may have been handed out too."""
+
+    PATH = ".lingrade/papers/{student}/{assignment}/papers.json"
 
     papers: list[Paper] = []
 
 
-class Proceedings(store.Stored):
+class Proceedings(Record):
     """Of one exam."""
+
+    PATH = ".lingrade/exams/{assignment}.json"
 
     mended: int = 0  # counts changes to what was dealt, each of which outdates the results
     starts: dict[str, datetime] = {}  # by student; without a zone where it is the course's
 
 
-def sitting_number(exam: Exam, student: str) -> int:
-    return 2 if student in exam.make_ups else 1
+def read_papers(assignment: Assignment, student: str) -> list[Paper]:
+    return Papers.read(assignment, student).papers
 
 
-def read_papers(course: Course, name: str, student: str) -> list[Paper]:
-    return store.load(_folder(course, name, student) / "papers.json", Papers).papers
-
-
-def save_papers(course: Course, name: str, student: str, papers: list[Paper]) -> None:
-    store.save(_folder(course, name, student) / "papers.json", Papers(papers=papers))
-
-
-def paper_file(course: Course, name: str, student: str, number: int) -> Path:
+def paper_file(exam: Assignment, student: str, number: int) -> Path:
     """The notebook as it was built. Papers count from 1."""
-    return _folder(course, name, student) / str(number) / f"{name}.ipynb"
+    return Papers.path(exam, student).parent / str(number) / f"{exam}.ipynb"
 
 
-def students_with_papers(course: Course, name: str) -> list[str]:
-    return sorted(path.parents[1].name for path in (course.state / "papers").glob(f"*/{name}/papers.json"))
+def handouts_for(assignment: Assignment, student: str) -> list[Path]:
+    """The released notebook; for an exam, the student's papers, in the order in which they were dealt."""
+    papers = Papers.path(assignment, student).parent.glob(f"[1-9]*/{assignment}.ipynb")
+    return sorted(papers, key=lambda path: path.parent.name.zfill(9)) or [assignment.notebook("release")]
 
 
-def read_proceedings(course: Course, name: str) -> Proceedings:
-    return store.load(course.state / "exams" / f"{name}.json", Proceedings)
+def without_paper(exam: Exam, students: Iterable[str]) -> list[str]:
+    """Those who have none for the sitting that they are down for."""
+    return [
+        student
+        for student in students
+        if [paper.sitting for paper in read_papers(exam, student)[-1:]] != [exam.sitting_number(student)]
+    ]
 
 
-def save_proceedings(course: Course, name: str, proceedings: Proceedings) -> None:
-    store.save(course.state / "exams" / f"{name}.json", proceedings)
+def recorded_papers(exam: Exam) -> Callable[[Path], bool]:
+    """A test for a file that is, byte for byte, a paper on record. Replacing such a file loses nothing."""
 
+    @cache
+    def papers() -> set[bytes]:
+        return {path.read_bytes() for path in exam.course.root.glob(PAPER_FILES.format(assignment=exam))}
 
-def _folder(course: Course, name: str, student: str) -> Path:
-    return course.state / "papers" / student / name
+    return lambda path: path.suffix == ".ipynb" and path.read_bytes() in papers()

@@ -1,14 +1,14 @@
 """What grading found for one submission, and its place on disk."""
 
-import json
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from lingrade.common.files import write_if_changed
-from lingrade.course import Course
-from lingrade.errors import UserError
+from lingrade.course import Assignment
+from lingrade.records.freshness import GradedFrom
+from lingrade.records.store import STATE, Stored, read_json
 
 FORMAT = 1
 
@@ -45,7 +45,7 @@ class Sketch(BaseModel):
     answer: str  # encoded
 
 
-class ExerciseResult(BaseModel):
+class ExerciseResult(Stored):
     score: float
     max_score: float
     status: ExerciseStatus
@@ -63,34 +63,19 @@ class ExerciseResult(BaseModel):
     unsure: bool = False  # a person decides, for the reason in `doubt`; the message has the details
     doubt: Doubt | None = None
     notes: list[str] = []  # those of the result's that came of judging this exercise
-    basis: str = ""  # a digest of its own part of the suite
+    suite_digest: Annotated[str, Field(alias="basis")] = ""  # of its own part of the suite
 
 
-class PaperUsed(BaseModel):
+class PaperUsed(Stored):
     """Which of the student's recorded papers an exam was graded against."""
 
     number: int
     sitting: int
     questions: dict[str, str]  # by slot
-    foreign: bool = False  # the file holds another paper's questions
+    is_other_paper: Annotated[bool, Field(alias="foreign")] = False  # the file holds another paper's questions
 
 
-class Basis(BaseModel):
-    """Digests of what a result was worked out from. It stands for as long as they do."""
-
-    submission: str = ""
-    course: str = ""
-    engine: str = ""
-    companions: str = ""
-    scoring: str = ""  # of as much of the course as can move this score
-
-    @property
-    def is_format_1(self) -> bool:
-        """That had neither of the last two."""
-        return not self.scoring
-
-
-class Result(BaseModel):
+class Result(Stored):
     format: int = FORMAT
     student: str
     status: Literal["graded", "unreadable", "not_graded"]
@@ -102,28 +87,24 @@ class Result(BaseModel):
     other_code: list[str] = []  # the student's statements besides the exercises' `code`, for comparing submissions
     not_enforced: list[str] = []  # what the sandbox could not prevent on this system
     paper: PaperUsed | None = None
-    basis: Basis = Basis()
+    graded_from: Annotated[GradedFrom, Field(alias="basis")] = GradedFrom()
 
     @property
     def score(self) -> float:
         return round(sum(exercise.score for exercise in self.exercises.values()), 2)
 
 
-def save_result(course: Course, name: str, result: Result) -> None:
-    write_if_changed(_path(course, name, result.student), result.model_dump_json(indent=1).encode())
+def save_result(assignment: Assignment, result: Result) -> None:
+    write_if_changed(result_path(assignment, result.student), result.model_dump_json(indent=1).encode())
 
 
-def load_result(course: Course, name: str, student: str) -> Result | None:
+def load_result(assignment: Assignment, student: str) -> Result | None:
     """None also for a damaged file: grading again restores it."""
-    path = _path(course, name, student)
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > FORMAT:
-            raise UserError(f"{path} was written by a newer lingrade (format {stored['format']}). Upgrade.")
-        return Result.model_validate(stored)
+        return Result.model_validate(read_json(result_path(assignment, student), FORMAT))
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None
 
 
-def _path(course: Course, name: str, student: str) -> Path:
-    return course.state / "results" / student / f"{name}.json"
+def result_path(assignment: Assignment, student: str) -> Path:
+    return assignment.course.root / STATE / "results" / student / f"{assignment}.json"

@@ -1,37 +1,76 @@
-"""Records under .lingrade/ that cannot be worked out again, so that damage to one is an error and not a fresh start."""
+"""The one way to read and save what cannot be worked out again. Damage to such a record is an error."""
 
 import json
+import tempfile
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, Self
 
 from pydantic import BaseModel
 
 from lingrade.common.files import write_if_changed
+from lingrade.course import Assignment, Course
 from lingrade.errors import UserError
 
+STATE = ".lingrade"
 
-class Stored(BaseModel):
-    """Every field has a default, which is what a missing file reads as."""
+
+class Stored(BaseModel, validate_by_name=True, serialize_by_alias=True):
+    """Where a field is stored under another name, that is its alias."""
+
+
+class Record(Stored):
+    """A JSON file. Every field has a default, which is what a missing file reads as.
+
+    Each method takes what the kind's PATH names: the course, an assignment, or an assignment and a student.
+    """
+
+    PATH: ClassVar[str]  # within the course
 
     format: int = 1
 
+    @classmethod
+    def path(cls, owner: Course | Assignment, student: str | None = None) -> Path:
+        if isinstance(owner, Course):
+            return owner.root / cls.PATH.format()
+        names = {"assignment": owner.name} | ({} if student is None else {"student": student})
+        return owner.course.root / cls.PATH.format(**names)
 
-_Record = TypeVar("_Record", bound=Stored)
+    @classmethod
+    def pattern(cls, assignment: str = "*") -> str:
+        return cls.PATH.format(assignment=assignment, student="*")
+
+    @classmethod
+    def students_with_one(cls, assignment: Assignment) -> list[str]:
+        root, place = assignment.course.root, cls.PATH.split("/").index("{student}")
+        return sorted(path.relative_to(root).parts[place] for path in root.glob(cls.pattern(assignment.name)))
+
+    @classmethod
+    def read(cls, owner: Course | Assignment, student: str | None = None) -> Self:
+        path = cls.path(owner, student)
+        try:
+            return cls.model_validate(read_json(path, cls().format))
+        except FileNotFoundError:
+            return cls()
+        except (ValueError, KeyError, TypeError):
+            raise UserError(f"{path} is damaged. Restore it from a backup.") from None
+
+    def save(self, owner: Course | Assignment, student: str | None = None) -> None:
+        # A file's name that the locale cannot decode holds lone surrogates, which only an escape can store.
+        text = json.dumps(self.model_dump(mode="json"), indent=1, ensure_ascii=False)
+        write_if_changed(self.path(owner, student), text.encode(errors="backslashreplace"), durable=True)
 
 
-def load(path: Path, kind: type[_Record]) -> _Record:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] > kind().format:
-            raise UserError(f"{path} was written by a newer lingrade (format {stored['format']}). Upgrade.")
-        return kind.model_validate(stored)
-    except FileNotFoundError:
-        return kind()
-    except (ValueError, KeyError, TypeError):
-        raise UserError(f"{path} is damaged. Restore it from a backup.") from None
+def read_json(path: Path, newest_format: int) -> object:
+    stored = json.loads(path.read_bytes())
+    if stored["format"] > newest_format:
+        raise UserError(f"{path} was written by a newer lingrade (format {stored['format']}). Upgrade.")
+    return stored
 
 
-def save(path: Path, record: Stored) -> None:
-    # A file's name that the locale cannot decode holds lone surrogates, which only an escape can store.
-    text = json.dumps(record.model_dump(mode="json"), indent=1, ensure_ascii=False)
-    write_if_changed(path, text.encode(errors="backslashreplace"), durable=True)
+def ids_on_record(course: Course) -> set[str]:
+    """Attempts, results and overrides each have a folder for the student."""
+    return {folder.name for folder in (course.root / STATE).glob("*/*")}
+
+
+def private_folder(course: Course, prefix: str) -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix=prefix, dir=course.root / STATE)

@@ -7,11 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from lingrade.common.files import files_under
-from lingrade.course import Course
+from lingrade.course import Assignment
 
 
-def suite_digest(course: Course, name: str) -> str:
-    return digest_of("", course.root, suite_files(course, name))
+def suite_digest(assignment: Assignment) -> str:
+    return digest_of("", assignment.course.root, suite_files(assignment))
 
 
 def digest_of(facts: object, root: Path, files: Iterable[Path]) -> str:
@@ -23,14 +23,14 @@ def digest_of(facts: object, root: Path, files: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def suite_files(course: Course, name: str) -> set[Path]:
-    root = course.root
+def suite_files(assignment: Assignment) -> set[Path]:
+    root = assignment.course.root
     shared = [*files_under(root / "autograder"), *files_under(root / "reference")]
-    others = [root / "autograder" / other for other in course.config.assignments if other != name]
+    others = [other.folder("autograder") for other in assignment.course.assignments if other != assignment]
     files = [
-        *files_under(root / "autograder" / name),
+        *files_under(assignment.folder("autograder")),
         root / "autograder" / "conftest.py",
-        *module_files(root, f"reference.{course.assignment(name).reference}"),
+        *module_files(root, f"reference.{assignment.settings.reference}"),
         # Any module may read a data file.
         *(path for path in shared if path.suffix != ".py" and not any(map(path.is_relative_to, others))),
     ]

@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from lingrade.common.text import count, moment, some
-from lingrade.course import Course
-from lingrade.records.attempts import attempts_folder, read_attempts
+from lingrade.course import Assignment, Course
+from lingrade.records.attempts import Attempts, attempts_folder
+from lingrade.records.course import locked
 from lingrade.records.decisions import (
     ACCEPTED,
     DAYS_LATE,
     WHICH_WORK,
     Decision,
-    read_overrides,
-    read_settled,
-    read_voids,
+    Overrides,
+    Settled,
+    Voids,
 )
-from lingrade.records.history import read_history, read_versions
+from lingrade.records.history import History, Versions
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.grades.needs import REASONS
 from lingrade.reports.grades.reader import GradeReader
@@ -34,23 +35,23 @@ _SOURCES = {
 }
 
 
-def trail(course: Course, name: str, student: str) -> dict[str, list[str]]:
+def history_of(assignment: Assignment, student: str) -> dict[str, list[str]]:
     """By heading."""
-    with course.locked():
-        reader = GradeReader(course, name)
+    with locked(assignment.course):
+        reader = GradeReader(assignment)
         grade = reader.grade(reader.known(student))
         author = grade.author or student
         sections = {
-            f"{name} of {student}: {outcome(grade)}": [
+            f"{assignment} of {student}: {outcome(grade)}": [
                 *_parts(grade),
-                *_lateness(course, name, grade),
+                *_lateness(assignment, grade),
                 *(": ".join(filter(None, (REASONS[n.reason].title, n.part, n.detail))) for n in grade.needs),
                 *grade.cautions,
-                *upgrade_notes(course, name, reader, [grade]).keys(),
+                *upgrade_notes(assignment, reader, [grade]).keys(),
             ],
-            "Handed in" + (f" by {author}" if author != student else ""): [*_attempts(course, name, author)],
-            "Graded": [*_gradings(course, name, author)],
-            "Decided by staff": [*_decisions(course, name, student)],
+            "Handed in" + (f" by {author}" if author != student else ""): [*_attempts(assignment, author)],
+            "Graded": [*_gradings(assignment, author)],
+            "Decided by staff": [*_decisions(assignment, student)],
         }
     return {heading: lines for number, (heading, lines) in enumerate(sections.items()) if lines or not number}
 
@@ -77,39 +78,44 @@ def _parts(grade: Grade) -> Iterator[str]:
         yield "The total is overridden; no late penalty applies to it."
 
 
-def _lateness(course: Course, name: str, grade: Grade) -> Iterator[str]:
+def _lateness(assignment: Assignment, grade: Grade) -> Iterator[str]:
     late = grade.lateness
     if late.due:
-        extended = late.due != course.config.local(course.assignment(name).due or late.due)
+        extended = late.due != assignment.course.config.local(assignment.settings.due or late.due)
         came = f"; these answers first came {moment(late.time)}" if late.time else ""
         yield f"Due {moment(late.due)}{' with an extension' if extended else ''}{came}."
     if late.days and not late.doubt:
         source = {"marker": " by the download's marker", "staff": " by override"}.get(late.known_from, "")
-        free = f", {late.free_days} of them free ({late.free_days_left} left)" if late.free_days else ""
-        yield f"{count(late.days, 'day')} late{source}{free}: {late.percent:g}% off, {count(grade.penalty, 'point')}."
+        free = (
+            f", {late.charge.free_days} of them free ({late.charge.free_days_left} left)"
+            if late.charge.free_days
+            else ""
+        )
+        cost = f"{late.charge.percent:g}% off, {count(grade.penalty, 'point')}"
+        yield f"{count(late.days, 'day')} late{source}{free}: {cost}."
 
 
-def _attempts(course: Course, name: str, student: str) -> Iterator[str]:
-    record = read_attempts(course, name, student)
+def _attempts(assignment: Assignment, student: str) -> Iterator[str]:
+    record = Attempts.read(assignment, student)
     for attempt in record.attempts:
-        when = _when(course, attempt.time) + (", marked late" if attempt.marked_late else "")
+        when = _when(assignment.course, attempt.time) + (", marked late" if attempt.marked_late else "")
         counted = "  <- counts" if attempt.number == record.counted else ""
         yield f"{attempt.number}. {when}; from {attempt.source} {attempt.download}".rstrip() + counted
         for file in attempt.files:
             yield f"   {file.name}, sha256 {file.sha256[:_SHORT]}"
     if record.attempts:
-        yield f"Each is kept in {attempts_folder(course, name, student).relative_to(course.root).as_posix()}/."
+        yield f"Each is kept in {attempts_folder(assignment, student).relative_to(assignment.course.root).as_posix()}/."
 
 
-def _gradings(course: Course, name: str, student: str) -> Iterator[str]:
-    versions, before = read_versions(course, name), None
-    for grading in read_history(course, name, student).gradings:
+def _gradings(assignment: Assignment, student: str) -> Iterator[str]:
+    versions, before = Versions.read(assignment), None
+    for grading in History.read(assignment, student).gradings:
         possible = sum(grading.points[exercise] for exercise in grading.scores)
         found = f"tests gave {sum(grading.scores.values()):g}/{possible:g}" if grading.scores else grading.status
         file = f"{grading.file}, sha256 {grading.sha256[:_SHORT]}" if grading.file else "no file on record"
-        engine = f"; lingrade {grading.version}" if grading.version else ""
-        yield f"{_when(course, grading.time)}: {found}; {file}; suite {grading.basis.course[:_SHORT]}{engine}"
-        if before and (changed := versions.changed(before.basis.course, grading.basis.course)):
+        suite = f"suite {grading.graded_from.course[:_SHORT]}"
+        yield f"{_when(assignment.course, grading.time)}: {found}; {file}; {suite}; lingrade {grading.version}"
+        if before and (changed := versions.changed(before.graded_from.course, grading.graded_from.course)):
             yield f"   changed since: {some(changed, 5)}"
         for exercise, score in grading.scores.items():
             if before and before.scores.get(exercise, score) != score:
@@ -119,10 +125,10 @@ def _gradings(course: Course, name: str, student: str) -> Iterator[str]:
         before = grading
 
 
-def _decisions(course: Course, name: str, student: str) -> Iterator[str]:
+def _decisions(assignment: Assignment, student: str) -> Iterator[str]:
     decisions: list[tuple[Decision, str]] = []
-    for override in read_overrides(course, name, student).entries:
-        unit = "" if override.what == DAYS_LATE else f"/{override.occasion.points or 0:g}"
+    for override in Overrides.read(assignment, student).entries:
+        unit = "" if override.what == DAYS_LATE else f"/{override.given_for.points or 0:g}"
         if override.value is None:
             deed = "override cleared"
         elif override.what == WHICH_WORK:
@@ -130,13 +136,13 @@ def _decisions(course: Course, name: str, student: str) -> Iterator[str]:
         else:
             deed = "accepted" if override.what in ACCEPTED.values() else f"set to {override.value:g}{unit}"
         decisions.append((override, deed))
-    if closed := read_settled(course, name).closed:
+    if closed := Settled.read(assignment).closed:
         decisions.append((closed, "for the class"))
-    for void in read_voids(course, name).entries:
+    for void in Voids.read(assignment).entries:
         deeds = {None: "counts as graded again", "added": f"has {count(void.points, 'point')} added"}
         decisions.append((void, deeds.get(void.how, f"void for the class ({void.how})")))
     for decision, deed in sorted(decisions, key=lambda pair: pair[0].time):
-        yield f"{_when(course, decision.time)}, {decision.by}: {decision.what} {deed}: “{decision.reason}”"
+        yield f"{_when(assignment.course, decision.time)}, {decision.by}: {decision.what} {deed}: “{decision.reason}”"
 
 
 def _when(course: Course, time: datetime | None) -> str:

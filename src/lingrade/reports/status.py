@@ -1,15 +1,14 @@
 """Where an assignment stands, and what to do next."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from lingrade.common.text import count, some
-from lingrade.config import Exam
-from lingrade.course import CONFIG_FILE, Course
+from lingrade.course import CONFIG_FILE, Assignment, Exam
 from lingrade.errors import UserError
-from lingrade.lms.export.papers import without_paper
-from lingrade.records.papers import read_proceedings, students_with_papers
+from lingrade.records.papers import Papers, Proceedings, without_paper
 from lingrade.records.roster import read_roster
 from lingrade.records.unfinished import refuse_unfinished
 from lingrade.reports.feedback.reveal import level_of
@@ -17,7 +16,6 @@ from lingrade.reports.feedback.write import Pages
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.grades.queue import Waiting, queue_of
 from lingrade.reports.grades.reader import GradeReader
-from lingrade.reports.grades.sittings import end_of_time
 from lingrade.reports.sent import out_of_date, was_sent
 from lingrade.reports.upgrade import upgrade_notes
 from lingrade.sandbox.gaps import could_be_safer
@@ -33,62 +31,71 @@ class Status:
     why_no_counts: str = "nothing collected"
 
 
-def status_of(course: Course, name: str) -> Status:
+def status_of(assignment: Assignment) -> Status:
     """Hold the lock."""
-    due = course.assignment(name).due
-    due = due and course.config.local(due)
+    due = assignment.deadline()
     try:
-        refuse_unfinished(course, name)
+        refuse_unfinished(assignment)
     except UserError as error:
-        return Status(name, due, [], Counter(), [str(error)], "not all is collected")
-    reader = GradeReader(course, name)
+        return Status(assignment.name, due, [], Counter(), [str(error)], "not all is collected")
+    reader = GradeReader(assignment)
     grades = [reader.grade(student) for student in reader.students]
     # Once grades are sent, what changes is told exactly.
-    notes = {} if was_sent(course, name) else upgrade_notes(course, name, reader, grades)
+    notes = {} if was_sent(assignment) else upgrade_notes(assignment, reader, grades)
     steps = [f"{note} ({some(students)})." for note, students in notes.items()]
     if strangers := reader.absences.unmatched:
         steps.append(f"Not collected, as they match nobody: {some(strangers.values())}")
     counts = Counter[str](grade.status for grade in grades) if _has_begun(grades) else Counter[str]()
-    return Status(name, due, grades, counts, steps + _steps(course, name, grades))
+    return Status(assignment.name, due, grades, counts, [*steps, *_steps(assignment, grades)])
 
 
 def _has_begun(grades: list[Grade]) -> bool:
     return any(grade.author or grade.overridden for grade in grades)
 
 
-def _steps(course: Course, name: str, grades: list[Grade]) -> list[str]:
-    assignment = course.assignment(name)
-    if not course.notebook("release", name).is_file():
-        return [f"Build it: lingrade build {name}"]
-    if not _has_begun(grades):
-        if isinstance(assignment, Exam):
-            return _before_an_exam(course, name, assignment)
-        is_over = assignment.due and course.config.local(assignment.due) < datetime.now(UTC)
-        return [f"It is past due. Collect it: lingrade collect {name} DOWNLOAD"] if is_over else []
+def _steps(assignment: Assignment, grades: list[Grade]) -> Iterator[str]:
+    exam, due = assignment.exam, assignment.deadline()
+    if not assignment.notebook("release").is_file():
+        yield f"Build it: lingrade build {assignment}"
+    elif _has_begun(grades):
+        if exam:
+            yield from _after_an_exam(exam, grades)
+        yield from _grading_steps(assignment, grades)
+        if not any(need.reason == "not-graded" for grade in grades for need in grade.needs):
+            yield from _handing_back(assignment, grades)
+    elif exam:
+        yield from _before_an_exam(exam)
+    elif due and due < datetime.now(UTC):
+        yield f"It is past due. Collect it: lingrade collect {assignment} DOWNLOAD"
 
-    steps = _after_an_exam(course, name, assignment, grades) if isinstance(assignment, Exam) else []
-    queue = queue_of(grades)
-    steps += [_step(name, waiting, grades) for waiting in queue]
-    results = {grade.author: grade.result for grade in grades if grade.result}
-    if exposed := [s for s, result in results.items() if could_be_safer(result.not_enforced, course.config.sandbox)]:
-        steps.append(f"Grade again, confined, what was graded unconfined ({some(exposed, 10)}): lingrade grade {name}")
-    export = f"lingrade export {name} --sheet GRADEBOOK"
-    if changed := out_of_date(course, name, {grade.student: grade for grade in grades}):
+
+def _grading_steps(assignment: Assignment, grades: list[Grade]) -> Iterator[str]:
+    for waiting in queue_of(grades):
+        yield _step(assignment.name, waiting, grades)
+    results, sandbox = {g.author: g.result for g in grades if g.result}, assignment.course.config.sandbox
+    exposed = [author for author, result in results.items() if could_be_safer(result.not_enforced, sandbox)]
+    if exposed:
+        yield f"Grade again, confined, what was graded unconfined ({some(exposed, 10)}): lingrade grade {assignment}"
+    changed = out_of_date(assignment, {grade.student: grade for grade in grades})
+    if changed:
         listed = some((f"{student} ({change})" for student, change in changed.items()), 10)
-        steps.append(f"The uploaded grade is out of date for {listed}: {export}")
-    if flagged := [grade.student for grade in grades if grade.is_flagged and not grade.is_foreign]:
-        steps.append(f"See that the right work was graded, for {some(flagged)}: lingrade history {name} STUDENT")
-    if any(waiting.reason == "not-graded" for waiting in queue):
-        return steps
-    if level_of(course, name) == "withheld":
-        steps += [f"Compare the questions of each pool: lingrade report {name}"] if isinstance(assignment, Exam) else []
-        steps.append(f'When everyone has sat it, release the feedback: set feedback="full" in {CONFIG_FILE}')
-    pages = Pages(course, name)
-    if stale := [grade for grade in grades if pages.is_due(grade) and not pages.is_current(grade)]:
-        steps.append(f"Write {count(len(stale), 'feedback page')}: lingrade feedback {name}")
-    if was_sent(course, name) or any(grade.status == "pending" for grade in grades):
-        return steps
-    return [*steps, f"Export the grades: {export}"]
+        yield f"The uploaded grade is out of date for {listed}: lingrade export {assignment} --sheet GRADEBOOK"
+    flagged = [grade.student for grade in grades if grade.is_flagged and not grade.is_other_paper]
+    if flagged:
+        yield f"See that the right work was graded, for {some(flagged)}: lingrade history {assignment} STUDENT"
+
+
+def _handing_back(assignment: Assignment, grades: list[Grade]) -> Iterator[str]:
+    if level_of(assignment) == "withheld":
+        if assignment.exam:
+            yield f"Compare the questions of each pool: lingrade report {assignment}"
+        yield f'When everyone has sat it, release the feedback: set feedback="full" in {CONFIG_FILE}'
+    pages = Pages(assignment)
+    stale = [grade for grade in grades if pages.is_due(grade) and not pages.is_current(grade)]
+    if stale:
+        yield f"Write {count(len(stale), 'feedback page')}: lingrade feedback {assignment}"
+    if not was_sent(assignment) and not any(grade.status == "pending" for grade in grades):
+        yield f"Export the grades: lingrade export {assignment} --sheet GRADEBOOK"
 
 
 def _step(name: str, waiting: Waiting, grades: list[Grade]) -> str:
@@ -103,34 +110,35 @@ def _step(name: str, waiting: Waiting, grades: list[Grade]) -> str:
     return f"{what}: {waiting.command(name)}"
 
 
-def _before_an_exam(course: Course, name: str, exam: Exam) -> list[str]:
-    end = end_of_time(course.config, exam, "", None)
-    if not students_with_papers(course, name):
-        # An exam with neither papers nor a date is for later in the term.
-        roster = [] if read_roster(course) else ["Give the class list: lingrade roster FILE"]
-        return [*roster, f"Build the papers: lingrade build {name}"] if end else []
+def _before_an_exam(exam: Exam) -> Iterator[str]:
+    end = exam.end_of_time()
+    if not Papers.students_with_one(exam):
+        if end:  # an exam with neither papers nor a date is for later in the term
+            if not read_roster(exam.course):
+                yield "Give the class list: lingrade roster FILE"
+            yield f"Build the papers: lingrade build {exam}"
+        return
+    yield from _papers_to_build(exam)
     if end and end < datetime.now(UTC):
-        return [*_papers_to_build(course, name), f"The sitting is over. Collect it: lingrade collect {name} DOWNLOAD"]
-    return [
-        *_papers_to_build(course, name),
-        f"Prove the papers, if you have not: lingrade check {name}",
-        f"Hand them out: print exports/{name}-papers.html, or lingrade deliver {name}",
-        f"After the sitting: lingrade collect {name} DOWNLOAD",
-    ]
+        yield f"The sitting is over. Collect it: lingrade collect {exam} DOWNLOAD"
+    else:
+        yield f"Prove the papers, if you have not: lingrade check {exam}"
+        yield f"Hand them out: print exports/{exam}-papers.html, or lingrade deliver {exam}"
+        yield f"After the sitting: lingrade collect {exam} DOWNLOAD"
 
 
-def _after_an_exam(course: Course, name: str, exam: Exam, grades: list[Grade]) -> list[str]:
-    steps, (opens, closes) = _papers_to_build(course, name), (exam.sitting.opens, exam.sitting.closes)
-    window = course.config.local(closes) - course.config.local(opens) if opens and closes else timedelta()
-    if window > timedelta(minutes=exam.minutes) and not read_proceedings(course, name).starts:
-        steps.append(
-            f"To check each student's {exam.minutes} minutes, say when they began: lingrade starts {name} FILE"
-        )
-    if to_come := [grade.student for grade in grades if grade.student in exam.make_ups and grade.status == "missing"]:
-        steps.append(f"Collect the make-up of {some(to_come)}, once it is sat: lingrade collect {name} DOWNLOAD")
-    return steps
+def _after_an_exam(exam: Exam, grades: list[Grade]) -> Iterator[str]:
+    yield from _papers_to_build(exam)
+    sitting, minutes, local = exam.settings.sitting, exam.settings.minutes, exam.course.config.local
+    window = local(sitting.closes) - local(sitting.opens) if sitting.opens and sitting.closes else timedelta()
+    if window > timedelta(minutes=minutes) and not Proceedings.read(exam).starts:
+        yield f"To check each student's {minutes} minutes, say when they began: lingrade starts {exam} FILE"
+    to_come = [g.student for g in grades if g.student in exam.settings.make_ups and g.status == "missing"]
+    if to_come:
+        yield f"Collect the make-up of {some(to_come)}, once it is sat: lingrade collect {exam} DOWNLOAD"
 
 
-def _papers_to_build(course: Course, name: str) -> list[str]:
-    lacking = without_paper(course, name, list(read_roster(course)))
-    return [f"Build the papers of {some(lacking)}: lingrade build {name}"] if lacking else []
+def _papers_to_build(exam: Exam) -> Iterator[str]:
+    lacking = without_paper(exam, read_roster(exam.course))
+    if lacking:
+        yield f"Build the papers of {some(lacking)}: lingrade build {exam}"

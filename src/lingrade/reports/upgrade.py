@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from lingrade.config import Exam
-from lingrade.course import Course
-from lingrade.records.history import read_history
+from lingrade.course import Assignment
+from lingrade.records.history import History
 from lingrade.records.results import Result, load_result
 from lingrade.reports.grades import lateness
 from lingrade.reports.grades.grade import Grade
@@ -20,36 +19,36 @@ _MAY_WORK_ELSEWHERE = re.compile(
 )
 
 
-def upgrade_notes(course: Course, name: str, reader: GradeReader, grades: Iterable[Grade]) -> dict[str, list[str]]:
+def upgrade_notes(assignment: Assignment, reader: GradeReader, grades: Iterable[Grade]) -> dict[str, list[str]]:
     """The students, by what there is to say."""
     notes = defaultdict(list)
     for grade in grades:
         if grade.status != "excused" and not grade.overridden:
-            for note in _notes(course, name, reader, grade):
+            for note in _notes(assignment, reader, grade):
                 notes[note].append(grade.student)
     return notes
 
 
-def _notes(course: Course, name: str, reader: GradeReader, grade: Grade) -> Iterator[str]:
-    hand_ins = reader.hand_ins[name]
-    authors = hand_ins.authors.get(grade.student, [])
-    histories = [read_history(course, name, author) for author in authors]
-    earlier = [[each for each in history.gradings if each.basis.is_format_1] for history in histories]
-    if not (hand_in := hand_ins.of(grade.student)) or not (last := [each[-1] for each in earlier if each]):
+def _notes(assignment: Assignment, reader: GradeReader, grade: Grade) -> Iterator[str]:
+    class_work = reader.class_work[assignment.name]
+    authors = class_work.authors.get(grade.student, [])
+    histories = [History.read(assignment, author) for author in authors]
+    earlier = [[each for each in history.gradings if each.graded_from.is_format_1] for history in histories]
+    if not (work := class_work.of(grade.student)) or not (last := [each[-1] for each in earlier if each]):
         return
     since = [each.time for each in last if each.time]
-    has_new_work = since and any(copy.needs_time and copy.collected > max(since) for copy in hand_in.copies)
-    if any(each.sha256 and each.sha256 not in hand_in.same_work for each in last) and not has_new_work:
+    has_new_work = since and any(copy.needs_time and copy.collected > max(since) for copy in work.copies)
+    if any(each.sha256 and each.sha256 not in work.same_work for each in last) and not has_new_work:
         yield "Since the upgrade, answers decide which work counts, so it may be another file than before"
-    elif grade.needs and not isinstance(course.assignment(name), Exam) and grade.lateness.days_in_doubt:
+    elif grade.needs and grade.lateness.days_in_doubt:
         yield "Before the upgrade, the days late were a guess"
-    elif same_bytes := tuple(copy for copy in hand_in.copies if copy.notebook == hand_in.sha256):
-        then = lateness.measure(course.config, name, replace(hand_in, copies=same_bytes))
+    elif same_bytes := tuple(copy for copy in work.copies if copy.notebook == work.sha256):
+        then = lateness.measure(assignment, replace(work, copies=same_bytes))
         if then.days > grade.lateness.days and grade.lateness.known_from != "staff":
             yield "Since the upgrade, this is less late, as an earlier attempt held the same answers"
-    result = load_result(course, name, hand_in.author)
-    if result and result.basis.is_format_1 and _may_be_unfair(result):
-        yield f"Run `lingrade grade {name}`: before the upgrade, code that works elsewhere could score 0"
+    result = load_result(assignment, work.author)
+    if result and result.graded_from.is_format_1 and _may_be_unfair(result):
+        yield f"Run `lingrade grade {assignment}`: before the upgrade, code that works elsewhere could score 0"
 
 
 def _may_be_unfair(result: Result) -> bool:

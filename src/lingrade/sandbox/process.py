@@ -21,7 +21,7 @@ from lingrade.sandbox.watchdog import Watchdog
 _START_SECONDS = 120
 
 # Takes an exercise's name and the arguments; returns the message to send back.
-Lender = Callable[[str, Any], dict[str, Any]]
+StandIn = Callable[[str, Any], dict[str, Any]]
 
 
 class Stopped(Exception):
@@ -61,12 +61,12 @@ class Process:
             except Stopped as stopped:
                 raise self._launcher.fault(f"could not take the student's files: it {stopped}") from None
 
-    def request(self, do: str, seconds: float, lender: Lender | None = None, **details: Any) -> Reply:
+    def request(self, do: str, seconds: float, stand_in: StandIn | None = None, **details: Any) -> Reply:
         """The reply's `value` comes back decoded. After Stopped, this process is gone."""
         try:
             with self._watchdog.allowing(seconds):
                 try:
-                    reply, value = self._converse({"do": do, **details}, lender)
+                    reply, value = self._converse({"do": do, **details}, stand_in)
                 except (EOFError, OSError):
                     self._wait_for_exit()
                     reply = None
@@ -87,7 +87,7 @@ class Process:
             self._child.wire.close()
         return self._exit_code
 
-    def _converse(self, message: dict[str, Any], lender: Lender | None) -> tuple[Reply, Any]:
+    def _converse(self, message: dict[str, Any], stand_in: StandIn | None) -> tuple[Reply, Any]:
         token = secrets.token_hex(8)  # so that a reply written in advance is not taken for this one
         self._child.wire.send({"token": token, **message})
         while True:
@@ -97,10 +97,10 @@ class Process:
             value = codec.decode(reply.value)
             if reply.ask is None:
                 return reply, value
-            if lender is None:
+            if stand_in is None:
                 raise codec.Malformed
             with self._watchdog.paused():
-                answer = lender(reply.ask, value)
+                answer = stand_in(reply.ask, value)
             self._child.wire.send(answer)
 
     def _wait_for_exit(self) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pytest
 
-from lingrade.course import CONFIG_FILE, Course
+from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import GraderFault
 from lingrade.suite.aids import declared_aids
 from lingrade.suite.catalogue import load_catalogue
@@ -40,17 +40,17 @@ class _Test:
     weight: float
 
 
-def with_suite(course: Course, name: str, secret: str, work: Callable[["Suite"], None]) -> None:
+def with_suite(assignment: Assignment, secret: str, work: Callable[["Suite"], None]) -> None:
     """Calls `work` inside a pytest session. Raises GraderFault if the suite is not fit to grade with."""
-    suite = Suite(course, name, secret, work)
+    suite = Suite(assignment, secret, work)
     # Nothing of the TA's own pytest set-up may select or change tests.
     for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(variable, None)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    folder = course.root / "autograder"
-    os.chdir(course.root)  # pytest reads brackets and colons in an absolute path as a test's name
+    folder = assignment.course.root / "autograder"
+    os.chdir(assignment.course.root)  # pytest reads brackets and colons in an absolute path as a test's name
     options = [
-        *(f"autograder/{name}", "-c", os.devnull, "--rootdir=.", f"--confcutdir={folder}"),
+        *(f"autograder/{assignment}", "-c", os.devnull, "--rootdir=.", f"--confcutdir={folder}"),
         "--override-ini=python_files=*.py",  # a test in a file of another name must not be left out silently
         *("--import-mode=importlib", "--assert=plain"),  # a rewritten assert would quote the hidden test
         *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS),
@@ -59,14 +59,14 @@ def with_suite(course: Course, name: str, secret: str, work: Callable[["Suite"],
     if suite.problem:
         raise suite.problem
     if code != pytest.ExitCode.OK:
-        raise GraderFault(f"pytest could not run autograder/{name} (exit code {int(code)}).")
+        raise GraderFault(f"pytest could not run autograder/{assignment} (exit code {int(code)}).")
 
 
 class Suite:
-    def __init__(self, course: Course, name: str, secret: str, work: Callable[["Suite"], None]) -> None:
+    def __init__(self, assignment: Assignment, secret: str, work: Callable[["Suite"], None]) -> None:
         self.problem: BaseException | None = None
-        self._course, self._name, self._secret, self._work = course, name, secret, work
-        self._tests: dict[str, list[_Test]] = {exercise: [] for exercise in course.assignment(name).exercises}
+        self._assignment, self._secret, self._work = assignment, secret, work
+        self._tests: dict[str, list[_Test]] = {exercise: [] for exercise in assignment.exercises}
         self._raised: list[BaseException] = []
         self._trial: Trial
         self._rehearsed: dict[tuple[str, str], list[Call]] = {}
@@ -75,7 +75,7 @@ class Suite:
         except GraderFault:
             raise
         except SUITE_ERRORS as error:
-            raise fault_in(course, f"autograder/{name}", error) from error
+            raise fault_in(assignment.course, f"autograder/{assignment}", error) from error
 
     def files_of(self, exercise: str) -> set[Path]:
         """That hold its tests, known answers and aids."""
@@ -97,7 +97,7 @@ class Suite:
         """Every call that the tests make of a right answer. A test that the reference fails is a fault."""
         if (self._secret, exercise) not in self._rehearsed:
             if not self._tests[exercise]:
-                raise GraderFault(f"autograder/{self._name} has no test for `{exercise}`.")
+                raise GraderFault(f"autograder/{self._assignment} has no test for `{exercise}`.")
             oracle = self.oracles[exercise]
             trial = Trial(oracle, partial(run_locally, oracle.reference))
             for test, verdict in zip(self._tests[exercise], self.run(exercise, trial), strict=True):
@@ -125,7 +125,7 @@ class Suite:
         except Failed as stopped:
             return stopped
         except Exception as error:
-            raise fault_in(self._course, item.nodeid, error) from error
+            raise fault_in(self._assignment.course, item.nodeid, error) from error
         return self._run_test(item)
 
     def _run_test(self, item: pytest.Item) -> Failed | None:
@@ -146,14 +146,14 @@ class Suite:
                 return failure
             case [AssertionError() | pytest.fail.Exception() as error] if called:
                 return Failed(str(error) or "This does not hold for your function.")
-        raise fault_in(self._course, item.nodeid, self._raised[-1])
+        raise fault_in(self._assignment.course, item.nodeid, self._raised[-1])
 
     def _load_oracles(self) -> dict[str, Oracle]:
-        assignment = self._course.assignment(self._name)
-        variants = load_catalogue(self._course.root, self._name)
+        assignment = self._assignment.settings
+        variants = load_catalogue(self._assignment.course.root, self._assignment.name)
         for variant in variants:
             self._require_exercise(variant.exercise, f"{variant.function.__module__}.{variant.function.__name__}")
-        aids = declared_aids(self._name)
+        aids = declared_aids(self._assignment.name)
         module = importlib.import_module(f"reference.{assignment.reference}")
         oracles = {}
         for name, exercise in assignment.exercises.items():
@@ -165,7 +165,7 @@ class Suite:
 
     def _require_exercise(self, exercise: object, where: str) -> None:
         if exercise not in self._tests:
-            raise GraderFault(f"{where} is for {exercise!r}, which {CONFIG_FILE} does not list in {self._name}.")
+            raise GraderFault(f"{where} is for {exercise!r}, which {CONFIG_FILE} does not list in {self._assignment}.")
 
     def _add(self, item: pytest.Item) -> None:
         marker = item.get_closest_marker("exercise")

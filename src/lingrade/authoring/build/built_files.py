@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lingrade.common.files import files_under, write_if_changed
-from lingrade.course import Course
+from lingrade.course import Assignment, Course
 from lingrade.records.own_files import OwnFiles
 
 LISTS = Path("solutions/.built")
@@ -20,15 +20,17 @@ VALIDATOR = "validate.py"
 class BuiltFiles:
     """Of one assignment. `wanted` has what each file should hold."""
 
-    def __init__(self, course: Course, name: str, wanted: Mapping[Path, bytes]) -> None:
-        self._course, self._name, self._wanted = course, name, wanted
-        self._list = course.root / LISTS / f"{name}.json"
+    def __init__(self, assignment: Assignment, wanted: Mapping[Path, bytes]) -> None:
+        self._assignment, self._wanted = assignment, wanted
+        self._list = assignment.course.root / LISTS / f"{assignment}.json"
         try:
             self._listed = dict(json.loads(self._list.read_bytes())["files"])
         except (OSError, ValueError, KeyError, TypeError):
             self._listed = {}
-        self._files = OwnFiles(course, proves=lambda path: self._listed.get(self._key(path)) == _digest_of(path))
-        present = (path for stage in ("release", "solutions") for path in files_under(course.root / stage / name))
+        self._files = OwnFiles(
+            assignment.course, proves=lambda path: self._listed.get(self._key(path)) == _digest_of(path)
+        )
+        present = (path for stage in ("release", "solutions") for path in files_under(assignment.folder(stage)))
         self._others = [path for path in present if path not in wanted]
 
     def changes(self, source_has_changed: bool = False) -> list[Path]:
@@ -42,7 +44,7 @@ class BuiltFiles:
 
     def update(self, source_has_changed: bool = False) -> list[Path]:
         """Hold the lock. Returns the files that changed."""
-        changes, release = self.changes(source_has_changed), self._course.notebook("release", self._name)
+        changes, release = self.changes(source_has_changed), self._assignment.notebook("release")
         with self._files:
             for path in changes:
                 if path in self._wanted:
@@ -50,7 +52,7 @@ class BuiltFiles:
                 else:
                     self._files.remove(path)
             # Jupyter's copy of the earlier handout would go out with the folder.
-            checkpoint = release.parent / ".ipynb_checkpoints" / f"{self._name}-checkpoint.ipynb"
+            checkpoint = release.parent / ".ipynb_checkpoints" / f"{self._assignment}-checkpoint.ipynb"
             if release in changes and checkpoint.exists():
                 self._files.remove(checkpoint)
         listed = {self._key(path): _digest(path, content) for path, content in self._wanted.items()}
@@ -66,11 +68,11 @@ class BuiltFiles:
         if self._listed:
             return False
         # Without a list, go by how a build copies each file of source/ into both folders.
-        source, *copies = _namesakes(self._course, path, ("source", "release", "solutions"))
+        source, *copies = _namesakes(self._assignment.course, path, ("source", "release", "solutions"))
         return all(copy.is_file() for copy in copies) and (source.is_file() or source_has_changed)
 
     def _key(self, path: Path) -> str:
-        return path.relative_to(self._course.root).as_posix()
+        return path.relative_to(self._assignment.course.root).as_posix()
 
 
 def _namesakes(course: Course, path: Path, stages: Iterable[str]) -> list[Path]:

@@ -31,10 +31,11 @@ from lingrade.authoring.build.built_files import VALIDATOR, BuiltFiles
 from lingrade.authoring.build.side_files import files_to_hold_back
 from lingrade.common.files import files_under, write_if_changed
 from lingrade.common.text import printable
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks import staff_only
 from lingrade.notebooks.master import nbgrader_marks, read_master
+from lingrade.records.course import locked
 from lingrade.records.gradebook.register import register
 
 _CELL_SECONDS = 600
@@ -49,65 +50,64 @@ class Built:
 
 @dataclass(frozen=True)
 class _Staged:
-    course: Course
+    copy: Assignment  # in the temporary folder
     master: bytes | None  # with the configured points, if it had others
     held_back: list[Path]
 
 
-def build(course: Course, name: str) -> Built:
+def build(assignment: Assignment) -> Built:
     """If any step fails, no file has changed."""
-    source = course.notebook("source", name)
-    with course.locked():
+    source = assignment.notebook("source")
+    with locked(assignment.course):
         as_read = source.is_file() and source.read_bytes()
-        with _staged(course, name) as staged:
-            if not (is_reused := _reuse_solutions(staged.course, course, name)):
-                _execute_solutions(staged.course, course, name)
-            files = _built_files(staged.course, course, name)
+        with _staged(assignment) as staged:
+            if not (is_reused := _reuse_solutions(staged.copy, assignment)):
+                _execute_solutions(staged.copy, assignment)
+            files = _built_files(staged.copy, assignment)
         if source.read_bytes() != as_read:
             raise UserError(f"{source} was saved during the build, so nothing was changed. Build again.")
         if staged.master:
             write_if_changed(source.resolve(), staged.master, source.stat().st_mode)
         changed = [source] * bool(staged.master) + files.update(source_has_changed=not is_reused)
-        register(course, name)
-    return Built(changed, staged.held_back, [p for p in files.theirs() if p.is_relative_to(course.root / "release")])
+        register(assignment)
+    theirs = [path for path in files.theirs() if path.is_relative_to(assignment.folder("release"))]
+    return Built(changed, staged.held_back, theirs)
 
 
-def out_of_date(course: Course, name: str) -> list[Path]:
+def out_of_date(assignment: Assignment) -> list[Path]:
     """The files that a build would change."""
-    with _staged(course, name) as staged:
-        is_reused = _reuse_solutions(staged.course, course, name)  # otherwise they stay unexecuted here, and so differ
-        changes = _built_files(staged.course, course, name).changes(source_has_changed=not is_reused)
-    # A release made by nbgrader, or by an earlier lingrade, is sound without the validator.
-    changes = [path for path in changes if path.exists() or path.name != VALIDATOR]
-    return [course.notebook("source", name)] * bool(staged.master) + changes
+    with _staged(assignment) as staged:
+        is_reused = _reuse_solutions(staged.copy, assignment)  # otherwise they stay unexecuted here, and so differ
+        changes = _built_files(staged.copy, assignment).changes(source_has_changed=not is_reused)
+    return [assignment.notebook("source")] * bool(staged.master) + changes
 
 
 @contextmanager
-def _staged(course: Course, name: str) -> Iterator[_Staged]:
+def _staged(assignment: Assignment) -> Iterator[_Staged]:
     """A build in a temporary folder, so that a failure leaves the last good one in place."""
-    source = course.notebook("source", name)
-    master = nbformat.v4.to_notebook(read_master(course, name))
+    source = assignment.notebook("source")
+    master = nbformat.v4.to_notebook(read_master(assignment))
     try:
         nbformat.validate(master)
     except nbformat.ValidationError as error:
         raise UserError(f"{source} is not a valid notebook: {printable(error.message)}") from None
     staff_only.check_markers(source, (cell.source for cell in master.cells))
     with tempfile.TemporaryDirectory() as temporary:
-        staging = Course(Path(temporary).resolve(), course.config)
+        staging = assignment.moved_to(Path(temporary).resolve())
         for path in files_under(source.parent):
-            write_if_changed(staging.root / path.relative_to(course.root), path.read_bytes())
-        nbformat.write(master, staging.notebook("source", name))
+            write_if_changed(staging.course.root / path.relative_to(assignment.course.root), path.read_bytes())
+        nbformat.write(master, staging.notebook("source"))
         has_its_points = nbformat.reads(source.read_text("utf-8-sig"), as_version=4) == master
-        new_master = None if has_its_points else staging.notebook("source", name).read_bytes()
-        _generate_solutions(staging, name, master)
+        new_master = None if has_its_points else staging.notebook("source").read_bytes()
+        _generate_solutions(staging, master)
         # nbgrader releases all that is in its source/.
         held_back = files_to_hold_back(source, master)
         for path in held_back:
-            (staging.root / path.relative_to(course.root)).unlink()
-        for path in staging.notebook("source", name).parent.glob("*.ipynb"):
+            (staging.course.root / path.relative_to(assignment.course.root)).unlink()
+        for path in staging.folder("source").glob("*.ipynb"):
             _drop_mark_schemes(path, source.with_name(path.name))
-        _generate_release(staging, name, source)
-        _add_validator(staging, name)
+        _generate_release(staging, source)
+        _add_validator(staging)
         yield _Staged(staging, new_master, held_back)
 
 
@@ -121,11 +121,11 @@ def _drop_mark_schemes(path: Path, origin: Path) -> None:
     nbformat.write(notebook, path)
 
 
-def _generate_release(staging: Course, name: str, source: Path) -> None:
+def _generate_release(staging: Assignment, source: Path) -> None:
     log = logging.Logger("nbgrader", logging.ERROR)
     log.addHandler(handler := BufferingHandler(capacity=1000))
     converter = GenerateAssignment(
-        coursedir=CourseDirectory(root=str(staging.root), assignment_id=name),
+        coursedir=CourseDirectory(root=str(staging.course.root), assignment_id=staging.name),
         config=Config({"SaveCells": {"enabled": False}}),
         no_database=True,
         log=log,
@@ -137,16 +137,16 @@ def _generate_release(staging: Course, name: str, source: Path) -> None:
         tracebacks = [text for text in errors if text.startswith("Traceback")] or errors
         causes = re.findall(r"^[\w.]*(?:Error|Exception): (.*)", tracebacks[0], re.MULTILINE) or errors
         raise UserError(f"{source}: nbgrader refused it: {printable(causes[0])}") from None
-    for path in staging.notebook("release", name).parent.glob("*.ipynb"):
+    for path in staging.folder("release").glob("*.ipynb"):
         staff_only.drop_traces(notebook := nbformat.read(path, as_version=4))
         ComputeChecksums().preprocess(notebook, {})
         nbformat.write(notebook, path)
 
 
-def _add_validator(staging: Course, name: str) -> None:
+def _add_validator(staging: Assignment) -> None:
     """Told about the assignment from the release alone, so it can give nothing away."""
-    notebook, assignment = staging.notebook("release", name), staging.assignment(name)
-    if (path := notebook.with_name(VALIDATOR)).exists():  # the instructor's own, from source/
+    notebook, path = staging.notebook("release"), staging.folder("release") / VALIDATOR
+    if path.exists():  # the instructor's own, from source/
         return
     cells = nbformat.read(notebook, as_version=4).cells
     position = {nbgrader_marks(cell).get("grade_id"): index for index, cell in enumerate(cells)}
@@ -154,8 +154,8 @@ def _add_validator(staging: Course, name: str) -> None:
     handout = {
         "notebook": notebook.name,
         "setup": [cell.source.splitlines(True) for cell in locked if not nbgrader_marks(cell).get("grade")],
-        "checks": {part: cells[position[part]].source.splitlines(True) for part in assignment.exercises},
-        "questions": {part: validate.fingerprint(cells[position[part] - 1].source) for part in assignment.written},
+        "checks": {part: cells[position[part]].source.splitlines(True) for part in staging.exercises},
+        "questions": {part: validate.fingerprint(cells[position[part] - 1].source) for part in staging.written},
         "cells": " ".join(validate.fingerprint(c.source) for c in cells if not nbgrader_marks(c).get("solution")),
     }
     blank = "HANDOUT: dict[str, Any] = "
@@ -163,7 +163,7 @@ def _add_validator(staging: Course, name: str) -> None:
     path.write_bytes(script.replace(blank + "{}", blank + json.dumps(handout, indent=4, ensure_ascii=False)).encode())
 
 
-def _generate_solutions(staging: Course, name: str, master: NotebookNode) -> None:
+def _generate_solutions(staging: Assignment, master: NotebookNode) -> None:
     notebook = copy.deepcopy(master)
     staff_only.drop_mark_schemes(notebook)
     notebook, _ = ClearOutput().preprocess(notebook, {})
@@ -171,16 +171,16 @@ def _generate_solutions(staging: Course, name: str, master: NotebookNode) -> Non
         shown = staff_only.without(cell.source, staff_only.HIDDEN_TESTS)
         cell.source = staff_only.MARKER_LINE.sub("", shown).rstrip("\n")
     staff_only.drop_unused_pictures(notebook)
-    path, folder = staging.notebook("solutions", name), staging.notebook("source", name).parent
+    path, folder = staging.notebook("solutions"), staging.folder("source")
     digest = hashlib.sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files_under(folder)))
     notebook.metadata["lingrade"] = {"source_digest": digest.hexdigest()}
     shutil.copytree(folder, path.parent)
     nbformat.write(notebook, path)
 
 
-def _reuse_solutions(staging: Course, course: Course, name: str) -> bool:
+def _reuse_solutions(staging: Assignment, assignment: Assignment) -> bool:
     """Figures differ in their bytes from one machine to the next, so an unchanged source is not run again."""
-    paths = course.notebook("solutions", name), staging.notebook("solutions", name)
+    paths = assignment.notebook("solutions"), staging.notebook("solutions")
     try:
         old, new = (nbformat.read(path, as_version=4) for path in paths)
         same_cells = [cell.source for cell in old.cells] == [cell.source for cell in new.cells]
@@ -192,13 +192,13 @@ def _reuse_solutions(staging: Course, course: Course, name: str) -> bool:
     return True
 
 
-def _execute_solutions(staging: Course, course: Course, name: str) -> None:
-    path = staging.notebook("solutions", name)
+def _execute_solutions(staging: Assignment, assignment: Assignment) -> None:
+    path = staging.notebook("solutions")
     notebook = nbformat.read(path, as_version=4)
     metadata = copy.deepcopy(notebook.metadata)  # the kernel would add its own version
     with tempfile.TemporaryDirectory() as folder:  # for whatever the notebook writes
         shutil.copytree(path.parent, folder, dirs_exist_ok=True)
-        _execute(notebook, Path(folder), course.notebook("source", name))
+        _execute(notebook, Path(folder), assignment.notebook("source"))
     notebook.metadata = metadata
     nbformat.write(notebook, path)
 
@@ -232,6 +232,8 @@ def _execute(notebook: NotebookNode, folder: Path, source: Path) -> None:
         raise UserError(f"{source}, cell {reached[-1]}: it crashed or ran for over {_CELL_SECONDS} s.") from None
 
 
-def _built_files(staging: Course, course: Course, name: str) -> BuiltFiles:
-    made = (path for stage in ("release", "solutions") for path in files_under(staging.root / stage / name))
-    return BuiltFiles(course, name, {course.root / path.relative_to(staging.root): path.read_bytes() for path in made})
+def _built_files(staging: Assignment, assignment: Assignment) -> BuiltFiles:
+    made = (path for stage in ("release", "solutions") for path in files_under(staging.folder(stage)))
+    return BuiltFiles(
+        assignment, {assignment.course.root / path.relative_to(staging.course.root): path.read_bytes() for path in made}
+    )

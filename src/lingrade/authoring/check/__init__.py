@@ -13,8 +13,7 @@ from lingrade.authoring.check.probes import Batch, Probe, Recognisers, Report, T
 from lingrade.authoring.draft import Draft
 from lingrade.common.cores import usable_cores
 from lingrade.common.text import count
-from lingrade.config import Exam
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.grading.job import Setup, Task
 from lingrade.grading.pool import only_own_code, run_jobs
@@ -22,6 +21,8 @@ from lingrade.notebooks.cells import Cell, read_cells
 from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import as_bytes, bank_notebook
 from lingrade.notebooks.master import read_handout
+from lingrade.records.course import locked
+from lingrade.records.secret import read_secret
 from lingrade.suite.aids import declared_aids
 from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_equivalents
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
@@ -38,46 +39,50 @@ class Findings:
 
 
 def check(
-    course: Course,
-    name: str,
+    assignment: Assignment,
     seeds: int,
     with_mutants: bool,
     only: str | None,
     papers: int,
     on_progress: Callable[[int, int], None],
 ) -> Findings:
-    with course.locked():
-        secret = course.secret()
+    with locked(assignment.course):
+        secret = read_secret(assignment.course)
     paper_tasks: list[Task[Report]] = []
-    if isinstance(course.assignment(name), Exam):
-        findings, bank = Findings(problems=list(exam_file_problems(course, name))), read_bank(course, name)
-        paper_tasks += [] if only else made_up_papers(course, name, bank, secret, papers)
+    exam = assignment.exam
+    if exam:
+        findings, bank = Findings(problems=list(exam_file_problems(exam))), read_bank(exam)
+        paper_tasks += [] if only else made_up_papers(exam, bank, secret, papers)
         built = as_bytes(bank_notebook(bank, solved=False)), as_bytes(bank_notebook(bank, solved=True))
-        course = as_assignment(course, name, bank)
+        assignment = as_assignment(exam, bank)
     else:
-        findings = Findings(problems=list(file_problems(course, name)))
-        read_handout(course, name)
-        built = course.notebook("release", name).read_bytes(), course.notebook("solutions", name).read_bytes()
+        findings = Findings(problems=list(file_problems(assignment)))
+        read_handout(assignment)
+        built = assignment.notebook("release").read_bytes(), assignment.notebook("solutions").read_bytes()
     handout = read_cells(built[0])
-    exercises = (only,) if only else tuple(course.assignment(name).exercises)
+    exercises = (only,) if only else tuple(assignment.exercises)
     try:
-        variants = [variant for variant in load_catalogue(course.root, name) if variant.exercise in exercises]
+        variants = [
+            variant
+            for variant in load_catalogue(assignment.course.root, assignment.name)
+            if variant.exercise in exercises
+        ]
     except SUITE_ERRORS as error:
-        raise UserError(str(fault_in(course, f"autograder/{name}", error))) from None
-    for stray in sorted(declared_aids(name).keys() - course.assignment(name).exercises.keys()):
+        raise UserError(str(fault_in(assignment.course, f"autograder/{assignment}", error))) from None
+    for stray in sorted(declared_aids(assignment.name).keys() - assignment.exercises.keys()):
         findings.problems.append(f"A picture, valid_input or objection is for `{stray}`, which is not an exercise.")
     secrets = {"the course's secret": secret} | {f"seed {n}": f"lingrade check {n}" for n in range(1, seeds + 1)}
 
-    tasks: list[Task[Report]] = [*_answer_tasks(course, name, built, exercises, variants, secrets), *paper_tasks]
+    tasks: list[Task[Report]] = [*_answer_tasks(assignment, built, exercises, variants, secrets), *paper_tasks]
     tasks += map(AidsProbe, exercises)
     tasks += (Recognisers(secrets, exercise) for exercise in exercises)
     mutants: list[Mutant] = []
     if with_mutants:
-        reference = ReferenceSource(course, name)
+        reference = ReferenceSource(assignment)
         mutants = [mutant for mutant in reference.mutants() if mutant.exercise in exercises]
         tasks += _mutant_tasks(reference, mutants, exercises)
 
-    setup = Setup(course, name, secret, handout)
+    setup = Setup(assignment, secret, handout)
     reports: list[Report] = []
     with only_own_code(), closing(run_jobs(setup, iter(tasks), usable_cores())) as finished:
         for report in finished:
@@ -90,22 +95,23 @@ def check(
     if paper_tasks:
         findings.facts.append(summarise_papers(reports))
     if with_mutants:
-        records = [record for record in load_equivalents(course.root, name) if only in (None, record.exercise)]
+        records = [
+            record
+            for record in load_equivalents(assignment.course.root, assignment.name)
+            if only in (None, record.exercise)
+        ]
         _summarise_mutants(findings, reports, mutants, records)
     return findings
 
 
 def _answer_tasks(
-    course: Course,
-    name: str,
+    assignment: Assignment,
     built: tuple[bytes, bytes],
     exercises: tuple[str, ...],
     variants: Sequence[Variant],
     secrets: dict[str, str],
 ) -> Iterator[Task[Report]]:
-    notebooks = {
-        variant: read_cells(Draft(course, name, built).solved().use(variant).content()) for variant in variants
-    }
+    notebooks = {variant: read_cells(Draft(assignment, built).solved().use(variant).content()) for variant in variants}
     handout, solutions = map(read_cells, built)
     labelled = list(secrets.items())
     for start in range(0, len(labelled), _SECRETS_PER_TASK):

@@ -7,7 +7,7 @@ from itertools import islice
 
 from lingrade.authoring.check.probes import Miss, Report, Reporting
 from lingrade.grading.evidence.sketch import sketch_of
-from lingrade.grading.grader import Bench
+from lingrade.grading.grader import Grader
 from lingrade.reports.feedback.pictures import draw
 from lingrade.sandbox import codec
 from lingrade.suite.compare import conform
@@ -20,12 +20,12 @@ _PICTURES_DRAWN = 2
 class AidsProbe(Reporting):
     exercise: str
 
-    def perform(self, bench: Bench) -> Report:
-        bench.suite.use_secret(bench.setup.secret)
-        oracle, calls = bench.suite.oracles[self.exercise], bench.suite.rehearsal(self.exercise)
+    def perform(self, grader: Grader) -> Report:
+        grader.suite.use_secret(grader.setup.secret)
+        oracle, calls = grader.suite.oracles[self.exercise], grader.suite.rehearsal(self.exercise)
         misses = []
         for title, problems in {
-            "its picture": self._picture(bench, oracle),
+            "its picture": self._picture(grader, oracle),
             "its valid_input": _valid_input(oracle, calls),
             "its objection": _objection(oracle, calls),
         }.items():
@@ -37,13 +37,13 @@ class AidsProbe(Reporting):
                 misses.append(Miss(self.exercise, title, "the course's secret", "aid", problem))
         return Report(tuple(misses))
 
-    def _picture(self, bench: Bench, oracle: Oracle) -> Iterator[str]:
+    def _picture(self, grader: Grader, oracle: Oracle) -> Iterator[str]:
         if not oracle.aids.picture:
             return
         inputs = list(oracle.aids.picture.inputs())
         sketches = (sketch_of(oracle, inputs, partial(run_locally, mistake.function)) for mistake in oracle.mistakes)
         drawings = (
-            draw(bench.setup.course, bench.setup.name, (self.exercise, sketch.input, sketch.answer))
+            draw(grader.setup.assignment, (self.exercise, sketch.input, sketch.answer))
             for sketch in filter(None, sketches)
         )
         tried = list(islice((each for each in drawings if each.source or each.failure), _PICTURES_DRAWN))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from lingrade.authoring.build.homework import out_of_date
 from lingrade.common.files import files_under
-from lingrade.course import CONFIG_FILE, Course
+from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.notebooks.cells import built_cells, read_cells
 from lingrade.notebooks.master import nbgrader_marks
 
@@ -18,43 +18,44 @@ _MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)|lingrade\
 _SHORTEST_SECRET = 15  # shorter code, such as `return x`, turns up anywhere
 
 
-def file_problems(course: Course, name: str) -> Iterator[str]:
-    for path in out_of_date(course, name):
-        yield f"{path.relative_to(course.root).as_posix()} is out of date. Run `lingrade build {name}`."
-    yield from _wrong_points(course, name)
-    yield from _leaks(course, name)
+def file_problems(assignment: Assignment) -> Iterator[str]:
+    for path in out_of_date(assignment):
+        where = path.relative_to(assignment.course.root).as_posix()
+        yield f"{where} is out of date. Run `lingrade build {assignment}`."
+    yield from _wrong_points(assignment)
+    yield from _leaks(assignment)
     # A package may be forbidden without being installed, so only a near miss is suspect.
     installed = [module.name for module in pkgutil.iter_modules()]
-    for package in set(course.assignment(name).forbidden) - {*installed, *sys.stdlib_module_names}:
+    for package in set(assignment.settings.forbidden) - {*installed, *sys.stdlib_module_names}:
         for meant in difflib.get_close_matches(package, installed, n=1, cutoff=0.8):
             yield f"{CONFIG_FILE} forbids `{package}`, which is not installed. Is `{meant}` meant?"
 
 
-def _wrong_points(course: Course, name: str) -> Iterator[str]:
+def _wrong_points(assignment: Assignment) -> Iterator[str]:
     for stage in ("source", "release", "solutions"):
-        built_cells(course, stage, name)  # a missing or damaged file gets its own message
-        marks = map(nbgrader_marks, json.loads(course.notebook(stage, name).read_bytes())["cells"])
+        built_cells(assignment, stage)  # a missing or damaged file gets its own message
+        marks = map(nbgrader_marks, json.loads(assignment.notebook(stage).read_bytes())["cells"])
         found = {cell.get("grade_id"): cell.get("points") for cell in marks}
-        for part, points in course.assignment(name).points.items():
+        for part, points in assignment.points.items():
             if found.get(part) != points:
-                yield f"`{part}` is worth {points:g} in {CONFIG_FILE}, but {found.get(part)} in {stage}/{name}."
+                yield f"`{part}` is worth {points:g} in {CONFIG_FILE}, but {found.get(part)} in {stage}/{assignment}."
 
 
-def _leaks(course: Course, name: str) -> Iterator[str]:
+def _leaks(assignment: Assignment) -> Iterator[str]:
     private = {}
-    for cell in read_cells(course.notebook("source", name).read_bytes()):
+    for cell in read_cells(assignment.notebook("source").read_bytes()):
         regions = [text for _, text in _PRIVATE_REGION.findall(cell.source)]
-        for text in [cell.source] if cell.grade_id in course.assignment(name).written else regions:
-            private[_squeezed(text)] = f"the hidden part of cell {cell.number} of source/{name}"
-    for path in [*files_under(course.root / "reference"), *files_under(course.root / "autograder" / name)]:
+        for text in [cell.source] if cell.grade_id in assignment.written else regions:
+            private[_squeezed(text)] = f"the hidden part of cell {cell.number} of source/{assignment}"
+    for path in [*files_under(assignment.course.root / "reference"), *files_under(assignment.folder("autograder"))]:
         if path.suffix == ".py":
-            private[_squeezed(path.read_text("utf-8", "replace"))] = path.relative_to(course.root).as_posix()
+            private[_squeezed(path.read_text("utf-8", "replace"))] = path.relative_to(assignment.course.root).as_posix()
 
-    for path in files_under(course.root / "release" / name):
+    for path in files_under(assignment.folder("release")):
         text = path.read_text("utf-8", "replace")
-        if path == course.notebook("release", name):
-            text = "\n".join(cell.source for cell in built_cells(course, "release", name))
-        where, squeezed = path.relative_to(course.root).as_posix(), _squeezed(text)
+        if path == assignment.notebook("release"):
+            text = "\n".join(cell.source for cell in built_cells(assignment, "release"))
+        where, squeezed = path.relative_to(assignment.course.root).as_posix(), _squeezed(text)
         if marker := _MARKER.search(text):
             yield f"{where} holds “{marker[0]}”, so probably a solution or a hidden test."
         for secret, origin in private.items():

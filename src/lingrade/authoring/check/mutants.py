@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import Cell
 
@@ -48,12 +48,12 @@ class Mutant:
 class ReferenceSource:
     """The assignment's reference module, with the course's modules that it imports written out in place."""
 
-    def __init__(self, course: Course, name: str) -> None:
-        assignment = course.assignment(name)
-        self._exercises = list(assignment.exercises)
-        self._folder = course.root / "reference"
+    def __init__(self, assignment: Assignment) -> None:
+        settings = assignment.settings
+        self._exercises = list(settings.exercises)
+        self._folder = assignment.course.root / "reference"
         self._included: set[Path] = set()
-        self._statements = list(self._read(assignment.reference))
+        self._statements = list(self._read(settings.reference))
         self._sources = [ast.unparse(node) for node in self._statements]
 
     def cells(self, replacing: ast.stmt | None = None, source: str = "") -> tuple[Cell, ...]:

@@ -9,16 +9,17 @@ from lingrade.authoring.exam.deal import Dealer
 from lingrade.common.files import files_under
 from lingrade.common.text import count
 from lingrade.config import Slot
-from lingrade.course import Course
+from lingrade.course import Exam
 from lingrade.grading.exam.marking import ExamJob
-from lingrade.grading.grader import Bench
+from lingrade.grading.grader import Grader
 from lingrade.grading.job import Job
 from lingrade.notebooks.cells import read_cells
-from lingrade.notebooks.exam.bank import Bank, exam_of, read_bank
+from lingrade.notebooks.exam.bank import Bank, read_bank
 from lingrade.notebooks.exam.layout import as_bytes, key_notebook, outline, paper_notebook
 from lingrade.notebooks.exam.paper import Paper
 from lingrade.notebooks.master import Notebook
-from lingrade.records.results import Basis, PaperUsed
+from lingrade.records.freshness import GradedFrom
+from lingrade.records.results import PaperUsed
 
 _SHORTEST_SECRET = 15  # a shorter answer turns up anywhere
 
@@ -30,11 +31,11 @@ class PaperProbe(Reporting):
     blank: Notebook
     neighbours: tuple[Paper, Notebook] | None  # their paper, and their key
 
-    def perform(self, bench: Bench) -> Report:
-        name, questions = bench.setup.name, self.paper.questions
+    def perform(self, grader: Grader) -> Report:
+        name, questions = grader.setup.assignment.name, self.paper.questions
         slots = {slot: self.slots[slot] for slot in questions}
-        key = self._scores(bench, slots, key_notebook(name, self.blank, self.paper), self.paper)
-        blank = self._scores(bench, slots, self.blank, None)
+        key = self._scores(grader, slots, key_notebook(name, self.blank, self.paper), self.paper)
+        blank = self._scores(grader, slots, self.blank, None)
         shown = " ".join(" ".join(cell["source"].split()) for cell in self.blank["cells"])
         misses = []
         for slot, question in questions.items():
@@ -48,14 +49,14 @@ class PaperProbe(Reporting):
         if not self.neighbours:  # a practice paper
             return Report(tuple(misses))
         total = sum(cell["metadata"].get("nbgrader", {}).get("points", 0) for cell in self.blank["cells"])
-        copy = self._scores(bench, slots, self.neighbours[1], self.neighbours[0])
+        copy = self._scores(grader, slots, self.neighbours[1], self.neighbours[0])
         return Report(tuple(misses), paper=(total, sum(key.values()), sum(blank.values()), sum(copy.values())))
 
-    def _scores(self, bench: Bench, slots: dict[str, Slot], work: Notebook, of: Paper | None) -> dict[str, float]:
+    def _scores(self, grader: Grader, slots: dict[str, Slot], work: Notebook, of: Paper | None) -> dict[str, float]:
         """A written answer counts as right if it is there, and was written for this paper's question."""
-        job = Job(self.paper.drawn_for, read_cells(as_bytes(work)), (), Basis())
+        job = Job(self.paper.drawn_for, read_cells(as_bytes(work)), (), GradedFrom())
         used = PaperUsed(number=1, sitting=1, questions={})
-        result = ExamJob(job, slots, self.paper, read_cells(as_bytes(self.blank)), used, False).perform(bench)
+        result = ExamJob(job, slots, self.paper, read_cells(as_bytes(self.blank)), used, False).perform(grader)
         scores = {slot: exercise.score for slot, exercise in result.exercises.items()}
         for slot, answer in result.written.items():
             fits = of is None or of.questions[slot].name == self.paper.questions[slot].name
@@ -63,16 +64,16 @@ class PaperProbe(Reporting):
         return scores
 
 
-def made_up_papers(course: Course, name: str, bank: Bank, secret: str, number: int) -> Iterator[PaperProbe]:
-    exam, dealer = exam_of(course, name), Dealer(course, name, bank, secret)
+def made_up_papers(exam: Exam, bank: Bank, secret: str, number: int) -> Iterator[PaperProbe]:
+    dealer = Dealer(exam, bank, secret)
     papers = [dealer.paper(f"made-up paper {n}") for n in range(number + 1)]
-    blanks = [paper_notebook(name, exam, bank, paper, paper.drawn_for) for paper in papers]
+    blanks = [paper_notebook(exam, bank, paper, paper.drawn_for) for paper in papers]
     for n in range(1, number + 1):
-        neighbours = papers[n - 1], key_notebook(name, blanks[n - 1], papers[n - 1])
+        neighbours = papers[n - 1], key_notebook(exam.name, blanks[n - 1], papers[n - 1])
         yield PaperProbe(exam.slots, papers[n], blanks[n], neighbours)
     for n in range(1, 2 + number // 25) if number and any(slot.practice for slot in exam.slots.values()) else ():
         paper = dealer.practice(n)
-        yield PaperProbe(exam.slots, paper, paper_notebook(name, exam, bank, paper, paper.drawn_for), None)
+        yield PaperProbe(exam.slots, paper, paper_notebook(exam, bank, paper, paper.drawn_for), None)
 
 
 def summarise_papers(reports: Sequence[Report]) -> str:
@@ -86,9 +87,9 @@ def summarise_papers(reports: Sequence[Report]) -> str:
     )
 
 
-def exam_file_problems(course: Course, name: str) -> Iterator[str]:
-    path, fresh = course.notebook("release", name), outline(name, exam_of(course, name), read_bank(course, name))
+def exam_file_problems(exam: Exam) -> Iterator[str]:
+    path, fresh = exam.notebook("release"), outline(exam, read_bank(exam))
     if not path.is_file() or path.read_bytes().splitlines() != as_bytes(fresh).splitlines():
-        yield f"release/{name} is not the exam's outline, and may hold questions. Run `lingrade build`."
+        yield f"release/{exam} is not the exam's outline, and may hold questions. Run `lingrade build`."
     for other in set(files_under(path.parent)) - {path}:
-        yield f"{other.relative_to(course.root).as_posix()} is not part of the exam's outline."
+        yield f"{other.relative_to(exam.course.root).as_posix()} is not part of the exam's outline."

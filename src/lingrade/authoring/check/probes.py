@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from lingrade.grading.grader import Bench
+from lingrade.grading.grader import Grader
 from lingrade.notebooks.cells import Cell
 from lingrade.records.results import ExerciseResult
 from lingrade.sandbox import codec
@@ -47,9 +47,9 @@ class Reporting:
 class _UnderSecrets(Reporting):
     secrets: dict[str, str]  # by label
 
-    def _each_secret(self, bench: Bench) -> Iterator[str]:
+    def _each_secret(self, grader: Grader) -> Iterator[str]:
         for label, secret in self.secrets.items():
-            bench.suite.use_secret(secret)
+            grader.suite.use_secret(secret)
             yield label
 
 
@@ -64,10 +64,10 @@ class Probe(_UnderSecrets):
     explanation: str | None = None
     from_scratch: bool = True
 
-    def perform(self, bench: Bench) -> Report:
+    def perform(self, grader: Grader) -> Report:
         misses = []
-        with bench.judge(self.cells, self.from_scratch) as judge:
-            for secret in self._each_secret(bench):
+        with grader.judge(self.cells, self.from_scratch) as judge:
+            for secret in self._each_secret(grader):
                 for exercise, result in judge.judge(self.exercises)[0].items():
                     if miss := self._miss(result):
                         misses.append(Miss(exercise, self.title, secret, *miss))
@@ -96,13 +96,13 @@ class TrivialAnswers(_UnderSecrets):
 
     exercise: str
 
-    def perform(self, bench: Bench) -> Report:
+    def perform(self, grader: Grader) -> Report:
         misses = []
-        oracle = bench.suite.oracles[self.exercise]
-        for secret in self._each_secret(bench):
-            for title, answer in _trivial_answers(oracle, bench.suite.rehearsal(self.exercise)):
+        oracle = grader.suite.oracles[self.exercise]
+        for secret in self._each_secret(grader):
+            for title, answer in _trivial_answers(oracle, grader.suite.rehearsal(self.exercise)):
                 trial = Trial(oracle, partial(_reply, answer))
-                for verdict in bench.suite.run(self.exercise, trial):
+                for verdict in grader.suite.run(self.exercise, trial):
                     if not verdict.failure:
                         misses.append(Miss(self.exercise, title, secret, "paid", f"it passes “{verdict.title}”"))
         return Report(tuple(dict.fromkeys(misses)))
@@ -114,17 +114,17 @@ class Recognisers(_UnderSecrets):
 
     exercise: str
 
-    def perform(self, bench: Bench) -> Report:
-        oracle = bench.suite.oracles[self.exercise]
+    def perform(self, grader: Grader) -> Report:
+        oracle = grader.suite.oracles[self.exercise]
 
         def knows(mistake: Variant) -> bool:
-            calls = [replace(call, reply=call.case.outcome(mistake)) for call in bench.suite.rehearsal(self.exercise)]
+            calls = [replace(call, reply=call.case.outcome(mistake)) for call in grader.suite.rehearsal(self.exercise)]
             with np.errstate(all="ignore"):
                 return is_recognised(mistake, calls, oracle)
 
         # One that goes by statistics may miss now and then, so once is enough.
         unknown = [mistake for mistake in oracle.mistakes if mistake.recognise]
-        for _ in self._each_secret(bench):
+        for _ in self._each_secret(grader):
             unknown = [mistake for mistake in unknown if not knows(mistake)]
         titles, detail = (f"the mistake `{each.function.__name__}`" for each in unknown), "its `recognise` misses it."
         return Report(tuple(Miss(self.exercise, title, "every secret", "aid", detail) for title in titles))
@@ -136,8 +136,8 @@ class Batch(Reporting):
 
     tasks: tuple[Probe | TrivialAnswers, ...]
 
-    def perform(self, bench: Bench) -> Report:
-        return Report(tuple(miss for task in self.tasks for miss in task.perform(bench).misses))
+    def perform(self, grader: Grader) -> Report:
+        return Report(tuple(miss for task in self.tasks for miss in task.perform(grader).misses))
 
 
 def _reply(answer: Callable[[list[Any]], Any], arguments: list[Any]) -> Reply:

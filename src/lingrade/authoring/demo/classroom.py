@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from lingrade.authoring.draft import Draft
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.suite.catalogue import load_catalogue
 
 # Each takes a solved draft, and an exercise for the accident to happen in.
@@ -33,13 +33,13 @@ _COPIED = (
 _Option = TypeVar("_Option")
 
 
-def made_up_class(course: Course, name: str, size: int, accidents: bool = True) -> Iterator[tuple[str, Draft]]:
+def made_up_class(assignment: Assignment, size: int, accidents: bool = True) -> Iterator[tuple[str, Draft]]:
     """Larger classes repeat the same mix, with other answers."""
-    assignment, variants = course.assignment(name), load_catalogue(course.root, name)
-    exercises, kinds = list(assignment.exercises), [*_ORDINARY, *_ACCIDENTS] if accidents else _ORDINARY
+    settings, variants = assignment.settings, load_catalogue(assignment.course.root, assignment.name)
+    exercises, kinds = list(settings.exercises), [*_ORDINARY, *_ACCIDENTS] if accidents else _ORDINARY
     for number in range(1, size + 1):
         rng, kind = random.Random(number), kinds[(number - 1) % len(kinds)]
-        student, draft = f"made-up-{number:0{len(str(size))}}-{kind}", Draft(course, name)
+        student, draft = f"made-up-{number:0{len(str(size))}}-{kind}", Draft(assignment)
         if kind != "blank":
             stubs = {exercise: draft.code(exercise) for exercise in exercises}
             draft.solved()
@@ -57,7 +57,7 @@ def made_up_class(course: Course, name: str, size: int, accidents: bool = True) 
                 draft.begin_with(exercise, f"{first} = {first}[::-1]")
             elif kind in _ACCIDENTS:
                 _ACCIDENTS[kind](draft, rng.choice(exercises))
-            for question in assignment.written if kind != "unfinished" else ():
+            for question in settings.written if kind != "unfinished" else ():
                 draft.write(
                     question, _COPIED.format(question) if kind == "copied" else f"A made-up answer by {student}."
                 )

@@ -6,25 +6,22 @@ import random
 from collections.abc import Iterator, Sequence
 
 from lingrade.common.text import lettered
-from lingrade.course import Course
+from lingrade.course import Exam
 from lingrade.grading.exam.scoring import numbers_text
-from lingrade.notebooks.exam.bank import exam_of
 from lingrade.notebooks.exam.layout import as_bytes, filled_in
 from lingrade.notebooks.exam.paper import Question
 from lingrade.records.papers import paper_file, read_papers
 from lingrade.suite.catalogue import Variant, load_catalogue
 
 
-def made_up_sitting(
-    course: Course, name: str, students: Sequence[str], cheats: bool = True
-) -> Iterator[tuple[str, bytes]]:
+def made_up_sitting(exam: Exam, students: Sequence[str], cheats: bool = True) -> Iterator[tuple[str, bytes]]:
     """One question is far too hard. With `cheats`, the last hands in the first's paper, and another copies numbers."""
-    mistakes = [variant for variant in load_catalogue(course.root, name) if variant.explanation]
-    too_hard = next(slot.pool[0] for slot in exam_of(course, name).slots.values() if slot.kind == "number")
-    first = read_papers(course, name, students[0])[0]
+    mistakes = [variant for variant in load_catalogue(exam.course.root, exam.name) if variant.explanation]
+    too_hard = next(slot.pool[0] for slot in exam.slots.values() if slot.kind == "number")
+    first = read_papers(exam, students[0])[0]
     for student in students:
         owner = students[0] if cheats and student == students[-1] else student
-        rng, paper = random.Random(owner), read_papers(course, name, owner)[0]
+        rng, paper = random.Random(owner), read_papers(exam, owner)[0]
         skill, answers = rng.uniform(0.6, 1), {}
         for slot, question in paper.questions.items():
             if question.kind == "written":
@@ -35,8 +32,8 @@ def made_up_sitting(
                 answers[slot] = question.key
             else:
                 answers[slot] = _wrong(question, mistakes, rng)
-        notebook = json.loads(paper_file(course, name, owner, 1).read_bytes())
-        yield student, as_bytes(filled_in(name, notebook, paper, answers))
+        notebook = json.loads(paper_file(exam, owner, 1).read_bytes())
+        yield student, as_bytes(filled_in(exam.name, notebook, paper, answers))
 
 
 def _wrong(question: Question, mistakes: Sequence[Variant], rng: random.Random) -> str:

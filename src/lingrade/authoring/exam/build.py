@@ -12,37 +12,35 @@ from lingrade.authoring.build.built_files import BuiltFiles
 from lingrade.authoring.exam.deal import Dealer
 from lingrade.authoring.exam.printing import Printer
 from lingrade.common.files import write_if_changed
-from lingrade.course import Course
+from lingrade.course import Exam
 from lingrade.errors import UserError
-from lingrade.exam.copies import recorded_papers
 from lingrade.notebooks.cells import read_cells
-from lingrade.notebooks.exam.bank import exam_of, read_bank
+from lingrade.notebooks.exam.bank import read_bank
 from lingrade.notebooks.exam.layout import as_bytes, key_notebook, outline, paper_notebook
 from lingrade.notebooks.exam.paper import Paper
 from lingrade.notebooks.staff_only import check_markers
+from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
 from lingrade.records.papers import (
+    Papers,
+    Proceedings,
     paper_file,
     read_papers,
-    read_proceedings,
-    save_papers,
-    save_proceedings,
-    sitting_number,
+    recorded_papers,
 )
 from lingrade.records.roster import read_roster
+from lingrade.records.secret import read_secret
 from lingrade.records.submitted.folders import submission_folders
 
 NEW, MAKE_UP, REDRAWN, STALE, MENDED, GIVEN = "new", "make-up", "redrawn", "stale", "mended", "given"
 
 
-def build_outline(course: Course, name: str) -> list[Path]:
+def build_outline(exam: Exam) -> list[Path]:
     """Returns the files that changed."""
-    exam, bank, source = exam_of(course, name), read_bank(course, name), course.notebook("source", name)
+    bank, source = read_bank(exam), exam.notebook("source")
     check_markers(source, (cell.source for cell in read_cells(source.read_bytes())))
-    with course.locked():
-        return BuiltFiles(
-            course, name, {course.notebook("release", name): as_bytes(outline(name, exam, bank))}
-        ).update()
+    with locked(exam.course):
+        return BuiltFiles(exam, {exam.notebook("release"): as_bytes(outline(exam, bank))}).update()
 
 
 @dataclass
@@ -54,43 +52,44 @@ class Dealt:
 class Builder:
     """Hold the lock."""
 
-    def __init__(self, course: Course, name: str) -> None:
-        self._files = OwnFiles(course, proves=recorded_papers(course, name))
-        self._course, self._name, self._exam = course, name, exam_of(course, name)
-        self._bank = read_bank(course, name)
-        self._dealer = Dealer(course, name, self._bank, course.secret())
-        self._roster = read_roster(course)
+    def __init__(self, exam: Exam) -> None:
+        self._files = OwnFiles(exam.course, proves=recorded_papers(exam))
+        self._exam = exam
+        self._bank = read_bank(exam)
+        self._dealer = Dealer(exam, self._bank, read_secret(exam.course))
+        self._roster = read_roster(exam.course)
         self._printer = Printer()
 
     def deal(self, redraw: bool, gave: Mapping[str, str]) -> Dealt:
         """A recorded paper stays as it is, unless `redraw`. `gave` says who was handed whose paper by mistake."""
-        course, name, dealt = self._course, self._name, Dealt()
-        handed_in = submission_folders(course, name)
+        exam, dealt = self._exam, Dealt()
+        handed_in = submission_folders(exam)
         for student, other in gave.items():
-            if student not in {*self._roster, *handed_in} or not read_papers(course, name, other):
+            if student not in {*self._roster, *handed_in} or not read_papers(exam, other):
                 raise UserError(
                     f"--gave {student}={other}: name a student of this class, and then one who has a paper."
                 )
         # All are drawn before any is recorded, so that a faulty question changes nothing.
         planned = {student: self._plan(student, redraw, student in handed_in, dealt) for student in self._roster}
         if dealt.students.get(MENDED) or gave:
-            proceedings = read_proceedings(course, name)
-            save_proceedings(course, name, proceedings.model_copy(update={"mended": proceedings.mended + 1}))
+            proceedings = Proceedings.read(exam)
+            proceedings.mended += 1
+            proceedings.save(exam)
         for student, papers in planned.items():
-            for number in range(len(read_papers(course, name, student)) + 1, len(papers) + 1):
+            for number in range(len(read_papers(exam, student)) + 1, len(papers) + 1):
                 content = self._notebook(papers[number - 1])
-                write_if_changed(paper_file(course, name, student, number), content, durable=True)
-            save_papers(course, name, student, papers)
+                write_if_changed(paper_file(exam, student, number), content, durable=True)
+            Papers(papers=papers).save(exam, student)
         for student, other in gave.items():
             self._give(student, other)
             dealt.students[GIVEN].append(student)
         printed = []
         with self._files:
             for student in {**planned, **gave}:
-                papers = read_papers(course, name, student)
-                content = paper_file(course, name, student, len(papers)).read_bytes()
+                papers = read_papers(exam, student)
+                content = paper_file(exam, student, len(papers)).read_bytes()
                 printed.append(self._write(papers[-1], content, "papers", "keys", student))
-            together = course.output_folder("exports") / f"{name}-papers.html"
+            together = exam.course.output_folder("exports") / f"{exam}-papers.html"
             self._files.write(together, self._printer.page(self._exam.title, printed))
         dealt.papers = len(printed)
         return dealt
@@ -99,17 +98,17 @@ class Builder:
         with self._files:
             for number in range(1, papers + 1):
                 paper = self._dealer.practice(number)
-                notebook = paper_notebook(self._name, self._exam, self._bank, paper, f"Practice paper {number}")
+                notebook = paper_notebook(self._exam, self._bank, paper, f"Practice paper {number}")
                 self._write(paper, as_bytes(notebook), "practice", "practice", f"paper-{number}")
-        return self._course.root / "practice"
+        return self._exam.course.root / "practice"
 
     def _plan(self, student: str, redraw: bool, has_sat: bool, dealt: Dealt) -> list[Paper]:
-        recorded = read_papers(self._course, self._name, student)
+        recorded = read_papers(self._exam, student)
         papers = [self._mended(paper) for paper in recorded]
-        sitting = sitting_number(self._exam, student)
+        sitting = self._exam.sitting_number(student)
         seen = {q.name for paper in papers if paper.sitting < sitting for q in paper.questions.values()}
         fresh = self._dealer.paper(student, sitting, seen)
-        latest = paper_file(self._course, self._name, student, len(papers))
+        latest = paper_file(self._exam, student, len(papers))
         if papers != recorded:
             dealt.students[MENDED].append(student)
         if not papers or papers[-1].sitting != sitting:
@@ -124,7 +123,7 @@ class Builder:
     def _notebook(self, paper: Paper) -> bytes:
         owner = self._roster[paper.drawn_for]
         title = (f"{owner.name} ({owner.id})" if owner.name else owner.id) + ", make-up" * (paper.sitting > 1)
-        return as_bytes(paper_notebook(self._name, self._exam, self._bank, paper, title))
+        return as_bytes(paper_notebook(self._exam, self._bank, paper, title))
 
     def _mended(self, paper: Paper) -> Paper:
         """With today's key, for each question that would still read exactly as it did."""
@@ -140,19 +139,19 @@ class Builder:
         return paper.model_copy(update={"questions": questions})
 
     def _give(self, student: str, other: str) -> None:
-        course, name = self._course, self._name
-        own, theirs = read_papers(course, name, student), read_papers(course, name, other)
+        exam = self._exam
+        own, theirs = read_papers(exam, student), read_papers(exam, other)
         # Not a paper that they in turn were given: two students may have swapped.
         number = max((n for n, paper in enumerate(theirs, 1) if paper.drawn_for == other), default=len(theirs))
         if own[-1:] != [theirs[number - 1]]:
-            content = paper_file(course, name, other, number).read_bytes()
-            write_if_changed(paper_file(course, name, student, len(own) + 1), content, durable=True)
-            save_papers(course, name, student, [*own, theirs[number - 1]])
+            content = paper_file(exam, other, number).read_bytes()
+            write_if_changed(paper_file(exam, student, len(own) + 1), content, durable=True)
+            Papers(papers=[*own, theirs[number - 1]]).save(exam, student)
 
     def _write(self, paper: Paper, content: bytes, papers: str, keys: str, who: str) -> Markup:
         """Returns the paper's sheets."""
-        name, notebook = self._name, json.loads(content)
-        folder, key_folder = (self._course.output_folder(each) / who / name for each in (papers, keys))
+        name, notebook = self._exam.name, json.loads(content)
+        folder, key_folder = (self._exam.course.output_folder(each) / who / name for each in (papers, keys))
         self._files.write(folder / f"{name}.ipynb", content)
         self._files.write(key_folder / f"{name}-key.ipynb", as_bytes(key_notebook(name, notebook, paper)))
         sheets, key_sheets = (self._printer.sheets(paper, notebook, is_key) for is_key in (False, True))

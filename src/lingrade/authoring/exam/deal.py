@@ -12,10 +12,10 @@ import numpy as np
 
 from lingrade.common.text import count, lettered
 from lingrade.config import QuestionKind
-from lingrade.course import Course
+from lingrade.course import Exam
 from lingrade.errors import UserError
 from lingrade.grading.exam.scoring import SELECT_ALL_RULE, numbers_text
-from lingrade.notebooks.exam.bank import Bank, Entry, exam_of
+from lingrade.notebooks.exam.bank import Bank, Entry
 from lingrade.notebooks.exam.paper import Paper, Question
 from lingrade.records.suite_files import suite_digest
 from lingrade.suite.by_hand import Numbers, Problem, declared_draws
@@ -28,14 +28,14 @@ _BUG_RULE = "The function below has one bug. Mend it. It earns its points only i
 
 
 class Dealer:
-    def __init__(self, course: Course, name: str, bank: Bank, secret: str) -> None:
-        self._course, self._name, self._bank, self._secret = course, name, bank, secret
-        self._exam, self._suite = exam_of(course, name), suite_digest(course, name)
+    def __init__(self, exam: Exam, bank: Bank, secret: str) -> None:
+        self._exam, self._bank, self._secret = exam, bank, secret
+        self._suite = suite_digest(exam)
         try:
-            self._variants = load_catalogue(course.root, name)
+            self._variants = load_catalogue(exam.course.root, exam.name)
         except SUITE_ERRORS as error:
-            raise UserError(str(fault_in(course, f"autograder/{name}", error))) from None
-        self._draws = declared_draws(name)
+            raise UserError(str(fault_in(exam.course, f"autograder/{exam}", error))) from None
+        self._draws = declared_draws(exam.name)
 
     def paper(self, student: str, sitting: int = 1, avoid: Collection[str] = ()) -> Paper:
         """`avoid` names questions that the student has seen."""
@@ -45,7 +45,7 @@ class Dealer:
     def practice(self, number: int) -> Paper:
         pools = {slot: each.practice for slot, each in self._exam.slots.items() if each.practice}
         if not pools:
-            raise UserError(f"No slot of {self._name} has `practice` questions, and real ones are never given out.")
+            raise UserError(f"No slot of {self._exam} has `practice` questions, and real ones are never given out.")
         return self._from(pools, f"practice paper {number}", sitting=0)
 
     def question(self, name: str, kind: QuestionKind, student: str, sitting: int) -> Question:
@@ -71,12 +71,12 @@ class Dealer:
         return Paper(drawn_for=student, sitting=sitting, suite=self._suite, questions=questions)
 
     def _hash(self, *facts: object) -> bytes:
-        return hmac.digest(self._secret.encode(), json.dumps([self._name, *facts]).encode(), "sha256")
+        return hmac.digest(self._secret.encode(), json.dumps([self._exam.name, *facts]).encode(), "sha256")
 
     def _with_bug(self, entry: Entry, rng: np.random.Generator) -> dict[str, Any]:
         mistakes = [variant for variant in self._variants if variant.exercise == entry.name and variant.explanation]
         if not mistakes:
-            raise UserError(f"autograder/{self._name} has no @mistake for `{entry.name}`, from which to draw its bug.")
+            raise UserError(f"autograder/{self._exam} has no @mistake for `{entry.name}`, from which to draw its bug.")
         mistake = mistakes[rng.integers(len(mistakes))]
         # Only the body, unparsed: the mistake's name, docstring and comments would give it away.
         faulty = mistake.definition()
@@ -87,13 +87,13 @@ class Dealer:
 
     def _problem(self, name: str, rng: np.random.Generator) -> Problem:
         if name not in self._draws:
-            raise UserError(f'autograder/{self._name} has no @by_hand("{name}").')
+            raise UserError(f'autograder/{self._exam} has no @by_hand("{name}").')
         try:
             for _ in range(_MOST_DRAWS):
                 if (problem := self._draws[name](rng)) and _is_fit(problem):
                     return problem
         except SUITE_ERRORS as error:
-            raise UserError(str(fault_in(self._course, f'@by_hand("{name}")', error))) from None
+            raise UserError(str(fault_in(self._exam.course, f'@by_hand("{name}")', error))) from None
         raise UserError(
             f'@by_hand("{name}") gave no usable numbers in {_MOST_DRAWS} draws. The answer must be finite, whole if '
             "`decimals` is 0, and apart from where each slip leads."

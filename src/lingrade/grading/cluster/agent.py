@@ -12,8 +12,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from lingrade.config import Config
-from lingrade.course import CONFIG_FILE, Course
+from lingrade.course import CONFIG_FILE
 from lingrade.records.digests import engine_digest
 
 # Those that answers and suites compute with, so that a score does not depend on which machine gave it.
@@ -31,7 +30,7 @@ def engine() -> dict[str, str]:
     return {
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
         **{library: version(library) for library in _LIBRARIES},
-        "lingrade with the source digest": engine_digest(Course(Path(), Config.model_construct()))[:16],
+        "lingrade with the source digest": engine_digest("auto")[:16],
     }
 
 

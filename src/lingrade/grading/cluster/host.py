@@ -17,7 +17,7 @@ from pathlib import Path, PurePosixPath
 from queue import SimpleQueue
 from typing import Any, BinaryIO, NoReturn, Self, cast
 
-from lingrade.config import Assignment, Config
+from lingrade import config
 from lingrade.course import Course
 from lingrade.errors import GraderFault, UserError
 from lingrade.grading.job import Setup
@@ -35,30 +35,30 @@ class Parcel:
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
-        course, name = setup.course, setup.name
-        files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in suite_files(course, name)}
+        assignment, course = setup.assignment, setup.assignment.course
+        files = {path.relative_to(course.root).as_posix(): path.read_bytes() for path in suite_files(assignment)}
         # The rest names students: their extensions, groups and excuses.
-        settings = {key: value for key, value in course.assignment(name) if key not in NOT_FOR_GRADING}
-        config = Config.model_construct(
+        settings = {key: value for key, value in assignment.settings if key not in NOT_FOR_GRADING}
+        bare = config.Config.model_construct(
             title="",
-            assignments={name: Assignment.model_construct(title="", **settings)},
+            assignments={assignment.name: config.Assignment.model_construct(title="", **settings)},
             sandbox=course.config.sandbox,
             preload=course.config.preload,
         )
         nowhere = cast(Path, PurePosixPath())  # a Path made on Windows could not be unpickled on Linux
-        return cls(replace(setup, course=Course(nowhere, config)), files)
+        return cls(replace(setup, assignment=Course(nowhere, bare).assignment(assignment.name)), files)
 
     def unpack(self, folder: Path) -> Setup:
         for name, content in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        return replace(self.setup, course=Course(folder, self.setup.course.config))
+        return replace(self.setup, assignment=self.setup.assignment.moved_to(folder))
 
 
 class Probe:
     """The first task, so that a machine that cannot grade is given no submission."""
 
-    def perform(self, bench: object) -> object:
+    def perform(self, grader: object) -> object:
         return None
 
     def not_graded(self, cause: object) -> object:

@@ -9,7 +9,7 @@ from lingrade.common.text import printable
 from lingrade.config import Slot
 from lingrade.errors import GraderFault
 from lingrade.grading.exam.scoring import right_answer, score_text
-from lingrade.grading.grader import Bench
+from lingrade.grading.grader import Grader
 from lingrade.grading.job import Job
 from lingrade.grading.session import Plan
 from lingrade.notebooks.cells import Cell, Unreadable
@@ -41,12 +41,14 @@ class ExamJob:
     def after(self, earlier: Mapping[str, ExerciseResult]) -> "ExamJob":
         return replace(self, job=self.job.after(earlier))
 
-    def perform(self, bench: Bench) -> Result:
+    def perform(self, grader: Grader) -> Result:
         questions = {slot: self.paper.questions[slot] for slot in self.slots}
-        bases = {slot: self._basis(bench, slot) for slot, q in questions.items() if q.kind in {"code", "bug"}}
-        unchanged = {questions[s].name: each for s, each in self.job.earlier.items() if each.basis == bases.get(s)}
+        digests = {slot: self._basis(grader, slot) for slot, q in questions.items() if q.kind in {"code", "bug"}}
+        unchanged = {
+            questions[s].name: each for s, each in self.job.earlier.items() if each.suite_digest == digests.get(s)
+        }
         try:
-            functions, notes, other_code = self._functions(bench, [questions[slot] for slot in bases], unchanged)
+            functions, notes, other_code = self._functions(grader, [questions[slot] for slot in digests], unchanged)
         except Unreadable as error:
             return self.job.unreadable(error)
         exercises = {}
@@ -55,22 +57,22 @@ class ExamJob:
             if judged := functions.get(question.name):
                 is_scaled = judged is unchanged.get(question.name)
                 exercises[slot] = judged if is_scaled else _scaled(judged, question, points)
-                exercises[slot].basis = bases[slot]
+                exercises[slot].suite_digest = digests[slot]
             elif question.kind != "written":
-                exercises[slot] = self._typed(bench, slot, question, points)
+                exercises[slot] = self._typed(grader, slot, question, points)
         written = written_answers(
             self.job.cells, self.handout, [s for s, q in questions.items() if q.kind == "written"]
         )
-        return bench.result(self.job, exercises, written, notes, other_code).model_copy(update={"paper": self.used})
+        return grader.result(self.job, exercises, written, notes, other_code).model_copy(update={"paper": self.used})
 
-    def _basis(self, bench: Bench, slot: str) -> str:
+    def _basis(self, grader: Grader, slot: str) -> str:
         """Besides its tests, a verdict depends on the paper and on the slot's points."""
         question = self.paper.questions[slot]
-        facts = [bench.digests[question.name], question.seen, self.slots[slot].points, [*self.slots], self.handout]
+        facts = [grader.digests[question.name], question.seen, self.slots[slot].points, [*self.slots], self.handout]
         return hashlib.sha256(ascii(facts).encode()).hexdigest()
 
     def _functions(
-        self, bench: Bench, questions: list[Question], unchanged: Mapping[str, ExerciseResult]
+        self, grader: Grader, questions: list[Question], unchanged: Mapping[str, ExerciseResult]
     ) -> tuple[dict[str, ExerciseResult], list[str], list[str]]:
         """Their results, notes on the notebook, and the student's other code."""
         if not questions:
@@ -79,36 +81,36 @@ class ExamJob:
         untouched = {question.stub: question.name for question in questions if question.kind == "bug"}
         cells = [replace(cell, source="") if cell.source.strip() in untouched else cell for cell in self.job.cells]
         # A number or letter need not be valid Python, and is not to be reported as a failed statement.
-        typed = tuple(variable(bench.setup.name, slot) for slot in self.slots)
+        typed = tuple(variable(grader.setup.assignment.name, slot) for slot in self.slots)
         cells = [replace(cell, source=_without_lines(cell.source, typed)) for cell in cells]
         names = [question.name for question in questions]
-        with bench.judge(cells, handout=self.handout, exercises=names, files=self.job.files) as judge:
+        with grader.judge(cells, handout=self.handout, exercises=names, files=self.job.files) as judge:
             results, notes = judge.judge(names, unchanged)
             if self.with_evidence:
-                judge.gather_evidence(bench.gatherers)
+                judge.gather_evidence(grader.gatherers)
         for name in {untouched.get(cell.source.strip(), "") for cell in self.job.cells} & results.keys():
             if results[name].status == "not_attempted":
                 results[name].message = f"`{name}` is as it was given."
         return results, notes, judge.other_code()
 
-    def _typed(self, bench: Bench, slot: str, question: Question, points: float) -> ExerciseResult:
-        name = variable(bench.setup.name, slot)
+    def _typed(self, grader: Grader, slot: str, question: Question, points: float) -> ExerciseResult:
+        name = variable(grader.setup.assignment.name, slot)
         if not (given := find_answer(name, slot, self.job.cells, self.handout)):
             return ExerciseResult(score=0, max_score=points, status="not_attempted", message=f"`{name}` has no answer.")
         result = None if given.is_built else score_text(question, given.text, points)
         if not result and given.is_assigned:
-            result = score_text(question, self._value_of(bench, name), points)
+            result = score_text(question, self._value_of(grader, name), points)
         result = result or _for_a_person(question, given, points)
         result.code = given.source[:_MOST_SHOWN]
         return result
 
-    def _value_of(self, bench: Bench, name: str) -> str:
+    def _value_of(self, grader: Grader, name: str) -> str:
         """Of an answer that the student had Python work out."""
         getter = Cell(len(self.job.cells) + 1, "code", f"def {_GETTER}():\n    return {name}")
         cells = [*without_blank(name, self.job.cells), getter]
         with (
             suppress(Stopped, GraderFault),
-            bench.session(cells, self.handout, [_GETTER], self.job.files) as (program, session),
+            grader.session(cells, self.handout, [_GETTER], self.job.files) as (program, session),
         ):
             session.load(plan := Plan(program.whole()))
             steps = [s for s in program.rests_on(_GETTER, plan.statements) if "*" not in s.binds]

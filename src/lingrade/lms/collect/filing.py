@@ -7,32 +7,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 
 from lingrade.common.text import some
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.lms.collect.directory import Directory
 from lingrade.lms.collect.matching import Matching
 from lingrade.lms.collect.names import student_id, tagged
-from lingrade.lms.collect.refiling import move_belongings, refile
+from lingrade.lms.collect.refiling import refile
 from lingrade.lms.collect.report import Report, describe, explain_choice, headline
 from lingrade.lms.collect.staging import Staged
 from lingrade.lms.collect.upload import Download
-from lingrade.records import store
-from lingrade.records.attempts import NONE, Attempt, Attempts, read_attempts, students_with_attempts
-from lingrade.records.extensions import Extension, Extensions, extensions_path
-from lingrade.records.roster import Student, everyone
+from lingrade.records.attempts import NONE, Attempt, Attempts, class_attempts
+from lingrade.records.everyone import everyone
+from lingrade.records.extensions import Extension, Extensions
+from lingrade.records.moving import move_belongings
+from lingrade.records.roster import Student
 from lingrade.records.submitted.contents import discard
-from lingrade.records.submitted.filed_work import Dossier
+from lingrade.records.submitted.filed_work import FiledWork
 from lingrade.records.submitted.folders import submission_folders
 
 
-def read_records(course: Course, name: str) -> dict[str, Attempts]:
-    """By student, of everyone who has attempts."""
-    return {student: read_attempts(course, name, student) for student in students_with_attempts(course, name)}
-
-
 def put_right(
-    course: Course,
-    name: str,
+    assignment: Assignment,
     download: Download,
     staged: Sequence[Staged],
     matching: Matching,
@@ -56,14 +51,14 @@ def put_right(
             return matching.students[sender][0]
         return tagged(sender) if student in roster or student.startswith(".") else student
 
-    records = read_records(course, name)
+    records = class_attempts(assignment)
     moves = {(old, new) for old, r in records.items() for a in r.attempts if (new := belongs_to(old, a)) != old}
-    report.choices += refile(course, name, moves, belongs_to, roster)
+    report.choices += refile(assignment, moves, belongs_to, roster)
     if shown := sorted(f"{old} to {new}" for old, new in moves if not old.startswith(".")):
         report.notes.append(f"Refiled, with their marks: {some(shown)}.")
     left = {old for old, _ in moves} - set(roster)
-    for other in course.config.assignments if left else ():
-        if other != name and not left.isdisjoint(submission_folders(course, other)):
+    for other in assignment.course.assignments if left else ():
+        if other != assignment and not left.isdisjoint(submission_folders(other)):
             report.notes.append(f"{other} still has work under the old ids. Collect its download again too.")
 
     # A group's other members have no attempts, but may have overrides and pages.
@@ -71,11 +66,11 @@ def put_right(
     for person, student in matching.people.items():
         old = student_id(person)
         if old != student and old in partners and old not in roster and old not in records:
-            move_belongings(course, name, old, student, counts=False, enrolled=False)
+            move_belongings(assignment, old, student, counts=False, enrolled=False)
 
 
 def file_uploads(
-    course: Course, name: str, download: Download, staged: Sequence[Staged], matching: Matching, report: Report
+    assignment: Assignment, download: Download, staged: Sequence[Staged], matching: Matching, report: Report
 ) -> None:
     by_student = defaultdict(list)
     for each in staged:
@@ -83,57 +78,59 @@ def file_uploads(
             by_student[students[0]].append((each, students[1:]))
     new = unchanged = 0
     for student, uploads in sorted(by_student.items()):
-        dossier = Dossier(course, name, student)
+        work = FiledWork(assignment, student)
         for each, _ in uploads:
-            if (same := _find(dossier, download.source, each)) and dossier.is_lost(same) and not each.lost:
-                discard(dossier.files_of(same))
-                shutil.copytree(each.folder, dossier.files_of(same))
+            if (same := _find(work, download.source, each)) and work.is_lost(same) and not each.lost:
+                discard(work.files_of(same))
+                shutil.copytree(each.folder, work.files_of(same))
         try:
-            dossier.keep_what_staff_put()
+            work.keep_what_staff_put()
         except (UserError, PermissionError) as error:
             report.left_out.append(f"{student}: {error}")
             continue
-        known = len(dossier.record.attempts)
+        known = len(work.record.attempts)
         uploads.sort(key=lambda upload: (upload[0].upload.time or datetime.min).replace(tzinfo=None))
-        offered = [_file(dossier, download, each, partners, report) for each, partners in uploads]
-        dossier.save()
-        dossier.settle()
-        new += (added := len(dossier.record.attempts) - known)
+        offered = [_file(work, download, each, partners, report) for each, partners in uploads]
+        work.save()
+        work.settle()
+        new += (added := len(work.record.attempts) - known)
         unchanged += len(offered) - added
 
-        if choice := explain_choice(course.config, name, student, dossier.record, offered):
+        if choice := explain_choice(assignment, student, work.record, offered):
             report.choices.append(choice)
-        if not any(attempt.notebook or attempt.versions for attempt in dossier.record.attempts):
+        if not any(attempt.notebook or attempt.versions for attempt in work.record.attempts):
             report.ungradable.append(f"{student}: {uploads[-1][0].fault}")
         elif added:
-            report.doubts += _doubts(dossier, download.source)
+            report.doubts += _doubts(work, download.source)
     report.headline = headline(download, new, unchanged)
 
 
-def _doubts(dossier: Dossier, source: str) -> Iterator[str]:
-    student, record = dossier.student, dossier.record
+def _doubts(work: FiledWork, source: str) -> Iterator[str]:
+    student, record = work.student, work.record
     senders = {attempt.source_id for attempt in record.attempts if attempt.source == source and not attempt.partners}
     if len(senders) > 1 and source != "files":
         yield f"{student} has attempts from several accounts: {some(sorted(senders))}."
 
 
 def keep_extensions(
-    course: Course, name: str, download: Download, matching: Matching, roster: Mapping[str, Student], report: Report
+    assignment: Assignment, download: Download, matching: Matching, roster: Mapping[str, Student], report: Report
 ) -> None:
     """An older worksheet takes none back."""
-    path, directory = extensions_path(course.state, name), Directory(roster, [p for p, _ in download.extensions])
-    granted = store.load(path, Extensions).granted
+    directory = Directory(roster, [person for person, _ in download.extensions])
+    granted = Extensions.read(assignment).granted
     for person, until in download.extensions:
         fitting = directory.by_id(person) or directory.by_name(person)
         student = matching.people.get(person.id) or (min(fitting) if len(fitting) == 1 else "")
         known = granted.get(person.id)
-        if student and not (known and course.config.local(until) <= course.config.local(known.until)):
+        if student and not (
+            known and assignment.course.config.local(until) <= assignment.course.config.local(known.until)
+        ):
             granted[person.id] = Extension(student=student, until=until)
             report.notes.append(f"{student} has an extension in the worksheet, until {until:%Y-%m-%d %H:%M}.")
     for person_id, extension in granted.items() if download.source == "moodle" else ():
         extension.student = matching.people.get(person_id, extension.student)  # they may have been refiled
     if granted:
-        store.save(path, Extensions(granted=granted))
+        Extensions(granted=granted).save(assignment)
 
 
 def parse_uses(options: Sequence[str]) -> dict[str, int]:
@@ -143,30 +140,32 @@ def parse_uses(options: Sequence[str]) -> dict[str, int]:
     return {match[1]: NONE if match[2] == "none" else int(match[2]) for match in matches.values() if match}
 
 
-def use_attempts(course: Course, name: str, uses: Mapping[str, int], report: Report) -> None:
-    dossiers = {student: Dossier(course, name, student) for student in uses if student in everyone(course)}
-    for dossier in dossiers.values():
-        dossier.keep_what_staff_put()
+def use_attempts(assignment: Assignment, uses: Mapping[str, int], report: Report) -> None:
+    filed = {student: FiledWork(assignment, student) for student in uses if student in everyone(assignment.course)}
+    for work in filed.values():
+        work.keep_what_staff_put()
     for student, number in uses.items():
-        record = dossiers[student].record if student in dossiers else Attempts()
+        record = filed[student].record if student in filed else Attempts()
         if not (record.attempts if number == NONE else record.get(number)):
             there = some(map(describe, record.attempts), 50) or "none"
-            raise UserError(f"--use {student}={number}: there is no such attempt at {name}. {student} has {there}.")
+            raise UserError(
+                f"--use {student}={number}: there is no such attempt at {assignment}. {student} has {there}."
+            )
     for student, number in uses.items():
-        dossiers[student].choose(number)
+        filed[student].choose(number)
         report.choices = [choice for choice in report.choices if not choice.startswith(f"{student}: ")]
-        attempt = dossiers[student].record.get(number)
+        attempt = filed[student].record.get(number)
         report.notes.append(
             f"{student}: {describe(attempt) if attempt else 'no attempt'} counts until a newer one comes."
         )
 
 
-def _find(dossier: Dossier, source: str, staged: Staged) -> Attempt | None:
+def _find(work: FiledWork, source: str, staged: Staged) -> Attempt | None:
     """The attempt that this upload is, if it was collected before."""
     upload, files = staged.upload, {(file.name, file.sha256) for file in staged.files}
     same = [
         attempt
-        for attempt in dossier.record.attempts
+        for attempt in work.record.attempts
         if (source == "files" or (attempt.source, attempt.serial) == (source, upload.serial))
         and (files == (known := {(f.name, f.sha256) for f in attempt.files}) or (staged.lost and files <= known))
     ]
@@ -175,15 +174,15 @@ def _find(dossier: Dossier, source: str, staged: Staged) -> Attempt | None:
     return same[-1] if same else None
 
 
-def _file(dossier: Dossier, download: Download, staged: Staged, partners: list[str], report: Report) -> Attempt:
-    upload, student = staged.upload, dossier.student
+def _file(work: FiledWork, download: Download, staged: Staged, partners: list[str], report: Report) -> Attempt:
+    upload, student = staged.upload, work.student
     report.left_out += [f"{student}: {why}" for why in staged.lost]
-    earlier = [a for a in dossier.record.attempts if (a.source, a.source_id) == (download.source, upload.source_id)]
-    attempt = _find(dossier, download.source, staged)
+    earlier = [a for a in work.record.attempts if (a.source, a.source_id) == (download.source, upload.source_id)]
+    attempt = _find(work, download.source, staged)
     if download.source == "moodle" and upload.time and any(a.time == upload.time and a is not attempt for a in earlier):
         report.doubts.append(f"{student}: the worksheet's time is that of other files. Download both again.")
         upload.time = None
-        attempt = _find(dossier, download.source, staged)
+        attempt = _find(work, download.source, staged)
     if earlier and len(upload.people) < 2:  # Moodle names a group only in its worksheet
         partners = [partner for partner in earlier[-1].partners if partner != student]
 
@@ -205,7 +204,7 @@ def _file(dossier: Dossier, download: Download, staged: Staged, partners: list[s
             arrived_by=upload.arrived_by,
             draft=upload.draft,
         )
-        return dossier.add(attempt, staged.folder)
+        return work.add(attempt, staged.folder)
     if attempt in earlier:
         attempt.time, attempt.partners = attempt.time or upload.time, partners
         # An extension takes Canvas's marker away, and handing in the same file again must not add one.

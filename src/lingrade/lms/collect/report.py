@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from lingrade.common.text import count, some
-from lingrade.config import Config
+from lingrade.course import Assignment
 from lingrade.lms.collect.upload import Download
 from lingrade.records.attempts import BY_HAND, Attempt, Attempts
 from lingrade.records.submitted.order import contending, copies_of, is_older, is_rewrite
@@ -55,11 +55,13 @@ def general_notes(download: Download, has_roster: bool, has_worksheet: bool) -> 
         )
 
 
-def explain_choice(config: Config, name: str, student: str, record: Attempts, offered: Sequence[Attempt]) -> str | None:
+def explain_choice(assignment: Assignment, student: str, record: Attempts, offered: Sequence[Attempt]) -> str | None:
     """Why an attempt counts, unless it is plainly the latest. `offered` are those in the download."""
-    if len(works := contending(config, record)) > 1:
+    config = assignment.course.config
+    works = contending(config, record)
+    if len(works) > 1:
         listed = some(f"{copies[0].version.file} of attempt {copies[0].attempt.number}" for copies in works)
-        return f"{student}: nothing tells which counts, of {listed}. The grade is pending: lingrade settle {name}"
+        return f"{student}: nothing tells which counts, of {listed}. The grade is pending: lingrade settle {assignment}"
     if not (counted := record.get(record.counted)):
         return f"{student}: no attempt counts, as staff chose."
     copies = copies_of(counted, [record])

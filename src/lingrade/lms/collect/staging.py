@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from lingrade.common.text import count
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.lms.collect.names import file_name
 from lingrade.lms.collect.upload import Upload
 from lingrade.notebooks.submission.archive import ArchiveError
-from lingrade.notebooks.submission.folder import read_submission
+from lingrade.notebooks.submission.folder import read_folder
 from lingrade.records.attempts import File
 
 _FAULTS_OF_THE_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EILSEQ, errno.EINVAL}
@@ -34,7 +34,7 @@ class Staged:
         return f"{self.upload.source_id}:{digest.hexdigest()[:8]}"
 
 
-def stage(course: Course, name: str, upload: Upload, folder: Path) -> Staged:
+def stage(assignment: Assignment, upload: Upload, folder: Path) -> Staged:
     staged, taken = Staged(upload, folder), set[str]()
     folder.mkdir(parents=True)
     for wanted, entry in upload.files:
@@ -51,27 +51,27 @@ def stage(course: Course, name: str, upload: Upload, folder: Path) -> Staged:
             staged.lost.append(f"`{entry.path}` could not be stored: {error.strerror}.")
         else:
             staged.files.append(File(name=path, sha256=hashlib.sha256(content).hexdigest(), entry=str(entry.path)))
-    staged.notebook, staged.fault = examine(course, name, folder)
+    staged.notebook, staged.fault = examine(assignment, folder)
     return staged
 
 
-def examine(course: Course, name: str, folder: Path) -> tuple[str, str]:
+def examine(assignment: Assignment, folder: Path) -> tuple[str, str]:
     """The hash of the file that would be graded, or else the reason why there is none."""
-    submission = read_submission("", folder, course.notebook("release", name))
+    submission = read_folder("", folder, assignment.notebook("release"))
     fault = submission.fault()
     return ("", fault) if fault else (submission.sha256, "")
 
 
-def refuse_another_assignment(course: Course, name: str, title: str, staged: Sequence[Staged]) -> None:
+def refuse_another_assignment(assignment: Assignment, title: str, staged: Sequence[Staged]) -> None:
     faulty = [each.folder for each in staged if each.fault]
     if len(faulty) <= len(staged) - len(faulty):
         return
-    for other in course.config.assignments:
-        if other != name and course.notebook("release", other).is_file():
-            fitting = sum(bool(examine(course, other, folder)[0]) for folder in faulty)
+    for other in assignment.course.assignments:
+        if other != assignment and other.notebook("release").is_file():
+            fitting = sum(bool(examine(other, folder)[0]) for folder in faulty)
             if 2 * fitting > len(staged):
                 raise UserError(
-                    f"{title} looks like {other}, not {name} ({fitting} of {count(len(staged), 'submission')}). "
+                    f"{title} looks like {other}, not {assignment} ({fitting} of {count(len(staged), 'submission')}). "
                     f"Nothing was changed. Collect it with `lingrade collect {other}`."
                 )
 

@@ -8,16 +8,16 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from lingrade.common.text import code_list, printable
-from lingrade.config import Config, Exam
-from lingrade.course import CONFIG_FILE, Course
+from lingrade.config import Config
+from lingrade.course import CONFIG_FILE, Course, Exam
 from lingrade.errors import UserError
 from lingrade.lms.collect.times import UnclearTime, looks_like_time, read_times
 from lingrade.lms.roster.columns import ID_ROLES, find_columns, role_of
 from lingrade.lms.roster.match import candidates, with_download_ids
 from lingrade.lms.table import Row, Table, read_table, title_key
-from lingrade.notebooks.exam.bank import exam_of
-from lingrade.records.papers import read_proceedings, save_proceedings
-from lingrade.records.roster import everyone
+from lingrade.records.course import locked
+from lingrade.records.everyone import everyone
+from lingrade.records.papers import Proceedings
 
 _TITLES = ("Start", "Started", "Started on", "Started at", "Start time", "Time started", "Attempt start")
 _NOT_STARTED = {"", "-"}
@@ -34,31 +34,35 @@ class Recorded:
     lacking: list[str]  # students who still have no start
 
 
-def record_starts(course: Course, name: str, path: Path) -> Recorded:
+def record_starts(exam: Exam, path: Path) -> Recorded:
     """Students who are not in the file keep their start, so a make-up's log can follow."""
-    exam, config = exam_of(course, name), course.config
+    config = exam.course.config
     if not config.timezone:
         raise UserError(f'Set the course\'s `timezone` in {CONFIG_FILE} first, such as "Europe/Oslo".')
     table = read_table(path, _is_header, "a column of ids or emails and one called `Start` or `Started on`")
     if len(places := table.columns(*_TITLES)) > 1:
         titles = code_list(table.header.cells[place] for place in places)
         raise UserError(f"{table.name}, line {table.header.line}: {titles} could each be the start. Keep one.")
-    with course.locked():
-        owners, unknown = _owners(course, table, places[0])
+    with locked(exam.course):
+        owners, unknown = _owners(exam.course, table, places[0])
         texts = {row.line: row.cells[places[0]] for row in table.rows if row.line in owners}
         starts = {}
         for student, times in _in_sittings(config, exam, owners, _times(config, exam, table, texts, owners)).items():
-            if student in exam.make_ups and not exam.make_ups[student].opens and len(set(times.values())) > 1:
+            if (
+                student in exam.settings.make_ups
+                and not exam.settings.make_ups[student].opens
+                and len(set(times.values())) > 1
+            ):
                 raise UserError(
                     f"{table.name}, line {max(times)}: {student} has several starts. To tell which is the make-up, "
                     f"say in {CONFIG_FILE} when it opens."
                 )
             starts[student] = min(times.values())
         if not starts:
-            raise UserError(f"{table.name} has no start of a student of this class within their sitting of {name}.")
-        before = read_proceedings(course, name)
-        save_proceedings(course, name, before.model_copy(update={"starts": before.starts | starts}))
-        lacking = sorted(everyone(course).keys() - {*before.starts, *starts, *exam.excused})
+            raise UserError(f"{table.name} has no start of a student of this class within their sitting of {exam}.")
+        before = Proceedings.read(exam)
+        before.model_copy(update={"starts": before.starts | starts}).save(exam)
+        lacking = sorted(everyone(exam.course).keys() - {*before.starts, *starts, *exam.excused})
     changed = [s for s, time in starts.items() if s in before.starts and config.local(before.starts[s]) != time]
     return Recorded(starts, changed, unknown, sorted({*owners.values()} - starts.keys()), lacking)
 
@@ -107,7 +111,7 @@ def _times(
             with suppress(UnclearTime):
                 times = _read(config, texts, example)
                 fitting += [times] if _in_sittings(config, exam, owners, times) else []
-        if len(fitting) == 1 and exam.sitting.opens:
+        if len(fitting) == 1 and exam.settings.sitting.opens:
             return fitting[0]
         line = list(texts)[min(error.index, len(texts) - 1)]
         raise UserError(
@@ -139,8 +143,8 @@ def _in_sittings(
     """By student, and then by line."""
     found: dict[str, dict[int, datetime]] = defaultdict(dict)
     for line, time in times.items():
-        sitting = exam.make_ups.get(student := owners[line], exam.sitting)
-        extra = timedelta(minutes=exam.extra_minutes.get(student, 0))
+        sitting = exam.settings.make_ups.get(student := owners[line], exam.settings.sitting)
+        extra = timedelta(minutes=exam.settings.extra_minutes.get(student, 0))
         # Where everyone starts together, a day is allowed for whoever could not.
         closes = sitting.closes or (sitting.opens and sitting.opens + timedelta(days=1))
         if not (sitting.opens and time < config.local(sitting.opens)) and not (

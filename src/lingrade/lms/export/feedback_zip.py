@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 import nh3
 
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.lms.export.output import signed
 from lingrade.lms.export.sheets.moodle_folders import MoodleFolders
@@ -20,7 +20,8 @@ from lingrade.lms.export.sheets.rows import match_rows, remember_participants
 from lingrade.lms.export.sheets.sheet import read_sheet
 from lingrade.lms.export.sheets.uploads import FOR_THE_GROUP, Undeliverable, current_uploads, groups_of
 from lingrade.records.attempts import Attempt
-from lingrade.records.roster import everyone
+from lingrade.records.course import locked
+from lingrade.records.everyone import everyone
 from lingrade.reports.feedback.reveal import level_of
 from lingrade.reports.feedback.write import page_path, write_feedback
 from lingrade.reports.grades.reader import read_grades
@@ -38,18 +39,18 @@ class FeedbackZip:
     listed: dict[str, list[str]]  # students who are left out, by the reason
 
 
-def feedback_zip(course: Course, name: str, lms: str, worksheet: Path | None = None) -> FeedbackZip:
-    sheet = worksheet and read_sheet(worksheet, lms, name, course.assignment(name).title)
-    written = write_feedback(course, name)
-    if level_of(course, name) == "withheld":
+def feedback_zip(assignment: Assignment, lms: str, worksheet: Path | None = None) -> FeedbackZip:
+    sheet = worksheet and read_sheet(worksheet, lms, assignment.name, assignment.title)
+    written = write_feedback(assignment)
+    if level_of(assignment) == "withheld":
         raise UserError(*written.warnings)
-    with course.locked():
-        students, grades = everyone(course), read_grades(course, name)
+    with locked(assignment.course):
+        students, grades = everyone(assignment.course), read_grades(assignment)
         if sheet:
-            remember_participants(course, name, sheet, match_rows(course, name, sheet, students)[0])
-        uploads = current_uploads(course, name, lms, grades)
-        groups = {member: group for group in groups_of(course, name, grades, uploads) for member in group}
-        folders = MoodleFolders(course, name, students, uploads, groups) if lms == "moodle" else None
+            remember_participants(assignment, sheet, match_rows(assignment, sheet, students)[0])
+        uploads = current_uploads(assignment, lms, grades)
+        groups = {member: group for group in groups_of(assignment, grades, uploads) for member in group}
+        folders = MoodleFolders(assignment, students, uploads, groups) if lms == "moodle" else None
     listed = defaultdict(list)
     for student in sorted(students.keys() - {grade.student for grade in written.grades}):
         listed["Left out, with nothing handed in"].append(student)
@@ -60,12 +61,12 @@ def feedback_zip(course: Course, name: str, lms: str, worksheet: Path | None = N
         try:
             if grade.status != "graded":
                 raise Undeliverable(f"Left out, {grade.status.replace('_', ' ')}")
-            page = page_path(course, name, student).read_bytes()
+            page = page_path(assignment, student).read_bytes()
             if folders:
                 prefix, readers = folders.address(student)
-                path = f"{prefix}{name}-feedback.html"
+                path = f"{prefix}{assignment}-feedback.html"
             else:
-                path, page, readers = _for_canvas(student, group, uploads, name, page)
+                path, page, readers = _for_canvas(student, group, uploads, assignment.name, page)
             if len({(grades[each].status, grades[each].score) for each in {student, *readers} & grades.keys()}) > 1:
                 raise Undeliverable("Left out, as the whole group would get the page, and its grades differ; send it")
             if path in files:

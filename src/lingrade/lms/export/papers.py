@@ -9,14 +9,14 @@ from pathlib import Path
 
 from lingrade.common.text import some
 from lingrade.config import Sitting
-from lingrade.course import Course
+from lingrade.course import Course, Exam
 from lingrade.errors import UserError
-from lingrade.exam.copies import recorded_papers
 from lingrade.lms.export.summary import Summary, Value, as_csv
-from lingrade.notebooks.exam.bank import exam_of
+from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
-from lingrade.records.papers import paper_file, read_papers, sitting_number
+from lingrade.records.papers import paper_file, read_papers, recorded_papers, without_paper
 from lingrade.records.roster import Student, read_roster
+from lingrade.records.secret import read_secret
 
 _DIGITS = 32
 _COLUMNS = ("id", "name", "email", "link", "file", "sitting")
@@ -31,30 +31,31 @@ class Delivery:
     removed: int  # papers that are no longer current
 
 
-def deliver(course: Course, name: str, url: str) -> Delivery:
+def deliver(exam: Exam, url: str) -> Delivery:
     """Without a `url`, links are relative to the folder."""
-    exam = exam_of(course, name)
     if url and not re.fullmatch(r"https?://[^\s/?#][^\s?#]*", url):
-        raise UserError(f"Give --url as the folder's address, such as https://example.edu/{name}, with no ? or #.")
-    with course.locked(), OwnFiles(course, proves=recorded_papers(course, name)) as files:
-        students = [student for student in read_roster(course).values() if student.id not in exam.excused]
-        papers, secret = _current_papers(course, name, students), course.secret()
-        site = course.output_folder("exports") / f"{name}-site"
+        raise UserError(f"Give --url as the folder's address, such as https://example.edu/{exam}, with no ? or #.")
+    with locked(exam.course), OwnFiles(exam.course, proves=recorded_papers(exam)) as files:
+        students = [student for student in read_roster(exam.course).values() if student.id not in exam.excused]
+        papers, secret = _current_papers(exam, students), read_secret(exam.course)
+        site = exam.course.output_folder("exports") / f"{exam}-site"
         if not (index := site / "index.html").exists():  # any will do to keep the host from listing the folder
             files.write(index, b"")
-        main = site.with_name(f"{name}-links.csv")
+        main = site.with_name(f"{exam}-links.csv")
         tables: dict[Path, list[list[Value]]] = {main: []}
         folders = set()
         for student, paper in zip(students, papers, strict=True):
             content = paper.read_bytes()
-            facts = json.dumps(["delivery", name, student.id, paper.parent.name, hashlib.sha256(content).hexdigest()])
+            facts = json.dumps(
+                ["delivery", exam.name, student.id, paper.parent.name, hashlib.sha256(content).hexdigest()]
+            )
             folder = site / hmac.new(secret.encode(), facts.encode(), "sha256").hexdigest()[:_DIGITS]
             files.write(folder / paper.name, content)
             folders.add(folder)
             link = f"{url.rstrip('/')}{'/' * bool(url)}{folder.name}/{paper.name}"
-            make_up = exam.make_ups.get(student.id)
+            make_up = exam.settings.make_ups.get(student.id)
             row = [student.id, student.name, student.email, link, str(folder / paper.name)]
-            table = _make_ups_table(course, main, make_up) if make_up else main
+            table = _make_ups_table(exam.course, main, make_up) if make_up else main
             tables.setdefault(table, []).append([*row, "make-up" if make_up else "main"])
         for table, rows in tables.items():
             files.write(table, as_csv(Summary([[*_COLUMNS], *rows], {})))
@@ -62,7 +63,7 @@ def deliver(course: Course, name: str, url: str) -> Delivery:
             if table not in tables and files.once_wrote(table):
                 files.remove(table)
         # Whatever else is there, such as the host's settings, is not ours.
-        stale = [path for path in site.glob(f"{'[0-9a-f]' * _DIGITS}/{name}.ipynb") if path.parent not in folders]
+        stale = [path for path in site.glob(f"{'[0-9a-f]' * _DIGITS}/{exam}.ipynb") if path.parent not in folders]
         for path in stale:
             files.remove(path)
             if not any(path.parent.iterdir()):
@@ -76,19 +77,9 @@ def _make_ups_table(course: Course, main: Path, sitting: Sitting) -> Path:
     return main.with_name(f"{main.stem}-make-up{when}.csv")
 
 
-def without_paper(course: Course, name: str, students: list[str]) -> list[str]:
-    """Those who have none for the sitting that they are down for."""
-    exam = exam_of(course, name)
-    return [
-        student
-        for student in students
-        if [paper.sitting for paper in read_papers(course, name, student)[-1:]] != [sitting_number(exam, student)]
-    ]
-
-
-def _current_papers(course: Course, name: str, students: list[Student]) -> list[Path]:
+def _current_papers(exam: Exam, students: list[Student]) -> list[Path]:
     if not students:
         raise UserError("There is nobody to deliver to. Give `lingrade roster` the class list.")
-    if lacking := without_paper(course, name, [student.id for student in students]):
-        raise UserError(f"Run `lingrade build {name}` first. There is no paper for the sitting of: {some(lacking)}.")
-    return [paper_file(course, name, each.id, len(read_papers(course, name, each.id))) for each in students]
+    if lacking := without_paper(exam, [student.id for student in students]):
+        raise UserError(f"Run `lingrade build {exam}` first. There is no paper for the sitting of: {some(lacking)}.")
+    return [paper_file(exam, each.id, len(read_papers(exam, each.id))) for each in students]

@@ -5,9 +5,10 @@ import io
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from lingrade.config import Assignment
-from lingrade.course import Course
-from lingrade.records.roster import Student, everyone
+from lingrade.course import Assignment, Course
+from lingrade.records.course import locked
+from lingrade.records.everyone import everyone
+from lingrade.records.roster import Student
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.grades.reader import GradeReader
 from lingrade.reports.grades.term import standing
@@ -25,9 +26,9 @@ class Summary:
     grades: dict[str, dict[str, Grade]]  # by assignment, then by student
 
 
-def summarise(course: Course, names: list[str], term: bool) -> Summary:
-    with course.locked():
-        readers = {name: GradeReader(course, name) for name in names}
+def summarise(course: Course, assignments: list[Assignment], term: bool) -> Summary:
+    with locked(course):
+        readers = {each.name: GradeReader(each) for each in assignments}
         ids = sorted({student for reader in readers.values() for student in reader.students})
         grades = {name: {student: reader.grade(student) for student in ids} for name, reader in readers.items()}
         known = everyone(course)
@@ -36,13 +37,13 @@ def summarise(course: Course, names: list[str], term: bool) -> Summary:
     columns: dict[str, list[Value]] = {IDENTITY[0]: [*ids]}
     for detail in IDENTITY[1:]:
         columns[detail] = [getattr(student, detail) for student in students]
-    for name in names:
-        columns |= _prefixed(name, _scores(course.assignment(name), [*grades[name].values()]))
+    for each in assignments:
+        columns |= _prefixed(each.name, _scores(each, [*grades[each.name].values()]))
     # These come last, so that a column's position does not depend on the policy.
-    for name in names:
-        columns |= _prefixed(name, _remarks(course.assignment(name), [*grades[name].values()]))
+    for each in assignments:
+        columns |= _prefixed(each.name, _remarks(each, [*grades[each.name].values()]))
     if term:
-        standings = [standing(course.config, {name: grades[name][student] for name in names}) for student in ids]
+        standings = [standing(course.config, {name: grades[name][student] for name in grades}) for student in ids]
         if any(category.drop_lowest for category in course.config.categories.values()):
             columns["term (dropped)"] = [" ".join(each.dropped) for each in standings]
         columns["term (percent)"] = [PENDING if each.pending else _or(each.percent, "") for each in standings]
@@ -85,7 +86,7 @@ def _sum(grade: Grade, parts: list[str]) -> Value:
 
 def _remarks(assignment: Assignment, grades: list[Grade]) -> dict[str, list[Value]]:
     columns: dict[str, list[Value]] = {}
-    if assignment.due or any(grade.lateness.days for grade in grades):
+    if assignment.deadline() or any(grade.lateness.days for grade in grades):
         columns["(days late)"] = ["" if g.lateness.known_from == "nothing" else g.lateness.days for g in grades]
         columns["(late penalty)"] = [grade.penalty if grade.status == "graded" else "" for grade in grades]
     if any(comments := [comments_on(grade) for grade in grades]):

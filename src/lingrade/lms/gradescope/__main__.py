@@ -19,7 +19,7 @@ def grade(root: Path, name: str, visibility: Visibility) -> None:
     path.parent.mkdir(exist_ok=True)
     path.unlink(missing_ok=True)
     container = Container(root, name)
-    course, job = container.course, container.read(root / "submission")
+    course, job = container.assignment.course, container.read(root / "submission")
     result = container.grade(job) if isinstance(job, Job) else job
     level = level_shown(course.config.feedback, visibility, container.terms, root / "submission_metadata.json")
     results = results_json(redacted(result, level, course.root), job.notes, container.assignment, visibility)
@@ -31,7 +31,7 @@ def grade(root: Path, name: str, visibility: Visibility) -> None:
 def prove(root: Path, name: str) -> None:
     """Grading the handout runs the whole suite against the reference, and starts the sandbox with its checks."""
     container = Container(root, name)
-    job = container.read(container.course.notebook("release", name).parent)
+    job = container.read(container.assignment.folder("release"))
     result = container.grade(job) if isinstance(job, Job) else job
     if result.status != "graded":
         raise GraderFault(f"The handout could not be graded. {' '.join(result.notes)}")

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from lingrade.common.files import files_under
 from lingrade.common.package import PACKAGE
-from lingrade.config import Exam
-from lingrade.course import CONFIG_FILE, Course
+from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import UserError
 from lingrade.lms.gradescope import Visibility
 from lingrade.lms.gradescope.pruning import prune
@@ -21,10 +20,11 @@ from lingrade.lms.gradescope.terms import TERMS_FILE, Terms
 from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.code.program import Program
 from lingrade.notebooks.master import read_handout, read_master
+from lingrade.records.course import locked
 from lingrade.records.digests import NOT_FOR_GRADING
 from lingrade.records.own_files import OwnFiles
+from lingrade.records.secret import read_secret
 from lingrade.records.suite_files import imported, suite_files, with_imports
-from lingrade.reports.feedback.reveal import last_deadline, level_set
 from lingrade.suite.seeds import narrowed
 
 _HERE = PACKAGE / "lms" / "gradescope"
@@ -37,20 +37,20 @@ _STUDENTS_LIBRARIES = ("IPython", "matplotlib", "numpy", "scipy", "sklearn", "tq
 _UNFIT_FOLDERS = ("release", "source", "solutions", "autograder", "reference")
 
 
-def write_autograder(course: Course, name: str, visibility: Visibility, output: Path | None) -> Path:
-    if isinstance(course.assignment(name), Exam):
-        raise UserError(f"{name} is an exam. Its papers differ, so download its submissions and grade them here.")
-    read_master(course, name)  # a mismatch with the configuration should stop us now, not on Gradescope
-    read_handout(course, name)
+def write_autograder(assignment: Assignment, visibility: Visibility, output: Path | None) -> Path:
+    if assignment.exam:
+        raise UserError(f"{assignment} is an exam. Its papers differ, so download its submissions and grade them here.")
+    read_master(assignment)  # a mismatch with the configuration should stop us now, not on Gradescope
+    read_handout(assignment)
     for folder in _UNFIT_FOLDERS:
-        if output and output.resolve().is_relative_to(course.root / folder):
+        if output and output.resolve().is_relative_to(assignment.course.root / folder):
             raise UserError(f"The zip holds solutions and hidden tests. Write it outside {folder}/.")
-    with course.locked(), OwnFiles(course) as files:
-        content = _zipped(_contents(course, name, visibility))
+    with locked(assignment.course), OwnFiles(assignment.course) as files:
+        content = _zipped(_contents(assignment, visibility))
         if output:
             files.write_named(output, content, _is_autograder, mode=0o600)
         else:
-            output = course.output_folder("exports") / f"{name}-gradescope.zip"
+            output = assignment.course.output_folder("exports") / f"{assignment}-gradescope.zip"
             files.write(output, content, mode=0o600)
     return output
 
@@ -63,72 +63,72 @@ def _is_autograder(path: Path) -> bool:
         return False
 
 
-def _contents(course: Course, name: str, visibility: Visibility) -> dict[str, bytes]:
-    engine, suite = with_imports(_ENGINE_ROOT, _ENTRY_POINTS), suite_files(course, name)
+def _contents(assignment: Assignment, visibility: Visibility) -> dict[str, bytes]:
+    engine, suite = with_imports(_ENGINE_ROOT, _ENTRY_POINTS), suite_files(assignment)
     modules = [
         *(module for path in engine for module in imported(_ENGINE_ROOT, path)),
-        *(module for path in suite for module in imported(course.root, path)),
-        *_for_students(course, name),
+        *(module for path in suite for module in imported(assignment.course.root, path)),
+        *_for_students(assignment),
     ]
     return {
-        **{script: _script(script, name, visibility) for script in _SCRIPTS},
+        **{script: _script(script, assignment.name, visibility) for script in _SCRIPTS},
         "requirements.txt": requirements_txt({module.partition(".")[0] for module in modules}).encode(),
         **{f"engine/{path}": content for path, content in _read(_ENGINE_ROOT, engine).items()},
-        **{f"course/{path}": content for path, content in _course_files(course, name, suite).items()},
+        **{f"course/{path}": content for path, content in _course_files(assignment, suite).items()},
     }
 
 
-def _for_students(course: Course, name: str) -> Iterator[str]:
+def _for_students(assignment: Assignment) -> Iterator[str]:
     """The modules that a notebook can be expected to import."""
-    exercises = course.assignment(name).exercises
-    yield from (*_STUDENTS_LIBRARIES, *course.config.preload)
+    exercises = assignment.exercises
+    yield from (*_STUDENTS_LIBRARIES, *assignment.course.config.preload)
     yield from (package for exercise in exercises.values() for package in exercise.allowed)
-    master = Program(read_cells(course.notebook("source", name).read_bytes()), (), exercises)
+    master = Program(read_cells(assignment.notebook("source").read_bytes()), (), exercises)
     yield from (module for statement in master.whole() for module in statement.imports)
 
 
-def _course_files(course: Course, name: str, suite: set[Path]) -> dict[str, bytes]:
-    if not any(path.is_relative_to(course.root / "autograder" / name) for path in suite):
-        raise UserError(f"{course.root / 'autograder' / name} has no tests.")
-    secret = course.secret()
-    found = survey(course, name, secret)
-    _refuse_shared_seeds(course, name, found.seed_labels)
-    opened = {path.relative_to(course.root).as_posix() for path in suite & found.opened}
-    terms = Terms(seeds=narrowed(secret, found.seed_labels), last_deadline=last_deadline(course, name))
+def _course_files(assignment: Assignment, suite: set[Path]) -> dict[str, bytes]:
+    if not any(path.is_relative_to(assignment.folder("autograder")) for path in suite):
+        raise UserError(f"{assignment.course.root / 'autograder' / assignment.name} has no tests.")
+    secret = read_secret(assignment.course)
+    found = survey(assignment, secret)
+    _refuse_shared_seeds(assignment, found.seed_labels)
+    opened = {path.relative_to(assignment.course.root).as_posix() for path in suite & found.opened}
+    terms = Terms(seeds=narrowed(secret, found.seed_labels), last_deadline=assignment.last_deadline({}))
     try:
-        files = prune(_read(course.root, suite), course.config, name, opened)
+        files = prune(_read(assignment.course.root, suite), assignment.course.config, assignment.name, opened)
     except SyntaxError as error:
         raise UserError(f"{error.filename}, line {error.lineno}: {error.msg}.") from None
     return {
         **files,
-        **_read(course.root, {course.notebook("release", name)}),
-        CONFIG_FILE: _config_file(course, name),
+        **_read(assignment.course.root, {assignment.notebook("release")}),
+        CONFIG_FILE: _config_file(assignment),
         TERMS_FILE: terms.model_dump_json().encode(),
     }
 
 
-def _refuse_shared_seeds(course: Course, name: str, labels: Iterable[str]) -> None:
+def _refuse_shared_seeds(assignment: Assignment, labels: Iterable[str]) -> None:
     """A label in `same_calls` has one seed throughout the course."""
-    for other in sorted(course.config.assignments.keys() - {name}):
-        for path in files_under(course.root / "autograder" / other):
+    for other in sorted(assignment.course.config.assignments.keys() - {assignment}):
+        for path in files_under(assignment.course.root / "autograder" / other):
             if path.suffix == ".py" and b"same_calls" in (source := path.read_bytes()):
                 for label in labels:
                     if any(f"{quote}{label}{quote}".encode() in source for quote in "\"'"):
                         raise UserError(
-                            f"{name} and {other} both draw inputs under the label {label!r}, so the zip would give "
-                            f"away those of {other}. Change the label of `same_calls` in {path}."
+                            f"{assignment} and {other} both draw inputs under the label {label!r}, so the zip would "
+                            f"give away those of {other}. Change the label of `same_calls` in {path}."
                         )
 
 
-def _config_file(course: Course, name: str) -> bytes:
+def _config_file(assignment: Assignment) -> bytes:
     """Written afresh: the course's own lists other assignments, and students' extensions and groups."""
-    assignment = course.assignment(name).model_dump(exclude=NOT_FOR_GRADING - {"title"}, exclude_defaults=True)
+    settings = assignment.settings.model_dump(exclude=NOT_FOR_GRADING - {"title"}, exclude_defaults=True)
     settings = {
-        "title": course.config.title,
-        "sandbox": "strict" if course.config.sandbox == "strict" else "auto",
-        "preload": course.config.preload,
-        "feedback": level_set(course, name),
-        "assignments": {name: assignment},
+        "title": assignment.course.config.title,
+        "sandbox": "strict" if assignment.course.config.sandbox == "strict" else "auto",
+        "preload": assignment.course.config.preload,
+        "feedback": assignment.feedback_level,
+        "assignments": {assignment.name: settings},
     }
     literal = pprint.pformat(settings, width=120, sort_dicts=False)
     return f"from lingrade.config import Config\n\nCONFIG = Config.model_validate(\n{literal}\n)\n".encode()

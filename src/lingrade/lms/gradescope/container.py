@@ -7,14 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import GraderFault
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.pool import run_jobs
 from lingrade.lms.gradescope.terms import TERMS_FILE, Terms
 from lingrade.notebooks.master import read_handout
-from lingrade.notebooks.submission.folder import read_submission
-from lingrade.records.results import Basis, Result
+from lingrade.notebooks.submission.folder import read_folder
+from lingrade.records.course import open_course
+from lingrade.records.freshness import GradedFrom
+from lingrade.records.results import Result
 
 _DEFAULT_MEMORY_MB = 768
 _GRADER_MEMORY_MB = 340  # our own processes, with the libraries that they preload
@@ -32,23 +34,22 @@ class Container:
             raise GraderFault("The autograder must start as root, so as to run students' code as another user.")
         signal.signal(signal.SIGALRM, _out_of_time)
         signal.alarm(_MOST_SECONDS)
-        self._name = name
         self._closed = _close_all_but_python(root)
-        course = Course.open(root / "source" / "course")
-        self.course, self.assignment = _within_memory(course, name), course.assignment(name)
+        course = open_course(root / "source" / "course")
+        self.assignment = course.assignment(name)
+        self._limited = _within_memory(self.assignment)
         self.terms = Terms.model_validate_json((course.root / TERMS_FILE).read_bytes())
 
     def read(self, folder: Path) -> Job | Result:
         """The result itself where the upload is unreadable."""
         if not folder.is_dir():  # not the student's doing
             raise GraderFault(f"{folder} is missing.")
-        return Job.of(read_submission("", folder, self.course.notebook("release", self._name)), Basis())
+        return Job.of(read_folder("", folder, self.assignment.notebook("release")), GradedFrom())
 
     def grade(self, job: Job) -> Result:
         """Graded or unreadable. Anything else raises GraderFault."""
-        course, name = self.course, self._name
-        handout = read_handout(course, name)
-        setup = Setup(course, name, self.terms.seeds, handout, user=random.choice(_USERS), hidden=self._closed)
+        handout = read_handout(self.assignment)
+        setup = Setup(self._limited, self.terms.seeds, handout, user=random.choice(_USERS), hidden=self._closed)
         (result,) = run_jobs(setup, iter([job]), 1)
         if result.status == "not_graded":
             raise GraderFault(" ".join(result.notes))
@@ -59,8 +60,8 @@ class Container:
 
     def _doubt_lack_of_memory(self, result: Result) -> None:
         """An answer that needs more than the container can spare may well be within the course's own limit."""
-        allowed_mb = self.course.assignment(self._name).limits.memory_mb
-        for exercise in result.exercises.values() if allowed_mb < self.assignment.limits.memory_mb else ():
+        allowed_mb = self._limited.settings.limits.memory_mb
+        for exercise in result.exercises.values() if allowed_mb < self.assignment.settings.limits.memory_mb else ():
             if exercise.status != "passed" and f"more than {allowed_mb} MB of memory" in exercise.message:
                 exercise.unsure, exercise.doubt = True, "machines-differ"
 
@@ -75,15 +76,14 @@ def _close_all_but_python(root: Path) -> tuple[str, ...]:
     return tuple(map(str, closed))
 
 
-def _within_memory(course: Course, name: str) -> Course:
+def _within_memory(assignment: Assignment) -> Assignment:
     """So that an answer which hoards memory loses its exercise before the container is killed."""
-    assignment, container_mb = course.assignment(name), _container_memory_mb()
+    settings, container_mb = assignment.settings, _container_memory_mb()
     spare_mb = container_mb - _GRADER_MEMORY_MB
-    if spare_mb < min(assignment.limits.memory_mb, _LEAST_STUDENT_MEMORY_MB):
+    if spare_mb < min(settings.limits.memory_mb, _LEAST_STUDENT_MEMORY_MB):
         raise GraderFault(f"The container has {container_mb} MB of memory. Give it at least {_DEFAULT_MEMORY_MB} MB.")
-    limits = assignment.limits.model_copy(update={"memory_mb": min(assignment.limits.memory_mb, spare_mb)})
-    assignments = {name: assignment.model_copy(update={"limits": limits})}
-    return Course(course.root, course.config.model_copy(update={"assignments": assignments}))
+    limits = settings.limits.model_copy(update={"memory_mb": min(settings.limits.memory_mb, spare_mb)})
+    return assignment.with_settings(settings.model_copy(update={"limits": limits}))
 
 
 def _container_memory_mb() -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lingrade.common.text import code_list
-from lingrade.config import Assignment
+from lingrade.course import Assignment
 from lingrade.lms.gradescope import Visibility
 from lingrade.records.results import ExerciseResult, Result
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import GraderFault, UserError
 from lingrade.sandbox.launch import ONE_THREAD
 
@@ -19,16 +19,16 @@ class Survey:
     opened: set[Path]
 
 
-def survey(course: Course, name: str, secret: str) -> Survey:
+def survey(assignment: Assignment, secret: str) -> Survey:
     os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")  # as for grading
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         try:
-            return pool.submit(_rehearse, course, name, secret).result()
+            return pool.submit(_rehearse, assignment, secret).result()
         except GraderFault as fault:
-            raise UserError(f"The suite of {name} cannot grade. {fault}") from None
+            raise UserError(f"The suite of {assignment} cannot grade. {fault}") from None
 
 
-def _rehearse(course: Course, name: str, secret: str) -> Survey:
+def _rehearse(assignment: Assignment, secret: str) -> Survey:
     from lingrade.suite.runner import with_suite
 
     found = Survey(set(), set())
@@ -38,5 +38,5 @@ def _rehearse(course: Course, name: str, secret: str) -> Survey:
             found.opened.add(Path(os.path.abspath(os.fsdecode(arguments[0]))))
 
     sys.addaudithook(note_opening)
-    with_suite(course, name, secret, lambda suite: found.seed_labels.update(suite.seed_labels()))
+    with_suite(assignment, secret, lambda suite: found.seed_labels.update(suite.seed_labels()))
     return found

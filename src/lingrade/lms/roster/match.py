@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from lingrade.course import Course
-from lingrade.records.attempts import read_attempts
+from lingrade.records.attempts import Attempts
 from lingrade.records.roster import IdKind, Student
 
 _KIND_IN_DOWNLOAD: dict[str, IdKind] = {"canvas": "canvas", "blackboard": "username"}
@@ -37,7 +37,7 @@ def with_download_ids(course: Course, student: Student) -> Student:
     ids = {
         _KIND_IN_DOWNLOAD[attempt.source]: attempt.source_id
         for name in course.config.assignments
-        for attempt in read_attempts(course, name, student.id).attempts
+        for attempt in Attempts.read(course.assignment(name), student.id).attempts
         if attempt.source in _KIND_IN_DOWNLOAD and not attempt.partners and not attempt.source_id.startswith("anon_")
     }
     return student.model_copy(update={"other_ids": ids | student.other_ids})

@@ -9,6 +9,7 @@ from lingrade.lms.roster.match import candidates, disagree, fold, ids_of, with_d
 from lingrade.lms.roster.read import ClassList, refuse
 from lingrade.records.gradebook.students import update_students
 from lingrade.records.roster import Student, read_roster, save_roster
+from lingrade.records.store import ids_on_record
 from lingrade.records.submitted.folders import student_folders
 
 
@@ -29,7 +30,7 @@ def update_roster(course: Course, listed: ClassList, replace: bool = False, rena
     before = read_roster(course)
     folders = student_folders(course)
     known = {id: with_download_ids(course, Student(id=id)) for id in folders if id not in before} | before
-    in_use = {*folders, *_named_elsewhere(course)}
+    in_use = ids_on_record(course).union(folders, *(each.named_students for each in course.assignments))
     found = candidates(listed.students, known.values())
     faults = list(_match_despite_zeros(listed.students, known, found))
     namesakes = _namesakes(listed.students, known, found)
@@ -91,13 +92,6 @@ def _match_by_name(
         else:
             ids = " or ".join(student.id for student in students)
             yield line, f"only its name says that it is {ids}, and two have that name. First give a list of `id,email`."
-
-
-def _named_elsewhere(course: Course) -> Iterator[str]:
-    for assignment in course.config.assignments.values():
-        yield from (*assignment.extensions, *assignment.excused, *(id for group in assignment.groups for id in group))
-    # Attempts, results and overrides each have a folder for the student.
-    yield from (folder.name for folder in course.state.glob("*/*"))
 
 
 def _match_despite_zeros(

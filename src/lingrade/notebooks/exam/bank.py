@@ -6,8 +6,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from lingrade.config import Assignment, Exam, Exercise, QuestionKind
-from lingrade.course import CONFIG_FILE, Course
+from lingrade import config
+from lingrade.config import Exercise, QuestionKind
+from lingrade.course import CONFIG_FILE, Assignment, Exam
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import Unreadable, lookup, read_cells
 from lingrade.notebooks.exam.paper import Option
@@ -69,16 +70,10 @@ class Bank:
         return [name for name, entry in self.entries.items() if entry.stub]
 
 
-def exam_of(course: Course, name: str) -> Exam:
-    if not isinstance(exam := course.assignment(name), Exam):
-        raise UserError(f"{name} is not an exam.")
-    return exam
-
-
-def read_bank(course: Course, name: str) -> Bank:
-    exam, path = exam_of(course, name), course.notebook("source", name)
+def read_bank(exam: Exam) -> Bank:
+    path = exam.notebook("source")
     if not path.is_file():
-        raise UserError(f"{path} is missing, but {CONFIG_FILE} lists {name}.")
+        raise UserError(f"{path} is missing, but {CONFIG_FILE} lists {exam}.")
     try:
         cells, notebook = read_cells(path.read_bytes()), json.loads(path.read_bytes())
     except (Unreadable, ValueError) as error:
@@ -114,18 +109,11 @@ def read_bank(course: Course, name: str) -> Bank:
     return bank
 
 
-def as_assignment(course: Course, name: str, bank: Bank) -> Course:
-    """The course as the suite sees it: the exam is an assignment with an exercise for each function in the bank."""
-    exam = exam_of(course, name)
-    assignment = Assignment.model_construct(
-        title=exam.title,
-        reference=exam.reference,
-        exercises=dict.fromkeys(bank.functions, Exercise(points=BANK_POINTS)),
-        forbidden=exam.forbidden,
-        limits=exam.limits,
-    )
-    assignments = course.config.assignments | {name: assignment}
-    return Course(course.root, course.config.model_copy(update={"assignments": assignments}))
+def as_assignment(exam: Exam, bank: Bank) -> Assignment:
+    """The exam as its suite sees it: with an exercise for each function in the bank."""
+    exercises = dict.fromkeys(bank.functions, Exercise(points=BANK_POINTS))
+    shared = {key: getattr(exam.settings, key) for key in ("title", "reference", "forbidden", "limits")}
+    return exam.with_settings(config.Assignment.model_construct(exercises=exercises, **shared))
 
 
 def _split(text: str) -> tuple[str, list[Option]]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lingrade.common.text import count
-from lingrade.config import Exam
+from lingrade.course import Exam
 from lingrade.notebooks.cells import Cell
 from lingrade.notebooks.exam.bank import Bank
 from lingrade.notebooks.exam.paper import Paper, Question
@@ -44,13 +44,13 @@ def answer_source(name: str, slot: str, question: Question, answer: str | None) 
     return answer or WRITTEN_PLACEHOLDER if question.kind == "written" else f"{variable(name, slot)} = {answer}"
 
 
-def paper_notebook(name: str, exam: Exam, bank: Bank, paper: Paper, owner: str) -> Notebook:
+def paper_notebook(exam: Exam, bank: Bank, paper: Paper, owner: str) -> Notebook:
     total = sum(exam.slots[slot].points for slot in paper.questions)
     cells = _cover(exam, bank, f"**{_as_text(owner)}** · {count(total, 'point')}")
     for number, (slot, question) in enumerate(paper.questions.items(), 1):
         points = exam.slots[slot].points
         cells.append(_given("markdown", f"{heading(number, points)}\n\n{question.statement}"))
-        cells.append(_answer(slot, points, question.kind, answer_source(name, slot, question, None)))
+        cells.append(_answer(slot, points, question.kind, answer_source(exam.name, slot, question, None)))
         cells += [_given("code", source) for source in question.self_checks]
     return _notebook(cells, bank)
 
@@ -71,13 +71,13 @@ def key_notebook(name: str, notebook: Notebook, paper: Paper) -> Notebook:
     return filled_in(name, notebook, paper, {slot: question.key for slot, question in paper.questions.items()})
 
 
-def outline(name: str, exam: Exam, bank: Bank) -> Notebook:
+def outline(exam: Exam, bank: Bank) -> Notebook:
     """What all papers share, and no question. It goes in release/, and tells the gradebook of the slots."""
     total = count(sum(exam.points.values()), "point")
     cells = _cover(exam, bank, f"**An outline only: each student gets a paper of their own** · {total}")
     for number, (slot, each) in enumerate(exam.slots.items(), 1):
         sources = {"written": WRITTEN_PLACEHOLDER, "code": "# A function to write.", "bug": "# A function to mend."}
-        source = sources.get(each.kind, f"{variable(name, slot)} = None")
+        source = sources.get(each.kind, f"{variable(exam.name, slot)} = None")
         cells += [_given("markdown", heading(number, each.points)), _answer(slot, each.points, each.kind, source)]
     return _notebook(cells, bank)
 
@@ -95,7 +95,7 @@ def as_bytes(notebook: Notebook) -> bytes:
 
 
 def _cover(exam: Exam, bank: Bank, line: str) -> list[StoredCell]:
-    title = _given("markdown", f"# {exam.title}\n\n{line} · {exam.minutes} minutes")
+    title = _given("markdown", f"# {exam.title}\n\n{line} · {exam.settings.minutes} minutes")
     return [title, *(_given(cell["cell_type"], cell["source"], **cell["metadata"]) for cell in bank.cover)]
 
 

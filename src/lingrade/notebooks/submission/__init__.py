@@ -1,1 +1,1 @@
-"""What a student's folder holds: search -> reading -> choice -> folder. `counting` says which of several works counts."""
+"""What a student's folder holds: search -> reading -> choice -> folder. `counting` says which work counts."""

@@ -21,6 +21,15 @@ _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
+class WorkDigests:
+    """Enough of a submission to tell whether a result is for it."""
+
+    notebook: str
+    companions: str  # of what the other files mean for the grade
+    has_modules: bool  # of the student's own
+
+
+@dataclass(frozen=True)
 class Submission:
     student: str
     digest: str  # of everything here that can change the score
@@ -40,10 +49,10 @@ class Submission:
         return hashlib.sha256(self.content).hexdigest() if self.file else ""
 
     @property
-    def companions_digest(self) -> str:
-        """Of what the other files mean for the grade."""
+    def digests(self) -> WorkDigests:
         contents = [(name, _digest("", content)) for name, content in self.companions.items()]
-        return _digest(ascii([*contents, *self.documents, *["disputed"] * self.disputed]))
+        companions = _digest(ascii([*contents, *self.documents, *["disputed"] * self.disputed]))
+        return WorkDigests(self.digest, companions, any(name.endswith(".py") for name in self.companions))
 
     def versions(self, handouts: Sequence[Path] = ()) -> list[Version]:
         """Each file that may be the work. `handouts` are all the papers of an exam that the student was dealt."""
@@ -77,12 +86,8 @@ class Submission:
         return None
 
 
-def read_submission(student: str, folder: Path, handout: Path | None = None) -> Submission:
-    """Name the released notebook for a folder that is not a course's submitted/<student>/<name>/.
-
-    Every command calls this for every student, so no file is parsed unless there are others beside it.
-    """
-    handout = handout or handouts_for(folder.absolute().parents[2], folder.name, student)[-1]
+def read_folder(student: str, folder: Path, handout: Path) -> Submission:
+    """Every command calls this for every student, so no file is parsed unless there are others beside it."""
     try:
         return _read(student, folder, handout)
     except Unreadable as error:
@@ -90,12 +95,6 @@ def read_submission(student: str, folder: Path, handout: Path | None = None) -> 
     except OSError as error:
         problem = f"The submission could not be opened: {error.strerror}."
     return Submission(student, _digest(problem), handout, problem=problem)
-
-
-def handouts_for(root: Path, name: str, student: str) -> list[Path]:
-    """The released notebook; for an exam, the student's papers, in the order in which they were dealt."""
-    papers = (root / ".lingrade" / "papers" / student / name).glob(f"[1-9]*/{name}.ipynb")
-    return sorted(papers, key=lambda path: path.parent.name.zfill(9)) or [root / "release" / name / f"{name}.ipynb"]
 
 
 def _read(student: str, folder: Path, handout: Path) -> Submission:

@@ -11,7 +11,7 @@ from collections.abc import Container
 from typing import Any
 
 from lingrade.common.files import write_if_changed
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.notebooks.code.parse import names_defined
 from lingrade.notebooks.master import nbgrader_marks
 from lingrade.records.papers import paper_file
@@ -21,18 +21,18 @@ _NO_ANSWER = "*No answer.*"
 
 
 class Autograded:
-    def __init__(self, course: Course, name: str) -> None:
-        self._course, self._name = course, name
-        self._handout = json.loads(course.notebook("release", name).read_bytes())
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._handout = json.loads(assignment.notebook("release").read_bytes())
 
     def write(self, result: Result, timestamp: str | None) -> None:
-        folder = self._course.student_folder("autograded", result.student, self._name)
+        folder = self._assignment.student_folder("autograded", result.student)
         handout = self._handout
         if result.paper:
-            handout = json.loads(paper_file(self._course, self._name, result.student, result.paper.number).read_bytes())
+            handout = json.loads(paper_file(self._assignment, result.student, result.paper.number).read_bytes())
             handout["cells"][0]["source"] = handout["cells"][0]["source"].partition("\n")[0]  # marking is blind
         notebook = {**handout, "cells": [_filled(cell, result) for cell in handout["cells"]]}
-        write_if_changed(folder / f"{self._name}.ipynb", json.dumps(notebook).encode())
+        write_if_changed(folder / f"{self._assignment}.ipynb", json.dumps(notebook).encode())
         if timestamp:
             write_if_changed(folder / "timestamp.txt", f"{timestamp} UTC".encode())
         else:
@@ -40,7 +40,7 @@ class Autograded:
 
     def keep_only(self, students: Container[str]) -> None:
         """Or the formgrader would offer the earlier work of someone whose submission is now unreadable or gone."""
-        for path in self._course.root.glob(f"autograded/*/{self._name}/{self._name}.ipynb"):
+        for path in self._assignment.course.root.glob(f"autograded/*/{self._assignment}/{self._assignment}.ipynb"):
             if path.parent.parent.name not in students:
                 path.unlink()
 

@@ -2,9 +2,10 @@
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lingrade.course import Course
+from lingrade.course import Assignment, Course
 from lingrade.records.gradebook.database import has_tables, transaction
 
 # A table of our own: what each grade's answer was, and whether its mark was given for an earlier one.
@@ -44,12 +45,17 @@ class Mark:
     answer_digest: str | None = None
 
 
-def read_marks(course: Course, name: str) -> dict[str, dict[str, Mark]]:
+def read_marks(assignment: Assignment) -> dict[str, dict[str, Mark]]:
     """By student, then by exercise or question."""
-    if not has_tables(course):
+    if not has_tables(assignment.course):
         return defaultdict(dict)
-    with transaction(course) as database:
-        return marks_in(database, name)
+    with transaction(assignment.course) as database:
+        return marks_in(database, assignment.name)
+
+
+def outdated_marks(assignment: Assignment, students: Iterable[str]) -> list[str]:
+    marks = read_marks(assignment)
+    return [f"{student} ({part})" for student in students for part, mark in marks[student].items() if mark.outdated]
 
 
 def marks_in(database: sqlite3.Connection, name: str) -> dict[str, dict[str, Mark]]:
@@ -60,12 +66,12 @@ def marks_in(database: sqlite3.Connection, name: str) -> dict[str, dict[str, Mar
     return marks
 
 
-def read_comments(course: Course, name: str) -> dict[str, dict[str, str]]:
+def read_comments(assignment: Assignment) -> dict[str, dict[str, str]]:
     """By student, then by the id of the cell that was commented on."""
     comments: dict[str, dict[str, str]] = defaultdict(dict)
-    if has_tables(course):
-        with transaction(course) as database:
-            for student, cell, text in database.execute(_COMMENTS, (name,)):
+    if has_tables(assignment.course):
+        with transaction(assignment.course) as database:
+            for student, cell, text in database.execute(_COMMENTS, (assignment.name,)):
                 comments[student][cell] = text.strip()
     return comments
 

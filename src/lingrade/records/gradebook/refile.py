@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from lingrade.course import Course
+from lingrade.course import Assignment, Course
 from lingrade.records.gradebook.database import has_tables, transaction
 from lingrade.records.gradebook.marks import marks_in
 
@@ -15,19 +15,19 @@ _SUBMISSION = """
 _ENTERED = {"grade": "(manual_score IS NOT NULL OR extra_credit)", "comment": "manual_comment != ''"}
 
 
-def move_submission(course: Course, name: str, old: str, new: str, prevails: bool) -> list[tuple[str, float, float]]:
+def move_submission(assignment: Assignment, old: str, new: str, prevails: bool) -> list[tuple[str, float, float]]:
     """Where both have a mark, the moved one stands if it `prevails`. Returns each such part and its two marks."""
-    if not has_tables(course):
+    if not has_tables(assignment.course):
         return []
-    with transaction(course, writing=True) as database:
-        moved, own = (database.execute(_SUBMISSION, (name, student)).fetchone() for student in (old, new))
+    with transaction(assignment.course, writing=True) as database:
+        moved, own = (database.execute(_SUBMISSION, (assignment.name, student)).fetchone() for student in (old, new))
         if not moved:
             return []
         database.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", (new,))
         kept, other = (moved, own) if prevails or not own else (own, moved)
         replaced = []
         if other:
-            marks = marks_in(database, name)
+            marks = marks_in(database, assignment.name)
             winner, loser = (marks[old], marks[new]) if prevails else (marks[new], marks[old])
             for part, mark in winner.items():
                 lost = loser[part].score if part in loser else None

@@ -13,33 +13,32 @@ from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
 from sqlalchemy import URL, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from lingrade.config import Exam
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.exam.bank import read_bank
 from lingrade.notebooks.exam.layout import outline
 from lingrade.notebooks.master import read_master
-from lingrade.records.gradebook.database import WAIT_SECONDS, has_tables, unusable
+from lingrade.records.gradebook.database import database_url, has_tables, unusable
 
 
-def register(course: Course, name: str) -> None:
+def register(assignment: Assignment) -> None:
     """Unlike nbgrader's own step, this can add and remove cells once submissions exist."""
-    exam = course.assignment(name)
-    master = outline(name, exam, read_bank(course, name)) if isinstance(exam, Exam) else read_master(course, name)
+    exam = assignment.exam
+    master = outline(exam, read_bank(exam)) if exam else read_master(assignment)
     notebook = nbformat.v4.to_notebook(master)
     try:
         for step in (LockCells, ClearSolutions, ComputeChecksums):
             notebook, _ = step().preprocess(notebook, {})
     except (RuntimeError, ValueError, KeyError) as error:
-        raise UserError(f"{course.notebook('source', name)}: nbgrader refused it: {error}") from None
+        raise UserError(f"{assignment.notebook('source')}: nbgrader refused it: {error}") from None
     try:
-        url = URL.create("sqlite", database=str(course.gradebook), query={"timeout": str(WAIT_SECONDS)})
-        if not has_tables(course):
+        url = database_url(assignment.course)
+        if not has_tables(assignment.course):
             _create_tables(url)
         with warnings.catch_warnings(action="ignore"), Gradebook(url) as gradebook:
-            _save_cells(gradebook, notebook, name)
+            _save_cells(gradebook, notebook, assignment.name)
     except DBAPIError as error:
-        raise unusable(course, error.orig) from None
+        raise unusable(assignment.course, error.orig) from None
 
 
 def _create_tables(url: URL) -> None:

@@ -6,11 +6,15 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC
 from pathlib import Path
 
-from lingrade.course import Course
+from lingrade.course import Assignment, Course
+from lingrade.records.freshness import GivenFor
 from lingrade.records.gradebook.autograded import Autograded
 from lingrade.records.gradebook.database import has_tables, transaction
 from lingrade.records.gradebook.marks import Mark, marks_in
+from lingrade.records.gradebook.students import update_students
 from lingrade.records.results import Result
+from lingrade.records.roster import read_roster
+from lingrade.records.submitted.folders import submission_folders
 from lingrade.records.timestamp import read_timestamp
 
 _CELLS = """
@@ -37,18 +41,19 @@ _SET_ANSWER = "INSERT OR REPLACE INTO lingrade_answer VALUES (:notebook, :cell, 
 _ADD_COMMENT = f"INSERT OR IGNORE INTO comment (id, notebook_id, cell_id) VALUES ({_NEW_ID}, ?, ?)"
 
 
-def record(course: Course, name: str, results: Sequence[Result], folders: Mapping[str, Path]) -> None:
-    """Safe to repeat, so a run that was cut short is made good by the next."""
-    if not _is_registered(course, name):
+def follow_results(assignment: Assignment, results: Sequence[Result]) -> None:
+    """Safe to repeat, so a run that was cut short is made good by the next. Hold the lock."""
+    if not _is_registered(assignment):
         from lingrade.records.gradebook.register import register
 
-        register(course, name)
+        register(assignment)
+    folders = submission_folders(assignment)
     graded = [result for result in results if result.status == "graded"]
-    times = {result.student: _timestamp(course, folders[result.student]) for result in graded}
-    with transaction(course, writing=True) as database:
-        assignment, notebook = database.execute(_NOTEBOOK, {"name": name}).fetchone()
-        cells = database.execute(_CELLS, {"name": name}).fetchall()
-        marks = marks_in(database, name)
+    times = {result.student: _timestamp(assignment.course, folders[result.student]) for result in graded}
+    with transaction(assignment.course, writing=True) as database:
+        assignment_id, notebook = database.execute(_NOTEBOOK, {"name": assignment.name}).fetchone()
+        cells = database.execute(_CELLS, {"name": assignment.name}).fetchall()
+        marks = marks_in(database, assignment.name)
         # Whoever has no result now must not keep an earlier run's scores.
         database.execute(
             "UPDATE grade SET auto_score = NULL, needs_manual_grade = needs_manual_grade OR manual_score IS NULL "
@@ -59,15 +64,17 @@ def record(course: Course, name: str, results: Sequence[Result], folders: Mappin
         commented = [cell_id for _, cell_id, kind, _ in cells if kind != "GradeCell"]
         scored = [(part, cell_id, points) for part, cell_id, kind, points in cells if kind != "SolutionCell"]
         for result in graded:
-            submitted = _submitted_notebook(database, assignment, notebook, result.student, times[result.student])
+            submitted = _submitted_notebook(database, assignment_id, notebook, result.student, times[result.student])
             database.executemany(_ADD_COMMENT, [(submitted, cell_id) for cell_id in commented])
             rows = [_grade_row(submitted, cell, result, marks[result.student]) for cell in scored]
             for statement in (_SET_GRADE, _SET_ANSWER):
                 database.executemany(statement, rows)
-    autograded = Autograded(course, name)
+    autograded = Autograded(assignment)
     autograded.keep_only(times)
     for result in graded:
         autograded.write(result, times[result.student])
+    # The gradebook may be newer than the roster.
+    update_students(assignment.course, read_roster(assignment.course).values(), gone=())
 
 
 def _grade_row(
@@ -81,21 +88,26 @@ def _grade_row(
     else:
         answer = result.written.get(part, "")
         score = None if answer or part in result.written_doubts else 0
-    # A mark stands until the points change, or both the answer and its file do: an edit to the handout can change
-    # what is read as the answer in an unchanged file.
-    digests = [hashlib.sha256(f"{points} {work}".encode()).hexdigest() for work in (answer, result.basis.submission)]
-    digest, mark = " ".join(digests), marks.get(part, Mark())
-    changed = mark.answer_digest is not None and set(digests).isdisjoint(mark.answer_digest.split())
+    works = (answer, result.graded_from.submission)
+    digest = " ".join(hashlib.sha256(f"{points} {work}".encode()).hexdigest() for work in works)
+    mark = marks.get(part, Mark())
+    changed = mark.answer_digest is not None and not _given_for(mark.answer_digest).holds(_given_for(digest))
     outdated = bool(points) and mark.score is not None and (mark.outdated or changed)
     return {"notebook": notebook, "cell": cell_id, "score": score, "digest": digest, "outdated": outdated}
 
 
-def _is_registered(course: Course, name: str) -> bool:
-    if not has_tables(course):
+def _given_for(digest: str) -> GivenFor:
+    """From a row of `lingrade_answer`, whose two digests each cover the points too."""
+    answer, _, file = digest.partition(" ")
+    return GivenFor(answer=answer, sha256=file)
+
+
+def _is_registered(assignment: Assignment) -> bool:
+    if not has_tables(assignment.course):
         return False
-    with transaction(course) as database:
-        known = {part: points for part, _, _, points in database.execute(_CELLS, {"name": name}) if points}
-    return known == course.assignment(name).points
+    with transaction(assignment.course) as database:
+        known = {part: points for part, _, _, points in database.execute(_CELLS, {"name": assignment.name}) if points}
+    return known == assignment.points
 
 
 def _submitted_notebook(

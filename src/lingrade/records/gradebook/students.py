@@ -1,13 +1,10 @@
 """Copying the roster's names to the gradebook, where the formgrader finds them."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from lingrade.course import Course
 from lingrade.records.gradebook.database import has_tables, transaction
-
-if TYPE_CHECKING:
-    from lingrade.records.roster import Student
+from lingrade.records.roster import Student
 
 _SET = """
     INSERT INTO student (id, last_name, first_name, email) VALUES (?, NULLIF(?, ''), NULLIF(?, ''), NULLIF(?, ''))
@@ -21,7 +18,7 @@ _REMOVE = "DELETE FROM student WHERE id = ? AND id NOT IN (SELECT student_id FRO
 _NO_TAGS = str.maketrans("<>", "()")
 
 
-def update_students(course: Course, students: Iterable["Student"], gone: Iterable[str]) -> None:
+def update_students(course: Course, students: Iterable[Student], gone: Iterable[str]) -> None:
     """Those who are `gone` stay if they have work there."""
     if has_tables(course):
         with transaction(course, writing=True) as database:

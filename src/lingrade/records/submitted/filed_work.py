@@ -10,11 +10,12 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from lingrade.common.files import flush_folder, write_if_changed
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
-from lingrade.notebooks.submission.folder import Submission, handouts_for, read_submission
-from lingrade.records.attempts import BY_HAND, Attempt, File, attempts_folder, read_attempts, save_attempts
+from lingrade.records.attempts import BY_HAND, Attempt, Attempts, File, attempts_folder
+from lingrade.records.papers import handouts_for
 from lingrade.records.submitted.contents import contents, discard, is_litter, looks_copied, names_in
+from lingrade.records.submitted.folders import read_submission
 from lingrade.records.submitted.order import copies_of, should_count
 from lingrade.records.suite_files import digest_of
 from lingrade.records.timestamp import SECRET, TIMESTAMP, read_timestamp
@@ -23,19 +24,19 @@ _CLOCK = "%Y-%m-%d %H:%M:%S.%f"
 _WAY_OF_COMPARING = 2  # raise it when `answers_in` changes
 
 
-class Dossier:
-    def __init__(self, course: Course, name: str, student: str) -> None:
-        self.course, self.name, self.student = course, name, student
-        self.record = read_attempts(course, name, student)
-        self.folder = attempts_folder(course, name, student)
-        self.submitted = course.student_folder("submitted", student, name)
+class FiledWork:
+    def __init__(self, assignment: Assignment, student: str) -> None:
+        self.assignment, self.student = assignment, student
+        self.record = Attempts.read(assignment, student)
+        self.folder = attempts_folder(assignment, student)
+        self.submitted = assignment.student_folder("submitted", student)
         self.is_read_only = False
         if self.record.chosen is not None and self.record.chosen_among is None:
             self.record.choose(self.record.chosen)
 
     def save(self) -> None:
         if not self.is_read_only:
-            save_attempts(self.course, self.name, self.student, self.record)
+            self.record.save(self.assignment, self.student)
 
     def files_of(self, attempt: Attempt) -> Path:
         return self.folder / str(attempt.number)
@@ -64,19 +65,20 @@ class Dossier:
         attempts = self.record.attempts
         if len(attempts) > 1 or any([file.sha256 for file in _but_time(a)] != [a.notebook] for a in attempts):
             self.read_answers()
-        return should_count(self.course.config, self.record)
+        return should_count(self.assignment.course.config, self.record)
 
     def read_answers(self) -> None:
         """Fills in each attempt's `versions`."""
-        handouts = handouts_for(self.course.root, self.name, self.student)
-        basis = digest_of([_WAY_OF_COMPARING, sys.version_info[:2]], self.course.root, filter(Path.is_file, handouts))
-        unread = [a for a in self.record.attempts if a.versions is None or self.record.compared_with != basis]
+        handouts = handouts_for(self.assignment, self.student)
+        root = self.assignment.course.root
+        digest = digest_of([_WAY_OF_COMPARING, sys.version_info[:2]], root, filter(Path.is_file, handouts))
+        unread = [a for a in self.record.attempts if a.versions is None or self.record.compared_with != digest]
         for attempt in unread:
-            submission = self._read(self._intact(attempt))
+            submission = read_submission(self.assignment, self.student, self._intact(attempt))
             attempt.versions = submission.versions(handouts)
             attempt.notebook = submission.sha256 if attempt.versions else ""
         if unread:
-            self.record.compared_with = basis
+            self.record.compared_with = digest
             self.save()
 
     def same_work(self) -> set[str]:
@@ -119,7 +121,7 @@ class Dossier:
     def as_attempt(self, found: dict[str, str], folder: Path | None = None) -> Attempt:
         """Of what staff put in submitted/."""
         folder, counted = folder or self.submitted, self.record.get(self.record.counted)
-        submission = self._read(folder)
+        submission = read_submission(self.assignment, self.student, folder)
         attempt = Attempt(
             number=0,
             source=BY_HAND,
@@ -129,7 +131,7 @@ class Dossier:
             collected=datetime.now(UTC),
         )
         try:
-            attempt.time = read_timestamp(self.course.config, folder)
+            attempt.time = read_timestamp(self.assignment.course.config, folder)
         except ValueError:
             attempt.needs_time = True
         return attempt
@@ -137,7 +139,9 @@ class Dossier:
     def choose(self, number: int, file: str = "") -> None:
         """Call `keep_what_staff_put` first. Of an attempt with several files that may be the work, name one."""
         attempt = self.record.get(number)
-        for rival in self._read(self._intact(attempt)).rivals if attempt and file else ():
+        for rival in (
+            read_submission(self.assignment, self.student, self._intact(attempt)).rivals if attempt and file else ()
+        ):
             if rival.file == file:
                 alone = self.folder / ".copy"
                 discard(alone)
@@ -153,7 +157,7 @@ class Dossier:
 
     def settle(self) -> bool:
         """Puts the attempt that counts into submitted/, and says if it had to. Call `keep_what_staff_put` first."""
-        attempt, fresh = self.should_count(), self.submitted.with_name(f".{self.name}.new")
+        attempt, fresh = self.should_count(), self.submitted.with_name(f".{self.assignment}.new")
         discard(fresh)
         is_there = bool(attempt and self.submitted.is_dir() and self._holds(attempt, contents(self.submitted)))
         if attempt and not is_there:
@@ -187,14 +191,11 @@ class Dossier:
             "or give the attempt up with `lingrade accept-loss`."
         )
 
-    def _read(self, folder: Path) -> Submission:
-        return read_submission(self.student, folder, handouts_for(self.course.root, self.name, self.student)[-1])
-
     def _stamp(self, attempt: Attempt) -> bytes:
         """What goes in timestamp.txt."""
         if not attempt.time or attempt.source == BY_HAND:
             return b""
-        zone = "UTC" if attempt.time.tzinfo else f"{self.course.config.local(attempt.time):%z}"
+        zone = "UTC" if attempt.time.tzinfo else f"{self.assignment.course.config.local(attempt.time):%z}"
         return f"{_clock(attempt.time)} {zone}".encode()
 
     def _holds(self, attempt: Attempt, found: dict[str, str], in_part: bool = False) -> bool:

@@ -4,20 +4,26 @@ import os
 import stat
 from pathlib import Path
 
-from lingrade.course import Course
+from lingrade.course import Assignment, Course
 from lingrade.notebooks.cells import MAX_NOTEBOOK_MB, Unreadable
 from lingrade.notebooks.handout import load_handout
+from lingrade.notebooks.submission.folder import Submission, read_folder
 from lingrade.notebooks.submission.reading import read_file
-from lingrade.records.attempts import NONE, read_attempts, students_with_attempts
+from lingrade.records.attempts import NONE, Attempts, students_with_attempts
+from lingrade.records.papers import handouts_for
 
 
-def submission_folders(course: Course, name: str) -> dict[str, Path]:
+def submission_folders(assignment: Assignment) -> dict[str, Path]:
     """By student, in order. That of a recorded attempt is listed even if it has gone: `follow_attempts` restores it."""
     return {
-        student: folder / name
-        for student, folder in student_folders(course).items()
-        if _may_exist(folder / name) or _has_work_on_record(course, name, student)
+        student: folder / assignment.name
+        for student, folder in student_folders(assignment.course).items()
+        if _may_exist(folder / assignment.name) or _has_work_on_record(assignment, student)
     }
+
+
+def read_submission(assignment: Assignment, student: str, folder: Path) -> Submission:
+    return read_folder(student, folder, handouts_for(assignment, student)[-1])
 
 
 def student_folders(course: Course) -> dict[str, Path]:
@@ -28,8 +34,8 @@ def student_folders(course: Course) -> dict[str, Path]:
     return {student: folder for student, folder in sorted(folders.items()) if not student.startswith(".")}
 
 
-def _has_work_on_record(course: Course, name: str, student: str) -> bool:
-    record = read_attempts(course, name, student)
+def _has_work_on_record(assignment: Assignment, student: str) -> bool:
+    record = Attempts.read(assignment, student)
     return bool(record.attempts) and not (record.chosen == NONE and record.counted is None)
 
 

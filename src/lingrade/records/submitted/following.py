@@ -4,37 +4,37 @@ import sys
 from pathlib import Path
 
 from lingrade.common.text import count, printable, some
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.notebooks.submission.archive import SUBMISSION, ArchiveError, open_entries
-from lingrade.notebooks.submission.folder import handouts_for, read_submission
-from lingrade.records.submitted.filed_work import Dossier
-from lingrade.records.submitted.folders import submission_folders
+from lingrade.records.papers import handouts_for
+from lingrade.records.submitted.filed_work import FiledWork
+from lingrade.records.submitted.folders import read_submission, submission_folders
 from lingrade.records.unfinished import refuse_unfinished
 
 
-def follow_attempts(course: Course, name: str, only_restore: bool = False) -> dict[str, Dossier]:
+def follow_attempts(assignment: Assignment, only_restore: bool = False) -> dict[str, FiledWork]:
     """By student, of everyone with work. The attempt that is `counted` is what their folder holds. Hold the lock."""
-    refuse_unfinished(course, name)
-    dossiers, replaced = {}, []
-    for student, folder in submission_folders(course, name).items():
-        dossier = dossiers[student] = Dossier(course, name, student)
-        dossier.is_read_only = only_restore
+    refuse_unfinished(assignment)
+    filed, replaced = {}, []
+    for student, folder in submission_folders(assignment).items():
+        work = filed[student] = FiledWork(assignment, student)
+        work.is_read_only = only_restore
         try:
-            if dossier.is_in_step():
+            if work.is_in_step():
                 continue
         except PermissionError:  # reading the submission will name the cause
             pass
-        if folder == dossier.submitted and _can_be_kept(folder) and not (only_restore and folder.exists()):
-            dossier.keep_what_staff_put()
-            replaced += [student] * dossier.settle()
-            if dossier.record.counted:
+        if folder == work.submitted and _can_be_kept(folder) and not (only_restore and folder.exists()):
+            work.keep_what_staff_put()
+            replaced += [student] * work.settle()
+            if work.record.counted:
                 continue
-        _take_as_it_is(dossier, folder)
+        _take_as_it_is(work, folder)
     if replaced:
         said = f"Put the attempt that counts in submitted/ for {count(len(replaced), 'student')}: {some(replaced, 5)}."
-        way = f"To count another: lingrade collect {name} --use STUDENT=N"
-        print(printable(f"{name}: {said} {way}"), file=sys.stderr)
-    return dossiers
+        way = f"To count another: lingrade collect {assignment} --use STUDENT=N"
+        print(printable(f"{assignment}: {said} {way}"), file=sys.stderr)
+    return filed
 
 
 def _can_be_kept(folder: Path) -> bool:
@@ -51,12 +51,12 @@ def _can_be_kept(folder: Path) -> bool:
         return False
 
 
-def _take_as_it_is(dossier: Dossier, folder: Path) -> None:
-    dossier.is_read_only = True
-    record, handouts = dossier.record, handouts_for(dossier.course.root, dossier.name, dossier.student)
-    dossier.read_answers()
-    attempt = dossier.as_attempt({}, folder).model_copy(update={"number": record.last_number + 1})
-    attempt.versions = read_submission(dossier.student, folder).versions(handouts)
+def _take_as_it_is(work: FiledWork, folder: Path) -> None:
+    work.is_read_only = True
+    record, handouts = work.record, handouts_for(work.assignment, work.student)
+    work.read_answers()
+    attempt = work.as_attempt({}, folder).model_copy(update={"number": record.last_number + 1})
+    attempt.versions = read_submission(work.assignment, work.student, folder).versions(handouts)
     record.attempts.append(attempt)
     record.choose(attempt.number)
     record.counted = attempt.number

@@ -65,7 +65,7 @@ def _at_best(grade: Grade) -> Grade:
     overrides = {need.part for need in grade.needs if need.reason == "changed-override"}  # they may be renewed
     is_open = TOTAL in overrides or any(need.reason in _OTHER_WORK for need in grade.needs)
     lost = sum(part.points - part.score for part in grade.parts.values() if part.score is not None and not is_open)
-    penalty = 0 if overrides & {TOTAL, DAYS_LATE} else round(grade.possible * grade.lateness.percent / 100, 2)
+    penalty = 0 if overrides & {TOTAL, DAYS_LATE} else round(grade.possible * grade.lateness.charge.percent / 100, 2)
     return replace(grade, status="graded", score=max(grade.possible - lost - penalty, 0))
 
 

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from lingrade.common.text import printable, some
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
-from lingrade.records.comments import GroupComment, add_group_comment, code_digest, graded_with, read_group_comments
+from lingrade.records.comments import GroupComment, GroupComments, add_group_comment, code_digest
+from lingrade.records.course import locked
 from lingrade.reports.class_report.groups import PLACEHOLDER, SHORTEST_ID, by_behaviour, recipients, short_ids
 from lingrade.reports.class_report.population import scored_work
 from lingrade.reports.grades.reader import read_grades
@@ -19,14 +20,14 @@ class Commented:
     replaced: bool
 
 
-def comment_on(course: Course, name: str, group: str, text: str | None) -> Commented:
+def comment_on(assignment: Assignment, group: str, text: str | None) -> Commented:
     """A text of None takes the group's comment back."""
     reason = "" if text is None else _checked(text)
-    with course.locked():
-        comments = read_group_comments(course, name)
-        grades = read_grades(course, name).values()
+    with locked(assignment.course):
+        comments = GroupComments.read(assignment)
+        grades = read_grades(assignment).values()
         alike, standing = by_behaviour(scored_work(grades)), comments.standing()
-        behaviour = _meant(name, group, {*alike, *standing})
+        behaviour = _meant(assignment.name, group, {*alike, *standing})
         if behaviour in alike:
             exercise, members = alike[behaviour]
             entry = GroupComment(
@@ -34,7 +35,7 @@ def comment_on(course: Course, name: str, group: str, text: str | None) -> Comme
                 reason=reason,
                 behaviour=behaviour,
                 codes=sorted({code_digest(work.result.exercises[exercise]) for work in members}),
-                graded_with=graded_with(members[0].result),
+                graded_with=members[0].result.graded_from.version,
             )
         else:  # nobody behaves so now, but the old members may be known by their code
             earlier = standing[behaviour]
@@ -42,8 +43,8 @@ def comment_on(course: Course, name: str, group: str, text: str | None) -> Comme
         reached = recipients(entry, grades)
         replaced = behaviour in standing or any(comments.on(result, entry.what) for result in reached.values())
         if not reason and not replaced:
-            raise UserError(f"Group {group} of {name} has no comment.")
-        add_group_comment(course, name, entry)
+            raise UserError(f"Group {group} of {assignment} has no comment.")
+        add_group_comment(assignment, entry)
     asked = (result.paper.questions[entry.what] for result in reached.values() if result.paper)
     return Commented(next(asked, entry.what), sorted(reached), replaced)
 

@@ -4,15 +4,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from lingrade.course import Course
+from lingrade.course import Exam
 from lingrade.notebooks.cells import read_cells
-from lingrade.notebooks.exam.bank import exam_of
 from lingrade.notebooks.exam.paper import Paper
-from lingrade.records.decisions import read_voids
-from lingrade.records.papers import paper_file, read_papers, students_with_papers
+from lingrade.records.decisions import Voids
+from lingrade.records.papers import Papers, paper_file, read_papers
 from lingrade.records.results import Result
 from lingrade.reports.class_report.copying import Answer, Keys, Match, unexplained
-from lingrade.reports.class_report.other_papers import Foreign, Statements
+from lingrade.reports.class_report.other_papers import OtherPaper, Statements
 from lingrade.reports.class_report.pools import Pool, pools
 from lingrade.reports.class_report.population import Work
 from lingrade.reports.grades.grade import Grade
@@ -32,7 +31,7 @@ class Undealt:
 @dataclass(frozen=True)
 class Findings:
     pools: list[Pool]
-    foreign: list[Foreign]
+    other_papers: list[OtherPaper]
     undealt: list[Undealt]
     matches: list[Match]
 
@@ -45,32 +44,32 @@ class Findings:
     def students(self) -> set[str]:
         """Those for whom chance is no explanation."""
         return (
-            {each.student for each in self.foreign if not each.is_settled}
+            {each.student for each in self.other_papers if not each.is_settled}
             | {each.student for each in self.undealt}
             | {each.student for each in self.matches if each.is_strong}
         )
 
 
-def findings(course: Course, name: str, grades: Mapping[str, Grade], works: list[Work]) -> Findings:
-    exam, results = exam_of(course, name), {work.grade.student: work.result for work in works}
+def findings(exam: Exam, grades: Mapping[str, Grade], works: list[Work]) -> Findings:
+    results = {work.grade.student: work.result for work in works}
     functions = {each for slot in exam.slots.values() if slot.kind in {"code", "bug"} for each in slot.pool}
-    functions -= {each for assignment in course.config.assignments.values() for each in assignment.exercises}
-    keys, statements, wrong, undealt = Keys(), Statements(course, name), {}, []
-    for student in students_with_papers(course, name):
-        papers = read_papers(course, name, student)
+    functions -= {each for assignment in exam.course.config.assignments.values() for each in exam.exercises}
+    keys, statements, wrong, undealt = Keys(), Statements(exam), {}, []
+    for student in Papers.students_with_one(exam):
+        papers = read_papers(exam, student)
         own = {number: paper for number, paper in enumerate(papers, 1) if paper.drawn_for == student}
         for number, paper in own.items():
             statements.add(paper, number)
         if (result := results.get(student)) and result.paper and result.paper.number <= len(papers):
             used = papers[result.paper.number - 1]
             wrong[student] = _wrong_answers(used, result)
-            undealt += _undealt(course, name, result, functions, len(papers))
+            undealt += _undealt(exam, result, functions, len(papers))
             own |= {0: used} if used.drawn_for == student else {}
         # A redrawn paper has mostly the same keys, which must not count twice.
         for paper in {paper.sitting: paper for paper in own.values()}.values():
             keys.add(paper)
-    compared = pools(exam, works, read_voids(course, name).standing())
-    return Findings(compared, statements.foreign(grades), undealt, keys.matches(wrong))
+    compared = pools(exam, works, Voids.read(exam).standing())
+    return Findings(compared, statements.other_papers(grades), undealt, keys.matches(wrong))
 
 
 def _wrong_answers(paper: Paper, result: Result) -> list[Answer]:
@@ -82,11 +81,11 @@ def _wrong_answers(paper: Paper, result: Result) -> list[Answer]:
     return list(filter(None, answers))
 
 
-def _undealt(course: Course, name: str, result: Result, functions: set[str], papers: int) -> list[Undealt]:
+def _undealt(exam: Exam, result: Result, functions: set[str], papers: int) -> list[Undealt]:
     defined = {each: code for code in result.other_code for each in _DEFINITION.findall(code) if each in functions}
     if not defined:
         return []
-    files = (paper_file(course, name, result.student, number) for number in range(1, papers + 1))
+    files = (paper_file(exam, result.student, number) for number in range(1, papers + 1))
     seen = {
         word for file in files for cell in read_cells(file.read_bytes()) for word in re.findall(r"\w+", cell.source)
     }

@@ -43,8 +43,7 @@ class Groups:
     unexplained: list[Group]  # the largest first
     explained: list[Group]  # only those with a comment, which a known mistake has since caught up with
     idle: dict[str, GroupComment]  # by id, the comments on what nobody does at present
-    too_old: int  # wrong answers that were graded before behaviour was recorded
-    never_ran: int
+    ungrouped: int
 
 
 def groups(works: list[Work], comments: GroupComments, grades: Collection[Grade]) -> Groups:
@@ -66,10 +65,9 @@ def groups(works: list[Work], comments: GroupComments, grades: Collection[Grade]
         if exercise.status in {"wrong", "error", "timeout"} and not exercise.diagnosis and not exercise.behaviour
         if not exercise.read_as and not exercise.unsure  # an exam's numbers and letters have no behaviour
     ]
-    too_old = sum(bool(exercise.checks) for exercise in loose)
     idle = {ids[key]: entry for key, entry in standing.items() if not recipients(entry, grades)}
     unexplained.sort(key=lambda group: (-len(group.works), group.exercise, group.id))
-    return Groups(unexplained, explained, idle, too_old, len(loose) - too_old)
+    return Groups(unexplained, explained, idle, len(loose))
 
 
 def recipients(comment: GroupComment, grades: Iterable[Grade]) -> dict[str, Result]:

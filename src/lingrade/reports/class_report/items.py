@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import correlation, mean
 
-from lingrade.config import Assignment
+from lingrade.course import Assignment
 from lingrade.reports.class_report.population import Work
 
 FEWEST = 10  # below this, a correlation is noise

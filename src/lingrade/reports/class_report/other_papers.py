@@ -7,19 +7,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lingrade.course import Course
+from lingrade.course import Exam
 from lingrade.notebooks.cells import Unreadable
 from lingrade.notebooks.exam.layout import questions_found
 from lingrade.notebooks.exam.paper import Paper
-from lingrade.notebooks.submission.folder import read_submission
 from lingrade.records.papers import read_papers
+from lingrade.records.submitted.folders import read_submission
 from lingrade.reports.grades.grade import Grade
 
 _LEAST_FOUND = 0.75  # of a paper's questions; two papers share a third or so by chance
 
 
 @dataclass(frozen=True)
-class Foreign:
+class OtherPaper:
     student: str
     owners: list[str]  # none if it is no recorded paper, and several if theirs read the same
     owner_handed_in: str
@@ -32,8 +32,8 @@ class Foreign:
 class Statements:
     """Which papers have each question, with its numbers and its order of options."""
 
-    def __init__(self, course: Course, name: str) -> None:
-        self._course, self._name = course, name
+    def __init__(self, exam: Exam) -> None:
+        self._exam = exam
         self._papers: list[tuple[str, int]] = []
         self._holders: dict[int, list[int]] = defaultdict(list)
 
@@ -42,8 +42,8 @@ class Statements:
             self._holders[_gist(question.statement)].append(len(self._papers))
         self._papers.append((paper.drawn_for, number))
 
-    def foreign(self, grades: Mapping[str, Grade]) -> list[Foreign]:
-        whose = {student: self._whose(student) for student, grade in grades.items() if grade.is_foreign}
+    def other_papers(self, grades: Mapping[str, Grade]) -> list[OtherPaper]:
+        whose = {student: self._whose(student) for student, grade in grades.items() if grade.is_other_paper}
         found = []
         for student, papers in whose.items():
             owner, number = papers[0] if papers else ("", 0)
@@ -56,14 +56,13 @@ class Statements:
                 handed_in = "this student's paper" if student in dict(whose[owner]) else "another paper"
             else:
                 handed_in = "that paper too" if theirs.result.paper.number == number else "another paper"
-            found.append(Foreign(student, list(dict(papers)), handed_in, grades[student].overridden))
+            found.append(OtherPaper(student, list(dict(papers)), handed_in, grades[student].overridden))
         return found
 
     def _whose(self, student: str) -> list[tuple[str, int]]:
         """Each paper that fits best, as its owner and its number, the latest first."""
-        course, name = self._course, self._name
         try:
-            cells = read_submission(student, course.student_folder("submitted", student, name)).cells()
+            cells = read_submission(self._exam, student, self._exam.student_folder("submitted", student)).cells()
         except Unreadable:
             return []
         shared = np.zeros(len(self._papers), int)
@@ -72,7 +71,7 @@ class Statements:
         if not shared.any():
             return []
         best = [self._papers[index] for index in np.flatnonzero(shared == shared.max())[::-1]]
-        paper = read_papers(course, name, best[0][0])[best[0][1] - 1]
+        paper = read_papers(self._exam, best[0][0])[best[0][1] - 1]
         return best if questions_found(paper, cells) >= _LEAST_FOUND * len(paper.questions) else []
 
 

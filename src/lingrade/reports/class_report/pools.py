@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from lingrade.config import Exam
+from lingrade.course import Exam
 from lingrade.records.decisions import Void
 from lingrade.reports.class_report.population import Work
 

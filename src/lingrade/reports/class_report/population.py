@@ -38,5 +38,5 @@ def scored_work(grades: Iterable[Grade]) -> list[Work]:
     return [
         Work(first, first.result, [grade.student for grade in members])
         for members in by_submission(grades)
-        if (first := members[0]).result and first.parts and not first.is_foreign
+        if (first := members[0]).result and first.parts and not first.is_other_paper
     ]

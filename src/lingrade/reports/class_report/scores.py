@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import mean, median
 
-from lingrade.config import Assignment
+from lingrade.course import Assignment
 from lingrade.reports.class_report.population import by_submission
 from lingrade.reports.grades.grade import Grade
 
@@ -42,10 +42,10 @@ def distribution(assignment: Assignment, grades: Collection[Grade]) -> Distribut
     code_only = any(
         grade.status == "pending" and grade.parts and grade.total(assignment.written) is None
         for grade in counted
-        if not grade.is_foreign
+        if not grade.is_other_paper
     )
     if code_only:
-        counted_parts = [grade for grade in counted if grade.parts and not grade.is_foreign]
+        counted_parts = [grade for grade in counted if grade.parts and not grade.is_other_paper]
         possible = sum(counted_parts[0].parts[name].points for name in assignment.exercises)
         known = [grade.total(assignment.exercises) for grade in counted_parts]
     else:

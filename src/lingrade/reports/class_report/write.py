@@ -13,12 +13,13 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from lingrade.common.text import tally
-from lingrade.config import Exam
-from lingrade.course import Course
-from lingrade.records.comments import read_group_comments
-from lingrade.records.decisions import read_voids
+from lingrade.course import Assignment, Course
+from lingrade.records.comments import GroupComments
+from lingrade.records.course import locked
+from lingrade.records.decisions import Voids
+from lingrade.records.everyone import everyone
 from lingrade.records.own_files import OwnFiles
-from lingrade.records.roster import Student, everyone
+from lingrade.records.roster import Student
 from lingrade.reports.class_report import behind
 from lingrade.reports.class_report.attention import Task, notes, tasks
 from lingrade.reports.class_report.calendar import in_order
@@ -69,26 +70,26 @@ class Overview:
         return sum(len(task.students) for task in self.tasks if task.kind == "Unmarked")
 
 
-def write_report(course: Course, name: str) -> Path:
-    course.assignment(name)
-    with course.locked():
-        return _write_assignment(course, name, read_grades(course, name)).path
+def write_report(assignment: Assignment) -> Path:
+    with locked(assignment.course):
+        return _write_assignment(assignment, read_grades(assignment)).path
 
 
 def write_term(course: Course) -> Path:
     """Also the page of each assignment that is under way."""
-    with course.locked():
-        readers = {name: GradeReader(course, name) for name in under_way(course)}
+    with locked(course):
+        readers = {each.name: GradeReader(each) for each in under_way(course)}
         by_student: dict[str, dict[str, Grade]] = {s: {} for reader in readers.values() for s in reader.students}
         overviews, links = {}, {}
         for name, reader in readers.items():
             grades = {student: reader.grade(student) for student in by_student}
-            overviews[name] = _write_assignment(course, name, {student: grades[student] for student in reader.students})
-            links[name] = _feedback_links(course, name, grades)
+            assignment = course.assignment(name)
+            overviews[name] = _write_assignment(assignment, {student: grades[student] for student in reader.students})
+            links[name] = _feedback_links(assignment, grades)
             for student, grade in grades.items():  # a term's results would not all fit in memory
-                by_student[student][name] = replace(grade, result=None, occasions={})
+                by_student[student][name] = replace(grade, result=None, overridable={})
         people = _people(course, by_student)
-        names = in_order(course.config, {name: [each[name] for each in by_student.values()] for name in readers})
+        names = in_order(course, {name: [each[name] for each in by_student.values()] for name in readers})
         terms = {student: {name: by_student[student][name] for name in names} for student in people}
         records = behind.records(course.config, terms)
         return _write(
@@ -105,15 +106,17 @@ def write_term(course: Course) -> Path:
         )
 
 
-def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Overview:
-    assignment, people = course.assignment(name), _people(course, grades)
+def _write_assignment(assignment: Assignment, grades: dict[str, Grade]) -> Overview:
+    people = _people(assignment.course, grades)
     listed = [grades[student] for student in people]
-    works, pages, links = scored_work(listed), Pages(course, name), _feedback_links(course, name, grades)
-    exercises, similar = items(assignment, works), similar_pairs(course, name, grades) if works else Similar(0, [], [])
+    works, pages, links = scored_work(listed), Pages(assignment), _feedback_links(assignment, grades)
+    exercises, similar = items(assignment, works), similar_pairs(assignment, grades) if works else Similar(0, [], [])
     expected = [grade for grade in listed if grade.status != "excused"]
     overview = Overview(
         # No assignment's name has a dot.
-        path=course.root / "reports" / (f"{name}.report.html" if name.lower() == "index" else f"{name}.html"),
+        path=assignment.course.root
+        / "reports"
+        / (f"{assignment}.report.html" if assignment.name.lower() == "index" else f"{assignment}.html"),
         statuses=Counter(map(_status, listed)),
         handed_in=sum(bool(grade.author) for grade in expected),
         expected=len(expected),
@@ -123,28 +126,28 @@ def _write_assignment(course: Course, name: str, grades: dict[str, Grade]) -> Ov
         ),
         tasks=tasks(listed),
         similar=len(similar.pairs) + len(similar.left_out),
-        exam=findings(course, name, grades, works) if isinstance(assignment, Exam) else None,
+        exam=findings(assignment.exam, grades, works) if assignment.exam else None,
     )
     _write(
-        course,
+        assignment.course,
         overview.path.name,
         "report.html",
-        name=name,
+        name=assignment.name,
         assignment=assignment,
         people=people,
         overview=overview,
         grades=listed,
         works=works,
         links=links,
-        withheld=level_of(course, name) == "withheld",
+        withheld=level_of(assignment) == "withheld",
         stale=[grade.student for grade in listed if pages.is_due(grade) and not pages.is_current(grade)],
         students_of=students_of,
         namesakes=_namesakes(people.values()),
         mistakes=mistakes(works),
-        groups=groups(works, read_group_comments(course, name), listed),
+        groups=groups(works, GroupComments.read(assignment), listed),
         placeholder=PLACEHOLDER,
         items=exercises,
-        voided={what for what, void in read_voids(course, name).standing().items() if void.how != "added"},
+        voided={what for what, void in Voids.read(assignment).standing().items() if void.how != "added"},
         fewest=FEWEST,
         similar=similar,
     )
@@ -172,10 +175,10 @@ def _namesakes(people: Collection[Student]) -> set[str]:
     return {each.id for each in people if each.name and bearers[names[each.id]] > 1}
 
 
-def _feedback_links(course: Course, name: str, students: Iterable[str]) -> dict[str, str]:
-    paths = {student: page_path(course, name, student) for student in students}
+def _feedback_links(assignment: Assignment, students: Iterable[str]) -> dict[str, str]:
+    paths = {student: page_path(assignment, student) for student in students}
     return {
-        student: f"../{quote(path.relative_to(course.root).as_posix())}"
+        student: f"../{quote(path.relative_to(assignment.course.root).as_posix())}"
         for student, path in paths.items()
         if path.is_file()
     }

@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any
 
 from lingrade.common.cores import usable_cores
-from lingrade.course import Course
+from lingrade.course import Assignment
 
 Request = tuple[str, int, str]  # the exercise, and its sketch's input and answer
 
@@ -39,7 +39,7 @@ class Drawing:
     failure: str = ""
 
 
-def draw_all(course: Course, name: str, requests: Collection[Request]) -> dict[Request, Drawing]:
+def draw_all(assignment: Assignment, requests: Collection[Request]) -> dict[Request, Drawing]:
     if not requests:
         return {}
     from lingrade.sandbox.launch import ONE_THREAD
@@ -47,17 +47,17 @@ def draw_all(course: Course, name: str, requests: Collection[Request]) -> dict[R
     os.environ.update(ONE_THREAD)
     size = min(usable_cores(), 1 + len(requests) // _PER_PROCESS)
     with ProcessPoolExecutor(size, multiprocessing.get_context("spawn")) as pool:
-        return dict(zip(requests, pool.map(partial(draw, course, name), requests, chunksize=4), strict=True))
+        return dict(zip(requests, pool.map(partial(draw, assignment), requests, chunksize=4), strict=True))
 
 
-def draw(course: Course, name: str, request: Request) -> Drawing:
+def draw(assignment: Assignment, request: Request) -> Drawing:
     try:
-        return _draw(course, name, *request)
+        return _draw(assignment, *request)
     except Exception as error:  # a student's answer can be anything, and the page does without
         return Drawing(failure=f"The picture of `{request[0]}` could not be drawn: {type(error).__name__}: {error}")
 
 
-def _draw(course: Course, name: str, exercise: str, number: int, answer: str) -> Drawing:
+def _draw(assignment: Assignment, exercise: str, number: int, answer: str) -> Drawing:
     import matplotlib.style
     from matplotlib.figure import Figure
 
@@ -65,11 +65,11 @@ def _draw(course: Course, name: str, exercise: str, number: int, answer: str) ->
     from lingrade.suite.aids import declared_aids
     from lingrade.suite.catalogue import load_catalogue
 
-    if f"autograder.{name}" not in sys.modules:
-        load_catalogue(course.root, name)
-    picture = declared_aids(name)[exercise].picture
+    if f"autograder.{assignment}" not in sys.modules:
+        load_catalogue(assignment.course.root, assignment.name)
+    picture = declared_aids(assignment.name)[exercise].picture
     assert picture
-    reference = getattr(importlib.import_module(f"reference.{course.assignment(name).reference}"), exercise)
+    reference = getattr(importlib.import_module(f"reference.{assignment.settings.reference}"), exercise)
     arguments = codec.encode(list(list(picture.inputs())[number]))
     right = reference(*codec.decode(arguments))
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):

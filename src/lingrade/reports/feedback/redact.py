@@ -5,14 +5,11 @@ import sys
 import tempfile
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from lingrade.common.package import PACKAGE
-from lingrade.config import FeedbackLevel
+from lingrade.course.assignment import Level
 from lingrade.records.results import ExerciseResult, Result
-
-# "total" is no setting: it is all that an exam shows while someone has yet to sit it.
-Level = FeedbackLevel | Literal["total"]
 
 _THEIR_OWN = {"student", "code", "written", "call", "answer"}  # shown as they are
 # A function chooses the type and the sizes of what it returns, so it can spell out its input in them.

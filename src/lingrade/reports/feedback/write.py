@@ -7,18 +7,19 @@ from itertools import pairwise
 from pathlib import Path
 
 from lingrade.common.text import some
-from lingrade.course import CONFIG_FILE, Course
+from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.code.parse import names_defined
 from lingrade.notebooks.exam.paper import Question
-from lingrade.records.comments import read_group_comments
+from lingrade.records.comments import GroupComments
+from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
 from lingrade.records.papers import read_papers
 from lingrade.records.results import Result
 from lingrade.reports.feedback.pictures import Drawing, Request, draw_all
 from lingrade.reports.feedback.priorities import priorities
 from lingrade.reports.feedback.redact import redacted
-from lingrade.reports.feedback.reveal import level_of, level_set, open_until
+from lingrade.reports.feedback.reveal import level_of, open_until
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.grades.needs import REASONS
 from lingrade.reports.grades.reader import read_grades
@@ -32,34 +33,35 @@ class Written:
     warnings: list[str]
 
 
-def write_feedback(course: Course, name: str) -> Written:
-    with course.locked(), OwnFiles(course) as files:
-        if (level := level_of(course, name)) == "withheld":
-            for page in course.root.glob(f"feedback/*/{name}/{name}.html"):
+def write_feedback(assignment: Assignment) -> Written:
+    with locked(assignment.course), OwnFiles(assignment.course) as files:
+        if (level := level_of(assignment)) == "withheld":
+            for page in assignment.course.root.glob(f"feedback/*/{assignment}/{assignment}.html"):
                 files.remove(page)
             return Written(
-                [], [f'The feedback of {name} is withheld. To release it, set its feedback="full" in {CONFIG_FILE}.']
+                [],
+                [f'The feedback of {assignment} is withheld. To release it, set its feedback="full" in {CONFIG_FILE}.'],
             )
-        pages = Pages(course, name)
+        pages = Pages(assignment)
         # Work that is not graded gets a page too, so that an older page with an older score does not go out.
-        everyone = read_grades(course, name).values()
+        everyone = read_grades(assignment).values()
         grades = [grade for grade in everyone if pages.is_due(grade)]
         warnings = pages.write(grades, files)
-        if level != level_set(course, name):
+        if level != assignment.feedback_level:
             warnings.append(
-                f"Work can be handed in until {open_until(course, name)}, so the pages show only "
+                f"Work can be handed in until {open_until(assignment)}, so the pages show only "
                 f"{'the total' if level == 'total' else 'hints'}. Write them again after that."
             )
         elif level == "full" and (to_come := [g.student for g in everyone if g.status == "missing" and not g.overdue]):
             warnings.append(
-                f"{name} has no deadline, so the pages show right answers, though nothing has come from "
+                f"{assignment} has no deadline, so the pages show right answers, though nothing has come from "
                 f"{some(to_come)}. Give it one in {CONFIG_FILE}, and they show hints until then."
             )
         return Written(grades, warnings)
 
 
-def page_path(course: Course, name: str, student: str) -> Path:
-    return course.student_folder("feedback", student, name) / f"{name}.html"
+def page_path(assignment: Assignment, student: str) -> Path:
+    return assignment.student_folder("feedback", student) / f"{assignment}.html"
 
 
 def _reasons(grade: Grade) -> dict[str, list[str]]:
@@ -73,19 +75,19 @@ def _reasons(grade: Grade) -> dict[str, list[str]]:
 class Pages:
     """Of one assignment. Hold the lock."""
 
-    def __init__(self, course: Course, name: str) -> None:
-        self._course, self._name, self._level = course, name, level_of(course, name)
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment, self._level = assignment, level_of(assignment)
         self._explains = self._level in {"hints", "full"}
-        self._comments = read_group_comments(course, name)
+        self._comments = GroupComments.read(assignment)
 
     def is_due(self, grade: Grade) -> bool:
         if self._level == "withheld":
             return False
-        return bool(grade.author) or grade.overridden or page_path(self._course, self._name, grade.student).exists()
+        return bool(grade.author) or grade.overridden or page_path(self._assignment, grade.student).exists()
 
     def is_current(self, grade: Grade) -> bool:
         try:
-            with open(page_path(self._course, self._name, grade.student), "rb") as page:
+            with open(page_path(self._assignment, grade.student), "rb") as page:
                 return self._stamp(grade).encode() in page.read(_HEAD_BYTES)
         except FileNotFoundError:
             return False
@@ -94,15 +96,15 @@ class Pages:
         """Returns warnings."""
         from lingrade.reports.pages import template
 
-        course, name, page = self._course, self._name, template("feedback.html")
-        drawings = draw_all(course, name, dict.fromkeys(r for grade in grades for r in self._sketches(grade).values()))
+        assignment, page = self._assignment, template("feedback.html")
+        drawings = draw_all(assignment, dict.fromkeys(r for grade in grades for r in self._sketches(grade).values()))
         for grade in grades:
             result, comments = self._shown(grade), self._group_comments(grade)
             pictures: dict[str, Drawing] = {title: drawings[each] for title, each in self._sketches(grade).items()}
             questions = self._questions(grade)
             content = page.render(
-                course=course.config,
-                assignment=course.assignment(name),
+                course=assignment.course.config,
+                assignment=assignment,
                 level=self._level,
                 reasons=_reasons(grade),
                 is_other_paper=any(need.reason == "other-paper" for need in grade.needs),
@@ -115,11 +117,11 @@ class Pages:
                 questions=questions,
                 stamp=self._stamp(grade),
             )
-            files.write(page_path(course, name, grade.student), content.encode(errors="replace"))
+            files.write(page_path(assignment, grade.student), content.encode(errors="replace"))
         return sorted({drawing.failure for drawing in drawings.values() if drawing.failure})
 
     def _shown(self, grade: Grade) -> Result | None:
-        return grade.result and redacted(grade.result, self._level, self._course.root)
+        return grade.result and redacted(grade.result, self._level, self._assignment.course.root)
 
     def _sketches(self, grade: Grade) -> dict[str, Request]:
         exercises = grade.result.exercises if grade.result and self._level == "full" else {}
@@ -134,7 +136,7 @@ class Pages:
         """Of an exam, by slot."""
         if not (grade.result and grade.result.paper):
             return {}
-        return read_papers(self._course, self._name, grade.author)[grade.result.paper.number - 1].questions
+        return read_papers(self._assignment, grade.author)[grade.result.paper.number - 1].questions
 
     def _group_comments(self, grade: Grade) -> dict[str, str]:
         if not grade.result or not self._explains:
@@ -144,10 +146,10 @@ class Pages:
     @cached_property
     def _asked(self) -> dict[str, str]:
         """The text that comes just before each answer in the handout."""
-        parts = self._course.assignment(self._name).points.keys()
+        parts = self._assignment.points.keys()
         return {
             part: text.source
-            for text, cell in pairwise(built_cells(self._course, "release", self._name))
+            for text, cell in pairwise(built_cells(self._assignment, "release"))
             if text.kind == "markdown" and not text.grade_id
             for part in parts & (names_defined(cell.source) if cell.kind == "code" else {cell.grade_id})
         }
@@ -156,8 +158,8 @@ class Pages:
         """Stands in a page's head for all that the page says."""
         result = self._shown(grade)
         facts = [
-            replace(grade, result=None, cautions=(), occasions={}),
-            result and result.model_dump(exclude={"basis"}),
+            replace(grade, result=None, cautions=(), overridable={}),
+            result and result.model_dump(exclude={"graded_from"}),
             self._level,
             self._group_comments(grade),
         ]

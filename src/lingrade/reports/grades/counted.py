@@ -6,23 +6,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lingrade.course import Course
-from lingrade.notebooks.submission.folder import read_submission
+from lingrade.course import Assignment
+from lingrade.notebooks.submission.folder import WorkDigests
 from lingrade.records.attempts import BY_HAND, Attempt, Attempts
-from lingrade.records.decisions import WHICH_WORK, Override, read_overrides
-from lingrade.records.submitted.folders import submission_folders
+from lingrade.records.decisions import WHICH_WORK, Override, Overrides
+from lingrade.records.submitted.folders import read_submission, submission_folders
 from lingrade.records.submitted.following import follow_attempts
 from lingrade.records.submitted.order import Held, among, arrival, contending, copies_of, held_in, is_older
 
 
 @dataclass(frozen=True)
-class HandIn:
+class CountedWork:
     author: str
     members: frozenset[str]  # everyone whom it is for
-    digest: str
-    companions_digest: str
+    digests: WorkDigests
     sha256: str
-    has_modules: bool  # of the student's own
     copies: tuple[Attempt, ...]  # every attempt that held these answers
     others: tuple[Attempt, ...]
     rivals: tuple[Held, ...] = ()  # a copy of each work that may count, where there are several
@@ -40,7 +38,7 @@ class HandIn:
         counted = self.counted
         return {p for held in self.thinner_since if counted for p in held.answers.may_improve_on(counted.answers)}
 
-    def as_submitted(self) -> "HandIn":
+    def as_submitted(self) -> "CountedWork":
         """Without drafts, once one of its copies is known to be none."""
         is_submitted = any(copy.draft is False for copy in self.copies)
         return replace(self, copies=tuple(copy for copy in self.copies if not (copy.draft and is_submitted)))
@@ -64,61 +62,60 @@ class HandIn:
 
     def current(self, override: Override) -> Override:
         """As if it had been made for the file that now counts, if that holds the same answers."""
-        if override.occasion.sha256 not in self.same_work:
+        if override.given_for.sha256 not in self.same_work:
             return override
-        return override.model_copy(update={"occasion": override.occasion.model_copy(update={"sha256": self.sha256})})
+        return override.model_copy(update={"given_for": override.given_for.model_copy(update={"sha256": self.sha256})})
 
 
-class HandIns:
+class ClassWork:
     """Of one assignment. Hold the lock."""
 
-    def __init__(self, course: Course, name: str) -> None:
-        self._course, self._name = course, name
-        self.dossiers = follow_attempts(course, name)
-        self._folders = submission_folders(course, name)
-        self._known: dict[tuple[str, ...], HandIn] = {}
-        groups = {student: group for group in course.assignment(name).groups for student in group}
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self.filed = follow_attempts(assignment)
+        self._folders = submission_folders(assignment)
+        self._known: dict[tuple[str, ...], CountedWork] = {}
         self._members: dict[str, frozenset[str]] = {}
         self.authors: dict[str, list[str]] = defaultdict(list)  # by student, who handed something in for them
-        for author, dossier in self.dossiers.items():
-            self._members[author] = frozenset([author, *groups.get(author, ()), *self._partners(dossier.record)])
+        for author, work in self.filed.items():
+            self._members[author] = frozenset([*assignment.group_of(author), *self._partners(work.record)])
             for member in self._members[author]:
                 self.authors[member].append(author)
 
-    def of(self, student: str) -> HandIn | None:
+    def of(self, student: str) -> CountedWork | None:
         authors = tuple(self.authors.get(student, ()))
         if authors and authors not in self._known:
-            self._known[authors] = self._hand_in(authors)
+            self._known[authors] = self._counted_work(authors)
         return self._known.get(authors)
 
-    def _hand_in(self, authors: tuple[str, ...]) -> HandIn:
+    def _counted_work(self, authors: tuple[str, ...]) -> CountedWork:
         author, works = self._contending(authors)
-        submission, counted = read_submission(author, self._folders[author]), self._counted(author)
-        records = [self.dossiers[each].record for each in authors]
+        submission, counted = read_submission(self._assignment, author, self._folders[author]), self._counted(author)
+        records = [self.filed[each].record for each in authors]
         copies = copies_of(counted, records)
         others = [attempt for record in records for attempt in record.attempts if attempt not in copies]
         rivals = sorted((work[-1] for work in works), key=_as_collected) if len(works) > 1 else []
         sha256 = hashlib.sha256(hashes_of(rivals).encode()).hexdigest() if rivals else submission.sha256
-        digests = submission.digest, submission.companions_digest, sha256
-        has_modules = any(name.endswith(".py") for name in submission.companions)
-        found = HandIn(author, self._members[author], *digests, has_modules, (*copies,), (*others,), (*rivals,))
+        found = CountedWork(
+            author, self._members[author], submission.digests, sha256, (*copies,), (*others,), (*rivals,)
+        )
         return self._with_near_misses(found, works[0][0], authors) if len(works) == 1 else found
 
-    def _with_near_misses(self, hand_in: HandIn, counted: Held, authors: tuple[str, ...]) -> HandIn:
-        config, records = self._course.config, {author: self.dossiers[author].record for author in authors}
-        others = [h for a, record in records.items() for h in held_in(record, a) if h.attempt in hand_in.others]
+    def _with_near_misses(self, work: CountedWork, counted: Held, authors: tuple[str, ...]) -> CountedWork:
+        config, records = self._assignment.course.config, {author: self.filed[author].record for author in authors}
+        others = [h for a, record in records.items() for h in held_in(record, a) if h.attempt in work.others]
         thinner_since = [
             held
             for held in others
             if held.answers.thinner_than(counted.answers)
             and held.answers.paper == counted.answers.paper
-            and any(is_older(config, copy, held.attempt) for copy in hand_in.copies)
-            and not any(is_older(config, held.attempt, copy) for copy in hand_in.copies)
+            and any(is_older(config, copy, held.attempt) for copy in work.copies)
+            and not any(is_older(config, held.attempt, copy) for copy in work.copies)
             and held.attempt.number > (records[held.student].chosen_among or 0)
-            and not any(held.version.sha256 in choice.occasion.answer for choice in self._choices(authors))
+            and not any(held.version.sha256 in choice.given_for.answer for choice in self._choices(authors))
         ]
         return replace(
-            hand_in,
+            work,
             counted=counted,
             thinner_since=tuple(sorted(thinner_since, key=_as_collected)),
             forerunners=tuple(held.attempt for held in others if held.answers.same_in_place(counted.answers)),
@@ -126,10 +123,10 @@ class HandIns:
 
     def _contending(self, authors: tuple[str, ...]) -> tuple[str, list[list[Held]]]:
         """Who has the work that counts, or one of those that may; and all that may."""
-        config = self._course.config
+        config = self._assignment.course.config
         for author in authors if len(authors) > 1 else ():
-            self.dossiers[author].read_answers()
-        own = {author: contending(config, self.dossiers[author].record, author) for author in authors}
+            self.filed[author].read_answers()
+        own = {author: contending(config, self.filed[author].record, author) for author in authors}
         if len(authors) == 1:
             return authors[0], own[authors[0]]
         works = among(config, (held for author in authors for work in own[author] for held in work))
@@ -148,24 +145,24 @@ class HandIns:
             for work in works + each_members
             for held in work
             for choice in made_for[held.student]
-            if choice.occasion.sha256 == held.version.sha256
-            and all(any(copy.version.sha256 in choice.occasion.answer for copy in each) for each in works)
+            if choice.given_for.sha256 == held.version.sha256
+            and all(any(copy.version.sha256 in choice.given_for.answer for copy in each) for each in works)
         ]
         return [max(choices, key=lambda choice: choice[0])[1]] if choices else []
 
     def _choices(self, students: Iterable[str]) -> list[Override]:
-        standing = (read_overrides(self._course, self._name, student).standing() for student in students)
+        standing = (Overrides.read(self._assignment, student).standing() for student in students)
         return [overrides[WHICH_WORK] for overrides in standing if WHICH_WORK in overrides]
 
     def _counted(self, author: str) -> Attempt:
-        record = self.dossiers[author].record
+        record = self.filed[author].record
         return next(attempt for attempt in record.attempts if attempt.number == record.counted)
 
     def _partners(self, record: Attempts) -> set[str]:
         """A member may be added with a later upload, whether or not that is the one that counts."""
         counted = record.get(record.counted)
         copies = copies_of(counted, [record]) if counted else []
-        later = [a for a in record.attempts if counted and is_older(self._course.config, counted, a)]
+        later = [a for a in record.attempts if counted and is_older(self._assignment.course.config, counted, a)]
         return {partner for attempt in (*copies, *later) for partner in attempt.partners}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from lingrade.records.decisions import Occasion
+from lingrade.records.freshness import GivenFor
 from lingrade.records.results import Result
 from lingrade.reports.grades.lateness import Lateness
 from lingrade.reports.grades.needs import Need
@@ -42,7 +42,7 @@ class Grade:
     can_still_come: bool = False  # missing, with a deadline or a make-up ahead
     needs: tuple[Need, ...] = ()  # what keeps it from a number
     cautions: tuple[str, ...] = ()  # for staff
-    occasions: dict[str, Occasion] = field(default_factory=dict)  # of each thing that can be overridden
+    overridable: dict[str, GivenFor] = field(default_factory=dict)  # of each thing that can be overridden
 
     @property
     def is_flagged(self) -> bool:
@@ -50,9 +50,9 @@ class Grade:
         return bool(self.result and self.result.flags and self.status != "excused" and not self.overridden)
 
     @property
-    def is_foreign(self) -> bool:
+    def is_other_paper(self) -> bool:
         """The file is an exam paper that is not the student's, so its scores are for questions they never saw."""
-        return bool(self.result and self.result.paper and self.result.paper.foreign)
+        return bool(self.result and self.result.paper and self.result.paper.is_other_paper)
 
     def total(self, parts: Iterable[str]) -> float | None:
         """Before any penalty."""

@@ -3,7 +3,8 @@
 import hashlib
 from dataclasses import replace
 
-from lingrade.records.decisions import Occasion, Override, Void
+from lingrade.records.decisions import Override, Void
+from lingrade.records.freshness import GivenFor
 from lingrade.records.gradebook.marks import Mark
 from lingrade.records.results import Result
 from lingrade.reports.grades.grade import Part
@@ -30,10 +31,10 @@ def marked(part: Part, mark: Mark, comment: str) -> Part:
     return replace(part, score=round(score + mark.extra_credit, 2), source="mark")
 
 
-def overridden(part: Part, override: Override | None, now: Occasion) -> Part:
+def overridden(part: Part, override: Override | None, now: GivenFor) -> Part:
     if not override:
         return part
-    if override.occasion.still_holds(now):
+    if override.given_for.holds(now):
         return replace(part, score=override.value, source="override")
     return replace(part, score=None, source="outdated")
 
@@ -60,6 +61,6 @@ def need_of(result: Result, name: str, part: Part, is_overridden: bool) -> Need:
     return Need(exercise.doubt or ("unread-answer" if exercise.checks else "damaged-file"), exercise.message, name)
 
 
-def occasion_of(result: Result, name: str, points: float, sha256: str, mark: Mark) -> Occasion:
+def given_for_part(result: Result, name: str, points: float, sha256: str, mark: Mark) -> GivenFor:
     answer = result.written[name] if name in result.written else result.exercises[name].code
-    return Occasion(sha256=sha256, answer=hashlib.sha256(answer.encode()).hexdigest(), points=points, mark=mark.score)
+    return GivenFor(sha256=sha256, answer=hashlib.sha256(answer.encode()).hexdigest(), points=points, mark=mark.score)

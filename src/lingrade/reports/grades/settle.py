@@ -6,40 +6,40 @@ from dataclasses import dataclass
 from functools import partial
 
 from lingrade.common.text import count, some
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
+from lingrade.records.course import locked
 from lingrade.records.decisions import (
     ACCEPTED,
     DAYS_LATE,
     TOTAL,
     WHICH_WORK,
     Decision,
-    Occasion,
     Override,
+    Settled,
     add_override,
-    read_settled,
-    save_settled,
 )
+from lingrade.records.freshness import GivenFor
 from lingrade.reports.grades.counted import hashes_of
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.grades.needs import REASONS, Need
-from lingrade.reports.grades.reader import GradeReader, of_file, read_grades
+from lingrade.reports.grades.reader import GradeReader, read_grades
 
 _Step = Callable[[], None]
 
 
 def settle(
-    course: Course, name: str, reason: str, decision: str, students: Sequence[str], part: str | None, note: str
+    assignment: Assignment, reason: str, decision: str, students: Sequence[str], part: str | None, note: str
 ) -> list[tuple[Grade, Grade]]:
     """Each grade before and after. Without `students`, for everyone with that reason."""
     if reason not in REASONS:
-        raise UserError(f"There is no reason {reason!r}. `lingrade settle {name}` lists those that wait.")
+        raise UserError(f"There is no reason {reason!r}. `lingrade settle {assignment}` lists those that wait.")
     choices, is_number = REASONS[reason].decisions, bool(re.fullmatch(r"\d{1,6}(\.\d+)?", decision, re.ASCII))
     if decision == "N" or ("N" if is_number else decision) not in choices:
         listed = "; ".join(f"{word}, for {effect}" for word, effect in choices.items())
         raise UserError(f"Settle {reason} with: {listed or REASONS[reason].command}.")
-    with course.locked():
-        reader = GradeReader(course, name)
+    with locked(assignment.course):
+        reader = GradeReader(assignment)
         grades = [reader.grade(reader.known(student)) for student in dict.fromkeys(students) or reader.students]
         partners = {partner for grade in grades for partner in grade.partners} - {grade.student for grade in grades}
         grades += map(reader.grade, sorted(partners))  # it is the same upload
@@ -47,23 +47,22 @@ def settle(
         waiting = {grade.student: grade for grade, _ in cases}
         if not cases or not waiting.keys() >= set(students):
             others = some(student for student in students if student not in waiting) or "anyone"
-            raise UserError(f"Nothing of {others} waits for {reason} in {part or name}. Nothing was changed.")
+            raise UserError(f"Nothing of {others} waits for {reason} in {part or assignment}. Nothing was changed.")
         if is_number and len(parts := sorted({need.part for _, need in cases})) > 1:
             raise UserError(f"That would give {decision} for each of {some(parts)}. Name one with --part.")
         if is_number and reason == "which-work" and len({grade.author for grade, _ in cases}) > 1:
             raise UserError("Each student's versions have their own numbers. Name one student.")
-        settler = _Settler(course, name, reader, decision, note or f"{REASONS[reason].title}: {decision}")
+        settler = _Settler(assignment, reader, decision, note or f"{REASONS[reason].title}: {decision}")
         # All are worked out before any is taken, so that a refusal changes nothing.
         for step in [step for grade, need in cases for step in settler.steps(grade, need)]:
             step()
-        after = read_grades(course, name)
+        after = read_grades(assignment)
         return [(grade, after[student]) for student, grade in waiting.items()]
 
 
 @dataclass
 class _Settler:
-    course: Course
-    name: str
+    assignment: Assignment
     reader: GradeReader
     decision: str
     note: str
@@ -79,9 +78,9 @@ class _Settler:
         elif need.reason == "which-work":
             yield from self._choosing(grade) if self._is_first(grade.author) else ()
         elif need.reason in {"days-late", "free-days"}:
-            yield from self._days(grade, [self.name] if need.reason == "days-late" else self.reader.earlier)
+            yield from self._days(grade, [self.assignment] if need.reason == "days-late" else self.reader.earlier)
         elif need.reason == "changed-override":
-            old = self.reader.overrides(grade.student, self.name)[need.part].value
+            old = self.reader.overrides(grade.student, self.assignment)[need.part].value
             yield self._override(grade, need.part, old if self.decision == "keep" else None)
         elif need.part:
             yield self._override(grade, need.part, self._score(grade, need.part))
@@ -90,7 +89,7 @@ class _Settler:
         elif need.reason == "exam-time":
             yield self._override(grade, DAYS_LATE, 0)
         else:
-            yield self._adding(self.name, grade.student, ACCEPTED[need.reason], 1, grade.occasions[DAYS_LATE])
+            yield self._adding(self.assignment, grade.student, ACCEPTED[need.reason], 1, grade.overridable[DAYS_LATE])
 
     def _score(self, grade: Grade, part: str) -> float:
         points, scored = grade.parts[part].points, [each for each in grade.parts.values() if each.score is not None]
@@ -109,50 +108,53 @@ class _Settler:
                 return round(points * min(sum(each.score or 0 for each in scored) / possible, 1), 2)
         return float(self.decision)
 
-    def _days(self, grade: Grade, names: list[str]) -> Iterator[_Step]:
-        for name in names:
-            late, hand_in = self.reader.lateness_of(grade.student, name), self.reader.hand_ins[name].of(grade.student)
-            if late.days_in_doubt and hand_in:
+    def _days(self, grade: Grade, assignments: list[Assignment]) -> Iterator[_Step]:
+        for assignment in assignments:
+            late = self.reader.lateness_of(grade.student, assignment)
+            work = self.reader.class_work[assignment.name].of(grade.student)
+            if late.days_in_doubt and work:
                 ends = {"fewest": late.days, "most": late.days + late.days_in_doubt}
                 days = ends[self.decision] if self.decision in ends else self._whole_number()
-                yield self._adding(name, grade.student, DAYS_LATE, days, of_file(hand_in.sha256))
+                yield self._adding(assignment, grade.student, DAYS_LATE, days, GivenFor.file(work.sha256))
 
     def _choosing(self, grade: Grade) -> Iterator[_Step]:
-        hand_ins = self.reader.hand_ins[self.name]
-        rivals = hand_in.versions if (hand_in := hand_ins.of(grade.student)) else ()
+        class_work = self.reader.class_work[self.assignment.name]
+        rivals = work.versions if (work := class_work.of(grade.student)) else ()
         number = len(rivals) if self.decision == "last" else self._whole_number()
         if not 1 <= number <= len(rivals):
             raise UserError(f"{grade.student} has {count(len(rivals), 'version')}, so there is no version {number}.")
         chosen = rivals[number - 1]
-        occasion = Occasion(sha256=chosen.version.sha256, answer=hashes_of(rivals))
-        yield partial(hand_ins.dossiers[chosen.student].choose, chosen.attempt.number, chosen.version.file)
-        yield self._adding(self.name, chosen.student, WHICH_WORK, chosen.attempt.number, occasion)
+        given_for = GivenFor(sha256=chosen.version.sha256, answer=hashes_of(rivals))
+        yield partial(class_work.filed[chosen.student].choose, chosen.attempt.number, chosen.version.file)
+        yield self._adding(self.assignment, chosen.student, WHICH_WORK, chosen.attempt.number, given_for)
 
     def _for_the_class(self) -> None:
-        settled, decision = read_settled(self.course, self.name), Decision(what=self.decision, reason=self.note)
+        settled, decision = Settled.read(self.assignment), Decision(what=self.decision, reason=self.note)
         if self.decision == "closed":
             settled.closed = decision
         else:
             settled.ignored |= dict.fromkeys(self.reader.absences.unmatched, decision)
-        save_settled(self.course, self.name, settled)
+        settled.save(self.assignment)
 
     def _telling_apart(self, strangers: list[str]) -> None:
-        settled = read_settled(self.course, self.name)
+        settled = Settled.read(self.assignment)
         settled.other_people |= dict.fromkeys(strangers, Decision(what=self.decision, reason=self.note))
-        save_settled(self.course, self.name, settled)
+        settled.save(self.assignment)
 
     def _override(self, grade: Grade, what: str, value: float | None) -> _Step:
-        occasion = grade.occasions[what]
-        if value is not None and occasion.points is not None and value > occasion.points:
+        given_for = grade.overridable[what]
+        if value is not None and given_for.points is not None and value > given_for.points:
             raise UserError(
-                f"{value:g} for {grade.student} is more than the {count(occasion.points, 'point')} of {what}. "
+                f"{value:g} for {grade.student} is more than the {count(given_for.points, 'point')} of {what}. "
                 "If you mean it, use `lingrade override` with --extra-credit."
             )
-        return self._adding(self.name, grade.student, what, value, occasion)
+        return self._adding(self.assignment, grade.student, what, value, given_for)
 
-    def _adding(self, name: str, student: str, what: str, value: float | None, occasion: Occasion) -> _Step:
-        override = Override(what=what, value=value, reason=self.note, occasion=occasion)
-        return partial(add_override, self.course, name, student, override)
+    def _adding(
+        self, assignment: Assignment, student: str, what: str, value: float | None, given_for: GivenFor
+    ) -> _Step:
+        override = Override(what=what, value=value, reason=self.note, given_for=given_for)
+        return partial(add_override, assignment, student, override)
 
     def _whole_number(self) -> int:
         if not self.decision.isdecimal():

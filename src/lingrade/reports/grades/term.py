@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lingrade.config import Config
-from lingrade.course import Course
-from lingrade.records.decisions import has_overrides
+from lingrade.course import Assignment, Course
+from lingrade.records.decisions import Overrides
 from lingrade.records.submitted.folders import submission_folders
 from lingrade.reports.grades.grade import Grade
 
@@ -17,11 +17,9 @@ class Standing:
     dropped: tuple[str, ...] = ()
 
 
-def under_way(course: Course) -> list[str]:
+def under_way(course: Course) -> list[Assignment]:
     """The assignments that anyone has a grade for, or is waiting for one."""
-    return [
-        name for name in course.config.assignments if submission_folders(course, name) or has_overrides(course, name)
-    ]
+    return [each for each in course.assignments if submission_folders(each) or Overrides.students_with_one(each)]
 
 
 def standing(config: Config, grades: Mapping[str, Grade]) -> Standing:

@@ -88,9 +88,9 @@ class _Grade(_Handler, apihandlers.GradeHandler):  # type: ignore[misc]
             grade = self.gradebook.find_grade_by_id(grade_id)
         except MissingEntry:
             raise web.HTTPError(404) from None
-        result = load_result(self.api.course, grade.assignment.name, grade.student.id)
+        result = load_result(self.api.course.assignment(grade.assignment.name), grade.student.id)
         shown = self.request.headers.get("X-Submission-Digest")
-        if shown and not (result and result.basis.submission == shown):
+        if shown and not (result and result.graded_from.submission == shown):
             raise UserError("A newer submission was graded after this page was opened. Reload the page.")
         typed = self.get_json_body() or {}
         limits = {"manual_score": grade.max_score, "extra_credit": grade.notebook.notebook.max_score}

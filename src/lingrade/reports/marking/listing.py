@@ -43,7 +43,7 @@ class Listing:
         return [
             entry
             for entry in entries
-            if (self.course.student_folder("autograded", entry.student, name) / f"{name}.ipynb").is_file()
+            if (self.course.assignment(name).student_folder("autograded", entry.student) / f"{name}.ipynb").is_file()
         ]
 
     def get_assignments(self) -> list[dict[str, Any]]:

@@ -18,10 +18,9 @@ from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.master import nbgrader_marks
-from lingrade.notebooks.submission.folder import read_submission
 from lingrade.records.papers import read_papers
 from lingrade.records.results import load_result
-from lingrade.records.submitted.folders import submission_folders
+from lingrade.records.submitted.folders import read_submission, submission_folders
 from lingrade.reports.marking import clean
 from lingrade.reports.marking.saved import saved_outputs
 
@@ -41,21 +40,21 @@ class SubmissionPages:
         )
 
     def from_filename(self, filename: str, resources: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-        course, name, student = self._course, resources["assignment_id"], resources["student"]
-        result = load_result(course, name, student)
+        assignment, student = self._course.assignment(resources["assignment_id"]), resources["student"]
+        result = load_result(assignment, student)
         if not result or result.status != "graded":
-            raise UserError(f"This submission is no longer graded. Run `lingrade grade {name}`.")
+            raise UserError(f"This submission is no longer graded. Run `lingrade grade {assignment}`.")
         notebook = json.loads(Path(filename).read_bytes())
         cells = notebook["cells"]
-        folder = submission_folders(course, name).get(student)
-        submission = read_submission(student, folder) if folder else None
-        if submission and submission.digest == result.basis.submission:
+        folder = submission_folders(assignment).get(student)
+        submission = read_submission(assignment, student, folder) if folder else None
+        if submission and submission.digest == result.graded_from.submission:
             changed, saved = False, saved_outputs(submission.read().notebook, cells)
         else:
             changed, saved = True, {}
-        models = {cell.grade_id: cell.source for cell in built_cells(course, "source", name)}
+        models = {cell.grade_id: cell.source for cell in built_cells(assignment, "source")}
         if result.paper:
-            paper = read_papers(course, name, student)[result.paper.number - 1]
+            paper = read_papers(assignment, student)[result.paper.number - 1]
             models = {slot: question.key for slot, question in paper.questions.items()}
         for index, cell in enumerate(cells):
             part = nbgrader_marks(cell).get("grade_id")

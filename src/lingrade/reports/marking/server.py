@@ -16,12 +16,11 @@ from jupyter_server.auth.identity import IdentityProvider
 from jupyter_server_mathjax.app import STATIC_ASSETS_PATH as MATHJAX
 from nbgrader.api import Gradebook
 from nbgrader.server_extensions.formgrader.handlers import static_path, template_path
-from sqlalchemy import URL
 from tornado import web
 from tornado.httpserver import HTTPServer
 
 from lingrade.course import Course
-from lingrade.records.gradebook.database import WAIT_SECONDS
+from lingrade.records.gradebook.database import database_url
 from lingrade.reports.marking.handlers import ROUTES
 from lingrade.reports.marking.listing import Listing
 from lingrade.reports.marking.page import TEMPLATES, SubmissionPages
@@ -50,7 +49,7 @@ def serve(course: Course, name: str | None, listener: socket.socket, on_ready: C
 
 
 def _application(course: Course, token: str) -> web.Application:
-    gradebook = Gradebook(URL.create("sqlite", database=str(course.gradebook), query={"timeout": str(WAIT_SECONDS)}))
+    gradebook = Gradebook(database_url(course))
     identity = IdentityProvider(token=token, cookie_options={"path": "/", "samesite": "Lax"})
     folders = {"formgrader/static": static_path, "mathjax": MATHJAX, "lingrade": Path(__file__).parent / "static"}
     return web.Application(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from lingrade.common.text import count
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.similarity.matches import Evidence, Match, find_matches
 from lingrade.reports.similarity.work import Passage, Reader, Work, passages
@@ -39,9 +39,9 @@ class Similar:
     left_out: list[list[str]]  # the students of each further pair or ring
 
 
-def similar_pairs(course: Course, name: str, grades: Mapping[str, Grade]) -> Similar:
+def similar_pairs(assignment: Assignment, grades: Mapping[str, Grade]) -> Similar:
     """Hold the lock."""
-    reader = Reader(course, name)
+    reader = Reader(assignment)
     works = reader.works(grades)
     rings = _rings(find_matches(works))
     pairs = [_pair(reader, match, students) for match, students in rings[:MOST_SHOWN]]

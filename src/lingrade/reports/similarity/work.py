@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from lingrade.common.files import files_under
-from lingrade.config import Exam
-from lingrade.course import Course
-from lingrade.notebooks.cells import Cell, built_cells
+from lingrade.course import Assignment
+from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.code.parse import parse_cell
 from lingrade.records.results import Result
 from lingrade.reports.grades.grade import Grade
@@ -49,10 +48,11 @@ class Work:
 
 
 class Reader:
-    def __init__(self, course: Course, name: str) -> None:
-        self._exercises = frozenset(course.assignment(name).exercises)
-        self._ordinary = {trait for cell in _handout(course, name) for trait in prose_traits(cell.source)}
-        for code in _course_code(course, name):
+    def __init__(self, assignment: Assignment) -> None:
+        self._exercises = frozenset(assignment.exercises)
+        questions = built_cells(assignment, assignment.material_stages[0])
+        self._ordinary = {trait for cell in questions for trait in prose_traits(cell.source)}
+        for code in _course_code(assignment):
             self._ordinary.update(code_traits(code, self._exercises), line_traits(code))
             self._ordinary.update(name_traits(code), comment_traits(code))
 
@@ -100,19 +100,13 @@ def passages(result: Result) -> Iterator[Passage]:
         yield Passage(name, answer[:_LONGEST_ANSWER], is_code=False)
 
 
-def _handout(course: Course, name: str) -> tuple[Cell, ...]:
-    """An exam's questions are only in its master."""
-    return built_cells(course, "source" if isinstance(course.assignment(name), Exam) else "release", name)
-
-
-def _course_code(course: Course, name: str) -> Iterator[str]:
+def _course_code(assignment: Assignment) -> Iterator[str]:
     """The handout, the solutions, and the functions of the reference and the suite: its mistakes and alternatives."""
-    for stage in ("source",) if isinstance(course.assignment(name), Exam) else ("release", "solutions"):
-        for cell in built_cells(course, stage, name):
+    for stage in assignment.material_stages:
+        for cell in built_cells(assignment, stage):
             if cell.kind == "code":
                 yield from (statement.source for statement in parse_cell(cell.number, cell.source))
-    reference = course.root / "reference" / f"{course.assignment(name).reference}.py"
-    for path in [reference, *files_under(course.root / "autograder" / name)]:
+    for path in [assignment.reference_file, *files_under(assignment.folder("autograder"))]:
         try:
             module = ast.parse(path.read_bytes() if path.suffix == ".py" else "")
         except (OSError, SyntaxError, ValueError):  # grading reports it

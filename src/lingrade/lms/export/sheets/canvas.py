@@ -5,26 +5,26 @@ import unicodedata
 from collections.abc import Mapping
 
 from lingrade.common.text import some
-from lingrade.course import Course
+from lingrade.course import Assignment
+from lingrade.course.late import may_cost_points
 from lingrade.errors import UserError
 from lingrade.lms.export.sheets.uploads import current_uploads, groups_of
 from lingrade.records.attempts import Attempt
-from lingrade.records.lms_facts import read_known
+from lingrade.records.lms_facts import LmsFacts
 from lingrade.records.roster import Student
 from lingrade.reports.grades.grade import Grade
-from lingrade.reports.grades.lateness import policy_for
 
 
 class Canvas:
     """For one assignment."""
 
-    def __init__(self, course: Course, name: str, grades: Mapping[str, Grade]) -> None:
-        known = read_known(course)
+    def __init__(self, assignment: Assignment, grades: Mapping[str, Grade]) -> None:
+        known = LmsFacts.read(assignment.course)
         self._grades, self._deducts = grades, known.canvas_deducts
-        self._has_penalty = bool(policy_for(course.config, name).percent_per_day)
-        self._uploads = current_uploads(course, name, "canvas", grades)
-        self._individually = known.graded_individually.get(name, False)
-        self.groups = [] if self._individually else groups_of(course, name, grades, self._uploads)
+        self._has_penalty = may_cost_points(assignment.late_policy)
+        self._uploads = current_uploads(assignment, "canvas", grades)
+        self._individually = known.graded_individually.get(assignment.name, False)
+        self.groups = [] if self._individually else groups_of(assignment, grades, self._uploads)
 
     def deducting_from(self, students: list[str]) -> list[str]:
         """Those from whom Canvas takes points, in a course in which lingrade takes them too."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from lingrade.common.text import some
-from lingrade.course import CONFIG_FILE, Course
+from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import UserError
 from lingrade.lms.export.sheets import moodle
 from lingrade.lms.export.sheets.canvas import Canvas
@@ -15,7 +15,8 @@ from lingrade.lms.export.sheets.systems import BLACKBOARD, BRIGHTSPACE, CANVAS, 
 from lingrade.lms.export.summary import as_text
 from lingrade.lms.roster.match import with_download_ids
 from lingrade.lms.table import Form
-from lingrade.records.roster import IdKind, everyone
+from lingrade.records.everyone import everyone
+from lingrade.records.roster import IdKind
 from lingrade.reports.grades.reader import read_grades
 from lingrade.reports.sent import record_sent
 
@@ -29,12 +30,14 @@ _Points = dict[str, float | None]  # by student; None for excused
 class ImportFile:
     """Hold the lock. Call `fill_in` or `build`; then `rows` starts with the header. Once it is written, `record`."""
 
-    def __init__(self, course: Course, name: str, system: System, zero_missing: bool) -> None:
-        self._course, self._name, self.system = course, name, system
-        self._students = {id: with_download_ids(course, student) for id, student in everyone(course).items()}
+    def __init__(self, assignment: Assignment, system: System, zero_missing: bool) -> None:
+        self._assignment, self.system = assignment, system
+        self._students = {
+            id: with_download_ids(assignment.course, student) for id, student in everyone(assignment.course).items()
+        }
         if not self._students:
             raise UserError("The course has no students yet.")
-        self.grades = read_grades(course, name)
+        self.grades = read_grades(assignment)
         self._possible = next(iter(self.grades.values())).possible
         self.heading, self.form = "", Form()
         self.rows: list[list[str]] = []
@@ -61,7 +64,7 @@ class ImportFile:
                 self.listed["Left out, missing (--zero-missing gives them 0)"].append(student)
 
     def fill_in(self, sheet: Sheet, scale: bool) -> None:
-        matched, strangers = match_rows(self._course, self._name, sheet, self._students)
+        matched, strangers = match_rows(self._assignment, sheet, self._students)
         if not matched:
             raise UserError(
                 f"No row of {sheet.table.name} has an id or email that this course knows. "
@@ -80,8 +83,8 @@ class ImportFile:
         maximum, mark = self._maximum(sheet, scale), sheet.decimal_mark
         self.heading, self.rows = sheet.heading, [[*sheet.kept.values()]]
         if sheet.graded_at is not None:
-            remember_participants(self._course, self._name, sheet, matched)
-            times = moodle.readable_times(self._course.config, sheet.table, sheet.graded_at)
+            remember_participants(self._assignment, sheet, matched)
+            times = moodle.readable_times(self._assignment.course.config, sheet.table, sheet.graded_at)
         for student, row in matched.items():
             if student in self._scores and sheet.is_locked(row):
                 self.listed[f"Left out, locked in {self.system.name}"].append(student)
@@ -129,7 +132,7 @@ class ImportFile:
         return self.form.write([self.rows[0], *([_inert(cell) for cell in row] for row in self.rows[1:])])
 
     def record(self) -> None:
-        record_sent(self._course, self._name, self.grades, self._sent, self._before_penalty, self._passed_over)
+        record_sent(self._assignment, self.grades, self._sent, self._before_penalty, self._passed_over)
 
     def _cells(self, had: dict[str, str], maximum: float, mark: str) -> dict[str, str]:
         """For those who get one. `had` is what the LMS has for each student whom it knows."""
@@ -154,7 +157,7 @@ class ImportFile:
                 self.listed["ABOVE THE MAXIMUM, which Brightspace caps, unless the item can exceed it"].append(student)
         final = dict(points)
         if self.system is CANVAS:
-            canvas = Canvas(self._course, self._name, self.grades)
+            canvas = Canvas(self._assignment, self.grades)
             self._leave_lateness_to(canvas, points, had, factor)
             self._keep_members_apart(canvas, points, had)
 
@@ -174,7 +177,7 @@ class ImportFile:
     def _leave_lateness_to(self, canvas: Canvas, points: _Points, had: dict[str, str], factor: float) -> None:
         for student in canvas.deducting_from([each for each in points if each in had]):
             grade = self.grades[student]
-            if grade.lateness.percent and not grade.lateness.free_days and not grade.overridden:
+            if grade.lateness.charge.percent and not grade.lateness.charge.free_days and not grade.overridden:
                 points[student] = round(((grade.score or 0) + grade.penalty) * factor, 4)
                 self._before_penalty.add(student)
             elif points[student] and not _shows(had[student], final := points.pop(student)):
@@ -201,7 +204,7 @@ class ImportFile:
     def _maximum(self, sheet: Sheet, scale: bool) -> float:
         maximum = _number(sheet.maximum)
         stated = f"`{sheet.heading}` in {sheet.table.name} is out of {sheet.maximum}"
-        ours = f"{self._name} is out of {self._possible:g}"
+        ours = f"{self._assignment} is out of {self._possible:g}"
         if maximum is None:
             if scale:
                 raise UserError(f"{sheet.table.name} gives no maximum for `{sheet.heading}` to scale to.")

@@ -10,11 +10,11 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.lms.export.sheets.uploads import FOR_THE_GROUP, Undeliverable
 from lingrade.lms.roster.match import names_disagree
 from lingrade.records.attempts import Attempt
-from lingrade.records.lms_facts import Participants, read_known
+from lingrade.records.lms_facts import LmsFacts, Participants
 from lingrade.records.roster import Student
 
 _FOLDER = re.compile(r"([^/]+?)(?:_(\d+))?(_assignsubmission_[a-z0-9]+)(_?/|_)")
@@ -36,14 +36,13 @@ class _Folder(NamedTuple):
 class MoodleFolders:
     def __init__(
         self,
-        course: Course,
-        name: str,
+        assignment: Assignment,
         students: Mapping[str, Student],
         uploads: Mapping[str, Attempt],
         groups: Mapping[str, list[str]],
     ) -> None:
         self._students, self._groups = students, groups
-        self._seen = read_known(course).participants.get(name, Participants())
+        self._seen = LmsFacts.read(assignment.course).participants.get(assignment.name, Participants())
         self._folders = {
             student: _Folder(*match.groups(""))
             for student, upload in uploads.items()

@@ -2,27 +2,27 @@
 
 from collections.abc import Mapping
 
-from lingrade.course import Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.lms.export.sheets import moodle
 from lingrade.lms.export.sheets.sheet import Sheet
 from lingrade.lms.export.sheets.systems import MOODLE
 from lingrade.lms.roster.match import candidates, names_disagree
 from lingrade.lms.table import Row
-from lingrade.records.attempts import read_attempts
-from lingrade.records.lms_facts import Participants, read_known, save_known
+from lingrade.records.attempts import Attempts
+from lingrade.records.lms_facts import LmsFacts, Participants
 from lingrade.records.roster import Student
 
 
 def match_rows(
-    course: Course, name: str, sheet: Sheet, students: Mapping[str, Student]
+    assignment: Assignment, sheet: Sheet, students: Mapping[str, Student]
 ) -> tuple[dict[str, Row], list[Row]]:
     """Each student's row, and the rows that are nobody's."""
     rows, _ = sheet.columns.student_rows()
     matches = candidates({row.line: sheet.columns.student(row) for row in rows}, students.values())
     owners = {line: {student.id for student in found} for line, found in matches.items()}
     if sheet.system is MOODLE:
-        _add_participants(course, name, sheet, students, owners)
+        _add_participants(assignment, sheet, students, owners)
     matched: dict[str, Row] = {}
     for row in rows:
         if len(owners[row.line]) > 1:
@@ -37,22 +37,22 @@ def match_rows(
     return matched, [row for row in rows if not owners[row.line]]
 
 
-def remember_participants(course: Course, name: str, sheet: Sheet, matched: Mapping[str, Row]) -> None:
+def remember_participants(assignment: Assignment, sheet: Sheet, matched: Mapping[str, Row]) -> None:
     """For the feedback zip. A worksheet may hold only part of the class."""
-    known = read_known(course)
-    seen = known.participants.setdefault(name, Participants())
+    known = LmsFacts.read(assignment.course)
+    seen = known.participants.setdefault(assignment.name, Participants())
     seen.students |= {student: moodle.participant(row) for student, row in matched.items()}
     seen.numbers = sorted({*seen.numbers, *map(moodle.participant, sheet.table.rows)})
-    save_known(course, known)
+    known.save(assignment.course)
 
 
 def _add_participants(
-    course: Course, name: str, sheet: Sheet, students: Mapping[str, Student], owners: dict[int, set[str]]
+    assignment: Assignment, sheet: Sheet, students: Mapping[str, Student], owners: dict[int, set[str]]
 ) -> None:
     senders = {
         attempt.source_id: (student, attempt.files[0].entry.partition(f"_{attempt.source_id}_")[0].split("/")[-1])
         for student in students
-        for attempt in read_attempts(course, name, student).attempts
+        for attempt in Attempts.read(assignment, student).attempts
         if attempt.source == "moodle" and attempt.files and not attempt.partners
     }
     recognised = False
@@ -64,6 +64,6 @@ def _add_participants(
             recognised = True
     if not recognised and {sender for _, sender in senders.values()} & {row.cells[1] for row in sheet.table.rows}:
         raise UserError(
-            f"{sheet.table.name} has none of the participant numbers that {name} was collected with, "
-            f"so it is another assignment's worksheet. Download {name}'s from {MOODLE.download}."
+            f"{sheet.table.name} has none of the participant numbers that {assignment} was collected with, "
+            f"so it is another assignment's worksheet. Download {assignment}'s from {MOODLE.download}."
         )

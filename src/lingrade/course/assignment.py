@@ -1,0 +1,154 @@
+"""The one object that the engine passes around. This is a homework; `Exam` answers in its own way."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from lingrade import config
+from lingrade.course import late
+
+if TYPE_CHECKING:
+    from lingrade.course import Course, Exam
+
+# "total" is no setting: it is all that an exam shows while someone has yet to sit it.
+Level = config.FeedbackLevel | Literal["total"]
+
+
+@dataclass(frozen=True)
+class Assignment:
+    course: "Course"
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def exam(self) -> "Exam | None":
+        """Itself, if it is one: for the steps that only an exam has."""
+        return None
+
+    @property
+    def settings(self) -> config.Assignment:
+        return self.course.config.assignments[self.name]
+
+    def with_settings(self, settings: config.Assignment) -> "Assignment":
+        assignments = self.course.config.assignments | {self.name: settings}
+        changed = self.course.config.model_copy(update={"assignments": assignments})
+        return replace(self.course, config=changed).assignment(self.name)
+
+    def moved_to(self, root: Path) -> "Assignment":
+        """In a copy of the course."""
+        return replace(self, course=replace(self.course, root=root))
+
+    @property
+    def title(self) -> str:
+        return self.settings.title
+
+    @property
+    def points(self) -> dict[str, float]:
+        """Of every exercise and written question."""
+        return self.settings.points
+
+    @property
+    def exercises(self) -> dict[str, config.Exercise]:
+        return self.settings.exercises
+
+    @property
+    def written(self) -> dict[str, config.Written]:
+        return self.settings.written
+
+    @property
+    def excused(self) -> tuple[str, ...]:
+        return self.settings.excused
+
+    @property
+    def functions(self) -> list[str]:
+        """That a student may be asked to write."""
+        return list(self.exercises)
+
+    @property
+    def pool_questions(self) -> dict[str, float]:
+        """The points of each question that a paper may draw."""
+        return {}
+
+    @property
+    def named_students(self) -> set[str]:
+        """Every id in its settings."""
+        settings = self.settings
+        return {*settings.extensions, *settings.excused, *(student for group in settings.groups for student in group)}
+
+    def folder(self, stage: str) -> Path:
+        """In source/, release/, solutions/ or autograder/."""
+        return self.course.root / stage / self.name
+
+    def notebook(self, stage: str) -> Path:
+        return self.folder(stage) / f"{self.name}.ipynb"
+
+    def student_folder(self, stage: str, student: str) -> Path:
+        """In submitted/, autograded/ or feedback/."""
+        return self.course.root / stage / student / self.name
+
+    @property
+    def reference_file(self) -> Path:
+        return self.course.root / "reference" / f"{self.settings.reference}.py"
+
+    @property
+    def material_stages(self) -> tuple[str, ...]:
+        """Those whose notebooks hold its questions and its solutions; the questions are in the first."""
+        return ("release", "solutions")
+
+    @property
+    def feedback_level(self) -> config.FeedbackLevel:
+        return self.settings.feedback or self.course.config.feedback
+
+    @property
+    def level_while_open(self) -> Level:
+        """What students may see while anyone can still hand in."""
+        return "hints" if self.feedback_level == "full" else self.feedback_level
+
+    @property
+    def late_policy(self) -> config.LatePolicy:
+        return self.settings.late or self.course.config.late
+
+    @property
+    def date(self) -> datetime | None:
+        """When it takes place in the term."""
+        return self.deadline()
+
+    def group_of(self, student: str) -> tuple[str, ...]:
+        return next((group for group in self.settings.groups if student in group), (student,))
+
+    def deadline(self, members: Iterable[str] = ()) -> datetime | None:
+        """In the course's zone. One member's extension is the whole group's."""
+        due, extensions = self.settings.due, self.settings.extensions
+        if not due:
+            return None
+        times = [due, *(extensions[member] for member in members if member in extensions)]
+        return max(map(self.course.config.local, times), key=datetime.timestamp)
+
+    def is_over_for(self, student: str) -> bool | None:
+        """Whether work that came now would be late. None where no date says."""
+        due = self.deadline(self.group_of(student))
+        return bool(late.days_late(self.late_policy, due, datetime.now(UTC))) if due else None
+
+    def last_deadline(self, starts: Mapping[str, datetime]) -> datetime | None:
+        """The first moment at which work would cost points for everyone, in UTC. `starts` are those of an exam."""
+        students = {"", *self.settings.extensions} - {*self.excused}
+        dues = filter(None, (self.deadline([student]) for student in students))
+        return max((late.first_costly_moment(self.late_policy, due) for due in dues), default=None)
+
+    @property
+    def undated_make_ups(self) -> list[str]:
+        """The students with a make-up whose end no date says."""
+        return []
+
+    @property
+    def earlier_in_pool(self) -> list["Assignment"]:
+        """The assignments that draw on the same free late days first."""
+        sharing = [each for each in self.course.assignments if each.settings.due and not each.settings.late]
+        sharing.sort(key=lambda each: each.date.timestamp() if each.date else 0)
+        if self not in sharing or not self.late_policy.free_days:
+            return []
+        return sharing[: sharing.index(self)]

@@ -1,0 +1,45 @@
+"""Opening a course with its records, and its lock."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from lingrade.course import CONFIG_FILE, Course
+from lingrade.course.config_file import load_config
+from lingrade.errors import UserError
+from lingrade.records.extensions import with_extensions
+from lingrade.records.inventory import refuse_losses, take_inventory
+from lingrade.records.store import STATE
+
+
+def open_course(folder: Path) -> Course:
+    root = folder.resolve()
+    if not (root / CONFIG_FILE).is_file():
+        raise UserError(
+            f"{root} is not a course: it has no {CONFIG_FILE}. "
+            "Name the course with --course DIR, or make one with `lingrade init DIR`."
+        )
+    return with_extensions(Course(root, load_config(root / CONFIG_FILE)))
+
+
+@contextmanager
+def locked(course: Course, despite_losses: bool = False) -> Iterator[None]:
+    """One command at a time, and only on a course that is whole. The system frees the lock when its holder dies."""
+    (course.root / STATE).mkdir(exist_ok=True)
+    lock = FileLock(course.root / STATE / "lock")
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        print("Another lingrade command is using this course; waiting for it.", file=sys.stderr)
+        lock.acquire()
+    try:
+        if not despite_losses:
+            refuse_losses(course.root)
+        yield
+        if not despite_losses:
+            take_inventory(course.root)
+    finally:
+        lock.release()

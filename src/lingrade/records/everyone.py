@@ -1,0 +1,14 @@
+"""Everyone whom the course knows of, on the roster or not."""
+
+from lingrade.course import Course
+from lingrade.records.gradebook.marks import read_students
+from lingrade.records.roster import Student, read_roster
+from lingrade.records.submitted.folders import student_folders
+
+
+def everyone(course: Course) -> dict[str, Student]:
+    """In order of id: the roster, and whoever else has a folder in submitted/ or a row in the gradebook."""
+    students = {student: Student(id=student) for student in student_folders(course)}
+    for student, (last_name, first_name, email) in read_students(course).items():
+        students[student] = Student(id=student, last_name=last_name, first_name=first_name, email=email)
+    return dict(sorted((students | read_roster(course)).items()))

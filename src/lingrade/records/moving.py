@@ -1,0 +1,55 @@
+"""Giving one student's records of an assignment to another. Every step can be repeated. Hold the lock."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from lingrade.course import Assignment
+from lingrade.records.attempts import Attempts
+from lingrade.records.decisions import Overrides
+from lingrade.records.gradebook.refile import forget_student, move_submission
+from lingrade.records.history import History
+from lingrade.records.results import load_result, result_path, save_result
+from lingrade.records.store import Record
+from lingrade.records.submitted.contents import discard
+
+_STAGES = ("submitted", "autograded", "feedback")
+_LOGS: dict[type[Record], str] = {History: "gradings", Overrides: "entries"}
+
+
+def move_belongings(assignment: Assignment, old: str, new: str, counts: bool, enrolled: bool) -> list[str]:
+    """Everything but the attempts. `counts` says whether this work, and not some of `new`'s own, is to be graded."""
+    replaced = move_submission(assignment, old, new, counts)
+    for log, key in _LOGS.items():
+        if log.path(assignment, old).exists():
+            own, moved = (getattr(log.read(assignment, student), key) for student in (new, old))
+            moved = [entry for entry in moved if entry not in own]
+            log.model_validate({key: own + moved if counts else moved + own}).save(assignment, new)
+            log.path(assignment, old).unlink()
+        _remove_if_empty(log.path(assignment, old).parent)
+    result = load_result(assignment, old)
+    if counts and result:
+        save_result(assignment, result.model_copy(update={"student": new}))
+    result_path(assignment, old).unlink(missing_ok=True)
+    _remove_if_empty(result_path(assignment, old).parent)
+    if counts:
+        discard(assignment.student_folder("feedback", new))
+    for stage in _STAGES:
+        discard(assignment.student_folder(stage, old))
+        _remove_if_empty(assignment.student_folder(stage, old).parent)
+    if not enrolled and not assignment.student_folder("submitted", old).parent.exists():
+        forget_student(assignment.course, old)
+    return [f"{new} had two marks for {part}: {kept:g} stands, not {lost:g}." for part, kept, lost in replaced]
+
+
+def forget_attempts(assignment: Assignment, student: str) -> None:
+    """Once all of them have moved."""
+    path = Attempts.path(assignment, student)
+    path.unlink()
+    _remove_if_empty(path.parent)
+    _remove_if_empty(path.parent.parent)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / ".DS_Store").unlink(missing_ok=True)
+        folder.rmdir()
