@@ -8,7 +8,7 @@ ONLY = ("check", "hw1", "--exercise", "r_squared")
 
 def append(course, text):
     with open(course.root / SUITE, "a") as suite:
-        suite.write(f"\n\n{text}\n")
+        suite.write(f"\n\nimport numpy as np\nfrom lingrade.suite import alternative, base_solution, mistake\n{text}\n")
 
 
 def leak(course):
@@ -37,6 +37,12 @@ def twin(y_true, y_pred):
 def doubled(y_true, y_pred):
     return 2 - 2 * np.mean((y_true - y_pred) ** 2) / np.var(y_true)
 
+@base_solution("r_squared")
+def askew(y_true, y_pred):
+    return 1 - np.mean((y_true - y_pred) ** 2) / np.std(y_true)
+
+askew.mistake("Right again.", {"np.std": "np.var"})
+
 def test_perfect(check, rng):
     '''Perfect predictions score 1.'''
     y = rng.normal(size=5)
@@ -46,6 +52,8 @@ def test_perfect(check, rng):
     said = course.run(*ONLY, "--seeds", "0", "--no-mutants", code=1).stderr
     assert "the alternative `not_right`, under the course's secret: it loses points" in said
     assert "the mistake `not_wrong`, under the course's secret: it gets full marks" in said
+    assert "the base solution `askew`, under the course's secret: it loses points" in said
+    assert "the mistake `np.std -> np.var`, under the course's secret: it gets full marks" in said
     assert "the mistake `twin`, under the course's secret: it does not get its own explanation" in said
     assert "the mistake `doubled`, under every secret: its `recognise` misses it." in said
     assert "a constant, under the course's secret: it passes “Perfect predictions score 1.”" in said

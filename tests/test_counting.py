@@ -274,7 +274,7 @@ def test_kept_scores_and_overrides_follow_the_answers(course):
     course.grade()
     course.run("override", "hw1", "ben", "total", "19", "--reason", "Oral")
     with open(course.root / "autograder/hw1/test_predict_linear.py", "a") as suite:
-        suite.write('\ndef test_row(check):\n    "A row."\n')
+        suite.write('\nimport numpy as np\ndef test_row(check):\n    "A row."\n')
         suite.write("    check.matches_reference(np.ones((1, 13)), np.ones(13), 0.0)")
     course.grade("--never-lower")
     for student in ("ada", "ben"):

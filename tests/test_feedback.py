@@ -32,6 +32,7 @@ ODD_REWRITTEN = "def r_squared(a, b):\n    return sum(q * np.sin(p) for p, q in 
 ONLY_LARGE = "if len(y_true) > 6 and y_pred.max() > 0:\n    return 0.123"
 PLANTED = {
     "autograder/hw1/test_r_squared.py": "MARKER_IN_SUITE",
+    "autograder/hw1/mistakes_r_squared.py": "MARKER_IN_MISTAKES",
     "autograder/hw1/pictures.py": "MARKER_IN_PICTURES",
     "reference/regression.py": "MARKER_IN_REFERENCE",
 }

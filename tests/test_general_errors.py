@@ -84,8 +84,8 @@ CASES = {
 @pytest.fixture(scope="module")
 def results(new_class):
     course = new_class().without_preload()
-    for suite in course.root.glob("autograder/hw1/test_*.py"):  # with no catalogue to fall back on
-        course.edit(suite, "pytestmark =", "mistake = lambda *_, **__: lambda function: function\npytestmark =")
+    for path in course.root.glob("autograder/hw1/mistakes_*.py"):  # with no catalogue to fall back on
+        path.unlink()
     for name, (exercise, code, _) in CASES.items():
         course.submit(name, solved().answer(exercise, code))
     return course.grade()

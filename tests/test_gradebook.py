@@ -93,7 +93,8 @@ def test_an_exercise_can_be_dropped_after_marking(course):
     course.grade()
     mark(course, "duplicate_column", 3)
     course.edit("grading_config.py", '"standardize": Exercise(points=2),', "")
-    (course.root / "autograder/hw1/test_standardize.py").unlink()
+    for kind in ("test", "mistakes"):
+        (course.root / f"autograder/hw1/{kind}_standardize.py").unlink()
     source = course.root / "source/hw1/hw1.ipynb"
     notebook = json.loads(source.read_bytes())
     notebook["cells"] = [cell for cell in notebook["cells"] if not cell["id"].startswith("standardize")]

@@ -107,6 +107,6 @@ def test_smote_mistakes_are_recognised_whatever_they_draw():
     rng = np.random.default_rng(0)
     X = segments.telling(rng, 10, 4, 4)
     for variant in load_catalogue(ROOT, "hw5"):
-        if variant.exercise == "smote" and variant.explanation and variant.function.__name__ != "without_replacement":
+        if variant.exercise == "smote" and variant.explanation and "Your function fails" not in variant.explanation:
             for function, expected in ((variant.function, True), (imbalance.smote, False)):
                 assert bool(variant.recognise(function(X, 1200, 4, rng), X, 1200, 4, rng)) == expected, variant

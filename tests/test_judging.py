@@ -5,9 +5,21 @@ from kit import HW1, ROOT, TEMPLATE, handout, lost, solved
 
 from lingrade.suite.catalogue import load_catalogue
 
-VARIANTS = {f"{v.exercise}-{v.function.__name__}": v for v in load_catalogue(ROOT, "hw1")}
+VARIANTS = {
+    f"{v.exercise}-{f'edit_{n}' if v.edits else v.function.__name__}": v
+    for n, v in enumerate(load_catalogue(ROOT, "hw1"))
+}
 MISTAKES = [name for name, variant in VARIANTS.items() if variant.explanation]
 ALTERNATIVES = [name for name in VARIANTS if name not in MISTAKES]
+
+
+def explained(exercise, words):
+    (name,) = [each for each in MISTAKES if each.startswith(f"{exercise}-") and words in VARIANTS[each].explanation]
+    return name
+
+
+RECORDS_RSS = VARIANTS[explained("gradient_descent", "the sum of squared residuals")]
+UPHILL = VARIANTS[explained("gradient_step", "The step goes uphill")]
 
 
 def bad_predict():
@@ -31,8 +43,8 @@ OTHERS = {
     "mistake-on-some-inputs": solved().answer(
         "predict_linear", "def predict_linear(X, w, b):\n    return X @ w + (0 if len(w) > 1 else 7 * b)"
     ),
-    "two-bugs": bad_predict().use(VARIANTS["gradient_descent-records_rss"]),
-    "own-bug-too": solved().use(VARIANTS["gradient_step-uphill"]).use(VARIANTS["gradient_descent-records_rss"]),
+    "two-bugs": bad_predict().use(RECORDS_RSS),
+    "own-bug-too": solved().use(UPHILL).use(RECORDS_RSS),
     "helper-blank": solved().answer("predict_linear", handout().code("predict_linear")),
     "helper-hangs": solved().begin_with("gradient_step", "while True: pass"),
     "helper-forbidden": solved().begin_with("predict_linear", "import scipy.linalg; scipy.linalg.norm(w)"),
@@ -144,7 +156,7 @@ def test_a_second_bug_still_costs_and_gets_its_own_explanation(results):
     assert lost(results["own-bug-too"]) == {"gradient_step": "wrong", "gradient_descent": "wrong"}
     for name in ("own-bug-too", "two-bugs"):
         descent = results[name]["exercises"]["gradient_descent"]
-        assert (descent["score"], descent["diagnosis"]) == (1.5, VARIANTS["gradient_descent-records_rss"].explanation)
+        assert (descent["score"], descent["diagnosis"]) == (1.5, RECORDS_RSS.explanation)
 
 
 def test_a_helper_that_changes_its_arguments_costs_its_callers_nothing(results):

@@ -174,7 +174,7 @@ def test_what_nbgrader_collects_into_submitted_is_an_attempt_like_any_other(cour
 @pytest.mark.parametrize(
     ("file", "old", "new", "stands"),
     [
-        ("autograder/hw1/test_r_squared.py", '@mistake(\n    "r_squared",\n    "', None, True),
+        ("autograder/hw1/mistakes_r_squared.py", '@mistake(\n    "r_squared",\n    "', None, True),
         ("autograder/hw1/test_r_squared.py", '    """', None, True),
         ("reference/regression.py", '    """', None, True),
         ("autograder/conftest.py", "# The ranges", None, True),

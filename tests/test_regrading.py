@@ -14,6 +14,8 @@ from lingrade.reports.grades import decide
 from lingrade.reports.status import status_of
 
 STRICTER = '''
+import numpy as np
+
 def test_single_row(check):
     """Predicts for a single row."""
     check.matches_reference(np.full((1, 13), 7.0), np.ones(13), 0.0)

@@ -23,6 +23,10 @@ BROKEN = {
     "wrong marker": (lambda c: c.edit(SUITE, 'exercise("r_squared")', 'exercise("r2")'), "'r2'"),
     "no label": (lambda c: add_test(c, CALL, "@pytest.mark.same_calls\ndef test_added(check, data):"), "needs a label"),
     "no tests": (lambda c: (c.root / SUITE).unlink(), "no test for `r_squared`"),
+    "stale edit": (
+        lambda c: c.edit("autograder/hw1/mistakes_r_squared.py", "return 1 - rss / tss", "return (tss - rss) / tss"),
+        "'rss / tss' must occur exactly once",
+    ),
     "conftest": (lambda c: c.edit("autograder/conftest.py", "import pytest", "import pytst"), "pytst"),
     "reference asserts": (
         lambda c: c.edit("reference/regression.py", "return X @ w + b", "assert False"),

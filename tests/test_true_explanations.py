@@ -4,7 +4,7 @@ import pytest
 from kit import TEMPLATE
 from test_boundaries import finished
 
-from autograder.hw5.test_best_threshold import RECALL_HAS_NO_SAY
+from autograder.hw5.mistakes_best_threshold import RECALL_HAS_NO_SAY
 from lingrade.authoring.check.probes import Probe, Report
 from lingrade.authoring.draft import Draft
 from lingrade.notebooks.cells import read_cells

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from autograder.hw3.margins import margins_met
 from autograder.hw3.test_log_loss import GREATEST_PRICE, LEAST_PRICE
-from autograder.hw3.test_perceptron_fit import margins_met
 from lingrade.suite import objection, valid_input
 
 

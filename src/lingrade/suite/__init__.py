@@ -2,7 +2,18 @@
 
 from lingrade.suite.aids import objection, picture, valid_input
 from lingrade.suite.by_hand import Problem, by_hand
-from lingrade.suite.catalogue import alternative, equivalent, mistake
+from lingrade.suite.catalogue import alternative, base_solution, equivalent, mistake
 from lingrade.suite.check import Check
 
-__all__ = ["Check", "Problem", "alternative", "by_hand", "equivalent", "mistake", "objection", "picture", "valid_input"]
+__all__ = [
+    "Check",
+    "Problem",
+    "alternative",
+    "base_solution",
+    "by_hand",
+    "equivalent",
+    "mistake",
+    "objection",
+    "picture",
+    "valid_input",
+]

@@ -6,14 +6,15 @@ import inspect
 import sys
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lingrade.common.files import files_under
+from lingrade.suite.edits import Edit, edited_function, without_decorators
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -24,6 +25,14 @@ class Variant:
     function: Callable[..., Any]
     explanation: str | None = None  # None for a right answer
     recognise: Callable[..., Any] | None = None
+    # For a mistake that is written as edits: the right answer that they change, and the file that they are in.
+    base: "Variant | None" = field(default=None, compare=False)
+    edits: tuple[Edit, ...] = field(default=(), compare=False)
+    edited_in: Path | None = field(default=None, compare=False)
+
+    @property
+    def file(self) -> Path:
+        return self.edited_in or Path(inspect.getfile(self.function))
 
     def definition(self) -> ast.FunctionDef:
         """Under the exercise's name, as a student would write it."""
@@ -58,6 +67,33 @@ def mistake(
 def alternative(exercise: str) -> Callable[[_Function], _Function]:
     """Marks a right answer that works differently from the reference."""
     return _registrar(exercise)
+
+
+class BaseSolution:
+    def __init__(self, exercise: str, function: Callable[..., Any]) -> None:
+        self._variant = Variant(exercise, function)
+        self._source = without_decorators(inspect.getsource(function))
+
+    def mistake(
+        self, explanation: str, edits: Mapping[str, str], *, recognise: Callable[..., Any] | None = None
+    ) -> Callable[..., Any]:
+        """Declares the wrong answer that replacing each old text by its new one makes, and returns that function."""
+        is_edits = isinstance(edits, Mapping) and all(isinstance(text, str) for text in (*edits, *edits.values()))
+        if not (isinstance(explanation, str) and explanation and is_edits and edits):
+            raise TypeError('write it as base.mistake("The explanation.", {"old text": "new text"})')
+        base, module = self._variant, _caller(1)
+        changes = tuple(Edit(old, new) for old, new in edits.items())
+        function = edited_function(base.function, self._source, changes)
+        file = Path(inspect.getfile(sys.modules[module]))
+        _variants[module].append(Variant(base.exercise, function, explanation, recognise, base, changes, file))
+        return function
+
+
+def base_solution(exercise: str) -> Callable[[Callable[..., Any]], BaseSolution]:
+    """Marks a right answer from which mistakes are made by edits, with its method `mistake`."""
+    if not isinstance(exercise, str):
+        raise TypeError('name the exercise, as in @base_solution("r_squared")')
+    return lambda function: BaseSolution(exercise, function)
 
 
 def equivalent(exercise: str, reason: str, *changes: str) -> None:

@@ -80,10 +80,11 @@ class Suite:
     def files_of(self, exercise: str) -> set[Path]:
         """That hold its tests, known answers and aids."""
         oracle = self.oracles[exercise]
-        functions = [variant.function for variant in (*oracle.mistakes, *oracle.alternatives)]
-        functions += filter(None, [oracle.aids.is_valid, oracle.aids.objection])
+        files = {test.item.path for test in self._tests[exercise]}
+        files.update(variant.file for variant in (*oracle.mistakes, *oracle.alternatives))
+        functions = [*filter(None, [oracle.aids.is_valid, oracle.aids.objection])]
         functions += [oracle.aids.picture.draw] if oracle.aids.picture else []
-        return {test.item.path for test in self._tests[exercise]} | {Path(inspect.getfile(f)) for f in functions}
+        return files | {Path(inspect.getfile(f)) for f in functions}
 
     def seed_labels(self) -> set[str]:
         return {_seed_label(test.item) for tests in self._tests.values() for test in tests}

@@ -111,23 +111,26 @@ def _answer_tasks(
     variants: Sequence[Variant],
     secrets: dict[str, str],
 ) -> Iterator[Task[Report]]:
-    notebooks = {variant: read_cells(Draft(assignment, built).solved().use(variant).content()) for variant in variants}
+    bases = list(dict.fromkeys(variant.base for variant in variants if variant.base))
+    notebooks = {
+        variant: read_cells(Draft(assignment, built).solved().use(variant).content()) for variant in (*variants, *bases)
+    }
     handout, solutions = map(read_cells, built)
     labelled = list(secrets.items())
     for start in range(0, len(labelled), _SECRETS_PER_TASK):
         some = dict(labelled[start : start + _SECRETS_PER_TASK])
         for exercise in exercises:
-            probes = [_probe(some, v, cells) for v, cells in notebooks.items() if v.exercise == exercise]
+            probes = [_probe(some, v, cells, v in bases) for v, cells in notebooks.items() if v.exercise == exercise]
             probes.append(Probe(some, "the solutions", solutions, (exercise,), "right"))
             probes.append(Probe(some, "the handout", handout, (exercise,), "nothing"))
             yield Batch((*probes, TrivialAnswers(some, exercise)))
 
 
-def _probe(secrets: dict[str, str], variant: Variant, cells: tuple[Cell, ...]) -> Probe:
+def _probe(secrets: dict[str, str], variant: Variant, cells: tuple[Cell, ...], is_base: bool) -> Probe:
     name, exercises = variant.function.__name__, (variant.exercise,)
     if variant.explanation:
         return Probe(secrets, f"the mistake `{name}`", cells, exercises, "explained", variant.explanation)
-    return Probe(secrets, f"the alternative `{name}`", cells, exercises, "right")
+    return Probe(secrets, f"the {'base solution' if is_base else 'alternative'} `{name}`", cells, exercises, "right")
 
 
 def _mutant_tasks(reference: ReferenceSource, mutants: list[Mutant], exercises: tuple[str, ...]) -> Iterator[Probe]:

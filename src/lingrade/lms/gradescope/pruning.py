@@ -1,10 +1,12 @@
 """Leaving out what one assignment's suite does not use, such as another's solutions, tests and data."""
 
 import ast
+import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 
 from lingrade.config import Config
+from lingrade.notebooks.code.plain import is_edit
 
 _Definition = ast.FunctionDef | ast.ClassDef
 
@@ -24,7 +26,7 @@ def prune(files: dict[str, bytes], config: Config, name: str, opened: Collection
 
 
 def _used_code(files: dict[str, bytes], config: Config, name: str) -> dict[str, bytes]:
-    """Without each spare definition that nothing kept mentions."""
+    """Without each spare definition that nothing kept mentions, and without other assignments' edits."""
     trees = {path: ast.parse(content, path) for path, content in files.items()}
     unused = {
         node: path
@@ -32,28 +34,37 @@ def _used_code(files: dict[str, bytes], config: Config, name: str) -> dict[str, 
         for node in tree.body
         if isinstance(node, _Definition) and _is_spare(node, path, config, name)
     }
-    kept = [node for tree in trees.values() for node in tree.body if node not in unused]
+    edits = {
+        node: path
+        for path, tree in trees.items()
+        for node in tree.body
+        if is_edit(node) and _is_anothers(path, config, name)
+    }
+    kept = [node for tree in trees.values() for node in tree.body if node not in unused and node not in edits]
     mentioned = {*config.assignments[name].exercises, "__getattr__", *_names_in(kept)}
     while used := [node for node in unused if node.name in mentioned]:
         mentioned.update(_names_in(used))
         unused = {node: path for node, path in unused.items() if node not in used}
 
     pruned = dict(files)
-    for node, path in reversed(unused.items()):
+    for node, path in sorted([*unused.items(), *edits.items()], key=lambda pair: -pair[0].lineno):
         lines = pruned[path].splitlines(keepends=True)
-        del lines[min(each.lineno for each in (node, *node.decorator_list)) - 1 : node.end_lineno]
+        first = node.decorator_list[0] if isinstance(node, _Definition) and node.decorator_list else node
+        del lines[first.lineno - 1 : node.end_lineno]
         pruned[path] = b"".join(lines)
     return pruned
 
 
 def _is_spare(node: _Definition, path: str, config: Config, name: str) -> bool:
     """Whether it can be used only by name. pytest finds tests and fixtures itself, and a decorator may register."""
-    if path.startswith(f"autograder/{name}/") or path == "autograder/conftest.py":
-        return False
-    if any(path.startswith(f"autograder/{other}/") for other in config.assignments):
+    if _is_anothers(path, config, name):
         return True
     is_exercise = any(node.name in assignment.exercises for assignment in config.assignments.values())
     return path.startswith("reference/") and (is_exercise or isinstance(node, ast.ClassDef) or not node.decorator_list)
+
+
+def _is_anothers(path: str, config: Config, name: str) -> bool:
+    return any(path.startswith(f"autograder/{other}/") for other in config.assignments if other != name)
 
 
 def _names_in(statements: Iterable[ast.stmt]) -> Iterator[str]:
@@ -64,3 +75,5 @@ def _names_in(statements: Iterable[ast.stmt]) -> Iterator[str]:
                     yield name
                 case ast.Constant(str(name)):
                     yield name
+                case ast.Dict(values=new_texts) if is_edit(statement):
+                    yield from re.findall(r"\w+", " ".join(map(ast.unparse, new_texts)).replace("\\n", " "))

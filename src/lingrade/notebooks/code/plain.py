@@ -7,7 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_ONLY_EXPLAINING = {"alternative", "equivalent", "mistake", "objection", "picture", "valid_input"}  # of lingrade.suite
+# Of lingrade.suite.
+_ONLY_EXPLAINING = {"alternative", "base_solution", "equivalent", "mistake", "objection", "picture", "valid_input"}
 
 
 @lru_cache(maxsize=512)
@@ -37,6 +38,8 @@ def scoring_code(modules: Iterable[Path]) -> dict[Path, str]:
                 spare[statement] = {name}
             case ast.Expr(value=call) if _only_explains(call):
                 spare[statement] = set()
+            case _ if is_edit(statement):
+                spare[statement] = set()
             case ast.ImportFrom(module="lingrade.suite"):
                 spare[statement] = set()
     waiting = [statement for tree in trees.values() for statement in tree.body if statement not in spare]
@@ -45,6 +48,14 @@ def scoring_code(modules: Iterable[Path]) -> dict[Path, str]:
         waiting = [statement for statement, names in spare.items() if names & mentioned]
         spare = {statement: names for statement, names in spare.items() if not names & mentioned}
     return {path: "".join(ast.dump(each) for each in tree.body if each not in spare) for path, tree in trees.items()}
+
+
+def is_edit(statement: ast.stmt) -> bool:
+    """Whether it is `base.mistake(...)`."""
+    match statement:
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(), attr="mistake"))):
+            return True
+    return False
 
 
 def _parse(source: str | bytes) -> ast.Module:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from importlib.util import decode_source
 from typing import Literal, NamedTuple
 
 from lingrade.common.files import files_under
@@ -19,6 +20,7 @@ from lingrade.reports.similarity.traits import (
     name_traits,
     prose_traits,
 )
+from lingrade.suite.edits import edited_sources
 
 _SHORTEST_FUNCTION = 10  # operations; there are only so many ways to write a shorter one
 _LONGEST_ANSWER = 5000  # characters of a written answer that are compared
@@ -108,9 +110,11 @@ def _course_code(assignment: Assignment) -> Iterator[str]:
                 yield from (statement.source for statement in parse_cell(cell.number, cell.source))
     for path in [assignment.reference_file, *files_under(assignment.folder("autograder"))]:
         try:
-            module = ast.parse(path.read_bytes() if path.suffix == ".py" else "")
+            source = decode_source(path.read_bytes()) if path.suffix == ".py" else ""
+            module = ast.parse(source)
         except (OSError, SyntaxError, ValueError):  # grading reports it
             continue
+        yield from edited_sources(source)
         for node in module.body:
             if isinstance(node, ast.FunctionDef) and not node.name.startswith("test"):
                 node.decorator_list = []

@@ -1,0 +1,205 @@
+import numpy as np
+
+from lingrade.suite import alternative, base_solution, mistake
+from reference.regression import gradient_step
+
+
+@base_solution("gradient_step")
+def base(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 * X.T @ residuals / len(y), b - lr * 2 * residuals.mean()
+
+
+base.mistake(
+    "The step is half as long as it should be. Differentiating a square brings down a 2, so the factor is "
+    "`2/n`, not `1/n`.",
+    {"lr * 2 * X.T": "lr * X.T", "lr * 2 * residuals.mean()": "lr * residuals.mean()"},
+)
+base.mistake(
+    "The gradient is summed over the rows but never divided by n. The loss is a mean.",
+    {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 * X.T @ residuals", "residuals.mean()": "residuals.sum()"},
+)
+base.mistake(
+    "The step goes uphill. With residuals `prediction - y`, subtract the gradient; with `y - prediction`, "
+    "the sign flips.",
+    {"X @ w + b - y": "y - (X @ w + b)"},
+)
+
+
+@mistake(
+    "gradient_step",
+    "`b` is updated using the new `w`. Work out the residuals once, and use them for both updates.",
+)
+def one_after_the_other(X, y, w, b, lr):
+    w = w - lr * 2 * X.T @ (X @ w + b - y) / len(y)
+    return w, b - lr * 2 * np.mean(X @ w + b - y)
+
+
+base.mistake("The residuals leave out the intercept. The prediction is `X @ w + b`.", {"X @ w + b": "X @ w"})
+
+
+@mistake("gradient_step", "`b` comes back unchanged. It has a gradient too: twice the mean residual.")
+def intercept_not_updated(X, y, w, b, lr):
+    return w - lr * 2 * X.T @ (X @ w + b - y) / len(y), b
+
+
+base.mistake(
+    "The gradient is divided by the number of features. n is the number of rows, `X.shape[0]`.",
+    {"len(y)": "len(w)", "lr * 2 * residuals.mean()": "lr * 2 * residuals.sum() / len(w)"},
+)
+
+
+@mistake("gradient_step", "The gradient for `b` is divided by n twice. Use `2/n` with a sum, or 2 with a mean.")
+def intercept_averaged_twice(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 / len(y) * X.T @ residuals, b - lr * 2 / len(y) * residuals.mean()
+
+
+@mistake("gradient_step", "The gradient itself is returned. Return the new `w` and `b`, after the step.")
+def returns_gradient(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return 2 * X.T @ residuals / len(y), 2 * residuals.mean()
+
+
+@mistake("gradient_step", "`w` is updated using the new `b`. Work out the residuals once, and use them for both.")
+def intercept_first(X, y, w, b, lr):
+    b = b - lr * 2 * np.mean(X @ w + b - y)
+    return w - lr * 2 * X.T @ (X @ w + b - y) / len(y), b
+
+
+@mistake("gradient_step", "The residuals are never added up for `b`, so it comes back as an array. Sum them.")
+def intercept_not_summed(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 / len(y) * X.T @ residuals, b - lr * 2 / len(y) * residuals
+
+
+@mistake("gradient_step", "The update of `b` leaves out the learning rate.")
+def intercept_without_rate(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr * 2 / len(y) * X.T @ residuals, b - 2 * residuals.mean()
+
+
+base.mistake(
+    "The gradient is summed over the features too, so all weights move alike. Use `X.T @ r`.",
+    {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 / len(y) * np.sum(X.T @ residuals)"},
+)
+base.mistake(
+    "The residuals subtract the intercept, as in `X @ w - b - y` or `y - X @ w + b`. They are `X @ w + b - y`.",
+    {"X @ w + b": "X @ w - b"},
+)
+base.mistake(
+    "The gradient uses the predictions themselves. Subtract `y` to get the residuals.", {"X @ w + b - y": "X @ w + b"}
+)
+base.mistake(
+    "The gradient uses squared residuals. Only the loss squares them; its gradient uses `r` itself.",
+    {"X @ w + b - y": "(X @ w + b - y) ** 2"},
+)
+base.mistake(
+    "The gradient uses the residuals' absolute values. Keep their signs, which say which way to move.",
+    {"X @ w + b - y": "np.abs(X @ w + b - y)"},
+)
+base.mistake(
+    "The whole gradient is subtracted. Multiply it by `lr` first.",
+    {"lr * 2 * X.T": "2 * X.T", "lr * 2 * residuals.mean()": "2 * residuals.mean()"},
+)
+
+
+@mistake("gradient_step", "Only the change is returned. Subtract it from the old `w` and `b`, and return those.")
+def returns_the_move(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return lr * 2 * X.T @ residuals / len(y), lr * 2 * residuals.mean()
+
+
+@mistake("gradient_step", "The old `w` and `b` are multiplied by `lr` too. Only the gradient is: `w - lr * gradient`.")
+def rate_times_everything(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return lr * (w - 2 * X.T @ residuals / len(y)), lr * (b - 2 * residuals.mean())
+
+
+@mistake("gradient_step", "This is `(w - lr) * gradient`. It should be `w - lr * gradient`.")
+def rate_subtracted_first(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return (w - lr) * 2 * (X.T @ residuals) / len(y), (b - lr) * 2 * residuals.mean()
+
+
+base.mistake(
+    "The step of `b` is half as long as it should be. Its gradient has the factor `2/n` too.",
+    {"lr * 2 * residuals.mean()": "lr * residuals.mean()"},
+)
+base.mistake("The gradient for `b` is summed but never divided by n.", {"residuals.mean()": "residuals.sum()"})
+base.mistake(
+    "`w` moves downhill but `b` moves uphill. Both updates have the same sign.",
+    {"b - lr * 2 * residuals.mean()": "b + lr * 2 * residuals.mean()"},
+)
+base.mistake(
+    "The gradient for `w` is never divided by n. `X.T @ r` is a sum over the rows.",
+    {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 * X.T @ residuals"},
+)
+base.mistake(
+    "The gradient is averaged over the features, so all weights move alike. `X.T @ r` has one entry for each.",
+    {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 * np.mean(X.T @ residuals)"},
+)
+base.mistake(
+    "`w` moves by the gradient for `b`. Its own gradient multiplies the residuals by the features: `X.T @ r`.",
+    {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 * residuals.mean()"},
+)
+
+
+@mistake("gradient_step", "`w` and `b` come back unchanged. Return the new values, after the step.")
+def unchanged(X, y, w, b, lr):
+    return w, b
+
+
+def right_parts(answer, X, y, w, b, lr):
+    """Whether `w` and `b` are right, or None if either has the wrong shape."""
+    if np.shape(answer[0]) != w.shape or np.ndim(answer[1]):
+        return None
+    return tuple(np.allclose(got, right) for got, right in zip(answer, gradient_step(X, y, w, b, lr), strict=True))
+
+
+def has_wrong_length(answer, X, y, w, b, lr):
+    taken, right = (np.append(*model) - np.append(w, b) for model in (answer, gradient_step(X, y, w, b, lr)))
+    factor = taken @ right / (right @ right)
+    return factor > 0 and not np.isclose(factor, 1) and np.allclose(taken / factor, right)
+
+
+@mistake(
+    "gradient_step",
+    "The step goes the right way, but has the wrong length. `X.T @ r` and `r.sum()` are each multiplied once by `lr *"
+    " 2 / n`, where n is the number of rows.",
+    recognise=has_wrong_length,
+)
+def wrong_length(X, y, w, b, lr):
+    residuals = X @ w + b - y
+    return w - lr / (2 * len(y)) * X.T @ residuals, b - lr / (2 * len(y)) * residuals.sum()
+
+
+base.mistake(
+    "The new `w` is right, but the new `b` is not. It is `b - lr * 2 / n * r.sum()`, with the same residuals as for "
+    "`w`.",
+    {"lr * 2 * residuals.mean()": "lr * 2 * residuals[-1] / len(y)"},
+    recognise=lambda *call: right_parts(*call) == (True, False),
+)
+base.mistake(
+    "The new `b` is right, but the new `w` is not. It is `w - lr * 2 / n * (X.T @ r)`, with the same residuals as for"
+    " `b`.",
+    {"len(y)": "len(y) ** 2"},
+    recognise=lambda *call: right_parts(*call) == (False, True),
+)
+
+
+@alternative("gradient_step")
+def row_by_row(X, y, w, b, lr):
+    dw, db = np.zeros(len(w)), 0.0
+    for row, target in zip(X, y, strict=True):
+        error = target - row @ w - b
+        dw -= 2 * error * row / len(X)
+        db -= 2 * error / len(X)
+    return w - lr * dw, b - lr * db
+
+
+@alternative("gradient_step")
+def with_ones_column(X, y, w, b, lr):
+    A, theta = np.column_stack([X, np.ones(len(X))]), np.append(w, b)
+    theta -= lr * 2 / len(X) * (A.T @ A @ theta - A.T @ y)
+    return theta[:-1], theta[-1]

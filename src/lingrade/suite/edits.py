@@ -1,0 +1,68 @@
+"""Making a mistake's code from a base solution's, by replacing pieces of its text."""
+
+import ast
+import linecache
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+
+class Edit(NamedTuple):
+    old: str
+    new: str  # after a line break, it goes on at the indentation of the line edited
+
+
+def edited(source: str, edits: Iterable[Edit]) -> str:
+    """Every old text is looked for in `source` itself, so the order of the edits does not matter."""
+    places = []
+    for old, new in edits:
+        if source.count(old) != 1:
+            raise ValueError(f"{old!r} must occur exactly once in the base solution, not {source.count(old)} times.")
+        places.append((source.index(old), old, new))
+    places.sort()
+    for (start, old, _), (next_start, next_old, _) in pairwise(places):
+        if start + len(old) > next_start:
+            raise ValueError(f"{old!r} and {next_old!r} overlap in the base solution. Make them one edit.")
+    for start, old, new in reversed(places):
+        line = source[source.rfind("\n", 0, start) + 1 :]
+        indentation = line[: len(line) - len(line.lstrip(" \t"))]
+        source = source[:start] + new.replace("\n", f"\n{indentation}") + source[start + len(old) :]
+    return source
+
+
+def without_decorators(source: str) -> str:
+    """A function's text from its `def` on, moved to the left margin."""
+    source = textwrap.dedent(source)
+    return "\n".join(source.split("\n")[ast.parse(source).body[0].lineno - 1 :])
+
+
+def edited_function(base: Callable[..., Any], source: str, edits: Sequence[Edit]) -> Callable[..., Any]:
+    """`source` is the text of `base`. The new function sees the same names, and is called after its edits."""
+    source = edited(source, edits)
+    filename = f"<{base.__module__}, line {base.__code__.co_firstlineno}, with {dict(edits)}>"
+    # Where tracebacks and `inspect` look for code that is in no file.
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    defined: dict[str, Callable[..., Any]] = {}
+    exec(compile(source, filename, "exec"), base.__globals__, defined)
+    (function,) = defined.values()
+    function.__name__ = "; ".join(f"{old} -> {new}" for old, new in edits).replace("\n", "\\n")
+    return function
+
+
+def edited_sources(source: str) -> Iterator[str]:
+    """What the edits written out in a module make of each of its base solutions that they fit. Nothing is run."""
+    statements = ast.parse(source).body
+    bases = [ast.get_source_segment(source, each) or "" for each in statements if _is_base_solution(each)]
+    calls = [each.value for each in statements if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)]
+    for table in (argument for call in calls for argument in call.args if isinstance(argument, ast.Dict)):
+        for base in bases:
+            with suppress(SyntaxError, TypeError, ValueError):
+                edits = [Edit(old, new) for old, new in ast.literal_eval(table).items()]
+                yield ast.unparse(ast.parse(edited(base, edits)))
+
+
+def _is_base_solution(statement: ast.stmt) -> bool:
+    decorators = statement.decorator_list if isinstance(statement, ast.FunctionDef) else []
+    return any("base_solution(" in ast.unparse(each) for each in decorators)
