@@ -13,8 +13,8 @@ from lingrade.config import Tolerance
 from lingrade.errors import GraderFault
 from lingrade.sandbox import codec
 from lingrade.sandbox.replies import Raised, Reply
-from lingrade.suite.aids import Aids
 from lingrade.suite.catalogue import Variant
+from lingrade.suite.illustration import Illustration
 
 # Inputs that depend on a student's earlier output would otherwise pile up for the whole run.
 _MAX_REMEMBERED = 2000
@@ -45,9 +45,13 @@ class Call:
 
 class Oracle:
     def __init__(
-        self, reference: Callable[..., Any], variants: list[Variant], tolerance: Tolerance, aids: Aids | None = None
+        self,
+        reference: Callable[..., Any],
+        variants: list[Variant],
+        tolerance: Tolerance,
+        illustration: Illustration | None = None,
     ) -> None:
-        self.reference, self.tolerance, self.aids = reference, tolerance, aids or Aids()
+        self.reference, self.tolerance, self.illustration = reference, tolerance, illustration or Illustration()
         self.signature = inspect.signature(reference)
         self.mistakes = [variant for variant in variants if variant.explanation]
         self.alternatives = [variant for variant in variants if not variant.explanation]

@@ -15,10 +15,10 @@ import pytest
 
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import GraderFault
-from lingrade.suite.aids import declared_aids
 from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.check import Check, Failed, Trial
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
+from lingrade.suite.illustration import declared_illustrations
 from lingrade.suite.oracle import Call, Oracle, run_locally
 from lingrade.suite.seeds import seed_for
 
@@ -78,12 +78,12 @@ class Suite:
             raise fault_in(assignment.course, f"autograder/{assignment}", error) from error
 
     def files_of(self, exercise: str) -> set[Path]:
-        """That hold its tests, known answers and aids."""
+        """That hold its tests, known answers, picture, valid_input and objection."""
         oracle = self.oracles[exercise]
         files = {test.item.path for test in self._tests[exercise]}
         files.update(variant.file for variant in (*oracle.mistakes, *oracle.alternatives))
-        functions = [*filter(None, [oracle.aids.is_valid, oracle.aids.objection])]
-        functions += [oracle.aids.picture.draw] if oracle.aids.picture else []
+        functions = [*filter(None, [oracle.illustration.is_valid, oracle.illustration.objection])]
+        functions += [oracle.illustration.picture.draw] if oracle.illustration.picture else []
         return files | {Path(inspect.getfile(f)) for f in functions}
 
     def seed_labels(self) -> set[str]:
@@ -154,14 +154,14 @@ class Suite:
         variants = load_catalogue(self._assignment.course.root, self._assignment.name)
         for variant in variants:
             self._require_exercise(variant.exercise, f"{variant.function.__module__}.{variant.function.__name__}")
-        aids = declared_aids(self._assignment.name)
+        illustrations = declared_illustrations(self._assignment.name)
         module = importlib.import_module(f"reference.{assignment.reference}")
         oracles = {}
         for name, exercise in assignment.exercises.items():
             if not callable(getattr(module, name, None)):
                 raise GraderFault(f"reference/{assignment.reference}.py has no function `{name}`.")
             own = [variant for variant in variants if variant.exercise == name]
-            oracles[name] = Oracle(getattr(module, name), own, exercise.tolerance, aids.get(name))
+            oracles[name] = Oracle(getattr(module, name), own, exercise.tolerance, illustrations.get(name))
         return oracles
 
     def _require_exercise(self, exercise: object, where: str) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from lingrade.authoring.check.aids import AidsProbe
 from lingrade.authoring.check.files import file_problems
+from lingrade.authoring.check.illustration import IllustrationProbe
 from lingrade.authoring.check.mutants import Mutant, ReferenceSource
 from lingrade.authoring.check.papers import exam_file_problems, made_up_papers, summarise_papers
 from lingrade.authoring.check.probes import Batch, Probe, Recognisers, Report, TrivialAnswers
@@ -23,9 +23,9 @@ from lingrade.notebooks.exam.layout import as_bytes, bank_notebook
 from lingrade.notebooks.master import read_handout
 from lingrade.records.course import locked
 from lingrade.records.secret import read_secret
-from lingrade.suite.aids import declared_aids
 from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_equivalents
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
+from lingrade.suite.illustration import declared_illustrations
 
 _SECRETS_PER_TASK = 17  # a notebook is loaded once for this many
 # The same everywhere, so that a survivor on one machine is a survivor on all.
@@ -69,12 +69,12 @@ def check(
         ]
     except SUITE_ERRORS as error:
         raise UserError(str(fault_in(assignment.course, f"autograder/{assignment}", error))) from None
-    for stray in sorted(declared_aids(assignment.name).keys() - assignment.exercises.keys()):
+    for stray in sorted(declared_illustrations(assignment.name).keys() - assignment.exercises.keys()):
         findings.problems.append(f"A picture, valid_input or objection is for `{stray}`, which is not an exercise.")
     secrets = {"the course's secret": secret} | {f"seed {n}": f"lingrade check {n}" for n in range(1, seeds + 1)}
 
     tasks: list[Task[Report]] = [*_answer_tasks(assignment, built, exercises, variants, secrets), *paper_tasks]
-    tasks += map(AidsProbe, exercises)
+    tasks += map(IllustrationProbe, exercises)
     tasks += (Recognisers(secrets, exercise) for exercise in exercises)
     mutants: list[Mutant] = []
     if with_mutants:

@@ -19,7 +19,7 @@ from lingrade.suite.diagnosis import is_recognised
 from lingrade.suite.oracle import Call, Oracle
 
 Expectation = Literal["right", "nothing", "explained", "caught"]
-Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived", "aid", "paper"]
+Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived", "feedback", "paper"]
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class Recognisers(_UnderSecrets):
         for _ in self._each_secret(grader):
             unknown = [mistake for mistake in unknown if not knows(mistake)]
         titles, detail = (f"the mistake `{each.function.__name__}`" for each in unknown), "its `recognise` misses it."
-        return Report(tuple(Miss(self.exercise, title, "every secret", "aid", detail) for title in titles))
+        return Report(tuple(Miss(self.exercise, title, "every secret", "feedback", detail) for title in titles))
 
 
 @dataclass(frozen=True)

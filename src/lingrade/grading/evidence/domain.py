@@ -34,16 +34,15 @@ class Domain:
         return self._cases[key]
 
     def _covered(self, encoded: list[Any], exact: bool) -> Case | None:
-        oracle, aids = self._oracle, self._oracle.aids
-        if aids.is_valid and not aids.is_valid(*codec.decode(encoded)):
+        oracle, illustration = self._oracle, self._oracle.illustration
+        if illustration.is_valid and not illustration.is_valid(*codec.decode(encoded)):
             return None
         expected = oracle.reference(*codec.decode(encoded))
         if not np.isfinite(numbers_in(expected)).all():
             return None
         if not exact:
-            return (
-                None if aids.objection and aids.objection(expected, *codec.decode(encoded)) else Case(encoded, expected)
-            )
+            objected = illustration.objection and illustration.objection(expected, *codec.decode(encoded))
+            return None if objected else Case(encoded, expected)
         # Where right answers disagree, as on a tie, the exercise does not say what should happen.
         others = (run_locally(other.function, encoded) for other in oracle.alternatives)
         alike = all(not other.error and agree(other.value, expected, oracle.tolerance) for other in others)

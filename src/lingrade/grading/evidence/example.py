@@ -99,7 +99,7 @@ class ExampleSearch:
                 compare(value, case.expected, self._oracle.tolerance)
             except Mismatch:
                 return _Fault("value" if np.isfinite(numbers_in(value)).all() else "not finite")
-        elif objection := self._oracle.aids.objection:
+        elif objection := self._oracle.illustration.objection:
             with suppress(Exception), np.errstate(all="ignore"):  # it was not written for this answer
                 return _Fault("value", remark) if (remark := objection(value, *codec.decode(case.arguments))) else None
         return None

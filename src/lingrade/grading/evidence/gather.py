@@ -36,6 +36,6 @@ class Gatherer:
     @cached_property
     def _picture_inputs(self) -> list[tuple[Any, ...]]:
         try:
-            return list(self._oracle.aids.picture.inputs()) if self._oracle.aids.picture else []
+            return list(self._oracle.illustration.picture.inputs()) if self._oracle.illustration.picture else []
         except Exception:  # `lingrade check` reports it
             return []

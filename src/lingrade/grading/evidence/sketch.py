@@ -17,7 +17,7 @@ _MOST_BYTES = 100_000
 
 
 def sketch_of(oracle: Oracle, inputs: list[tuple[Any, ...]], answer: Answer) -> Sketch | None:
-    if not (picture := oracle.aids.picture):
+    if not (picture := oracle.illustration.picture):
         return None
     for number, arguments in enumerate(inputs):
         case = oracle.case(arguments, {})

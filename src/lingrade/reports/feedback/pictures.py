@@ -62,12 +62,12 @@ def _draw(assignment: Assignment, exercise: str, number: int, answer: str) -> Dr
     from matplotlib.figure import Figure
 
     from lingrade.sandbox import codec
-    from lingrade.suite.aids import declared_aids
     from lingrade.suite.catalogue import load_catalogue
+    from lingrade.suite.illustration import declared_illustrations
 
     if f"autograder.{assignment}" not in sys.modules:
         load_catalogue(assignment.course.root, assignment.name)
-    picture = declared_aids(assignment.name)[exercise].picture
+    picture = declared_illustrations(assignment.name)[exercise].picture
     assert picture
     reference = getattr(importlib.import_module(f"reference.{assignment.settings.reference}"), exercise)
     arguments = codec.encode(list(list(picture.inputs())[number]))

@@ -17,7 +17,7 @@ _PICTURES_DRAWN = 2
 
 
 @dataclass(frozen=True)
-class AidsProbe(Reporting):
+class IllustrationProbe(Reporting):
     exercise: str
 
     def perform(self, grader: Grader) -> Report:
@@ -34,13 +34,13 @@ class AidsProbe(Reporting):
             except Exception as error:
                 problem = f"it raised {type(error).__name__}: {error}"
             if problem:
-                misses.append(Miss(self.exercise, title, "the course's secret", "aid", problem))
+                misses.append(Miss(self.exercise, title, "the course's secret", "feedback", problem))
         return Report(tuple(misses))
 
     def _picture(self, grader: Grader, oracle: Oracle) -> Iterator[str]:
-        if not oracle.aids.picture:
+        if not oracle.illustration.picture:
             return
-        inputs = list(oracle.aids.picture.inputs())
+        inputs = list(oracle.illustration.picture.inputs())
         sketches = (sketch_of(oracle, inputs, partial(run_locally, mistake.function)) for mistake in oracle.mistakes)
         drawings = (
             draw(grader.setup.assignment, (self.exercise, sketch.input, sketch.answer))
@@ -53,14 +53,14 @@ class AidsProbe(Reporting):
 
 
 def _valid_input(oracle: Oracle, calls: list[Call]) -> Iterator[str]:
-    if is_valid := oracle.aids.is_valid:
+    if is_valid := oracle.illustration.is_valid:
         verdicts = [is_valid(*codec.decode(call.case.arguments)) for call in calls]
         if not any(verdicts):
             yield "it refuses every input of the tests."
 
 
 def _objection(oracle: Oracle, calls: list[Call]) -> Iterator[str]:
-    if objection := oracle.aids.objection:
+    if objection := oracle.illustration.objection:
         for case in dict.fromkeys(call.case for call in calls if not call.exact):
             for function in (oracle.reference, *(right.function for right in oracle.alternatives)):
                 answer = conform(run_locally(function, case.arguments).value, case.expected)

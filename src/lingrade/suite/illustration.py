@@ -1,4 +1,4 @@
-"""What an author may declare beside a suite to make its feedback better. None of it can move a score."""
+"""How feedback illustrates a wrong answer: with a picture and a small example. None of it can move a score."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -22,14 +22,16 @@ class Picture:
 
 
 @dataclass
-class Aids:
+class Illustration:
+    """What the author declared for one exercise."""
+
     picture: Picture | None = None
     is_valid: Callable[..., Any] | None = None
     objection: Callable[..., str | None] | None = None
 
 
 # By the package that declared them, which is the assignment's, and the exercise.
-_declared: dict[tuple[str, str], Aids] = {}
+_declared: dict[tuple[str, str], Illustration] = {}
 
 
 def picture(
@@ -62,12 +64,16 @@ def _declaring(exercise: str, kind: str, wrap: Callable[[Any], Any] = lambda f: 
 
     def declare(function: _Function) -> _Function:
         package = ".".join(function.__module__.split(".")[:2])
-        setattr(_declared.setdefault((package, exercise), Aids()), kind, wrap(function))
+        setattr(_declared.setdefault((package, exercise), Illustration()), kind, wrap(function))
         return function
 
     return declare
 
 
-def declared_aids(name: str) -> dict[str, Aids]:
+def declared_illustrations(name: str) -> dict[str, Illustration]:
     """By exercise, once the assignment's suite has been imported."""
-    return {exercise: aids for (package, exercise), aids in _declared.items() if package == f"autograder.{name}"}
+    return {
+        exercise: illustration
+        for (package, exercise), illustration in _declared.items()
+        if package == f"autograder.{name}"
+    }
