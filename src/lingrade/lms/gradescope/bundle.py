@@ -109,7 +109,7 @@ def _course_files(assignment: Assignment, suite: set[Path]) -> dict[str, bytes]:
 
 def _refuse_shared_seeds(assignment: Assignment, labels: Iterable[str]) -> None:
     """A label in `same_calls` has one seed throughout the course."""
-    for other in sorted(assignment.course.config.assignments.keys() - {assignment}):
+    for other in sorted(assignment.course.config.assignments.keys() - {assignment.name}):
         for path in files_under(assignment.course.root / "autograder" / other):
             if path.suffix == ".py" and b"same_calls" in (source := path.read_bytes()):
                 for label in labels:
