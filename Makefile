@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NEWEST := 3.14
-ON_NEWEST := installing own_machine portable confinement stored
+ON_NEWEST := cli/test_installing grading/test_own_machine sandbox/test_portable sandbox/test_confinement records/test_stored
 OLDEST_DASK := $(shell sed -n 's/^cluster = .*>=\([0-9.]*\).*/\1/p' pyproject.toml)
 
 .PHONY: demo test test-newest-python test-oldest-dask check lint benchmark
@@ -14,12 +14,12 @@ test: .venv/installed
 	$(BIN)/pytest -n 2 --dist loadfile
 
 test-newest-python: build/newest/installed
-	build/newest/bin/pytest -n 2 --dist loadfile $(ON_NEWEST:%=tests/test_%.py)
+	build/newest/bin/pytest -n 2 --dist loadfile $(ON_NEWEST:%=tests/%.py)
 
 test-oldest-dask: .venv/installed
 	rm -rf build/dask
 	$(BIN)/python -m pip install --quiet --no-deps --target build/dask dask==$(OLDEST_DASK) distributed==$(OLDEST_DASK)
-	PYTHONPATH="$$PWD/build/dask" $(BIN)/pytest tests/test_cluster.py -k "no_workers or graded_as_here"
+	PYTHONPATH="$$PWD/build/dask" $(BIN)/pytest tests/grading/test_cluster.py -k "no_workers or graded_as_here"
 
 # On a copy whose secret is that of seed 2, so that the same commit always gives the same result.
 check: .venv/installed

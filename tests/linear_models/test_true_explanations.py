@@ -1,8 +1,8 @@
 """Model-written answers that resemble a known mistake or a pattern without being it."""
 
 import pytest
+from jobs import finished
 from kit import TEMPLATE
-from test_boundaries import finished
 
 from autograder.hw5.mistakes_best_threshold import RECALL_HAS_NO_SAY
 from lingrade.authoring.check.probes import Probe, Report

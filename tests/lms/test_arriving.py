@@ -9,8 +9,9 @@ import importers
 import pytest
 import sheets
 from downloads import Desk
+from importers import GERMAN, SYSTEMS
 from kit import solved
-from test_export import GERMAN, SYSTEMS, set_total
+from made_up import set_total
 
 from lingrade.errors import UserError
 from lingrade.records.attempts import Attempts

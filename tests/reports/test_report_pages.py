@@ -6,7 +6,7 @@ from urllib.request import url2pathname
 
 import pytest
 from made_up import MadeUp, wrong
-from test_outputs import visit
+from pages import visit
 
 from lingrade.records.results import Example
 from lingrade.records.roster import Student, save_roster

@@ -19,7 +19,7 @@ from lingrade.suite.by_hand import declared_draws
 from lingrade.suite.catalogue import load_catalogue
 from reference import final
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 COURSE = open_course(ROOT)
 SLOTS = COURSE.assignment("final").slots.values()
 BANK, VARIANTS = read_bank(COURSE.exam("final")), load_catalogue(ROOT, "final")

@@ -10,33 +10,18 @@ import nbformat
 import openpyxl
 import pytest
 import sheets
+from importers import GERMAN, SYSTEMS
 from kit import Class, handout, solved
+from made_up import set_total
 
 from lingrade.errors import UserError
 from lingrade.lms.export.xlsx import as_xlsx
 from lingrade.records.attempts import Attempts
 from lingrade.records.course import open_course
-from lingrade.records.decisions import TOTAL, Override, add_override
 from lingrade.records.roster import Student, read_roster, save_roster
-from lingrade.reports.grades.reader import read_grades
 
-SYSTEMS = {
-    "canvas": (sheets.CANVAS, importers.canvas),
-    "moodle": (sheets.MOODLE, importers.moodle),
-    "blackboard": (sheets.BLACKBOARD, importers.blackboard),
-    "brightspace": (sheets.BRIGHTSPACE, importers.brightspace),
-}
 GRADED = {("ada", "hw1"): 17.5, ("gus", "hw1"): 0}
 EXCUSED = {("flo", "hw1"): "EX"}
-GERMAN = ("ID", "Bewertung", "Zuletzt geändert (Bewertung)", "Teilnehmer/in", ",")
-
-
-def set_total(course, student, score):
-    opened = open_course(course.root)
-    given_for = read_grades(opened.assignment("hw1"))[student].overridable[TOTAL]
-    add_override(
-        opened.assignment("hw1"), student, Override(what=TOTAL, reason="a test", value=score, given_for=given_for)
-    )
 
 
 def collected(course, student, source, source_id, *entries):

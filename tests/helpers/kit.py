@@ -14,7 +14,7 @@ from lingrade.authoring.draft import Draft
 from lingrade.records.course import open_course
 from lingrade.reports.grades.reader import read_grades
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 TEMPLATE = open_course(ROOT)
 HOMEWORKS = [each.name for each in TEMPLATE.assignments if not each.exam]
 HW1 = TEMPLATE.assignment("hw1")
@@ -151,3 +151,8 @@ class Class:
         with closing(sqlite3.connect(self.root / "gradebook.db")) as database, database:
             changed = database.execute(_MARK, (score, part, student))
             assert changed.rowcount == 1
+
+
+def set_aside(root):
+    files = sorted(path for path in root.glob("set-aside/*/**/*") if path.is_file())
+    return [("/".join(path.relative_to(root).parts[2:]), path.read_bytes()) for path in files]

@@ -4,7 +4,7 @@ import shutil
 
 import openpyxl
 import pytest
-from kit import TEMPLATE, Class
+from kit import TEMPLATE, Class, set_aside
 from quiz import write_quiz
 
 from lingrade.course import Course
@@ -18,11 +18,6 @@ from lingrade.records.roster import Student, save_roster
 @pytest.fixture
 def bare(tmp_path):
     return Course(tmp_path / "course", TEMPLATE.config)
-
-
-def set_aside(root):
-    files = sorted(path for path in root.glob("set-aside/*/**/*") if path.is_file())
-    return [("/".join(path.relative_to(root).parts[2:]), path.read_bytes()) for path in files]
 
 
 def write(course, name, content):

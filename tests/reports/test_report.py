@@ -1,13 +1,13 @@
 """The report's figures, and who is counted in them."""
 
-import html
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from kit import EXERCISES, HW1, TEMPLATE
-from made_up import MadeUp, wrong
+from made_up import SINE, SINE_ID, MadeUp, commented, report, wrong
+from pages import words
 
 from lingrade.config import Config
 from lingrade.errors import UserError
@@ -20,13 +20,10 @@ from lingrade.reports.class_report.mistakes import mistakes
 from lingrade.reports.class_report.population import scored_work, students_of
 from lingrade.reports.class_report.scores import Distribution, distribution
 from lingrade.reports.class_report.write import write_report, write_term
-from lingrade.reports.feedback.write import write_feedback
 from lingrade.reports.grades.grade import Grade, Part
 from lingrade.reports.grades.needs import Need
 
 POINTS = np.array([HW1.points[name] for name in EXERCISES])
-SINE = wrong(way="sine", code="def r_squared(a, b): return sin(a)")
-SINE_ID = SINE["behaviour"][:6]
 
 
 @pytest.fixture
@@ -34,23 +31,8 @@ def course(tmp_path):
     return MadeUp(tmp_path)
 
 
-def words(path, section=""):
-    page = path.read_text("utf-8").partition("<main>")[2]
-    page = re.search(rf'<section id="{section}">.*?</section>', page, re.S)[0] if section else page
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", page)).split())
-
-
-def report(course, section=""):
-    return words(write_report(course.open().assignment("hw1")), section)
-
-
 def items_of(course):
     return {item.name: item for item in items(HW1, scored_work(course.grades().values()))}
-
-
-def commented(course):
-    write_feedback(course.open().assignment("hw1"))
-    return {page.parents[1].name for page in course.root.glob("feedback/*/*/*") if "No sine" in page.read_text("utf-8")}
 
 
 def test_the_figures_are_those_of_the_scored_submissions_alone(course):

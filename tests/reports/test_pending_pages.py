@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 import pytest
-from made_up import MadeUp, wrong
-from test_report import report, words
+from made_up import MadeUp, report, wrong
+from pages import words
 
 from lingrade.records.decisions import DAYS_LATE, TOTAL
 from lingrade.records.own_files import OwnFiles

@@ -4,9 +4,8 @@ import re
 
 import pytest
 from kit import HOMEWORKS, TEMPLATE
-from made_up import MadeUp, wrong
-from test_outputs import visit
-from test_report import SINE, SINE_ID, commented, report, words
+from made_up import SINE, SINE_ID, MadeUp, commented, report, wrong
+from pages import visit, words
 
 from lingrade.errors import UserError
 from lingrade.records.comments import GroupComments

@@ -6,8 +6,8 @@ import zipfile
 
 import importers
 from kit import HW1, ROOT, Class, handout, solved
+from pages import enter, loaded
 from sheets import CANVAS
-from test_mark import enter, loaded
 
 QUESTION = next(iter(HW1.written))
 UPLOADS = {

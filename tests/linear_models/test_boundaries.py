@@ -4,19 +4,16 @@ Each is model-written: the solution with one change, given as the exercise, the 
 """
 
 from collections import Counter
-from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from itertools import product
 
 import numpy as np
 import pytest
+from jobs import finished
 from kit import TEMPLATE
 
 from lingrade.authoring.check.probes import Probe, Report, Reporting
 from lingrade.authoring.draft import Draft
-from lingrade.grading.job import Setup
-from lingrade.grading.pool import run_jobs
 from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import as_bytes, bank_notebook
@@ -181,13 +178,6 @@ GUARDED = {
         ("distance_weighted_vote", "1 / distances[i]", "1 / (distances[i] + 1e-6)"),
     ],
 }
-
-
-def finished(assignment, handout, tasks):
-    course = replace(assignment.course, config=assignment.course.config.model_copy(update={"preload": ()}))
-    assignment = course.assignment(assignment.name)
-    with closing(run_jobs(Setup(assignment, "boundaries", read_cells(handout)), iter(tasks), 1)) as outcomes:
-        return list(outcomes)
 
 
 @pytest.mark.parametrize("name", WRONG)

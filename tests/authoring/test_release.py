@@ -6,11 +6,10 @@ from contextlib import contextmanager
 
 import nbformat
 import pytest
-from kit import Class
+from kit import Class, set_aside
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from nbgrader.utils import compute_checksum
 from quiz import write_quiz
-from test_own_files import set_aside
 
 from lingrade.authoring.build import homework as build
 from lingrade.authoring.build.built_files import LISTS, BuiltFiles

@@ -4,8 +4,8 @@ import csv
 
 import pytest
 from kit import handout, solved
+from pages import SCRIPT, visit
 
-SCRIPT = "<img src=x onerror=alert(1)><script>document.title='ran'</script>"
 ODD_NAMES = ['=HYPERLINK("x")', 'O\'Neil, "Zoë"', "<b>bold", "[red]x\x1b[2J", "007"]
 
 
@@ -26,15 +26,6 @@ def graded(new_class):
     course.submit("latecomer", solved())
     course.run("feedback", "hw1")
     return course
-
-
-def visit(browser, path, width=900):
-    page = browser.new_page(viewport={"width": width, "height": 800})
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(path.as_uri())
-    assert len(requests) == 1, "the page must be self-contained"
-    return page
 
 
 def test_the_csv_tells_missing_not_graded_and_zero_apart(graded):

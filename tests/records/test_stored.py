@@ -20,7 +20,7 @@ def exported(text):
 
 
 def opened(stored, folder):
-    with zipfile.ZipFile(Path(__file__).parent / "stored" / f"{stored}.zip") as archive:
+    with zipfile.ZipFile(Path(__file__).parents[1] / "stored" / f"{stored}.zip") as archive:
         archive.extractall(folder)
     return Class(folder), exported((folder / "grades.csv").read_text("utf-8-sig"))
 

@@ -15,7 +15,7 @@ from sklearn.preprocessing import MinMaxScaler
 from autograder.midterm import by_hand_errors, by_hand_lines, by_hand_perceptron, by_hand_scores
 from reference import midterm
 
-MASTER = Path(__file__).parents[1] / "source/midterm/midterm.ipynb"
+MASTER = Path(__file__).parents[2] / "source/midterm/midterm.ipynb"
 DRAWS = 200
 
 rng = np.random.default_rng(0)

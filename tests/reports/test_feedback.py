@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 from kit import TEMPLATE, handout, solved
-from test_outputs import SCRIPT, visit
+from pages import SCRIPT, visit
 
 from lingrade.grading.evidence.literal import call_source
 from lingrade.grading.evidence.shrink import shrink

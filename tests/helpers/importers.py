@@ -7,6 +7,7 @@ import zipfile
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
+import sheets
 from sheets import PEOPLE
 
 BY_CANVAS_ID = {canvas: user for user, _, canvas, *_ in PEOPLE}
@@ -130,3 +131,14 @@ def moodle_feedback(content, groups=None):
                 arrived |= {(user, name): archive.read(path) for user in known[pieces[1]]}
                 break
     return arrived
+
+
+SYSTEMS = {
+    "canvas": (sheets.CANVAS, canvas),
+    "moodle": (sheets.MOODLE, moodle),
+    "blackboard": (sheets.BLACKBOARD, blackboard),
+    "brightspace": (sheets.BRIGHTSPACE, brightspace),
+}
+
+
+GERMAN = ("ID", "Bewertung", "Zuletzt geändert (Bewertung)", "Teilnehmer/in", ",")

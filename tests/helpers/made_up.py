@@ -4,13 +4,18 @@ import hashlib
 import shutil
 
 from kit import ROOT, TEMPLATE, Class
+from pages import words
 
 from lingrade.course import Course
 from lingrade.records.course import open_course
+from lingrade.records.decisions import TOTAL, Override, add_override
 from lingrade.records.digests import course_digest
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.results import CheckResult, ExerciseResult, Result, save_result
 from lingrade.records.submitted.folders import read_submission
+from lingrade.reports.class_report.write import write_report
+from lingrade.reports.feedback.write import write_feedback
+from lingrade.reports.grades.reader import read_grades
 
 
 def wrong(score=0, way="", **fields):
@@ -55,3 +60,26 @@ class MadeUp(Class):
 
     def enrol(self, student):
         (self.root / "submitted" / student).mkdir(parents=True)
+
+
+SINE = wrong(way="sine", code="def r_squared(a, b): return sin(a)")
+
+
+SINE_ID = SINE["behaviour"][:6]
+
+
+def report(course, section=""):
+    return words(write_report(course.open().assignment("hw1")), section)
+
+
+def commented(course):
+    write_feedback(course.open().assignment("hw1"))
+    return {page.parents[1].name for page in course.root.glob("feedback/*/*/*") if "No sine" in page.read_text("utf-8")}
+
+
+def set_total(course, student, score):
+    opened = open_course(course.root)
+    given_for = read_grades(opened.assignment("hw1"))[student].overridable[TOTAL]
+    add_override(
+        opened.assignment("hw1"), student, Override(what=TOTAL, reason="a test", value=score, given_for=given_for)
+    )

@@ -12,8 +12,9 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 from kit import ENVIRONMENT, handout, solved
+from pages import enter, loaded
 from playwright.sync_api import expect
-from test_saved_outputs import HOSTILE_HTML, display, png
+from saved import HOSTILE_HTML, display, png
 
 from lingrade.records.course import open_course
 from lingrade.records.gradebook.marks import read_marks
@@ -93,20 +94,8 @@ def open_submission(marking, page, student):
     loaded(page)
 
 
-def loaded(page):
-    page.wait_for_function("() => window.formgrader?.grades?.loaded && formgrader.comments.loaded")
-
-
 def typeset(page):
     page.wait_for_function("() => MathJax.loaded")
-
-
-def enter(page, box, text):
-    page.fill(box, "")
-    with page.expect_response(lambda response: response.request.method == "PUT") as reply:
-        page.keyboard.type(text)
-        page.keyboard.press("Escape")
-    return reply.value.status
 
 
 def exported(marking, student):
