@@ -4,7 +4,7 @@ NEWEST := 3.14
 ON_NEWEST := cli/test_installing grading/test_own_machine sandbox/test_portable sandbox/test_confinement records/test_stored
 OLDEST_DASK := $(shell sed -n 's/^cluster = .*>=\([0-9.]*\).*/\1/p' pyproject.toml)
 
-.PHONY: demo test test-newest-python test-oldest-dask check lint benchmark
+.PHONY: demo test test-newest-python test-oldest-dask check lint docs benchmark
 
 demo: .venv/installed
 	rm -rf build/demo
@@ -33,6 +33,13 @@ lint: .venv/installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# Fails on a broken link or anchor, and once after the commands or settings have changed, as it rewrites their pages.
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
+	rm -rf build/manual && mkdir -p build/manual
+	cp -R README.md CHANGELOG.md docs build/manual
+	$(BIN)/zensical build --clean --strict
 
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/throughput.py

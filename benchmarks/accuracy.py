@@ -2,7 +2,7 @@
 
 Each file is TOML, named after its assignment, with an [[answer]] table for each answer: `exercise`, `code`, and for a
 wrong one `bug`, which says what is wrong. An answer that is left to a person counts as pending, not as misjudged.
-docs/checking.md gives the figures.
+docs/measurements.md gives the figures.
 """
 
 import argparse

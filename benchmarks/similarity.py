@@ -1,6 +1,6 @@
 """Plants copies in made-up classes, and counts those that the report misses and the independent students it names.
 
-Only code is copied. docs/similarity.md gives the figures, and says what they do not show.
+Only code is copied. docs/measurements.md gives the figures, and says what they do not show.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Time and memory of each command, for classes of several sizes, in one run.
 
-docs/speed.md gives the method and the figures. Run it on an otherwise idle machine.
+docs/measurements.md gives the method and the figures. Run it on an otherwise idle machine.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Submissions per second through lingrade, stock nbgrader and Otter, in one run on the same cores.
 
-docs/speed.md gives the method and the figures. Run it on an otherwise idle machine.
+docs/measurements.md gives the method and the figures. Run it on an otherwise idle machine.
 """
 
 import argparse

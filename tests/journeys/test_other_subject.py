@@ -19,7 +19,8 @@ def marked(cell, grade_id, grade, solution):
 
 def test_the_page_on_adding_exercises_can_be_followed(tmp_path):
     page = (ROOT / "docs/exercises.md").read_text("utf-8")
-    entry, reference, answer, self_check, suite, aids = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    entry, reference, answer, self_check, suite, mistakes, pictures = blocks
     course = Class(tmp_path)
     course.run("init", tmp_path)
     for folder in ("source", "release", "solutions", "reference", "autograder"):
@@ -33,7 +34,8 @@ def test_the_page_on_adding_exercises_can_be_followed(tmp_path):
         "grading_config.py": f"from lingrade.config import *\nCONFIG = Config(title='Text', assignments={{{entry}}})",
         "reference/text.py": reference,
         "autograder/words/test_word_counts.py": suite,
-        "autograder/words/aids.py": aids,
+        "autograder/words/mistakes_word_counts.py": mistakes,
+        "autograder/words/pictures.py": pictures,
         "source/words/words.ipynb": nbformat.writes(new_notebook(cells=cells)),
     }
     for name, text in files.items():
