@@ -165,7 +165,8 @@ class Assignment(_Data):
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:
-        if shared := sorted(self.exercises.keys() & self.written.keys()):
+        shared = sorted(self.exercises.keys() & self.written.keys())
+        if shared:
             raise ValueError(f"{shared[0]!r} is both an exercise and a written question")
         return self
 

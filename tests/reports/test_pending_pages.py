@@ -9,7 +9,7 @@ from pages import words
 
 from lingrade.records.decisions import DAYS_LATE, TOTAL
 from lingrade.records.own_files import OwnFiles
-from lingrade.reports.class_report.behind import records
+from lingrade.reports.class_report.behind import terms_of
 from lingrade.reports.class_report.write import write_term
 from lingrade.reports.feedback.write import Pages, write_feedback
 from lingrade.reports.grades.lateness import Lateness
@@ -83,7 +83,7 @@ def test_days_in_doubt_that_change_no_grade_are_not_told_as_known(course):
     ],
 )
 def test_at_best_is_the_most_that_settling_can_give(course, need, at_best):
-    (record,) = records(course.open().config, {"ada": {"hw1": pending(course, need)}})
+    (record,) = terms_of(course.open().config, {"ada": {"hw1": pending(course, need)}})
     assert (record.standing.percent, record.at_best) == (None, at_best)
 
 

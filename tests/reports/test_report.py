@@ -13,7 +13,7 @@ from lingrade.config import Config
 from lingrade.errors import UserError
 from lingrade.records.decisions import TOTAL
 from lingrade.reports.class_report.attention import tasks
-from lingrade.reports.class_report.behind import falling_behind, records
+from lingrade.reports.class_report.behind import falling_behind, terms_of
 from lingrade.reports.class_report.groups import short_ids
 from lingrade.reports.class_report.items import items
 from lingrade.reports.class_report.mistakes import mistakes
@@ -270,7 +270,7 @@ HALF_MARKED = Grade("", "pending", 100, parts=PARTS, needs=(Need("unmarked", par
 )
 def test_who_is_falling_behind(marks, reasons):
     others = {student: term(80, 80, 80, 60, 60) for student in "abc"}
-    [record] = [each for each in records(TEMPLATE.config, {"x": term(*marks), **others}) if each.student == "x"]
+    [record] = [each for each in terms_of(TEMPLATE.config, {"x": term(*marks), **others}) if each.student == "x"]
     assert list(record.reasons.values()) == reasons
 
 
@@ -278,7 +278,7 @@ def test_work_without_weight_puts_nobody_behind_and_the_worst_off_come_first():
     practice = {"hw1": HW1.settings.model_copy(update={"weight": 0})}
     config = Config(**dict(TEMPLATE.config, assignments=TEMPLATE.config.assignments | practice))
     marks = {"a": ("missing", 90), "b": (0, 50), "c": (0, 30), "d": (0, 100, "missing")}
-    found = falling_behind(records(config, {student: term(*each) for student, each in marks.items()}))
+    found = falling_behind(terms_of(config, {student: term(*each) for student, each in marks.items()}))
     assert [record.student for record in found] == ["d", "c", "b"]
 
 

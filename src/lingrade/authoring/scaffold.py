@@ -20,4 +20,5 @@ def init_course(folder: Path) -> None:
     for path in [*(file for name in _FOLDERS for file in files_under(TEMPLATE / name)), TEMPLATE / CONFIG_FILE]:
         write_if_changed(folder / path.relative_to(TEMPLATE), path.read_bytes())
     with open(folder / ".gitignore", "ab") as ignored:
-        ignored.write(b"\n" * bool(ignored.tell()) + (PACKAGE / "authoring/gitignore.txt").read_bytes())
+        gap = b"\n" if ignored.tell() else b""
+        ignored.write(gap + (PACKAGE / "authoring/gitignore.txt").read_bytes())

@@ -6,17 +6,21 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, course_of
+from lingrade.cli.exam import build_exam
+from lingrade.cli.terminal import progress_bar, say, say_list
 from lingrade.common.text import some
 from lingrade.errors import UserError
 
 if TYPE_CHECKING:
     pass
 
+if TYPE_CHECKING:
+    from lingrade.course import Assignment
+
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
     """Start a course of your own from the template."""
     from lingrade.authoring.scaffold import init_course
-    from lingrade.cli.terminal import say
 
     init_course(folder)
     say(f"Made a course in {folder.resolve()}. Its settings are in grading_config.py.")
@@ -43,33 +47,29 @@ def build(
 ) -> None:
     """Make release/ and solutions/ from source/; for an exam that is named, each student's paper."""
     opened = course_of(context, course)
-    from lingrade.cli.terminal import say
 
     assignments = opened.one_or_all(name)
     if (redraw or practice or gave) and not (name and assignments[0].exam):
         raise UserError("--redraw, --practice and --gave are for an exam. Name it.")
     for each in assignments:
         if each.exam:
-            from lingrade.cli.exam import build_exam
-
             build_exam(each.exam, bool(name), redraw, practice, gave or [])
         else:
-            from lingrade.authoring.build.homework import build
-
-            built = build(each)
-            changed, held_back, theirs = (
-                some(path.relative_to(opened.root).as_posix() for path in paths)
-                for paths in (built.changed, built.held_back, built.theirs)
-            )
-            say(f"{each}: updated {changed}." if changed else f"{each}: already up to date.")
-            if held_back:
-                say(
-                    f"Not released, as it may give answers away: {held_back}.",
-                    "yellow",
-                )
-            if theirs:
-                say(f"Not from source/, and left for students to get: {theirs}.", "yellow")
+            _build_homework(each)
     say("Before handing anything out, run `lingrade check`.")
+
+
+def _build_homework(assignment: "Assignment") -> None:
+    from lingrade.authoring.build.homework import build
+
+    built = build(assignment)
+    changed, held_back, theirs = (
+        [path.relative_to(assignment.course.root).as_posix() for path in paths]
+        for paths in (built.changed, built.held_back, built.theirs)
+    )
+    say(f"{assignment}: updated {some(changed)}." if changed else f"{assignment}: already up to date.")
+    say_list("Not released, as it may give answers away", held_back)
+    say_list("Not from source/, and left for students to get", theirs)
 
 
 def check(
@@ -92,7 +92,6 @@ def check(
         raise UserError(f"There is no exercise {exercise!r} in {name or 'this course'}.")
     from lingrade.authoring.check import check
     from lingrade.cli.show import show_findings
-    from lingrade.cli.terminal import progress_bar
 
     holds = True
     for each in assignments:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, course_of
+from lingrade.cli.terminal import progress_bar
 
 
 def collect(
@@ -33,7 +34,6 @@ def collect(
     It exits with 0 even if work is missing or matches nobody. Collecting a download again changes nothing.
     """
     from lingrade.cli.show import show_collected
-    from lingrade.cli.terminal import progress_bar
     from lingrade.lms.collect import run as collecting
 
     with progress_bar("Reading") as on_progress:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, course_of
+from lingrade.cli.terminal import say
 from lingrade.common.text import count, some
 from lingrade.errors import UserError
 
@@ -24,7 +25,6 @@ def comment(
         raise UserError(f"There is no option {text}.")
     if (text is None) != clear:
         raise UserError("Give either a comment or --clear.")
-    from lingrade.cli.terminal import say
     from lingrade.reports.class_report.commenting import comment_on
     from lingrade.reports.feedback.reveal import level_of, open_until
 
@@ -36,8 +36,8 @@ def comment(
         say(f"The comment on {done.exercise} goes to {who}, and to later answers that behave the same.")
         if done.replaced:
             say("It replaces the earlier one.")
-        if (level := assignment.feedback_level) in {"score", "withheld"}:
-            say(f'Nobody sees it while the feedback level of {name} is "{level}".', "yellow")
+        if assignment.feedback_level in {"score", "withheld"}:
+            say(f'Nobody sees it while the feedback level of {name} is "{assignment.feedback_level}".', "yellow")
         elif level_of(assignment) == "total":
             say(f"Nobody sees it until {open_until(assignment)}.", "yellow")
     say(f"Write the feedback again: lingrade feedback {name}")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lingrade.cli.terminal import say
 from lingrade.common.text import count
 
 if TYPE_CHECKING:
@@ -26,12 +27,9 @@ def course_of(context: typer.Context, folder: Path | None) -> "Course":
 
 
 def warn_misplaced(course: "Course") -> None:
-    from lingrade.cli.terminal import say
     from lingrade.records.submitted.folders import misplaced_notebooks
 
-    if misplaced := misplaced_notebooks(course):
-        listed = ", ".join(map(str, misplaced[:10]))
-        say(
-            f"Passed over {count(len(misplaced), 'notebook')} outside submitted/<student>/<assignment>/: {listed}",
-            "yellow",
-        )
+    misplaced = misplaced_notebooks(course)
+    if misplaced:
+        found, listed = count(len(misplaced), "notebook"), ", ".join(map(str, misplaced[:10]))
+        say(f"Passed over {found} outside submitted/<student>/<assignment>/: {listed}", "yellow")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, StudentId, course_of
+from lingrade.cli.terminal import say, say_list
 from lingrade.errors import UserError
 
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why. It goes into the grade's history.")]
@@ -26,8 +27,6 @@ def override(
     assignment = course_of(context, course).assignment(name)
     if (value is None) != clear:
         raise UserError("Give either a value or --clear.")
-    from lingrade.cli.terminal import say
-    from lingrade.common.text import some
     from lingrade.reports.grades import decide
     from lingrade.reports.history import outcome
 
@@ -41,15 +40,11 @@ def override(
         days = "unknown" if before.lateness.doubt else before.lateness.days
         changes.append(f"Days late: {days} -> {'unknown' if after.lateness.doubt else after.lateness.days}.")
     old, new = outcome(before), outcome(after)
-    say(
-        " ".join(
-            ["Recorded.", *changes, f"{name} of {student}: {f'still {new}' if old == new else f'{old} -> {new}'}."]
-        )
-    )
+    changes.append(f"{name} of {student}: still {new}." if old == new else f"{name} of {student}: {old} -> {new}.")
+    say(" ".join(["Recorded.", *changes]))
     if after.lateness.charge.free_days != before.lateness.charge.free_days:
         say("That changes how many free late days they have left, and so may change later grades.", "yellow")
-    if after.partners:
-        say(f"This does not change the grade of the rest of the group: {some(after.partners)}.", "yellow")
+    say_list("This does not change the grade of the rest of the group", after.partners)
 
 
 def _shown(score: float | None) -> str:
@@ -73,7 +68,6 @@ def void(
     assignment = course_of(context, course).assignment(name)
     if leave_out and clear:
         raise UserError("Give either --leave-out or --clear.")
-    from lingrade.cli.terminal import say
     from lingrade.records.decisions import Void
     from lingrade.reports.grades import decide
 
@@ -93,7 +87,6 @@ def adjust(
 ) -> None:
     """Add points, up to full marks, for everyone who was dealt a question that proved too hard."""
     assignment = course_of(context, course).assignment(name)
-    from lingrade.cli.terminal import say
     from lingrade.records.decisions import Void
     from lingrade.reports.grades import decide
 

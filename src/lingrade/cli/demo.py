@@ -9,6 +9,7 @@ import typer
 from lingrade.cli.export import run_export
 from lingrade.cli.feedback import run_feedback
 from lingrade.cli.grade import run_grade
+from lingrade.cli.terminal import say
 
 
 def demo(
@@ -16,7 +17,6 @@ def demo(
 ) -> None:
     """Make a course with a made-up class, grade a homework and an exam, and write feedback and reports."""
     from lingrade.authoring.demo import is_demo, make_demo
-    from lingrade.cli.terminal import say
     from lingrade.grading.pool import only_own_code
     from lingrade.reports.class_report.write import write_term
 
@@ -37,5 +37,6 @@ def demo(
     }
     say("Open these in a browser:", "bold")
     for title, pattern in sights.items():
-        if page := min(course.root.glob(pattern), default=None):
+        page = min(course.root.glob(pattern), default=None)
+        if page:
             say(f"{title}: {page.as_uri()}")

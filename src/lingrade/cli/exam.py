@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, course_of
-from lingrade.common.text import count, moment, some
+from lingrade.cli.terminal import say, say_list
+from lingrade.common.text import count, moment
 from lingrade.errors import UserError
 
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ ExamName = Annotated[str, typer.Argument(help="The exam, such as midterm.")]
 def build_exam(exam: "Exam", is_named: bool, redraw: bool, practice: int, gave: list[str]) -> None:
     """Papers go on record, so they are dealt only when the exam is asked for by name."""
     from lingrade.authoring.exam import build
-    from lingrade.cli.terminal import say
     from lingrade.records.course import locked
     from lingrade.records.roster import read_roster
 
@@ -33,10 +33,8 @@ def build_exam(exam: "Exam", is_named: bool, redraw: bool, practice: int, gave: 
     if not is_named:
         return say(f"{exam}: for the students' papers, run `lingrade build {exam}`.")
     if not read_roster(exam.course):
-        return say(
-            f"{exam}: NO PAPERS were built, as there is no roster. Give `lingrade roster` the class list.",
-            "yellow",
-        )
+        way_on = "Give `lingrade roster` the class list."
+        return say(f"{exam}: NO PAPERS were built, as there is no roster. {way_on}", "yellow")
     with locked(exam.course):
         dealt = build.Builder(exam).deal(redraw, dict(option.split("=") for option in gave))
     new = len(dealt.students.get(build.NEW, []))
@@ -50,8 +48,8 @@ def build_exam(exam: "Exam", is_named: bool, redraw: bool, practice: int, gave: 
         build.GIVEN: f"Now on record with the other's paper; run `lingrade grade {exam}` again",
     }
     for event, remark in remarks.items():
-        if students := dealt.students.get(event):
-            say(f"{remark} ({len(students)}): {some(students, 10)}.", "yellow")
+        students = dealt.students.get(event, [])
+        say_list(f"{remark} ({len(students)})", students, most=10)
 
 
 def deliver(
@@ -62,7 +60,6 @@ def deliver(
 ) -> None:
     """Write a folder for a web host with each student's paper at a secret address, and a table for a mail merge."""
     exam = course_of(context, course).exam(name)
-    from lingrade.cli.terminal import say
     from lingrade.lms.export import papers
 
     done = papers.deliver(exam, url)
@@ -72,10 +69,9 @@ def deliver(
         say("For whole links, add --url with the folder's address.")
     if done.removed:
         say(f"Removed {count(done.removed, 'paper')} no longer current. Replace the host's copy whole.", "yellow")
-    if done.make_ups:
-        say(f"Each make-up sitting has its own table: {some(table.name for table in done.make_ups)}.")
-    if unreachable := [student.id for student in done.students if not student.email]:
-        say(f"No email on the roster ({len(unreachable)}): {some(unreachable)}.", "yellow")
+    say_list("Each make-up sitting has its own table", [table.name for table in done.make_ups], style="")
+    unreachable = [student.id for student in done.students if not student.email]
+    say_list(f"No email on the roster ({len(unreachable)})", unreachable)
 
 
 def starts(
@@ -86,7 +82,6 @@ def starts(
 ) -> None:
     """Record when each student began an exam, so that their time can be checked."""
     exam = course_of(context, course).exam(name)
-    from lingrade.cli.terminal import say
     from lingrade.lms.collect.starts import record_starts
 
     done = record_starts(exam, file)
@@ -99,5 +94,4 @@ def starts(
         "No start on record": done.lacking,
     }
     for remark, listed in remarks.items():
-        if listed:
-            say(f"{remark} ({len(listed)}): {some(listed)}.", "yellow")
+        say_list(f"{remark} ({len(listed)})", listed)

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, course_of, warn_misplaced
-from lingrade.common.text import count, some
+from lingrade.cli.terminal import say, say_list
+from lingrade.common.text import count
 from lingrade.errors import UserError
 
 if TYPE_CHECKING:
@@ -50,20 +51,17 @@ def export(
     format: Annotated[
         Format | None,
         typer.Option(
-            "--format",
             metavar="FORMAT",
             case_sensitive=False,
             help=f"One of: {', '.join(Format)}. Default: that of --sheet or of -o FILE.xlsx, else csv.",
         ),
     ] = None,
     sheet: Annotated[
-        Path | None, typer.Option("--sheet", metavar="FILE", help="The LMS's gradebook or worksheet, to fill in.")
+        Path | None, typer.Option(metavar="FILE", help="The LMS's gradebook or worksheet, to fill in.")
     ] = None,
     column: Annotated[
         str | None,
-        typer.Option(
-            "--column", metavar="TITLE", help="What the LMS calls the assignment, or Moodle the grade's column."
-        ),
+        typer.Option(metavar="TITLE", help="What the LMS calls the assignment, or Moodle the grade's column."),
     ] = None,
     zero_missing: Annotated[
         bool, typer.Option("--zero-missing", help="Give the LMS a 0 for missing work whose deadline is not ahead.")
@@ -143,15 +141,13 @@ def _export_to_lms(
 ) -> None:
     """`told` is whether Canvas deducts for lateness, and whether it grades individually."""
     from lingrade.cli.show import show_grades
-    from lingrade.cli.terminal import say
     from lingrade.lms.export.sheets.fill import ImportFile
     from lingrade.lms.export.sheets.sheet import read_sheet
     from lingrade.lms.export.sheets.systems import SYSTEMS
     from lingrade.records.course import locked
     from lingrade.records.lms_facts import remember_canvas
 
-    title = assignment.title
-    sheet = path and read_sheet(path, lms, assignment.name, title, column)
+    sheet = path and read_sheet(path, lms, assignment.name, assignment.title, column)
     system = sheet.system if sheet else SYSTEMS[str(lms)]
     with locked(assignment.course):
         if told != (None, None):
@@ -162,7 +158,7 @@ def _export_to_lms(
         if sheet:
             file.fill_in(sheet, scale)
         else:
-            file.build(column or title)
+            file.build(column or assignment.title)
     show_grades(assignment.name, file.grades.values())
     _list(file.listed)
     if len(file.rows) == 1:
@@ -178,7 +174,6 @@ def _export_to_lms(
 
 
 def _export_feedback(assignment: "Assignment", lms: str, output: Path | None, sheet: Path | None) -> None:
-    from lingrade.cli.terminal import say
     from lingrade.lms.export.feedback_zip import UPLOAD, feedback_zip
 
     archive = feedback_zip(assignment, lms, sheet)
@@ -191,14 +186,11 @@ def _export_feedback(assignment: "Assignment", lms: str, output: Path | None, sh
 
 
 def _list(listed: Mapping[str, list[str]]) -> None:
-    from lingrade.cli.terminal import say
-
     for what, students in sorted(listed.items()):
-        say(f"{what}: {some(students, _MOST_LISTED)}.", "bold red" if what[:5].isupper() else "yellow")
+        say_list(what, students, "bold red" if what[:5].isupper() else "yellow", _MOST_LISTED)
 
 
 def _deliver(course: "Course", content: bytes, output: Path | None, default: str, spared: Path | None = None) -> None:
-    from lingrade.cli.terminal import say
     from lingrade.lms.export.output import write_export
     from lingrade.records.course import locked
 

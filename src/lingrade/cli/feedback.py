@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, course_of
+from lingrade.cli.terminal import say
 from lingrade.common.text import count, some
 
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ def feedback(
 
 def run_feedback(assignment: "Assignment", release: bool = False) -> None:
     from lingrade.cli.show import show_grades
-    from lingrade.cli.terminal import say
     from lingrade.lms.exchange import copy_receipts, find_exchange, release_pages, withdraw_pages
     from lingrade.records.course import locked
     from lingrade.records.everyone import everyone

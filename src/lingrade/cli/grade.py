@@ -8,25 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, course_of, warn_misplaced
+from lingrade.cli.terminal import progress_bar, say
 
 if TYPE_CHECKING:
     from lingrade.course import Assignment
 
-_INTERNAL: dict[str, Any] = {
-    "format": True,
-    "graded_from": True,
-    "other_code": True,
-    "paper": {"number": True, "sitting": True},
-    "exercises": {
-        "__all__": {
-            "sketch": True,
-            "behaviour": True,
-            "read_as": True,
-            "notes": True,
-            "suite_digest": True,
-            "checks": {"__all__": {"hint"}},
-        }
-    },
+# Left out of --json.
+_OF_EXERCISE = dict.fromkeys(["sketch", "behaviour", "read_as", "notes", "suite_digest"], True)
+_INTERNAL: dict[str, Any] = dict.fromkeys(["format", "graded_from", "other_code"], True) | {
+    "paper": {"number", "sitting"},
+    "exercises": {"__all__": _OF_EXERCISE | {"checks": {"__all__": {"hint"}}}},
 }
 
 
@@ -52,21 +43,14 @@ def grade(
 
     Stop it at any time: finished results are kept. It exits with 1 if anything is not graded.
     """
-    run_grade(course_of(context, course).assignment(name), as_json, workers, force, preview, never_lower, scheduler)
+    assignment = course_of(context, course).assignment(name)
+    run_grade(assignment, as_json, preview, workers=workers, force=force, never_lower=never_lower, scheduler=scheduler)
 
 
-def run_grade(
-    assignment: "Assignment",
-    as_json: bool = False,
-    workers: int | None = None,
-    force: bool = False,
-    preview: bool = False,
-    never_lower: bool | None = None,
-    scheduler: str | None = None,
-) -> None:
+def run_grade(assignment: "Assignment", as_json: bool = False, preview: bool = False, **options: Any) -> None:
+    """The options are those of `grading.run.grade`."""
     gc.set_threshold(10_000)  # every result is kept to the end, so most searches for garbage would find none
-    from lingrade.cli.show import show_changes, show_results
-    from lingrade.cli.terminal import progress_bar, say
+    from lingrade.cli.show import show_changes, show_each_change, show_results
     from lingrade.grading.run import grade
     from lingrade.records.course import locked
     from lingrade.records.gradebook.marks import outdated_marks
@@ -76,22 +60,24 @@ def run_grade(
     start = time.monotonic()
     try:
         with progress_bar(f"Grading {assignment}") as on_progress, locked(assignment.course):
-            run = grade(assignment, workers, force, on_progress, never_lower, preview, scheduler)
+            run = grade(assignment, on_progress=on_progress, preview=preview, **options)
             changes, warnings = changes_of(assignment, run.regraded), run.warnings
             if not preview:
                 follow_results(assignment, run.results)
-                if outdated := outdated_marks(assignment, [result.student for result in run.results]):
+                outdated = outdated_marks(assignment, [result.student for result in run.results])
+                if outdated:
                     warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
     except KeyboardInterrupt:
-        say(
-            "Interrupted." if preview else "Interrupted. Finished results are kept; run the command again for the rest."
-        )
+        kept = "" if preview else " Finished results are kept; run the command again for the rest."
+        say(f"Interrupted.{kept}")
         raise typer.Exit(130) from None
     if run.results:
         show_results(assignment.name, run.results, run.fresh, time.monotonic() - start)
     else:
         say(f"Nothing to grade. Notebooks go in {assignment.student_folder('submitted', '<student>')}.")
-    show_changes(changes, in_full=preview)
+    if preview:
+        show_each_change(changes)
+    show_changes(changes)
     if preview:
         say(f"{'' if changes else 'No earlier score would change. '}This was a preview: nothing was written.")
     for warning in warnings:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, course_of
+from lingrade.cli.terminal import say
 from lingrade.common.text import code_list
 from lingrade.lms.gradescope import Visibility
 
@@ -24,7 +25,6 @@ def gradescope(
 ) -> None:
     """Write a Gradescope autograder for one assignment."""
     assignment = course_of(context, course).assignment(name)
-    from lingrade.cli.terminal import say
     from lingrade.lms.gradescope.bundle import write_autograder
 
     path = write_autograder(assignment, visibility, output)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, course_of
+from lingrade.cli.terminal import say
 from lingrade.common.text import count
 from lingrade.errors import UserError
 
@@ -32,7 +33,6 @@ def mark(
     course: CourseFolder = None,
 ) -> None:
     """Mark written answers in the browser, with nbgrader's formgrader."""
-    from lingrade.cli.terminal import say
     from lingrade.records.store import private_folder
 
     opened = course_of(context, course)
@@ -57,7 +57,6 @@ def mark(
 
 def _say_what_awaits(course: "Course", wanted: str | None) -> list[str]:
     """Returns the assignments that can be marked."""
-    from lingrade.cli.terminal import say
     from lingrade.records.course import locked
     from lingrade.records.gradebook.database import has_tables
     from lingrade.reports.grades.reader import read_grades
@@ -67,7 +66,8 @@ def _say_what_awaits(course: "Course", wanted: str | None) -> list[str]:
         for assignment in course.one_or_all(wanted):
             name = assignment.name
             own = [grade for grade in read_grades(assignment).values() if grade.author == grade.student]
-            if stale := sum(grade.status == "not_graded" for grade in own):
+            stale = sum(grade.status == "not_graded" for grade in own)
+            if stale:
                 say(f"Not graded, or changed since: {count(stale, 'submission')}. Run `lingrade grade {name}`.", "red")
             graded = [grade for grade in own if grade.parts]
             if graded and has_tables(course):

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, course_of
+from lingrade.cli.terminal import say
 from lingrade.common.text import some
 from lingrade.errors import UserError
 
@@ -18,7 +19,6 @@ def secret(
     opened = course_of(context, course)
     if not new:
         raise UserError("This replaces the secret, and every assignment must then be graded again. Add --new.")
-    from lingrade.cli.terminal import say
     from lingrade.records.course import locked
     from lingrade.records.secret import replace_secret
 
@@ -34,7 +34,6 @@ def secret(
 def accept_loss(context: typer.Context, course: CourseFolder = None) -> None:
     """Go on without records that are lost and cannot be restored, or a collect that cannot be finished."""
     opened = course_of(context, course)
-    from lingrade.cli.terminal import say
     from lingrade.records.losses import give_up_losses
 
     lost = give_up_losses(opened)

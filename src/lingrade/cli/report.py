@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, course_of
+from lingrade.cli.terminal import say
 
 
 def report(
@@ -14,7 +15,6 @@ def report(
 ) -> None:
     """Write the instructor's page into reports/: what to teach again, and what needs a person."""
     opened = course_of(context, course)
-    from lingrade.cli.terminal import say
     from lingrade.reports.class_report.write import write_report, write_term
 
     path = write_term(opened) if name is None else write_report(opened.assignment(name))

@@ -3,17 +3,19 @@
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, Name, StudentId, course_of, warn_misplaced
+from lingrade.cli.terminal import output
 from lingrade.common.text import escaped, moment, printable, tally
 
 
 def history(context: typer.Context, name: Name, student: StudentId, course: CourseFolder = None) -> None:
     """Show how a grade came about: files, versions of the suite, and decisions."""
     assignment = course_of(context, course).assignment(name)
-    from lingrade.cli.terminal import output
     from lingrade.reports.history import history_of
 
     for number, (heading, lines) in enumerate(history_of(assignment, student).items()):
-        output.print("\n" * bool(number) + printable(heading), style="bold")
+        if number:
+            output.print()
+        output.print(printable(heading), style="bold")
         for line in lines:
             output.print(f"  {escaped(line)}")
 
@@ -22,7 +24,6 @@ def status(context: typer.Context, name: AnyName = None, course: CourseFolder = 
     """Show where each assignment stands, and what to do next."""
     opened = course_of(context, course)
     from lingrade.cli.show import show_cautions
-    from lingrade.cli.terminal import output
     from lingrade.records.course import locked
     from lingrade.reports.status import status_of
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, course_of
+from lingrade.cli.terminal import say, say_list
 from lingrade.common.text import count, printable, some
 from lingrade.errors import UserError
 
@@ -29,7 +30,6 @@ def roster(
 ) -> None:
     """Add FILE's students to the roster, and update those who are on it. Without FILE, print it as CSV."""
     opened = course_of(context, course)
-    from lingrade.cli.terminal import say
     from lingrade.records.roster import read_roster
     from lingrade.records.submitted.folders import student_folders
 
@@ -39,14 +39,12 @@ def roster(
         raise UserError("--id-column and --replace need a FILE to read.")
     else:
         _show(opened)
-    if (students := read_roster(opened)) and (
-        strangers := [id for id in student_folders(opened) if id not in students]
-    ):
-        say(f"In submitted/, but not on the roster: {some(strangers)}.", "yellow")
+    students = read_roster(opened)
+    if students:
+        say_list("In submitted/, but not on the roster", [id for id in student_folders(opened) if id not in students])
 
 
 def _import(course: "Course", file: Path, id_column: str | None, replace: bool) -> None:
-    from lingrade.cli.terminal import say
     from lingrade.lms.roster.read import read_class_list
     from lingrade.lms.roster.update import update_roster
     from lingrade.records.course import locked
@@ -55,34 +53,29 @@ def _import(course: "Course", file: Path, id_column: str | None, replace: bool) 
     with locked(course):
         update = update_roster(course, listed, replace, rename=bool(id_column))
     say(f"Read {count(len(listed.students), 'student')} from {listed.name}, with ids from `{listed.id_title}`.")
-    if listed.passed_over:
-        say(f"Passed over as staff or a test account: {some(listed.passed_over)}.")
+    say_list("Passed over as staff or a test account", listed.passed_over, style="")
     nameless = [f"line {line} ({each.id})" for line, each in listed.students.items() if not each.name + each.email]
     if 0 < len(nameless) < len(listed.students):
         say(f"Taken for students, though without a name or email: {some(nameless)}.", "yellow")
-    if update.kept_ids:
-        say(f"Known already, and keeping their ids: {some(f'{a} (not {b})' for a, b in update.kept_ids.items())}.")
-    if update.by_name:
-        say(f"Known by their full names alone: {some(update.by_name.values(), 100)}.", "yellow")
-    if update.apart:
-        pairs = some(f"{new} and {old}" for new, old in update.apart.items())
-        say(f"Taken for different students, though they have the same name: {pairs}.", "yellow")
-    if update.renamed:
-        say(f"Given new ids: {some(f'{old} is now {new}' for old, new in update.renamed.items())}.")
-    if update.absent and replace:
-        say(f"Dropped from the roster, with any work kept: {some(update.absent, 100)}.", "yellow")
-    elif update.absent:
-        say(f"Not in this file, and still on the roster (--replace drops them): {some(update.absent)}.", "yellow")
+    say_list("Known already, and keeping their ids", [f"{a} (not {b})" for a, b in update.kept_ids.items()], style="")
+    say_list("Known by their full names alone", update.by_name.values(), most=100)
+    pairs = [f"{new} and {old}" for new, old in update.apart.items()]
+    say_list("Taken for different students, though they have the same name", pairs)
+    say_list("Given new ids", [f"{old} is now {new}" for old, new in update.renamed.items()], style="")
+    if replace:
+        say_list("Dropped from the roster, with any work kept", update.absent, most=100)
+    else:
+        say_list("Not in this file, and still on the roster (--replace drops them)", update.absent)
     say(f"The roster has {len(update.roster)}: {len(update.added)} new, {len(update.changed)} updated.")
 
 
 def _show(course: "Course") -> None:
-    from lingrade.cli.terminal import say
     from lingrade.lms.export.summary import as_text
     from lingrade.lms.table import Form
     from lingrade.records.roster import read_roster
 
-    if not (students := read_roster(course)):
+    students = read_roster(course)
+    if not students:
         return say("There is no roster yet. Give one with `lingrade roster FILE`.")
     rows = [["id", "last_name", "first_name", "email", "username", "student_number", "canvas_id"]]
     for each in students.values():

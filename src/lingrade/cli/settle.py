@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lingrade.cli.common import CourseFolder, Name, course_of
+from lingrade.cli.terminal import output, say
 from lingrade.common.text import count, printable, some
 
 if TYPE_CHECKING:
@@ -29,7 +30,6 @@ def settle(
     assignment = course_of(context, course).assignment(name)
     if not (reason and decision):
         return _show(assignment, reason)
-    from lingrade.cli.terminal import say
     from lingrade.reports.grades import settle as settling
     from lingrade.reports.history import outcome
 
@@ -45,7 +45,6 @@ def settle(
 
 
 def _show(assignment: "Assignment", reason: str | None) -> None:
-    from lingrade.cli.terminal import output
     from lingrade.records.course import locked
     from lingrade.reports.grades.needs import REASONS
     from lingrade.reports.grades.queue import queue_of
@@ -56,7 +55,8 @@ def _show(assignment: "Assignment", reason: str | None) -> None:
     for waiting in queue:
         output.print(f"{waiting.title} ({count(len(waiting.needs), 'student')})", style="bold")
         for detail, students in waiting.by_detail().items():
-            output.print(f"  {printable(some(students, 50), 2000)}{f': {printable(detail, 1000)}' * bool(detail)}")
+            who = printable(some(students, 50), 2000)
+            output.print(f"  {who}: {printable(detail, 1000)}" if detail else f"  {who}")
         known = REASONS[waiting.reason]
         if known.command:
             output.print(f"  {waiting.command(assignment.name)}", style="cyan")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rich import box
 from rich.table import Table
 
-from lingrade.cli.terminal import console, say
+from lingrade.cli.terminal import console, say, say_list
 from lingrade.common.text import count, printable, some, tally
 from lingrade.records.results import Result
 
@@ -41,7 +41,8 @@ def show_results(name: str, results: Sequence[Result], fresh: int, seconds: floa
         f"{name}: {tally(Counter(result.status for result in results))}. "
         f"{fresh} new or changed, {len(results) - fresh} unchanged; {seconds:.1f} s."
     )
-    if gaps := sorted({gap for result in graded for gap in result.not_enforced}):
+    gaps = sorted({gap for result in graded for gap in result.not_enforced})
+    if gaps:
         say(f"Students' code ran with limits on time and memory, but NOT prevented: {'; '.join(gaps)}.", "yellow")
 
     by_cause = defaultdict(list)
@@ -51,22 +52,28 @@ def show_results(name: str, results: Sequence[Result], fresh: int, seconds: floa
     for (status, cause), students in sorted(by_cause.items()):
         title, style = _HEADLINES[status]
         say(f"{title} ({some(students)}): {cause}", style)
-    if unsure := [r.student for r in graded if r.written_doubts or any(each.unsure for each in r.exercises.values())]:
+    unsure = [r.student for r in graded if r.written_doubts or any(each.unsure for each in r.exercises.values())]
+    if unsure:
         say(f"The tests could not settle every answer of {some(unsure)}. See: lingrade settle {name}", "yellow")
 
 
-def show_changes(changes: Sequence["Change"], in_full: bool) -> None:
-    for change in changes if in_full else ():
+def show_each_change(changes: Sequence["Change"]) -> None:
+    for change in changes:
         after = "no score" if change.after is None else f"{change.after:g}"
-        say(f"{change.student}: code {change.before:g} -> {after}{', for a new file' * change.new_file}", "bold")
+        cause = ", for a new file" if change.new_file else ""
+        say(f"{change.student}: code {change.before:g} -> {after}{cause}", "bold")
         for reason in change.reasons:
             console.print(f"  {printable(reason)}", soft_wrap=True)
+
+
+def show_changes(changes: Sequence["Change"]) -> None:
     regraded = [
         (each.student, each.after - each.before) for each in changes if each.after is not None and not each.new_file
     ]
-    if higher := [student for student, step in regraded if step > 0]:
-        say(f"Higher for the same file ({len(higher)}): {some(higher)}.")
-    if lower := [student for student, step in regraded if step < 0]:
+    higher = [student for student, step in regraded if step > 0]
+    say_list(f"Higher for the same file ({len(higher)})", higher, style="")
+    lower = [student for student, step in regraded if step < 0]
+    if lower:
         say(f"LOWER for the same file ({len(lower)}): {some(lower)}. --never-lower keeps earlier scores.", "yellow")
 
 
@@ -77,10 +84,11 @@ def show_grades(name: str, grades: Collection["Grade"]) -> None:
         reasons = Counter(r for g in grades if g.status == "pending" for r in {need.reason for need in g.needs})
         listed = ", ".join(f"{number} {reason}" for reason, number in sorted(reasons.items()))
         say(f"Pending grades wait for a person ({listed}): lingrade settle {name}")
-    if number := statuses["not_graded"]:
-        say(f"NOT GRADED, or changed since: {count(number, 'submission')}. Run `lingrade grade {name}`.", "bold red")
-    if flagged := [grade.student for grade in grades if grade.is_flagged]:
-        say(f"Flagged when graded, as `lingrade history {name} STUDENT` explains: {some(flagged)}.", "yellow")
+    if statuses["not_graded"]:
+        number = count(statuses["not_graded"], "submission")
+        say(f"NOT GRADED, or changed since: {number}. Run `lingrade grade {name}`.", "bold red")
+    flagged = [grade.student for grade in grades if grade.is_flagged]
+    say_list(f"Flagged when graded, as `lingrade history {name} STUDENT` explains", flagged)
     show_cautions(name, grades)
 
 

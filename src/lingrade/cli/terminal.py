@@ -1,13 +1,13 @@
 """What the commands show, on standard error. Nothing printed here is ever read as markup."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from lingrade.common.text import printable
+from lingrade.common.text import printable, some
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False)
 output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)  # for what a command was asked to show
@@ -15,6 +15,12 @@ output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)  # 
 
 def say(text: str, style: str = "") -> None:
     console.print(printable(text, 2000), style=style, soft_wrap=True)
+
+
+def say_list(title: str, names: Collection[str], style: str = "yellow", most: int = 20) -> None:
+    """As "title: a, b and 3 others.", unless there are none."""
+    if names:
+        say(f"{title}: {some(names, most)}.", style)
 
 
 @contextmanager

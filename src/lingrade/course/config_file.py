@@ -37,9 +37,9 @@ def load_config(path: Path) -> Config:
 
 def _refuse_repeated_keys(tree: ast.AST, path: Path) -> None:
     """Python keeps the last of two equal keys, which would change an exercise's points silently."""
-    for node in ast.walk(tree):
+    for keys in [node.keys for node in ast.walk(tree) if isinstance(node, ast.Dict)]:
         seen = set()
-        for key in node.keys if isinstance(node, ast.Dict) else ():
+        for key in keys:
             if isinstance(key, ast.Constant):
                 if key.value in seen:
                     raise UserError(f"{path}, line {key.lineno}: {key.value!r} is listed twice.")

@@ -42,26 +42,30 @@ def refuse_losses(root: Path) -> None:
 
 
 def losses(root: Path) -> list[str]:
+    """The paths that the inventory lists, and that are gone."""
     listed = _listed(root)
     if listed is None:  # then the others vouch for these two
-        listed = [SECRET_PATH] * (_has_dealt_or_graded(root) or bool(_holds_scores(root)))
-        listed += [_GRADEBOOK] * (_has_dealt_or_graded(root) and any(glob.iglob("autograded/*/*/*", root_dir=root)))
-    moving = any(glob.iglob(UNFINISHED.format(assignment="*"), root_dir=root))
-    return [
-        path
-        for path in listed
-        if (_holds_scores(root) is False if path == _GRADEBOOK else not os.path.exists(root / path))
-        and not (moving and any(Path(path).match(pattern) for pattern in _MOVABLE))
-    ]
+        has_graded, has_autograded = _has_dealt_or_graded(root), any(glob.iglob("autograded/*/*/*", root_dir=root))
+        expected = {SECRET_PATH: has_graded or _holds_scores(root), _GRADEBOOK: has_graded and has_autograded}
+        listed = [path for path, is_expected in expected.items() if is_expected]
+    if any(glob.iglob(UNFINISHED.format(assignment="*"), root_dir=root)):
+        listed = [path for path in listed if not any(map(Path(path).match, _MOVABLE))]
+    return [path for path in listed if _is_gone(root, path)]
 
 
 def take_inventory(root: Path) -> None:
     found = [path for pattern in _MOVABLE + _FIXED for path in glob.iglob(pattern, root_dir=root)]
-    found += [SECRET_PATH] * ((root / SECRET_PATH).exists() and _has_dealt_or_graded(root))
-    scores = _holds_scores(root)
-    found += [_GRADEBOOK] * (_GRADEBOOK in (_listed(root) or ()) if scores is None else scores)
+    if (root / SECRET_PATH).exists() and _has_dealt_or_graded(root):
+        found.append(SECRET_PATH)
+    has_scores = _holds_scores(root)
+    if has_scores or (has_scores is None and _GRADEBOOK in (_listed(root) or ())):
+        found.append(_GRADEBOOK)
     if found or (root / _INVENTORY).exists():
         write_if_changed(root / _INVENTORY, os.fsencode("\n".join(sorted(Path(path).as_posix() for path in found))))
+
+
+def _is_gone(root: Path, path: str) -> bool:
+    return _holds_scores(root) is False if path == _GRADEBOOK else not os.path.exists(root / path)
 
 
 def _listed(root: Path) -> list[str] | None:

@@ -18,7 +18,8 @@ def give_up_losses(course: Course) -> list[str]:
             for student in students_with_attempts(course, assignment.name):
                 work = FiledWork(assignment, student)
                 record = work.record
-                if gone := [attempt for attempt in record.attempts if work.is_lost(attempt)]:
+                gone = [attempt for attempt in record.attempts if work.is_lost(attempt)]
+                if gone:
                     lost += [f"attempt {attempt.number} of {student} at {assignment}" for attempt in gone]
                     record.attempts = [attempt for attempt in record.attempts if attempt not in gone]
                     record.counted = record.counted if record.get(record.counted) else None

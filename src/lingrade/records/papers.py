@@ -21,7 +21,7 @@ class Papers(Record):
 
 
 class Proceedings(Record):
-    """Of one exam."""
+    """What has happened in one exam, besides the papers."""
 
     PATH = ".lingrade/exams/{assignment}.json"
 

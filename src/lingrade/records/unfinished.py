@@ -66,12 +66,13 @@ def staging_folder(course: Course) -> Iterator[Path]:
 
 def refuse_unfinished(assignment: Assignment) -> None:
     way_on = f"Run `lingrade collect {assignment}` on it again. If it is not wanted, run `lingrade accept-loss`."
-    if titles := sorted({*_Unfinished.read(assignment).titles.values()}):
-        raise UserError(f"Collecting {some(titles)} did not finish, so work may be missing. {way_on}")
-    if titles := sorted(
-        {title for upload, title in _forgotten(assignment.course).items() if upload.startswith(f"{assignment} ")}
-    ):
-        raise UserError(f"{some(titles)} was collected, but .lingrade/ is older, as from a backup. {way_on}")
+    unfinished = sorted({*_Unfinished.read(assignment).titles.values()})
+    if unfinished:
+        raise UserError(f"Collecting {some(unfinished)} did not finish, so work may be missing. {way_on}")
+    uploads = _forgotten(assignment.course)
+    forgotten = sorted({title for upload, title in uploads.items() if upload.startswith(f"{assignment} ")})
+    if forgotten:
+        raise UserError(f"{some(forgotten)} was collected, but .lingrade/ is older, as from a backup. {way_on}")
 
 
 def give_up_unfinished(course: Course) -> list[str]:

@@ -31,9 +31,11 @@ def changes_of(assignment: Assignment, regraded: Sequence[Regraded]) -> list[Cha
         if each.new.status != "graded":
             cause = f"{each.new.status.replace('_', ' ').capitalize()}: {each.new.notes[-1]}"
             changes.append(Change(student, _sum(each.before), None, [cause], each.is_new_work))
-        elif reasons := [*_reasons(each, marked, decided)]:
-            if TOTAL in decided:
-                reasons.append("Staff have set this student's total.")
+            continue
+        reasons = [*_reasons(each, marked, decided)]
+        if reasons and TOTAL in decided:
+            reasons.append("Staff have set this student's total.")
+        if reasons:
             changes.append(Change(student, _sum(each.before), _sum(each.after), reasons, each.is_new_work))
     return sorted(changes, key=lambda change: change.student)
 
@@ -74,9 +76,11 @@ def _why(old: ExerciseResult | None, new: ExerciseResult) -> str:
     failed = [check.title for check in new.checks if not check.passed]
     if old and old.checks and new.checks:
         failed_before = [check.title for check in old.checks if not check.passed]
-        if broken := [title for title in failed if title not in failed_before]:
+        broken = [title for title in failed if title not in failed_before]
+        if broken:
             return f"Now fails “{broken[0]}” {new.diagnosis or ''}".strip()
-        if mended := [title for title in failed_before if title not in failed]:
+        mended = [title for title in failed_before if title not in failed]
+        if mended:
             return f"No longer fails “{mended[0]}”"
         return "The same checks fail, but the points or the other checks changed." if failed else "The points changed."
     return new.diagnosis or new.message

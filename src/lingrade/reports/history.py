@@ -36,7 +36,7 @@ _SOURCES = {
 
 
 def history_of(assignment: Assignment, student: str) -> dict[str, list[str]]:
-    """By heading."""
+    """The lines of `lingrade history`, by heading."""
     with locked(assignment.course):
         reader = GradeReader(assignment)
         grade = reader.grade(reader.known(student))
@@ -115,7 +115,8 @@ def _gradings(assignment: Assignment, student: str) -> Iterator[str]:
         file = f"{grading.file}, sha256 {grading.sha256[:_SHORT]}" if grading.file else "no file on record"
         suite = f"suite {grading.graded_from.course[:_SHORT]}"
         yield f"{_when(assignment.course, grading.time)}: {found}; {file}; {suite}; lingrade {grading.version}"
-        if before and (changed := versions.changed(before.graded_from.course, grading.graded_from.course)):
+        changed = before and versions.changed(before.graded_from.course, grading.graded_from.course)
+        if changed:
             yield f"   changed since: {some(changed, 5)}"
         for exercise, score in grading.scores.items():
             if before and before.scores.get(exercise, score) != score:
@@ -136,7 +137,8 @@ def _decisions(assignment: Assignment, student: str) -> Iterator[str]:
         else:
             deed = "accepted" if override.what in ACCEPTED.values() else f"set to {override.value:g}{unit}"
         decisions.append((override, deed))
-    if closed := Settled.read(assignment).closed:
+    closed = Settled.read(assignment).closed
+    if closed:
         decisions.append((closed, "for the class"))
     for void in Voids.read(assignment).entries:
         deeds = {None: "counts as graded again", "added": f"has {count(void.points, 'point')} added"}

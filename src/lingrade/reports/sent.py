@@ -14,7 +14,9 @@ def was_sent(assignment: Assignment) -> bool:
 def out_of_date(assignment: Assignment, grades: Mapping[str, Grade]) -> dict[str, str]:
     """By student, how the LMS's grade differs from today's. Empty before the first export."""
     sent, found = Sent.read(assignment), {}
-    for student, grade in grades.items() if sent.entries else ():
+    if not sent.entries:
+        return {}
+    for student, grade in grades.items():
         entry = sent.entries.get(student)
         now = _value(grade, bool(entry and entry.before_penalty))
         if sent.passed_over.get(student) == _value(grade):
@@ -23,7 +25,8 @@ def out_of_date(assignment: Assignment, grades: Mapping[str, Grade]) -> dict[str
             if grade.status == "graded":
                 found[student] = f"nothing was sent, now {now}"
         elif entry.value != now and (entry.value, now) != ("0", "missing"):
-            found[student] = f"{entry.value} was sent{' before the late penalty' * entry.before_penalty}, now {now}"
+            when = " before the late penalty" if entry.before_penalty else ""
+            found[student] = f"{entry.value} was sent{when}, now {now}"
         elif grade.score and entry.possible != grade.possible:
             found[student] = f"{now} of {entry.possible:g} was sent, now {now} of {grade.possible:g}"
     return found

@@ -43,8 +43,8 @@ def status_of(assignment: Assignment) -> Status:
     # Once grades are sent, what changes is told exactly.
     notes = {} if was_sent(assignment) else upgrade_notes(assignment, reader, grades)
     steps = [f"{note} ({some(students)})." for note, students in notes.items()]
-    if strangers := reader.absences.unmatched:
-        steps.append(f"Not collected, as they match nobody: {some(strangers.values())}")
+    if reader.absences.unmatched:
+        steps.append(f"Not collected, as they match nobody: {some(reader.absences.unmatched.values())}")
     counts = Counter[str](grade.status for grade in grades) if _has_begun(grades) else Counter[str]()
     return Status(assignment.name, due, grades, counts, [*steps, *_steps(assignment, grades)])
 

@@ -34,15 +34,17 @@ def _notes(assignment: Assignment, reader: GradeReader, grade: Grade) -> Iterato
     authors = class_work.authors.get(grade.student, [])
     histories = [History.read(assignment, author) for author in authors]
     earlier = [[each for each in history.gradings if each.graded_from.is_format_1] for history in histories]
-    if not (work := class_work.of(grade.student)) or not (last := [each[-1] for each in earlier if each]):
+    work, last = class_work.of(grade.student), [each[-1] for each in earlier if each]
+    if not work or not last:
         return
+    same_bytes = tuple(copy for copy in work.copies if copy.notebook == work.sha256)
     since = [each.time for each in last if each.time]
     has_new_work = since and any(copy.needs_time and copy.collected > max(since) for copy in work.copies)
     if any(each.sha256 and each.sha256 not in work.same_work for each in last) and not has_new_work:
         yield "Since the upgrade, answers decide which work counts, so it may be another file than before"
     elif grade.needs and grade.lateness.days_in_doubt:
         yield "Before the upgrade, the days late were a guess"
-    elif same_bytes := tuple(copy for copy in work.copies if copy.notebook == work.sha256):
+    elif same_bytes:
         then = lateness.measure(assignment, replace(work, copies=same_bytes))
         if then.days > grade.lateness.days and grade.lateness.known_from != "staff":
             yield "Since the upgrade, this is less late, as an earlier attempt held the same answers"

@@ -6,11 +6,11 @@ travels with them, in solutions/.built/.
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from lingrade.common.files import files_under, write_if_changed
-from lingrade.course import Assignment, Course
+from lingrade.course import Assignment
 from lingrade.records.own_files import OwnFiles
 
 LISTS = Path("solutions/.built")
@@ -18,7 +18,7 @@ VALIDATOR = "validate.py"
 
 
 class BuiltFiles:
-    """Of one assignment. `wanted` has what each file should hold."""
+    """One assignment's files in release/ and solutions/. `wanted` has what each file should hold."""
 
     def __init__(self, assignment: Assignment, wanted: Mapping[Path, bytes]) -> None:
         self._assignment, self._wanted = assignment, wanted
@@ -27,10 +27,8 @@ class BuiltFiles:
             self._listed = dict(json.loads(self._list.read_bytes())["files"])
         except (OSError, ValueError, KeyError, TypeError):
             self._listed = {}
-        self._files = OwnFiles(
-            assignment.course, proves=lambda path: self._listed.get(self._key(path)) == _digest_of(path)
-        )
-        present = (path for stage in ("release", "solutions") for path in files_under(assignment.folder(stage)))
+        self._files = OwnFiles(assignment.course, proves=self._is_as_listed)
+        present = [*files_under(assignment.folder("release")), *files_under(assignment.folder("solutions"))]
         self._others = [path for path in present if path not in wanted]
 
     def changes(self, source_has_changed: bool = False) -> list[Path]:
@@ -68,15 +66,15 @@ class BuiltFiles:
         if self._listed:
             return False
         # Without a list, go by how a build copies each file of source/ into both folders.
-        source, *copies = _namesakes(self._assignment.course, path, ("source", "release", "solutions"))
+        within = self._key(path).split("/", 2)[2]
+        source, *copies = (self._assignment.folder(stage) / within for stage in ("source", "release", "solutions"))
         return all(copy.is_file() for copy in copies) and (source.is_file() or source_has_changed)
+
+    def _is_as_listed(self, path: Path) -> bool:
+        return self._listed.get(self._key(path)) == _digest_of(path)
 
     def _key(self, path: Path) -> str:
         return path.relative_to(self._assignment.course.root).as_posix()
-
-
-def _namesakes(course: Course, path: Path, stages: Iterable[str]) -> list[Path]:
-    return [course.root.joinpath(stage, *path.relative_to(course.root).parts[1:]) for stage in stages]
 
 
 def _digest_of(path: Path) -> str:

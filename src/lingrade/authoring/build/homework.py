@@ -61,14 +61,17 @@ def build(assignment: Assignment) -> Built:
     with locked(assignment.course):
         as_read = source.is_file() and source.read_bytes()
         with _staged(assignment) as staged:
-            if not (is_reused := _reuse_solutions(staged.copy, assignment)):
+            is_reused = _reuse_solutions(staged.copy, assignment)
+            if not is_reused:
                 _execute_solutions(staged.copy, assignment)
             files = _built_files(staged.copy, assignment)
         if source.read_bytes() != as_read:
             raise UserError(f"{source} was saved during the build, so nothing was changed. Build again.")
+        changed = []
         if staged.master:
+            changed.append(source)
             write_if_changed(source.resolve(), staged.master, source.stat().st_mode)
-        changed = [source] * bool(staged.master) + files.update(source_has_changed=not is_reused)
+        changed += files.update(source_has_changed=not is_reused)
         register(assignment)
     theirs = [path for path in files.theirs() if path.is_relative_to(assignment.folder("release"))]
     return Built(changed, staged.held_back, theirs)
@@ -79,7 +82,7 @@ def out_of_date(assignment: Assignment) -> list[Path]:
     with _staged(assignment) as staged:
         is_reused = _reuse_solutions(staged.copy, assignment)  # otherwise they stay unexecuted here, and so differ
         changes = _built_files(staged.copy, assignment).changes(source_has_changed=not is_reused)
-    return [assignment.notebook("source")] * bool(staged.master) + changes
+    return [assignment.notebook("source"), *changes] if staged.master else changes
 
 
 @contextmanager
@@ -122,8 +125,8 @@ def _drop_mark_schemes(path: Path, origin: Path) -> None:
 
 
 def _generate_release(staging: Assignment, source: Path) -> None:
-    log = logging.Logger("nbgrader", logging.ERROR)
-    log.addHandler(handler := BufferingHandler(capacity=1000))
+    log, handler = logging.Logger("nbgrader", logging.ERROR), BufferingHandler(capacity=1000)
+    log.addHandler(handler)
     converter = GenerateAssignment(
         coursedir=CourseDirectory(root=str(staging.course.root), assignment_id=staging.name),
         config=Config({"SaveCells": {"enabled": False}}),
@@ -138,7 +141,8 @@ def _generate_release(staging: Assignment, source: Path) -> None:
         causes = re.findall(r"^[\w.]*(?:Error|Exception): (.*)", tracebacks[0], re.MULTILINE) or errors
         raise UserError(f"{source}: nbgrader refused it: {printable(causes[0])}") from None
     for path in staging.folder("release").glob("*.ipynb"):
-        staff_only.drop_traces(notebook := nbformat.read(path, as_version=4))
+        notebook = nbformat.read(path, as_version=4)
+        staff_only.drop_traces(notebook)
         ComputeChecksums().preprocess(notebook, {})
         nbformat.write(notebook, path)
 

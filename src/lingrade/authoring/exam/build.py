@@ -50,7 +50,7 @@ class Dealt:
 
 
 class Builder:
-    """Hold the lock."""
+    """Records an exam's papers, and writes them with their keys. Hold the lock."""
 
     def __init__(self, exam: Exam) -> None:
         self._files = OwnFiles(exam.course, proves=recorded_papers(exam))
@@ -122,18 +122,15 @@ class Builder:
 
     def _notebook(self, paper: Paper) -> bytes:
         owner = self._roster[paper.drawn_for]
-        title = (f"{owner.name} ({owner.id})" if owner.name else owner.id) + ", make-up" * (paper.sitting > 1)
+        title = (f"{owner.name} ({owner.id})" if owner.name else owner.id) + (", make-up" if paper.sitting > 1 else "")
         return as_bytes(paper_notebook(self._exam, self._bank, paper, title))
 
     def _mended(self, paper: Paper) -> Paper:
         """With today's key, for each question that would still read exactly as it did."""
         questions = dict(paper.questions)
         for slot, old in paper.questions.items():
-            if (
-                (entry := self._bank.entries.get(old.name))
-                and entry.digest == old.source
-                and not entry.fault_as(old.kind)
-            ):
+            entry = self._bank.entries.get(old.name)
+            if entry and entry.digest == old.source and not entry.fault_as(old.kind):
                 new = self._dealer.question(old.name, old.kind, paper.drawn_for, paper.sitting)
                 questions[slot] = new if new.seen == old.seen else old
         return paper.model_copy(update={"questions": questions})

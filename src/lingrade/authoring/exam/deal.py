@@ -90,7 +90,8 @@ class Dealer:
             raise UserError(f'autograder/{self._exam} has no @by_hand("{name}").')
         try:
             for _ in range(_MOST_DRAWS):
-                if (problem := self._draws[name](rng)) and _is_fit(problem):
+                problem = self._draws[name](rng)
+                if problem and _is_fit(problem):
                     return problem
         except SUITE_ERRORS as error:
             raise UserError(str(fault_in(self._exam.course, f'@by_hand("{name}")', error))) from None
@@ -115,7 +116,8 @@ def _is_fit(problem: Problem) -> bool:
 
 
 def _by_hand(entry: Entry, problem: Problem) -> dict[str, Any]:
-    if unknown := set(_BLANK.findall(entry.statement)) - problem.given.keys():
+    unknown = set(_BLANK.findall(entry.statement)) - problem.given.keys()
+    if unknown:
         raise UserError(f"The question `{entry.name}` has <<{min(unknown)}>>, which its @by_hand does not give.")
     values = _listed(problem.answer)
     form = f"to {count(problem.decimals, 'decimal place')}, or as a fraction"

@@ -92,7 +92,7 @@ def file_uploads(
         uploads.sort(key=lambda upload: (upload[0].upload.time or datetime.min).replace(tzinfo=None))
         offered = [_file(work, download, each, partners, report) for each, partners in uploads]
         work.save()
-        work.settle()
+        work.put_in_submitted()
         new += (added := len(work.record.attempts) - known)
         unchanged += len(offered) - added
 

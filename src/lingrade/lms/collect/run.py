@@ -84,7 +84,7 @@ def _take(
         if record.attempts and record.counted is None and not student.startswith("."):  # after refiling
             work = FiledWork(assignment, student)
             work.keep_what_staff_put()
-            work.settle()
+            work.put_in_submitted()
 
 
 @contextmanager

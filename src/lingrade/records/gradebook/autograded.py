@@ -8,6 +8,7 @@ import html
 import json
 import re
 from collections.abc import Container
+from pathlib import Path
 from typing import Any
 
 from lingrade.common.files import write_if_changed
@@ -16,8 +17,13 @@ from lingrade.notebooks.code.parse import names_defined
 from lingrade.notebooks.master import nbgrader_marks
 from lingrade.records.papers import paper_file
 from lingrade.records.results import Result
+from lingrade.records.timestamp import TIMESTAMP
 
 _NO_ANSWER = "*No answer.*"
+
+
+def autograded_path(assignment: Assignment, student: str) -> Path:
+    return assignment.student_folder("autograded", student) / f"{assignment}.ipynb"
 
 
 class Autograded:
@@ -26,17 +32,17 @@ class Autograded:
         self._handout = json.loads(assignment.notebook("release").read_bytes())
 
     def write(self, result: Result, timestamp: str | None) -> None:
-        folder = self._assignment.student_folder("autograded", result.student)
+        path = autograded_path(self._assignment, result.student)
         handout = self._handout
         if result.paper:
             handout = json.loads(paper_file(self._assignment, result.student, result.paper.number).read_bytes())
             handout["cells"][0]["source"] = handout["cells"][0]["source"].partition("\n")[0]  # marking is blind
         notebook = {**handout, "cells": [_filled(cell, result) for cell in handout["cells"]]}
-        write_if_changed(folder / f"{self._assignment}.ipynb", json.dumps(notebook).encode())
+        write_if_changed(path, json.dumps(notebook).encode())
         if timestamp:
-            write_if_changed(folder / "timestamp.txt", f"{timestamp} UTC".encode())
+            write_if_changed(path.with_name(TIMESTAMP), f"{timestamp} UTC".encode())
         else:
-            (folder / "timestamp.txt").unlink(missing_ok=True)
+            path.with_name(TIMESTAMP).unlink(missing_ok=True)
 
     def keep_only(self, students: Container[str]) -> None:
         """Or the formgrader would offer the earlier work of someone whose submission is now unreadable or gone."""

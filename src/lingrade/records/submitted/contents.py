@@ -22,10 +22,12 @@ def contents(folder: Path) -> dict[str, str]:
 
 
 def names_in(folder: Path, within: str = "") -> Iterator[str]:
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name) if folder.is_dir() else ():
-        if entry.name not in _LITTER and entry.is_dir(follow_symlinks=False):
+    """The paths of its files, in order, without litter."""
+    entries = list(os.scandir(folder)) if folder.is_dir() else []
+    for entry in sorted((each for each in entries if each.name not in _LITTER), key=lambda each: each.name):
+        if entry.is_dir(follow_symlinks=False):
             yield from names_in(Path(entry), f"{within}{entry.name}/")
-        elif entry.name not in _LITTER:
+        else:
             yield within + entry.name
 
 

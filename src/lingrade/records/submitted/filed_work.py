@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from lingrade.common.files import flush_folder, write_if_changed
 from lingrade.course import Assignment
 from lingrade.errors import UserError
+from lingrade.notebooks.submission.folder import Submission
 from lingrade.records.attempts import BY_HAND, Attempt, Attempts, File, attempts_folder
 from lingrade.records.papers import handouts_for
 from lingrade.records.submitted.contents import contents, discard, is_litter, looks_copied, names_in
@@ -87,12 +88,12 @@ class FiledWork:
         return {copy.notebook for copy in copies_of(counted, [self.record])} if counted else set()
 
     def is_in_step(self) -> bool:
-        """Quickly, and so it may say no when it is."""
+        """Whether submitted/ holds the attempt that counts. It is quick, and so may say no when it does."""
         attempt = self.record.get(self.record.counted)
         if not attempt or attempt is not self.should_count():
             return False
         placed, stamp = [name for name in _placed(attempt) if not is_litter(name)], self._stamp(attempt)
-        if set(names_in(self.submitted)) != {*placed, *[TIMESTAMP] * bool(stamp)}:
+        if set(names_in(self.submitted)) != ({*placed, TIMESTAMP} if stamp else {*placed}):
             return False
         if stamp and (self.submitted / TIMESTAMP).read_bytes() != stamp:
             return False
@@ -119,7 +120,7 @@ class FiledWork:
         self.save()
 
     def as_attempt(self, found: dict[str, str], folder: Path | None = None) -> Attempt:
-        """Of what staff put in submitted/."""
+        """The record of what staff put in submitted/, not yet numbered."""
         folder, counted = folder or self.submitted, self.record.get(self.record.counted)
         submission = read_submission(self.assignment, self.student, folder)
         attempt = Attempt(
@@ -139,23 +140,15 @@ class FiledWork:
     def choose(self, number: int, file: str = "") -> None:
         """Call `keep_what_staff_put` first. Of an attempt with several files that may be the work, name one."""
         attempt = self.record.get(number)
-        for rival in (
-            read_submission(self.assignment, self.student, self._intact(attempt)).rivals if attempt and file else ()
-        ):
-            if rival.file == file:
-                alone = self.folder / ".copy"
-                discard(alone)
-                for name, content in {PurePosixPath(file).name: rival.content, **rival.companions}.items():
-                    write_if_changed(alone / name, content)
-                for name in rival.documents:
-                    if (document := self.folder / str(number) / name).is_file():
-                        shutil.copy2(document, alone)
-                number = self.add(self.as_attempt(contents(alone), alone), alone).number
+        if attempt and file:
+            for rival in read_submission(self.assignment, self.student, self._intact(attempt)).rivals:
+                if rival.file == file:
+                    number = self._add_alone(rival, self.files_of(attempt)).number
         self.record.choose(number)
         self.save()
-        self.settle()
+        self.put_in_submitted()
 
-    def settle(self) -> bool:
+    def put_in_submitted(self) -> bool:
         """Puts the attempt that counts into submitted/, and says if it had to. Call `keep_what_staff_put` first."""
         attempt, fresh = self.should_count(), self.submitted.with_name(f".{self.assignment}.new")
         discard(fresh)
@@ -171,8 +164,8 @@ class FiledWork:
             fresh.rename(self.submitted)
         elif not attempt and self.record.counted:
             discard(self.submitted)
-        if attempt and (stamp := self._stamp(attempt)):
-            write_if_changed(self.submitted / TIMESTAMP, stamp, durable=True)
+        if attempt and self._stamp(attempt):
+            write_if_changed(self.submitted / TIMESTAMP, self._stamp(attempt), durable=True)
         self.record.counted = attempt.number if attempt else None
         if self.record.attempts:
             self.save()
@@ -181,7 +174,19 @@ class FiledWork:
     def is_lost(self, attempt: Attempt) -> bool:
         return not all(os.path.lexists(self.files_of(attempt) / file.name) for file in attempt.files)
 
+    def _add_alone(self, rival: Submission, source: Path) -> Attempt:
+        """A new attempt with just this one of the notebooks in `source`, and the files that go with it."""
+        alone = self.folder / ".copy"
+        discard(alone)
+        for name, content in {PurePosixPath(rival.file).name: rival.content, **rival.companions}.items():
+            write_if_changed(alone / name, content)
+        for name in rival.documents:
+            if (source / name).is_file():
+                shutil.copy2(source / name, alone)
+        return self.add(self.as_attempt(contents(alone), alone), alone)
+
     def _intact(self, attempt: Attempt) -> Path:
+        """A folder that holds all of its files."""
         if not self.is_lost(attempt):
             return self.files_of(attempt)
         if self._holds(attempt, contents(self.submitted)):
@@ -199,6 +204,7 @@ class FiledWork:
         return f"{_clock(attempt.time)} {zone}".encode()
 
     def _holds(self, attempt: Attempt, found: dict[str, str], in_part: bool = False) -> bool:
+        """Whether what was `found` in submitted/ is this attempt."""
         if attempt.time and attempt.source != BY_HAND and TIMESTAMP in found:
             with open(self.submitted / TIMESTAMP, "rb") as file:
                 if file.read(100).startswith(_clock(attempt.time).encode()):

@@ -26,7 +26,8 @@ def follow_attempts(assignment: Assignment, only_restore: bool = False) -> dict[
             pass
         if folder == work.submitted and _can_be_kept(folder) and not (only_restore and folder.exists()):
             work.keep_what_staff_put()
-            replaced += [student] * work.settle()
+            if work.put_in_submitted():
+                replaced.append(student)
             if work.record.counted:
                 continue
         _take_as_it_is(work, folder)

@@ -10,7 +10,7 @@ from lingrade.records.attempts import BY_HAND, Attempt, Attempts
 
 
 @dataclass(frozen=True)
-class Held:
+class FiledVersion:
     """A file, and the attempt that holds it."""
 
     attempt: Attempt
@@ -22,18 +22,18 @@ class Held:
         return self.version.answers
 
 
-def held_in(record: Attempts, student: str = "") -> list[Held]:
+def versions_in(record: Attempts, student: str = "") -> list[FiledVersion]:
     return [
-        Held(attempt, version, student)
+        FiledVersion(attempt, version, student)
         for attempt in record.attempts
         if attempt.number == record.chosen or not any(is_rewrite(attempt, other) for other in record.attempts)
         for version in attempt.versions or ()
     ]
 
 
-def contending(config: Config, record: Attempts, student: str = "") -> list[list[Held]]:
+def contending(config: Config, record: Attempts, student: str = "") -> list[list[FiledVersion]]:
     """As `contenders`. Staff's choice beats all that they had to choose from, and whatever is known to be older."""
-    held, chosen = held_in(record, student), record.get(record.chosen)
+    held, chosen = versions_in(record, student), record.get(record.chosen)
     if record.chosen is None:
         return among(config, held)
     seen = [a for a in record.attempts if a.number <= (record.chosen_among or record.last_number)]
@@ -45,14 +45,14 @@ def contending(config: Config, record: Attempts, student: str = "") -> list[list
         or not (any(map(each.answers.same_as, known)) or any(is_older(config, each.attempt, old) for old in seen))
     ]
 
-    def is_before(one: Held, other: Held) -> bool:
+    def is_before(one: FiledVersion, other: FiledVersion) -> bool:
         stands_for = seen if one.attempt is chosen and other.attempt is not chosen else [one.attempt]
         return any(is_older(config, attempt, other.attempt) for attempt in stands_for)
 
     return contenders(open_still, lambda each: each.answers, is_before)
 
 
-def among(config: Config, held: Iterable[Held]) -> list[list[Held]]:
+def among(config: Config, held: Iterable[FiledVersion]) -> list[list[FiledVersion]]:
     return contenders(held, lambda each: each.answers, lambda one, other: is_older(config, one.attempt, other.attempt))
 
 
@@ -62,7 +62,7 @@ def should_count(config: Config, record: Attempts) -> Attempt | None:
     if not works:  # nothing can be graded, or there was nothing to compare
         return record.get(record.last_number if record.chosen is None else record.chosen)
 
-    def unfitness(copy: Held) -> tuple[object, ...]:
+    def unfitness(copy: FiledVersion) -> tuple[object, ...]:
         # The first, so that a later file gains nothing by differing in a way that we overlook.
         attempt, answers = copy.attempt, copy.answers
         first = arrival(config, attempt), attempt.number
@@ -73,13 +73,16 @@ def should_count(config: Config, record: Attempts) -> Attempt | None:
 
 def copies_of(attempt: Attempt, records: Iterable[Attempts]) -> list[Attempt]:
     """The attempts that held its answers, itself included."""
+    if not attempt.notebook:
+        return [attempt]
     copies = {id(attempt): attempt}
-    for record in records if attempt.notebook else ():
-        for each in held_in(record):
+    for record in records:
+        for each in versions_in(record):
             if any(each.answers.same_as(version.answers) for version in attempt.versions or ()):
                 copies[id(each.attempt)] = each.attempt
-        for other in record.attempts if attempt.source == BY_HAND else ():  # staff may have picked one of its files
-            if any(file.sha256 == attempt.notebook != other.notebook for file in other.files):
+        for other in record.attempts:
+            has_the_file = any(file.sha256 == attempt.notebook != other.notebook for file in other.files)
+            if attempt.source == BY_HAND and has_the_file:  # staff picked one of its files
                 copies[id(other)] = other
     return list(copies.values())
 

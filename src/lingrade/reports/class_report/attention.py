@@ -23,8 +23,9 @@ class Task:
         """One for all, or one for each of the first few. A click selects one whole, so none of them decides."""
         if self.reason:
             return [REASONS[self.reason].command.replace("NAME", name) or f"lingrade settle {name} {self.reason}"]
-        histories = (["history", name, *["--"] * student.startswith("-"), student] for student in self.students[:most])
-        return [shlex.join(["lingrade", *words]) for words in histories]
+        # An id that starts with a dash would be read as an option.
+        ids = [f"-- {shlex.quote(id)}" if id.startswith("-") else shlex.quote(id) for id in self.students[:most]]
+        return [f"lingrade history {name} {id}" for id in ids]
 
 
 def tasks(grades: Collection[Grade]) -> list[Task]:
@@ -43,7 +44,7 @@ def notes(grade: Grade) -> list[str]:
     for need in grade.needs:
         if need.reason not in {"not-graded", "unreadable"}:  # its status says so
             parts[REASONS[need.reason].title].append("" if need.reason == "unmarked" else need.part)
-    reasons = [title + f" ({', '.join(names)})" * all(names) for title, names in parts.items()]
+    reasons = [f"{title} ({', '.join(names)})" if all(names) else title for title, names in parts.items()]
     kinds = [kind for kind, _, reason in _causes(grade) if not reason]
     return [note[0].lower() + note[1:] for note in dict.fromkeys([*reasons, *kinds])]
 
@@ -52,7 +53,7 @@ def _causes(grade: Grade) -> Iterator[tuple[str, str, str]]:
     """Each kind, with its cause, and the reason that it goes by in the queue."""
     for need in grade.needs:
         kind = _KIND_OF.get(need.reason, "Pending")
-        title = f"{REASONS[need.reason].title}{f' (`{need.part}`)' * bool(need.part)}."
+        title = REASONS[need.reason].title + (f" (`{need.part}`)." if need.part else ".")
         causes = {"Pending": f"{title} {need.detail}".strip(), "Unmarked": "Answers are waiting for a mark."}
         yield kind, causes.get(kind, need.detail), need.reason
     if grade.is_flagged and grade.result and grade.result.status == "graded":

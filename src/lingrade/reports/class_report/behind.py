@@ -16,7 +16,7 @@ _OTHER_WORK = {"other-paper", "first-sitting"}  # reasons for which the scores s
 
 
 @dataclass(frozen=True)
-class Record:
+class Term:
     """One student's term."""
 
     student: str
@@ -26,7 +26,7 @@ class Record:
     reasons: dict[str, str]  # for each rule that holds, the facts
 
 
-def records(config: Config, by_student: Mapping[str, dict[str, Grade]]) -> list[Record]:
+def terms_of(config: Config, by_student: Mapping[str, dict[str, Grade]]) -> list[Term]:
     """Each student's grades are in the order of the term."""
     percents = {student: _percents(config, grades) for student, grades in by_student.items()}
     names = {name for each in percents.values() for name in each}
@@ -40,11 +40,11 @@ def records(config: Config, by_student: Mapping[str, dict[str, Grade]]) -> list[
             "low": _low(at_best, now.pending),
             "declining": _decline(percents[student], medians),
         }
-        found.append(Record(student, grades, now, at_best, {rule: why for rule, why in rules.items() if why}))
+        found.append(Term(student, grades, now, at_best, {rule: why for rule, why in rules.items() if why}))
     return found
 
 
-def falling_behind(everyone: list[Record]) -> list[Record]:
+def falling_behind(everyone: list[Term]) -> list[Term]:
     """Those with most reasons first, and then the lowest."""
     return sorted((each for each in everyone if each.reasons), key=lambda each: (-len(each.reasons), each.at_best or 0))
 
@@ -77,7 +77,7 @@ def _missing(config: Config, grades: dict[str, Grade]) -> str:
 def _low(at_best: float | None, pending: bool) -> str:
     if at_best is None or at_best >= LOW:
         return ""
-    return f"Low: {'at best ' * pending}{at_best:g}% for the term."
+    return f"Low: {'at best ' if pending else ''}{at_best:g}% for the term."
 
 
 def _decline(percents: dict[str, float], medians: dict[str, float]) -> str:

@@ -60,7 +60,8 @@ def findings(exam: Exam, grades: Mapping[str, Grade], works: list[Work]) -> Find
         own = {number: paper for number, paper in enumerate(papers, 1) if paper.drawn_for == student}
         for number, paper in own.items():
             statements.add(paper, number)
-        if (result := results.get(student)) and result.paper and result.paper.number <= len(papers):
+        result = results.get(student)
+        if result and result.paper and result.paper.number <= len(papers):
             used = papers[result.paper.number - 1]
             wrong[student] = _wrong_answers(used, result)
             undealt += _undealt(exam, result, functions, len(papers))

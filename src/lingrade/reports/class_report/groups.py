@@ -29,9 +29,8 @@ class Group:
     @property
     def shown(self) -> Work:
         """The member that is quickest to understand."""
-        return min(
-            self.works, key=lambda work: (not (own := work.result.exercises[self.exercise]).example, len(own.code))
-        )
+        answers = [(work, work.result.exercises[self.exercise]) for work in self.works]
+        return min(answers, key=lambda each: (not each[1].example, len(each[1].code)))[0]
 
     @property
     def answer(self) -> ExerciseResult:

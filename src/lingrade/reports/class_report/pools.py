@@ -63,7 +63,8 @@ def harder_than_chance(exam: Sequence[Shares]) -> set[str]:
     rng, seen, by_chance = np.random.default_rng(0), {}, np.zeros(_DEALS)
     for pool in exam:
         shares = np.array([share for each in pool.values() for share in sorted(each)])
-        if not (names := _comparable(pool)) or np.ptp(shares) < 1e-9:
+        names = _comparable(pool)
+        if not names or np.ptp(shares) < 1e-9:
             continue
         standard = (shares - shares.mean()) / shares.std()
         deals = np.vstack([standard, rng.permuted(np.tile(standard, (_DEALS, 1)), axis=1)])

@@ -36,7 +36,7 @@ def students_of(works: Iterable[Work]) -> list[str]:
 
 def scored_work(grades: Iterable[Grade]) -> list[Work]:
     return [
-        Work(first, first.result, [grade.student for grade in members])
-        for members in by_submission(grades)
-        if (first := members[0]).result and first.parts and not first.is_other_paper
+        Work(first, first.result, [grade.student for grade in (first, *others)])
+        for first, *others in by_submission(grades)
+        if first.result and first.parts and not first.is_other_paper
     ]

@@ -90,8 +90,8 @@ def write_term(course: Course) -> Path:
                 by_student[student][name] = replace(grade, result=None, overridable={})
         people = _people(course, by_student)
         names = in_order(course, {name: [each[name] for each in by_student.values()] for name in readers})
-        terms = {student: {name: by_student[student][name] for name in names} for student in people}
-        records = behind.records(course.config, terms)
+        in_term_order = {student: {name: by_student[student][name] for name in names} for student in people}
+        terms = behind.terms_of(course.config, in_term_order)
         return _write(
             course,
             _TERM_PAGE,
@@ -99,8 +99,8 @@ def write_term(course: Course) -> Path:
             people=people,
             overviews={name: overviews[name] for name in names},
             links=links,
-            records=records,
-            behind=behind.falling_behind(records),
+            terms=terms,
+            behind=behind.falling_behind(terms),
             low=behind.LOW,
             decline=behind.DECLINE,
         )

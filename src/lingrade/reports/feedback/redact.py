@@ -43,7 +43,8 @@ def _exercise(exercise: ExerciseResult, level: Level, known: str) -> ExerciseRes
         verdict = exercise.model_dump(include={"score", "max_score", "status", "unsure", "doubt"})
         return ExerciseResult(**verdict, message="")
     message = exercise.message
-    if exercise.doubt == "machines-differ" and (quoted := _QUOTED.search(message)) and quoted[1] not in known:
+    quoted = exercise.doubt == "machines-differ" and _QUOTED.search(message)
+    if quoted and quoted[1] not in known:
         message = "Your answer needs something that is not here. It may work on your own machine, so a person decides."
     for check in sorted(exercise.checks, key=lambda check: -len(check.message)):
         message = message.replace(check.message, _without_values(check.hint)) if check.message else message

@@ -35,7 +35,8 @@ class Written:
 
 def write_feedback(assignment: Assignment) -> Written:
     with locked(assignment.course), OwnFiles(assignment.course) as files:
-        if (level := level_of(assignment)) == "withheld":
+        level = level_of(assignment)
+        if level == "withheld":
             for page in assignment.course.root.glob(f"feedback/*/{assignment}/{assignment}.html"):
                 files.remove(page)
             return Written(
@@ -47,12 +48,13 @@ def write_feedback(assignment: Assignment) -> Written:
         everyone = read_grades(assignment).values()
         grades = [grade for grade in everyone if pages.is_due(grade)]
         warnings = pages.write(grades, files)
+        to_come = [grade.student for grade in everyone if grade.status == "missing" and not grade.overdue]
         if level != assignment.feedback_level:
             warnings.append(
                 f"Work can be handed in until {open_until(assignment)}, so the pages show only "
                 f"{'the total' if level == 'total' else 'hints'}. Write them again after that."
             )
-        elif level == "full" and (to_come := [g.student for g in everyone if g.status == "missing" and not g.overdue]):
+        elif level == "full" and to_come:
             warnings.append(
                 f"{assignment} has no deadline, so the pages show right answers, though nothing has come from "
                 f"{some(to_come)}. Give it one in {CONFIG_FILE}, and they show hints until then."
@@ -68,12 +70,12 @@ def _reasons(grade: Grade) -> dict[str, list[str]]:
     """Why there is no final score, in words for the student, each with the exercises and questions that it is about."""
     reasons: dict[str, list[str]] = {}
     for need in grade.needs:
-        reasons.setdefault(REASONS[need.reason].for_student, []).extend([need.part] * (need.part in grade.parts))
+        reasons.setdefault(REASONS[need.reason].for_student, []).extend(grade.parts.keys() & {need.part})
     return reasons
 
 
 class Pages:
-    """Of one assignment. Hold the lock."""
+    """One assignment's feedback pages. Hold the lock."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment, self._level = assignment, level_of(assignment)
@@ -81,6 +83,7 @@ class Pages:
         self._comments = GroupComments.read(assignment)
 
     def is_due(self, grade: Grade) -> bool:
+        """Whether the student is to have a page."""
         if self._level == "withheld":
             return False
         return bool(grade.author) or grade.overridden or page_path(self._assignment, grade.student).exists()
@@ -141,7 +144,8 @@ class Pages:
     def _group_comments(self, grade: Grade) -> dict[str, str]:
         if not grade.result or not self._explains:
             return {}
-        return {name: text for name in grade.result.exercises if (text := self._comments.on(grade.result, name))}
+        comments = {name: self._comments.on(grade.result, name) for name in grade.result.exercises}
+        return {name: text for name, text in comments.items() if text}
 
     @cached_property
     def _asked(self) -> dict[str, str]:

@@ -12,24 +12,28 @@ from lingrade.records.attempts import BY_HAND, Attempt, Attempts
 from lingrade.records.decisions import WHICH_WORK, Override, Overrides
 from lingrade.records.submitted.folders import read_submission, submission_folders
 from lingrade.records.submitted.following import follow_attempts
-from lingrade.records.submitted.order import Held, among, arrival, contending, copies_of, held_in, is_older
+from lingrade.records.submitted.order import FiledVersion, among, arrival, contending, copies_of, is_older, versions_in
 
 
 @dataclass(frozen=True)
 class CountedWork:
+    """The submission that counts for a student or a group, and how the other attempts stand to it."""
+
     author: str
     members: frozenset[str]  # everyone whom it is for
     digests: WorkDigests
     sha256: str
     copies: tuple[Attempt, ...]  # every attempt that held these answers
     others: tuple[Attempt, ...]
-    rivals: tuple[Held, ...] = ()  # a copy of each work that may count, where there are several
-    counted: Held | None = None  # None where there was nothing to compare
-    thinner_since: tuple[Held, ...] = ()  # later work that lost for answering less, and that staff have not weighed
+    rivals: tuple[FiledVersion, ...] = ()  # a copy of each work that may count, where there are several
+    counted: FiledVersion | None = None  # None where there was nothing to compare
+    thinner_since: tuple[
+        FiledVersion, ...
+    ] = ()  # later work that lost for answering less, and that staff have not weighed
     forerunners: tuple[Attempt, ...] = ()  # others, which differ from it only below the answer cells
 
     @property
-    def versions(self) -> tuple[Held, ...]:
+    def versions(self) -> tuple[FiledVersion, ...]:
         """What staff choose from."""
         return self.rivals or tuple(filter(None, (self.counted, *self.thinner_since)))
 
@@ -53,8 +57,8 @@ class CountedWork:
         return {self.sha256, *filter(None, (copy.notebook for copy in self.copies))}
 
     def listed_versions(self) -> str:
-        def origin(rival: Held) -> str:
-            by = f"{rival.student}'s " * (len({each.student for each in self.versions}) > 1)
+        def origin(rival: FiledVersion) -> str:
+            by = f"{rival.student}'s " if len({each.student for each in self.versions}) > 1 else ""
             came = "put in submitted/" if rival.attempt.source == BY_HAND else f"from {rival.attempt.download}"
             return f"`{rival.version.file}` of {by}attempt {rival.attempt.number}, {came}"
 
@@ -68,7 +72,7 @@ class CountedWork:
 
 
 class ClassWork:
-    """Of one assignment. Hold the lock."""
+    """The work that counts for each student in one assignment. Hold the lock."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
@@ -101,9 +105,9 @@ class ClassWork:
         )
         return self._with_near_misses(found, works[0][0], authors) if len(works) == 1 else found
 
-    def _with_near_misses(self, work: CountedWork, counted: Held, authors: tuple[str, ...]) -> CountedWork:
+    def _with_near_misses(self, work: CountedWork, counted: FiledVersion, authors: tuple[str, ...]) -> CountedWork:
         config, records = self._assignment.course.config, {author: self.filed[author].record for author in authors}
-        others = [h for a, record in records.items() for h in held_in(record, a) if h.attempt in work.others]
+        others = [h for a, record in records.items() for h in versions_in(record, a) if h.attempt in work.others]
         thinner_since = [
             held
             for held in others
@@ -121,14 +125,14 @@ class ClassWork:
             forerunners=tuple(held.attempt for held in others if held.answers.same_in_place(counted.answers)),
         )
 
-    def _contending(self, authors: tuple[str, ...]) -> tuple[str, list[list[Held]]]:
+    def _contending(self, authors: tuple[str, ...]) -> tuple[str, list[list[FiledVersion]]]:
         """Who has the work that counts, or one of those that may; and all that may."""
         config = self._assignment.course.config
-        for author in authors if len(authors) > 1 else ():
+        if len(authors) == 1:
+            return authors[0], contending(config, self.filed[authors[0]].record, authors[0])
+        for author in authors:
             self.filed[author].read_answers()
         own = {author: contending(config, self.filed[author].record, author) for author in authors}
-        if len(authors) == 1:
-            return authors[0], own[authors[0]]
         works = among(config, (held for author in authors for work in own[author] for held in work))
         works = self._preferred(works, [work for author in authors for work in own[author]]) or works
         if not works:
@@ -136,7 +140,9 @@ class ClassWork:
         first = min(works[0], key=lambda h: (len(own[h.student]), h.answers.damaged, arrival(config, h.attempt)))
         return first.student, works if len(works) > 1 else own[first.student]
 
-    def _preferred(self, works: list[list[Held]], each_members: list[list[Held]]) -> list[list[Held]]:
+    def _preferred(
+        self, works: list[list[FiledVersion]], each_members: list[list[FiledVersion]]
+    ) -> list[list[FiledVersion]]:
         """The one that staff last chose, if they had all of these works to choose from."""
         students = {held.student for work in each_members for held in work}
         made_for = {student: self._choices([student]) for student in students}
@@ -166,9 +172,9 @@ class ClassWork:
         return {partner for attempt in (*copies, *later) for partner in attempt.partners}
 
 
-def hashes_of(rivals: list[Held] | tuple[Held, ...]) -> str:
+def hashes_of(rivals: list[FiledVersion] | tuple[FiledVersion, ...]) -> str:
     return " ".join(sorted(rival.version.sha256 for rival in rivals))
 
 
-def _as_collected(held: Held) -> tuple[object, ...]:
+def _as_collected(held: FiledVersion) -> tuple[object, ...]:
     return held.attempt.collected, held.student, held.attempt.number, held.version.file

@@ -63,7 +63,7 @@ def _of_copies(assignment: Assignment, work: CountedWork) -> Lateness:
     fewest = min((span(attempt)[0] for attempt in dated), default=0)
     most = min(span(attempt)[1] for attempt in work.copies)
     if not dated and not may_be_late(work, lambda attempt: span(attempt)[1] > 0):
-        caution = "No time of handing in is known, so it is taken as on time." * may_cost_points(policy)
+        caution = "No time of handing in is known, so it is taken as on time." if may_cost_points(policy) else ""
         return replace(found, caution=caution) if most else replace(found, known_from="time")
     if fewest >= most:
         is_timed = not dated or any(attempt.time and span(attempt)[0] == most for attempt in dated)

@@ -15,10 +15,10 @@ from lingrade.reports.grades.needs import Need
 
 
 class Absences:
-    """Of one assignment."""
+    """The grades of those who handed in nothing for one assignment."""
 
     def __init__(self, assignment: Assignment, class_work: ClassWork, students: list[str]) -> None:
-        self._assignment, self._hand_ins = assignment, class_work
+        self._assignment, self._class_work = assignment, class_work
         self._expected = len({*students} - {*assignment.excused})
         self._settled = Settled.read(assignment)
 
@@ -33,17 +33,18 @@ class Absences:
         if is_over or self._is_closed:
             return Grade(student, "missing", possible, lateness=late, overdue=True)
         # While few have handed in, it is plainly not yet due.
-        is_unclear = 2 * len(self._hand_ins.authors) > self._expected and assignment.settings.weight > 0
-        return Grade(student, "missing", possible, needs=(Need("no-deadline"),) * is_unclear)
+        is_unclear = 2 * len(self._class_work.authors) > self._expected and assignment.settings.weight > 0
+        return Grade(student, "missing", possible, needs=(Need("no-deadline"),) if is_unclear else ())
 
     @cached_property
     def unmatched(self) -> dict[str, str]:
         """Uploads that are filed under nobody: what to call each, by a key."""
-        uploads = dict(Matches.read(self._assignment.course).waiting.get(self._assignment.name, {}))
+        course = self._assignment.course
+        uploads = dict(Matches.read(course).waiting.get(self._assignment.name, {}))
         handout = self._assignment.notebook("release")
-        for path in misplaced_notebooks(self._assignment.course) if handout.is_file() else ():
+        for path in misplaced_notebooks(course):
             owner = path.parts[1] if len(path.parts) > 2 else ""
-            if owner not in self._hand_ins.authors and is_work_for(self._assignment.course.root / path, handout):
+            if owner not in self._class_work.authors and handout.is_file() and is_work_for(course.root / path, handout):
                 uploads[path.as_posix()] = path.as_posix()
         return {key: label for key, label in uploads.items() if key not in self._settled.ignored}
 
@@ -52,6 +53,8 @@ class Absences:
         """Format 1 took work without a deadline as due at once. Where it graded most of the class, that stands."""
         if self._settled.closed:
             return True
-        histories = {author: History.read(self._assignment, author) for author in self._hand_ins.filed}
+        histories = {author: History.read(self._assignment, author) for author in self._class_work.filed}
         earlier = {author for author, history in histories.items() if history.began_in_format_1}
-        return 2 * sum(not earlier.isdisjoint(authors) for authors in self._hand_ins.authors.values()) > self._expected
+        return (
+            2 * sum(not earlier.isdisjoint(authors) for authors in self._class_work.authors.values()) > self._expected
+        )

@@ -35,7 +35,7 @@ def read_grades(assignment: Assignment) -> dict[str, Grade]:
 
 
 class GradeReader:
-    """For one assignment. Hold the lock."""
+    """Reads the records of one assignment once, and then gives any student's grade. Hold the lock."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment, self._present = assignment, Present(assignment)
@@ -115,9 +115,9 @@ class GradeReader:
         policy, days_before = self._assignment.late_policy, sum(each.days for each in before)
         late = self.lateness_of(student, self._assignment)
         late = replace(late, charge=charge(policy, late.days, days_before))
-        grade = Grade(student, "not_graded", self.possible, author=work.author, lateness=late)
-        grade = replace(grade, partners=tuple(sorted(work.members - {student})))
-        grade = replace(grade, cautions=(late.caution,) * bool(late.caution))
+        partners, cautions = tuple(sorted(work.members - {student})), (late.caution,) if late.caution else ()
+        grade = Grade(student, "not_graded", self.possible, author=work.author, partners=partners)
+        grade = replace(grade, lateness=late, cautions=cautions)
         if work.rivals:
             return replace(grade, status="pending", needs=(Need("which-work", work.listed_versions()),))
         result = load_result(self._assignment, work.author)
@@ -126,7 +126,8 @@ class GradeReader:
         if not result or not (is_still_unreadable or self._present.holds(result, work.digests)):
             return replace(grade, needs=(Need("not-graded", "New, or changed since it was graded."),))
         passed = {name for name, exercise in result.exercises.items() if exercise.status == "passed"}
-        if changed := sorted(work.changed_since() - passed):
+        changed = sorted(work.changed_since() - passed)
+        if changed:
             why = f"Later work answers less, or is damaged, but may be better in {code_list(changed)}."
             return replace(grade, status="pending", needs=(Need("which-work", f"{work.listed_versions()} {why}"),))
         grade = replace(grade, status=result.status, result=result)
@@ -134,30 +135,28 @@ class GradeReader:
             return replace(grade, needs=(Need(result.status.replace("_", "-"), " ".join(result.notes[-1:])),))
 
         self._add_parts(grade, result, work, overrides)
-        earned = grade.total(grade.parts)
-
-        def penalty(more_days: int = 0, more_before: int = 0) -> float:
-            percent = charge(policy, late.days + more_days, days_before + more_before).percent
-            return min(round(self.possible * percent / 100, 2), self.possible if earned is None else max(earned, 0))
-
-        needs = [
-            need
-            for need in self._doubts(student, work, result)
-            if not ((said := overrides.get(ACCEPTED[need.reason])) and said.given_for.sha256 == work.sha256)
-        ]
-        if late.held:
-            needs.append(Need("exam-time", late.doubt))
-        if penalty(late.days_in_doubt, sum(each.days_in_doubt for each in before)) != penalty():
-            earlier = [each.name for each, was in zip(self.earlier, before, strict=True) if was.days_in_doubt]
-            needs.append(
-                Need("days-late", late.doubt) if late.doubt else Need("free-days", f"Of {', '.join(earlier)}.")
-            )
-        for name, part in grade.parts.items():
-            if part.score is None:
-                needs.append(parts.need_of(result, name, part, name in overrides))
+        needs = [*self._doubts(student, work, result, overrides), *self._doubts_of_time(grade, before)]
+        unscored = {name: part for name, part in grade.parts.items() if part.score is None}
+        needs += [parts.need_of(result, name, part, name in overrides) for name, part in unscored.items()]
+        earned, penalty = grade.total(grade.parts), self._penalty(grade, late.days, days_before)
         if needs or earned is None:
-            return replace(grade, status="pending", penalty=penalty(), needs=tuple(needs))
-        return replace(grade, score=round(earned - penalty(), 2), penalty=penalty())
+            return replace(grade, status="pending", penalty=penalty, needs=tuple(needs))
+        return replace(grade, score=round(earned - penalty, 2), penalty=penalty)
+
+    def _penalty(self, grade: Grade, days: int, days_before: int) -> float:
+        """In points, and never more than were earned."""
+        percent, earned = charge(self._assignment.late_policy, days, days_before).percent, grade.total(grade.parts)
+        return min(round(self.possible * percent / 100, 2), self.possible if earned is None else max(earned, 0))
+
+    def _doubts_of_time(self, grade: Grade, before: list[lateness.Lateness]) -> Iterator[Need]:
+        """Days that are in doubt, here or in the `earlier` assignments, matter only if they change the penalty."""
+        late, days_before = grade.lateness, sum(each.days for each in before)
+        if late.held:
+            yield Need("exam-time", late.doubt)
+        at_most = late.days + late.days_in_doubt, days_before + sum(each.days_in_doubt for each in before)
+        if self._penalty(grade, *at_most) != self._penalty(grade, late.days, days_before):
+            unsure = [each.name for each, was in zip(self.earlier, before, strict=True) if was.days_in_doubt]
+            yield Need("days-late", late.doubt) if late.doubt else Need("free-days", f"Of {', '.join(unsure)}.")
 
     def _add_parts(self, grade: Grade, result: Result, work: CountedWork, overrides: dict[str, Override]) -> None:
         gradings = History.read(self._assignment, work.author).scored({work.sha256})
@@ -171,17 +170,18 @@ class GradeReader:
             question = result.paper.questions.get(name, name) if result.paper else name
             grade.parts[name] = parts.voided(part, self._voids.get(name) or self._voids.get(question))
 
-    def _doubts(self, student: str, work: CountedWork, result: Result) -> Iterator[Need]:
-        """Whether the work counts at all."""
+    def _doubts(self, student: str, work: CountedWork, result: Result, overrides: dict[str, Override]) -> list[Need]:
+        """Why the work may not count at all, unless staff have accepted that for this file."""
+        needs, exam = [], self._assignment.exam
         if {copy.draft for copy in work.copies} - {None} == {True}:
-            yield Need("draft")
-        if result.paper and self._assignment.exam:
-            if result.paper.is_other_paper:
-                whose = f"`lingrade report {self._assignment}` says whose."
-                given = f"If they were given it, say so with `lingrade build {self._assignment} --gave STUDENT=OTHER`."
-                yield Need("other-paper", f"{whose} {given}")
-            elif result.paper.sitting < self._assignment.exam.sitting_number(student):
-                yield Need("first-sitting", "Collect the make-up, once it is sat.")
+            needs.append(Need("draft"))
+        if result.paper and result.paper.is_other_paper:
+            given = f"If they were given it, say so with `lingrade build {exam} --gave STUDENT=OTHER`."
+            needs.append(Need("other-paper", f"`lingrade report {exam}` says whose. {given}"))
+        elif result.paper and exam and result.paper.sitting < exam.sitting_number(student):
+            needs.append(Need("first-sitting", "Collect the make-up, once it is sat."))
+        accepted = {what for what, override in overrides.items() if override.given_for.sha256 == work.sha256}
+        return [need for need in needs if ACCEPTED[need.reason] not in accepted]
 
     @cached_property
     def _strangers(self) -> dict[str, list[str]]:

@@ -48,11 +48,16 @@ def settle(
         if not cases or not waiting.keys() >= set(students):
             others = some(student for student in students if student not in waiting) or "anyone"
             raise UserError(f"Nothing of {others} waits for {reason} in {part or assignment}. Nothing was changed.")
-        if is_number and len(parts := sorted({need.part for _, need in cases})) > 1:
+        parts = sorted({need.part for _, need in cases})
+        if is_number and len(parts) > 1:
             raise UserError(f"That would give {decision} for each of {some(parts)}. Name one with --part.")
         if is_number and reason == "which-work" and len({grade.author for grade, _ in cases}) > 1:
             raise UserError("Each student's versions have their own numbers. Name one student.")
         settler = _Settler(assignment, reader, decision, note or f"{REASONS[reason].title}: {decision}")
+        if reason in {"no-deadline", "unmatched"}:  # decided once for the class
+            cases = cases[:1]
+        elif reason == "which-work":  # once for a group
+            cases = list({grade.author: (grade, need) for grade, need in reversed(cases)}.values())
         # All are worked out before any is taken, so that a refusal changes nothing.
         for step in [step for grade, need in cases for step in settler.steps(grade, need)]:
             step()
@@ -67,16 +72,13 @@ class _Settler:
     decision: str
     note: str
 
-    def __post_init__(self) -> None:
-        self._done: set[str] = set()  # authors, for what is decided once for a group or for the class
-
     def steps(self, grade: Grade, need: Need) -> Iterator[_Step]:
         if need.reason in {"no-deadline", "unmatched"}:
-            yield from [self._for_the_class] * self._is_first("")
+            yield self._for_the_class
         elif need.reason == "unknown-id":
             yield partial(self._telling_apart, self.reader.strangers_like(grade))
         elif need.reason == "which-work":
-            yield from self._choosing(grade) if self._is_first(grade.author) else ()
+            yield from self._choosing(grade)
         elif need.reason in {"days-late", "free-days"}:
             yield from self._days(grade, [self.assignment] if need.reason == "days-late" else self.reader.earlier)
         elif need.reason == "changed-override":
@@ -103,7 +105,8 @@ class _Settler:
                 return (mark.score or 0) + mark.extra_credit
             case "average":
                 unmarked = [n.part for n in grade.needs if n.reason in {"unmarked", "changed-answer"}]
-                if unmarked or not (possible := sum(each.points for each in scored)):
+                possible = sum(each.points for each in scored)
+                if unmarked or not possible:
                     raise UserError(f"{grade.student} has no average yet. Mark their other answers first.")
                 return round(points * min(sum(each.score or 0 for each in scored) / possible, 1), 2)
         return float(self.decision)
@@ -119,7 +122,8 @@ class _Settler:
 
     def _choosing(self, grade: Grade) -> Iterator[_Step]:
         class_work = self.reader.class_work[self.assignment.name]
-        rivals = work.versions if (work := class_work.of(grade.student)) else ()
+        work = class_work.of(grade.student)
+        rivals = work.versions if work else ()
         number = len(rivals) if self.decision == "last" else self._whole_number()
         if not 1 <= number <= len(rivals):
             raise UserError(f"{grade.student} has {count(len(rivals), 'version')}, so there is no version {number}.")
@@ -160,8 +164,3 @@ class _Settler:
         if not self.decision.isdecimal():
             raise UserError(f"Give a whole number, not {self.decision}.")
         return int(self.decision)
-
-    def _is_first(self, author: str) -> bool:
-        is_first = author not in self._done
-        self._done.add(author)
-        return is_first

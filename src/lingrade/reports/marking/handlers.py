@@ -102,9 +102,9 @@ def _points(typed: object, most: float) -> float | None:
     text = "" if typed is None else str(typed).strip()
     if not text:
         return None
-    if not _NUMBER.fullmatch(text) or (points := float(text.replace(",", "."))) > most:
+    if not _NUMBER.fullmatch(text) or float(text.replace(",", ".")) > most:
         raise UserError(f'"{text}" is not a number from 0 to {most:g}.')
-    return points
+    return float(text.replace(",", "."))
 
 
 class _Absent(_Handler):

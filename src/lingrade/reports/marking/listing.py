@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from nbgrader.api import Gradebook
 
 from lingrade.course import Course
+from lingrade.records.gradebook.autograded import autograded_path
 from lingrade.records.gradebook.database import transaction
 
 _SUBMISSIONS = """
@@ -40,23 +41,21 @@ class Listing:
         """In the formgrader's order, which gives no hint of who is who."""
         with transaction(self.course) as database:
             entries = [Entry(*row) for row in database.execute(_SUBMISSIONS, (name,))]
-        return [
-            entry
-            for entry in entries
-            if (self.course.assignment(name).student_folder("autograded", entry.student) / f"{name}.ipynb").is_file()
-        ]
+        assignment = self.course.assignment(name)
+        return [each for each in entries if autograded_path(assignment, each.student).is_file()]
 
     def get_assignments(self) -> list[dict[str, Any]]:
+        by_name = {name: self.entries(name) for name in self.course.config.assignments}
         return [
             {
                 "name": name,
                 "duedate": None,
                 "num_submissions": len(entries),
                 "average_score": sum(entry.score for entry in entries) / len(entries),
-                "max_score": sum(assignment.points.values()),
+                "max_score": sum(self.course.assignment(name).points.values()),
             }
-            for name, assignment in self.course.config.assignments.items()
-            if (entries := self.entries(name))
+            for name, entries in by_name.items()
+            if entries
         ]
 
     def get_notebook_submission_indices(self, name: str, notebook: str) -> dict[str, int]:

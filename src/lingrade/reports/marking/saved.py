@@ -104,7 +104,8 @@ def _display(data: dict[str, Any]) -> str:
     fallback = clean.plain(_text(data["text/plain"])) if "text/plain" in data else ""
     if any(_INTERACTIVE.search(kind) for kind in data):
         return fallback + clean.note("A script or widget is not shown.")
-    if source := _text(data.get("text/html")):
+    source = _text(data.get("text/html"))
+    if source:
         if len(source) > MAX_HTML_CHARACTERS or source.count("<") > MAX_HTML_TAGS:
             return fallback + clean.note("Very long HTML is not shown.")
         removed = clean.note("Scripts, controls and embedded files were removed.") if _EMBEDDED.search(source) else ""

@@ -73,8 +73,8 @@ def _converted(latex: str, display: str) -> str:
 def _mathml(element: Element, before: Element | None = None) -> str:
     tag = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
     kept = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
-    if tag == "mspace" and re.fullmatch(r"[0-2](\.\d+)?em", width := element.get("width", "")):
-        kept["width"] = width
+    if tag == "mspace" and re.fullmatch(r"[0-2](\.\d+)?em", element.get("width", "")):
+        kept["width"] = element.attrib["width"]
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in (kept | _as_in_tex(element, before)).items())
     children = "".join(map(_mathml, element, [None, *element]))
     tag = "mo" if _is_function(element) else tag

@@ -88,7 +88,8 @@ class _Index:
             for rank, traits in within.items():
                 holders = arrays[rank]
                 votes[holders[:room]] += math.log1p(traits) * math.log1p(len(self._works) / len(holders))
-                if (room := room - len(holders)) <= 0:
+                room -= len(holders)
+                if room <= 0:
                     break
             voted = np.flatnonzero(votes)
             best = voted[np.argsort(-votes[voted], kind="stable")[: _CANDIDATES + len(work.members)]].tolist()

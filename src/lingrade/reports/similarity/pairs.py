@@ -40,7 +40,6 @@ class Similar:
 
 
 def similar_pairs(assignment: Assignment, grades: Mapping[str, Grade]) -> Similar:
-    """Hold the lock."""
     reader = Reader(assignment)
     works = reader.works(grades)
     rings = _rings(find_matches(works))
@@ -59,7 +58,8 @@ def _rings(matches: list[Match]) -> list[tuple[Match, list[str]]]:
         if match.first.author in linked:
             students, waiting = set(), [match.first.author]
             while waiting:
-                students.add(student := waiting.pop())
+                student = waiting.pop()
+                students.add(student)
                 waiting.extend(linked.pop(student, ()))
             rings.append((match, sorted(students)))
     return rings

@@ -42,7 +42,8 @@ def line_traits(code: str) -> Traits:
     number, position = 1, 0
     for match in _TOKEN.finditer(code):
         number, position = number + code.count("\n", position, match.start()), match.start()
-        if (token := match[0])[0] not in "#'\"":
+        token = match[0]
+        if token[0] not in "#'\"":
             lines.setdefault(number, []).append("" if token.isidentifier() and not keyword.iskeyword(token) else token)
     return _gathered(
         (hash(tuple(tokens[start : start + _RUN_OF_TOKENS])), [number])
