@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
+from lingrade.common.files import write_if_changed
 from lingrade.course import Assignment, Exam
 from lingrade.notebooks.exam.paper import Paper
 from lingrade.records.store import Record
@@ -31,6 +32,13 @@ class Proceedings(Record):
 
 def read_papers(assignment: Assignment, student: str) -> list[Paper]:
     return Papers.read(assignment, student).papers
+
+
+def save_papers(exam: Exam, student: str, papers: list[Paper], newest: bytes | None) -> None:
+    """`newest` is the notebook of the last one, if that is new. It is in place before the record names it."""
+    if newest:
+        write_if_changed(paper_file(exam, student, len(papers)), newest, durable=True)
+    Papers(papers=papers).save(exam, student)
 
 
 def paper_file(exam: Assignment, student: str, number: int) -> Path:

@@ -81,17 +81,14 @@ def _parts(grade: Grade) -> Iterator[str]:
 def _lateness(assignment: Assignment, grade: Grade) -> Iterator[str]:
     late = grade.lateness
     if late.due:
-        extended = late.due != assignment.course.config.local(assignment.settings.due or late.due)
+        extended = late.due != (assignment.deadline() or late.due)
         came = f"; these answers first came {moment(late.time)}" if late.time else ""
         yield f"Due {moment(late.due)}{' with an extension' if extended else ''}{came}."
     if late.days and not late.doubt:
         source = {"marker": " by the download's marker", "staff": " by override"}.get(late.known_from, "")
-        free = (
-            f", {late.charge.free_days} of them free ({late.charge.free_days_left} left)"
-            if late.charge.free_days
-            else ""
-        )
-        cost = f"{late.charge.percent:g}% off, {count(grade.penalty, 'point')}"
+        charge = late.charge
+        free = f", {charge.free_days} of them free ({charge.free_days_left} left)" if charge.free_days else ""
+        cost = f"{charge.percent:g}% off, {count(grade.penalty, 'point')}"
         yield f"{count(late.days, 'day')} late{source}{free}: {cost}."
 
 

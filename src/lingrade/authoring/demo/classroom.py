@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from lingrade.authoring.draft import Draft
 from lingrade.course import Assignment
-from lingrade.suite.catalogue import load_catalogue
+from lingrade.suite.catalogue import Variant, load_catalogue
 
 # Each takes a solved draft, and an exercise for the accident to happen in.
 _ACCIDENTS: dict[str, Callable[[Draft, str], object]] = {
@@ -35,33 +35,37 @@ _Option = TypeVar("_Option")
 
 def made_up_class(assignment: Assignment, size: int, accidents: bool = True) -> Iterator[tuple[str, Draft]]:
     """Larger classes repeat the same mix, with other answers."""
-    settings, variants = assignment.settings, load_catalogue(assignment.course.root, assignment.name)
-    exercises, kinds = list(settings.exercises), [*_ORDINARY, *_ACCIDENTS] if accidents else _ORDINARY
+    variants = load_catalogue(assignment.course.root, assignment.name)
+    kinds = [*_ORDINARY, *_ACCIDENTS] if accidents else _ORDINARY
     for number in range(1, size + 1):
-        rng, kind = random.Random(number), kinds[(number - 1) % len(kinds)]
+        kind = kinds[(number - 1) % len(kinds)]
         student, draft = f"made-up-{number:0{len(str(size))}}-{kind}", Draft(assignment)
         if kind != "blank":
-            stubs = {exercise: draft.code(exercise) for exercise in exercises}
-            draft.solved()
-            wrong = [_favouring_first(exercises[::-1], rng) for _ in range(rng.randint(1, 4) * (kind == "mistakes"))]
-            for exercise in exercises:
-                choices = [v for v in variants if v.exercise == exercise and bool(v.explanation) == (exercise in wrong)]
-                if choices and (exercise in wrong or rng.random() < 0.5):
-                    draft.use(_favouring_first(choices, rng) if exercise in wrong else rng.choice(choices))
-            if kind == "unfinished":
-                for exercise in exercises[rng.randrange(len(exercises) // 2, len(exercises)) :]:
-                    draft.answer(exercise, stubs[exercise])
-            elif kind in {"unforeseen", "copied"}:  # a mistake that no catalogue has
-                exercise = exercises[len(exercises) // 3]
-                first = re.findall(r"\((\w+)", draft.code(exercise))[0]
-                draft.begin_with(exercise, f"{first} = {first}[::-1]")
-            elif kind in _ACCIDENTS:
-                _ACCIDENTS[kind](draft, rng.choice(exercises))
-            for question in settings.written if kind != "unfinished" else ():
-                draft.write(
-                    question, _COPIED.format(question) if kind == "copied" else f"A made-up answer by {student}."
-                )
+            _write_code(draft, list(assignment.exercises), variants, kind, random.Random(number))
+        if kind not in {"blank", "unfinished"}:
+            for name in assignment.written:
+                draft.write(name, _COPIED.format(name) if kind == "copied" else f"A made-up answer by {student}.")
         yield student, draft
+
+
+def _write_code(draft: Draft, exercises: list[str], variants: list[Variant], kind: str, rng: random.Random) -> None:
+    stubs = {exercise: draft.code(exercise) for exercise in exercises}
+    draft.solved()
+    slips = rng.randint(1, 4)
+    wrong = [_favouring_first(exercises[::-1], rng) for _ in range(slips)] if kind == "mistakes" else []
+    for exercise in exercises:
+        choices = [v for v in variants if v.exercise == exercise and bool(v.explanation) == (exercise in wrong)]
+        if choices and (exercise in wrong or rng.random() < 0.5):
+            draft.use(_favouring_first(choices, rng) if exercise in wrong else rng.choice(choices))
+    if kind == "unfinished":
+        for exercise in exercises[rng.randrange(len(exercises) // 2, len(exercises)) :]:
+            draft.answer(exercise, stubs[exercise])
+    elif kind in {"unforeseen", "copied"}:  # a mistake that no catalogue has
+        exercise = exercises[len(exercises) // 3]
+        first = re.findall(r"\((\w+)", draft.code(exercise))[0]
+        draft.begin_with(exercise, f"{first} = {first}[::-1]")
+    elif kind in _ACCIDENTS:
+        _ACCIDENTS[kind](draft, rng.choice(exercises))
 
 
 def _favouring_first(options: Sequence[_Option], rng: random.Random) -> _Option:

@@ -11,7 +11,6 @@ from markupsafe import Markup
 from lingrade.authoring.build.built_files import BuiltFiles
 from lingrade.authoring.exam.deal import Dealer
 from lingrade.authoring.exam.printing import Printer
-from lingrade.common.files import write_if_changed
 from lingrade.course import Exam
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import read_cells
@@ -22,11 +21,11 @@ from lingrade.notebooks.staff_only import check_markers
 from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
 from lingrade.records.papers import (
-    Papers,
     Proceedings,
     paper_file,
     read_papers,
     recorded_papers,
+    save_papers,
 )
 from lingrade.records.roster import read_roster
 from lingrade.records.secret import read_secret
@@ -53,8 +52,8 @@ class Builder:
     """Records an exam's papers, and writes them with their keys. Hold the lock."""
 
     def __init__(self, exam: Exam) -> None:
-        self._files = OwnFiles(exam.course, proves=recorded_papers(exam))
         self._exam = exam
+        self._files = OwnFiles(exam.course, proves=recorded_papers(exam))
         self._bank = read_bank(exam)
         self._dealer = Dealer(exam, self._bank, read_secret(exam.course))
         self._roster = read_roster(exam.course)
@@ -76,10 +75,8 @@ class Builder:
             proceedings.mended += 1
             proceedings.save(exam)
         for student, papers in planned.items():
-            for number in range(len(read_papers(exam, student)) + 1, len(papers) + 1):
-                content = self._notebook(papers[number - 1])
-                write_if_changed(paper_file(exam, student, number), content, durable=True)
-            Papers(papers=papers).save(exam, student)
+            is_new = len(papers) > len(read_papers(exam, student))
+            save_papers(exam, student, papers, self._notebook(papers[-1]) if is_new else None)
         for student, other in gave.items():
             self._give(student, other)
             dealt.students[GIVEN].append(student)
@@ -141,9 +138,7 @@ class Builder:
         # Not a paper that they in turn were given: two students may have swapped.
         number = max((n for n, paper in enumerate(theirs, 1) if paper.drawn_for == other), default=len(theirs))
         if own[-1:] != [theirs[number - 1]]:
-            content = paper_file(exam, other, number).read_bytes()
-            write_if_changed(paper_file(exam, student, len(own) + 1), content, durable=True)
-            Papers(papers=[*own, theirs[number - 1]]).save(exam, student)
+            save_papers(exam, student, [*own, theirs[number - 1]], paper_file(exam, other, number).read_bytes())
 
     def _write(self, paper: Paper, content: bytes, papers: str, keys: str, who: str) -> Markup:
         """Returns the paper's sheets."""

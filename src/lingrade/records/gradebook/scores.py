@@ -49,7 +49,7 @@ def follow_results(assignment: Assignment, results: Sequence[Result]) -> None:
         register(assignment)
     folders = submission_folders(assignment)
     graded = [result for result in results if result.status == "graded"]
-    times = {result.student: _timestamp(assignment.course, folders[result.student]) for result in graded}
+    times = {result.student: _timestamp(assignment.course, folders.get(result.student)) for result in graded}
     with transaction(assignment.course, writing=True) as database:
         assignment_id, notebook = database.execute(_NOTEBOOK, {"name": assignment.name}).fetchone()
         cells = database.execute(_CELLS, {"name": assignment.name}).fetchall()
@@ -130,10 +130,10 @@ def _submitted_notebook(
     return str(database.execute(query, row).fetchone()[0])
 
 
-def _timestamp(course: Course, folder: Path) -> str | None:
+def _timestamp(course: Course, folder: Path | None) -> str | None:
     """As the naive UTC that nbgrader stores."""
     try:
-        time = read_timestamp(course.config, folder)
+        time = folder and read_timestamp(course.config, folder)
     except ValueError:  # said when grades are read
         return None
     return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f") if time else None

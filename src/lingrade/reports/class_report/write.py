@@ -110,20 +110,19 @@ def _write_assignment(assignment: Assignment, grades: dict[str, Grade]) -> Overv
     people = _people(assignment.course, grades)
     listed = [grades[student] for student in people]
     works, pages, links = scored_work(listed), Pages(assignment), _feedback_links(assignment, grades)
-    exercises, similar = items(assignment, works), similar_pairs(assignment, grades) if works else Similar(0, [], [])
+    exercises = items(assignment, works)
+    similar = similar_pairs(assignment, grades) if works else Similar(0, [], [])
     expected = [grade for grade in listed if grade.status != "excused"]
+    # No assignment's name has a dot.
+    filename = f"{assignment}.report.html" if assignment.name.lower() == "index" else f"{assignment}.html"
+    not_perfect = [item for item in exercises if item.share is not None and item.share < 1]
     overview = Overview(
-        # No assignment's name has a dot.
-        path=assignment.course.root
-        / "reports"
-        / (f"{assignment}.report.html" if assignment.name.lower() == "index" else f"{assignment}.html"),
+        path=assignment.course.root / "reports" / filename,
         statuses=Counter(map(_status, listed)),
         handed_in=sum(bool(grade.author) for grade in expected),
         expected=len(expected),
         scores=distribution(assignment, listed),
-        hardest=min(
-            (e for e in exercises if e.share is not None and e.share < 1), key=lambda e: e.share or 0, default=None
-        ),
+        hardest=min(not_perfect, key=lambda item: item.share or 0, default=None),
         tasks=tasks(listed),
         similar=len(similar.pairs) + len(similar.left_out),
         exam=findings(assignment.exam, grades, works) if assignment.exam else None,

@@ -39,10 +39,8 @@ def write_feedback(assignment: Assignment) -> Written:
         if level == "withheld":
             for page in assignment.course.root.glob(f"feedback/*/{assignment}/{assignment}.html"):
                 files.remove(page)
-            return Written(
-                [],
-                [f'The feedback of {assignment} is withheld. To release it, set its feedback="full" in {CONFIG_FILE}.'],
-            )
+            way_on = f'To release it, set its feedback="full" in {CONFIG_FILE}.'
+            return Written([], [f"The feedback of {assignment} is withheld. {way_on}"])
         pages = Pages(assignment)
         # Work that is not graded gets a page too, so that an older page with an older score does not go out.
         everyone = read_grades(assignment).values()

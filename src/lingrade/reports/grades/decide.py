@@ -37,7 +37,7 @@ def override(
 
 def void(assignment: Assignment, decision: Void) -> None:
     points, questions = assignment.points, assignment.pool_questions
-    choices = questions if decision.how == "added" else points if decision.how == "left out" else points | questions
+    choices = {"added": questions, "left out": points}.get(decision.how or "", points | questions)
     if not choices:
         raise UserError(f"{assignment} is not an exam. Void the exercise, or override its scores.")
     if decision.what not in choices:
@@ -49,9 +49,8 @@ def void(assignment: Assignment, decision: Void) -> None:
         standing = Voids.read(assignment).standing()
         if not decision.how and decision.what not in standing:
             raise UserError(f"{decision.what} is not void in {assignment}.")
-        if points.keys() <= {
-            what for what, each in {**standing, decision.what: decision}.items() if each.how == "left out"
-        }:
+        left_out = {what for what, each in (standing | {decision.what: decision}).items() if each.how == "left out"}
+        if points.keys() <= left_out:
             raise UserError(f"That would leave {assignment} without points. Give it weight=0 in {CONFIG_FILE} instead.")
         add_void(assignment, decision)
 
