@@ -7,6 +7,7 @@ import pytest
 from made_up import MadeUp, report, wrong
 from pages import words
 
+from lingrade.course.late import Charge
 from lingrade.records.decisions import DAYS_LATE, TOTAL
 from lingrade.records.own_files import OwnFiles
 from lingrade.reports.class_report.behind import terms_of
@@ -27,7 +28,7 @@ def course(tmp_path):
 def pending(course, *needs, **changes):
     """A grade that would be 17 of 25, less 20% for lateness."""
     course.hand_in("ada", r_squared=0)
-    late = Lateness(days=2, days_in_doubt=3, percent=20)
+    late = Lateness(days=2, days_in_doubt=3, charge=Charge(percent=20))
     return replace(
         course.grades()["ada"], status="pending", score=None, needs=needs, lateness=late, penalty=5, **changes
     )

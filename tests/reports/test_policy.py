@@ -60,7 +60,7 @@ def attempts(course, student, *each):
         (folder / "hw1.ipynb").write_text(json.dumps(content))
         usual = {"source": "files", "collected": "2026-04-01T00:00Z", "needs_time": True}
         work.add_copy(Attempt(**dict(work.as_attempt(contents(folder))) | usual | fields), folder)
-    work.settle()
+    work.put_in_submitted()
 
 
 @pytest.mark.parametrize(

@@ -140,11 +140,9 @@ def test_similar_submissions_are_on_both_pages(course):
     assert "1 pair of similar submissions" in said and "ada and ben" in said
 
 
-def test_results_without_behaviour_ask_to_be_graded_again(course):
+def test_answers_without_behaviour_are_counted_though_in_no_group(course):
     course.hand_in("ada", r_squared=wrong(), standardize=wrong(status="error", checks=[]))
-    said = report(course, "groups")
-    assert "graded 1 such answer. Grading again groups them: lingrade grade hw1" in said
-    assert "1 answer that could not be run" in said
+    assert "In no group: 2 answers that could not be run or compared" in report(course, "groups")
 
 
 def test_long_lists_say_what_they_leave_out(course):
