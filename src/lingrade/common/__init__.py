@@ -1,1 +1,1 @@
-"""Plumbing that every layer uses and that knows nothing of courses: files, words, cores and where the package lies."""
+"""Plumbing that every layer uses and that knows nothing of courses: files, encodings, words, cores and paths."""

@@ -7,7 +7,7 @@ from typing import IO
 
 
 def write_if_changed(path: Path, content: bytes, mode: int = 0o666, durable: bool = False) -> bool:
-    """`durable` is for what cannot be worked out again: after a loss of power too, it is old or new, never empty."""
+    """Returns whether it wrote. A `durable` file is old or new after a loss of power too, never empty."""
     if path.is_file() and path.read_bytes() == content:
         return False
     path.parent.mkdir(parents=True, exist_ok=True)

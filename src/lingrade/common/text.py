@@ -10,8 +10,13 @@ _T = TypeVar("_T")
 
 def printable(text: str, limit: int = 400) -> str:
     """One line of someone else's text, unable to move a terminal's cursor or break an encoder."""
-    line = escaped(" ".join(text[: 4 * limit].split()))
+    line = escaped(squeezed(text[: 4 * limit]))
     return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def squeezed(text: str) -> str:
+    """With one space for each run of spaces and line breaks."""
+    return " ".join(text.split())
 
 
 def escaped(text: str) -> str:

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
-import charset_normalizer
-
+from lingrade.common.decoding import decode
 from lingrade.errors import UserError
 
 MOST_BYTES = 20_000_000
@@ -21,8 +21,7 @@ MOST_COLUMNS = 2_000
 MOST_CELLS = 10_000_000  # empty ones too
 
 _SEPARATORS = ",;\t|"
-# The first that fits is taken: a few accented names are too little for a guess by letter frequencies.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = {"utf-8", "utf-8-sig", "utf-16", "cp1252"}
 _OTHER_FORMATS = {
     rb"%PDF": "a PDF",
     rb"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one with a password",
@@ -44,21 +43,15 @@ class Row:
 class Form:
     """How a text file was written. A workbook has the defaults."""
 
-    encoding: str = "utf_8"
-    bom: bool = False
+    encoding: str = "utf-8"
     separator: str = ","
     quote_all: bool = False
     line_ending: str = "\r\n"
 
     def write(self, rows: Iterable[Sequence[str]]) -> bytes:
         text = io.StringIO()
-        text.write("\ufeff" if self.bom else "")
-        csv.writer(
-            text,
-            delimiter=self.separator,
-            quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL,
-            lineterminator=self.line_ending,
-        ).writerows(rows)
+        dialect: dict[str, Any] = {"delimiter": self.separator, "lineterminator": self.line_ending}
+        csv.writer(text, quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL, **dialect).writerows(rows)
         return text.getvalue().encode(self.encoding)
 
 
@@ -72,7 +65,7 @@ class Table:
     form: Form
 
     def columns(self, *titles: str) -> list[int]:
-        """Those with one of these titles, in any letter case, spacing and punctuation."""
+        """The columns with one of these titles, in any letter case, spacing and punctuation."""
         wanted = set(map(title_key, titles))
         return [index for index, title in enumerate(self.header.cells) if title_key(title) in wanted]
 
@@ -96,7 +89,8 @@ def read_table(path: Path, is_header: HeaderTest | None = None, expected: str = 
             raise UserError(f"{path.name} is {kind}, which lingrade does not read as a table. {_REMEDY}")
     is_workbook = content.startswith(b"PK\x03\x04")
     readings = _sheets(path.name, content) if is_workbook else list(_splittings(path.name, content))
-    found = [body for reading in readings if (body := reading.from_header(is_header)).rows]
+    bodies = (reading.from_header(is_header) for reading in readings)
+    found = [body for body in bodies if body.rows]
     if not found:
         if not any(reading.rows or reading.fault for reading in readings):
             raise UserError(f"{path.name} is empty.")
@@ -162,22 +156,25 @@ def _limit_cells(name: str, cells: int) -> None:
 
 
 def _add_row(name: str, rows: list[Row], line: int, cells: Iterable[str]) -> None:
-    if any(stripped := [cell.strip() for cell in cells]):
+    stripped = [cell.strip() for cell in cells]
+    if any(stripped):
         rows.append(Row(line, stripped))
     if len(rows) > MOST_ROWS:
         raise UserError(f"{name} has over {MOST_ROWS:,} rows, the limit for a table.")
 
 
 def _splittings(name: str, content: bytes) -> Iterator[_Reading]:
-    matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=10)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in str(match):
+    """The text split at each separator that it may have."""
+    text, encoding = decode(content)
+    if encoding not in _ENCODINGS or "\0" in text or (encoding == "cp1252" and "\ufffd" in text):
         raise UserError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {_REMEDY}")
-    text = str(match).removeprefix("\ufeff")
+    text = text.removeprefix("\ufeff")  # a program may have added a second mark
     lines = io.StringIO(text, newline="").readlines()
     separators = _SEPARATORS
-    if stated := re.match(r'(?i)"?sep=([^"\r\n])', text):
-        separators, lines[0] = stated[1], ""
+    stated = re.match(r'(?i)"?sep=([^"\r\n])', text)
+    if stated:
+        separators = stated[1]
+        lines[0] = ""
     ending = re.search(r"\r\n|\r|\n", text)
     for separator in separators:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
@@ -190,14 +187,7 @@ def _splittings(name: str, content: bytes) -> Iterator[_Reading]:
         except csv.Error as error:
             fault = f"{name}, line {line}: a quotation mark is not closed, or a cell is too long ({error})."
         quote_all = bool(rows) and lines[rows[-1].line - 1].count('"') >= 2 * len(rows[-1].cells)
-        form = Form(
-            match.encoding,
-            match.bom and match.encoding != "utf_16",
-            separator,
-            quote_all,
-            ending[0] if ending else "\r\n",
-        )
-        yield _Reading(rows, form, fault=fault)
+        yield _Reading(rows, Form(encoding, separator, quote_all, ending[0] if ending else "\r\n"), fault=fault)
 
 
 def _sheets(name: str, content: bytes) -> list[_Reading]:
@@ -214,7 +204,8 @@ def _sheets(name: str, content: bytes) -> list[_Reading]:
                     rows: list[Row] = []
                     for line, cells in enumerate(sheet.iter_rows(), 1):
                         # Gaps cost nothing in the file, but are filled in here. A row costs as much as several cells.
-                        _limit_cells(name, seen := seen + max(len(cells), 8))
+                        seen += max(len(cells), 8)
+                        _limit_cells(name, seen)
                         if any(cell.value is not None for cell in cells):
                             _add_row(name, rows, line, (_shown(cell.value, cell.number_format) for cell in cells))
                     readings.append(_Reading(rows, sheet=sheet.title))
@@ -226,7 +217,7 @@ def _sheets(name: str, content: bytes) -> list[_Reading]:
 
 
 def _shown(value: object, number_format: str | None) -> str:
-    """A whole number has the zeros and dashes that its format shows, since it may be an id."""
+    """A cell as text. A whole number has the zeros and dashes that its format shows, since it may be an id."""
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else str(value)
     if abs(value) >= 1e15:

@@ -1,6 +1,7 @@
 """Finding, reading, repairing and splitting notebooks. Nothing here runs a student's code or stores anything.
 
-cells, handout, master   the course's own notebooks; `staff_only` is what students must not get of them
+cells                    any notebook's JSON as cells
+master, handout          the notebooks in source/ and release/; `staff_only` is what must not get from one to the other
 submission/              a student's folder: which file is the work, and what it answers
 code/                    cells as statements, and which of them are worth running
 written, edition         answers in prose, and parts that the student's copy of the handout lacks

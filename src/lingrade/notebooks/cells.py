@@ -10,6 +10,7 @@ from lingrade.errors import UserError
 
 MAX_NOTEBOOK_MB = 100
 MAX_CELLS = 5000
+PLACEHOLDER = "YOUR ANSWER HERE"  # what a handout has for a written answer
 
 _OTHER_FORMATS = {
     "a PDF": rb"%PDF",
@@ -50,15 +51,15 @@ def built_cells(assignment: Assignment, stage: str) -> tuple[Cell, ...]:
 
 
 def read_cells(content: bytes) -> tuple[Cell, ...]:
-    """Of a sound notebook, such as the course's own. A student's file goes through `read_file`."""
+    """For a sound notebook, such as the course's own. A student's file goes through `read_file`."""
     return cells_in(load_json(content))
 
 
 def load_json(content: bytes | str) -> Any:
     if not content.strip():
         raise Unreadable("The notebook file is empty.")
-    if isinstance(content, bytes) and (kind := other_format(content)):
-        raise Unreadable(f"The file is {kind}, not a notebook.")
+    if isinstance(content, bytes):
+        refuse_other_format(content)
     try:
         return json.loads(content)
     except json.JSONDecodeError as error:
@@ -70,8 +71,14 @@ def load_json(content: bytes | str) -> Any:
 
 
 def other_format(head: bytes) -> str | None:
-    """What people hand in by mistake."""
+    """What a file that starts like this is, if it is one of those that people hand in by mistake."""
     return next((kind for kind, start in _OTHER_FORMATS.items() if re.match(start, head)), None)
+
+
+def refuse_other_format(head: bytes) -> None:
+    kind = other_format(head)
+    if kind:
+        raise Unreadable(f"The file is {kind}, not a notebook.")
 
 
 def cells_in(notebook: Any) -> tuple[Cell, ...]:
@@ -98,6 +105,7 @@ def _cell(number: int, cell: Any) -> Cell:
 
 
 def lookup(data: Any, *keys: str) -> Any:
+    """The value under these keys in turn, or None where the JSON has another shape."""
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data

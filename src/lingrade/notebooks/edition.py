@@ -14,19 +14,19 @@ def added_since(cells: Sequence[Cell], handout: Sequence[Cell], parts: Iterable[
 
 
 def _is_new(part: str, cells: Sequence[Cell], handout: Sequence[Cell]) -> bool:
-    own_cells = [c for c in handout if c.grade_id == part or (c.grade_id and part in names_defined(c.source))]
+    own_cells = [cell for cell in handout if cell.grade_id and part in {cell.grade_id, *names_defined(cell.source)}]
     labels = {cell.grade_id for cell in own_cells}
     prompt = handout[own_cells[0].number - 2].source.strip() if own_cells else None
-    if any(c.grade_id in labels or c.source.strip() == prompt or _defines(c, part) for c in cells):
+    definition = re.compile(rf"\bdef +{part}\b")
+    if any(
+        cell.grade_id in labels or cell.source.strip() == prompt or definition.search(cell.source) for cell in cells
+    ):
         return False
-    if tables := [cell.source for cell in cells if POINTS_TABLE_HEADER in cell.source]:
+    tables = [cell.source for cell in cells if POINTS_TABLE_HEADER in cell.source]
+    if tables:
         return not any(f"| `{part}` |" in table or title_in_table(part) in table for table in tables)
     if any(re.search(rf"\b{part}\b", cell.source) for cell in cells if cell.kind == "code"):
         return False
     # A file with only the answers lacks every statement, so the lack of one says nothing.
     prose = {cell.source.strip() for cell in handout if cell.kind == "markdown"}
     return 2 * len(prose.intersection(cell.source.strip() for cell in cells)) > len(prose)
-
-
-def _defines(cell: Cell, name: str) -> bool:
-    return re.search(rf"\bdef +{name}\b", cell.source) is not None

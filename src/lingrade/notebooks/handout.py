@@ -1,4 +1,4 @@
-"""The released notebook: what there is to answer."""
+"""The handout in release/: what there is to answer."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,6 @@ from lingrade.errors import UserError
 from lingrade.notebooks.cells import Cell, Unreadable, cells_in, load_json, lookup
 
 _DEFINITION = re.compile(r"(?m)^(?:[ \t]*def[ \t]+(\w+)|(\w+)[ \t]*=)")
-_BLANKS = {"", "YOUR ANSWER HERE"}
 
 
 @dataclass(frozen=True)
@@ -24,12 +23,9 @@ class Handout:
         return not self.stubs or any(name in cell.source for cell in cells for name in self.stubs)
 
     def defined(self, cells: Sequence[Cell]) -> set[str]:
-        """By layout alone, as the code may not parse."""
+        """The stubs that these cells define. It goes by layout alone, as the code may not parse."""
         code = (cell.source for cell in cells if cell.kind == "code")
-        return {a or b for source in code for a, b in _DEFINITION.findall(source)} & set(self.stubs)
-
-    def is_filled_in(self, cell: Cell) -> bool:
-        return cell.source.strip() not in _BLANKS
+        return {"".join(names) for source in code for names in _DEFINITION.findall(source)} & set(self.stubs)
 
     def cells_shared_with(self, cells: Sequence[Cell]) -> int:
         return len({cell.source.strip() for cell in cells} & {cell.source.strip() for cell in self.cells})
@@ -44,14 +40,16 @@ def load_handout(path: Path) -> Handout:
 
 @lru_cache(maxsize=8)
 def _parse(name: str, content: bytes) -> Handout:
-    cells = cells_in(notebook := load_json(content))
-    marks = {cell: lookup(notebook["cells"][cell.number - 1], "metadata", "nbgrader") for cell in cells}
+    notebook = load_json(content)
+    cells = cells_in(notebook)
     is_exam = lookup(notebook, "metadata", "lingrade", "exam")  # where a number or a letter goes in a variable
     stubs, questions = [], {}
-    for cell in (cell for cell in cells if lookup(marks[cell], "solution")):
+    for cell, stored in zip(cells, notebook["cells"], strict=True):
+        if not lookup(stored, "metadata", "nbgrader", "solution"):
+            continue
         functions = re.findall(r"(?m)^def (\w+)", cell.source) if cell.kind == "code" else []
         variables = re.findall(r"\A(\w+) = None", cell.source) if is_exam else []
         stubs += functions + variables
-        if cell.grade_id and not functions and lookup(marks[cell], "grade"):
+        if cell.grade_id and not functions and lookup(stored, "metadata", "nbgrader", "grade"):
             questions[cell.grade_id] = variables[0] if variables else cell.grade_id
     return Handout(name, cells, tuple(stubs), questions)

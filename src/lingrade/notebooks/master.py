@@ -1,33 +1,38 @@
 """The master notebook in source/, with its points taken from the configuration."""
 
-import json
 from typing import Any
 
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import UserError
-from lingrade.notebooks.cells import Cell, Unreadable, built_cells, read_cells
+from lingrade.notebooks.cells import Cell, Unreadable, built_cells, cells_in, load_json
 from lingrade.notebooks.code.parse import names_defined
-from lingrade.notebooks.written import POINTS_TABLE_HEADER
+from lingrade.notebooks.written import POINTS_TABLE_HEADER, title_in_table
 
 POINTS_TABLE_TAG = "points-table"
 
 Notebook = dict[str, Any]  # as in the file; nbformat is too slow to import for every command
 
 
-def read_master(assignment: Assignment) -> Notebook:
+def load_master(assignment: Assignment) -> Notebook:
+    """Just as it is in the file."""
     path = assignment.notebook("source")
     if not path.is_file():
         raise UserError(f"{path} is missing, but {CONFIG_FILE} lists {assignment}.")
     try:
-        read_cells(content := path.read_bytes())
+        notebook: Notebook = load_json(path.read_bytes())
+        cells_in(notebook)  # which refuses a damaged cell
     except Unreadable as error:
         raise UserError(f"{path}: {error}") from None
-    if not assignment.reference_file.is_file():
-        raise UserError(
-            f"{CONFIG_FILE} names reference/{assignment.reference_file.name} for {assignment}, but it does not exist."
-        )
-    notebook: Notebook = json.loads(content)
+    return notebook
 
+
+def read_master(assignment: Assignment) -> Notebook:
+    """With its points filled in. Refuses one that does not match the configuration."""
+    path = assignment.notebook("source")
+    notebook = load_master(assignment)
+    reference = assignment.reference_file
+    if not reference.is_file():
+        raise UserError(f"{CONFIG_FILE} names reference/{reference.name} for {assignment}, but it does not exist.")
     unplaced = dict(assignment.points)
     for number, cell in enumerate(notebook["cells"], 1):
         marks = nbgrader_marks(cell)
@@ -37,11 +42,8 @@ def read_master(assignment: Assignment) -> Notebook:
             continue
         part = marks.get("grade_id")
         if part not in unplaced:
-            why = (
-                "an earlier cell has too"
-                if part in assignment.points
-                else f"{CONFIG_FILE} does not list in {assignment}"
-            )
+            unlisted = f"{CONFIG_FILE} does not list in {assignment}"
+            why = "an earlier cell has too" if part in assignment.points else unlisted
             raise UserError(f"{path}, cell {number}: this graded cell has the id {part!r}, which {why}.")
         if marks.get("task") or bool(marks.get("solution")) != (part in assignment.written):
             kind = "Manually graded answer" if part in assignment.written else "Autograder tests"
@@ -72,12 +74,9 @@ def nbgrader_marks(cell: dict[str, Any]) -> dict[str, Any]:
 
 
 def _points_table(assignment: Assignment) -> str:
-    rows = [
-        *(f"| `{name}` | hidden tests | {exercise.points:g} |" for name, exercise in assignment.exercises.items()),
-        *(
-            f"| {name.replace('_', ' ').capitalize()} (written) | a person | {question.points:g} |"
-            for name, question in assignment.written.items()
-        ),
-        f"| **Total** | | **{sum(assignment.points.values()):g}** |",
+    rows = [POINTS_TABLE_HEADER, "|:--|:--|--:|"]
+    rows += [f"| `{name}` | hidden tests | {exercise.points:g} |" for name, exercise in assignment.exercises.items()]
+    rows += [
+        f"{title_in_table(name)} a person | {question.points:g} |" for name, question in assignment.written.items()
     ]
-    return "\n".join([POINTS_TABLE_HEADER, "|:--|:--|--:|", *rows])
+    return "\n".join([*rows, f"| **Total** | | **{sum(assignment.points.values()):g}** |"])

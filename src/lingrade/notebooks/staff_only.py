@@ -32,16 +32,18 @@ def regions(text: str, *kinds: str) -> list[str]:
 
 
 def without_comments(markdown: str) -> str:
-    """Their author does not see them on the page, but a student who opens the cell does."""
+    """The author does not see an HTML comment on the page, but a student who opens the cell does."""
     return _CODE_OR_COMMENT.sub(lambda found: found["code"] or "", markdown)
 
 
 def check_markers(path: Path, sources: Iterable[str]) -> None:
     """With a marker misspelt or missing, the region would be handed out."""
     for number, source in enumerate(sources, 1):
-        where, opened = f"{path}, cell {number}", []
+        where = f"{path}, cell {number}"
+        opened = []
         for line in source.splitlines():
-            if not (marker := MARKER_LINE.match(line)):
+            marker = MARKER_LINE.match(line)
+            if not marker:
                 if _NEARLY_A_MARKER.fullmatch(line):
                     raise UserError(
                         f"{where}: `{printable(line)}` is not a marker, so it would hide nothing. "
@@ -77,7 +79,7 @@ def drop_unused_pictures(notebook: Any) -> None:
 
 
 def drop_traces(notebook: Any) -> None:
-    """What nbgrader leaves in a release."""
+    """Removes the metadata, comments and pictures that nbgrader would leave in a handout."""
     for key in notebook.metadata.keys() - _NOTEBOOK_METADATA:
         del notebook.metadata[key]
     for cell in notebook.cells:

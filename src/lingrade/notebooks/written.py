@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from lingrade.notebooks.cells import Cell
+from lingrade.notebooks.cells import PLACEHOLDER, Cell
 
 POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
 _ELSEWHERE = "(Nothing under the question. Elsewhere in the notebook:)"
-_PLACEHOLDER = "YOUR ANSWER HERE"
 
 
 def title_in_table(question: str) -> str:
@@ -20,12 +19,12 @@ def written_answers(cells: Sequence[Cell], handout: Sequence[Cell], questions: I
     found = {question: answer_cells(question, cells, handout) for question in questions}
     claimed = {cell for answer in found.values() for cell in answer}
     elsewhere = _text(cell for cell in own if cell.kind != "code" and cell not in claimed)
-    fallback = elsewhere and f"{_ELSEWHERE}\n\n{elsewhere}"
+    fallback = f"{_ELSEWHERE}\n\n{elsewhere}" if elsewhere else ""
     return {question: _text(answer) or fallback for question, answer in found.items()}
 
 
 def is_blank(answer: str) -> bool:
-    """Under its question, whatever was found elsewhere."""
+    """Whether nothing stands under its question, whatever was found elsewhere."""
     return not answer or answer.startswith(_ELSEWHERE)
 
 
@@ -41,11 +40,12 @@ def answer_cells(question: str, cells: Sequence[Cell], handout: Sequence[Cell]) 
 
 
 def _own(cells: Sequence[Cell], handout: Sequence[Cell]) -> list[Cell]:
-    released = {cell.source.strip() for cell in handout} - {_PLACEHOLDER}
+    """The cells that the student wrote or changed."""
+    given = {cell.source.strip() for cell in handout} - {PLACEHOLDER}
     # The table differs in a notebook that was fetched before the points changed.
-    return [c for c in cells if c.source.strip() not in released and not c.source.startswith(POINTS_TABLE_HEADER)]
+    return [cell for cell in cells if not (cell.source.strip() in given or cell.source.startswith(POINTS_TABLE_HEADER))]
 
 
 def _text(cells: Iterable[Cell]) -> str:
-    texts = (cell.source.replace(_PLACEHOLDER, "").strip() for cell in cells)
+    texts = (cell.source.replace(PLACEHOLDER, "").strip() for cell in cells)
     return "\n\n".join(filter(None, texts))

@@ -4,9 +4,12 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
+from lingrade.common.decoding import decode
 from lingrade.config import Config
 
-TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # which `nbgrader submit` adds to the work
+# `nbgrader submit` adds these to the work.
+TIMESTAMP = "timestamp.txt"
+SECRET = "submission_secret.txt"
 _FORM = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.]*) ?([+-][\d:]+)? ?([A-Z]*)")
 
 
@@ -17,12 +20,14 @@ def read_timestamp(config: Config, folder: Path) -> datetime | None:
         if not path.is_file():
             return None
         with open(path, "rb") as file:
-            text = file.read(200).decode("utf-8-sig", "replace").strip()
+            text, _ = decode(file.read(200))
     except OSError as error:
         raise ValueError(error.strerror) from None
-    if not (form := _FORM.fullmatch(text)):
+    form = _FORM.fullmatch(text.strip())
+    if not form:
         raise ValueError("it is not of the form 2027-03-02 10:00:00 UTC")
-    time, zone = datetime.fromisoformat(form[1] + (form[2] or "")), form[3]
+    clock, offset, zone = form.groups("")
+    time = datetime.fromisoformat(clock + offset)
     if not 1990 < time.year < 3000:
         raise ValueError(f"it has the year {time.year}")
     if time.tzinfo:

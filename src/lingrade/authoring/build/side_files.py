@@ -5,13 +5,22 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from lingrade.common.decoding import decode
 from lingrade.common.files import files_under
+from lingrade.common.text import squeezed
 from lingrade.errors import UserError
 from lingrade.notebooks.master import nbgrader_marks
-from lingrade.notebooks.staff_only import HIDDEN_TESTS, KINDS, MARK_SCHEME, regions, without, without_comments
+from lingrade.notebooks.staff_only import (
+    HIDDEN_TESTS,
+    KINDS,
+    MARK_SCHEME,
+    MARKER_LINE,
+    regions,
+    without,
+    without_comments,
+)
 
 _SHORTEST_SECRET = 40  # a shorter piece of code may be in a module by chance
-_MARKER = re.compile(rf"(BEGIN|END) ({'|'.join(KINDS)})")
 _BACKUP = re.compile(r"(~|#|\.(bak|orig|old|rej|swp|tmp))$", re.IGNORECASE)
 _TELLING_NAME = re.compile(r"solution|answer|rubric|marking|mark.?scheme", re.IGNORECASE)
 _EXPORTS = {".py", ".md", ".qmd", ".rmd", ".html", ".pdf", ".tex", ".zip"}
@@ -21,7 +30,8 @@ def files_to_hold_back(path: Path, master: Any) -> list[Path]:
     """`path` is the master's. Refuses a file that students need and must not see."""
     shown, for_staff, secrets = "", "", []
     for cell in master.cells:
-        is_code, hidden = cell.cell_type == "code", regions(cell.source, *KINDS)
+        is_code = cell.cell_type == "code"
+        hidden = regions(cell.source, *KINDS)
         if nbgrader_marks(cell).get("solution") and "BEGIN SOLUTION" not in cell.source:
             hidden.append(cell.source)
         else:
@@ -29,11 +39,10 @@ def files_to_hold_back(path: Path, master: Any) -> list[Path]:
             shown += f"{text if is_code else without_comments(text)}\n"
         # What a solution's code reads, a student's will read too.
         for_staff += "\n".join(["", *(regions(cell.source, HIDDEN_TESTS, MARK_SCHEME) if is_code else hidden)])
-        secrets += [text for text in map(_squeezed, hidden) if len(text) >= _SHORTEST_SECRET]
+        secrets += [text for text in map(squeezed, hidden) if len(text) >= _SHORTEST_SECRET]
 
     files = {file: file.relative_to(path.parent) for file in files_under(path.parent) if file != path}
-    modules = [file for file, name in files.items() if _is_imported(shown, name)]
-    shown += "\n".join(file.read_text("utf-8", "replace") for file in modules)
+    shown += "\n".join(decode(file.read_bytes())[0] for file, name in files.items() if _is_imported(shown, name))
     held_back = []
     for file, name in files.items():
         # A handout may well say to hand in hw1.pdf, and does not mean the master's.
@@ -52,6 +61,7 @@ def _is_export(file: Path, name: str) -> bool:
 
 
 def _is_stray(file: Path, name: str) -> bool:
+    """Whether its name shows it to be a copy of the master, a backup or a note for staff."""
     is_like_master = re.search(rf"(?i)(?<![a-z\d]){re.escape(name)}(?!\d)", file.name)
     is_copy = ".ipynb" in file.name or (is_like_master and file.suffix.lower() in _EXPORTS)
     return bool(is_copy or _BACKUP.search(file.name) or _TELLING_NAME.search(str(file)))
@@ -67,9 +77,5 @@ def _is_mentioned(text: str, file: Path) -> bool:
 
 
 def _gives_away(file: Path, secrets: list[str]) -> bool:
-    text = _squeezed(file.read_text("utf-8", "replace"))
-    return bool(_MARKER.search(text)) or any(secret in text for secret in secrets)
-
-
-def _squeezed(text: str) -> str:
-    return " ".join(text.split())
+    text = squeezed(decode(file.read_bytes())[0])
+    return bool(MARKER_LINE.search(text)) or any(secret in text for secret in secrets)

@@ -11,7 +11,7 @@ from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.lms.collect.names import file_name
 from lingrade.lms.collect.upload import Upload
-from lingrade.notebooks.submission.archive import ArchiveError
+from lingrade.notebooks.submission.archive import ArchiveError, FreeNames
 from lingrade.notebooks.submission.folder import read_folder
 from lingrade.records.attempts import File
 
@@ -35,10 +35,12 @@ class Staged:
 
 
 def stage(assignment: Assignment, upload: Upload, folder: Path) -> Staged:
-    staged, taken = Staged(upload, folder), set[str]()
+    staged = Staged(upload, folder)
+    names = FreeNames()
     folder.mkdir(parents=True)
     for wanted, entry in upload.files:
-        path = _free_name(wanted, taken)
+        parts = [file_name(part) for part in wanted.split("/") if part]
+        path = str(names.claim(PurePosixPath(*parts or ["unnamed"])))
         try:
             content = entry.read()
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -74,13 +76,3 @@ def refuse_another_assignment(assignment: Assignment, title: str, staged: Sequen
                     f"{title} looks like {other}, not {assignment} ({fitting} of {count(len(staged), 'submission')}). "
                     f"Nothing was changed. Collect it with `lingrade collect {other}`."
                 )
-
-
-def _free_name(wanted: str, taken: set[str]) -> str:
-    path = PurePosixPath(*[file_name(part) for part in wanted.split("/") if part] or ["unnamed"])
-    free, copies = path, 1
-    while str(free).casefold() in taken:
-        copies += 1
-        free = path.with_name(f"{path.stem} ({copies}){path.suffix}")
-    taken.add(str(free).casefold())
-    return str(free)

@@ -23,7 +23,7 @@ def written_file(source: str) -> tuple[str, str, str] | None:
 
 
 def is_defined_by_magic(name: str, source: str) -> bool:
-    """In a cell that is not run here, though an extension may run it in Jupyter."""
+    """Whether a cell that only an extension of Jupyter can run, such as `%%cython`, defines the name."""
     magic = _CELL_MAGIC.match(source)
     if not magic or magic[2] not in _EXTENSIONS:
         return False
@@ -38,10 +38,11 @@ def cell_as_python(source: str) -> str:
     lines_above = "\n" * blank.count("\n")
     if name in _PYTHON_BODY:
         return f"{lines_above}\n{body}"
-    if file := written_file(source):
-        filename, mode, text = file
-        return f"{lines_above}open({filename!r}, {mode!r}, encoding='utf-8').write({text!r})"
-    return ""
+    file = written_file(source)
+    if not file:
+        return ""
+    filename, mode, text = file
+    return f"{lines_above}open({filename!r}, {mode!r}, encoding='utf-8').write({text!r})"
 
 
 def lines_as_python(chunk: str) -> str:

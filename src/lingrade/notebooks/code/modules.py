@@ -13,7 +13,7 @@ from lingrade.notebooks.code.statement import Statement
 
 
 def runnable(files: Mapping[str, bytes], forbidden: Collection[str]) -> dict[str, bytes]:
-    """Without any that would take a library's place, or lie outside the working folder."""
+    """The files to give the sandbox: none that would take a library's place, or lie outside the working folder."""
     reserved = {"numpy", "lingrade", *forbidden, *sys.stdlib_module_names}
     kept = {}
     for path, content in files.items():
@@ -42,33 +42,34 @@ class Modules:
         sources = {path: _text(content) for path, content in files.items() if path.endswith(".py")}
         for path, mode, text in filter(None, (magics.written_file(c.source) for c in cells if c.kind == "code")):
             if path.endswith(".py"):
-                sources[path] = sources.get(path, "") * (mode == "a") + text
+                sources[path] = sources.get(path, "") + text if mode == "a" else text
         self._statements = {
             PurePosixPath(path): [part for part in parse_cell(0, source) if isinstance(part, Statement)]
             for path, source in sources.items()
         }
 
     def seen_through(self, statement: Statement, exercises: frozenset[str]) -> Statement:
-        """With what its imports of these modules bring about: their imports, and their calls of exercises."""
-        if not self._statements or not (inner := list(self._reached(statement.imports, set()))):
+        """The statement with what its imports of these modules bring about: their imports and calls of exercises."""
+        inner = list(self._reached(statement.imports, set())) if self._statements else []
+        if not inner:
             return statement
-        starred = {name for s in inner for name in s.binds & exercises} if "*" in statement.binds else set()
-        return replace(
-            statement,
-            binds=statement.binds | starred,
-            reads=statement.reads | {name for s in inner for name in s.reads & exercises},
-            # Libraries first: their compiled functions are to be watched before a module takes hold of them.
-            imports=(*(m for s in inner for m in s.imports if not self._files_of(m)), *statement.imports),
-        )
+        binds = {name for each in inner for name in each.binds & exercises} if "*" in statement.binds else set()
+        reads = {name for each in inner for name in each.reads & exercises}
+        libraries = [module for each in inner for module in each.imports if not self._files_of(module)]
+        # Libraries first: their compiled functions are to be watched before a module takes hold of them.
+        imports = (*libraries, *statement.imports)
+        return replace(statement, binds=statement.binds | binds, reads=statement.reads | reads, imports=imports)
 
     def definition(self, name: str, importer: Statement) -> Statement | None:
-        found = (s for s in self._reached(importer.imports, set()) if s.kind == "definition" and name in s.binds)
-        return next(found, None)
+        reached = self._reached(importer.imports, set())
+        return next((each for each in reached if each.kind == "definition" and name in each.binds), None)
 
     def _files_of(self, module: str) -> list[PurePosixPath]:
         """In any folder, since the notebook may add one to `sys.path`."""
         last = module.rpartition(".")[2]
-        return [p for p in self._statements if last == (p.parent.name if p.stem == "__init__" else p.stem)]
+        return [
+            path for path in self._statements if last == (path.parent.name if path.stem == "__init__" else path.stem)
+        ]
 
     def _reached(self, modules: Iterable[str], seen: set[PurePosixPath]) -> Iterator[Statement]:
         for path in [path for module in modules for part in module.split(".") for path in self._files_of(part)]:

@@ -13,7 +13,7 @@ _STRING_FOLLOWS_IN_BRACKETS = re.compile(r"""(?:\s|\\\n|#[^\n]*\n)*[rRuUfF]{0,2}
 
 
 def in_older_syntax(source: str) -> str:
-    """What is no Python of any version comes back no better."""
+    """Code that no version of Python accepts stays invalid."""
     source = _TYPE_PARAMETERS.sub(r"\1", source)
     source = _TYPE_ALIAS.sub(r"\1\2 = ... or", source)  # like the alias, its value is not worked out
     source = _SEVERAL_EXCEPTIONS.sub(r"\1(\2):", source)
@@ -27,7 +27,8 @@ class _Scanner:
     """Turns f-strings into calls of `format`, whose arguments may hold any quote, backslash or line break."""
 
     def __init__(self, source: str) -> None:
-        self._source, self._at = source, 0
+        self._source = source
+        self._at = 0
 
     def code(self, in_field: bool) -> str:
         """Up to the end of the source, or of an f-string's expression."""
@@ -39,10 +40,8 @@ class _Scanner:
                 return "".join(written)
             self._at = token.end()
             depth += (token[0] in {"(", "[", "{"}) - (token[0] in {")", "]", "}"})
-            if quote := token["quote"] or token["bare"]:
-                written.append(self._string(token["prefix"] or "", quote, in_field or depth > 0))
-            else:
-                written.append(token[0])
+            quote = token["quote"] or token["bare"]
+            written.append(self._string(token["prefix"] or "", quote, in_field or depth > 0) if quote else token[0])
         if in_field:
             raise ValueError
         return "".join(written) + self._source[self._at :]
@@ -60,9 +59,10 @@ class _Scanner:
     def _field(self, arguments: list[str]) -> str:
         expression = self.code(in_field=True)
         labelled = expression.rstrip().endswith("=")  # as in f"{x=}"
-        if not (value := expression.rpartition("=")[0] if labelled else expression).strip():
+        value = expression.rpartition("=")[0] if labelled else expression
+        if not value.strip():
             raise ValueError
-        arguments += [repr(expression)] * labelled + [f"({value})"]
+        arguments += [repr(expression), f"({value})"] if labelled else [f"({value})"]
         field = self._take("(?:![rsa])?")
         while (piece := self._take("(?s).")) != "}":
             field += self._field(arguments) if piece == "{" else piece
@@ -71,7 +71,8 @@ class _Scanner:
         return "{}{" + (field or "!r") + "}" if labelled else "{" + field + "}"
 
     def _take(self, pattern: str) -> str:
-        if not (found := re.compile(pattern).match(self._source, self._at)):
+        found = re.compile(pattern).match(self._source, self._at)
+        if not found:
             raise ValueError
         self._at = found.end()
         return found[0]

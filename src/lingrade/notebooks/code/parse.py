@@ -42,6 +42,15 @@ def names_defined(text: str) -> set[str]:
     return {function or variable for function, variable in _DEFINES.findall(text)}
 
 
+def syntax_tree(source: str, mode: str = "exec") -> ast.AST | None:
+    """None for whatever Python cannot parse."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source, mode=mode)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
 @lru_cache(maxsize=512)  # most cells are the handout's, and the same in every submission
 def parse_cell(number: int, source: str) -> tuple[Statement | Broken, ...]:
     if len(source) > MAX_CELL_CHARACTERS:
@@ -71,11 +80,8 @@ def _parse(source: str, cell: int, first_line: int) -> tuple[Statement, ...]:
 
 def _recover(lines: list[str], cell: int) -> Iterator[Statement | Broken]:
     """Takes the shortest run of lines that parses; where none does, gives up one statement and goes on."""
-    starts = [0] + [
-        index
-        for index, line in enumerate(lines)
-        if index and STARTS_STATEMENT.match(line) and not lines[index - 1].startswith("@")
-    ]
+    later = range(1, len(lines))
+    starts = [0, *(at for at in later if STARTS_STATEMENT.match(lines[at]) and not lines[at - 1].startswith("@"))]
     bounds = [*starts, len(lines)]
     effort = _RECOVERY_EFFORT * (1000 + sum(map(len, lines)))
     position = 0
@@ -107,7 +113,8 @@ def _parse_with_magics(chunk: str, cell: int, first_line: int) -> tuple[Statemen
     try:
         return _parse(translated, cell, first_line)
     except SyntaxError as error:
-        if (older := newer.in_older_syntax(translated)) == translated:
+        older = newer.in_older_syntax(translated)
+        if older == translated:
             raise
         try:
             return tuple(replace(each, as_written=chunk.rstrip()) for each in _parse(older, cell, first_line))

@@ -16,22 +16,22 @@ MAX_CODE_CHARACTERS = 1_000_000
 _MOST_OTHER_CODE = 5000  # characters, since a whole class's results are held in memory
 RESTORED = 0  # the cell number of the handout's imports and helpers, where the student deleted them
 
+Files = Mapping[str, bytes]  # the student's modules and data, by path
+
 
 class Program:
     def __init__(
-        self,
-        cells: Sequence[Cell],
-        handout: Sequence[Cell],
-        exercises: Collection[str],
-        files: Mapping[str, bytes] | None = None,
+        self, cells: Sequence[Cell], handout: Sequence[Cell], exercises: Collection[str], files: Files | None = None
     ) -> None:
-        self.cells, self.files, self._handout = cells, files or {}, handout
+        self.cells = cells
+        self.files = files or {}
         self.exercises = frozenset(exercises)
+        self._handout = handout
         handed_in, self.broken = _parse(cells)
         self._modules = Modules(self.files, cells)
         handed_in = [self._modules.seen_through(statement, self.exercises) for statement in handed_in]
         released, _ = _parse(handout)
-        self._stub_cells = {name: s.cell for s in released for name in s.binds & self.exercises}
+        self._stub_cells = {name: stub.cell for stub in released for name in stub.binds & self.exercises}
         self._released = {statement.source for statement in released}
 
         bound = {name for statement in handed_in if statement.kind != "other" for name in statement.binds}
@@ -41,20 +41,20 @@ class Program:
             if statement.kind in {"import", "definition"} and not statement.binds & (bound | self.exercises)
         ]
         # An untouched stub must not replace an answer that was written above it.
-        self.stubs = [s for s in handed_in if s.kind == "stub" and s.binds & self.exercises]
-        self.statements = restored + [s for s in handed_in if s.kind != "stub" or not s.binds & self.exercises]
-        declared = (s.binds - s.changes_when_called for s in self.statements if s.kind != "other")
-        self._tools = {name for names in declared for name in names}  # functions, classes and modules
+        self.stubs = [each for each in handed_in if self._is_stub(each)]
+        self.statements = restored + [each for each in handed_in if not self._is_stub(each)]
+        self._tools: set[str] = set()  # functions, classes and modules
         self._binders: dict[str, list[Statement]] = defaultdict(list)
         for statement in self.statements:
+            if statement.kind != "other":
+                self._tools |= statement.binds - statement.changes_when_called
             for name in statement.binds:
                 self._binders[name].append(statement)
-        self._set_by_calling = {
-            name: changed
-            for s in self.statements
-            if s.kind == "definition" and (changed := s.changes_when_called - self._tools)
-            for name in s.binds - self.exercises
-        }
+        self._set_by_calling: dict[str, frozenset[str]] = {}  # the variables that each helper function changes
+        for statement in self.statements:
+            changed = statement.changes_when_called - self._tools
+            if changed:
+                self._set_by_calling |= dict.fromkeys(statement.binds - self.exercises, changed)
         self.needed = frozenset(self._slice(self.exercises, self.statements))
 
     def binders(self, name: str) -> list[Statement]:
@@ -66,23 +66,26 @@ class Program:
         if not definitions:
             return None
         number = self._stub_cells.get(exercise, 1)
-        above, label = self._handout[number - 2].source.strip(), self._handout[number - 1].grade_id
+        above = self._handout[number - 2].source.strip()
+        label = self._handout[number - 1].grade_id
         labelled = {cell.number for cell in self.cells if label and cell.grade_id == label}
         start = next((cell.number for cell in self.cells if cell.source.strip() == above), 0)
         best = min(definitions, key=lambda s: (s.cell not in labelled, s.kind == "import", s.cell < start, s.cell))
         return [s for s in definitions if (s.cell, s.kind) == (best.cell, best.kind)][-1]
 
     def ending_with(self, exercise: str, definition: Statement, statements: list[Statement]) -> list[Statement]:
-        """Without whatever gives the exercise's name another meaning below this definition."""
+        """The statements, without whatever gives the exercise's name another meaning below this definition."""
         below = set(self.binders(exercise)[self.binders(exercise).index(definition) + 1 :])
         return [statement for statement in statements if statement not in below]
 
     def may_define(self, exercise: str) -> bool:
-        is_unread = self.magic_defining(exercise) or any(exercise in b.binds for b in self.broken)
+        is_unread = self.magic_defining(exercise) or any(exercise in broken.binds for broken in self.broken)
         return bool(self.binders(exercise) or self.binders("*") or is_unread)
 
     def magic_defining(self, name: str) -> Cell | None:
-        return next((c for c in self.cells if c.kind == "code" and is_defined_by_magic(name, c.source)), None)
+        return next(
+            (cell for cell in self.cells if cell.kind == "code" and is_defined_by_magic(name, cell.source)), None
+        )
 
     def body_of(self, exercise: str, definition: Statement) -> Statement:
         """The function itself, where the notebook imports it from a module of the student's."""
@@ -104,12 +107,10 @@ class Program:
 
     def whole(self) -> list[Statement]:
         """All that the student wrote, and of the handout only what that depends on."""
-        used = {name for s in self.statements if self.is_students(s) for name in s.reads}
-        return [
-            s
-            for s in self.statements
-            if s in self.needed or self.is_students(s) or (s.kind == "import" and s.binds & used)
-        ]
+        own = set(filter(self.is_students, self.statements))
+        used = {name for statement in own for name in statement.reads}
+        kept = own | self.needed
+        return [each for each in self.statements if each in kept or (each.kind == "import" and each.binds & used)]
 
     def as_defined(self, exercise: str, definition: Statement) -> list[Statement]:
         """Only what one exercise needs, with every name meaning what it did where the exercise was defined."""
@@ -120,13 +121,14 @@ class Program:
         return self._slice([exercise], earlier + later, definition)
 
     def rests_on(self, exercise: str, statements: list[Statement]) -> list[Statement]:
-        """Those of these that an answer depends on. A function's name that is reused for a value is restored."""
+        """The statements that an answer depends on. A function's name that is reused for a value is restored."""
         tools = self._tools - {"*"}
         return self._slice([exercise], [s for s in statements if s.kind != "other" or not s.binds & tools])
 
     def later_changes(self, exercise: str, definition: Statement) -> list[Statement]:
         """The statements below a definition that change something it uses."""
-        kept, used = set(self.as_defined(exercise, definition)), {"*", *self.names_used_by(exercise)} - {exercise}
+        kept = set(self.as_defined(exercise, definition))
+        used = {"*", *self.names_used_by(exercise)} - {exercise}
         below = self.statements[self.statements.index(definition) + 1 :]
         return [s for s in below if s not in kept and self._affects(s) & used]
 
@@ -135,8 +137,7 @@ class Program:
         used: set[str] = set()
         waiting = [exercise]
         while waiting:
-            name = waiting.pop()
-            for statement in self.binders(name):
+            for statement in self.binders(waiting.pop()):
                 waiting.extend(statement.reads - used)
                 used |= statement.reads
         return used
@@ -145,7 +146,8 @@ class Program:
         """The notebook's variables that a function, or a helper of its own, reads."""
         variables, seen, waiting = set(), set(self.exercises), list(definition.reads)
         while waiting:
-            if (name := waiting.pop()) in seen:
+            name = waiting.pop()
+            if name in seen:
                 continue
             seen.add(name)
             binders = self.binders(name)
@@ -153,6 +155,9 @@ class Program:
                 variables.add(name)
             waiting.extend(read for s in binders if s.kind == "definition" for read in s.reads)
         return variables - vars(builtins).keys()
+
+    def _is_stub(self, statement: Statement) -> bool:
+        return statement.kind == "stub" and bool(statement.binds & self.exercises)
 
     def _affects(self, statement: Statement) -> frozenset[str]:
         affected = statement.binds | statement.assigns_into | (statement.may_change - self._tools)
@@ -176,7 +181,7 @@ class Program:
 
 def _parse(cells: Sequence[Cell]) -> tuple[list[Statement], list[Broken]]:
     code = [cell for cell in cells if cell.kind == "code"]
-    if sum(len(c.source) for c in code if len(c.source) <= MAX_CELL_CHARACTERS) > MAX_CODE_CHARACTERS:
+    if sum(len(cell.source) for cell in code if len(cell.source) <= MAX_CELL_CHARACTERS) > MAX_CODE_CHARACTERS:
         raise Unreadable(f"The notebook has more than {MAX_CODE_CHARACTERS} characters of code.")
     parts = [part for cell in rejoined(code) for part in parse_cell(cell.number, cell.source)]
-    return [p for p in parts if isinstance(p, Statement)], [p for p in parts if isinstance(p, Broken)]
+    return [part for part in parts if isinstance(part, Statement)], [part for part in parts if isinstance(part, Broken)]

@@ -2,12 +2,11 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
 from lingrade.notebooks.cells import Cell
-from lingrade.notebooks.code.parse import MAX_CELL_CHARACTERS, STARTS_STATEMENT, Broken, parse_cell
+from lingrade.notebooks.code.parse import MAX_CELL_CHARACTERS, STARTS_STATEMENT, Broken, parse_cell, syntax_tree
 
 _MOST_PIECES = 5
 _RETURN = re.compile(r"^[ \t]*return\b", re.MULTILINE)
@@ -25,7 +24,8 @@ def rejoined(code: Sequence[Cell]) -> list[Cell]:
         returns = next((n for n, line in enumerate(lines) if _RETURN.match(line)), len(lines))
         end = next((n for n in range(returns + 1, len(lines)) if STARTS_STATEMENT.match(lines[n])), len(lines))
         for first in reversed(range(max(last - _MOST_PIECES + 1, 0), last)):
-            if whole := _joined([*(c.source for c in cells[first:last]), "\n".join(lines[:end])]):
+            whole = _joined([*(piece.source for piece in cells[first:last]), "\n".join(lines[:end])])
+            if whole:
                 cells[first] = replace(cells[first], source=whole)
                 cells[first + 1 : last] = [replace(middle, source="") for middle in cells[first + 1 : last]]
                 cells[last] = replace(cell, source="\n" * end + "\n".join(lines[end:]))
@@ -34,20 +34,15 @@ def rejoined(code: Sequence[Cell]) -> list[Cell]:
 
 
 def _joined(pieces: list[str]) -> str | None:
-    """Only if one function then runs from the first piece to the end of the last."""
+    """The pieces as one text, if one function then runs from the first piece to the end of the last."""
     if sum(map(len, pieces)) > MAX_CELL_CHARACTERS:
         return None
     for as_saved in (True, False):
         text = pieces[0]
         for piece in pieces[1:]:
             text += "\n" + (piece if as_saved else _indented_again(text, piece))
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                statements = ast.parse(text).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-        match statements:
-            case [*_, ast.FunctionDef(lineno=line)] if line <= pieces[0].count("\n") + 1:
+        match syntax_tree(text):
+            case ast.Module(body=[*_, ast.FunctionDef(lineno=line)]) if line <= pieces[0].count("\n") + 1:
                 return text
     return None
 

@@ -63,11 +63,13 @@ def _statement(node: ast.stmt, source: str, cell: int, line: int) -> Statement:
     is_star = any(isinstance(part, ast.alias) and part.name == "*" for part in outside_functions)
     if is_star or (kind == "other" and _PREPARES_IMPORTS.match(source)):
         binds.add("*")
-    if stray := next((part for part in outside_functions if isinstance(part, ast.Return)), None):
-        raise SyntaxError("'return' outside function", ("<cell>", stray.lineno, 1, None))
+    for part in outside_functions:
+        if isinstance(part, ast.Return):
+            raise SyntaxError("'return' outside function", ("<cell>", part.lineno, 1, None))
     reads = frozenset(symbol.get_name() for symbol in symbols if symbol.is_referenced())
-    stores = (p for p in outside_functions if isinstance(p, ast.Attribute | ast.Subscript))
-    calls = [p.value for p in outside_functions if isinstance(p, ast.Expr) and isinstance(p.value, ast.Call)]
+    stores = (part for part in outside_functions if isinstance(part, ast.Attribute | ast.Subscript))
+    expressions = (part.value for part in outside_functions if isinstance(part, ast.Expr))
+    calls = [expression for expression in expressions if isinstance(expression, ast.Call)]
     receivers = _roots(call.func for call in calls if isinstance(call.func, ast.Attribute))
     changed_inside = {symbol.get_name() for symbol in symbols if symbol.is_declared_global() and symbol.is_assigned()}
     changed_inside |= reads.intersection(_CHANGED_IN_A_BODY.findall(source)) - binds
@@ -167,7 +169,8 @@ def _tables(table: symtable.SymbolTable) -> Iterator[symtable.SymbolTable]:
 def _walk_outside_functions(node: ast.AST) -> Iterator[ast.AST]:
     waiting = [node]
     while waiting:
-        yield (node := waiting.pop())
+        node = waiting.pop()
+        yield node
         if not isinstance(node, _SCOPES):
             waiting.extend(ast.iter_child_nodes(node))
 

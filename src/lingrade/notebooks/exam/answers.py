@@ -1,19 +1,17 @@
 """Finding what a student gave as the answer to a number or choice question."""
 
-import ast
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
 from lingrade.notebooks.cells import Cell
-from lingrade.notebooks.code.parse import parse_cell
+from lingrade.notebooks.code.parse import parse_cell, syntax_tree
 from lingrade.notebooks.code.statement import Statement
 from lingrade.notebooks.written import answer_cells
 
 _NOTHING = {"", "None", "...", '""', "''", "[]", "()", "?"}
-_MOST_LINES = 12  # of one assignment
+_MOST_LINES = 12  # that one `variable = ...` may span
 
 
 @dataclass(frozen=True)
@@ -26,12 +24,16 @@ class Given:
 
 def find_answer(variable: str, slot: str, cells: Sequence[Cell], paper: Sequence[Cell]) -> Given | None:
     """The last value given counts, as in Python; but the blank that the paper came with takes nothing back."""
-    if steps := _steps(variable, cells):
+    steps = _steps(variable, cells)
+    if steps:
         source = "\n".join(step.source for step in steps)
         return Given(source, source, is_assigned=True, is_built=True)
     for sign, in_code in product(("=(?!=)", "=="), (True, False)):
-        found = [each for c in cells if (c.kind == "code") == in_code for each in _assigned(variable, sign, c)]
-        if answers := [each for each in found if each.text not in _NOTHING]:
+        searched = [cell for cell in cells if (cell.kind == "code") == in_code]
+        answers = [
+            given for cell in searched for given in _assigned(variable, sign, cell) if given.text not in _NOTHING
+        ]
+        if answers:
             return answers[-1]
     blank = re.compile(rf"\b{variable}\b *=? *(None)?")
     under = answer_cells(slot, cells, [replace(cell, source="") if cell.grade_id == slot else cell for cell in paper])
@@ -41,7 +43,7 @@ def find_answer(variable: str, slot: str, cells: Sequence[Cell], paper: Sequence
 
 
 def without_blank(variable: str, cells: Sequence[Cell]) -> list[Cell]:
-    """For running: the `= None` that the paper came with takes nothing back."""
+    """The cells without the `= None` that the paper came with, which must not undo an answer when they run."""
     return [replace(cell, source=re.sub(rf"(?m)^{variable} *= *None *(#.*)?$", "", cell.source)) for cell in cells]
 
 
@@ -55,7 +57,8 @@ def _steps(variable: str, cells: Sequence[Cell]) -> list[Statement]:
         changes = variable in part.binds or re.search(rf"(?m)^\s*{variable}(\.\w+\(|\[.*\] *[-+*/]?=[^=])", part.source)
         if changes:
             is_simple = not isinstance(part, Statement) or bool(re.match(rf"{variable} *=", part.source))
-            steps += [part] if isinstance(part, Statement) else []
+            if isinstance(part, Statement):
+                steps.append(part)
     return [] if is_simple else steps
 
 
@@ -69,9 +72,4 @@ def _assigned(variable: str, sign: str, cell: Cell) -> Iterator[Given]:
 
 def _is_expression(text: str) -> bool:
     """Blank lines count as one, or an empty answer would take the next line for its value."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(text.strip() or "0", mode="eval")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+    return syntax_tree(text.strip() or "0", "eval") is not None

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lingrade import config
+from lingrade.common.text import squeezed
 from lingrade.config import Exercise, QuestionKind
 from lingrade.course import CONFIG_FILE, Assignment, Exam
 from lingrade.errors import UserError
-from lingrade.notebooks.cells import Unreadable, lookup, read_cells
+from lingrade.notebooks.cells import cells_in, lookup
 from lingrade.notebooks.exam.paper import Option
+from lingrade.notebooks.master import load_master
 from lingrade.notebooks.staff_only import HIDDEN_TESTS, MARK_SCHEME, MARKER_LINE, without, without_comments
 
 BANK_POINTS = 1000  # what each function is graded out of, before that is scaled to its slot
@@ -41,12 +43,15 @@ class Entry:
         return hashlib.sha256(json.dumps(shown).encode()).hexdigest()
 
     def fault_as(self, kind: QuestionKind) -> str | None:
+        """Why it cannot serve as a question of this kind, if it cannot."""
         right = sum(option.right for option in self.options)
         if kind in {"choice", "select_all"}:
             if len({option.text for option in self.options}) != len(self.options) or not 2 <= len(self.options) <= 8:
                 return "needs 2 to 8 different options, as `- [x] right` and `- [ ] wrong`"
-            if not (right == 1 if kind == "choice" else 0 < right < len(self.options)):
-                return "needs exactly one right option" if kind == "choice" else "needs a right and a wrong option"
+            if kind == "choice" and right != 1:
+                return "needs exactly one right option"
+            if not 0 < right < len(self.options):
+                return "needs a right and a wrong option"
         elif self.options:
             return "has options"
         if kind in {"code", "bug"} and not (self.stub and re.search(rf"(?m)^def {self.name}\(", self.stub)):
@@ -66,23 +71,21 @@ class Bank:
 
     @property
     def functions(self) -> list[str]:
-        """Also those that no pool lists any more: someone may have been dealt one."""
+        """The questions that ask for a function, even if no pool lists them now: someone may have been dealt one."""
         return [name for name, entry in self.entries.items() if entry.stub]
 
 
 def read_bank(exam: Exam) -> Bank:
     path = exam.notebook("source")
-    if not path.is_file():
-        raise UserError(f"{path} is missing, but {CONFIG_FILE} lists {exam}.")
-    try:
-        cells, notebook = read_cells(path.read_bytes()), json.loads(path.read_bytes())
-    except (Unreadable, ValueError) as error:
-        raise UserError(f"{path}: {error}") from None
-    bank, entry = Bank([], {}, lookup(notebook, "metadata", "kernelspec") or {}), None
-    for cell, stored in zip(cells, notebook["cells"], strict=True):
-        where, is_answer = f"{path}, cell {cell.number}", lookup(stored, "metadata", "nbgrader", "solution")
+    notebook = load_master(exam)
+    bank = Bank([], {}, lookup(notebook, "metadata", "kernelspec") or {})
+    entry = None
+    for cell, stored in zip(cells_in(notebook), notebook["cells"], strict=True):
+        where = f"{path}, cell {cell.number}"
+        is_answer = lookup(stored, "metadata", "nbgrader", "solution")
         shown = without(cell.source, HIDDEN_TESTS, MARK_SCHEME).strip()
-        if heading := _HEADING.match(shown) if cell.kind == "markdown" else None:
+        heading = _HEADING.match(shown)
+        if heading and cell.kind == "markdown":
             if heading[1] in bank.entries:
                 raise UserError(f"{where}: there is already a question `{heading[1]}`.")
             text = shown[heading.end() :]
@@ -122,7 +125,7 @@ def _split(text: str) -> tuple[str, list[Option]]:
 
 def _option(mark: str, rest: str) -> Option:
     text, _, why = re.sub(r"\n\s*>", "\0", rest).partition("\0")
-    return Option(text=" ".join(text.split()), right=mark != " ", why=" ".join(why.replace("\0", " ").split()))
+    return Option(text=squeezed(text), right=mark != " ", why=squeezed(why.replace("\0", " ")))
 
 
 def _stub(source: str, where: str) -> str:
@@ -137,5 +140,6 @@ def _check_pools(exam: Exam, bank: Bank, path: str) -> None:
         for name in (*slot.pool, *slot.practice):
             if name not in bank.entries:
                 raise UserError(f"{path} has no `## Question: {name}`, which {CONFIG_FILE} lists in {slot_name}.")
-            if fault := bank.entries[name].fault_as(slot.kind):
+            fault = bank.entries[name].fault_as(slot.kind)
+            if fault:
                 raise UserError(f"{path}, cell {bank.entries[name].cell}: `{name}`, of kind {slot.kind}, {fault}.")

@@ -5,21 +5,20 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lingrade.common.text import count
+from lingrade.common.text import count, squeezed
 from lingrade.course import Exam
-from lingrade.notebooks.cells import Cell
+from lingrade.notebooks.cells import PLACEHOLDER, Cell, lookup
 from lingrade.notebooks.exam.bank import Bank
 from lingrade.notebooks.exam.paper import Paper, Question
 from lingrade.notebooks.master import Notebook
 
 StoredCell = dict[str, Any]
 
-WRITTEN_PLACEHOLDER = "YOUR ANSWER HERE"
 _HEADING = re.compile(r"## Question \d+ \(")
 
 
 def variable(name: str, slot: str) -> str:
-    """That holds a number or a letter. With the exam's name in it, one exam's paper cannot pass for another's."""
+    """The variable for a number or a letter. It has the exam's name, so that no paper passes for another exam's."""
     return re.sub(r"^(?=\d)|\W", "_", f"{name}_{slot}")
 
 
@@ -28,20 +27,20 @@ def heading(number: int, points: float) -> str:
 
 
 def questions_in(cells: Sequence[Cell]) -> list[str]:
-    return [" ".join(cell.source.split()) for cell in cells if _HEADING.match(cell.source)]
+    return [squeezed(cell.source) for cell in cells if _HEADING.match(cell.source)]
 
 
 def questions_found(paper: Paper, cells: Sequence[Cell]) -> int:
     """How many of the paper's statements a notebook holds."""
     text = " ".join(questions_in(cells))
-    return sum(" ".join(question.statement.split()) in text for question in paper.questions.values())
+    return sum(squeezed(question.statement) in text for question in paper.questions.values())
 
 
 def answer_source(name: str, slot: str, question: Question, answer: str | None) -> str:
     """The answer cell; as it is handed out, if there is no answer."""
     if question.kind in {"code", "bug"}:
         return answer or question.stub
-    return answer or WRITTEN_PLACEHOLDER if question.kind == "written" else f"{variable(name, slot)} = {answer}"
+    return (answer or PLACEHOLDER) if question.kind == "written" else f"{variable(name, slot)} = {answer}"
 
 
 def paper_notebook(exam: Exam, bank: Bank, paper: Paper, owner: str) -> Notebook:
@@ -57,12 +56,10 @@ def paper_notebook(exam: Exam, bank: Bank, paper: Paper, owner: str) -> Notebook
 
 def filled_in(name: str, notebook: Notebook, paper: Paper, answers: Mapping[str, str]) -> Notebook:
     def filled(cell: StoredCell) -> StoredCell:
-        slot = cell["metadata"].get("nbgrader", {}).get("grade_id")
-        return (
-            cell | {"source": answer_source(name, slot, paper.questions[slot], answers[slot])}
-            if slot in answers
-            else cell
-        )
+        slot = lookup(cell, "metadata", "nbgrader", "grade_id")
+        if slot not in answers:
+            return cell
+        return cell | {"source": answer_source(name, slot, paper.questions[slot], answers[slot])}
 
     return notebook | {"cells": [filled(cell) for cell in notebook["cells"]]}
 
@@ -76,7 +73,7 @@ def outline(exam: Exam, bank: Bank) -> Notebook:
     total = count(sum(exam.points.values()), "point")
     cells = _cover(exam, bank, f"**An outline only: each student gets a paper of their own** · {total}")
     for number, (slot, each) in enumerate(exam.slots.items(), 1):
-        sources = {"written": WRITTEN_PLACEHOLDER, "code": "# A function to write.", "bug": "# A function to mend."}
+        sources = {"written": PLACEHOLDER, "code": "# A function to write.", "bug": "# A function to mend."}
         source = sources.get(each.kind, f"{variable(exam.name, slot)} = None")
         cells += [_given("markdown", heading(number, each.points)), _answer(slot, each.points, each.kind, source)]
     return _notebook(cells, bank)
@@ -85,7 +82,7 @@ def outline(exam: Exam, bank: Bank) -> Notebook:
 def bank_notebook(bank: Bank, solved: bool) -> Notebook:
     """Every function in one notebook, as if they were a homework. For `lingrade check` only."""
     cells = [_given(cell["cell_type"], cell["source"]) for cell in bank.cover]
-    for entry in map(bank.entries.__getitem__, bank.functions):
+    for entry in (bank.entries[name] for name in bank.functions):
         cells.append(_answer(entry.name, 1, "code", entry.answer if solved else entry.stub))
     return _notebook(cells, bank)
 
@@ -120,4 +117,4 @@ def _notebook(cells: list[StoredCell], bank: Bank) -> Notebook:
 
 
 def _as_text(name: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>$&#|~]", lambda found: f"&#{ord(found[0])};", " ".join(name.split()))
+    return re.sub(r"[\\`*_\[\]<>$&#|~]", lambda found: f"&#{ord(found[0])};", squeezed(name))

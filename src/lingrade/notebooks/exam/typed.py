@@ -5,11 +5,11 @@ import math
 import operator
 import re
 import unicodedata
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from lingrade.common.text import lettered
+from lingrade.notebooks.code.parse import syntax_tree
 
 _LONGEST = 300
 _OPERATORS: dict[type, Callable[[float, float], float]] = {
@@ -36,7 +36,7 @@ def labelled_parts(text: str) -> dict[str, str]:
 
 
 def in_order_asked(labels: Iterable[str], statement: str) -> list[str] | None:
-    """As the question last mentions them. None if it does not mention them all."""
+    """The labels in the order in which the question last mentions them. None if it does not mention them all."""
     words = _words(re.sub(r"[_^{}]", "", statement[-_LONGEST * 3 :]))
     places = {word: place for place, word in enumerate(words)}
     keys = {label: re.sub(r"[_^]", "", label).casefold() for label in labels}
@@ -61,16 +61,17 @@ def read_numbers(text: str, wanted: int) -> list[float] | None:
     if wanted > 1 and "," not in text and len(text.strip("()[] ").split()) == wanted:
         text = ",".join(text.strip("()[] ").split())
     try:
-        with warnings.catch_warnings(action="ignore"):
-            numbers = _numbers(ast.parse(text.strip(), mode="eval").body)
-    except (SyntaxError, ValueError, ArithmeticError, RecursionError, MemoryError):
+        numbers = _numbers(syntax_tree(text.strip(), "eval"))
+    except (ValueError, ArithmeticError, RecursionError):
         return None
     # Too many may be decimal commas, or the working.
     return numbers if 0 < len(numbers) <= wanted and all(map(math.isfinite, numbers)) else None
 
 
-def _numbers(node: ast.expr) -> list[float]:
+def _numbers(node: ast.AST | None) -> list[float]:
     match node:
+        case ast.Expression(body=body):
+            return _numbers(body)
         case ast.Tuple(elts=items) | ast.List(elts=items):
             return [number for item in items for number in _numbers(item)]
         case ast.Call(func=ast.Attribute(attr="array"), args=[items], keywords=[]):
@@ -78,7 +79,7 @@ def _numbers(node: ast.expr) -> list[float]:
     return [_number(node)]
 
 
-def _number(node: ast.expr) -> float:
+def _number(node: ast.AST | None) -> float:
     match node:
         case ast.Constant(value=int(value) | float(value)) if not isinstance(value, bool):
             return float(value)
@@ -92,7 +93,7 @@ def _number(node: ast.expr) -> float:
 
 
 def read_letters(text: str, options: Sequence[str]) -> set[str] | None:
-    """None if it cannot be read."""
+    """The letters of the options chosen, or None if the text cannot be read."""
     by_letter = lettered(map(_words, options))
     words = _words(text)
     for letter, option in by_letter.items():
@@ -108,7 +109,7 @@ def _words(text: str) -> list[str]:
 
 
 def as_typed(value: Any) -> str:
-    """A value that the student's code worked out."""
+    """A value that the student's code worked out, as they would have typed it."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     return repr(sorted(value, key=repr) if isinstance(value, set) else value)[: _LONGEST + 1]

@@ -4,10 +4,13 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
-from lingrade.notebooks.cells import Cell
+from lingrade.common.text import squeezed
+from lingrade.notebooks.cells import PLACEHOLDER, Cell
 from lingrade.notebooks.code.plain import without_layout
+from lingrade.notebooks.code.program import Program
 from lingrade.notebooks.handout import Handout
 from lingrade.notebooks.submission.counting import Answers
+from lingrade.notebooks.written import answer_cells, written_answers
 
 # Through these, a statement can reach an answer without naming anything that the answer uses.
 _BACK_DOORS = {"exec", "globals", "open", "setattr", "sys"}
@@ -20,14 +23,14 @@ def answers_in(
     script: bool = False,
     has_documents: bool = False,
 ) -> Answers:
-    # That package reads this one's cells.
-    from lingrade.notebooks.code.program import Program
-    from lingrade.notebooks.written import answer_cells, written_answers
-
+    # Python itself reads a module as UTF-8.
     modules = [content.decode("utf-8-sig", "replace") for name, content in companions.items() if name.endswith(".py")]
     program = Program(cells, handout.cells, handout.stubs)
-    code = [s for s in program.statements if s in program.needed or (s.reads & _BACK_DOORS and program.is_students(s))]
-    sources = [s.source for s in sorted(code, key=lambda s: sorted(s.binds))]  # cells may be moved
+    own = [statement for statement in program.statements if program.is_students(statement)]
+    reaching = program.needed.union(statement for statement in own if statement.reads & _BACK_DOORS)
+    code = [statement for statement in program.statements if statement in reaching]
+    code.sort(key=lambda statement: sorted(statement.binds))  # cells may be moved
+    sources = [statement.source for statement in code]
     sources += [broken.source for broken in program.broken]
     data = [
         hashlib.sha256(content).hexdigest()
@@ -35,33 +38,37 @@ def answers_in(
         if not name.endswith(".py") and any(PurePosixPath(name).stem in source for source in sources + modules)
     ]
 
-    answered = {name for s in program.statements if program.is_students(s) for name in s.binds - s.reads}
-    answered |= {name for s in program.statements if program.is_students(s) and s.kind != "other" for name in s.binds}
+    answered: set[str] = set()
+    for statement in own:
+        answered |= statement.binds - statement.reads if statement.kind == "other" else statement.binds
     answered |= {name for broken in program.broken for name in broken.binds}
-    if any("*" in s.binds for s in program.statements):
+    if program.binders("*"):
         answered |= handout.defined([Cell(0, "code", module) for module in modules])
     answered &= set(handout.stubs)
-    under = {question: answer_cells(question, cells, handout.cells) for question in handout.questions}
-    answered |= {handout.questions[q] for q, own in under.items() if any(map(handout.is_filled_in, own))}
+    for question, name in handout.questions.items():
+        if any(cell.source.strip() not in ("", PLACEHOLDER) for cell in answer_cells(question, cells, handout.cells)):
+            answered.add(name)
 
-    written = written_answers(cells, handout.cells, under)
-    text = {handout.questions[question]: " ".join(answer.split()) for question, answer in written.items()}
+    written = written_answers(cells, handout.cells, handout.questions)
+    text = {handout.questions[question]: squeezed(answer) for question, answer in written.items()}
     elsewhere = has_documents and not answered.issuperset(handout.questions.values())
 
-    def own(part: str) -> object:
+    def alone(part: str) -> object:
         others = program.exercises - {part}
-        statements = program.rests_on(part, [s for s in program.statements if s.binds.isdisjoint(others)])
-        return text.get(part) or _plain([*(s.source for s in statements), *(b.source for b in program.broken)])
+        statements = program.rests_on(part, [each for each in program.statements if each.binds.isdisjoint(others)])
+        return text.get(part) or _plain([each.source for parts in (statements, program.broken) for each in parts])
 
     def in_place(exercise: str) -> object:
         definition = program.in_answer_cell(exercise)
-        return _plain([s.source for s in program.as_defined(exercise, definition)]) if definition else own(exercise)
+        if not definition:
+            return alone(exercise)
+        return _plain([statement.source for statement in program.as_defined(exercise, definition)])
 
     return Answers(
         answered=tuple(sorted(answered)),
         code=_digest([_plain(sources + modules), data]),
         text=_digest([[*text.values()], elsewhere]),
-        each=tuple(_digest(own(part)) for part in sorted(answered)),
+        each=tuple(_digest(alone(part)) for part in sorted(answered)),
         in_place=_digest([in_place(exercise) for exercise in sorted(answered & program.exercises)]),
         without_files=_digest(_plain(sources)),
         files=tuple(sorted(map(_digest, [*_plain(modules), *data]))),
@@ -70,7 +77,7 @@ def answers_in(
 
 
 def _plain(sources: Sequence[str]) -> list[str]:
-    """Of several that are the same, the last."""
+    """The sources without their layout, last first, and each only once."""
     return [*dict.fromkeys(map(without_layout, reversed(sources)))]
 
 

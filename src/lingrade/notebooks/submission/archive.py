@@ -9,12 +9,13 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from lingrade.common.decoding import decode
 from lingrade.common.text import printable
 
 _LITTER = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".ipynb_checkpoints", "__pycache__"}
@@ -137,9 +138,8 @@ def _open_zip(stream: IO[bytes], limits: Limits) -> zipfile.ZipFile:
 def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for info in archive.infolist():
         name = info.filename
-        if not info.flag_bits & _UTF8_NAME:
-            with suppress(UnicodeError):  # macOS and others write UTF-8 without saying so
-                name = name.encode("cp437").decode("utf-8")
+        if not info.flag_bits & _UTF8_NAME:  # macOS and others write UTF-8 without saying so
+            name, _ = decode(name.encode("cp437"), legacy="cp437")
         if not name.endswith(("/", "\\")):
             yield Entry(_tidy(name), info.file_size, partial(archive.open, info), _zip_problem(info))
 
@@ -158,12 +158,10 @@ def _zip_problem(info: zipfile.ZipInfo) -> str | None:
 def _tidy(name: str) -> PurePosixPath:
     name = re.sub(r"[\x00-\x1f\x7f]", "_", unicodedata.normalize("NFC", name))
     parts = (re.sub(r"^([A-Za-z]:)+", "", part) for part in re.split(r"[/\\]", name))
-    return PurePosixPath(*[_shortened(part) for part in parts if part.strip(". ")] or ["unnamed"])
-
-
-def _shortened(name: str) -> str:
-    """A zip allows names far longer than any disk does, which would stall the patterns that read them."""
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 50] + name[-50:]
+    # A zip allows names far longer than any disk does, which would stall the patterns that read them.
+    kept = (part for part in parts if part.strip(". "))
+    short = [part if len(part) <= _LONGEST_NAME else part[: _LONGEST_NAME - 50] + part[-50:] for part in kept]
+    return PurePosixPath(*short or ["unnamed"])
 
 
 def _within(limits: Limits, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -182,17 +180,23 @@ def _within(limits: Limits, entries: Iterable[Entry]) -> Iterator[Entry]:
 
 
 def _kept_apart(entries: list[Entry]) -> list[Entry]:
-    """A zip may hold a name twice, and tidying may make two names one. The second becomes `name (2).ext`."""
-    taken = {
-        str(folder).casefold() for parent in {e.path.parent for e in entries} for folder in (parent, *parent.parents)
-    }
-    copies: Counter[str] = Counter()
-    apart = []
-    for entry in entries:
-        path, key = entry.path, str(entry.path).casefold()
-        while str(path).casefold() in taken:
-            copies[key] += 1
-            path = entry.path.with_name(f"{entry.path.stem} ({copies[key] + 1}){entry.path.suffix}")
-        taken.add(str(path).casefold())
-        apart.append(replace(entry, path=path))
-    return apart
+    """A zip may hold a name twice, and tidying may make two names one."""
+    parents = {entry.path.parent for entry in entries}
+    names = FreeNames(taken=(folder for parent in parents for folder in (parent, *parent.parents)))
+    return [replace(entry, path=names.claim(entry.path)) for entry in entries]
+
+
+class FreeNames:
+    """Hands out paths that differ even where case is ignored. The second `name.ext` becomes `name (2).ext`."""
+
+    def __init__(self, taken: Iterable[PurePosixPath] = ()) -> None:
+        self._taken = {str(path).casefold() for path in taken}
+        self._copies: Counter[str] = Counter()
+
+    def claim(self, wanted: PurePosixPath) -> PurePosixPath:
+        path, key = wanted, str(wanted).casefold()
+        while str(path).casefold() in self._taken:
+            self._copies[key] += 1
+            path = wanted.with_name(f"{wanted.stem} ({self._copies[key] + 1}){wanted.suffix}")
+        self._taken.add(str(path).casefold())
+        return path

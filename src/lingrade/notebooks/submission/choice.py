@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from lingrade.common.text import count
 from lingrade.notebooks.cells import Unreadable, Unrelated
-from lingrade.notebooks.handout import Handout
+from lingrade.notebooks.handout import load_handout
 from lingrade.notebooks.submission.answers import answers_in
 from lingrade.notebooks.submission.companions import companions_of
 from lingrade.notebooks.submission.counting import Answers, contenders
 from lingrade.notebooks.submission.reading import Reading, read_file
 from lingrade.notebooks.submission.search import Candidate, Found
 
-_MOST_NAMED = 5
+MOST_NAMED = 5  # files in one message
 
 
 @dataclass(frozen=True)
@@ -22,16 +23,15 @@ class _Option:
     companions: dict[str, bytes]
     answers: Answers
 
-    @property
-    def sound(self) -> bool:
-        return not (self.reading.partial or self.reading.merged)
-
 
 def choose(
-    files: Sequence[Candidate], usual: Candidate | None, found: Found, handout: Handout
+    files: Sequence[Candidate], usual: Candidate | None, found: Found, handout_file: Path
 ) -> tuple[list[Candidate], list[str], bool]:
     """The file to grade, or several if their answers do not settle it; flags on those passed over; and whether one
     of those is damaged, and may have held better work."""
+    if usual and files == [usual]:
+        return [usual], [], False
+    handout = load_handout(handout_file)
     options, causes = [], {}
     for file in files:
         try:
@@ -44,7 +44,7 @@ def choose(
     if not options:
         if usual:
             return [usual], [], False  # reading it will name the cause
-        raise Unreadable(" ".join([f"`{file.name}`: {cause}" for file, cause in causes.items()][:_MOST_NAMED]))
+        raise Unreadable(" ".join([f"`{file.name}`: {cause}" for file, cause in causes.items()][:MOST_NAMED]))
 
     imported = {content for option in options if not option.file.checkpoint for content in option.companions.values()}
     options = [option for option in options if option.file.content not in imported] or options
@@ -58,13 +58,13 @@ def choose(
     ]
     lost = [file for file, cause in causes.items() if not isinstance(cause, Unrelated)]
     lost += [each.file for each in options if each.reading.partial and not each.answers.same_as(best[0].answers)]
-    flags = [*_passed_over(best[0], options), *unread][:_MOST_NAMED]
+    flags = [*_passed_over(best[0], options), *unread][:MOST_NAMED]
     return [option.file for option in best], flags, any(not file.checkpoint for file in lost)
 
 
 def _unfitness(copy: _Option, usual: Candidate | None) -> tuple[bool, ...]:
-    """Among files with the same answers."""
-    return not copy.sound, copy.file != usual, copy.file.checkpoint, copy.reading.script
+    """Of files with the same answers, the one with the least is graded."""
+    return copy.reading.damaged, copy.file != usual, copy.file.checkpoint, copy.reading.script
 
 
 def _passed_over(chosen: _Option, options: list[_Option]) -> Iterator[str]:

@@ -12,7 +12,7 @@ _IMPORT = re.compile(r"(?m)(?:^|[;:])[ \t]*(?:import|from)[ \t]+([\w., \t(]+)")
 
 
 def companions_of(notebook: str, cells: Iterable[Cell], files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """By their paths from the notebook. `files` are the submission's, by their paths in it."""
+    """The files that the cells name, or their modules do, by path from the notebook. `files` has all in the folder."""
     folder = notebook[: notebook.rfind("/") + 1]
     near = {name.removeprefix(folder): files[name] for name in files if name.startswith(folder) and name != notebook}
     near = {_COPY.sub("", name): content for name, content in sorted(near.items())} | near

@@ -37,8 +37,10 @@ class Answers(BaseModel, frozen=True):
 
     def may_improve_on(self, fuller: "Answers") -> set[str]:
         """The exercises and questions that this answers in another way, or may have before it was damaged."""
-        if self.damaged or not set(self.files) <= set(fuller.files):
-            return set(fuller.answered if self.damaged else self.answered)
+        if self.damaged:
+            return set(fuller.answered)
+        if not set(self.files) <= set(fuller.files):
+            return set(self.answered)
         theirs = dict(zip(fuller.answered, fuller.each, strict=True))
         return {part for part, digest in zip(self.answered, self.each, strict=True) if digest != theirs.get(part)}
 
@@ -63,13 +65,14 @@ def contenders(
     """
     works: list[list[_Holder]] = []
     for holder in holders:
-        if copies := next((work for work in works if answers(work[0]).same_as(answers(holder))), None):
+        copies = next((work for work in works if answers(work[0]).same_as(answers(holder))), None)
+        if copies:
             copies.append(holder)
         else:
             works.append([holder])
 
     def last(copies: list[_Holder]) -> list[_Holder]:
-        """A student may go back to earlier answers."""
+        """The copies that no other follows. They date the work, as a student may go back to earlier answers."""
         return [one for one in copies if not any(is_before(one, other) for other in copies)]
 
     def precedes(work: list[_Holder], rival: list[_Holder]) -> bool:

@@ -11,13 +11,11 @@ from lingrade.notebooks.cells import MAX_NOTEBOOK_MB, Cell, Unreadable
 from lingrade.notebooks.handout import load_handout
 from lingrade.notebooks.submission.answers import answers_in
 from lingrade.notebooks.submission.archive import ArchiveError
-from lingrade.notebooks.submission.choice import choose
+from lingrade.notebooks.submission.choice import MOST_NAMED, choose
 from lingrade.notebooks.submission.companions import companions_of
 from lingrade.notebooks.submission.counting import Version
 from lingrade.notebooks.submission.reading import Reading, read_file
 from lingrade.notebooks.submission.search import Candidate, Found
-
-_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,8 @@ class Submission:
     @property
     def digests(self) -> WorkDigests:
         contents = [(name, _digest("", content)) for name, content in self.companions.items()]
-        companions = _digest(ascii([*contents, *self.documents, *["disputed"] * self.disputed]))
+        disputed = ["disputed"] if self.disputed else []
+        companions = _digest(ascii([*contents, *self.documents, *disputed]))
         return WorkDigests(self.digest, companions, any(name.endswith(".py") for name in self.companions))
 
     def versions(self, handouts: Sequence[Path] = ()) -> list[Version]:
@@ -59,12 +58,13 @@ class Submission:
         if self.rivals:
             return [version for rival in self.rivals for version in rival.versions(handouts)]
         try:
-            reading, papers = self.read(), [*map(load_handout, handouts or [self.handout])]
+            reading = self.read()
+            papers = [load_handout(path) for path in handouts or [self.handout]]
             _, paper = max((each.cells_shared_with(reading.cells), number) for number, each in enumerate(papers))
             answers = answers_in(reading.cells, papers[paper], self.companions, reading.script, bool(self.documents))
         except Unreadable:
             return []
-        answers = answers.model_copy(update={"paper": paper, "damaged": reading.partial or reading.merged})
+        answers = answers.model_copy(update={"paper": paper, "damaged": reading.damaged})
         return [Version(file=self.file, sha256=self.sha256, answers=answers)]
 
     def read(self) -> Reading:
@@ -114,30 +114,30 @@ def _read(student: str, folder: Path, handout: Path) -> Submission:
     distinct: dict[bytes, Candidate] = {}
     for file in filter(None, [usual, *sorted(found.candidates, key=lambda file: file.checkpoint)]):
         distinct.setdefault(file.content, file)
-    files, troubles = list(distinct.values()), found.troubles[:_MOST_NAMED]
+    files = list(distinct.values())
+    troubles, mistakes = found.troubles[:MOST_NAMED], found.mistakes[:MOST_NAMED]
     if not files:
-        there = code_list(found.others[:_MOST_NAMED]) if found.others else "no file"
-        causes = troubles or found.mistakes[:_MOST_NAMED] or [f"Expected `{handout.name}`, but found {there}."]
-        raise Unreadable(" ".join(causes))
+        there = code_list(found.others[:MOST_NAMED]) if found.others else "no file"
+        raise Unreadable(" ".join(troubles or mistakes) or f"Expected `{handout.name}`, but found {there}.")
     try:
-        best, flags, is_lost = (
-            (files, [], False) if files == [usual] else choose(files, usual, found, load_handout(handout))
-        )
+        best, flags, is_lost = choose(files, usual, found, handout)
     except Unreadable as error:
-        raise Unreadable(" ".join([*troubles, str(error), *found.mistakes[:_MOST_NAMED]])) from None
+        raise Unreadable(" ".join([*troubles, str(error), *mistakes])) from None
 
     def submission(chosen: Candidate) -> Submission:
         said = notes if chosen == usual else (f"Graded `{chosen.name}`.",)
         stale = ["Jupyter's checkpoint was graded, which may be out of date."] if chosen.checkpoint else []
-        digest, flagged = _digest(str(said), chosen.content), (*flags, *stale, *troubles)
-        alone = Submission(student, digest, handout, chosen.content, said, flagged, None, chosen.name)
+        digest = _digest(str(said), chosen.content)
+        alone = Submission(
+            student, digest, handout, chosen.content, said, (*flags, *stale, *troubles), file=chosen.name
+        )
         companions = companions_of(chosen.name, alone.cells(), found.loose) if found.loose and not alone.fault() else {}
-        documents = found.documents_beside(handout, companions)[:_MOST_NAMED]
+        documents = found.documents_beside(handout, companions)[:MOST_NAMED]
         return replace(alone, documents=documents, companions=companions, disputed=bool(is_lost or stale or troubles))
 
     if len(best) == 1:
         return submission(best[0])
-    names = code_list(file.name for file in best[:_MOST_NAMED])
+    names = code_list(file.name for file in best[:MOST_NAMED])
     problem = f"It is unclear which of {names} to grade: they hold different work."
     return Submission(student, _digest(problem), handout, problem=problem, rivals=tuple(map(submission, best)))
 
@@ -151,7 +151,8 @@ def _usual_notebook(folder: Path, expected: str) -> tuple[Path | None, tuple[str
     }
     if expected in found:
         others = [name for name in found if name != expected]
-        path, notes = found[expected], [f"Graded `{expected}`, not {code_list(others)}."] if others else []
+        path = found[expected]
+        notes = [f"Graded `{expected}`, not {code_list(others)}."] if others else []
     elif len(found) == 1:
         ((name, path),) = found.items()
         notes = [f"Graded `{name}`, the only notebook handed in."]
@@ -165,6 +166,4 @@ def _usual_notebook(folder: Path, expected: str) -> tuple[Path | None, tuple[str
 
 
 def _digest(remarks: str, content: bytes = b"") -> str:
-    digest = hashlib.sha256(content)
-    digest.update(remarks.encode())
-    return digest.hexdigest()
+    return hashlib.sha256(content + remarks.encode()).hexdigest()

@@ -1,12 +1,11 @@
 """One file's bytes as a notebook, in whatever form and state the student saved it."""
 
-import codecs
-import json
 from dataclasses import dataclass, replace
 from typing import Any
 
+from lingrade.common.decoding import decode
 from lingrade.common.text import code_list, count
-from lingrade.notebooks.cells import Cell, Damaged, Unreadable, Unrelated, cells_in, load_json, other_format
+from lingrade.notebooks.cells import Cell, Damaged, Unreadable, Unrelated, cells_in, load_json, refuse_other_format
 from lingrade.notebooks.handout import Handout
 from lingrade.notebooks.submission.answers import answers_in
 from lingrade.notebooks.submission.counting import contenders
@@ -29,23 +28,16 @@ class Reading:
     merged: bool = False  # one side of a merge conflict
     disputed: bool = False  # the other side has as good a claim, or so may a file that could not be read
 
-    def flagged(self, flag: str) -> "Reading":
-        return replace(self, flags=(flag, *self.flags))
-
-
-def decode(content: bytes) -> str:
-    """The decoder is incremental so that a file may end in the middle of a character."""
-    try:
-        return codecs.getincrementaldecoder(json.detect_encoding(content))("surrogatepass").decode(content)
-    except UnicodeError:
-        return content.decode("cp1252", "replace")
+    @property
+    def damaged(self) -> bool:
+        return self.partial or self.merged
 
 
 def read_file(content: bytes, handout: Handout) -> Reading:
-    if kind := other_format(content[:1000]):
-        raise Unreadable(f"The file is {kind}, not a notebook.")
-    text = decode(content).replace("\r\n", "\n")
-    if sides := merge_sides(text):
+    refuse_other_format(content[:1000])
+    text = decode(content, may_be_cut=True)[0].replace("\r\n", "\n")
+    sides = merge_sides(text)
+    if sides:
         reading = _better_side([_read_text(side, handout) for side in sides], handout)
     else:
         reading = _read_text(text, handout)
@@ -99,11 +91,11 @@ def _side_of_cells(reading: Reading, side: int) -> Reading:
 
 def _better_side(sides: list[Reading], handout: Handout) -> Reading:
     answers = [answers_in(side.cells, handout, {}) for side in sides]
-    best = contenders((0, 1), answers.__getitem__, lambda *_: False)
+    best = contenders((0, 1), lambda side: answers[side], is_before=lambda *_: False)
     graded = max((copies[0] for copies in best), key=lambda side: len(answers[side].answered))
     if sides[0].cells == sides[1].cells:
         outcome = "Its two sides have the same code and text."
     else:
         outcome = f"Its two sides differ, and only the {'second' if graded else 'first'} was graded."
-    reading = replace(sides[graded], merged=True, disputed=len(best) > 1)
-    return reading.flagged(f"The file holds git's merge conflict markers. {outcome}")
+    flags = (f"The file holds git's merge conflict markers. {outcome}", *sides[graded].flags)
+    return replace(sides[graded], flags=flags, merged=True, disputed=len(best) > 1)

@@ -17,7 +17,8 @@ def merge_sides(text: str) -> tuple[str, str] | None:
     if not text.startswith("<<<<<<<") and "\n<<<<<<<" not in text:
         return None
     first, *rest = _MARKER.split(text)
-    ours, theirs, side = [first], [first], ">"
+    ours, theirs = [first], [first]
+    side = ">"  # the last marker's sign; after ">", the text belongs to both
     for marker, part in zip(rest[::2], rest[1::2], strict=True):
         if side == ">" and marker[0] != "<":  # such as the line under a heading
             part = f"{marker}\n{part}"
@@ -38,8 +39,9 @@ def whole_cells(text: str) -> list[Any]:
             break
         try:
             found, position = decoder.raw_decode(text, start.start())
+            if "cell_type" in found and "source" in found:
+                cells.append(found)
         except (ValueError, RecursionError):
-            position, failures = start.end(), failures + 1
-        else:
-            cells += [found] if "cell_type" in found and "source" in found else []
+            position = start.end()
+            failures += 1
     return cells

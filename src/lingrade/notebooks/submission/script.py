@@ -64,7 +64,8 @@ def _colab_blocks(script: str) -> Iterator[Part]:
         plain, *with_magics = text.split(_COLAB_NOTICE)
         yield "code", plain
         for code in with_magics:
-            if whole_cell := re.match(r"# %%.*\n(#.*\n?)*", code):
+            whole_cell = re.match(r"# %%.*\n(#.*\n?)*", code)
+            if whole_cell:
                 yield "code", _uncommented(whole_cell[0])
                 code = code[whole_cell.end() :]
             yield "code", re.sub(r"(?m)^# ( *%)", r"\1", code)
@@ -73,10 +74,10 @@ def _colab_blocks(script: str) -> Iterator[Part]:
 def _recognised(kind: str, text: str, handout: Sequence[Cell]) -> Iterator[Part]:
     """Cuts the handout's cells out of a block. Comments that lie against one of its text cells are text too."""
     lines = text.split("\n")
-    spans = list(_released_spans(kind, lines, handout))
     start, after_text = 0, False
-    for begin, end, cell in [*spans, (len(lines), len(lines), None)]:
-        own, before_text = lines[start:begin], bool(cell and cell.kind != "code")
+    for begin, end, cell in [*_handout_spans(kind, lines, handout), (len(lines), len(lines), None)]:
+        own = lines[start:begin]
+        before_text = bool(cell and cell.kind != "code")
         if kind == "code":
             yield from _split_comments(own, after_text, before_text)
         else:
@@ -86,7 +87,8 @@ def _recognised(kind: str, text: str, handout: Sequence[Cell]) -> Iterator[Part]
         start, after_text = end, before_text
 
 
-def _released_spans(kind: str, lines: list[str], handout: Sequence[Cell]) -> Iterator[tuple[int, int, Cell]]:
+def _handout_spans(kind: str, lines: list[str], handout: Sequence[Cell]) -> Iterator[tuple[int, int, Cell]]:
+    """Where among these lines each of the handout's cells begins and ends."""
     by_first_line = defaultdict(list)
     for cell in handout:
         source = cell.source if cell.kind == "code" or kind != "code" else re.sub(r"(?m)^", "# ", cell.source)
@@ -109,8 +111,7 @@ def _released_spans(kind: str, lines: list[str], handout: Sequence[Cell]) -> Ite
 
 def _continues(lines: list[str], position: int) -> bool:
     """Whether the next code belongs to a statement above. The student may have added to the handout's."""
-    following = (lines[index] for index in range(position, min(position + 200, len(lines))))
-    code = next((line for line in following if not line.startswith("#")), "")
+    code = next((line for line in lines[position : position + 200] if not line.startswith("#")), "")
     return bool(re.match(r"\s|(else|elif|except|finally)\b", code))
 
 
@@ -128,14 +129,12 @@ def _remarks(parts: list[Part], handout: Sequence[Cell]) -> list[Part]:
     released = {line.strip(" #\"'") for cell in handout for line in cell.source.split("\n")}
     # In an export, text cells were never indented.
     exported = {cell.source for cell in handout if cell.kind != "code"} & {source for _, source in parts}
-    lines = [
-        line.strip()
-        for kind, source in parts
-        for remark in (_REMARK.finditer(source) if kind == "code" else ())
-        if not exported or source[remark.start() - 1 : remark.start()] in ("", "\n")
-        for line in "".join(remark.groups("")).split("\n")
-        if line.strip() and line.strip(" #\"'") not in released
-    ]
+    lines = []
+    for source in (source for kind, source in parts if kind == "code"):
+        for remark in _REMARK.finditer(source):
+            if not exported or source[remark.start() - 1 : remark.start()] in ("", "\n"):
+                text = "".join(remark.groups("")).split("\n")
+                lines += [line.strip() for line in text if line.strip() and line.strip(" #\"'") not in released]
     return [("markdown", "\n".join(lines))] if lines else []
 
 

@@ -1,6 +1,5 @@
 """Looking through a submission's folder, and the zips in it, for files that may be the work."""
 
-import hashlib
 import io
 import os
 import re
@@ -10,10 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from lingrade.common.decoding import decode
 from lingrade.common.text import printable
 from lingrade.notebooks.cells import MAX_NOTEBOOK_MB, Unreadable, other_format
 from lingrade.notebooks.submission.archive import SUBMISSION, ArchiveError, Entry, open_entries
-from lingrade.notebooks.submission.reading import MAX_SCRIPT_MB, decode
+from lingrade.notebooks.submission.reading import MAX_SCRIPT_MB
 
 MAX_ZIP_DEPTH = 3
 MAX_CANDIDATES = 200
@@ -39,10 +39,6 @@ class Candidate:
     content: bytes
 
     @property
-    def sha256(self) -> str:
-        return hashlib.sha256(self.content).hexdigest()
-
-    @property
     def checkpoint(self) -> bool:
         return ".ipynb_checkpoints/" in self.name or "-checkpoint." in self.name
 
@@ -59,7 +55,7 @@ class Found:
     _bytes: int = 0
 
     def documents_beside(self, handout: Path, companions: Collection[str]) -> tuple[str, ...]:
-        """Not what the code reads or writes, nor what came with the handout."""
+        """The documents that may hold answers: not what the code reads or writes, nor what came with the handout."""
 
         def is_own(name: str, size: int) -> bool:
             released = handout.with_name(PurePosixPath(name).name)
@@ -83,17 +79,19 @@ class Found:
         room = (MAX_COMPANIONS_MB << 20) - sum(map(len, self.loose.values()))
         if entry.size <= room and entry.path.suffix.lower() not in _NEVER_READ and len(self.loose) < MAX_COMPANIONS:
             with suppress(ArchiveError):  # noted when it was looked at
-                if not (content := entry.read()).startswith(_VALIDATOR):
+                content = entry.read()
+                if not content.startswith(_VALIDATOR):
                     self.loose[printable("/".join([*within, str(entry.path)]))] = content
 
     def _look_at(self, entry: Entry, within: tuple[str, ...]) -> None:
-        name, suffix = printable("/".join([*within, str(entry.path)])), entry.path.suffix.lower()
+        name = printable("/".join([*within, str(entry.path)]))
+        suffix = entry.path.suffix.lower()
         try:
             head = b"" if suffix in _DATA else entry.head(_HEAD)
             kind = other_format(head)
             if head.startswith(b"PK\x03\x04") and not kind and suffix not in _DOCUMENTS:
                 self._open_zip(entry, name, within)
-            elif suffix == ".ipynb" or (not kind and _may_be_work(entry, decode(head))):
+            elif suffix == ".ipynb" or (not kind and _may_be_work(entry, decode(head, may_be_cut=True)[0])):
                 self._keep(entry, name)
             elif not head.startswith(_VALIDATOR):
                 self.others.append(name)

@@ -6,8 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import takewhile
 
-import charset_normalizer
-
+from lingrade.common.decoding import decode
 from lingrade.lms.collect.upload import Context, Listing, Upload, below, sent_by
 from lingrade.notebooks.submission.archive import ArchiveError, Entry
 
@@ -60,7 +59,6 @@ def is_receipt(name: str) -> bool:
 
 def _text(receipt: Entry) -> str:
     try:
-        text = charset_normalizer.from_bytes(receipt.head(_RECEIPT_BYTES), cp_isolation=["utf_8", "utf_16", "cp1252"])
+        return decode(receipt.head(_RECEIPT_BYTES))[0].replace("\r\n", "\n")
     except ArchiveError:
         return ""
-    return str(text.best() or "").replace("\r\n", "\n")

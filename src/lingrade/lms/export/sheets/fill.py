@@ -99,8 +99,8 @@ class ImportFile:
         self.form = sheet.table.form
         if self.form.separator not in self.system.separators:
             self.form = replace(self.form, separator=self.system.separators[0])
-        if self.form.encoding != "utf_8" and (self.form.encoding, self.system) != ("utf_16", BLACKBOARD):
-            self.form = replace(self.form, encoding="utf_8", bom=True)
+        if self.form.encoding != "utf-8" and (self.form.encoding, self.system) != ("utf-16", BLACKBOARD):
+            self.form = replace(self.form, encoding="utf-8-sig")
 
     def build(self, title: str) -> None:
         """Without a sheet."""
