@@ -20,10 +20,28 @@ from pathlib import Path
 
 from disturbed import Fault, Outcome, contents, left_behind, run
 
-STORED = Path(__file__).resolve().parents[1] / "tests" / "stored" / "homework.zip"
+from lingrade.authoring.draft import Draft
+from lingrade.records.course import open_course
+
+STORED = Path(__file__).resolve().parents[1] / "tests" / "stored" / "faults.zip"  # for its small homework, `words`
 KILLED = ["first collect", "first grade", "second collect", "second grade", "regrade"]
 _GRADE = ["grade", "words", "--workers", "1"]
 _PAGE = 4096
+_MATERIAL = (
+    *(f"{stage}/words/" for stage in ("source", "release", "solutions", "autograder")),
+    *("reference/text.py", ".lingrade/secret"),
+)
+_CONFIG = """
+from lingrade.config import *
+
+WORDS = Assignment(
+    title="Counting words",
+    reference="text",
+    exercises={"word_counts": Exercise(points=4)},
+    written={"why_lower_case": Written(points=1)},
+)
+CONFIG = Config(title="Text", preload=(), assignments={"words": WORDS})
+"""
 
 
 @dataclass(frozen=True)
@@ -42,12 +60,13 @@ class Term:
         self._folder, self._live = folder, folder / "undisturbed"
         course = self._live / "course"
         with zipfile.ZipFile(STORED) as stored:
-            notebook = stored.read("submitted/marked/words/words.ipynb")
-            used = ("submitted/", "autograded/", ".lingrade/results/", "gradebook.db", "grades.csv")
-            stored.extractall(course, [name for name in stored.namelist() if not name.startswith(used)])
+            stored.extractall(course, [name for name in stored.namelist() if name.startswith(_MATERIAL)])
         (self._live / "tmp").mkdir()
         (course / "reference/__init__.py").touch()  # or this repository's own would be found first, under pytest
-        _edit(course / "grading_config.py", "Config(", "Config(preload=(), ")
+        (course / "grading_config.py").write_text(_CONFIG)
+        notebook = (
+            Draft(open_course(course).assignment("words")).solved().write("why_lower_case", "One word.").content()
+        )
         wrong, reworded = notebook.replace(b".lower()", b""), notebook.replace(b"One word.", b"They are one word.")
 
         first = {"ada_101_7001": notebook, "bo_102_7002": wrong, "cy_103_7003": notebook, "di_104_7004": b"%PDF-1.7"}
