@@ -10,6 +10,8 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+import warm
+
 from lingrade.authoring.draft import Draft
 from lingrade.records.course import open_course
 from lingrade.reports.grades.reader import read_grades
@@ -25,6 +27,8 @@ ENVIRONMENT = {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
     "LINGRADE_OFFLINE": "1",
 }
+_COMMAND = [sys.executable, "-m", "lingrade"]
+_OPTIONS = {"text": True, "env": ENVIRONMENT}
 _LOG_JUDGING = """
 from lingrade.suite.runner import Suite
 
@@ -70,14 +74,25 @@ def was_kept_from_a_file(result):
 
 
 class Class:
+    """Its commands are forked by warm.py, unless they have a Python, an environment or other options of their own."""
+
     def __init__(self, root, python=sys.executable, **process_options):
         self.root = root
         self.command = [str(python), "-m", "lingrade"]
-        self.options = {"cwd": root, "text": True, "env": ENVIRONMENT, **process_options}
+        self.options = {"cwd": root, **_OPTIONS, **process_options}
+        self.is_warm = sys.platform == "linux"
+
+    def cold(self):
+        """Starts Python anew for each command, for tests in which the process is the point."""
+        self.is_warm = False
+        return self
 
     def run(self, *arguments, code=0, **options):
-        command = [*self.command, *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, timeout=500, **{**self.options, **options})
+        arguments, options = [*map(str, arguments)], {**self.options, **options}
+        if self.is_warm and self.command == _COMMAND and options == {"cwd": options["cwd"], **_OPTIONS}:
+            done = warm.run(arguments, options["cwd"], ENVIRONMENT, timeout=500)
+        else:
+            done = subprocess.run([*self.command, *arguments], capture_output=True, timeout=500, **options)
         assert done.returncode == code, done.stderr
         assert "Traceback" not in done.stderr, done.stderr
         return done

@@ -100,7 +100,7 @@ def test_an_author_can_check_the_course_anywhere(course):
 
 def test_the_demo_runs_anywhere_but_its_folder_takes_no_real_work_there(tmp_path):
     user = Class(tmp_path, preexec_fn=lacking(FILES, SYSCALLS))
-    small = "import lingrade.demo; lingrade.demo._SIZE = 4\n"
+    small = "from lingrade.authoring import demo; demo._SIZE = 4\n"
     user.command = [sys.executable, "-c", small + "from lingrade.cli import main; main()"]
     user.run("demo", "demo")
     assert len(list(tmp_path.glob("demo/feedback/made-up-*/hw1/hw1.html"))) == 4
