@@ -1,5 +1,7 @@
 """The templates of the pages, and what they all need."""
 
+from functools import cache
+
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from lingrade.common.text import count, moment
@@ -10,6 +12,11 @@ from lingrade.reports.pages.wrapping import wrapping
 
 
 def template(name: str) -> Template:
+    return _environment().get_template(name)
+
+
+@cache  # it keeps the templates that it has compiled
+def _environment() -> Environment:
     pages = Environment(
         loader=PackageLoader("lingrade.reports", "pages"),
         autoescape=True,
@@ -22,7 +29,7 @@ def template(name: str) -> Template:
         explanation=explanation, beyond_checks=_beyond_checks, points=lambda number: f"{round(number, 2):.10g}"
     )
     pages.filters.update(wrapping=wrapping)
-    return pages.get_template(name)
+    return pages
 
 
 def _beyond_checks(exercise: ExerciseResult) -> str:
