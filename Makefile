@@ -2,19 +2,24 @@ PYTHON ?= python3
 BIN := .venv/bin
 NEWEST := 3.14
 ON_NEWEST := cli/test_installing grading/test_own_machine sandbox/test_portable sandbox/test_confinement records/test_stored
+# A file's tests share its graded class. By default xdist would leave the files with few, long tests to the end.
+SIDE_BY_SIDE := -n 2 --dist loadfile --no-loadscope-reorder
 OLDEST_DASK := $(shell sed -n 's/^cluster = .*>=\([0-9.]*\).*/\1/p' pyproject.toml)
 
-.PHONY: demo test test-newest-python test-oldest-dask check lint docs benchmark
+.PHONY: demo test test-slow test-newest-python test-oldest-dask check lint docs benchmark
 
 demo: .venv/installed
 	rm -rf build/demo
 	$(BIN)/lingrade demo build/demo
 
 test: .venv/installed
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m "not slow"
+
+test-slow: .venv/installed
+	$(BIN)/pytest $(SIDE_BY_SIDE) -m slow
 
 test-newest-python: build/newest/installed
-	build/newest/bin/pytest -n 2 --dist loadfile $(ON_NEWEST:%=tests/%.py)
+	build/newest/bin/pytest $(SIDE_BY_SIDE) $(ON_NEWEST:%=tests/%.py)
 
 test-oldest-dask: .venv/installed
 	rm -rf build/dask

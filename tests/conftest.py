@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import signal
@@ -9,6 +10,7 @@ from kit import TEMPLATE, Class
 from playwright.sync_api import sync_playwright
 
 from lingrade.authoring.scaffold import init_course
+from lingrade.common.package import PACKAGE
 from lingrade.course import Course
 from lingrade.records.gradebook.register import register
 
@@ -16,6 +18,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Where PYTHONDONTWRITEBYTECODE is set, every process would compile the engine anew.
+compileall.compile_dir(PACKAGE, quiet=1)
 
 
 @pytest.fixture(scope="session")
@@ -69,4 +73,7 @@ def browser():
     if not chromium and not os.environ.get("CI"):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        # Imitating a graphics card is slow.
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-software-rasterizer"]
+        )

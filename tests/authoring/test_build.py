@@ -37,6 +37,7 @@ def test_what_is_committed_is_up_to_date(course):
     assert contents(course.root) == contents(ROOT)
 
 
+@pytest.mark.slow
 def test_building_from_nothing_and_again(course):
     for stage in ("release", "solutions"):
         shutil.rmtree(course.root / stage)
@@ -88,6 +89,7 @@ def test_a_faulty_source_is_named_and_changes_nothing(course, old, new, cause):
     assert contents(course.root) == before
 
 
+@pytest.mark.slow
 def test_stock_nbgrader_releases_and_grades_the_course(course, tmp_path):
     course = plain(course, tmp_path)
     (course.root / "gradebook.db").unlink()
@@ -101,6 +103,7 @@ def test_stock_nbgrader_releases_and_grades_the_course(course, tmp_path):
     assert lost(course.grade()["right"]) == {}  # into the gradebook that nbgrader made
 
 
+@pytest.mark.slow
 def test_stock_nbgrader_carries_on_from_our_gradebook(course, tmp_path):
     course = plain(course, tmp_path)
     course.submit("a", solved().begin_with("r_squared", "return 0").write("reading_weights", "<script>go()</script>"))

@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 SUITE = "autograder/hw1/test_r_squared.py"
 ONLY = ("check", "hw1", "--exercise", "r_squared")
 
@@ -9,6 +11,11 @@ ONLY = ("check", "hw1", "--exercise", "r_squared")
 def append(course, text):
     with open(course.root / SUITE, "a") as suite:
         suite.write(f"\n\nimport numpy as np\nfrom lingrade.suite import alternative, base_solution, mistake\n{text}\n")
+
+
+def without_known_answers(course):
+    """Each takes its time under every secret."""
+    (course.root / "autograder/hw1/mistakes_r_squared.py").unlink()
 
 
 def leak(course):
@@ -59,7 +66,9 @@ def test_perfect(check, rng):
     assert "a constant, under the course's secret: it passes “Perfect predictions score 1.”" in said
 
 
+@pytest.mark.slow
 def test_a_suite_that_is_unfair_under_a_few_secrets_needs_seeds_to_show_it(course):
+    without_known_answers(course)
     # A secret decides whether the mistake shows; the course's own happens to be a lucky one.
     append(
         course,
@@ -73,7 +82,9 @@ def sometimes(y_true, y_pred):
     assert "`sometimes`, under seed" in course.run(*ONLY, "--seeds", "12", "--no-mutants", code=1).stderr
 
 
+@pytest.mark.slow
 def test_a_surviving_mutant_must_be_caught_or_recorded(course):
+    without_known_answers(course)
     course.edit("reference/regression.py", "return float(1 - np.sum", "return float(1 + 0 * 1 - np.sum")
     said = course.run(*ONLY, "--seeds", "0", code=1).stderr
     assert 'the mutant "0 * 1 -> 0 * 2" gets full marks' in said
@@ -85,6 +96,7 @@ def test_a_surviving_mutant_must_be_caught_or_recorded(course):
 
 
 def test_faulty_files_are_each_named(course):
+    without_known_answers(course)
     leak(course)
     course.edit("grading_config.py", '"r_squared": Exercise(points=3)', '"r_squared": Exercise(points=4)')
     course.edit("grading_config.py", '"scipy"', '"scypy"')
@@ -107,5 +119,6 @@ def test_faulty_files_are_each_named(course):
 
 
 def test_a_broken_suite_fails_the_check(course):
+    without_known_answers(course)
     append(course, "def test_broken(check):\n    '''Broken.'''\n    1 / 0")
     assert "ZeroDivisionError" in course.run(*ONLY, code=1).stderr

@@ -9,6 +9,7 @@ from lingrade.common.files import files_under
 POINTS = '"r_squared": Exercise(points=3),'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("origin", ["wheel", "git_url"])
 def test_an_installed_package_has_the_course_and_runs_the_demo(origin):
     with Stage() as stage:

@@ -124,6 +124,7 @@ def fit(cluster):
     cluster.add_worker("--nthreads=2")
 
 
+@pytest.mark.slow
 def test_no_workers(cluster, quiz, monkeypatch):
     monkeypatch.setattr(dispatch, "_PATIENCE_SECONDS", 0)
     monkeypatch.setattr(dispatch.Link, "workers", lambda self: {})  # whichever tests ran before
@@ -131,6 +132,7 @@ def test_no_workers(cluster, quiz, monkeypatch):
         grade(quiz.assignment("quiz"), preview=True, scheduler=cluster.address)
 
 
+@pytest.mark.slow
 def test_a_mismatched_worker_gets_nothing(cluster, unfit, quiz, monkeypatch):
     monkeypatch.setattr(dispatch.Link, "workers", lambda self: {unfit: 1})
     with pytest.raises(UserError, match=f"{unfit} was refused. It has lingrade with the source digest"):
@@ -139,6 +141,7 @@ def test_a_mismatched_worker_gets_nothing(cluster, unfit, quiz, monkeypatch):
     assert {key.split("-")[1] for key in calls[unfit] if key.startswith("lingrade-")} == {"engine"}
 
 
+@pytest.mark.slow
 def test_an_exam_is_graded_as_here_by_the_workers_that_fit(cluster, unfit, fit, quiz, monkeypatch):
     monkeypatch.setattr(sys, "path", [entry for entry in sys.path if not (Path(entry) / "reference").exists()])
     there = grade(quiz.assignment("quiz"), preview=True, scheduler=cluster.address)
@@ -148,6 +151,7 @@ def test_an_exam_is_graded_as_here_by_the_workers_that_fit(cluster, unfit, fit, 
     until(cluster.is_clear)
 
 
+@pytest.mark.slow
 def test_results_equal_the_local_ones_when_a_worker_is_killed(cluster, fit, course):
     course.submit("a-right", solved())
     course.submit("b-wrong", solved().begin_with("r_squared", "return 0.5"))
@@ -168,6 +172,7 @@ def test_results_equal_the_local_ones_when_a_worker_is_killed(cluster, fit, cour
     until(cluster.is_clear)
 
 
+@pytest.mark.slow
 def test_a_notebook_cannot_read_what_was_shipped(cluster, fit, course):
     opened = open_course(course.root)
     setup = Setup(opened.assignment("hw1"), read_secret(opened), read_handout(opened.assignment("hw1")))
@@ -194,6 +199,7 @@ def test_a_notebook_cannot_read_what_was_shipped(cluster, fit, course):
     until(cluster.is_clear)
 
 
+@pytest.mark.slow
 def test_a_job_that_keeps_losing_its_worker_is_not_graded(cluster, fit, quiz, monkeypatch):
     give = dispatch._Cluster._give
 
@@ -210,6 +216,7 @@ def test_a_job_that_keeps_losing_its_worker_is_not_graded(cluster, fit, quiz, mo
     until(cluster.is_clear)
 
 
+@pytest.mark.slow
 def test_a_killed_command_leaves_nothing_on_the_workers(cluster, fit, quiz):
     with Class(quiz.root).start("grade", "quiz", "--force", "--scheduler", cluster.address) as command:
         until(cluster.hosts)
@@ -217,6 +224,7 @@ def test_a_killed_command_leaves_nothing_on_the_workers(cluster, fit, quiz):
     until(cluster.is_clear)
 
 
+@pytest.mark.slow
 def test_the_workers_machine_must_protect_the_files_and_this_one_need_not(cluster, fit, quiz, monkeypatch):
     command = ["grade", "quiz", "--preview", "--force", "--json", "--scheduler", cluster.address]
     (result,) = json.loads(Class(quiz.root).run(*command, preexec_fn=lacking(FILES, SYSCALLS)).stdout)
@@ -230,6 +238,7 @@ def test_the_workers_machine_must_protect_the_files_and_this_one_need_not(cluste
     until(cluster.is_clear)
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_scikit_learn_is_refused(cluster, quiz, monkeypatch, tmp_path):
     (tmp_path / "scikit_learn-0.1.dist-info").mkdir()
     (tmp_path / "scikit_learn-0.1.dist-info/METADATA").write_text("Name: scikit-learn\nVersion: 0.1\n")
@@ -249,6 +258,7 @@ def test_only_tls_and_this_machine_are_private():
             require_private(address)
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_also_listens_to_the_network_is_sent_nothing(cluster, quiz, monkeypatch):
     monkeypatch.setattr(distributed.Client, "scheduler_info", lambda self: {"address": "tcp://head.invalid:8786"})
     monkeypatch.setattr(dispatch.Link, "call", lambda *_: pytest.fail("something was sent"))

@@ -71,6 +71,7 @@ def test_only_what_changed_is_graded_again(course):
     assert fresh() == 1
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_order_workers_or_load(new_class):
     notebooks = [draft.notebook for _, draft in made_up_class(TEMPLATE.assignment("hw1"), 40)][5::3]
     unsteady = [
@@ -97,8 +98,8 @@ def test_results_do_not_depend_on_order_workers_or_load(new_class):
     assert graded(range(len(notebooks))[::-1], "--workers", "5", preexec_fn=pin) == calm
 
 
-@pytest.mark.parametrize("sandbox", ["auto", "portable"])
-@pytest.mark.parametrize("how", ["ctrl-c", "kill -9", "kill -9 the group"])
+@pytest.mark.parametrize("sandbox", ["auto", pytest.param("portable", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("how", ["ctrl-c", "kill -9", pytest.param("kill -9 the group", marks=pytest.mark.slow)])
 def test_an_interrupted_run_keeps_its_results_and_leaves_no_process(course, how, sandbox):
     course.edit("grading_config.py", 'sandbox="auto"', f'sandbox="{sandbox}"')
     course.limit(call_seconds=600)
@@ -124,6 +125,7 @@ def test_an_interrupted_run_keeps_its_results_and_leaves_no_process(course, how,
     assert "1 new or changed, 1 unchanged" in course.last.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a zygote")
 @pytest.mark.parametrize("victim", ["child", "zygote", "worker"])
 def test_a_process_killed_from_outside_is_never_the_students_fault(course, victim):
@@ -137,6 +139,7 @@ def test_a_process_killed_from_outside_is_never_the_students_fault(course, victi
     assert [lost(result) for result in course.grade().values()] == [{}, {}]
 
 
+@pytest.mark.slow
 def test_two_runs_at_once_share_the_work(course):
     (course.root / "gradebook.db").unlink()
     (course.root / ".lingrade/secret").unlink()

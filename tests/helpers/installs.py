@@ -11,6 +11,7 @@ from pathlib import Path
 from kit import ENVIRONMENT, ROOT
 
 ORDINARY_USER = {"user": 65534, "group": 65534, "extra_groups": []}
+_UNUSED = ("playwright", "mypy", "mypyc", "jupyterlab", "hypothesis", "tests", "typeshed")  # a third of all the files
 
 
 def _link_or_copy(source, target):
@@ -93,7 +94,7 @@ class Stage:
     def _environment_with_dependencies(self, venv):
         self._run(self.python, "-m", "venv", "--without-pip", venv)
         (packages,) = venv.glob("lib/*/site-packages")
-        share(sysconfig.get_path("purelib"), packages, "*lingrade*", "playwright", "mypy")
+        share(sysconfig.get_path("purelib"), packages, "*lingrade*", *_UNUSED)
         return venv / "bin" / "python", packages
 
     def _run(self, *command, **options):

@@ -21,6 +21,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle, send_handle
 
 import lingrade
+from lingrade.common.package import PACKAGE, TEMPLATE
 from lingrade.sandbox.launch import ONE_THREAD
 
 _LAYERS = ("authoring", "cli", "grading", "lms", "records", "reports")
@@ -64,6 +65,7 @@ def _serve():
     connection = Connection(os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     _import_everything()
+    _fill_caches()
     forking = multiprocessing.get_context("fork")
     multiprocessing.get_context = lambda method=None: forking
     os.sched_getaffinity = lambda pid: {0}
@@ -89,6 +91,23 @@ def _import_everything():
     wanted = [name for name in modules if name.split(".")[1] in _LAYERS and not name.startswith(_SELDOM_USED)]
     for name in [*wanted, *_LIBRARIES]:
         importlib.import_module(name)
+
+
+def _fill_caches():
+    """Those that go by content, so that a test which changes the course misses them."""
+    from lingrade.notebooks.cells import built_cells
+    from lingrade.notebooks.code.parse import parse_cell
+    from lingrade.records.course import open_course
+    from lingrade.records.suite_files import suite_files
+    from lingrade.reports.pages import template
+
+    hw1 = open_course(TEMPLATE).assignment("hw1")
+    suite_files(hw1)
+    for cell in [*built_cells(hw1, "release"), *built_cells(hw1, "solutions")]:
+        if cell.kind == "code":
+            parse_cell(cell.number, cell.source)
+    for page in PACKAGE.glob("reports/pages/*.html"):
+        template(page.name)
 
 
 def _command(arguments, cwd, stdout, stderr):

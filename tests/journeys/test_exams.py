@@ -110,7 +110,7 @@ def test_papers_depend_on_nothing_but_the_secret_the_exam_and_the_student(built,
         shutil.rmtree(course.root / folder)
     course.run("accept-loss")
     enrol(course, ["aaa", *STUDENTS])
-    course.run("build", "quiz")
+    course.cold().run("build", "quiz")  # with another hash seed
     assert files(built, "papers", "keys").items() < files(course, "papers", "keys").items()
     statements = [tuple(q.statement for q in paper_of(course, each).questions.values()) for each in STUDENTS]
     assert len(set(statements)) == len(STUDENTS)

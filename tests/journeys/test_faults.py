@@ -11,6 +11,8 @@ if sys.platform != "linux":
 from disturbed import Fault
 from faults import Term
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def term(tmp_path_factory):

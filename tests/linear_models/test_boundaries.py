@@ -180,6 +180,7 @@ GUARDED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WRONG)
 def test_slips_at_the_edges_are_caught_and_guards_are_not(name):
     assignment = TEMPLATE.assignment(name)
@@ -229,6 +230,7 @@ class Lassos(Reporting):
         return dict(passes)
 
 
+@pytest.mark.slow
 def test_a_lasso_that_stops_without_an_absolute_value_is_caught_under_every_secret():
     handout = TEMPLATE.assignment("hw2").notebook("release").read_bytes()
     assert finished(TEMPLATE.assignment("hw2"), handout, [Lassos()]) == [{"positive": 0, "negative": 0, "absolute": 40}]

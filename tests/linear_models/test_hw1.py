@@ -68,6 +68,7 @@ def test_descent_reaches_the_exact_fit():
     assert losses[-1] == pytest.approx(np.mean((X @ w + b - y) ** 2))
 
 
+@pytest.mark.slow
 def test_a_finished_notebook_gives_the_figures_in_its_prose_on_the_housing_data(tmp_path, housing):
     (tmp_path / "scikit_learn_data").mkdir()
     cached = housing[:, [8, 7, 2, 3, 4, 5, 6, 1, 0]]  # the order in which scikit-learn keeps its download

@@ -52,11 +52,13 @@ def test_every_exercise_has_mistakes_and_alternatives(name):
         assert wrong.count(False) >= 2, exercise
 
 
+@pytest.mark.slow
 def test_the_blank_handout_runs_from_top_to_bottom(name, tmp_path):
     printed, _ = run_in_jupyter(Draft(TEMPLATE.assignment(name)), tmp_path)
     assert printed.count("is not written yet") >= len(TEMPLATE.assignment(name).exercises)
 
 
+@pytest.mark.slow
 def test_other_right_answers_give_the_figures_in_the_prose(name, tmp_path):
     draft = Draft(TEMPLATE.assignment(name)).solved()
     for variant in load_catalogue(ROOT, name):

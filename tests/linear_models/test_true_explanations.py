@@ -55,6 +55,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_only_what_is_true_is_said(name):
     n_secrets, answers = CASES[name]

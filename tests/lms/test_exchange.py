@@ -19,6 +19,7 @@ from lingrade.reports.grades.reader import read_grades
 SETTINGS = "c.CourseDirectory.course_id = 'stats'\nc.Exchange.root = {!r}\nc.Exchange.timezone = 'America/New_York'\n"
 
 
+@pytest.mark.slow
 def test_the_whole_round(course, tmp_path):
     # nbgrader would read the brackets in the usual folder's name as a pattern.
     course = Class(course.root.rename(tmp_path / "course"))

@@ -144,7 +144,7 @@ def test_notes_that_come_of_running_the_code_wait_with_the_tests(visibility):
     result = Result(
         student="", status="graded", notes=["file", "flag", "ran"], flags=["flag"], exercises={"r_squared": wrong}
     )
-    results = results_json(result.assignment(["file"]), HW1, visibility)
+    results = results_json(result, ["file"], HW1, visibility)
     *notes, test = results["tests"]
 
     assert (test["score"], test["max_score"], test["status"]) == (1, 3, "failed")
@@ -166,7 +166,7 @@ def test_a_pending_exercise_is_said_at_once_to_be_not_final(visibility):
     )
     wrong = ExerciseResult(score=0, max_score=3, status="wrong", message="No.")
     result = Result(student="", status="graded", exercises={"r_squared": pending, "standardize": wrong})
-    results = results_json(result.assignment([]), HW1, visibility)
+    results = results_json(result, [], HW1, visibility)
     assert results["output"].startswith("NOT FINAL: the autograder cannot settle `r_squared`, so")
     assert [test["output"].startswith("NOT FINAL") for test in results["tests"]] == [True, False]
     assert results["extra_data"]["not_final"] == {"r_squared": "machines-differ"}
@@ -238,6 +238,7 @@ def failed(results):
     return {test["name"]: test["output"] for test in exercises if test["score"] != test["max_score"]}
 
 
+@pytest.mark.slow
 def test_a_right_notebook_gets_the_codes_points_under_any_name(image):
     results = image.hand_in(solved().write("reading_weights", "By their units."), "Copy of hw1 (2).ipynb", lacking=())
     assert (failed(results), results["score"]) == ({}, 20)
@@ -248,6 +249,7 @@ def test_a_right_notebook_gets_the_codes_points_under_any_name(image):
     assert results["extra_data"]["not_enforced"] == []
 
 
+@pytest.mark.slow
 def test_a_mistake_is_explained_and_a_hog_or_a_loop_costs_only_its_exercise(image):
     mistake = next(v for v in load_catalogue(TEMPLATE.root, "hw1") if v.exercise == "r_squared" and v.explanation)
     work = solved().use(mistake).begin_with("normal_equation", "while True: pass")
@@ -265,6 +267,7 @@ def test_a_mistake_is_explained_and_a_hog_or_a_loop_costs_only_its_exercise(imag
     assert results["extra_data"]["not_enforced"] == [FILES]
 
 
+@pytest.mark.slow
 def test_own_modules_data_and_progress_bars_work_and_a_missing_package_is_not_final(image):
     work = solved().begin_with("r_squared", "import helpers\nassert helpers.read() == 'Mine.'")
     work.begin_with("predict_linear", "from tqdm.auto import tqdm\nassert list(tqdm(range(2))) == [0, 1]")
@@ -276,6 +279,7 @@ def test_own_modules_data_and_progress_bars_work_and_a_missing_package_is_not_fi
     assert results["output"].startswith("NOT FINAL") and results["extra_data"]["not_enforced"] == [FILES]
 
 
+@pytest.mark.slow
 def test_the_inputs_are_the_courses_own_and_visible_results_hold_them_back(image):
     work = solved().begin_with("r_squared", "raise ValueError(f'SEEN {y_true[0]:.9f}')")
     image.course.submit("ada", work)
@@ -292,6 +296,7 @@ def test_the_inputs_are_the_courses_own_and_visible_results_hold_them_back(image
     assert "ValueError was raised" in failed(results)["r_squared"] and "SEEN" not in json.dumps(results)
 
 
+@pytest.mark.slow
 def test_the_hidden_files_are_closed_without_landlock_and_seccomp(image):
     course, root = image.root / "source/course", image.root
     attempts = [
@@ -332,6 +337,7 @@ def test_the_hidden_files_are_closed_without_landlock_and_seccomp(image):
     assert list(image.temporary.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_an_unreadable_upload_and_the_untouched_handout_are_told_at_once(image):
     unreadable = image.hand_in(b"%PDF-1.7")
     assert (unreadable["visibility"], unreadable["tests"]) == ("visible", [])
@@ -340,11 +346,13 @@ def test_an_unreadable_upload_and_the_untouched_handout_are_told_at_once(image):
     assert "untouched handout" in image.hand_in(handout())["output"]
 
 
+@pytest.mark.slow
 def test_no_code_runs_where_the_files_cannot_be_closed(image):
     assert image.hand_in(solved(), lacking=(FILES, kernels.MODES)) is None
     assert f"students' code could open {image.root / 'source'}" in image.last.stderr
 
 
+@pytest.mark.slow
 def test_a_broken_suite_is_an_autograder_error_and_fails_the_build(image):
     broken = image.root / "source/course/autograder/hw1/test_broken.py"
     broken.write_text("import a_missing_package")

@@ -63,6 +63,7 @@ def remove(path):
     shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
+@pytest.mark.slow
 def test_each_file_and_folder_in_turn(graded, tmp_path):
     tops = [graded.root / top for top in (".lingrade", "submitted", "autograded", "gradebook.db")]
     refused = set()

@@ -81,7 +81,7 @@ def on_gradescope(course, student):
     opened = open_course(course.root)
     hw1 = opened.assignment("hw1")
     result = redacted(load_result(hw1, student), level_of(hw1), opened.root)
-    return json.dumps(results_json(result.assignment([]), opened.assignment("hw1"), Visibility.visible)).encode()
+    return json.dumps(results_json(result, [], opened.assignment("hw1"), Visibility.visible)).encode()
 
 
 def notebook_of(draft):

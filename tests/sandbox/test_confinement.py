@@ -13,7 +13,7 @@ from contextlib import contextmanager
 
 import pytest
 from installs import ORDINARY_USER, Stage
-from kit import Class, everything_said, lost, solved
+from kit import ROOT, Class, everything_said, lost, solved
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
 
@@ -94,6 +94,7 @@ def stage():
         yield stage
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("user", ["root", "ordinary"])
 @pytest.mark.parametrize("install", ["checkout", "wheel"])
 def test_the_guards_hold(stage, install, user):
@@ -108,8 +109,19 @@ def test_the_guards_hold(stage, install, user):
         python = stage.install(root / ".venv", stage.wheel())
         Class(folder, python).run("init", root)
         (package,) = root.glob(".venv/lib/*/site-packages/lingrade/template")
-    (folder / "tmp").mkdir()
     identity = ORDINARY_USER if user == "ordinary" and os.geteuid() == 0 else {}
+    try_the_guards(stage, root, python, package, identity)
+
+
+def test_the_guards_hold_in_this_environment(stage):
+    root = stage.new_folder() / "course"
+    Class(root.parent).run("init", root)
+    try_the_guards(stage, root, sys.executable, ROOT, identity={})
+
+
+def try_the_guards(stage, root, python, package, identity):
+    folder = root.parent
+    (folder / "tmp").mkdir()
     environment = {**stage.environment, "HOME": str(folder), "TMPDIR": str(folder / "tmp"), "PLANTED": "1"}
     course = Class(root, python, env=environment, **identity)
     course.limit(disk_mb=8)
@@ -141,6 +153,7 @@ def test_the_guards_hold(stage, install, user):
     assert list((folder / "tmp").iterdir()) == []
 
 
+@pytest.mark.slow
 def test_the_same_attempts_succeed_when_nothing_confines_them(stage):
     root = stage.new_folder() / "course"
     Class(root.parent).run("init", root)

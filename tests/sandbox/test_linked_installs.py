@@ -30,6 +30,7 @@ def link_each_package(store, packages):
         (packages / entry.name).symlink_to(entry)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("link", [link_each_file, link_each_package])
 def test_linked_packages_are_readable_and_what_else_links_lead_to_is_not(course, tmp_path, link):
     venv, installed = tmp_path / "venv", Path(sysconfig.get_path("purelib"))

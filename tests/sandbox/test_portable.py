@@ -1,5 +1,6 @@
 """The portable sandbox, which confines nothing."""
 
+import pytest
 from kit import lost, solved
 
 from lingrade.sandbox.settings import FILES, SYSCALLS
@@ -16,6 +17,7 @@ ACCIDENTS = {
 }
 
 
+@pytest.mark.slow
 def test_portable_mode_grades_the_same_and_says_what_it_cannot_enforce(course):
     course.limit(call_seconds=1)
     for name, (code, _) in ACCIDENTS.items():

@@ -98,6 +98,7 @@ def test_an_author_can_check_the_course_anywhere(course):
     assert "known mistakes" in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_the_demo_runs_anywhere_but_its_folder_takes_no_real_work_there(tmp_path):
     user = Class(tmp_path, preexec_fn=lacking(FILES, SYSCALLS))
     small = "from lingrade.authoring import demo; demo._SIZE = 4\n"

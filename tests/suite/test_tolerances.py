@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from kit import EXERCISES, solved
 
+pytestmark = pytest.mark.slow
+
 RELATIVE = (1e-7, 1e-5, 1e-3, 3e-2)
 SLIGHTLY_OFF = {
     "predict_linear": "def predict_linear(X, w, b):\n    return (X @ w + b) * {factor}",
