@@ -47,7 +47,8 @@ def hidden_calls(name: str) -> dict[str, bytes]:
         for exercise in suite.oracles:
             calls[exercise] = [
                 (codec.decode(call.case.arguments), codec.decode(codec.encode(call.case.expected)), call.exact)
-                for call in {id(call.reply): call for call in suite.rehearsal(exercise)}.values()  # shared ones once
+                # Those that tests share count once.
+                for call in {id(call.reply): call for call in suite.reference_calls(exercise)}.values()
             ]
 
     assignment = TEMPLATE.assignment(name)

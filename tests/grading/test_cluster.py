@@ -20,7 +20,7 @@ from quiz import sit, write_quiz
 
 from lingrade.errors import UserError
 from lingrade.grading.cluster import dispatch
-from lingrade.grading.cluster.host import Parcel
+from lingrade.grading.cluster.host import CourseCopy
 from lingrade.grading.cluster.link import require_private
 from lingrade.grading.job import Job, Setup
 from lingrade.grading.run import grade
@@ -203,11 +203,11 @@ def test_a_notebook_cannot_read_what_was_shipped(cluster, fit, course):
 def test_a_job_that_keeps_losing_its_worker_is_not_graded(cluster, fit, quiz, monkeypatch):
     give = dispatch._Cluster._give
 
-    def kill_and_give(self, seat, task):
-        if seat.ticket:
+    def kill_and_give(self, handle, task):
+        if handle.job:
             for host in cluster.hosts():
                 host.kill()
-        give(self, seat, task)
+        give(self, handle, task)
 
     monkeypatch.setattr(dispatch._Cluster, "_give", kill_and_give)
     monkeypatch.setattr(dispatch, "_MOST_LOSSES", 2)
@@ -268,9 +268,9 @@ def test_a_scheduler_that_also_listens_to_the_network_is_sent_nothing(cluster, q
 
 def test_no_policy_is_shipped(course):
     opened = open_course(course.configure(excused='("zoe-excused",)').root)
-    parcel = pickle.dumps(Parcel.of(Setup(opened.assignment("hw1"), "", ())))
-    assert b"r_squared" in parcel and b"zoe-excused" not in parcel
-    assert b"PosixPath" not in parcel.replace(b"PurePosixPath", b"")  # each system can make only its own kind
+    sent = pickle.dumps(CourseCopy.of(Setup(opened.assignment("hw1"), "", ())))
+    assert b"r_squared" in sent and b"zoe-excused" not in sent
+    assert b"PosixPath" not in sent.replace(b"PurePosixPath", b"")  # each system can make only its own kind
 
 
 def test_dask_is_optional(quiz, monkeypatch):

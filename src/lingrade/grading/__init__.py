@@ -1,5 +1,13 @@
-"""From submissions to results: run -> pool or cluster/ -> worker -> grader -> judge -> session.
+"""From submissions to results. Students' code itself runs in neither of these processes, but in the sandbox.
 
-`run` is the main process; all from `worker` on happens in a worker. Once an answer's score is settled, evidence/ looks
-for a small example of its failure. exam/ pairs a submission with its paper, and scores numbers and choices.
+The main process holds the course's lock, and is the only one that writes to the course.
+    run      finds what is new or changed, makes a `job` of each, and stores the results
+    pool     starts a worker for each core; cluster/ does so on other machines
+
+A worker holds pytest, the suite and the reference, and grades one submission after another.
+    worker   its main loop; `grader` makes a submission's result, with the `doubts` that a person must settle
+    judge    decides each exercise, by the best `candidate`; `stand_ins` and `obstacles` remove outside causes
+    session  keeps the notebook loaded in the sandbox; `explain` says what went wrong in it
+
+evidence/ looks for a small example of a failure, once the score is settled. exam/ has what only exams need.
 """

@@ -16,7 +16,8 @@ def doubt_exercises(job: Job, exercises: Mapping[str, ExerciseResult], new: Coll
             continue
         if job.damaged:  # what was lost may be the answer, a helper, or a later definition
             found = "No answer was recovered." if exercise.status == "not_attempted" else exercise.message
-            exercise.unsure, exercise.doubt, exercise.message = True, "damaged-file", f"{found} {_DAMAGED}"
+            exercise.unsure, exercise.doubt = True, "damaged-file"
+            exercise.message = f"{found} {_DAMAGED}"
         elif name in new:
             exercise.unsure, exercise.doubt = True, "new-exercise"
             exercise.message = f"`{name}` is not in your copy of the handout. It was added later, so a person decides."
@@ -37,5 +38,6 @@ def written_doubts(job: Job, written: Mapping[str, str], new: Collection[str]) -
 def flags_on(job: Job, exercises: Mapping[str, ExerciseResult], written: Mapping[str, str]) -> Iterator[str]:
     if all(exercise.status == "not_attempted" for exercise in exercises.values()):
         yield "No exercise is answered. Was the untouched handout handed in by mistake?"
-    if job.documents and (blank := [question for question, answer in written.items() if is_blank(answer)]):
+    blank = [question for question, answer in written.items() if is_blank(answer)]
+    if job.documents and blank:
         yield f"The notebook has no answer to {code_list(blank)}. Look in {code_list(job.documents)}."

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from lingrade.common.text import code_list, count, place
 from lingrade.grading.session import Plan, Session
 from lingrade.notebooks.code.parse import Broken, names_defined
-from lingrade.notebooks.code.program import RESTORED, Program
+from lingrade.notebooks.code.program import RESTORED
 from lingrade.notebooks.code.statement import Statement
 from lingrade.sandbox.older_numpy import RENAMED
-from lingrade.sandbox.replies import Raised
+from lingrade.sandbox.replies import LibraryUse, Raised
 
 _MAX_NOTES = 8
 _INSTALLS = re.compile(r"get_ipython\(\).*\b(pip3?|conda|mamba)\b.*\binstall\b")
@@ -19,51 +19,53 @@ _REMOVED_FROM_NUMPY = {"alen": "len", "asscalar": "array.item()"}
 
 
 class Explainer:
-    def __init__(self, program: Program, session: Session) -> None:
-        self._program, self._session = program, session
+    def __init__(self, session: Session) -> None:
+        self.program = session.program
+        self._session = session
 
     def error(self, error: Raised) -> str:
         if error.type == "SystemExit":
-            return f"`exit()` was called{_at(error)}. Use `return` to leave a function."
+            return f"`exit()` was called{at(error)}. Use `return` to leave a function."
         if error.type == "NotImplementedError":
             if error.cell:
-                return f"The stub's `raise NotImplementedError()` is still reached{_at(error)}."
+                return f"The stub's `raise NotImplementedError()` is still reached{at(error)}."
             return f"Your function calls another exercise, but {error.message}."
-        text = _exception(error, _at(error))
+        text = _exception(error, at(error))
         if error.from_cell and error.from_cell != error.cell:
             text += f" That was reached from {place(error.from_cell, error.from_line)}."
-        if error.type == "NameError" and (cause := self.why_undefined(error.missing)):
-            return f"{text} {cause}"
-        return text
+        cause = self.why_undefined(error.missing) if error.type == "NameError" else None
+        return f"{text} {cause}" if cause else text
 
     def why_undefined(self, name: str) -> str | None:
-        for broken in reversed(self._program.broken):
+        for broken in reversed(self.program.broken):
             if name in broken.binds:
                 return f"The definition of `{name}` has a syntax error in {_syntax(broken)}"
-        for statement in reversed(self._program.binders(name)):
-            if stopped := self._session.stopped.get(statement):
-                return f"`{name}` is not defined, because {statement.place} {stopped}."
-            if error := self._session.raised.get(statement):
-                return f"`{name}` is not defined, because {statement.place} failed with {_exception(error)}"
+        for statement in reversed(self.program.binders(name)):
+            because = f"`{name}` is not defined, because {statement.place}"
+            if statement in self._session.stopped:
+                return f"{because} {self._session.stopped[statement]}."
+            if statement in self._session.raised:
+                return f"{because} failed with {_exception(self._session.raised[statement])}"
         return None
 
     def unanswered(self, exercise: str) -> str:
-        for cell in self._program.cells:
+        for cell in self.program.cells:
             # Not the handout's prose, which may show a signature, but a function with a body.
             if cell.kind != "code" and exercise in names_defined(cell.source) and "return" in cell.source:
                 return f"`{exercise}` is in cell {cell.number}, a {cell.kind.title()} cell, which does not run."
-        if any(exercise in stub.binds for stub in self._program.stubs):
+        if any(exercise in stub.binds for stub in self.program.stubs):
             return f"`{exercise}` is still the stub."
-        if binders := self._program.binders(exercise):
+        binders = self.program.binders(exercise)
+        if binders:
             return f"`{exercise}` is set in {binders[-1].place}, but not to a function."
-        defined = {name for s in self._program.statements if s.kind == "definition" for name in s.binds}
-        near = difflib.get_close_matches(exercise, sorted(defined - self._program.exercises), n=1, cutoff=0.75)
+        defined = {name for each in self.program.statements if each.kind == "definition" for name in each.binds}
+        near = difflib.get_close_matches(exercise, sorted(defined - self.program.exercises), n=1, cutoff=0.75)
         question = f"Did you mean `{near[0]}` to be it? The name must match." if near else "Was it renamed or deleted?"
         return f"The notebook has no function called `{exercise}`. {question}"
 
     def syntax_errors_beside(self, definition: Statement) -> Iterator[str]:
-        """Those that may have cut the function short, or kept a later version of it from counting."""
-        for broken in self._program.broken:
+        """Syntax errors that may have cut the function short, or kept a later version of it from counting."""
+        for broken in self.program.broken:
             later = (broken.cell, broken.line) > (definition.cell, definition.line)
             if later and (broken.cell == definition.cell or broken.binds & definition.binds):
                 yield f"There is a syntax error in {_syntax(broken)}"
@@ -72,8 +74,8 @@ class Explainer:
                 yield f"There is a syntax error in {statement.place}: {error.message.partition(' (<cell')[0]}."
 
     def stray_variables(self, definition: Statement, tools: frozenset[str]) -> str | None:
-        names = self._program.variables_read_by(definition) - tools
-        if not definition.ignored_arguments:  # then a name in capitals is a constant, not a stand-in
+        names = self.program.variables_read_by(definition) - tools
+        if not definition.ignored_arguments:  # then a name in capitals is a constant, and replaces no argument
             names = {name for name in names if not (len(name) > 1 and name.isupper())}
         if not names:
             return None
@@ -91,21 +93,20 @@ class Explainer:
 
     def choice(self, exercise: str, definition: Statement, plan: Plan) -> Iterator[str]:
         """Notes on which code was graded, and how."""
-        if others := [s for s in self._program.binders(exercise) if s != definition]:
-            yield (
-                f"The name `{exercise}` is also set in {others[-1].place}. "
-                f"The definition in {definition.place} was graded."
-            )
-        if plan.stand_ins:
-            yield f"`{exercise}` was graded without {code_list(sorted(plan.stand_ins))}, which the grader lacks."
+        others = [statement for statement in self.program.binders(exercise) if statement != definition]
+        if others:
+            graded = f"The definition in {definition.place} was graded."
+            yield f"The name `{exercise}` is also set in {others[-1].place}. {graded}"
+        if plan.dummies:
+            yield f"`{exercise}` was graded without {code_list(sorted(plan.dummies))}, which the grader lacks."
         if plan.older_numpy:
-            used = (s.source for s in self._program.rests_on(exercise, plan.statements))
-            names = sorted(RENAMED.keys() & set(re.findall(r"\b(?:np|numpy)\.(\w+)", " ".join(used))))
-            advice = "".join(f" Write `{RENAMED[n]}` for `np.{n}`." for n in names if "lambda" not in RENAMED[n])
-            yield f"`{exercise}` fails under today's NumPy, and was graded as an older one runs it.{advice}"
+            code = " ".join(statement.source for statement in self.program.rests_on(exercise, plan.statements))
+            names = sorted(RENAMED.keys() & set(re.findall(r"\b(?:np|numpy)\.(\w+)", code)))
+            advice = (f" Write `{RENAMED[old]}` for `np.{old}`." for old in names if "lambda" not in RENAMED[old])
+            yield f"`{exercise}` fails under today's NumPy, and was graded as an older one runs it.{''.join(advice)}"
 
     def _accidents(self) -> Iterator[tuple[int, int, str]]:
-        for broken in self._program.broken:
+        for broken in self.program.broken:
             yield broken.cell, broken.line, f"Skipped a statement with a syntax error in {_syntax(broken)}"
         for statement, stopped in self._session.stopped.items():
             yield statement.cell, statement.line, f"Skipped the statement in {statement.place}: it {stopped}."
@@ -113,18 +114,19 @@ class Explainer:
             if statement.cell != RESTORED and not self._is_our_doing(error):
                 text = f"Went on past the statement in {statement.place}, which failed with {_exception(error)}"
                 yield statement.cell, statement.line, text
-        for statement in self._program.statements:
+        for statement in self.program.statements:
             if _INSTALLS.match(statement.source):
-                yield (statement.cell, statement.line, f"Nothing is installed during grading (cell {statement.cell}).")
+                yield statement.cell, statement.line, f"Nothing is installed during grading (cell {statement.cell})."
 
     def _is_our_doing(self, error: Raised) -> bool:
         """Scratch code that uses the story's variables fails only because we did not run the story."""
-        known = self._program.binders(error.missing) or error.missing in self._program.exercises
+        known = self.program.binders(error.missing) or error.missing in self.program.exercises
         return error.type == "NameError" and bool(known)
 
 
-def _at(error: Raised) -> str:
-    return f" in {place(error.cell, error.line)}" if error.cell else ""
+def at(event: Raised | LibraryUse | None) -> str:
+    """Where in the notebook it happened, to end a sentence; nothing if that is not known."""
+    return f" in {place(event.cell, event.line)}" if event and event.cell else ""
 
 
 def _exception(error: Raised, where: str = "") -> str:

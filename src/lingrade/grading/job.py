@@ -14,11 +14,14 @@ if TYPE_CHECKING:
     from lingrade.grading.grader import Grader
 
 Outcome = TypeVar("Outcome", covariant=True)
+Results = dict[str, ExerciseResult]
 
 READY = "ready"
 
 
 class Task(Protocol[Outcome]):
+    """Anything that a worker can do: a Job, an ExamJob, or one of `lingrade check`'s probes."""
+
     def perform(self, grader: "Grader") -> Outcome:
         """In a worker."""
 
@@ -36,7 +39,16 @@ class Setup:
 
 
 @dataclass(frozen=True)
+class Judgement:
+    exercises: Results
+    notes: list[str]  # on the whole notebook
+    other_code: list[str]  # what the student wrote besides the answers
+
+
+@dataclass(frozen=True)
 class Job:
+    """One submission, read and ready to grade."""
+
     student: str
     cells: tuple[Cell, ...]
     notes: tuple[str, ...]
@@ -45,20 +57,19 @@ class Job:
     damaged: bool = False  # the cells may not be all of the work
     documents: tuple[str, ...] = ()  # files that were handed in too, and not read
     files: Mapping[str, bytes] = field(default_factory=dict)  # their modules and data, by path from the notebook
-    earlier: Mapping[str, ExerciseResult] = field(default_factory=dict)  # for this file, by this engine
+    earlier: Results = field(default_factory=dict)  # for this file, by this engine
 
     @staticmethod
     def of(submission: Submission, graded_from: GradedFrom) -> "Job | Result":
-        """The result itself where there is nothing to run."""
+        """The job, or the result itself where there is nothing to run."""
         try:
             read = submission.read()
         except Unreadable as error:
             return Job(submission.student, (), submission.notes, graded_from, submission.flags).unreadable(error)
-        damaged = read.partial or read.disputed
-        documents, files = submission.documents, submission.companions
-        return Job(submission.student, read.cells, read.notes, graded_from, read.flags, damaged, documents, files)
+        job = Job(submission.student, read.cells, read.notes, graded_from, read.flags, read.partial or read.disputed)
+        return replace(job, documents=submission.documents, files=submission.companions)
 
-    def after(self, earlier: Mapping[str, ExerciseResult]) -> "Job":
+    def after(self, earlier: Results) -> "Job":
         return replace(self, earlier=earlier)
 
     def perform(self, grader: "Grader") -> Result:

@@ -47,12 +47,14 @@ class _Worker:
             self.process.start()
         theirs.close()
         self.job: Task[Any] | None = None  # None until it is ready
-        self.tries = 0
-        self._cpu_at_start, self._silent = 0.0, 0
+        self.is_retry = False
+        self._cpu_at_start = 0.0
+        self._silent_seconds = 0
 
-    def give(self, job: Task[Any], tries: int) -> None:
-        self.job, self.tries = job, tries
-        self._cpu_at_start, self._silent = self._cpu_seconds(), 0
+    def give(self, job: Task[Any], is_retry: bool) -> None:
+        self.job, self.is_retry = job, is_retry
+        self._cpu_at_start = self._cpu_seconds()
+        self._silent_seconds = 0
         with contextlib.suppress(ConnectionError):  # its death shows at the next receive
             self.connection.send(job)
 
@@ -63,8 +65,9 @@ class _Worker:
             return GraderFault("A grading process died.")
 
     def is_stuck(self, cpu_limit: float) -> bool:
-        self._silent += 1
-        return self._cpu_seconds() - self._cpu_at_start > cpu_limit or self._silent > _MOST_SILENT_SECONDS
+        """To be asked once for each second in which no worker has spoken."""
+        self._silent_seconds += 1
+        return self._cpu_seconds() - self._cpu_at_start > cpu_limit or self._silent_seconds > _MOST_SILENT_SECONDS
 
     def stop(self) -> None:
         self.process.terminate()
@@ -88,12 +91,13 @@ def run_jobs(
     A worker gets its next job before its outcome is yielded, so that it works while that is being stored. `in_turns`
     is for jobs that come only in reply to an outcome.
     """
-    if (first := next(jobs, None)) is None:
+    first = next(jobs, None)
+    if first is None:
         return  # with no code to run, there is no need of a system that can confine it
     jobs = chain([first], jobs)
     os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")
-    assignment = setup.assignment.settings
-    cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.limits.exercise_seconds * len(assignment.exercises)
+    assignment = setup.assignment
+    cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.settings.limits.exercise_seconds * len(assignment.exercises)
     again: deque[Task[Outcome]] = deque()
     fault: object = None
     workers: list[_Worker] = []
@@ -105,9 +109,7 @@ def run_jobs(
                 if worker.connection in speaking:
                     message = worker.receive()
                 elif not speaking and worker.is_stuck(cpu_limit if worker.job else _SPARE_CPU_SECONDS):
-                    message = GraderFault(
-                        f"A test in autograder/{setup.assignment.name}, or the reference, does not finish."
-                    )
+                    message = GraderFault(f"A test in autograder/{assignment}, or the reference, does not finish.")
                 else:
                     continue
                 if isinstance(message, UserError):
@@ -115,9 +117,10 @@ def run_jobs(
                 if not isinstance(message, GraderFault):
                     if in_turns and message != READY:
                         yield message
-                    job, tries = (again.popleft(), 2) if again else (next(jobs, None), 1)
+                    is_retry = bool(again)
+                    job = again.popleft() if is_retry else next(jobs, None)
                     if job:
-                        worker.give(job, tries)
+                        worker.give(job, is_retry)
                     if not in_turns and message != READY:
                         yield message
                     if job:
@@ -125,10 +128,10 @@ def run_jobs(
                 elif worker.job is None:  # it could not even start, so another would fare no better
                     fault = message
                 else:
-                    if worker.tries == 1:
-                        again.append(worker.job)
-                    else:
+                    if worker.is_retry:
                         yield worker.job.not_graded(message)
+                    else:
+                        again.append(worker.job)
                     workers.append(_Worker(setup))
                 workers.remove(worker)
                 worker.stop()
@@ -141,7 +144,7 @@ def run_jobs(
 
 @contextlib.contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A worker inherits this, so that Ctrl-C during its start-up prints no traceback."""
+    """Blocks SIGINT. A worker inherits that, so that Ctrl-C during its start-up prints no traceback."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

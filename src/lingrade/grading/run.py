@@ -5,12 +5,12 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lingrade.common.cores import usable_cores
 from lingrade.common.text import some
 from lingrade.course import Assignment
-from lingrade.grading.exam.jobs import ExamJobs
+from lingrade.grading.exam.job import ExamJob
+from lingrade.grading.exam.pairing import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
 from lingrade.notebooks.master import read_handout, read_master
 from lingrade.notebooks.submission.folder import Submission
@@ -23,9 +23,6 @@ from lingrade.records.submitted.folders import read_submission, submission_folde
 from lingrade.records.submitted.following import follow_attempts
 from lingrade.records.submitted.order import contending
 from lingrade.sandbox.gaps import could_be_safer
-
-if TYPE_CHECKING:
-    from lingrade.grading.exam.marking import ExamJob
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ def _run_here(setup: Setup, jobs: Iterator[Task[Result]], size: int) -> Generato
     return run_jobs(setup, jobs, size)
 
 
-def _prepare(assignment: Assignment) -> tuple[Setup, Callable[[Submission, GradedFrom], "Job | ExamJob | Result"]]:
+def _prepare(assignment: Assignment) -> tuple[Setup, Callable[[Submission, GradedFrom], Job | ExamJob | Result]]:
     """Reads the master too: a mismatch with the configuration should stop us now, not after grading."""
     if assignment.exam:
         jobs = ExamJobs(assignment.exam)

@@ -1,8 +1,8 @@
-"""A student's notebook loaded in the sandbox, and loaded again whenever its process is lost."""
+"""A student's notebook loaded in the sandbox. A statement that hangs or crashes is left out of the next load."""
 
 import sys
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from lingrade.config import Limits
@@ -27,15 +27,15 @@ class Plan:
     """What to run, and how to make this machine more like the student's."""
 
     statements: list[Statement]
-    stand_ins: frozenset[str] = frozenset()  # for modules that are missing
+    dummies: frozenset[str] = frozenset()  # the missing modules to imitate
     older_numpy: bool = False
 
 
 @dataclass
 class Loaded:
     process: Process
-    chosen: dict[str, Statement] = field(default_factory=dict)  # what defined each answer
-    tools: frozenset[str] = frozenset()  # the global names that hold functions, classes or modules
+    chosen: dict[str, Statement]  # what defined each answer
+    tools: frozenset[str]  # the global names that hold functions, classes or modules
 
 
 class Session:
@@ -46,7 +46,7 @@ class Session:
         self.absent: dict[Statement, str] = {}  # as in `Reply`
         self.unimportable: dict[str, Raised] = {}
         self.hidden = launchers.lean.settings.hidden
-        self._launchers, self._limits, self._program = launchers, limits, program
+        self.program, self._launchers, self._limits = program, launchers, limits
         self._launcher = launchers.lean
         self._plan = Plan([])
         self._loaded: Loaded | None = None
@@ -69,34 +69,29 @@ class Session:
             self.close()
             self._plan = plan
         while self._loaded is None:
-            process = Process(self._launcher, sorted(self._program.exercises), plan.stand_ins, plan.older_numpy)
+            process = Process(self._launcher, sorted(self.program.exercises), plan.dummies, plan.older_numpy)
             spent = self._load_seconds
             try:
                 self._loaded = self._try_loading(process)
             except NeedsLibraries:
-                self._launcher, self._load_seconds = self._launchers.full(), spent
+                self._launcher = self._launchers.full()
+                self._load_seconds = spent
             finally:
                 if self._loaded is None:
                     process.close()
         return self._loaded
 
     def call(
-        self, name: str, arguments: list[Any], forbidden: Collection[str], borrowed: list[str], stand_in: StandIn
+        self, name: str, arguments: list[Any], forbidden: Collection[str], replaced: list[str], stand_in: StandIn
     ) -> Reply:
+        """Calls an answer under the plan that was last loaded. `stand_in` works out the `replaced` exercises."""
+        details = {"name": name, "arguments": arguments, "forbidden": sorted(forbidden), "replaced": replaced}
         try:
-            reply = self.load(self._plan).process.request(
-                "call",
-                self._limits.call_seconds,
-                stand_in,
-                name=name,
-                arguments=arguments,
-                forbidden=sorted(forbidden),
-                borrowed=borrowed,
-            )
+            reply = self.load(self._plan).process.request("call", self._limits.call_seconds, stand_in, **details)
         except NeedsLibraries:
             self.close()
             self._launcher = self._launchers.full()
-            return self.call(name, arguments, forbidden, borrowed, stand_in)
+            return self.call(name, arguments, forbidden, replaced, stand_in)
         if reply.too_large:
             raise Stopped("returned far more data than any right answer has")
         if reply.error and reply.error.type == "RecursionError":
@@ -112,31 +107,20 @@ class Session:
 
     def _try_loading(self, process: Process) -> Loaded | None:
         """None if a statement cost us the process. It is left out next time, half-done effects and all."""
-        for path, content in self._program.files.items():
+        for path, content in self.program.files.items():
             process.put(path, content)
-        imported, statements = set(self._bad_modules), self._plan.statements
+        imported = set(self._bad_modules)
+        statements = self._plan.statements
         self.unimportable.clear()
         for number, statement in enumerate(statements):
             if statement in self.stopped or (self._is_troubled(_FEW_STOPS, _SLOW_LOAD) and self._is_spare(statement)):
                 continue
             if self._is_troubled(_MOST_STOPS, _SLOWEST_LOAD):
                 raise GraderFault("Too many of the notebook's statements hang, crash or run for long.")
-            # Imports go first and on a limit of their own, so that a slow library times no function out.
-            for module in statement.imports:
-                if module not in imported and module.partition(".")[0] not in {"numpy", *sys.stdlib_module_names}:
-                    imported.add(module)
-                    try:
-                        error = process.request("preimport", _IMPORT_SECONDS, module=module).error
-                    except Stopped:
-                        self._bad_modules.add(module)
-                        return None
-                    # Of `from a import b`, a.b need be no module.
-                    if error and not (error.missing == module and module.rpartition(".")[0] in statement.imports):
-                        self.unimportable[module] = error
-            if not self._run(process, number, statement):
+            if not (self._import_for(process, statement, imported) and self._run(process, number, statement)):
                 return None
         try:
-            reply = process.request("settle", self._limits.statement_seconds)
+            reply = process.request("finish_loading", self._limits.statement_seconds)
             chosen = {name: statements[number] for name, number in reply.chosen.items()}
         except (Stopped, IndexError):
             if not any(map(self._is_spare, statements)) or self._is_troubled(_FEW_STOPS, _SLOW_LOAD):
@@ -145,25 +129,37 @@ class Session:
             return None
         return Loaded(process, chosen, frozenset(reply.tools))
 
+    def _import_for(self, process: Process, statement: Statement, imported: set[str]) -> bool:
+        """Imports have a limit of their own, so that a slow library times no function out. False if one is stopped."""
+        for module in statement.imports:
+            if module in imported or module.partition(".")[0] in {"numpy", *sys.stdlib_module_names}:
+                continue
+            imported.add(module)
+            try:
+                error = process.request("preimport", _IMPORT_SECONDS, module=module).error
+            except Stopped:
+                self._bad_modules.add(module)
+                return False
+            # Of `from a import b`, a.b need be no module.
+            if error and not (error.missing == module and module.rpartition(".")[0] in statement.imports):
+                self.unimportable[module] = error
+        return True
+
     def _run(self, process: Process, number: int, statement: Statement) -> bool:
-        seconds, patient = self._limits.statement_seconds, bool(self._waited_for) and statement in self._waited_for
+        """False if it was stopped."""
+        seconds = self._limits.statement_seconds
+        patient = bool(self._waited_for) and statement in self._waited_for
         if patient:
             seconds = max(seconds, min(self._limits.exercise_seconds, self._patience))
+        code = {"source": statement.source, "cell": statement.cell, "line": statement.line}
         try:
-            reply = process.request(
-                "run",
-                seconds,
-                number=number,
-                source=statement.source,
-                cell=statement.cell,
-                line=statement.line,
-                binds=sorted(statement.binds),
-            )
+            reply = process.request("run", seconds, None, number=number, binds=sorted(statement.binds), **code)
             if reply.threads and self._is_spare(statement):
                 raise Stopped("left a thread running")
         except Stopped as stopped:
             self.stopped[statement] = stopped
-            self._patience -= seconds * patient
+            if patient:
+                self._patience -= seconds
             return False
         if patient:
             self._patience -= reply.seconds
@@ -174,7 +170,8 @@ class Session:
         return True
 
     def _is_spare(self, statement: Statement) -> bool:
-        return statement not in self._program.needed
+        """Whether no answer needs it."""
+        return statement not in self.program.needed
 
     def _is_troubled(self, stops: int, slowness: float) -> bool:
         too_slow = self._load_seconds >= slowness * self._limits.statement_seconds

@@ -1,4 +1,7 @@
-"""Working out an earlier exercise for a student's later one. The reference runs here; only values cross."""
+"""A *stand-in* is the reference's version of an earlier exercise, put in place of the student's for a later one.
+
+So one bug costs only once. The child holds a stub that asks for each value; the reference runs here, in the worker.
+"""
 
 import json
 import time
@@ -17,6 +20,7 @@ class StandIns:
     """The student chooses the arguments, so the reference runs under the student's limits."""
 
     def __init__(self, references: Mapping[str, Callable[..., Any]], limits: Limits) -> None:
+        self.names = list(references)
         self.used: set[str] = set()
         self._references, self._limits = references, limits
         self._seconds_left = limits.exercise_seconds

@@ -7,8 +7,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
 
 from lingrade.common.package import PACKAGE, TEMPLATE
 from lingrade.errors import GraderFault, UserError
@@ -25,9 +24,9 @@ def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: _leave(launchers))
     os.dup2(2, 1)  # a suite's prints must not end up in the JSON on standard output
     try:
-        launchers = Launchers(_sandbox_settings(setup), portable=setup.assignment.course.config.sandbox == "portable")
+        launchers = _open_sandbox(setup)
         # Only now, or it could leave with a scratch folder half made.
-        threading.Thread(target=_follow_parent, args=(lambda: _leave(launchers),), daemon=True).start()
+        threading.Thread(target=_follow_parent, args=(launchers,), daemon=True).start()
         _serve(connection, setup, launchers, is_own_code)
     except (EOFError, ConnectionError):
         pass  # no more work
@@ -47,9 +46,8 @@ def _serve(connection: Connection, setup: Setup, launchers: Launchers, is_own_co
 
     def take_jobs(suite: Suite) -> None:
         gaps = launchers.lean.not_enforced()  # waits until it is warm, or fails
-        require_protection(
-            gaps, setup.assignment.course.config.sandbox, files_are_safe=is_own_code or setup.user is not None
-        )
+        files_are_safe = is_own_code or setup.user is not None
+        require_protection(gaps, setup.assignment.course.config.sandbox, files_are_safe)
         gc.freeze()  # what is loaded by now stays, and need not be searched at each collection
         connection.send(READY)
         grader = Grader(setup, suite, launchers)
@@ -65,9 +63,9 @@ def _serve(connection: Connection, setup: Setup, launchers: Launchers, is_own_co
     with_suite(setup.assignment, setup.secret, take_jobs)
 
 
-def _sandbox_settings(setup: Setup) -> Settings:
+def _open_sandbox(setup: Setup) -> Launchers:
     course, settings = setup.assignment.course, setup.assignment.settings
-    return Settings(
+    sandbox = Settings(
         preload=list(course.config.preload),
         forbidden=list(settings.forbidden),
         hidden=[str(course.root), str(PACKAGE), str(TEMPLATE), *setup.hidden],
@@ -75,13 +73,15 @@ def _sandbox_settings(setup: Setup) -> Settings:
         disk_mb=settings.limits.disk_mb,
         user=setup.user,
     )
+    return Launchers(sandbox, portable=course.config.sandbox == "portable")
 
 
-def _follow_parent(leave: Callable[[], None]) -> None:
+def _follow_parent(launchers: Launchers) -> None:
     """Even a main process killed with -9 takes its workers along."""
-    if parent := multiprocessing.parent_process():
-        wait([parent.sentinel])
-        leave()
+    parent = multiprocessing.parent_process()
+    if parent:
+        parent.join()
+        _leave(launchers)
 
 
 def _leave(launchers: Launchers | None) -> None:

@@ -1,6 +1,13 @@
-"""Running a student's code in a confined process and calling it over a pipe.
+"""Running a student's code in a confined process, and calling it over a pipe. Only plain data crosses.
 
-Outside, in the grader:  gaps, launch, process, replies, watchdog
-Inside, beside the student's code:  zygote, confine, readable, syscalls, child, namespace, libraries
-Both:  account, codec, wire, scratch, settings
+A grading worker starts the *zygote*, a fresh interpreter that has never held a test, the reference or the secret. It
+imports the libraries once, and forks a confined *child* each time a notebook is loaded. Each process ends with its
+parent. The first zygote is `lean`; a second, with the course's `preload`, starts when a notebook needs more.
+The *portable* way, for systems other than Linux, starts a new interpreter for each child and confines nothing.
+
+In the worker   launch starts children; process talks to one, and checks its replies; watchdog enforces the limits
+In the zygote   zygote; confine prepares the rules, with readable for files and syscalls for system calls
+In the child    child serves requests; namespace holds the notebook's names; libraries notices forbidden packages;
+                absent, older_numpy and one_process imitate the student's own machine
+On both sides   wire and codec for messages; settings; scratch, the working folder; account, an unprivileged user
 """

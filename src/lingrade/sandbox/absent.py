@@ -1,4 +1,4 @@
-"""Stand-ins for packages that are missing here, so that an answer which can do without one is judged."""
+"""Dummies for packages that are missing here, so that an answer which can do without one is judged."""
 
 import sys
 from collections.abc import Collection
@@ -7,19 +7,23 @@ from importlib.machinery import ModuleSpec
 from types import FunctionType
 from typing import Any, NoReturn
 
-_OPERATORS = "add sub mul matmul truediv floordiv mod pow and xor"
+# The special methods with which a dummy fails, since no value of its own could be right.
 _NEEDS_A_VALUE = """
     array bool float int index len iter next contains getitem setitem neg abs round invert eq ne lt le gt ge
+    add sub mul matmul truediv floordiv mod pow and xor radd rsub rmul rmatmul rtruediv rfloordiv rmod rpow rand rxor
+    mro_entries
 """
 
-uses: list[str] = []  # the first since the request began, by its dotted name
+uses: list[str] = []  # the dotted name of the first dummy that was used since the request began
 
 
 class Absent:
     """Nothing is an instance of it, a call does nothing, and a decorator leaves its function as it is."""
 
     def __init__(self, name: str) -> None:
-        self.__name__, self.__path__, self.__all__ = name, list[str](), list[str]()
+        self.__name__ = name
+        self.__path__: list[str] = []
+        self.__all__: list[str] = []
 
     def __getattr__(self, name: str) -> "Absent":
         if name.startswith("__"):
@@ -46,7 +50,8 @@ class Absent:
 
 
 def _note(used: Absent) -> None:
-    uses[:] = uses or [used.__name__]
+    if not uses:
+        uses.append(used.__name__)
 
 
 def _fail(used: Absent, *args: object, **kwargs: object) -> NoReturn:
@@ -55,11 +60,11 @@ def _fail(used: Absent, *args: object, **kwargs: object) -> NoReturn:
     raise ModuleNotFoundError(f"No module named {package!r}", name=package)
 
 
-for _name in [*_NEEDS_A_VALUE.split(), "mro_entries", *(side + o for o in _OPERATORS.split() for side in ("", "r"))]:
+for _name in _NEEDS_A_VALUE.split():
     setattr(Absent, f"__{_name}__", _fail)
 
 
-def stand_in_for(modules: Collection[str]) -> None:
+def install_dummies(modules: Collection[str]) -> None:
     class Finder(Loader):
         def find_spec(self, module: str, *_: object) -> ModuleSpec | None:
             is_missing = any(f"{module}.".startswith(f"{name}.") for name in modules)

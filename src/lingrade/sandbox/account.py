@@ -12,7 +12,7 @@ _MAX_TASKS = 100  # processes and threads together; above the watchdog's limit o
 
 
 def share(scratch: Path, user: int) -> None:
-    """Through the group. An owner could put a link in the folder's place, and root would empty its target."""
+    """Lets the user write there, as its group. An owner could swap in a link, and root would empty its target."""
     os.chown(scratch, 0, user)
     scratch.chmod(0o770)
 

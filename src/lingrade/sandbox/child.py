@@ -35,7 +35,7 @@ _OPEN_FILES = 64
 _RECURSION_LIMIT = 3000  # as in Jupyter
 _LIFETIME_CPU_SECONDS = 3600  # ends an orphan on systems that have no better way
 _CHANGEABLE = (np.ndarray, list, tuple, dict, set)  # a generator is there to be drawn from
-_seed_python, _exit = random.seed, os._exit
+_seed_python, _exit = random.seed, os._exit  # the student's code may replace these
 
 
 def main(settings: Settings) -> NoReturn:
@@ -52,6 +52,7 @@ def main(settings: Settings) -> NoReturn:
 
 
 def warm_up(settings: Settings) -> LibraryWatch:
+    """Imports and prepares all that does not depend on the submission."""
     for module in lean.USUAL_MODULES:
         importlib.import_module(module)
     for module in settings.preload:
@@ -115,19 +116,13 @@ class _Server:
         sys.dont_write_bytecode = True
 
     def run(self) -> None:
-        handlers: dict[str, Callable[..., Message]] = {
-            "begin": self._begin,
-            "put": self._put,
-            "preimport": self._preimport,
-            "run": self._run,
-            "settle": self._settle,
-            "call": self._call,
-        }
+        """A request says what to `do`, which names a method below. The rest of it are that method's arguments."""
         while True:
             request = self._wire.receive()
             self._token = request.pop("token")
             self._reset()
-            reply = handlers[request.pop("do")](**request)
+            handler = getattr(self, f"do_{request.pop('do')}")
+            reply = handler(**request)
             if absent.uses:
                 reply["absent"] = absent.uses.pop()
             self._wire.send({"token": self._token, "threads": _thread._count() > 0, **reply})
@@ -144,16 +139,16 @@ class _Server:
             self._output = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
         sys.stdout = sys.stderr = self._output
 
-    def _begin(self, exercises: list[str], stand_ins: list[str], with_older_numpy: bool) -> Message:
+    def do_begin(self, exercises: list[str], dummies: list[str], as_older: bool) -> Message:
         self._namespace.exercises = exercises
-        if stand_ins:
-            absent.stand_in_for(stand_ins)
-        if with_older_numpy:
+        if dummies:
+            absent.install_dummies(dummies)
+        if as_older:
             older_numpy.restore(self._folder)
             self._namespace.rewrite = older_numpy.rewritten
         return {}
 
-    def _put(self, path: str, piece: str) -> Message:
+    def do_put(self, path: str, piece: str) -> Message:
         """Written from in here, so that a file's name can reach no further than the student's code does."""
         file = Path(self._folder, path)
         try:
@@ -166,7 +161,7 @@ class _Server:
             return {"error": self._describe(error)}
         return {}
 
-    def _preimport(self, module: str) -> Message:
+    def do_preimport(self, module: str) -> Message:
         reply = {}
         try:
             importlib.import_module(module)
@@ -176,7 +171,7 @@ class _Server:
         one_process.tame_progress_bars()
         return reply
 
-    def _run(self, **statement: Any) -> Message:
+    def do_run(self, **statement: Any) -> Message:
         try:
             self._namespace.run(**statement)
         except MemoryError:
@@ -185,12 +180,13 @@ class _Server:
             return {"error": self._describe(error)}
         return {}
 
-    def _settle(self) -> Message:
-        return {"chosen": self._namespace.settle(), "tools": self._namespace.tool_names()}
+    def do_finish_loading(self) -> Message:
+        self._namespace.restore_tools()
+        return {"chosen": self._namespace.chosen, "tools": self._namespace.tool_names()}
 
-    def _call(self, name: str, arguments: list[Any], forbidden: list[str], borrowed: list[str]) -> Message:
+    def do_call(self, name: str, arguments: list[Any], forbidden: list[str], replaced: list[str]) -> Message:
         values = codec.decode(arguments)
-        stand_ins = {helper: self._stand_in(helper) for helper in borrowed}
+        stand_ins = {earlier: self._stand_in(earlier) for earlier in replaced}
         reply: Message = {}
         try:
             with self._namespace.replacing(stand_ins), self._watch.watching(forbidden):
@@ -227,8 +223,7 @@ class _Server:
         return stand_in
 
     def _describe(self, error: BaseException) -> Message:
-        frames = [(f.f_code, line) for f, line in traceback.walk_tb(error.__traceback__) if cell_of(f.f_code)]
-        (outer, outer_line), (code, line) = (frames[0], frames[-1]) if frames else ((None, 0), (None, 0))
+        """The fields of a `replies.Raised`."""
         try:
             message = str(error)[:2000].replace(self._folder, ".")
         except Exception:
@@ -236,13 +231,13 @@ class _Server:
         missing = error.name if isinstance(error, NameError | ImportError | AttributeError) else None
         if isinstance(error, OSError) and isinstance(error.filename, str):
             missing = error.filename.replace(self._folder, ".")
-        return {
-            "type": type(error).__name__,
-            "message": message,
-            "cell": cell_of(code) if code else 0,
-            "line": line or 0,
-            "from_cell": cell_of(outer) if outer else 0,
-            "from_line": outer_line or 0,
-            "function": code.co_name if code else "",
-            "missing": missing if isinstance(missing, str) else "",
-        }
+        described: Message = {"type": type(error).__name__, "message": message}
+        if isinstance(missing, str):
+            described["missing"] = missing
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            cell = cell_of(frame.f_code)
+            if cell:  # the notebook's innermost line is where it was raised, and its outermost where that came from
+                described.update(cell=cell, line=line or 0, function=frame.f_code.co_name)
+                described.setdefault("from_cell", cell)
+                described.setdefault("from_line", line or 0)
+        return described

@@ -37,18 +37,23 @@ class Opaque:
 
 
 def encode(value: object) -> Any:
-    return _Encoder().encode(value, 0)
+    return _Encoder(TooLarge).encode(value, 0)
 
 
-class _Encoder:
-    def __init__(self) -> None:
+class _Bounded:
+    """Counts roughly how many bytes a value takes, and raises `refusal` when they are too many."""
+
+    def __init__(self, refusal: type[Exception]) -> None:
+        self._refusal = refusal
         self._room = MAX_VALUE_BYTES
 
     def _spend(self, size: int) -> None:
         self._room -= size
         if self._room < 0:
-            raise TooLarge
+            raise self._refusal
 
+
+class _Encoder(_Bounded):
     def encode(self, value: object, depth: int) -> Any:
         self._spend(_BYTES_PER_ITEM)
         if depth > _MAX_DEPTH:
@@ -87,7 +92,8 @@ class _Encoder:
     def _array(self, array: np.ndarray, depth: int) -> Any:
         if array.dtype.kind == "f" and array.dtype.itemsize > 8:
             array = array.astype(float)
-        if not _PLAIN_DTYPE.fullmatch(dtype := array.dtype.str):
+        dtype = array.dtype.str
+        if not _PLAIN_DTYPE.fullmatch(dtype):
             self._spend(array.size)
             return self.encode(array.tolist(), depth + 1)
         self._spend(array.nbytes)
@@ -96,21 +102,13 @@ class _Encoder:
 
 def decode(data: Any) -> Any:
     try:
-        return _Decoder().decode(data, 0)
+        return _Decoder(Malformed).decode(data, 0)
     except (ValueError, TypeError, OverflowError, LookupError) as error:
         raise Malformed from error
 
 
-class _Decoder:
+class _Decoder(_Bounded):
     """Bounds the work too, since the sender need not have used `encode`."""
-
-    def __init__(self) -> None:
-        self._room = MAX_VALUE_BYTES
-
-    def _spend(self, size: int) -> None:
-        self._room -= size
-        if self._room < 0:
-            raise Malformed
 
     def decode(self, data: Any, depth: int) -> Any:
         self._spend(_BYTES_PER_ITEM // 2)

@@ -37,13 +37,12 @@ class _Program(ctypes.Structure):
 
 
 class Confinement:
+    """Two layers: a Landlock ruleset for files, and a seccomp filter for system calls."""
+
     def __init__(self, settings: Settings, scratch: Path) -> None:
         self.ruleset = _ruleset([Path(path) for path in settings.hidden], scratch) if _kernel_has_landlock() else None
         self._filter = _seccomp_filter()
-
-    @property
-    def not_enforced(self) -> list[str]:
-        return [FILES] * (self.ruleset is None) + [SYSCALLS] * (self._filter is None)
+        self.not_enforced = _gaps(self.ruleset is not None, self._filter is not None)
 
     def enter(self) -> None:
         """There is no way back. Raises if a layer fails, so that code never runs less confined than reported."""
@@ -61,7 +60,11 @@ class Confinement:
 
 def missing_layers() -> list[str]:
     """What a Confinement would not enforce, without the cost of preparing one."""
-    return [FILES] * (not _kernel_has_landlock()) + [SYSCALLS] * (_seccomp_filter() is None)
+    return _gaps(_kernel_has_landlock(), _seccomp_filter() is not None)
+
+
+def _gaps(has_landlock: bool, has_seccomp: bool) -> list[str]:
+    return [gap for gap, is_closed in {FILES: has_landlock, SYSCALLS: has_seccomp}.items() if not is_closed]
 
 
 def signal_when_parent_dies(signal: int) -> None:
@@ -119,15 +122,15 @@ def _allow(ruleset: landlock.RulesetFd, path: Path | str, access: AccessFs) -> N
 
 
 def _hold_open(paths: set[Path]) -> None:
-    """Those that lie on a forgetful file system, for as long as this process or a child of it lives."""
+    """Keeps those that lie on a forgetful file system open, for as long as this process or a child of it lives."""
     mounts = map(bytes.split, Path("/proc/self/mountinfo").read_bytes().splitlines())
     devices = {
         os.makedev(*map(int, fields[2].split(b":")))
         for fields in mounts
         if fields[fields.index(b"-") + 1] in _FORGETFUL_FILE_SYSTEMS
     }
-    for path in paths if devices else ():
-        if path.stat().st_dev in devices:
+    for path in paths:
+        if devices and path.stat().st_dev in devices:
             _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
             resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))  # there may be one for each installed package
             descriptor = os.open(path, os.O_PATH)
@@ -149,15 +152,13 @@ def _kernel_has_landlock() -> bool:
 
 
 def _seccomp_filter() -> bytes | None:
-    return compile_filter() if _kernel_has_seccomp() else None
-
-
-def _kernel_has_seccomp() -> bool:
+    """None where the kernel has no seccomp, or libseccomp is not installed."""
     try:
         _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, 0)
     except OSError as error:
-        return error.errno == errno.EFAULT  # it got as far as reading the null filter
-    return False
+        if error.errno == errno.EFAULT:  # the kernel got as far as reading the null filter
+            return compile_filter()
+    return None
 
 
 def _prctl(option: int, first: int, second: int = 0) -> None:

@@ -9,10 +9,8 @@ from lingrade.sandbox.settings import FILES, SYSCALLS
 
 
 def files_were_exposed(not_enforced: Sequence[str]) -> bool:
-    """Landlock alone does not protect them.
-
-    It leaves their permissions open to change, lets them be emptied before Linux 6.2, and lets code ask the user's
-    other programs, over their sockets, to do the rest.
+    """Either gap exposes them. Landlock alone leaves their permissions open to change, lets them be emptied before
+    Linux 6.2, and lets code ask the user's other programs, over their sockets, to do the rest.
     """
     return FILES in not_enforced or SYSCALLS in not_enforced
 
@@ -23,7 +21,7 @@ def could_be_safer(not_enforced: Sequence[str], sandbox_setting: str) -> bool:
 
 
 def require_protection(not_enforced: Sequence[str], sandbox_setting: str, files_are_safe: bool) -> None:
-    """`files_are_safe` whatever the gaps: the code runs as another user, or it is the course's own."""
+    """Refuses an unsafe system. `files_are_safe` if the code runs as another user, or is the course's own."""
     if sandbox_setting == "strict" and not_enforced:
         raise UserError(
             f'Refusing to grade: grading_config.py says sandbox="strict", and this system cannot prevent '

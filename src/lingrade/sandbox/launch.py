@@ -49,6 +49,7 @@ class Launcher:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.is_alive = True
         self._path = [entry for entry in sys.path if entry and str(Path(entry).resolve()) not in settings.hidden]
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._latest: Child | None = None
@@ -56,14 +57,11 @@ class Launcher:
     def not_enforced(self) -> list[str]:
         return [FILES, SYSCALLS]
 
-    def is_alive(self) -> bool:
-        return True
-
     def start(self) -> Child:
         folder = _new_scratch()
         started = self._python("child", folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert started.stdin and started.stdout
-        process, wire = psutil.Process(started.pid), Wire(started.stdout, started.stdin)
+        process = psutil.Process(started.pid)
 
         def kill() -> None:
             with contextlib.suppress(OSError, psutil.Error):
@@ -79,7 +77,7 @@ class Launcher:
             scratch.remove(folder)
             return code
 
-        self._latest = Child(process, wire, folder, kill, reap)
+        self._latest = Child(process, Wire(started.stdout, started.stdin), folder, kill, reap)
         return self._latest
 
     def close(self) -> None:
@@ -87,7 +85,7 @@ class Launcher:
             self._latest.reap()
 
     def fault(self, what: str) -> GraderFault:
-        """With the last thing that the process said before any student's code ran."""
+        """An error that quotes the last thing that the process said before any student's code ran."""
         self._errors.seek(0)
         said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
         return GraderFault(f"The sandbox {what}. {said}".strip())
@@ -115,6 +113,8 @@ class Launcher:
 
 
 class ForkingLauncher(Launcher):
+    """Starts a zygote, and has it fork each child."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._scratch = _new_scratch()
@@ -122,7 +122,6 @@ class ForkingLauncher(Launcher):
         with theirs:
             self._zygote = self._python("zygote", self._scratch, stdin=theirs, stdout=subprocess.DEVNULL)
         self._not_enforced: list[str] | None = None
-        self._alive = True
 
     def not_enforced(self) -> list[str]:
         """Waits for the zygote to warm up."""
@@ -130,12 +129,10 @@ class ForkingLauncher(Launcher):
             self._not_enforced = json.loads(self._exchange(b""))
         return self._not_enforced
 
-    def is_alive(self) -> bool:
-        return self._alive
-
     def start(self) -> Child:
         self.not_enforced()
-        (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
+        their_in, our_out = os.pipe()
+        our_in, their_out = os.pipe()
         wire = Wire(os.fdopen(our_in, "rb"), os.fdopen(our_out, "wb"))
         try:
             process = psutil.Process(int(self._exchange(b"fork", their_in, their_out)))
@@ -162,14 +159,15 @@ class ForkingLauncher(Launcher):
         with contextlib.suppress(ConnectionError):
             if request:
                 socket.send_fds(self._control, [request], pipes)
-            if reply := self._control.recv(4096):
+            reply = self._control.recv(4096)
+            if reply:
                 return reply
-        self._alive = False
+        self.is_alive = False
         raise self.fault("stopped unexpectedly")
 
 
 class Launchers:
-    """The lean one, and the full one once a notebook has asked for it."""
+    """A worker's launcher of lean children, and one of full children once a notebook has needed it."""
 
     def __init__(self, settings: Settings, portable: bool) -> None:
         self._settings, self._portable = settings, portable
@@ -185,7 +183,7 @@ class Launchers:
         return full
 
     def are_alive(self) -> bool:
-        return all(launcher.is_alive() for launcher in self._started)
+        return all(launcher.is_alive for launcher in self._started)
 
     def close(self) -> None:
         for launcher in self._started:

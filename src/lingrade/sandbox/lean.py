@@ -1,6 +1,7 @@
 """A child with only NumPy and Python's own modules, which is all that most notebooks need.
 
 It forks faster than one with the preloaded libraries, and its calls need no tracer to notice a forbidden package.
+At the first import of anything else it exits, and the notebook is loaded again in a full child.
 """
 
 import os
@@ -23,7 +24,8 @@ def is_installed(module: str) -> bool:
     """As far as its files tell, without importing it."""
     folders = sys.path
     for part in module.split("."):
-        if not (spec := PathFinder.find_spec(part, folders)):
+        spec = PathFinder.find_spec(part, folders)
+        if not spec:
             return False
         folders = list(spec.submodule_search_locations or ())
     return True

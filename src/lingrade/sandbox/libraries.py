@@ -29,7 +29,8 @@ class LibraryWatch:
 
     @contextmanager
     def watching(self, forbidden: Iterable[str]) -> Iterator[None]:
-        self.first_use, self._forbidden_now = None, self._packages.intersection(forbidden)
+        self.first_use = None
+        self._forbidden_now = self._packages.intersection(forbidden)
         _settrace(self._trace if self._forbidden_now else None)
         try:
             yield
@@ -74,7 +75,9 @@ def _belongs(function: Any, package: str) -> bool:
 
 class _Watched:
     def __init__(self, function: Any, module: str, note: Callable[[str, FrameType], None]) -> None:
-        self.__wrapped__, self.__module__, self._note = function, module, note
+        self.__wrapped__ = function
+        self.__module__ = module
+        self._note = note
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         self._note(self.__module__, sys._getframe())

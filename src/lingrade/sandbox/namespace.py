@@ -16,7 +16,7 @@ Function = Callable[..., Any]
 
 
 def cell_of(code: CodeType) -> int:
-    """0 for code that is not from the student's notebook."""
+    """The number of the cell that it is from; 0 for code that is not from the student's notebook."""
     match = re.fullmatch(r"<cell (\d+)>", code.co_filename)
     return int(match[1]) if match else 0
 
@@ -25,9 +25,9 @@ class Namespace:
     def __init__(self) -> None:
         self.exercises: list[str] = []
         self.answers: dict[str, Function] = {}
+        self.chosen: dict[str, int] = {}  # the number of the statement that gave each answer
         module = sys.modules["__main__"] = ModuleType("__main__")
         self._names = vars(module)
-        self._chosen: dict[str, int] = {}
         self._tools: dict[str, object] = {}
         self._folder = os.getcwd()
         self.rewrite: Callable[[str, str], ast.Module | str] = lambda source, filename: source
@@ -44,8 +44,10 @@ class Namespace:
         finally:
             self._tools.update((name, self._names[name]) for name in binds if _is_tool(self._names.get(name)))
             for name, old in zip(self.exercises, before, strict=True):
-                if (new := self._names.get(name)) is not old and self._is_better_answer(name, new):
-                    self.answers[name], self._chosen[name] = self._names[name], number
+                new = self._names.get(name)
+                if new is not old and self._is_better_answer(name, new):
+                    self.answers[name] = self._names[name]
+                    self.chosen[name] = number
 
     def _is_better_answer(self, name: str, value: object) -> bool:
         """The student's own last function counts; a library's only where there is none."""
@@ -61,8 +63,8 @@ class Namespace:
         names = getattr(module, "__dict__", {})
         return names is self._names or str(names.get("__file__")).startswith(self._folder)
 
-    def settle(self) -> dict[str, int]:
-        """Undoes the likes of `np = 3` and `sum = 0`. Returns the statement that gave each answer."""
+    def restore_tools(self) -> None:
+        """Undoes the likes of `np = 3` and `sum = 0`. A *tool* is a function, a class or a module."""
         for name, value in list(self._names.items()):
             if not _is_tool(value) and not name.startswith("_") and callable(getattr(builtins, name, None)):
                 del self._names[name]
@@ -70,15 +72,14 @@ class Namespace:
             if not _is_tool(self._names.get(name)):
                 self._names[name] = tool
         for name in self.exercises:
-            self._names[name] = self.answers.setdefault(name, _unwritten(name))
-        return self._chosen
+            self._names[name] = self.answers.setdefault(name, _raising(NotImplementedError, f"{name} is not written"))
 
     def tool_names(self) -> list[str]:
         return [name for name, value in self._names.items() if _is_tool(value)]
 
     @contextmanager
     def replacing(self, stand_ins: dict[str, Function]) -> Iterator[None]:
-        """Under the exercise's name and any alias of it, in the student's own modules too."""
+        """Puts each stand-in under its exercise's name and any alias of it, in the student's own modules too."""
         by_identity = {id(self.answers[name]): stand_in for name, stand_in in stand_ins.items()}
         scopes = [self._names, *self._homes()] if stand_ins else []
         originals = [
@@ -102,11 +103,11 @@ def _is_tool(value: object) -> bool:
     return callable(value) or isinstance(value, ModuleType)
 
 
-def _unwritten(name: str) -> Function:
-    def unwritten(*args: object, **kwargs: object) -> NoReturn:
-        raise NotImplementedError(f"{name} is not written")
+def _raising(kind: type[Exception], message: str) -> Function:
+    def refuse(*args: object, **kwargs: object) -> NoReturn:
+        raise kind(message)
 
-    return unwritten
+    return refuse
 
 
 class _Shell:
@@ -118,13 +119,6 @@ class _Shell:
 
 def _do_nothing(*args: object, **kwargs: object) -> None:
     return None
-
-
-def _refuse(what: str) -> Function:
-    def refuse(*args: object, **kwargs: object) -> NoReturn:
-        raise RuntimeError(f"{what} waits for a person, and nobody is there during grading")
-
-    return refuse
 
 
 def _imitate_jupyter() -> None:
@@ -139,8 +133,8 @@ def _imitate_jupyter() -> None:
         get_ipython=_Shell,
         display=_do_nothing,
         print=free_print,
-        input=_refuse("input()"),
-        breakpoint=_refuse("breakpoint()"),
+        input=_raising(RuntimeError, "input() waits for a person, and nobody is there during grading"),
+        breakpoint=_raising(RuntimeError, "breakpoint() waits for a person, and nobody is there during grading"),
         exit=sys.exit,
         quit=sys.exit,
     )

@@ -35,7 +35,7 @@ _HOOK = "__as_in_older_numpy__"
 
 
 def restore(folder: str) -> None:
-    """Also for the modules in this folder. The notebook's own statements are to go through `rewritten`."""
+    """Brings the old names back, and rewrites the modules in this folder. The notebook must be `rewritten` too."""
     for name, replacement in RENAMED.items():
         vars(np).setdefault(name, eval(replacement))
     setattr(builtins, _HOOK, _lenient)

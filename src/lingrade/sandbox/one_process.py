@@ -14,9 +14,7 @@ from typing import Any
 class _Pool(multiprocessing.pool.ThreadPool):
     """One thread, so that every run is alike. As in a process, a task works on a copy of its arguments."""
 
-    def __init__(
-        self, processes: object = None, initializer: Any = None, initargs: Any = (), *_: object, **__: object
-    ) -> None:
+    def __init__(self, processes: Any = None, initializer: Any = None, initargs: Any = (), *_: Any, **__: Any) -> None:
         super().__init__(1, initializer, initargs)
 
     def _setup_queues(self) -> None:
@@ -27,12 +25,7 @@ class _Pool(multiprocessing.pool.ThreadPool):
 
 class _Executor(concurrent.futures.ThreadPoolExecutor):
     def __init__(
-        self,
-        max_workers: object = None,
-        mp_context: object = None,
-        initializer: Any = None,
-        initargs: Any = (),
-        **_: object,
+        self, max_workers: Any = None, mp_context: Any = None, initializer: Any = None, initargs: Any = (), **_: Any
     ) -> None:
         super().__init__(1, initializer=initializer, initargs=initargs)
 
@@ -49,8 +42,9 @@ def run_pools_in_threads() -> None:
 
 
 def tame_progress_bars() -> None:
-    """Once tqdm is imported. Its widgets need a browser, and its monitor is a thread that never ends."""
-    if not (tqdm := sys.modules.get("tqdm.std")) or not tqdm.tqdm.monitor_interval:
+    """Makes tqdm plain, if it is imported. Its widgets need a browser, and its monitor is a thread that never ends."""
+    tqdm = sys.modules.get("tqdm.std")
+    if not tqdm or not tqdm.tqdm.monitor_interval:
         return
     tqdm.tqdm.monitor_interval = 0
     for flavour in ("notebook", "auto", "autonotebook"):

@@ -1,6 +1,7 @@
 """The grader's handle on one child: a request goes in, and a checked reply or a reason comes out."""
 
 import base64
+import contextlib
 import secrets
 import signal
 import time
@@ -20,7 +21,7 @@ from lingrade.sandbox.watchdog import Watchdog
 
 _START_SECONDS = 120
 
-# Takes an exercise's name and the arguments; returns the message to send back.
+# Works out an earlier exercise for the child. Takes its name and the arguments; returns the message to send back.
 StandIn = Callable[[str, Any], dict[str, Any]]
 
 
@@ -37,21 +38,20 @@ class NeedsLibraries(Exception):
 
 
 class Process:
-    def __init__(self, launcher: Launcher, exercises: list[str], stand_ins: Collection[str], older_numpy: bool) -> None:
-        self._launcher, self._settings = launcher, launcher.settings
+    def __init__(self, launcher: Launcher, exercises: list[str], dummies: Collection[str], older_numpy: bool) -> None:
+        self._launcher = launcher
+        self._settings = launcher.settings
         self._child = launcher.start()
         self._watchdog = Watchdog(self._child, self._settings)
         self._exit_code: int | None = None
         try:
-            self.request(
-                "begin", _START_SECONDS, exercises=exercises, stand_ins=sorted(stand_ins), with_older_numpy=older_numpy
-            )
+            self.request("begin", _START_SECONDS, exercises=exercises, dummies=sorted(dummies), as_older=older_numpy)
         except Stopped as stopped:
             raise launcher.fault(f"could not start: it {stopped}") from None
         self._watchdog.start_counting_memory()
 
     def put(self, path: str, content: bytes) -> None:
-        """Into the working folder, at no cost to the room there. A file that cannot be written is left out."""
+        """Copies a file to the working folder, on top of the disk limit. One that cannot be written is left out."""
         self._watchdog.disk_limit += scratch.room_for(path, len(content))
         for start in range(0, len(content) or 1, codec.MAX_VALUE_BYTES):
             piece = base64.b64encode(content[start : start + codec.MAX_VALUE_BYTES]).decode()
@@ -105,11 +105,9 @@ class Process:
 
     def _wait_for_exit(self) -> None:
         """It may have closed the pipe and carried on; then the watchdog ends it."""
-        try:
+        with contextlib.suppress(psutil.NoSuchProcess):
             while self._child.process.status() != psutil.STATUS_ZOMBIE and not self._watchdog.breach:
                 time.sleep(0.002)
-        except psutil.NoSuchProcess:
-            return
 
     def _why_stopped(self, code: int, seconds: float) -> Exception:
         match self._watchdog.breach or ("memory" if code == OUT_OF_MEMORY else None):
@@ -120,9 +118,8 @@ class Process:
             case "memory":
                 return Stopped(f"needed more than {self._settings.memory_mb} MB of memory", out_of_room=True)
             case "disk":
-                return Stopped(
-                    f"wrote more than {self._settings.disk_mb} MB to disk, or too many files", out_of_room=True
-                )
+                reason = f"wrote more than {self._settings.disk_mb} MB to disk, or too many files"
+                return Stopped(reason, out_of_room=True)
             case "threads":
                 return Stopped("started too many threads")
             case "starved":

@@ -62,15 +62,15 @@ def _stores(folder: Path) -> Iterator[Path]:
 
     Landlock judges a file by where it lies. Not every link is followed, since one may lead to a course.
     """
-    if (landmark := folder / "os.py").is_symlink():
-        yield landmark.resolve().parent
+    if (folder / "os.py").is_symlink():
+        yield (folder / "os.py").resolve().parent
     for entry in folder.iterdir():
         if entry.suffix == ".dist-info" and (entry.is_symlink() or (entry / "METADATA").is_symlink()):
             real = (entry / "METADATA").resolve().parent
             if real.name == entry.name:
                 yield real.parent
-        elif entry.is_symlink() and (real := entry.resolve()).parent.name in _PACKAGE_FOLDERS:
-            yield real.parent
+        elif entry.is_symlink() and entry.resolve().parent.name in _PACKAGE_FOLDERS:
+            yield entry.resolve().parent
 
 
 def _without(path: Path, excluded: set[Path]) -> Iterator[Path]:

@@ -55,13 +55,13 @@ class Reply(_Untrusted):
     seconds: float = 0  # of CPU time; measured outside, whatever the child says
     threads: bool = False  # some are still running
     error: Raised | None = None
-    absent: _Text = ""  # the first thing that it used of a missing package's stand-in
+    absent: _Text = ""  # the first thing that it used of a missing package's dummy
     # Of a call:
     value: Any = None
     too_large: bool = False
-    changed: Annotated[list[_Count], _FEW] = Field(default_factory=list)  # a plain default would be deep-copied
+    changed: Annotated[list[_Count], _FEW] = Field(default_factory=list)  # the positions of arguments that it altered
     library: LibraryUse | None = None
     ask: str | None = None  # not finished: it wants this earlier exercise worked out for `value`
-    # Of settling:
+    # Of a loaded notebook, as in `Namespace`. Plain defaults would be deep-copied for every reply.
     chosen: Annotated[dict[str, _Count], _FEW] = Field(default_factory=dict)
     tools: Annotated[list[str], _FEW] = Field(default_factory=list)

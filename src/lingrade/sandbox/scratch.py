@@ -13,7 +13,8 @@ def room_for(path: str, size: int) -> int:
 
 
 def is_over(folder: Path, limit: int) -> bool:
-    used, waiting = 0, [str(folder)]
+    used = 0
+    waiting = [str(folder)]
     while waiting:
         try:
             with os.scandir(waiting.pop()) as entries:

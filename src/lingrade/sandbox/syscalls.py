@@ -23,7 +23,7 @@ _CLONE_THREAD = 0x10000
 
 
 def compile_filter() -> bytes | None:
-    """As a BPF program; None where libseccomp is not installed."""
+    """The seccomp filter as a BPF program; None where libseccomp is not installed."""
     try:
         import pyseccomp as seccomp
     except (ImportError, RuntimeError, OSError):

@@ -27,7 +27,7 @@ _BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 @dataclass
 class _Watch:
-    seconds: float
+    seconds: float  # of CPU time, that the request may take
     cpu_at_start: float
     cpu_at_last_tick: float
     # Counted in ticks, not read from a clock, so that a suspended laptop times nobody out.
@@ -38,9 +38,10 @@ class _Watch:
 class Watchdog:
     def __init__(self, child: Child, settings: Settings) -> None:
         self.breach: Breach | None = None
-        self.last_seconds = 0.0
-        self._child, self._settings = child, settings
+        self.last_seconds = 0.0  # of CPU time, for the last request
         self.disk_limit = settings.disk_mb << 20
+        self._child = child
+        self._memory_limit = settings.memory_mb << 20
         self._watch: _Watch | None = None
         self._base_memory: int | None = None
         self._finished = threading.Event()
@@ -76,7 +77,7 @@ class Watchdog:
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """While the child waits for us to answer a question."""
+        """Stops the clock while the child waits for a stand-in's value."""
         watch, self._watch = self._watch, None
         if watch:
             watch.cpu_at_start += _SECONDS_TO_ASK
@@ -92,8 +93,9 @@ class Watchdog:
 
     def _patrol(self) -> None:
         while not self._finished.wait(_TICK):
+            watch = self._watch  # the other thread may change it
             try:
-                breach = self._inspect(watch) if (watch := self._watch) else None
+                breach = self._inspect(watch) if watch else None
             except psutil.Error:
                 continue  # it has just ended
             if breach:
@@ -102,9 +104,11 @@ class Watchdog:
                 return
 
     def _inspect(self, watch: _Watch) -> Breach | None:
-        process, cpu = self._child.process, self._cpu_seconds()
+        process = self._child.process
+        cpu = self._cpu_seconds()
         # Waiting for a core is not the student's doing; sleeping is. Only Linux tells them apart.
-        if process.status() not in _BUSY if sys.platform == "linux" else cpu == watch.cpu_at_last_tick:
+        is_idle = process.status() not in _BUSY if sys.platform == "linux" else cpu == watch.cpu_at_last_tick
+        if is_idle:
             watch.waited += _TICK
         watch.elapsed += _TICK
         watch.cpu_at_last_tick = cpu
@@ -112,7 +116,7 @@ class Watchdog:
             return "cpu"
         if watch.waited > _WAITING_PER_CPU_SECOND * watch.seconds:
             return "waiting"
-        if self._base_memory and process.memory_info().rss - self._base_memory > self._settings.memory_mb << 20:
+        if self._base_memory and process.memory_info().rss - self._base_memory > self._memory_limit:
             return "memory"
         # Deleted files that are kept open fill the disk without showing in the folder.
         if scratch.is_over(self._child.scratch, self.disk_limit) or self._bytes_written() > 8 * self.disk_limit:

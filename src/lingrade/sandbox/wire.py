@@ -1,6 +1,7 @@
 """Messages on the pipe: one line of JSON each, capped in size."""
 
 import json
+from contextlib import suppress
 from typing import IO, Any
 
 from lingrade.sandbox.codec import MAX_VALUE_BYTES, Malformed
@@ -34,7 +35,5 @@ class Wire:
 
     def close(self) -> None:
         self._incoming.close()
-        try:
+        with suppress(OSError):  # unsent bytes, and nobody left to read them
             self._outgoing.close()
-        except OSError:  # unsent bytes, and nobody left to read them
-            return

@@ -51,7 +51,8 @@ def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
 
     while pipes := socket.recv_fds(control, 1, 2)[1]:
         parent = os.getpid()
-        if (pid := os.fork()) == 0:
+        pid = os.fork()
+        if pid == 0:
             try:
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 if settings.user is not None:

@@ -20,14 +20,12 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def bounded(seconds: float, memory_mb: int) -> Iterator[None]:
+    """Raises OutOfTime after so much CPU time, and on Linux MemoryError past so much further memory."""
     if seconds <= 0:
         raise OutOfTime
     has_timer = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    with (
-        warnings.catch_warnings(action="ignore"),
-        _memory_limit(memory_mb),
-        (_timed if has_timer else _traced)(seconds),
-    ):
+    time_limit = _timed if has_timer else _traced
+    with warnings.catch_warnings(action="ignore"), _memory_limit(memory_mb), time_limit(seconds):
         yield
 
 
@@ -50,7 +48,8 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 @contextmanager
 def _traced(seconds: float) -> Iterator[None]:
     """Several times slower, but Windows has no timer."""
-    deadline, previous = time.thread_time() + seconds, sys.gettrace()
+    deadline = time.thread_time() + seconds
+    previous = sys.gettrace()
 
     def trace(frame: FrameType, event: str, argument: object) -> Any:
         if _is_on_the_way_out(frame):

@@ -36,5 +36,5 @@ def by_hand(question: str) -> Callable[[Draw], Draw]:
 
 
 def declared_draws(name: str) -> dict[str, Draw]:
-    """By question, once the exam's suite has been imported."""
+    """An exam's `by_hand` functions, by question. Its suite must have been imported."""
     return {question: draw for (package, question), draw in _declared.items() if package == f"autograder.{name}"}

@@ -1,6 +1,6 @@
 """The `check` fixture: a test's only way to the student's function."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from lingrade.config import Tolerance
 from lingrade.sandbox.process import Stopped
 from lingrade.sandbox.replies import Raised, Reply
 from lingrade.suite.compare import RESULT, ROUNDING, Mismatch, agree, compare, conform, select
-from lingrade.suite.oracle import Call, Case, Oracle
+from lingrade.suite.oracle import Answer, Call, Case, Oracle
 
 
 class Failed(BaseException):
@@ -27,7 +27,7 @@ class Trial:
     """One run of an exercise's tests against one answer."""
 
     oracle: Oracle
-    answer: Callable[[list[Any]], Reply]
+    answer: Answer
     calls: list[Call] = field(default_factory=list)
     stopped: Stopped | None = None
     test: str = ""  # the one that is running
@@ -37,12 +37,12 @@ class Trial:
 
     @property
     def distinct_calls(self) -> list[Call]:
-        """One that several tests share counts once."""
+        """The calls, with one that several tests share counted once."""
         return list({(id(call.reply), call.exact): call for call in self.calls}.values())
 
     @property
     def is_precise(self) -> bool:
-        """Whether it owes no comparison to the tolerance."""
+        """Whether every answer that was compared is right up to rounding, and not merely within the tolerance."""
         return all(_matches(call, ROUNDING) for call in self.calls if call.exact)
 
     def call(self, case: Case, exact: bool, part: str | int | None = None) -> Any:
@@ -58,7 +58,8 @@ class Trial:
 
     def passes(self, comparisons: Sequence[Call]) -> bool:
         """Whether the answer matches the reference in each. If not, the test itself is to be run, and to say why."""
-        first, self._answered = len(self.calls), []
+        first = len(self.calls)
+        self._answered = []
         try:
             # All of them, or the tolerance would decide whether a later input's hang or forbidden call is met.
             for call in comparisons:
@@ -72,9 +73,10 @@ class Trial:
         return False
 
     def _reply_to(self, case: Case) -> Reply:
-        answered, self._answered = self._answered[:1], self._answered[1:]
-        if answered and answered[0].case.arguments == case.arguments:
-            return answered[0].reply
+        if self._answered:
+            earlier = self._answered.pop(0)
+            if earlier.case.arguments == case.arguments:
+                return earlier.reply
         if self.sharing is None:
             return self.answer(case.arguments)
         if (self.sharing, case) not in self._shared:
@@ -126,6 +128,7 @@ def _matches(call: Call, tolerance: Tolerance) -> bool:
 
 
 def _looked_at(actual: Any, case: Case, part: str | int | None) -> tuple[Any, Any, str]:
+    """That part of the answer, the same of the right one, and what to call it."""
     return (actual, case.expected, RESULT) if part is None else select(actual, case.expected, part)
 
 

@@ -13,6 +13,7 @@ from lingrade.common.text import code_list, count, printable, sentence
 from lingrade.config import Tolerance
 from lingrade.sandbox.codec import Opaque
 
+_EXACT = (str, set, int, type(None))  # what is not compared as an array
 RESULT = "the result"
 ROUNDING = Tolerance(relative=1e-10, absolute=1e-12)  # what the order of a calculation can change
 
@@ -60,15 +61,12 @@ def select(actual: Any, expected: Any, part: str | int) -> tuple[Any, Any, str]:
 
 
 def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str = RESULT) -> None:
+    """Raises Mismatch unless they agree."""
     for name, item, right in leaves(conform(actual, expected, label), expected, label):
-        if (wrong := _wrong(item, right, tolerance)).any():
-            raise Mismatch(
-                f"{name} {_difference(item, right, wrong)}.", f"{name} has the right form, but not the right value."
-            )
-
-
-def _is_exact(expected: Any) -> bool:
-    return expected is None or isinstance(expected, str | set | int)
+        wrong = _wrong(item, right, tolerance)
+        if wrong.any():
+            hint = f"{name} has the right form, but not the right value."
+            raise Mismatch(f"{name} {_difference(item, right, wrong)}.", hint)
 
 
 def _show(value: Any) -> str:
@@ -85,15 +83,19 @@ def agree(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
 
 
 def is_telling(value: Any) -> bool:
-    """Errors, None and NaN look alike whatever their cause, so they are no evidence on their own."""
+    """Whether it is evidence on its own. Errors, None and NaN look alike whatever their cause."""
     numbers = numbers_in(value)
-    return bool(
-        np.isfinite(numbers).any() if numbers.size else isinstance(value, str | set | list | tuple | dict) and value
-    )
+    if numbers.size:
+        return bool(np.isfinite(numbers).any())
+    return isinstance(value, str | set | list | tuple | dict) and bool(value)
+
+
+def is_finite(value: Any) -> bool:
+    return bool(np.isfinite(numbers_in(value)).all())
 
 
 def numbers_in(value: Any) -> np.ndarray:
-    """All of them, in one flat array."""
+    """All its numbers, in one flat array."""
     if isinstance(value, dict) or _is_record(value):
         parts = value.values() if isinstance(value, dict) else value
         return np.concatenate([np.empty(0), *map(numbers_in, parts)])
@@ -141,10 +143,12 @@ def _items(actual: Any, expected: Any, label: str) -> Iterator[tuple[Any, str, A
     if isinstance(expected, dict):
         if not isinstance(actual, dict):
             raise _wrong_form(actual, expected, label)
-        if missing := [repr(key) for key in expected if key not in actual]:
+        missing = [repr(key) for key in expected if key not in actual]
+        if missing:
             found = f" It has {code_list(printable(repr(key), 30) for key in islice(actual, 6))}." if actual else ""
             raise Mismatch(f"{label} has no key {code_list(missing)}.{found}", f"{label} lacks a key.")
-        if extra := [printable(repr(key), 30) for key in actual if key not in expected]:
+        extra = [printable(repr(key), 30) for key in actual if key not in expected]
+        if extra:
             raise Mismatch(f"{label} should not have the key {code_list(extra[:5])}.", f"{label} has a key too many.")
         for key, right in expected.items():
             yield key, f"`{key}`", actual[key], right
@@ -179,7 +183,7 @@ def as_numbers(value: Any) -> np.ndarray | None:
 
 def _wrong(actual: Any, expected: Any, tolerance: Tolerance) -> np.ndarray:
     """Where two values of the same form differ."""
-    if _is_exact(expected):
+    if isinstance(expected, _EXACT):
         near = isinstance(expected, int) and abs(actual - expected) <= tolerance.absolute
         return np.asarray(actual != expected and not near)
     actual, expected = np.asarray(actual), np.asarray(expected)
@@ -189,7 +193,8 @@ def _wrong(actual: Any, expected: Any, tolerance: Tolerance) -> np.ndarray:
     relative = tolerance.relative if expected.dtype.kind == "f" else 0  # counts and labels are exact
     actual, expected = actual.astype(float), expected.astype(float)
     with np.errstate(all="ignore"):
-        size, finite = np.abs(expected), np.isfinite(expected)
+        size = np.abs(expected)
+        finite = np.isfinite(expected)
         if size.size > 1 and finite.any():
             # An entry that happens to lie near zero is held to the precision of the median one.
             ordered = np.sort(size[finite])
@@ -199,7 +204,7 @@ def _wrong(actual: Any, expected: Any, tolerance: Tolerance) -> np.ndarray:
 
 
 def _difference(actual: Any, expected: Any, wrong: np.ndarray) -> str:
-    if _is_exact(expected):
+    if isinstance(expected, _EXACT):
         return f"should be {_show(expected)}, but is {_show(actual)}"
     actual, expected = np.asarray(actual, float), np.asarray(expected, float)
     with np.errstate(all="ignore"):

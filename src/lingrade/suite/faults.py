@@ -13,6 +13,7 @@ SUITE_ERRORS = (Exception, SystemExit, pytest.skip.Exception)
 
 
 def fault_in(course: Course, doing: str, error: BaseException) -> GraderFault:
+    """`doing` is the suite or test that raised. The message names the last line of the course's that was reached."""
     if isinstance(error, pytest.FixtureLookupError):
         return GraderFault(f"{doing} asks for a fixture `{error.argname}` that does not exist.")
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]

@@ -1,4 +1,4 @@
-"""The reference and the known mistakes of one exercise, each run once per input."""
+"""An exercise's *oracle* knows what a right answer returns, and each known mistake. Each is run once per input."""
 
 import inspect
 import json
@@ -14,7 +14,11 @@ from lingrade.errors import GraderFault
 from lingrade.sandbox import codec
 from lingrade.sandbox.replies import Raised, Reply
 from lingrade.suite.catalogue import Variant
+from lingrade.suite.compare import agree
 from lingrade.suite.illustration import Illustration
+
+# A function under test, wherever it runs. It takes encoded arguments.
+Answer = Callable[[list[Any]], Reply]
 
 # Inputs that depend on a student's earlier output would otherwise pile up for the whole run.
 _MAX_REMEMBERED = 2000
@@ -36,6 +40,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Call:
+    """One input that a test gave an answer, and the reply."""
+
     test: str
     case: Case
     exact: bool  # False where the test judges the answer itself, because several are right
@@ -45,17 +51,22 @@ class Call:
 
 class Oracle:
     def __init__(
-        self,
-        reference: Callable[..., Any],
-        variants: list[Variant],
-        tolerance: Tolerance,
-        illustration: Illustration | None = None,
+        self, reference: Callable[..., Any], variants: list[Variant], tolerance: Tolerance, illustration: Illustration
     ) -> None:
-        self.reference, self.tolerance, self.illustration = reference, tolerance, illustration or Illustration()
+        self.reference, self.tolerance, self.illustration = reference, tolerance, illustration
         self.signature = inspect.signature(reference)
         self.mistakes = [variant for variant in variants if variant.explanation]
         self.alternatives = [variant for variant in variants if not variant.explanation]
         self._cases: dict[str, Case] = {}
+
+    def accepts(self, case: Case, reply: Reply) -> bool:
+        return not reply.error and agree(reply.value, case.expected, self.tolerance)
+
+    def are_alike(self, reply: Reply, mistaken: Reply) -> bool:
+        """Whether the two agree in their values, or raise the same kind of error."""
+        if reply.error or mistaken.error:
+            return bool(reply.error and mistaken.error and reply.error.type == mistaken.error.type)
+        return agree(reply.value, mistaken.value, self.tolerance)
 
     def case(self, args: Sequence[Any], kwargs: dict[str, Any]) -> Case:
         # Always by position, so that a student who renames a parameter loses nothing.

@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from lingrade.common.text import count
+from lingrade.common.text import count, sentence
 from lingrade.config import Tolerance
 from lingrade.sandbox import codec
 from lingrade.sandbox.process import Stopped
-from lingrade.sandbox.replies import Reply
 from lingrade.suite.bounds import OutOfTime, bounded
-from lingrade.suite.compare import RESULT, ROUNDING, Mismatch, agree, as_numbers, is_telling, leaves, numbers_in
-from lingrade.suite.oracle import Call, Oracle, run_locally
+from lingrade.suite.compare import RESULT, ROUNDING, Mismatch, agree, as_numbers, is_finite, is_telling, leaves
+from lingrade.suite.oracle import Answer, Call, Oracle, run_locally
 from lingrade.suite.raised import explain_raised
 
 # Of one part of the answer: for each call, the student's array and the right one.
@@ -24,50 +23,41 @@ _Pairs = list[tuple[np.ndarray, np.ndarray]]
 _LARGEST_TYPED_SIZE = 4  # a hard-coded size comes from a worked example, and those are small
 _TYPED_NUMBERS = (*range(11), 20, 50, 100, 1000, 0.5, 0.2, 0.1, 0.05, 0.01, 0.001, 0.0001)
 _MOST_DECIMALS = 8
-_FEWEST_PROBES, _MOST_PROBES = 4, 12
+_FEWEST_INPUTS, _MOST_INPUTS = 4, 12  # on which to confirm that an answer is right for one size
 
 
-def general_diagnosis(calls: Sequence[Call], oracle: Oracle, answer: Callable[[list[Any]], Reply]) -> str | None:
+def general_diagnosis(calls: Sequence[Call], oracle: Oracle, answer: Answer) -> str | None:
     if all(call.reply.value is None and not call.reply.error for call in calls):
         return "Your function returns None. It needs a `return` on every path; printing a value does not return it."
     raised = [call for call in calls if call.reply.error]
-    if raised and (found := explain_raised(raised, _sizes(raised, oracle))):
-        return found
+    found = explain_raised(raised, _sizes(raised, oracle)) if raised else None
+    found = found or _not_finite(calls, oracle)
     exact = _compared(calls)
-    if found := _not_finite(calls, oracle):
+    if found or all(oracle.accepts(call.case, call.reply) for call in exact):
         return found
-    if all(_is_right(call, oracle) for call in exact):
-        return None
     if not any(call.reply.error for call in exact):
-        for pattern in (_wrong_parts, _swapped_arguments, _fixed_argument):
-            if found := pattern(exact, oracle):
-                return found
-    return _one_size(exact, oracle, answer)
+        found = _wrong_parts(exact, oracle) or _swapped_arguments(exact, oracle) or _fixed_argument(exact, oracle)
+    return found or _one_size(exact, oracle, answer)
 
 
 def rounding(calls: Sequence[Call], oracle: Oracle) -> str | None:
-    """If that is all that is wrong."""
+    """Says that the answer is rounded, if that is all that is wrong."""
     wrong = _wrong_pairs(_compared(calls), oracle)
-    rounded = _rounded([pair for pairs in wrong.values() for pair in pairs]) if wrong else None
-    return _told({next(iter(wrong)) if len(wrong) == 1 else RESULT: rounded}) if rounded else None
+    if not wrong:
+        return None
+    label = next(iter(wrong)) if len(wrong) == 1 else RESULT
+    return _in_words({label: _rounded([pair for pairs in wrong.values() for pair in pairs])})
 
 
 def _compared(calls: Sequence[Call]) -> list[Call]:
+    """Those that were compared with the reference, one for each input."""
     return list({call.case: call for call in calls if call.exact}.values())
 
 
-def _is_right(call: Call, oracle: Oracle) -> bool:
-    return not call.reply.error and agree(call.reply.value, call.case.expected, oracle.tolerance)
-
-
 def _not_finite(calls: Sequence[Call], oracle: Oracle) -> str | None:
-    broken = [
-        call
-        for call in calls
-        if np.isfinite(numbers_in(call.case.expected)).all() and not np.isfinite(numbers_in(call.reply.value)).all()
-    ]
+    broken = [call for call in calls if is_finite(call.case.expected) and not is_finite(call.reply.value)]
     others = [call for call in calls if call.exact and not any(call is other for other in broken)]
-    if broken and others and all(_is_right(call, oracle) for call in others):
+    if broken and others and all(oracle.accepts(call.case, call.reply) for call in others):
         return (
             "Your function gives NaN or infinity on some inputs, and is right on the others. Look for an `exp` that "
             "overflows, the log of 0, a division by 0, or the root of a number below 0."
@@ -81,7 +71,8 @@ def _wrong_pairs(calls: Sequence[Call], oracle: Oracle) -> dict[str, _Pairs]:
     try:
         for call in calls:
             for label, actual, expected in leaves(call.reply.value, call.case.expected):
-                if (array := as_numbers(actual)) is None or (right := as_numbers(expected)) is None:
+                array, right = as_numbers(actual), as_numbers(expected)
+                if array is None or right is None:
                     return {}
                 parts[label].append((array.astype(float), right.astype(float)))
     except Mismatch:
@@ -93,20 +84,21 @@ def _wrong_pairs(calls: Sequence[Call], oracle: Oracle) -> dict[str, _Pairs]:
 
 def _wrong_parts(calls: Sequence[Call], oracle: Oracle) -> str | None:
     """Each part of the answer is right, or stands in one simple relation to the right one."""
-    wrong, holds = _wrong_pairs(calls, oracle), partial(_holds, oracle.tolerance)
+    wrong = _wrong_pairs(calls, oracle)
+    holds = partial(_holds, oracle.tolerance)
     if len(wrong) == 2:
         (first, ones), (second, others) = wrong.items()
         both = zip(ones + others, others + ones, strict=True)
         if holds([(actual, expected) for (actual, _), (_, expected) in both]):
             return f"The right values are there, but {first} and {second} have changed places."
     sizes = _sizes(calls, oracle)
-    return _told({label: next(_relations(pairs, sizes, holds), None) for label, pairs in wrong.items()})
+    return _in_words({label: next(_relations(pairs, sizes, holds), None) for label, pairs in wrong.items()})
 
 
-def _told(relations: dict[str, str | None]) -> str | None:
+def _in_words(relations: dict[str, str | None]) -> str | None:
     if not relations or None in relations.values():
         return None
-    return " ".join(f"{label[0].upper()}{label[1:]} {relation}." for label, relation in relations.items())
+    return " ".join(f"{sentence(label)} {relation}." for label, relation in relations.items())
 
 
 def _holds(tolerance: Tolerance, pairs: _Pairs) -> bool:
@@ -122,7 +114,8 @@ def _relations(pairs: _Pairs, sizes: dict[str, list[int]], holds: Callable[[_Pai
         yield f"has the right values in the wrong shape: {actual.shape}, where it should {wanted}"
     if any(actual.shape != expected.shape for actual, expected in pairs):
         return
-    if rounded := _rounded(pairs):
+    rounded = _rounded(pairs)
+    if rounded:
         yield rounded
     actuals, rights = _flat(pairs)
     # Any one number is a multiple of any other, and a constant answer is no multiple of anything.
@@ -154,8 +147,8 @@ def _relations(pairs: _Pairs, sizes: dict[str, list[int]], holds: Callable[[_Pai
 
 
 def _flat(pairs: _Pairs) -> tuple[np.ndarray, np.ndarray]:
-    actuals, rights = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
-    return actuals, rights
+    actuals, rights = zip(*pairs, strict=True)
+    return np.concatenate(actuals, axis=None), np.concatenate(rights, axis=None)
 
 
 def _noise(rights: np.ndarray) -> np.ndarray:
@@ -202,13 +195,13 @@ def _axes(calls: Sequence[Call], oracle: Oracle) -> dict[str, tuple[int, int, li
 
 
 def _by_reference(oracle: Oracle, arguments: list[Any]) -> Any:
-    """On an input that no test made. None where it has no finite answer."""
+    """The reference's answer to an input that no test made. None where it has no finite one."""
     try:
         with bounded(seconds=1, memory_mb=256):
             value = run_locally(oracle.reference, arguments).value
     except OutOfTime:
         return None
-    return value if np.isfinite(numbers_in(value)).all() else None
+    return value if is_finite(value) else None
 
 
 def _is_right_for(call: Call, arguments: list[Any], oracle: Oracle) -> bool:
@@ -238,7 +231,7 @@ def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
 
 
 def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> str | None:
-    """One number stands in for an argument, and nothing else is wrong."""
+    """One number is used in place of an argument, and nothing else is wrong."""
 
     def fits(call: Call, i: int, number: float) -> bool:
         arguments = codec.decode(call.case.arguments)
@@ -246,8 +239,10 @@ def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> str | None:
             return False
         return _is_right_for(call, codec.encode([*arguments[:i], number, *arguments[i + 1 :]]), oracle)
 
-    wrong = [call for call in calls if not _is_right(call, oracle)]
-    for i, name in enumerate(oracle.signature.parameters) if len(wrong) > 1 else ():
+    wrong = [call for call in calls if not oracle.accepts(call.case, call.reply)]
+    if len(wrong) < 2:
+        return None
+    for i, name in enumerate(oracle.signature.parameters):
         fitting = [number for number in _TYPED_NUMBERS if all(fits(call, i, number) for call in (*wrong, *calls))]
         if len(fitting) == 1:
             return (
@@ -257,15 +252,17 @@ def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> str | None:
     return None
 
 
-def _one_size(calls: Sequence[Call], oracle: Oracle, answer: Callable[[list[Any]], Reply]) -> str | None:
-    right = [_is_right(call, oracle) for call in calls]
+def _one_size(calls: Sequence[Call], oracle: Oracle, answer: Answer) -> str | None:
+    """The answer is right for one small length of an axis, and for no other."""
+    right = [oracle.accepts(call.case, call.reply) for call in calls]
     wrong = [call for call, ok in zip(calls, right, strict=True) if not ok]
     axes = _axes(calls, oracle)
     for what, (_, _, counts) in axes.items():
         good = {size for size, ok in zip(counts, right, strict=True) if ok}
         bad = {size for size, ok in zip(counts, right, strict=True) if not ok}
-        if len(good) != 1 or len(bad) < 2 or good & bad or (size := min(good)) > _LARGEST_TYPED_SIZE:
+        if len(good) != 1 or len(bad) < 2 or good & bad or min(good) > _LARGEST_TYPED_SIZE:
             continue
+        (size,) = good
         alike = [(position, axis) for position, axis, others in axes.values() if others == counts]
         if _is_right_on(_cut_down(wrong, alike, size), oracle, answer):
             hint = "Look at how it combines several." if size == 1 else "Look for a size or an index that is fixed."
@@ -275,7 +272,7 @@ def _one_size(calls: Sequence[Call], oracle: Oracle, answer: Callable[[list[Any]
 
 def _cut_down(calls: Sequence[Call], axes: list[tuple[int, int]], size: int) -> Iterator[list[Any]]:
     """Their arguments with `size` entries along these axes: the first of each call, then those one further on."""
-    for start, call in product(range(_MOST_PROBES), calls):
+    for start, call in product(range(_MOST_INPUTS), calls):
         arguments = codec.decode(call.case.arguments)
         if all(start + size <= arguments[position].shape[axis] for position, axis in axes):
             for position, axis in axes:
@@ -283,13 +280,12 @@ def _cut_down(calls: Sequence[Call], axes: list[tuple[int, int]], size: int) -> 
             yield codec.encode(arguments)
 
 
-def _is_right_on(inputs: Iterator[list[Any]], oracle: Oracle, answer: Callable[[list[Any]], Reply]) -> bool:
+def _is_right_on(inputs: Iterator[list[Any]], oracle: Oracle, answer: Answer) -> bool:
     """The tests have few inputs of any one size, and an answer can be right on those by luck."""
-    cases = [(arguments, _by_reference(oracle, arguments)) for arguments in islice(inputs, _MOST_PROBES)]
+    cases = [(arguments, _by_reference(oracle, arguments)) for arguments in islice(inputs, _MOST_INPUTS)]
     cases = [(arguments, expected) for arguments, expected in cases if expected is not None]
+    agreements = (agree(answer(arguments).value, expected, oracle.tolerance) for arguments, expected in cases)
     try:
-        return len(cases) >= _FEWEST_PROBES and all(
-            agree(answer(arguments).value, expected, oracle.tolerance) for arguments, expected in cases
-        )
+        return len(cases) >= _FEWEST_INPUTS and all(agreements)
     except Stopped:
         return False

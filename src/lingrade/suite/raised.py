@@ -28,7 +28,8 @@ _CAUSES = {
         "Fractions are added in place to an array of integers. Make it an array of floats first."
     ),
 }
-_CLASHES = (r"size (\d{1,9}) is different from (\d{1,9})", r"not aligned: (\d{1,9}) \(dim \d\) != (\d{1,9})")
+_PRODUCT = r"size (\d{1,9}) is different from (\d{1,9})"
+_DOT = r"not aligned: (\d{1,9}) \(dim \d\) != (\d{1,9})"
 _BROADCAST = r"broadcast together with shapes \(([\d,]{1,40})\) \(([\d,]{1,40})\)"
 
 
@@ -38,13 +39,11 @@ def explain_raised(calls: Sequence[Call], sizes: dict[str, list[int]]) -> str | 
     for pattern, cause in _CAUSES.items():
         if all(re.search(pattern, message) for message in messages):
             return cause
-    clashes = [clash for message in messages if (clash := _clash(message))]
+    clashes = list(filter(None, map(_clash, messages)))
     if len(clashes) < len(messages) or len(set(clashes)) < 2:  # one pair of sizes could match by chance
         return None
-    names = {
-        **{tuple(size + 1 for size in counts): f"one more than {what}" for what, counts in reversed(sizes.items())},
-        **{tuple(counts): what for what, counts in reversed(sizes.items())},
-    }
+    names = {tuple(size + 1 for size in counts): f"one more than {what}" for what, counts in reversed(sizes.items())}
+    names |= {tuple(counts): what for what, counts in reversed(sizes.items())}
     first, second = (names.get(side) for side in zip(*clashes, strict=True))
     if not (first and second):
         return None
@@ -55,10 +54,12 @@ def explain_raised(calls: Sequence[Call], sizes: dict[str, list[int]]) -> str | 
 
 
 def _clash(message: str) -> tuple[int, int] | None:
-    for pattern in _CLASHES:
-        if found := re.search(pattern, message):
-            return int(found[1]), int(found[2])
-    if found := re.search(_BROADCAST, message):
-        shapes = ([int(size) for size in reversed(shape.split(",")) if size] for shape in found.groups())
-        return next(((a, b) for a, b in zip(*shapes, strict=False) if a != b and 1 not in (a, b)), None)
-    return None
+    """The two lengths that did not fit, if that is what the message says."""
+    found = re.search(_PRODUCT, message) or re.search(_DOT, message)
+    if found:
+        return int(found[1]), int(found[2])
+    found = re.search(_BROADCAST, message)
+    if not found:
+        return None
+    shapes = ([int(size) for size in reversed(shape.split(",")) if size] for shape in found.groups())
+    return next(((a, b) for a, b in zip(*shapes, strict=False) if a != b and 1 not in (a, b)), None)

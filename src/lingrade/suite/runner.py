@@ -18,11 +18,11 @@ from lingrade.errors import GraderFault
 from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.check import Check, Failed, Trial
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
-from lingrade.suite.illustration import declared_illustrations
+from lingrade.suite.illustration import Illustration, declared_illustrations
 from lingrade.suite.oracle import Call, Oracle, run_locally
 from lingrade.suite.seeds import seed_for
 
-_MAX_REHEARSALS = 300
+_MAX_REMEMBERED = 300
 _UNUSED_PLUGINS = ("cacheprovider", "capture", "faulthandler", "logging", "terminal", "warnings")
 
 
@@ -30,7 +30,7 @@ _UNUSED_PLUGINS = ("cacheprovider", "capture", "faulthandler", "logging", "termi
 class Verdict:
     title: str
     weight: float
-    failure: Failed | None
+    failure: Failed | None  # None if the test passed
 
 
 @dataclass(frozen=True)
@@ -58,18 +58,20 @@ def with_suite(assignment: Assignment, secret: str, work: Callable[["Suite"], No
     code = pytest.main(options, plugins=[suite])
     if suite.problem:
         raise suite.problem
-    if code != pytest.ExitCode.OK:
+    if code not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):  # those are students' failures
         raise GraderFault(f"pytest could not run autograder/{assignment} (exit code {int(code)}).")
 
 
 class Suite:
+    """An assignment's tests and oracles. It is also the pytest plugin that collects and runs them."""
+
     def __init__(self, assignment: Assignment, secret: str, work: Callable[["Suite"], None]) -> None:
         self.problem: BaseException | None = None
         self._assignment, self._secret, self._work = assignment, secret, work
         self._tests: dict[str, list[_Test]] = {exercise: [] for exercise in assignment.exercises}
         self._raised: list[BaseException] = []
         self._trial: Trial
-        self._rehearsed: dict[tuple[str, str], list[Call]] = {}
+        self._reference_calls: dict[tuple[str, str], list[Call]] = {}  # by secret and exercise
         try:
             self.oracles = self._load_oracles()
         except GraderFault:
@@ -78,25 +80,25 @@ class Suite:
             raise fault_in(assignment.course, f"autograder/{assignment}", error) from error
 
     def files_of(self, exercise: str) -> set[Path]:
-        """That hold its tests, known answers, picture, valid_input and objection."""
+        """The files that hold its tests, known answers, picture, valid_input and objection."""
         oracle = self.oracles[exercise]
         files = {test.item.path for test in self._tests[exercise]}
         files.update(variant.file for variant in (*oracle.mistakes, *oracle.alternatives))
-        functions = [*filter(None, [oracle.illustration.is_valid, oracle.illustration.objection])]
-        functions += [oracle.illustration.picture.draw] if oracle.illustration.picture else []
-        return files | {Path(inspect.getfile(f)) for f in functions}
+        picture = oracle.illustration.picture
+        functions = [oracle.illustration.is_valid, oracle.illustration.objection, picture.draw if picture else None]
+        return files | {Path(inspect.getfile(function)) for function in functions if function}
 
     def seed_labels(self) -> set[str]:
         return {_seed_label(test.item) for tests in self._tests.values() for test in tests}
 
     def use_secret(self, secret: str) -> None:
         self._secret = secret
-        if len(self._rehearsed) > _MAX_REHEARSALS:
-            self._rehearsed.clear()
+        if len(self._reference_calls) > _MAX_REMEMBERED:
+            self._reference_calls.clear()
 
-    def rehearsal(self, exercise: str) -> list[Call]:
-        """Every call that the tests make of a right answer. A test that the reference fails is a fault."""
-        if (self._secret, exercise) not in self._rehearsed:
+    def reference_calls(self, exercise: str) -> list[Call]:
+        """Every call that the tests make when they are run against the reference. A test that it fails is a fault."""
+        if (self._secret, exercise) not in self._reference_calls:
             if not self._tests[exercise]:
                 raise GraderFault(f"autograder/{self._assignment} has no test for `{exercise}`.")
             oracle = self.oracles[exercise]
@@ -105,23 +107,24 @@ class Suite:
                 if verdict.failure:
                     reason = verdict.failure.message or verdict.failure.error
                     raise GraderFault(f"The reference itself fails {test.item.nodeid}: {reason}")
-            self._rehearsed[self._secret, exercise] = trial.calls
-        return self._rehearsed[self._secret, exercise]
+            self._reference_calls[self._secret, exercise] = trial.calls
+        return self._reference_calls[self._secret, exercise]
 
     def run(self, exercise: str, trial: Trial) -> list[Verdict]:
         verdicts = []
         self._trial = trial
         for test in self._tests[exercise]:
-            trial.test, trial.sharing = test.item.nodeid, _sharing(test.item)
+            trial.test = test.item.nodeid
+            trial.sharing = _sharing(test.item)
             failure = Failed("Not run, after the failure above.") if trial.stopped else self._try(exercise, test.item)
             verdicts.append(Verdict(test.title, test.weight, failure))
         return verdicts
 
     def _try(self, exercise: str, item: pytest.Item) -> Failed | None:
-        """A test that only compares with the reference never sees an answer, so it goes as it went in rehearsal."""
-        rehearsed = [call for call in self._rehearsed.get((self._secret, exercise), ()) if call.test == item.nodeid]
+        """A test that only compares with the reference is replayed from its calls. pytest runs it only if it fails."""
+        calls = [call for call in self._reference_calls.get((self._secret, exercise), ()) if call.test == item.nodeid]
         try:
-            if rehearsed and all(call.exact for call in rehearsed) and self._trial.passes(rehearsed):
+            if calls and all(call.exact for call in calls) and self._trial.passes(calls):
                 return None
         except Failed as stopped:
             return stopped
@@ -150,18 +153,19 @@ class Suite:
         raise fault_in(self._assignment.course, item.nodeid, self._raised[-1])
 
     def _load_oracles(self) -> dict[str, Oracle]:
-        assignment = self._assignment.settings
+        settings = self._assignment.settings
         variants = load_catalogue(self._assignment.course.root, self._assignment.name)
         for variant in variants:
             self._require_exercise(variant.exercise, f"{variant.function.__module__}.{variant.function.__name__}")
         illustrations = declared_illustrations(self._assignment.name)
-        module = importlib.import_module(f"reference.{assignment.reference}")
+        module = importlib.import_module(f"reference.{settings.reference}")
         oracles = {}
-        for name, exercise in assignment.exercises.items():
-            if not callable(getattr(module, name, None)):
-                raise GraderFault(f"reference/{assignment.reference}.py has no function `{name}`.")
+        for name, exercise in settings.exercises.items():
+            reference: Any = getattr(module, name, None)
+            if not callable(reference):
+                raise GraderFault(f"reference/{settings.reference}.py has no function `{name}`.")
             own = [variant for variant in variants if variant.exercise == name]
-            oracles[name] = Oracle(getattr(module, name), own, exercise.tolerance, illustrations.get(name))
+            oracles[name] = Oracle(reference, own, exercise.tolerance, illustrations.get(name, Illustration()))
         return oracles
 
     def _require_exercise(self, exercise: object, where: str) -> None:
@@ -179,7 +183,8 @@ class Suite:
         title = " ".join(docstring.split("\n\n")[0].split())
         if hasattr(item, "callspec"):
             title = f"{title.removesuffix('.')} ({item.callspec.id})."
-        match weight.args if (weight := item.get_closest_marker("weight")) else (1,):
+        weight = item.get_closest_marker("weight")
+        match weight.args if weight else (1,):
             case (int(share) | float(share),) if 0 < share < float("inf"):
                 self._tests[marker.args[0]].append(_Test(item, title, share))
             case _:
@@ -210,7 +215,7 @@ class Suite:
                 for item in session.items:
                     self._add(item)
                 for exercise in self.oracles:
-                    self.rehearsal(exercise)
+                    self.reference_calls(exercise)
                 self._work(self)
         except Exception as error:  # raised again once pytest has shut down
             self.problem = error
@@ -226,20 +231,17 @@ class Suite:
             item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, call.when
         )
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if session.exitstatus == pytest.ExitCode.TESTS_FAILED:  # those were students' failures
-            session.exitstatus = pytest.ExitCode.OK
-
 
 def _seed_label(item: pytest.Item) -> str:
     return _sharing(item) or item.nodeid
 
 
 def _sharing(item: pytest.Item) -> str | None:
-    match marker.args if (marker := item.get_closest_marker("same_calls")) else None:
-        case None:
-            return None
+    """The label of the tests with which it shares its calls, if it does."""
+    marker = item.get_closest_marker("same_calls")
+    if not marker:
+        return None
+    match marker.args:
         case (str(label),) if label:
             return label
     raise GraderFault(f'{item.nodeid} needs a label in pytest.mark.same_calls("...").')

@@ -10,7 +10,7 @@ _NARROWED = "lingrade seeds\n"
 
 
 def narrowed(secret: str, labels: Iterable[str]) -> str:
-    """Stands in for the secret outside the course: it gives the same seeds for these labels, and no others."""
+    """A secret that may leave the course: it gives the same seeds for these labels, and no others."""
     return _NARROWED + json.dumps({label: seed_for(secret, label) for label in sorted(labels)}, indent=1)
 
 

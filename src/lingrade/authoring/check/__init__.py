@@ -1,7 +1,7 @@
 """`lingrade check`: evidence that an assignment's suite is fair to right answers and sharp on wrong ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -9,7 +9,7 @@ from lingrade.authoring.check.files import file_problems
 from lingrade.authoring.check.illustration import IllustrationProbe
 from lingrade.authoring.check.mutants import Mutant, ReferenceSource
 from lingrade.authoring.check.papers import exam_file_problems, made_up_papers, summarise_papers
-from lingrade.authoring.check.probes import Batch, Probe, Recognisers, Report, TrivialAnswers
+from lingrade.authoring.check.probes import Batch, Probe, Recognisers, Report, Secrets, TrivialAnswers
 from lingrade.authoring.draft import Draft
 from lingrade.common.cores import usable_cores
 from lingrade.common.text import count
@@ -27,6 +27,8 @@ from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_e
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
 from lingrade.suite.illustration import declared_illustrations
 
+_Progress = Callable[[int, int], None]  # is told how many tasks are done, and of how many
+_Built = tuple[bytes, bytes]  # the handout and the solutions
 _SECRETS_PER_TASK = 17  # a notebook is loaded once for this many
 # The same everywhere, so that a survivor on one machine is a survivor on all.
 _MUTANT_SECRET = "lingrade check: mutants"
@@ -39,36 +41,30 @@ class Findings:
 
 
 def check(
-    assignment: Assignment,
-    seeds: int,
-    with_mutants: bool,
-    only: str | None,
-    papers: int,
-    on_progress: Callable[[int, int], None],
+    assignment: Assignment, seeds: int, with_mutants: bool, only: str | None, papers: int, on_progress: _Progress
 ) -> Findings:
     with locked(assignment.course):
         secret = read_secret(assignment.course)
     paper_tasks: list[Task[Report]] = []
     exam = assignment.exam
     if exam:
-        findings, bank = Findings(problems=list(exam_file_problems(exam))), read_bank(exam)
-        paper_tasks += [] if only else made_up_papers(exam, bank, secret, papers)
+        findings = Findings(problems=list(exam_file_problems(exam)))
+        bank = read_bank(exam)
+        if not only:
+            paper_tasks += made_up_papers(exam, bank, secret, papers)
         built = as_bytes(bank_notebook(bank, solved=False)), as_bytes(bank_notebook(bank, solved=True))
         assignment = as_assignment(exam, bank)
     else:
         findings = Findings(problems=list(file_problems(assignment)))
         read_handout(assignment)
         built = assignment.notebook("release").read_bytes(), assignment.notebook("solutions").read_bytes()
-    handout = read_cells(built[0])
+    setup = Setup(assignment, secret, handout=read_cells(built[0]))
+    course = assignment.course
     exercises = (only,) if only else tuple(assignment.exercises)
     try:
-        variants = [
-            variant
-            for variant in load_catalogue(assignment.course.root, assignment.name)
-            if variant.exercise in exercises
-        ]
+        variants = [each for each in load_catalogue(course.root, assignment.name) if each.exercise in exercises]
     except SUITE_ERRORS as error:
-        raise UserError(str(fault_in(assignment.course, f"autograder/{assignment}", error))) from None
+        raise UserError(str(fault_in(course, f"autograder/{assignment}", error))) from None
     for stray in sorted(declared_illustrations(assignment.name).keys() - assignment.exercises.keys()):
         findings.problems.append(f"A picture, valid_input or objection is for `{stray}`, which is not an exercise.")
     secrets = {"the course's secret": secret} | {f"seed {n}": f"lingrade check {n}" for n in range(1, seeds + 1)}
@@ -82,61 +78,54 @@ def check(
         mutants = [mutant for mutant in reference.mutants() if mutant.exercise in exercises]
         tasks += _mutant_tasks(reference, mutants, exercises)
 
-    setup = Setup(assignment, secret, handout)
     reports: list[Report] = []
     with only_own_code(), closing(run_jobs(setup, iter(tasks), usable_cores())) as finished:
         for report in finished:
             reports.append(report)
             on_progress(len(reports), len(tasks))
-    if faults := sorted({report.fault for report in reports if report.fault}):
+    faults = sorted({report.fault for report in reports if report.fault})
+    if faults:
         findings.problems += faults  # whatever else was counted is incomplete
         return findings
     _summarise_answers(findings, reports, variants, len(secrets))
     if paper_tasks:
         findings.facts.append(summarise_papers(reports))
     if with_mutants:
-        records = [
-            record
-            for record in load_equivalents(assignment.course.root, assignment.name)
-            if only in (None, record.exercise)
-        ]
+        records = [each for each in load_equivalents(course.root, assignment.name) if only in (None, each.exercise)]
         _summarise_mutants(findings, reports, mutants, records)
     return findings
 
 
 def _answer_tasks(
-    assignment: Assignment,
-    built: tuple[bytes, bytes],
-    exercises: tuple[str, ...],
-    variants: Sequence[Variant],
-    secrets: dict[str, str],
+    assignment: Assignment, built: _Built, exercises: tuple[str, ...], variants: list[Variant], secrets: Secrets
 ) -> Iterator[Task[Report]]:
     bases = list(dict.fromkeys(variant.base for variant in variants if variant.base))
-    notebooks = {
-        variant: read_cells(Draft(assignment, built).solved().use(variant).content()) for variant in (*variants, *bases)
-    }
+    drafts = {variant: Draft(assignment, built).solved().use(variant) for variant in (*variants, *bases)}
+    notebooks = {variant: read_cells(draft.content()) for variant, draft in drafts.items()}
     handout, solutions = map(read_cells, built)
     labelled = list(secrets.items())
     for start in range(0, len(labelled), _SECRETS_PER_TASK):
         some = dict(labelled[start : start + _SECRETS_PER_TASK])
         for exercise in exercises:
-            probes = [_probe(some, v, cells, v in bases) for v, cells in notebooks.items() if v.exercise == exercise]
+            own = (variant for variant in notebooks if variant.exercise == exercise)
+            probes = [_probe(some, variant, notebooks[variant], variant in bases) for variant in own]
             probes.append(Probe(some, "the solutions", solutions, (exercise,), "right"))
             probes.append(Probe(some, "the handout", handout, (exercise,), "nothing"))
             yield Batch((*probes, TrivialAnswers(some, exercise)))
 
 
-def _probe(secrets: dict[str, str], variant: Variant, cells: tuple[Cell, ...], is_base: bool) -> Probe:
-    name, exercises = variant.function.__name__, (variant.exercise,)
+def _probe(secrets: Secrets, variant: Variant, cells: tuple[Cell, ...], is_base: bool) -> Probe:
+    name = variant.function.__name__
     if variant.explanation:
-        return Probe(secrets, f"the mistake `{name}`", cells, exercises, "explained", variant.explanation)
-    return Probe(secrets, f"the {'base solution' if is_base else 'alternative'} `{name}`", cells, exercises, "right")
+        return Probe(secrets, f"the mistake `{name}`", cells, (variant.exercise,), "explained", variant.explanation)
+    kind = "base solution" if is_base else "alternative"
+    return Probe(secrets, f"the {kind} `{name}`", cells, (variant.exercise,), "right")
 
 
 def _mutant_tasks(reference: ReferenceSource, mutants: list[Mutant], exercises: tuple[str, ...]) -> Iterator[Probe]:
     secret = {"the mutants' secret": _MUTANT_SECRET}
     # Were the reference itself to fail in the sandbox, every mutant would seem caught.
-    yield Probe(secret, "the reference, as a submission", reference.cells(), exercises, "right", from_scratch=False)
+    yield Probe(secret, "the reference, as a submission", reference.cells({}), exercises, "right", from_scratch=False)
     for mutant in mutants:
         yield Probe(secret, mutant.change, mutant.cells, (mutant.exercise,), "caught", from_scratch=False)
 
@@ -161,7 +150,8 @@ def _summarise_answers(findings: Findings, reports: list[Report], variants: list
 def _summarise_mutants(
     findings: Findings, reports: list[Report], mutants: list[Mutant], records: list[Equivalent]
 ) -> None:
-    survivors = sorted((m.exercise, m.answer) for report in reports for m in report.misses if m.kind == "survived")
+    misses = (miss for report in reports for miss in report.misses)
+    survivors = sorted((miss.exercise, miss.answer) for miss in misses if miss.kind == "survived")
     reasons = {(record.exercise, record.change): record.reason for record in records}
     explained = [survivor for survivor in survivors if survivor in reasons]
     findings.facts.append(

@@ -12,10 +12,10 @@ from lingrade.common.files import files_under
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.notebooks.cells import built_cells, read_cells
 from lingrade.notebooks.master import nbgrader_marks
+from lingrade.notebooks.staff_only import KINDS, regions
 
-_PRIVATE_REGION = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)[^\n]*\n(.*?)\n[^\n]*END \1", re.DOTALL)
-_MARKER = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)|lingrade\.suite|pytest\.mark\.exercise")
-_SHORTEST_SECRET = 15  # shorter code, such as `return x`, turns up anywhere
+_MARKER = re.compile(rf"(BEGIN|END) ({'|'.join(KINDS)})|lingrade\.suite|pytest\.mark\.exercise")
+SHORTEST_SECRET = 15  # shorter code, such as `return x`, turns up anywhere
 
 
 def file_problems(assignment: Assignment) -> Iterator[str]:
@@ -34,34 +34,37 @@ def file_problems(assignment: Assignment) -> Iterator[str]:
 def _wrong_points(assignment: Assignment) -> Iterator[str]:
     for stage in ("source", "release", "solutions"):
         built_cells(assignment, stage)  # a missing or damaged file gets its own message
-        marks = map(nbgrader_marks, json.loads(assignment.notebook(stage).read_bytes())["cells"])
-        found = {cell.get("grade_id"): cell.get("points") for cell in marks}
+        cells = map(nbgrader_marks, json.loads(assignment.notebook(stage).read_bytes())["cells"])
+        found = {cell.get("grade_id"): cell.get("points") for cell in cells}
         for part, points in assignment.points.items():
             if found.get(part) != points:
                 yield f"`{part}` is worth {points:g} in {CONFIG_FILE}, but {found.get(part)} in {stage}/{assignment}."
 
 
 def _leaks(assignment: Assignment) -> Iterator[str]:
+    root = assignment.course.root
     private = {}
     for cell in read_cells(assignment.notebook("source").read_bytes()):
-        regions = [text for _, text in _PRIVATE_REGION.findall(cell.source)]
-        for text in [cell.source] if cell.grade_id in assignment.written else regions:
-            private[_squeezed(text)] = f"the hidden part of cell {cell.number} of source/{assignment}"
-    for path in [*files_under(assignment.course.root / "reference"), *files_under(assignment.folder("autograder"))]:
+        hidden = [cell.source] if cell.grade_id in assignment.written else regions(cell.source, *KINDS)
+        for text in hidden:
+            private[squeezed(text)] = f"the hidden part of cell {cell.number} of source/{assignment}"
+    for path in [*files_under(root / "reference"), *files_under(assignment.folder("autograder"))]:
         if path.suffix == ".py":
-            private[_squeezed(path.read_text("utf-8", "replace"))] = path.relative_to(assignment.course.root).as_posix()
+            private[squeezed(path.read_text("utf-8", "replace"))] = path.relative_to(root).as_posix()
 
     for path in files_under(assignment.folder("release")):
         text = path.read_text("utf-8", "replace")
         if path == assignment.notebook("release"):
             text = "\n".join(cell.source for cell in built_cells(assignment, "release"))
-        where, squeezed = path.relative_to(assignment.course.root).as_posix(), _squeezed(text)
-        if marker := _MARKER.search(text):
+        where = path.relative_to(root).as_posix()
+        marker = _MARKER.search(text)
+        if marker:
             yield f"{where} holds “{marker[0]}”, so probably a solution or a hidden test."
+        text = squeezed(text)
         for secret, origin in private.items():
-            if len(secret) >= _SHORTEST_SECRET and secret in squeezed:
+            if len(secret) >= SHORTEST_SECRET and secret in text:
                 yield f"{where} holds {origin}."
 
 
-def _squeezed(text: str) -> str:
+def squeezed(text: str) -> str:
     return " ".join(text.split())

@@ -22,7 +22,8 @@ class IllustrationProbe(Reporting):
 
     def perform(self, grader: Grader) -> Report:
         grader.suite.use_secret(grader.setup.secret)
-        oracle, calls = grader.suite.oracles[self.exercise], grader.suite.rehearsal(self.exercise)
+        oracle = grader.suite.oracles[self.exercise]
+        calls = grader.suite.reference_calls(self.exercise)
         misses = []
         for title, problems in {
             "its picture": self._picture(grader, oracle),
@@ -42,10 +43,8 @@ class IllustrationProbe(Reporting):
             return
         inputs = list(oracle.illustration.picture.inputs())
         sketches = (sketch_of(oracle, inputs, partial(run_locally, mistake.function)) for mistake in oracle.mistakes)
-        drawings = (
-            draw(grader.setup.assignment, (self.exercise, sketch.input, sketch.answer))
-            for sketch in filter(None, sketches)
-        )
+        assignment = grader.setup.assignment
+        drawings = (draw(assignment, (self.exercise, sketch.input, sketch.answer)) for sketch in sketches if sketch)
         tried = list(islice((each for each in drawings if each.source or each.failure), _PICTURES_DRAWN))
         yield from (drawing.failure for drawing in tried if drawing.failure)
         if not tried and oracle.mistakes:
@@ -53,16 +52,17 @@ class IllustrationProbe(Reporting):
 
 
 def _valid_input(oracle: Oracle, calls: list[Call]) -> Iterator[str]:
-    if is_valid := oracle.illustration.is_valid:
-        verdicts = [is_valid(*codec.decode(call.case.arguments)) for call in calls]
-        if not any(verdicts):
-            yield "it refuses every input of the tests."
+    is_valid = oracle.illustration.is_valid
+    if is_valid and not [call for call in calls if is_valid(*codec.decode(call.case.arguments))]:
+        yield "it refuses every input of the tests."
 
 
 def _objection(oracle: Oracle, calls: list[Call]) -> Iterator[str]:
-    if objection := oracle.illustration.objection:
+    objection = oracle.illustration.objection
+    if objection:
         for case in dict.fromkeys(call.case for call in calls if not call.exact):
             for function in (oracle.reference, *(right.function for right in oracle.alternatives)):
                 answer = conform(run_locally(function, case.arguments).value, case.expected)
-                if said := objection(answer, *codec.decode(case.arguments)):
+                said = objection(answer, *codec.decode(case.arguments))
+                if said:
                     yield f"it objects to the right answer `{function.__name__}`: {said}"

@@ -49,32 +49,30 @@ class ReferenceSource:
     """The assignment's reference module, with the course's modules that it imports written out in place."""
 
     def __init__(self, assignment: Assignment) -> None:
-        settings = assignment.settings
-        self._exercises = list(settings.exercises)
+        self._exercises = list(assignment.exercises)
         self._folder = assignment.course.root / "reference"
         self._included: set[Path] = set()
-        self._statements = list(self._read(settings.reference))
-        self._sources = [ast.unparse(node) for node in self._statements]
+        self._sources = {node: ast.unparse(node) for node in self._read(assignment.settings.reference)}
 
-    def cells(self, replacing: ast.stmt | None = None, source: str = "") -> tuple[Cell, ...]:
-        texts = (
-            source if node is replacing else text for node, text in zip(self._statements, self._sources, strict=True)
-        )
-        return tuple(Cell(number, "code", text) for number, text in enumerate(texts, 1))
+    def cells(self, changed: dict[ast.stmt, str]) -> tuple[Cell, ...]:
+        """A cell for each statement, with other source for those that are `changed`."""
+        sources = self._sources | changed
+        return tuple(Cell(number, "code", source) for number, source in enumerate(sources.values(), 1))
 
     def mutants(self) -> Iterator[Mutant]:
-        """Of each exercise, and of each helper under the first exercise that uses it."""
-        unclaimed = {node.name: node for node in self._statements if isinstance(node, ast.FunctionDef)}
+        """Those of each exercise, and of each helper under the first exercise that uses it."""
+        unclaimed = {node.name: node for node in self._sources if isinstance(node, ast.FunctionDef)}
         answers = {name: unclaimed.pop(name) for name in self._exercises if name in unclaimed}
         for exercise, answer in answers.items():
-            functions, seen = [answer], Counter[str]()
+            functions = [answer]
+            seen = Counter[str]()
             for function in functions:
                 used = (node.id for node in ast.walk(function) if isinstance(node, ast.Name))
                 functions.extend(unclaimed.pop(name) for name in used if name in unclaimed)
                 for change, source in _mutations(function):
                     seen[change] += 1
                     label = change if seen[change] == 1 else f"{change} ({seen[change]})"
-                    yield Mutant(exercise, label, self.cells(function, source))
+                    yield Mutant(exercise, label, self.cells({function: source}))
 
     def _read(self, module: str) -> Iterator[ast.stmt]:
         path = self._folder / f"{module}.py"
@@ -86,15 +84,13 @@ class ReferenceSource:
         except SyntaxError as error:
             raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
         for node in tree.body:
-            if (
-                isinstance(node, ast.ImportFrom)
-                and node.module
-                and (node.level or node.module.startswith("reference."))
-            ):
-                yield from self._read(node.module.removeprefix("reference."))
-                yield from (ast.parse(f"{a.asname} = {a.name}").body[0] for a in node.names if a.asname)
-            else:
-                yield node
+            match node:
+                case ast.ImportFrom(module=str(name)) if node.level or name.startswith("reference."):
+                    yield from self._read(name.removeprefix("reference."))
+                    renamed = (f"{alias.asname} = {alias.name}" for alias in node.names if alias.asname)
+                    yield from ast.parse("\n".join(renamed)).body
+                case _:
+                    yield node
 
 
 def _mutations(function: ast.FunctionDef) -> Iterator[tuple[str, str]]:
@@ -131,10 +127,10 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
 
     if _is_atom(node):
         value = ast.literal_eval(node)
-        if isinstance(value, int | float):
-            new = (
-                not value if isinstance(value, bool) else 2 * value if isinstance(value, float) and value else value + 1
-            )
+        if isinstance(value, bool):
+            yield ast.Constant(not value)
+        elif isinstance(value, int | float):
+            new = 2 * value if isinstance(value, float) and value else value + 1
             yield ast.parse(repr(new), mode="eval").body
         return
     match node:

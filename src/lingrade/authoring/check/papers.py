@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import mean
 
+from lingrade.authoring.check.files import SHORTEST_SECRET, squeezed
 from lingrade.authoring.check.probes import Miss, Report, Reporting
 from lingrade.authoring.exam.deal import Dealer
 from lingrade.common.files import files_under
 from lingrade.common.text import count
 from lingrade.config import Slot
 from lingrade.course import Exam
-from lingrade.grading.exam.marking import ExamJob
+from lingrade.grading.exam.job import ExamJob
 from lingrade.grading.grader import Grader
 from lingrade.grading.job import Job
 from lingrade.notebooks.cells import read_cells
@@ -21,8 +22,6 @@ from lingrade.notebooks.master import Notebook
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.results import PaperUsed
 
-_SHORTEST_SECRET = 15  # a shorter answer turns up anywhere
-
 
 @dataclass(frozen=True)
 class PaperProbe(Reporting):
@@ -32,20 +31,21 @@ class PaperProbe(Reporting):
     neighbours: tuple[Paper, Notebook] | None  # their paper, and their key
 
     def perform(self, grader: Grader) -> Report:
-        name, questions = grader.setup.assignment.name, self.paper.questions
-        slots = {slot: self.slots[slot] for slot in questions}
-        key = self._scores(grader, slots, key_notebook(name, self.blank, self.paper), self.paper)
+        slots = {slot: self.slots[slot] for slot in self.paper.questions}
+        solved = key_notebook(grader.setup.assignment.name, self.blank, self.paper)
+        key = self._scores(grader, slots, solved, self.paper)
         blank = self._scores(grader, slots, self.blank, None)
-        shown = " ".join(" ".join(cell["source"].split()) for cell in self.blank["cells"])
+        shown = " ".join(squeezed(cell["source"]) for cell in self.blank["cells"])
         misses = []
-        for slot, question in questions.items():
-            secret = " ".join(question.key.split()) if question.kind in {"code", "written"} else ""
+        for slot, question in self.paper.questions.items():
+            secret = squeezed(question.key) if question.kind in {"code", "written"} else ""
             faults = {
                 f"its key earns {key[slot]:g} of {slots[slot].points:g}.": key[slot] != slots[slot].points,
                 f"left blank, it earns {blank[slot]:g}.": blank[slot],
-                "the paper holds its answer.": len(secret) > _SHORTEST_SECRET and secret in shown,
+                "the paper holds its answer.": len(secret) > SHORTEST_SECRET and secret in shown,
             }
-            misses += [Miss(question.name, "on a paper", self.paper.drawn_for, "paper", f) for f in faults if faults[f]]
+            for fault in filter(faults.get, faults):
+                misses.append(Miss(question.name, "on a paper", self.paper.drawn_for, "paper", fault))
         if not self.neighbours:  # a practice paper
             return Report(tuple(misses))
         total = sum(cell["metadata"].get("nbgrader", {}).get("points", 0) for cell in self.blank["cells"])
@@ -71,15 +71,16 @@ def made_up_papers(exam: Exam, bank: Bank, secret: str, number: int) -> Iterator
     for n in range(1, number + 1):
         neighbours = papers[n - 1], key_notebook(exam.name, blanks[n - 1], papers[n - 1])
         yield PaperProbe(exam.slots, papers[n], blanks[n], neighbours)
-    for n in range(1, 2 + number // 25) if number and any(slot.practice for slot in exam.slots.values()) else ():
-        paper = dealer.practice(n)
-        yield PaperProbe(exam.slots, paper, paper_notebook(exam, bank, paper, paper.drawn_for), None)
+    if number and any(slot.practice for slot in exam.slots.values()):
+        for paper in map(dealer.practice, range(1, 2 + number // 25)):
+            yield PaperProbe(exam.slots, paper, paper_notebook(exam, bank, paper, paper.drawn_for), None)
 
 
 def summarise_papers(reports: Sequence[Report]) -> str:
     papers = [report.paper for report in reports if report.paper]
     totals = " or ".join(f"{total:g}" for total in sorted({total for total, *_ in papers}))
-    full, empty = sum(key == total for total, key, _, _ in papers), sum(not blank for _, _, blank, _ in papers)
+    full = sum(key == total for total, key, _, _ in papers)
+    empty = sum(not blank for _, _, blank, _ in papers)
     copied = [copy / total for total, _, _, copy in papers]
     return (
         f"{count(len(papers), 'paper')}, each of {totals} points: {full} keys earn 100%, {empty} blanks 0%. "
@@ -88,7 +89,8 @@ def summarise_papers(reports: Sequence[Report]) -> str:
 
 
 def exam_file_problems(exam: Exam) -> Iterator[str]:
-    path, fresh = exam.notebook("release"), outline(exam, read_bank(exam))
+    path = exam.notebook("release")
+    fresh = outline(exam, read_bank(exam))
     if not path.is_file() or path.read_bytes().splitlines() != as_bytes(fresh).splitlines():
         yield f"release/{exam} is not the exam's outline, and may hold questions. Run `lingrade build`."
     for other in set(files_under(path.parent)) - {path}:

@@ -1,4 +1,4 @@
-"""The tasks that `lingrade check` gives the grading workers."""
+"""A *probe* has a grading worker test an answer whose right outcome is known. Any other outcome is a *miss*."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -8,16 +8,16 @@ from typing import Any, Literal
 import numpy as np
 
 from lingrade.grading.grader import Grader
+from lingrade.grading.judge import Judge
 from lingrade.notebooks.cells import Cell
 from lingrade.records.results import ExerciseResult
-from lingrade.sandbox import codec
-from lingrade.sandbox.replies import Reply
 from lingrade.suite.catalogue import Variant
 from lingrade.suite.check import Trial
 from lingrade.suite.compare import as_numbers
 from lingrade.suite.diagnosis import is_recognised
-from lingrade.suite.oracle import Call, Oracle
+from lingrade.suite.oracle import Call, Oracle, run_locally
 
+Secrets = dict[str, str]  # by label
 Expectation = Literal["right", "nothing", "explained", "caught"]
 Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived", "feedback", "paper"]
 
@@ -45,7 +45,7 @@ class Reporting:
 
 @dataclass(frozen=True)
 class _UnderSecrets(Reporting):
-    secrets: dict[str, str]  # by label
+    secrets: Secrets
 
     def _each_secret(self, grader: Grader) -> Iterator[str]:
         for label, secret in self.secrets.items():
@@ -62,14 +62,19 @@ class Probe(_UnderSecrets):
     exercises: tuple[str, ...]
     expectation: Expectation
     explanation: str | None = None
-    from_scratch: bool = True
+    from_scratch: bool = True  # False for the reference, which may call forbidden packages
 
     def perform(self, grader: Grader) -> Report:
+        settings = grader.setup.assignment.settings
+        if not self.from_scratch:
+            settings = settings.model_copy(update={"forbidden": ()})
         misses = []
-        with grader.judge(self.cells, self.from_scratch) as judge:
+        with grader.session(self.cells, grader.setup.handout, settings.exercises, {}) as session:
+            judge = Judge(grader.suite, settings, session)
             for secret in self._each_secret(grader):
-                for exercise, result in judge.judge(self.exercises)[0].items():
-                    if miss := self._miss(result):
+                for exercise, result in judge.judge(self.exercises, {}).exercises.items():
+                    miss = self._miss(result)
+                    if miss:
                         misses.append(Miss(exercise, self.title, secret, *miss))
         return Report(tuple(misses))
 
@@ -100,8 +105,8 @@ class TrivialAnswers(_UnderSecrets):
         misses = []
         oracle = grader.suite.oracles[self.exercise]
         for secret in self._each_secret(grader):
-            for title, answer in _trivial_answers(oracle, grader.suite.rehearsal(self.exercise)):
-                trial = Trial(oracle, partial(_reply, answer))
+            for title, answer in _trivial_answers(oracle, grader.suite.reference_calls(self.exercise)):
+                trial = Trial(oracle, partial(run_locally, answer))
                 for verdict in grader.suite.run(self.exercise, trial):
                     if not verdict.failure:
                         misses.append(Miss(self.exercise, title, secret, "paid", f"it passes “{verdict.title}”"))
@@ -118,7 +123,8 @@ class Recognisers(_UnderSecrets):
         oracle = grader.suite.oracles[self.exercise]
 
         def knows(mistake: Variant) -> bool:
-            calls = [replace(call, reply=call.case.outcome(mistake)) for call in grader.suite.rehearsal(self.exercise)]
+            calls = grader.suite.reference_calls(self.exercise)
+            calls = [replace(call, reply=call.case.outcome(mistake)) for call in calls]
             with np.errstate(all="ignore"):
                 return is_recognised(mistake, calls, oracle)
 
@@ -126,7 +132,8 @@ class Recognisers(_UnderSecrets):
         unknown = [mistake for mistake in oracle.mistakes if mistake.recognise]
         for _ in self._each_secret(grader):
             unknown = [mistake for mistake in unknown if not knows(mistake)]
-        titles, detail = (f"the mistake `{each.function.__name__}`" for each in unknown), "its `recognise` misses it."
+        titles = (f"the mistake `{mistake.function.__name__}`" for mistake in unknown)
+        detail = "its `recognise` misses it."
         return Report(tuple(Miss(self.exercise, title, "every secret", "feedback", detail) for title in titles))
 
 
@@ -140,28 +147,21 @@ class Batch(Reporting):
         return Report(tuple(miss for task in self.tasks for miss in task.perform(grader).misses))
 
 
-def _reply(answer: Callable[[list[Any]], Any], arguments: list[Any]) -> Reply:
-    return Reply(token="", value=codec.decode(codec.encode(answer(codec.decode(arguments)))))
-
-
-def _trivial_answers(oracle: Oracle, calls: list[Call]) -> Iterator[tuple[str, Callable[[list[Any]], Any]]]:
-    def constant(value: Any, arguments: list[Any]) -> Any:
-        return value
-
-    def filled(number: float, arguments: list[Any]) -> Any:
+def _trivial_answers(oracle: Oracle, calls: list[Call]) -> Iterator[tuple[str, Callable[..., Any]]]:
+    def filled(number: float, *arguments: Any) -> Any:
         return _filled(oracle.case(arguments, {}).expected, number)
 
-    def echo(index: int, arguments: list[Any]) -> Any:
+    def echo(index: int, *arguments: Any) -> Any:
         return arguments[index] if index < len(arguments) else None
 
     # A test that a constant passes is passed by the right answer to its first input.
     for call in {call.test: call for call in reversed(calls)}.values():
-        yield "a constant", partial(constant, call.case.expected)
+        yield "a constant", lambda *_, value=call.case.expected: value
     for number in (0, 1):
         yield f"{number} in the right shape", partial(filled, number)
     for index, name in enumerate(oracle.signature.parameters):
         yield f"an echo of `{name}`", partial(echo, index)
-    yield "an echo of the arguments", tuple
+    yield "an echo of the arguments", lambda *arguments: arguments
 
 
 def _filled(value: Any, number: float) -> Any:

@@ -1,1 +1,4 @@
-"""Grading on a dask cluster: dispatch and link run here, agent and host on each of its machines."""
+"""Grading on a dask cluster. `dispatch` and `link` run here, and `agent` in each dask worker.
+
+For each of that one's threads, the agent starts a `host`: a process with a copy of the suite and one grading worker.
+"""

@@ -26,7 +26,7 @@ class Lease:
 
 
 def engine() -> dict[str, str]:
-    """The digest covers some of those before it, so the first difference is the one to name."""
+    """The versions that must match. The digest covers some before it, so the first difference is the one to name."""
     return {
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
         **{library: version(library) for library in _LIBRARIES},
@@ -34,7 +34,7 @@ def engine() -> dict[str, str]:
     }
 
 
-def start_host(key: str, expected: dict[str, str], parcel: bytes) -> Lease:
+def start_host(key: str, expected: dict[str, str], course_copy: bytes) -> Lease:
     lease = Lease()
     if engine() != expected:  # dask repeats this call if a worker comes back at the same address
         return lease
@@ -50,13 +50,14 @@ def start_host(key: str, expected: dict[str, str], parcel: bytes) -> Lease:
     )
     # In a thread, because dask drops results in its event loop. At exit, the closed pipe is enough.
     weakref.finalize(lease, threading.Thread(target=_end_host, args=(key, host, folder)).start).atexit = False
-    _send(host, parcel)
+    _send(host, course_copy)
     return lease
 
 
 def perform(key: str, task: bytes) -> bytes | None:
     """None if the host has gone."""
-    if (host := _hosts.get(key)) and host.stdout:
+    host = _hosts.get(key)
+    if host and host.stdout:
         _send(host, task)
         with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
             return bytes(pickle.load(host.stdout))

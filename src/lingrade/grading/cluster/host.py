@@ -27,7 +27,7 @@ from lingrade.records.suite_files import suite_files
 
 
 @dataclass(frozen=True)
-class Parcel:
+class CourseCopy:
     """All that a machine gets of the course."""
 
     setup: Setup
@@ -55,7 +55,7 @@ class Parcel:
         return replace(self.setup, assignment=self.setup.assignment.moved_to(folder))
 
 
-class Probe:
+class HealthCheck:
     """The first task, so that a machine that cannot grade is given no submission."""
 
     def perform(self, grader: object) -> object:
@@ -66,7 +66,7 @@ class Probe:
 
 
 def main(folder: Path) -> None:
-    """Reads a Parcel and then Tasks. Writes the outcome of each Task; or an exception, after which it stops."""
+    """Reads a CourseCopy and then Tasks. Writes the outcome of each Task; or an exception, after which it stops."""
     signal.signal(signal.SIGTERM, _stop)
     with suppress(BrokenPipeError), open(os.dup(1), "wb") as replies:
         os.dup2(2, 1)

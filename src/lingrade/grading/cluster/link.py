@@ -45,9 +45,9 @@ class Link:
             raise self._lost() from None
 
     def call(self, worker: str, function: str, *arguments: object) -> Call:
-        """Of cluster_agent, on that worker and no other.
+        """Calls a function of `agent`, on that worker and no other.
 
-        By name, so that the scheduler needs no lingrade, and a worker without it gives an ordinary error.
+        It goes by name, so that the scheduler needs no lingrade, and a worker without it gives an ordinary error.
         """
         scope = {"find": pkgutil.resolve_name, "name": f"lingrade.grading.cluster.agent:{function}", "given": arguments}
         key = f"lingrade-{function}-{uuid.uuid4().hex}"
@@ -60,7 +60,7 @@ class Link:
         return call
 
     def result(self, call: Call) -> Any:
-        """Or the exception. A worker may die with a finished result, and then none ever comes."""
+        """The result or the exception. A worker may die with a finished result, and then none ever comes."""
         try:
             return call.result(timeout=_ANSWER_SECONDS)
         except Exception as error:
@@ -68,7 +68,7 @@ class Link:
             return error
 
     def wait(self, seconds: float) -> None:
-        """Less if a call finishes."""
+        """Returns sooner if a call finishes."""
         self._news.wait(seconds)
         self._news.clear()
 
@@ -107,7 +107,8 @@ def connect(address: str) -> Iterator[Link]:
     require_private(address)
     # We say what went wrong ourselves, without its tracebacks and tables.
     log = logging.getLogger("distributed")
-    log.handlers, log.propagate = [logging.NullHandler()], False
+    log.handlers = [logging.NullHandler()]
+    log.propagate = False
     warnings.filterwarnings("ignore", module="distributed")
     try:
         client = _Client(address, timeout=_ANSWER_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]

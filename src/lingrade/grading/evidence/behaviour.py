@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lingrade.suite.compare import agree, as_numbers, describe
+from lingrade.suite.compare import as_numbers, describe
 from lingrade.suite.oracle import Call, Oracle
 
 _DIGITS = 5  # so that the order of a sum makes no difference
@@ -19,11 +19,9 @@ def behaviour_of(name: str, calls: Sequence[Call], oracle: Oracle, stopped: str)
 
 
 def _outcome(call: Call, oracle: Oracle) -> str:
-    if error := call.reply.error:
-        return f"{error.type}: {error.message}"
-    return (
-        "right" if agree(call.reply.value, call.case.expected, oracle.tolerance) else ascii(_rounded(call.reply.value))
-    )
+    if call.reply.error:
+        return f"{call.reply.error.type}: {call.reply.error.message}"
+    return "right" if oracle.accepts(call.case, call.reply) else ascii(_rounded(call.reply.value))
 
 
 def _rounded(value: Any) -> Any:
@@ -33,13 +31,9 @@ def _rounded(value: Any) -> Any:
     if array is None:
         if isinstance(value, tuple | list):
             return [_rounded(item) for item in value]
-        return (
-            sorted(map(ascii, value))
-            if isinstance(value, set)
-            else value
-            if isinstance(value, str)
-            else describe(value)
-        )
+        if isinstance(value, set):
+            return sorted(map(ascii, value))
+        return value if isinstance(value, str) else describe(value)
     array = array.astype(float)
     largest = np.abs(array[np.isfinite(array)]).max(initial=0)
     if largest < 1e-9:  # zero, but for rounding

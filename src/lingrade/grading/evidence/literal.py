@@ -15,7 +15,7 @@ _NOISE = 1e-13  # far below any tolerance, so showing it as 0 hides no fault
 
 
 def call_source(name: str, parameters: Iterable[str], arguments: list[Any]) -> str:
-    """Assigns no variable: that could overwrite the notebook's own, or hide a function's use of one."""
+    """A call to paste. It assigns no variable, which could overwrite the notebook's or hide a function's use of one."""
     lines = [f"    {_source(value)},  # {parameter}" for parameter, value in zip(parameters, arguments, strict=False)]
     return "\n".join([f"{name}(", *lines, ")"])
 
@@ -34,14 +34,14 @@ def _source(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_source, value))}]"
     if isinstance(value, tuple):
-        return f"({', '.join(map(_source, value))}{',' * (len(value) == 1)})"
+        return f"({_source(value[0])},)" if len(value) == 1 else f"({', '.join(map(_source, value))})"
     if isinstance(value, dict):
         return f"{{{', '.join(f'{_source(key)}: {_source(item)}' for key, item in value.items())}}}"
     return f'float("{value}")' if isinstance(value, float) and not math.isfinite(value) else repr(value)
 
 
-def shown(value: Any, digits: int = 4, like: Any = None) -> str:
-    """With a line for each part of the result. `like` is the right answer, whose names for the parts are used."""
+def shown(value: Any, digits: int, like: Any) -> str:
+    """A result as text, with a line for each part. `like` is the right answer, whose names for the parts are used."""
     if isinstance(value, dict) and value:
         parts = [(printable(repr(key), 30) + ": ", item) for key, item in value.items()]
     elif isinstance(value, tuple | list) and hasattr(like, "_fields") and len(value) == len(like):
@@ -54,17 +54,17 @@ def shown(value: Any, digits: int = 4, like: Any = None) -> str:
 
 def _part(value: Any, digits: int) -> str:
     if isinstance(value, tuple):
-        return f"({', '.join(_part(item, digits) for item in value[:8])}{', ...' * (len(value) > 8)})"
+        items = ", ".join(_part(item, digits) for item in value[:8])
+        return f"({items}, ...)" if len(value) > 8 else f"({items})"
+    if isinstance(value, set):
+        return printable(repr(sorted(value, key=repr)), 200)
     array = as_numbers(value)
     if array is None:
-        plain = value is None or isinstance(value, str | set | list | dict)
-        return (
-            printable(repr(sorted(value, key=repr) if isinstance(value, set) else value), 200)
-            if plain
-            else describe(value)
-        )
-    if array.size > _MOST_SHOWN or (not array.size and array.ndim > 1):
-        return f"{describe(array)}" + (f", starting\n{_part(array.ravel()[:6], digits)}" if array.size else "")
+        return printable(repr(value), 200) if isinstance(value, str | list | dict | None) else describe(value)
+    if array.size > _MOST_SHOWN:
+        return f"{describe(array)}, starting\n{_part(array.ravel()[:6], digits)}"
+    if not array.size and array.ndim > 1:
+        return describe(array)
     if array.dtype.kind == "f":
         array = np.where(np.abs(array) < _NOISE, 0.0, array)
     return np.array2string(array, 48, separator=", ", formatter={"float_kind": lambda x: f"{x:.{digits}g}"})

@@ -48,7 +48,8 @@ def shape_of(value: Any) -> tuple[int, ...]:
 
 
 def _fewer(arguments: Arguments, axes: list[_Axis], least: int) -> Iterator[Arguments]:
-    size = shape_of(arguments[axes[0][0]])[axes[0][1]]
+    position, axis = axes[0]
+    size = shape_of(arguments[position])[axis]
     for kept in _subsets(size, least):
         smaller = list(arguments)
         for position, axis in axes:
@@ -57,7 +58,7 @@ def _fewer(arguments: Arguments, axes: list[_Axis], least: int) -> Iterator[Argu
 
 
 def _subsets(size: int, least: int) -> Iterator[list[int]]:
-    """The boldest cuts first, since most mistakes show on any few rows."""
+    """Which indices to keep. The boldest cuts come first, since most mistakes show on any few rows."""
     for keep in range(least, min(size - 1, 4)):
         yield list(range(keep))
     pieces = 2
@@ -122,7 +123,9 @@ def _rounder(arguments: Arguments, position: int) -> Iterator[Arguments]:
 def _rounder_together(arguments: Arguments) -> Iterator[Arguments]:
     """Where a mistake shows only while two arguments hold the same number, neither can be rounded alone."""
     long = [position for position, value in enumerate(arguments) if _has_many_digits(value)]
-    for digits in (1, 2) if len(long) > 1 else ():
+    if len(long) < 2:
+        return
+    for digits in (1, 2):
         rounded = [value.round(digits) if position in long else value for position, value in enumerate(arguments)]
         if all(rounded[position].all() for position in long):
             yield rounded

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice, permutations
 
-from lingrade.common.text import count, lettered
+from lingrade.common.text import count, lettered, printable
 from lingrade.notebooks.exam.paper import Question
 from lingrade.notebooks.exam.typed import in_order_asked, labelled_parts, read_letters, read_numbers
 from lingrade.records.results import CheckResult, ExerciseResult
@@ -17,13 +17,13 @@ SELECT_ALL_RULE = (
 
 
 def numbers_text(values: Sequence[float], decimals: int | None = None) -> str:
-    return ", ".join(
-        f"{v + 0.0:.10g}" if decimals is None else f"{round(v, decimals) + 0.0:.{decimals}f}" for v in values
-    )
+    if decimals is None:
+        return ", ".join(f"{value + 0.0:.10g}" for value in values)
+    return ", ".join(f"{round(value, decimals) + 0.0:.{decimals}f}" for value in values)
 
 
 def numbers_agree(given: Sequence[float], right: Sequence[float], decimals: int) -> bool:
-    """Rounded up or down, so that neither cutting off nor rounding on the way costs the question."""
+    """Each may be rounded up or down, so that neither cutting off nor rounding on the way costs the question."""
     leeway = 10.0**-decimals - 1e-9 if decimals else 1e-9
     return len(given) == len(right) and all(abs(a - b) < leeway for a, b in zip(given, right, strict=True))
 
@@ -46,7 +46,8 @@ def score_text(question: Question, text: str, points: float) -> ExerciseResult |
     typed = read_numbers(text, len(question.values)) or read([*parts])
     if not typed or not parts:
         return score_numbers(question, typed, points) if typed else None
-    if asked := in_order_asked(parts, question.statement):
+    asked = in_order_asked(parts, question.statement)
+    if asked:
         meant = typed if asked == [*parts] else read(asked)
         is_clear = bool(meant) and is_right(meant) >= is_right(typed)
     else:
@@ -57,7 +58,8 @@ def score_text(question: Question, text: str, points: float) -> ExerciseResult |
 
 def score_numbers(question: Question, given: list[float], points: float) -> ExerciseResult:
     right, decimals = question.values, question.decimals
-    share, diagnosis = float(numbers_agree(given, right, decimals)), None
+    share = float(numbers_agree(given, right, decimals))
+    diagnosis = None
     if not share:
         slips = [why for why, values in question.slips.items() if numbers_agree(given, values, decimals)]
         coarse = (n for n in range(1, decimals) if given == [round(value, n) for value in right])
@@ -83,18 +85,24 @@ def score_letters(question: Question, given: set[str], points: float) -> Exercis
     if question.kind == "choice" and len(given) > 1:
         diagnosis = "The question asks for one letter."
     elif mistaken:
-        diagnosis = (
-            f"“{mistaken[0].text}” is {'right too' if mistaken[0].right else 'wrong'}. {mistaken[0].why}".strip()
-        )
+        option = mistaken[0]
+        diagnosis = f"“{option.text}” is {'right too' if option.right else 'wrong'}. {option.why}".strip()
     return _result(question, share, points, ", ".join(sorted(given)), diagnosis)
 
 
-def right_answer(question: Question) -> str:
-    return "The right answer is {}.".format(question.key.strip('"'))
+def for_a_person(question: Question, text: str, points: float) -> ExerciseResult:
+    """The result of an answer that `score_text` could not read."""
+    wanted = "a number" if question.kind == "number" else "one of the options"
+    result = _result(question, 0, points, "", None)
+    result.unsure, result.doubt = True, "unread-answer"
+    result.status = "error"
+    unread = f"“{printable(text, 80)}” could not be read as {wanted}, so a person marks it."
+    result.message = f"{unread} {result.checks[0].message}"
+    return result
 
 
 def _result(question: Question, share: float, points: float, read_as: str, diagnosis: str | None) -> ExerciseResult:
-    right = "" if share == 1 else right_answer(question)
+    right = "" if share == 1 else "The right answer is {}.".format(question.key.strip('"'))
     return ExerciseResult(
         score=round(points * share, 2),
         max_score=points,

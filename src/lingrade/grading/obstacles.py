@@ -1,17 +1,17 @@
-"""Telling a failure that comes of this machine from one that the student's own would show too."""
+"""An *obstacle* makes an answer fail here that may work on the student's machine, such as a missing package."""
 
 import importlib
 import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from lingrade.common.text import code_list
 from lingrade.grading.session import Plan, Session
 from lingrade.notebooks.code.parse import TOO_LONG
-from lingrade.notebooks.code.program import Program
 from lingrade.notebooks.code.statement import Statement
+from lingrade.records.results import ExerciseResult
 from lingrade.sandbox.older_numpy import RENAMED
 from lingrade.sandbox.replies import Raised, Reply
 
@@ -46,59 +46,69 @@ _NEWER = {
     "typing": "ReadOnly TypeIs override",
 }
 _AWAITS = "'await' outside function"
-_NO_SUCH_NAME = re.compile(r"module '(?P<a>\w+)' has no attribute '(?P<b>\w+)'|name '(?P<c>\w+)' from '(?P<d>\w+)'")
+_NO_SUCH_NAME = re.compile(r"module '(\w+)' has no attribute '(\w+)'|name '(\w+)' from '(\w+)'")
 
 
 @dataclass(frozen=True)
 class Obstacle:
     cause: str  # completes "Your answer ..."
     # What may get round it:
-    stand_in: str = ""
+    dummy: str = ""  # for this module
     older_numpy: bool = False
     more_time_for: Statement | None = None
+
+    def leave_to_a_person(self, result: ExerciseResult) -> None:
+        result.unsure, result.doubt = True, "machines-differ"
+        result.status = "error"
+        result.diagnosis = None
+        result.message = f"Your answer {self.cause}. It may work on your own machine, so a person decides."
 
 
 _ONLY_IN_JUPYTER = Obstacle("needs an `await` outside any function, which only Jupyter runs")
 
 
-class Machines:
-    def __init__(self, program: Program, session: Session, forbidden: Collection[str]) -> None:
-        self._program, self._session, self._forbidden = program, session, forbidden
+class ObstacleFinder:
+    def __init__(self, session: Session, forbidden: Collection[str]) -> None:
+        self._session, self._forbidden = session, forbidden
+        self._program = session.program
 
     def obstacles(
-        self, name: str, plan: Plan, is_defined: bool, replies: Sequence[Reply], borrowed: Collection[str]
+        self, name: str, plan: Plan, is_defined: bool, replies: Sequence[Reply] = (), replaced: Collection[str] = ()
     ) -> list[Obstacle]:
-        """In the way of an answer that has just failed, under the plan that was last loaded."""
-        if (definitions := self._program.binders(name)) and all(map(_ignores_its_input, definitions)):
+        """Those in the way of an answer that has just failed, under the plan that was last loaded."""
+        definitions = self._program.binders(name)
+        if definitions and all(map(_ignores_its_input, definitions)):
             return []  # it is wrong on any machine
-        own = [statement for statement in plan.statements if statement.binds.isdisjoint(borrowed)]
+        own = [statement for statement in plan.statements if statement.binds.isdisjoint(replaced)]
         statements = self._program.rests_on(name, own)
-        errors = [reply.error for reply in replies if reply.error]
-        errors += [error for s in statements if not _is_star(s) and (error := self._session.raised.get(s))]
-        imported = [module for s in statements if not _is_star(s) for module in s.imports]
-        errors += filter(None, map(self._session.unimportable.get, imported))  # which the answer may have caught
-        unknown = {error.missing for error in errors if error.type == "NameError"} | (set() if is_defined else {name})
-        used = [*(reply.absent for reply in replies), *map(self._session.absent.get, statements)]
-        found = [
-            *(_missing(dotted.partition(".")[0]) for dotted in used if dotted),
-            *(obstacle for error in errors for obstacle in self._in_error(error, statements)),
-            *(obstacle for each in sorted(unknown) for obstacle in self._behind(each, statements, plan)),
-            *self._stopped(statements),
-        ]
+        named = [statement for statement in statements if not _is_star(statement)]
+        errors = [reply.error for reply in replies if reply.error] + self._errors_of(named)
+        unknown = {error.missing for error in errors if error.type == "NameError"}
+        if not is_defined:
+            unknown.add(name)
+        dummies_used = [*(reply.absent for reply in replies), *map(self._session.absent.get, statements)]
+        found = [_missing(dotted.partition(".")[0]) for dotted in dummies_used if dotted]
+        found += (obstacle for error in errors for obstacle in self._in_error(error, statements))
+        found += (obstacle for each in sorted(unknown) for obstacle in self._behind(each, statements, plan))
+        found += self._stopped(statements)
         return list(dict.fromkeys(found))
 
-    def eased(self, plan: Plan, obstacles: Sequence[Obstacle]) -> Plan | None:
-        """None where nothing more can be done."""
+    def way_round(self, plan: Plan, obstacles: Sequence[Obstacle]) -> Plan | None:
+        """The plan to try next. None where nothing more can be done."""
         waited = [self._session.wait_for(each.more_time_for) for each in obstacles if each.more_time_for]
-        easier = replace(
-            plan,
-            stand_ins=plan.stand_ins | {each.stand_in for each in obstacles if each.stand_in},
-            older_numpy=plan.older_numpy or any(each.older_numpy for each in obstacles),
-        )
+        dummies = plan.dummies | {each.dummy for each in obstacles if each.dummy}
+        easier = Plan(plan.statements, dummies, plan.older_numpy or any(each.older_numpy for each in obstacles))
         return easier if easier != plan or any(waited) else None
+
+    def _errors_of(self, statements: list[Statement]) -> list[Raised]:
+        """What they raised, and then their imports that failed, which the code may have caught."""
+        modules = (module for statement in statements for module in statement.imports)
+        errors = [*map(self._session.raised.get, statements), *map(self._session.unimportable.get, modules)]
+        return [error for error in errors if error]
 
     def _in_error(self, error: Raised, statements: list[Statement]) -> Iterator[Obstacle]:
         said = f"{error.type}: {error.message}".rstrip(".")
+        found = _NO_SUCH_NAME.search(error.message)
         if error.type == "ModuleNotFoundError":
             if error.missing and not self._is_nowhere(error.missing):
                 yield _missing(error.missing)
@@ -107,7 +117,8 @@ class Machines:
             if not any(Path(file).is_relative_to(folder) for folder in self._session.hidden):
                 yield Obstacle(f"needs `{file}`, which was not handed in or is out of reach here")
         elif error.type in {"PermissionError", "OSError"}:
-            if packages := _STARTS_PROCESSES & {m.partition(".")[0] for s in statements for m in s.imports}:
+            packages = _STARTS_PROCESSES & _packages_imported(statements)
+            if packages:
                 yield Obstacle(f"starts a process through {code_list(sorted(packages))}, which is not possible here")
         elif error.type in _NETWORK_ERRORS:
             yield Obstacle("needs the network, which is out of reach here")
@@ -115,37 +126,39 @@ class Machines:
             yield _ONLY_IN_JUPYTER
         elif _OLDER_NUMPY.search(error.message):
             yield Obstacle(f"needs an older NumPy than the one here ({said})", older_numpy=True)
-        elif found := _NO_SUCH_NAME.search(error.message):
-            module, name = found["a"] or found["d"], found["b"] or found["c"]
+        elif found:
+            module, name = found.group(1, 2) if found[1] else found.group(4, 3)
             if name in _NEWER.get(module, "").split():
                 yield Obstacle(f"uses `{module}.{name}`, which is newer than what is installed here")
 
     def _behind(self, name: str, statements: list[Statement], plan: Plan) -> Iterator[Obstacle]:
-        """A name that is not defined, though no statement that names it has failed."""
+        """The obstacles that may have kept this name from being defined."""
         for broken in self._program.broken:
             if broken.reason == TOO_LONG and name in broken.binds:
                 yield Obstacle(f"needs `{name}` from cell {broken.cell}, which is too long to be run here")
             elif _AWAITS in broken.reason and name in broken.binds:  # newer Pythons find it out this early
                 yield _ONLY_IN_JUPYTER
-        if cell := self._program.magic_defining(name):
+        cell = self._program.magic_defining(name)
+        if cell:
             yield Obstacle(f"needs `{name}` from cell {cell.number}, whose `%%` command cannot be run here")
         # At home, an untouched stub replaces what was imported above it.
-        stub = max(((s.cell, s.line) for s in self._program.stubs if name in s.binds), default=(0, 0))
-        for s in statements:
-            if name in s.binds or (_is_star(s) and (s.cell, s.line) > stub):
-                errors = [self._session.raised.get(s), *map(self._session.unimportable.get, s.imports)]
-                yield from (obstacle for error in errors if error for obstacle in self._in_error(error, [s]))
-                if _is_star(s):
-                    yield from map(_missing, sorted(plan.stand_ins & {m.partition(".")[0] for m in s.imports}))
+        last_stub = max(((stub.cell, stub.line) for stub in self._program.stubs if name in stub.binds), default=(0, 0))
+        for statement in statements:
+            if name in statement.binds or (_is_star(statement) and (statement.cell, statement.line) > last_stub):
+                for error in self._errors_of([statement]):
+                    yield from self._in_error(error, [statement])
+                if _is_star(statement):
+                    yield from map(_missing, sorted(plan.dummies & _packages_imported([statement])))
 
     def _stopped(self, statements: list[Statement]) -> Iterator[Obstacle]:
-        for s in statements:
-            if (stopped := self._session.stopped.get(s)) and (stopped.timed_out or stopped.out_of_room):
-                cause = f"needs the statement in {s.place}, which {stopped}"
-                yield Obstacle(cause, more_time_for=s if stopped.timed_out else None)
+        for statement in statements:
+            stopped = self._session.stopped.get(statement)
+            if stopped and (stopped.timed_out or stopped.out_of_room):
+                cause = f"needs the statement in {statement.place}, which {stopped}"
+                yield Obstacle(cause, more_time_for=statement if stopped.timed_out else None)
 
     def _is_nowhere(self, module: str) -> bool:
-        """Then the import fails for the student too."""
+        """Whether the import fails for the student too, as a misspelt one does."""
         package, dot, _ = module.partition(".")
         libraries = {*_OFTEN_MISSPELT, *self._forbidden}
         if package in _NEVER_HANDED_OUT or (dot and package in {*libraries, *sys.stdlib_module_names}):
@@ -158,13 +171,18 @@ class Machines:
         return any(taken <= vars(importlib.import_module(name)).keys() for name in near)
 
     def _names_taken_from(self, package: str) -> set[str]:
-        code, name = "\n".join(s.source for s in self._program.statements), re.escape(package)
+        code = "\n".join(statement.source for statement in self._program.statements)
+        name = re.escape(package)
         aliases = "|".join([name, *re.findall(rf"import {name} as (\w+)", code)])
         return {*re.findall(rf"\b(?:{aliases})\.(\w+)", code), *re.findall(rf"from {name} import (\S+)", code)}
 
 
 def _missing(module: str) -> Obstacle:
-    return Obstacle(f"needs `{module}`, which is not installed here and was not handed in", stand_in=module)
+    return Obstacle(f"needs `{module}`, which is not installed here and was not handed in", dummy=module)
+
+
+def _packages_imported(statements: list[Statement]) -> set[str]:
+    return {module.partition(".")[0] for statement in statements for module in statement.imports}
 
 
 def _ignores_its_input(definition: Statement) -> bool:
@@ -172,12 +190,12 @@ def _ignores_its_input(definition: Statement) -> bool:
 
 
 def _is_star(statement: Statement) -> bool:
-    """Every answer might rest on such a one, so its failure matters only where a name is lacking."""
+    """Any answer might rest on a star import, so its failure matters only where a name is lacking."""
     return "*" in statement.binds
 
 
 def _is_slip(typed: str, meant: str) -> bool:
-    """Capitals, letters swapped, or one letter added, dropped or changed."""
+    """Whether they differ only in capitals, by letters swapped, or by one letter added, dropped or changed."""
     if typed == meant:
         return False
     typed = typed.lower()
