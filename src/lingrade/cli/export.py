@@ -121,9 +121,9 @@ def run_export(course: "Course", name: str | None, output: Path | None, as_workb
 
         _deliver(course, as_xlsx(summary.rows), output, f"{name or 'grades'}.xlsx")
     elif str(output) == "-":
-        sys.stdout.buffer.write(as_csv(summary).removeprefix(b"\xef\xbb\xbf"))
+        sys.stdout.buffer.write(as_csv(summary.rows).removeprefix(b"\xef\xbb\xbf"))
     else:
-        _deliver(course, as_csv(summary), output or course.root / "grades.csv", "grades.csv")
+        _deliver(course, as_csv(summary.rows), output or course.root / "grades.csv", "grades.csv")
     for each, grades in summary.grades.items():
         show_grades(each, grades.values())
     warn_misplaced(course)

@@ -27,7 +27,8 @@ def find_exchange(course: Course) -> Exchange:
     from jupyter_core.paths import jupyter_config_path
     from traitlets.config.loader import Config, ConfigFileNotFound, JSONFileConfigLoader, PyFileConfigLoader
 
-    config, usual = Config(), jupyter_config_path()[::-1]
+    config = Config()
+    usual = jupyter_config_path()[::-1]
     for stem, folders in (("jupyter_config", usual), ("nbgrader_config", [*usual, str(course.root)])):
         for folder in folders:
             for loader, suffix in ((PyFileConfigLoader, "py"), (JSONFileConfigLoader, "json")):
@@ -55,9 +56,8 @@ def copy_receipts(assignment: Assignment, students: Iterable[str]) -> None:
     with OwnFiles(assignment.course) as files:
         for student in students:
             submitted, feedback = (assignment.student_folder(stage, student) for stage in ("submitted", "feedback"))
-            secret = _read(submitted / SECRET)
             for file in (TIMESTAMP, SECRET):
-                if secret:
+                if _read(submitted / SECRET):
                     files.write(feedback / file, _read(submitted / file))
                 else:
                     files.remove(feedback / file)
@@ -72,7 +72,8 @@ def release_pages(assignment: Assignment, exchange: Exchange, students: Iterable
     unreached = []
     with OwnFiles(assignment.course) as files:
         for student in students:
-            if not (handed_in := _folders_with_secret(assignment, student)):
+            handed_in = _folders_with_secret(assignment, student)
+            if not handed_in:
                 unreached.append(student)
                 continue
             page = (assignment.student_folder("feedback", student) / f"{assignment}.html").read_bytes()
@@ -84,13 +85,14 @@ def release_pages(assignment: Assignment, exchange: Exchange, students: Iterable
 
 def withdraw_pages(assignment: Assignment, exchange: Exchange, students: Iterable[str]) -> int:
     """Also those of earlier attempts, which can still be fetched. Returns how many students had one."""
+    folder = exchange.folder / "feedback"
     withdrawn = set()
     with OwnFiles(assignment.course) as files:
         for student in students:
             for handed_in in _folders_with_secret(assignment, student):
                 for file in _released_as(assignment.name, handed_in):
-                    if (page := exchange.folder / "feedback" / file).exists():
-                        files.remove(page)
+                    if (folder / file).exists():
+                        files.remove(folder / file)
                         withdrawn.add(student)
     return len(withdrawn)
 
@@ -105,7 +107,7 @@ def _released_as(name: str, handed_in: Path) -> list[str]:
 
 
 def _folders_with_secret(assignment: Assignment, student: str) -> list[Path]:
-    """That of the work which counts first, and then the newest."""
+    """The student's folders that came through the exchange: the submission's, then the attempts' from the newest."""
     attempts = [each for each in Attempts.read(assignment, student).attempts if each.source == "exchange"]
     kept = [attempts_folder(assignment, student) / str(attempt.number) for attempt in reversed(attempts)]
     return [each for each in [assignment.student_folder("submitted", student), *kept] if _read(each / SECRET)]

@@ -6,10 +6,10 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 from lingrade.common.decoding import decode
 from lingrade.errors import UserError
@@ -50,8 +50,8 @@ class Form:
 
     def write(self, rows: Iterable[Sequence[str]]) -> bytes:
         text = io.StringIO()
-        dialect: dict[str, Any] = {"delimiter": self.separator, "lineterminator": self.line_ending}
-        csv.writer(text, quoting=csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL, **dialect).writerows(rows)
+        quoting: Literal[0, 1] = csv.QUOTE_ALL if self.quote_all else csv.QUOTE_MINIMAL
+        csv.writer(text, delimiter=self.separator, quoting=quoting, lineterminator=self.line_ending).writerows(rows)
         return text.getvalue().encode(self.encoding)
 
 
@@ -98,9 +98,8 @@ def read_table(path: Path, is_header: HeaderTest | None = None, expected: str = 
         if fullest.fault:
             raise UserError(fullest.fault)
         likely = fullest.from_header(None).rows[0]
-        raise UserError(
-            f"{path.name}: no row has {expected}. Line {likely.line} has: {', '.join(filter(None, likely.cells[:12]))}"
-        )
+        cells = ", ".join(filter(None, likely.cells[:12]))
+        raise UserError(f"{path.name}: no row has {expected}. Line {likely.line} has: {cells}")
     if is_workbook and len(found) > 1:
         sheets = ", ".join(reading.sheet for reading in found)
         raise UserError(f"{path.name} has several sheets that could be meant: {sheets}. Save the right one as CSV.")
@@ -120,7 +119,7 @@ class _Reading:
         most = max((_filled(row.cells) for row in self.rows), default=0)
         test = is_header or (lambda cells: 2 * _filled(cells) > most)
         start = next((index for index, row in enumerate(self.rows) if test(row.cells)), len(self.rows))
-        return _Reading(self.rows[start:], self.form, self.sheet, self.fault)
+        return replace(self, rows=self.rows[start:])
 
     @property
     def fit(self) -> int:

@@ -19,9 +19,6 @@ class Handout:
     stubs: tuple[str, ...]  # the functions that students write, and an exam's variables
     questions: dict[str, str]  # that may be answered in prose: the name of each, by its cell's id
 
-    def is_for(self, cells: Sequence[Cell]) -> bool:
-        return not self.stubs or any(name in cell.source for cell in cells for name in self.stubs)
-
     def defined(self, cells: Sequence[Cell]) -> set[str]:
         """The stubs that these cells define. It goes by layout alone, as the code may not parse."""
         code = (cell.source for cell in cells if cell.kind == "code")

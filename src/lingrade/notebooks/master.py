@@ -76,7 +76,5 @@ def nbgrader_marks(cell: dict[str, Any]) -> dict[str, Any]:
 def _points_table(assignment: Assignment) -> str:
     rows = [POINTS_TABLE_HEADER, "|:--|:--|--:|"]
     rows += [f"| `{name}` | hidden tests | {exercise.points:g} |" for name, exercise in assignment.exercises.items()]
-    rows += [
-        f"{title_in_table(name)} a person | {question.points:g} |" for name, question in assignment.written.items()
-    ]
+    rows += [f"{title_in_table(name)} a person | {assignment.points[name]:g} |" for name in assignment.written]
     return "\n".join([*rows, f"| **Total** | | **{sum(assignment.points.values()):g}** |"])

@@ -26,7 +26,7 @@ class Directory:
                 self._by_number[kind, unpadded(value)].add(student.id)
             for name in (student.first_name + student.last_name, student.last_name + student.first_name):
                 self._by_name[_letters(name)].add(student.id)
-        self._by_name.pop("", None)
+        self._by_name.pop("", None)  # students without a name
         self._named = set().union(*self._by_name.values())
 
         # Numbers of different kinds may be equal by chance, but not for most of a class.
@@ -34,15 +34,17 @@ class Directory:
         for person in people:
             for kind, value in person.ids.items():
                 seen[kind] += 1
-                fitting[kind] += any(self._may_be_called(s, person) for s in self._with_plain_id(kind, value))
+                fitting[kind] += any(self._may_be_called(each, person) for each in self._with_plain_id(kind, value))
         self._kinds_of_id = {kind for kind in seen if 2 * fitting[kind] > seen[kind]} - {"moodle", "any"}
 
     def by_id(self, person: Person) -> set[str]:
-        """Several if the person's ids contradict each other."""
-        if value := person.ids.get("any"):
+        """The students who have one of the person's ids: several if the ids contradict each other."""
+        value = person.ids.get("any")
+        if value:
             found = self._with("id", value) if value in self._ids else set()
-            return found or {s for kind in ("id", "username", "number", "email") for s in self._with(kind, value)}
-        if found := {student for kind, value in person.ids.items() for student in self._with(kind, value)}:
+            return found or {each for kind in ("id", "username", "number", "email") for each in self._with(kind, value)}
+        found = {student for kind, value in person.ids.items() for student in self._with(kind, value)}
+        if found:
             return found
         namesakes = self._namesakes(person)
         for kind, value in person.ids.items():
@@ -53,7 +55,7 @@ class Directory:
         return found
 
     def by_name(self, person: Person) -> set[str]:
-        """Empty if the roster's only one of that name is known to be someone else."""
+        """The students of the person's name; none if the only one is known to be someone else."""
         namesakes = self._namesakes(person)
         if len(namesakes) != 1:
             return namesakes
@@ -65,7 +67,7 @@ class Directory:
         return namesakes
 
     def _with(self, kind: str, value: str) -> set[str]:
-        """Both 00101 and 101, where the download may have lost its zeros."""
+        """The students with this id: both 00101 and 101, where the download may have lost its zeros."""
         exact = self._by_id.get((kind, fold(value)), set())
         if exact and (self._zeros_kept or kind in _INTERNAL):
             return exact

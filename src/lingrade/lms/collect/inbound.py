@@ -13,6 +13,7 @@ from typing import IO
 
 from dateutil import parser, tz
 
+from lingrade.errors import UserError
 from lingrade.lms.collect.upload import Context, Download, Upload, is_kept, sent_by
 from lingrade.lms.exchange import Exchange
 from lingrade.notebooks.submission.archive import SUBMISSION, ArchiveError, Entry, open_entries
@@ -21,19 +22,16 @@ from lingrade.records.timestamp import TIMESTAMP
 _CLOCKS_MAY_DIFFER = timedelta(minutes=15)
 
 
-class _Refused(Exception):
-    pass
-
-
 def read_inbound(exchange: Exchange, context: Context) -> Download:
     download = Download("exchange", str(exchange.folder / "inbound"), [])
     # <student>+<assignment>+<time>, then usually +<random>. A time may have a plus sign too.
     form = re.compile(rf"([^+]+)\+{re.escape(context.name)}\+(.+?)(?:\+[\w=-]{{12}})?")
     for folder in sorted((exchange.folder / "inbound").iterdir()):
-        if match := form.fullmatch(folder.name):
+        match = form.fullmatch(folder.name)
+        if match:
             try:
                 download.uploads.append(_upload(folder, match[1], _time(match[2], exchange.timezone), context))
-            except (_Refused, ArchiveError, OSError) as error:
+            except (UserError, ArchiveError, OSError) as error:
                 download.left_out.append(f"`{folder.name}`: {error}")
     return download
 
@@ -41,7 +39,7 @@ def read_inbound(exchange: Exchange, context: Context) -> Download:
 def _upload(folder: Path, student: str, time: datetime | None, context: Context) -> Upload:
     status = folder.lstat()
     if not stat.S_ISDIR(status.st_mode):
-        raise _Refused("It is a link or a file, not a folder.")
+        raise UserError("It is a link or a file, not a folder.")
     _check_owner(status.st_uid, student, context)
     upload = sent_by("username", student)
     with open_entries(folder, SUBMISSION) as entries:
@@ -51,10 +49,10 @@ def _upload(folder: Path, student: str, time: datetime | None, context: Context)
         for entry in filter(is_kept, entries):
             upload.files.append((str(entry.path), replace(entry, open=partial(_open_if_among, inside, entry))))
     if TIMESTAMP not in dict(upload.files):
-        raise _Refused(f"It has no {TIMESTAMP}, so `nbgrader submit` has not finished with it.")
+        raise UserError(f"It has no {TIMESTAMP}, so `nbgrader submit` has not finished with it.")
     # nbgrader leaves the folder open to everyone, and a hard link keeps its file's owner.
     if any(file.st_uid != status.st_uid and (file.st_uid or file.st_nlink > 1) for file in files):
-        raise _Refused("It holds files that belong to another account.")
+        raise UserError("It holds files that belong to another account.")
 
     # Unlike the time in the name, that of a file's last change cannot be set by its owner.
     changed = datetime.fromtimestamp(max(each.st_ctime for each in (status, *files)), UTC)
@@ -92,7 +90,7 @@ def _check_owner(uid: int, student: str, context: Context) -> None:
         with suppress(KeyError, ValueError):
             named = pwd.getpwnam(spelling).pw_uid
     if named != uid and (named is not None or owner.casefold() in context.known):
-        raise _Refused(f"It names {student}, but belongs to {owner}.")
+        raise UserError(f"It names {student}, but belongs to {owner}.")
 
 
 def _time(text: str, zone_name: str) -> datetime | None:
@@ -100,13 +98,12 @@ def _time(text: str, zone_name: str) -> datetime | None:
     zone: tzinfo = tz.gettz(zone_name) or UTC
     clock, _, last = text.rpartition(" ")
     try:
-        if not last.isalpha():
+        if last.isalpha():
+            options = (parser.parse(clock).replace(tzinfo=each, fold=fold) for each in (UTC, zone) for fold in (0, 1))
+            time = next(option for option in options if option.tzname() == last)
+        else:
             time = parser.parse(text)
             time = time if time.tzinfo else time.replace(tzinfo=zone)
-        else:
-            local = parser.parse(clock)
-            options = [local.replace(tzinfo=each, fold=fold) for each in (UTC, zone) for fold in (0, 1)]
-            time = next(option for option in options if option.tzname() == last)
         return time.astimezone(UTC) if 1990 < time.year < 3000 else None
     except (ValueError, OverflowError, StopIteration):
         return None

@@ -13,6 +13,8 @@ from lingrade.lms.collect.upload import Download, Person
 from lingrade.lms.roster.match import unpadded
 from lingrade.records.roster import Student
 
+Roster = Mapping[str, Student]  # by id; empty where the course has none
+
 
 class _Proof(IntEnum):
     NAME = 1
@@ -23,6 +25,7 @@ class _Proof(IntEnum):
 
 @dataclass
 class Matching:
+    roster: Roster
     students: dict[str, list[str]] = field(default_factory=dict)  # by source id; it is filed under the first
     people: dict[str, str] = field(default_factory=dict)  # the student, by the person's id
     by_name: dict[str, str] = field(default_factory=dict)  # the student, by how the download calls them
@@ -31,15 +34,12 @@ class Matching:
     choices: list[str] = field(default_factory=list)
 
 
-def matches_key(source: str, name: str) -> str:
-    """Moodle numbers its participants anew for each assignment."""
-    return f"{source} {name}" if source == "moodle" else source
-
-
-def parse_matches(options: Sequence[str], download: Download, roster: Mapping[str, Student]) -> dict[str, str]:
+def parse_matches(options: Sequence[str], download: Download, roster: Roster) -> dict[str, str]:
     """From SOURCE_ID_OR_FILE=STUDENT to the student by source id."""
+    if not options:
+        return {}
     ids, paths, parts = set(), {}, defaultdict(set)
-    for upload in download.uploads if options else ():
+    for upload in download.uploads:
         ids |= {upload.source_id, *(person.id for person in upload.people)}
         for _, entry in upload.files:
             paths[str(entry.path)] = {upload.source_id}
@@ -64,7 +64,7 @@ def parse_matches(options: Sequence[str], download: Download, roster: Mapping[st
 @dataclass
 class Matcher:
     download: Download
-    roster: Mapping[str, Student]
+    roster: Roster
     existing: Collection[str]  # every student's id in the course
     staff: Mapping[str, str]  # the student by source id, from --match
     filed: Mapping[str, str]  # where each source id's attempts are now
@@ -74,19 +74,20 @@ class Matcher:
         self._directory = Directory(self.roster, self._people.values())
         self._folders = {student.casefold(): student for student in self.existing}
         self._senders = {student: sender for sender, student in self.filed.items()}
-        self._groups = {
-            each.source_id for each in self.download.uploads if [p.id for p in each.people] != [each.source_id]
-        }
-        self._matching = Matching()
+        uploads = self.download.uploads
+        self._groups = {each.source_id for each in uploads if [one.id for one in each.people] != [each.source_id]}
+        self._matching = Matching(self.roster)
 
     def match(self) -> Matching:
         claims = defaultdict(list)
         for person in self._people.values():
-            if found := self._identify(person):
-                claims[found[0]].append((found[1], person))
-        students = self._matching.people = {
-            person.id: student for student, claimants in claims.items() for person in self._winners(student, claimants)
-        }
+            found = self._identify(person)
+            if found:
+                student, proof = found
+                claims[student].append((proof, person))
+        students = self._matching.people
+        for student, claimants in claims.items():
+            students |= {person.id: student for person in self._winners(student, claimants)}
         for upload in {upload.source_id: upload for upload in self.download.uploads}.values():
             members = [students.get(person.id) for person in upload.people]
             if upload.source_id in self._groups:
@@ -98,7 +99,8 @@ class Matcher:
         return self._matching
 
     def _identify(self, person: Person) -> tuple[str, _Proof] | None:
-        if (student := self.staff.get(person.id)) and (student in self.roster or not self.roster):
+        student = self.staff.get(person.id)
+        if student and (student in self.roster or not self.roster):
             return student, _Proof.STAFF
         earlier = self.filed.get(person.id)
         if earlier in (student_id(person.id), tagged(person.id)):  # which proves nothing
@@ -115,23 +117,24 @@ class Matcher:
             if by_name - {earlier}:
                 self._choice(person, f"stays with {earlier}, though {min(by_name - {earlier})} has that name")
             return earlier, _Proof.EARLIER
-        elif len(by_name) != 1:
-            self._unmatched(
-                person,
-                f"{' and '.join(sorted(by_name))} have that name" if by_name else "No id or name on the roster fits",
-            )
-        elif self._is_another_sender(other := self._senders.get(min(by_name))):
+        elif not by_name:
+            self._unmatched(person, "No id or name on the roster fits")
+        elif len(by_name) > 1:
+            self._unmatched(person, f"{' and '.join(sorted(by_name))} have that name")
+        elif self._has_another_sender(min(by_name)):
+            other = self._senders[min(by_name)]
             self._unmatched(person, f"{min(by_name)} has that name, but already has the work of {other}")
         else:
             return min(by_name), _Proof.NAME
         return None
 
-    def _is_another_sender(self, sender: str | None) -> bool:
-        """One who is in this download too makes a claim of their own."""
+    def _has_another_sender(self, student: str) -> bool:
+        """Whether their work came from someone outside this download. One who is in it makes a claim of their own."""
+        sender = self._senders.get(student)
         return bool(sender) and sender not in self._people and self.download.source not in ("files", "gradescope")
 
     def _own_id(self, person: Person) -> str:
-        """Ids that differ only in case would share a folder on some systems."""
+        """Their id where there is no roster. Ids that differ only in case would share a folder on some systems."""
         student = student_id(person.id)
         twins = [each for each in self.existing if each != student and unpadded(each) == unpadded(student)]
         if len(twins) == 1 and student not in self.existing and twins[0] not in self._people:
@@ -139,32 +142,33 @@ class Matcher:
             return twins[0]
         if tagged(person.id) in self.existing:
             return tagged(person.id)
-        if (other := self._folders.setdefault(student.casefold(), student)) != student:
+        other = self._folders.setdefault(student.casefold(), student)
+        if other != student:
             self._choice(person, f"is kept apart from {other}, as {tagged(person.id)}")
             return tagged(person.id)
         return student
 
     def _winners(self, student: str, claimants: list[tuple[_Proof, Person]]) -> list[Person]:
-        """At most one, except that a student may give plain files several names."""
+        """Who is taken for the student: at most one, except that a student may give plain files several names."""
         best = max(proof for proof, _ in claimants)
+        sure = [person for proof, person in claimants if proof >= _Proof.ID]
         if self.download.source == "files" and best > _Proof.NAME:
-            kept = [(proof, person) for proof, person in claimants if proof > _Proof.NAME]
+            kept = [person for proof, person in claimants if proof > _Proof.NAME]
+        elif best == _Proof.STAFF and len(sure) > 1:
+            raise UserError(
+                f"With --match, {' and '.join(map(_label, sure))} would both be {student}. "
+                "Give --match for each of them, with different students."
+            )
         else:
-            sure = [person for proof, person in claimants if proof >= _Proof.ID]
-            if best == _Proof.STAFF and len(sure) > 1:
-                raise UserError(
-                    f"With --match, {' and '.join(map(_label, sure))} would both be {student}. "
-                    "Give --match for each of them, with different students."
-                )
-            kept = [(proof, person) for proof, person in claimants if proof == best]
-            kept = kept if len(kept) == 1 else []
+            leaders = [person for proof, person in claimants if proof == best]
+            kept = leaders if len(leaders) == 1 else []
         for proof, person in claimants:
-            if (proof, person) not in kept:
+            if person not in kept:
                 rival = next(other for _, other in claimants if other is not person)
                 self._unmatched(person, f"It could be {student}, but so could {_label(rival)}")
             elif proof == _Proof.NAME:
                 self._matching.by_name[_label(person)] = student
-        return [person for _, person in kept]
+        return kept
 
     def _unmatched(self, person: Person, why: str) -> None:
         self._matching.strangers[person.id] = _label(person)

@@ -1,4 +1,8 @@
-"""Making other people's text safe as the name of a file or folder, on any system."""
+"""Making other people's text safe as the name of a file or folder, on any system.
+
+These names are stored, so the same text must always give the same. pathvalidate gives others for some, and cuts the
+suffix off a long one.
+"""
 
 import hashlib
 import os
@@ -31,9 +35,8 @@ def tagged(text: str) -> str:
 
 def _plain(text: str) -> str:
     # A leading dot would hide the folder, and nbgrader reads brackets as patterns.
-    return (
-        _cut(file_name(re.sub(r"^[. -]|[\[\]]|[^\S ]", "_", unicodedata.normalize("NFC", text))), _MOST_ID_BYTES) or "_"
-    )
+    visible = re.sub(r"^[. -]|[\[\]]|[^\S ]", "_", unicodedata.normalize("NFC", text))
+    return _cut(file_name(visible), _MOST_ID_BYTES) or "_"
 
 
 def _cut(text: str, size: int) -> str:

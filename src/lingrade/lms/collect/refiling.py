@@ -37,11 +37,10 @@ def refile(
         attempts = source.record.attempts
         theirs = [attempt for attempt in attempts if belongs_to(old, attempt) == owner]
         # What staff put in by hand goes along, unless it may be another student's own.
-        nobody_stays = old not in roster and all(a in theirs or a.source == BY_HAND for a in attempts)
-        notebooks = {attempt.notebook for attempt in theirs}
-        moving = [
-            a for a in attempts if a in theirs or (a.source == BY_HAND and (nobody_stays or a.notebook in notebooks))
-        ]
+        by_hand = [attempt for attempt in attempts if attempt.source == BY_HAND]
+        if old in roster or any(attempt not in theirs + by_hand for attempt in attempts):
+            by_hand = [attempt for attempt in by_hand if attempt.notebook in {each.notebook for each in theirs}]
+        moving = [attempt for attempt in attempts if attempt in theirs + by_hand]
         if theirs:
             yield from _move(source, FiledWork(assignment, new), moving, old in roster)
         if any(attempt.source == BY_HAND for attempt in source.record.attempts):
@@ -54,7 +53,8 @@ def _move(source: FiledWork, target: FiledWork, moving: list[Attempt], enrolled:
     target.keep_what_staff_put()
     arrived = {}
     for attempt in moving:
-        known = [a for a in target.record.attempts if (a.collected, a.files) == (attempt.collected, attempt.files)]
+        same = (attempt.collected, attempt.files)
+        known = [each for each in target.record.attempts if (each.collected, each.files) == same]
         if known or source.files_of(attempt).exists():
             unread = attempt.model_copy(update={"versions": None})  # the other student has other exam papers
             arrived[attempt.number] = known[0] if known else target.add_copy(unread, source.files_of(attempt))

@@ -44,7 +44,8 @@ def general_notes(download: Download, has_roster: bool, has_worksheet: bool) -> 
         yield _NO_TIMES[download.source]
     if download.source == "canvas" and has_roster:
         yield "For group work it names one member only: list the `groups` in grading_config.py."
-    if late := sum(bool(upload.marked_late) for upload in download.uploads):
+    late = sum(bool(upload.marked_late) for upload in download.uploads)
+    if late:
         yield f"{count(late, 'attempt')} marked late."
     if not has_roster:
         yield "There is no roster, so the download's ids are the students' ids. After `lingrade roster`, collect again."
@@ -62,7 +63,8 @@ def explain_choice(assignment: Assignment, student: str, record: Attempts, offer
     if len(works) > 1:
         listed = some(f"{copies[0].version.file} of attempt {copies[0].attempt.number}" for copies in works)
         return f"{student}: nothing tells which counts, of {listed}. The grade is pending: lingrade settle {assignment}"
-    if not (counted := record.get(record.counted)):
+    counted = record.get(record.counted)
+    if not counted:
         return f"{student}: no attempt counts, as staff chose."
     copies = copies_of(counted, [record])
     newest = [one for one in offered if not any(is_older(config, one, other) for other in offered)]
@@ -91,6 +93,7 @@ def explain_choice(assignment: Assignment, student: str, record: Attempts, offer
 
 
 def describe(attempt: Attempt) -> str:
-    origin = "put in submitted/ by hand" if attempt.source == BY_HAND else some((f.name for f in attempt.files), 2)
+    names = (file.name for file in attempt.files)
+    origin = "put in submitted/ by hand" if attempt.source == BY_HAND else some(names, 2)
     time = f", {attempt.time:%Y-%m-%d %H:%M %Z}".rstrip() if attempt.time else ""
     return f"attempt {attempt.number} ({origin or 'no file'}{time})"

@@ -1,19 +1,20 @@
 """Collecting an assignment: read the download, match its senders, then change the course."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 
 from lingrade.common.text import printable, some
-from lingrade.course import Assignment, Course
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.lms.collect.filing import file_uploads, keep_extensions, parse_uses, put_right, use_attempts
 from lingrade.lms.collect.inbound import read_inbound
 from lingrade.lms.collect.layouts import recognise
-from lingrade.lms.collect.matching import Matcher, Matching, matches_key, parse_matches
+from lingrade.lms.collect.matching import Matcher, Matching, Roster, parse_matches
 from lingrade.lms.collect.report import Report, general_notes
-from lingrade.lms.collect.staging import Staged, refuse_another_assignment, stage
+from lingrade.lms.collect.staging import Progress, Staged, stage
 from lingrade.lms.collect.upload import Context, Download, Upload
+from lingrade.lms.collect.worksheet import apply_worksheet
 from lingrade.lms.exchange import find_exchange
 from lingrade.lms.roster.match import ids_of
 from lingrade.notebooks.submission.archive import DOWNLOAD, ArchiveError, Entry, open_entries
@@ -21,7 +22,7 @@ from lingrade.records.attempts import class_attempts
 from lingrade.records.course import locked
 from lingrade.records.everyone import everyone
 from lingrade.records.matches import Matches, save_matches
-from lingrade.records.roster import Student, read_roster
+from lingrade.records.roster import read_roster
 from lingrade.records.submitted.filed_work import FiledWork
 from lingrade.records.submitted.folders import submission_folders
 from lingrade.records.unfinished import Refused, collecting, staging_folder
@@ -33,62 +34,57 @@ def collect(
     worksheet: Path | None = None,
     matches: Sequence[str] = (),
     uses: Sequence[str] = (),
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    on_progress: Progress = lambda done, total: None,
 ) -> Report:
     """Without a path, from the exchange; unless all that is asked is to count other attempts."""
-    report, chosen = Report("no download was read."), parse_uses(uses)
+    report = Report("no download was read.")
+    chosen = parse_uses(uses)
     with locked(assignment.course):
         if path or worksheet or matches or not chosen:
-            known = {value for student in everyone(assignment.course).values() for value in ids_of(student).values()}
-            with _opened(
-                assignment.course, path, Context(assignment.name, known, assignment.course.config.assignments)
-            ) as download:
+            with _opened(assignment, path) as download:
                 uploads = map(_telling_facts, download.uploads)
                 with collecting(assignment, download.title, uploads):
-                    _take(assignment, download, worksheet, matches, report, on_progress)
+                    report = _take(assignment, download, worksheet, matches, on_progress)
         use_attempts(assignment, chosen, report)
-        _list_missing(assignment, report)
+        report.missing = _missing(assignment)
     return report
 
 
 def _telling_facts(upload: Upload) -> object:
+    """Enough to know an upload again, when an interrupted collect is repeated."""
     return upload.source_id, upload.serial, str(upload.time), sorted((file, entry.size) for file, entry in upload.files)
 
 
 def _take(
-    assignment: Assignment,
-    download: Download,
-    worksheet: Path | None,
-    matches: Sequence[str],
-    report: Report,
-    on_progress: Callable[[int, int], None],
-) -> None:
+    assignment: Assignment, download: Download, worksheet: Path | None, matches: Sequence[str], on_progress: Progress
+) -> Report:
     roster = read_roster(assignment.course)
-    with ExitStack() as stack:
+    with staging_folder(assignment.course) as scratch:
         try:
             if worksheet:
-                from lingrade.lms.collect.worksheet import apply_worksheet
-
                 apply_worksheet(download, worksheet)
-            staged = stack.enter_context(_staged(assignment, download, on_progress))
-            if download.source != "exchange":
-                refuse_another_assignment(assignment, download.title, staged)
-            matching = _match(assignment, download, staged, roster, matches, report)
+            staged = stage(assignment, download, scratch, on_progress)
+            matching = _match(assignment, download, staged, roster, matches)
         except UserError as error:
             raise Refused(error) from None
+        report = Report(unmatched=matching.unmatched, left_out=download.left_out, choices=matching.choices)
         report.notes += general_notes(download, bool(roster), bool(worksheet))
-        put_right(assignment, download, staged, matching, roster, report)
-        keep_extensions(assignment, download, matching, roster, report)
+        put_right(assignment, download, staged, matching, report)
+        keep_extensions(assignment, download, matching, report)
         file_uploads(assignment, download, staged, matching, report)
     for student, record in class_attempts(assignment).items():
         if record.attempts and record.counted is None and not student.startswith("."):  # after refiling
             work = FiledWork(assignment, student)
             work.keep_what_staff_put()
             work.put_in_submitted()
+    return report
 
 
 @contextmanager
-def _opened(course: Course, path: Path | None, context: Context) -> Iterator[Download]:
+def _opened(assignment: Assignment, path: Path | None) -> Iterator[Download]:
+    course = assignment.course
+    known = {value for student in everyone(course).values() for value in ids_of(student).values()}
+    context = Context(assignment.name, known, course.config.assignments)
     if not path:
         yield read_inbound(find_exchange(course), context)
         return
@@ -108,6 +104,7 @@ def _opened(course: Course, path: Path | None, context: Context) -> Iterator[Dow
 
 
 def _lone_file(path: Path) -> list[Entry]:
+    """The file as a download of one entry; nothing if it is a zip or a folder."""
     if not path.is_file() or path.suffix.lower() == ".zip":
         return []
     entry = Entry(PurePosixPath(printable(path.name)), path.stat().st_size, lambda: path.open("rb"))
@@ -118,33 +115,18 @@ def _lone_file(path: Path) -> list[Entry]:
     return [entry]
 
 
-@contextmanager
-def _staged(
-    assignment: Assignment, download: Download, on_progress: Callable[[int, int], None]
-) -> Iterator[list[Staged]]:
-    with staging_folder(assignment.course) as scratch:
-        staged = []
-        for number, upload in enumerate(download.uploads, 1):
-            staged.append(stage(assignment, upload, scratch / str(number)))
-            if download.source == "files" and not upload.people:
-                upload.source_id = staged[-1].tag
-            on_progress(number, len(download.uploads))
-        yield staged
-
-
 def _match(
-    assignment: Assignment,
-    download: Download,
-    staged: Sequence[Staged],
-    roster: Mapping[str, Student],
-    options: Sequence[str],
-    report: Report,
+    assignment: Assignment, download: Download, staged: list[Staged], roster: Roster, options: Sequence[str]
 ) -> Matching:
-    given, matches = parse_matches(options, download, roster), Matches.read(assignment.course)
-    key = matches_key(download.source, assignment.name)
+    """Also remembers what staff said with --match, and who is still unmatched."""
+    given = parse_matches(options, download, roster)
+    matches = Matches.read(assignment.course)
+    # Moodle numbers its participants anew for each assignment.
+    key = f"moodle {assignment}" if download.source == "moodle" else download.source
     # That `ada.ipynb` is not Ada's holds for this file only.
-    pins = {s.upload.source_id: s.tag for s in staged if download.source == "files" and s.upload.source_id in roster}
-    remembered = matches.students.get(key, {}) | {pins.get(sender, sender): s for sender, s in given.items()}
+    tags = {each.upload.source_id: each.tag for each in staged if download.source == "files"}
+    pins = {sender: tag for sender, tag in tags.items() if sender in roster}
+    remembered = matches.students.get(key, {}) | {pins.get(sender, sender): given[sender] for sender in given}
     staff = remembered | {sender: remembered[tag] for sender, tag in pins.items() if tag in remembered}
     filed = {
         attempt.source_id: student
@@ -156,31 +138,25 @@ def _match(
     # A file that named nobody may come again under a student's name.
     filed_bytes = {each.tag.rpartition(":")[2] for each in staged if each.upload.source_id in matching.students}
     settled = {*matching.people, *matching.students, *filed_bytes}
-    waiting = {
-        each: label
-        for each, label in matches.waiting.get(assignment.name, {}).items()
-        if settled.isdisjoint({each, each.rpartition(":")[2]})
-    }
+    before = matches.waiting.get(assignment.name, {})
+    waiting = {each: label for each, label in before.items() if settled.isdisjoint({each, each.rpartition(":")[2]})}
     waiting |= {each: f"{label} in {download.title}" for each, label in matching.strangers.items()}
     students = matches.students | ({key: remembered} if given else {})
     save_matches(assignment.course, Matches(students=students, waiting=matches.waiting | {assignment.name: waiting}))
 
-    report.unmatched += matching.unmatched
-    report.left_out += download.left_out
-    report.choices += matching.choices
     if matching.by_name:
         pairs = some(f"{sender} is {student}" for sender, student in matching.by_name.items())
-        report.choices.append(f"Matched by full name, which is unique on the roster: {pairs}.")
-    if download.source == "files" and (again := (staff.keys() - given.keys()) & matching.people.keys()):
-        report.choices.append(f"By an earlier --match: {some(f'{each} is {staff[each]}' for each in sorted(again))}.")
+        matching.choices.append(f"Matched by full name, which is unique on the roster: {pairs}.")
+    again = sorted((staff.keys() - given.keys()) & matching.people.keys())
+    if again and download.source == "files":
+        matching.choices.append(f"By an earlier --match: {some(f'{each} is {staff[each]}' for each in again)}.")
     return matching
 
 
-def _list_missing(assignment: Assignment, report: Report) -> None:
-    records = class_attempts(assignment)
-    settings, present = assignment.settings, set(submission_folders(assignment))
-    present |= {student for group in settings.groups if not present.isdisjoint(group) for student in group}
-    present |= {p for r in records.values() if (counted := r.get(r.counted)) for p in counted.partners}
-    report.missing = [
-        student for student in everyone(assignment.course) if student not in {*settings.excused} | present
-    ]
+def _missing(assignment: Assignment) -> list[str]:
+    present = set(submission_folders(assignment))
+    present |= {student for group in assignment.settings.groups if not present.isdisjoint(group) for student in group}
+    counted = (record.get(record.counted) for record in class_attempts(assignment).values())
+    present |= {partner for attempt in counted if attempt for partner in attempt.partners}
+    present.update(assignment.excused)
+    return [student for student in everyone(assignment.course) if student not in present]

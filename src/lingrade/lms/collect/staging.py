@@ -2,7 +2,7 @@
 
 import errno
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -10,12 +10,14 @@ from lingrade.common.text import count
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.lms.collect.names import file_name
-from lingrade.lms.collect.upload import Upload
+from lingrade.lms.collect.upload import Download, Upload
 from lingrade.notebooks.submission.archive import ArchiveError, FreeNames
 from lingrade.notebooks.submission.folder import read_folder
 from lingrade.records.attempts import File
 
 _FAULTS_OF_THE_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EILSEQ, errno.EINVAL}
+
+Progress = Callable[[int, int], None]  # is told how many uploads are done, and of how many
 
 
 @dataclass
@@ -34,7 +36,21 @@ class Staged:
         return f"{self.upload.source_id}:{digest.hexdigest()[:8]}"
 
 
-def stage(assignment: Assignment, upload: Upload, folder: Path) -> Staged:
+def stage(assignment: Assignment, download: Download, scratch: Path, on_progress: Progress) -> list[Staged]:
+    staged = []
+    for number, upload in enumerate(download.uploads, 1):
+        each = _unpack(upload, scratch / str(number))
+        each.notebook, each.fault = _examine(assignment, each.folder)
+        if download.source == "files" and not upload.people:
+            upload.source_id = each.tag
+        staged.append(each)
+        on_progress(number, len(download.uploads))
+    if download.source != "exchange":
+        _refuse_another_assignment(assignment, download.title, staged)
+    return staged
+
+
+def _unpack(upload: Upload, folder: Path) -> Staged:
     staged = Staged(upload, folder)
     names = FreeNames()
     folder.mkdir(parents=True)
@@ -53,24 +69,23 @@ def stage(assignment: Assignment, upload: Upload, folder: Path) -> Staged:
             staged.lost.append(f"`{entry.path}` could not be stored: {error.strerror}.")
         else:
             staged.files.append(File(name=path, sha256=hashlib.sha256(content).hexdigest(), entry=str(entry.path)))
-    staged.notebook, staged.fault = examine(assignment, folder)
     return staged
 
 
-def examine(assignment: Assignment, folder: Path) -> tuple[str, str]:
+def _examine(assignment: Assignment, folder: Path) -> tuple[str, str]:
     """The hash of the file that would be graded, or else the reason why there is none."""
     submission = read_folder("", folder, assignment.notebook("release"))
     fault = submission.fault()
     return ("", fault) if fault else (submission.sha256, "")
 
 
-def refuse_another_assignment(assignment: Assignment, title: str, staged: Sequence[Staged]) -> None:
+def _refuse_another_assignment(assignment: Assignment, title: str, staged: Sequence[Staged]) -> None:
     faulty = [each.folder for each in staged if each.fault]
     if len(faulty) <= len(staged) - len(faulty):
         return
     for other in assignment.course.assignments:
         if other != assignment and other.notebook("release").is_file():
-            fitting = sum(bool(examine(other, folder)[0]) for folder in faulty)
+            fitting = sum(bool(_examine(other, folder)[0]) for folder in faulty)
             if 2 * fitting > len(staged):
                 raise UserError(
                     f"{title} looks like {other}, not {assignment} ({fitting} of {count(len(staged), 'submission')}). "

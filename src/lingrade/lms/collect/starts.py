@@ -12,8 +12,8 @@ from lingrade.config import Config
 from lingrade.course import CONFIG_FILE, Course, Exam
 from lingrade.errors import UserError
 from lingrade.lms.collect.times import UnclearTime, looks_like_time, read_times
-from lingrade.lms.roster.columns import ID_ROLES, find_columns, role_of
-from lingrade.lms.roster.match import candidates, with_download_ids
+from lingrade.lms.roster.columns import find_columns, has_an_id
+from lingrade.lms.roster.match import candidates, everyone_with_download_ids
 from lingrade.lms.table import Row, Table, read_table, title_key
 from lingrade.records.course import locked
 from lingrade.records.everyone import everyone
@@ -40,19 +40,17 @@ def record_starts(exam: Exam, path: Path) -> Recorded:
     if not config.timezone:
         raise UserError(f'Set the course\'s `timezone` in {CONFIG_FILE} first, such as "Europe/Oslo".')
     table = read_table(path, _is_header, "a column of ids or emails and one called `Start` or `Started on`")
-    if len(places := table.columns(*_TITLES)) > 1:
+    places = table.columns(*_TITLES)
+    if len(places) > 1:
         titles = code_list(table.header.cells[place] for place in places)
         raise UserError(f"{table.name}, line {table.header.line}: {titles} could each be the start. Keep one.")
     with locked(exam.course):
         owners, unknown = _owners(exam.course, table, places[0])
         texts = {row.line: row.cells[places[0]] for row in table.rows if row.line in owners}
         starts = {}
-        for student, times in _in_sittings(config, exam, owners, _times(config, exam, table, texts, owners)).items():
-            if (
-                student in exam.settings.make_ups
-                and not exam.settings.make_ups[student].opens
-                and len(set(times.values())) > 1
-            ):
+        for student, times in _in_sittings(exam, owners, _times(exam, table, texts, owners)).items():
+            make_up = exam.settings.make_ups.get(student)
+            if make_up and not make_up.opens and len(set(times.values())) > 1:
                 raise UserError(
                     f"{table.name}, line {max(times)}: {student} has several starts. To tell which is the make-up, "
                     f"say in {CONFIG_FILE} when it opens."
@@ -63,13 +61,12 @@ def record_starts(exam: Exam, path: Path) -> Recorded:
         before = Proceedings.read(exam)
         before.model_copy(update={"starts": before.starts | starts}).save(exam)
         lacking = sorted(everyone(exam.course).keys() - {*before.starts, *starts, *exam.excused})
-    changed = [s for s, time in starts.items() if s in before.starts and config.local(before.starts[s]) != time]
+    changed = [each for each in starts if each in before.starts and config.local(before.starts[each]) != starts[each]]
     return Recorded(starts, changed, unknown, sorted({*owners.values()} - starts.keys()), lacking)
 
 
 def _is_header(cells: list[str]) -> bool:
-    has_start = {*map(title_key, cells)} & {*map(title_key, _TITLES)}
-    return bool(has_start) and any(role_of(cell) in ID_ROLES for cell in cells)
+    return has_an_id(cells) and not set(map(title_key, cells)).isdisjoint(map(title_key, _TITLES))
 
 
 def _owners(course: Course, table: Table, place: int) -> tuple[dict[int, str], list[str]]:
@@ -82,13 +79,11 @@ def _owners(course: Course, table: Table, place: int) -> tuple[dict[int, str], l
             rows_of[columns.student(row, columns.id(row, "id")).model_dump_json()].append(row)
     rows = {each[0].line: each for each in rows_of.values()}
     people = {line: columns.student(each[0], columns.id(each[0], "id")) for line, each in rows.items()}
-    known = [with_download_ids(course, student) for student in everyone(course).values()]
     owners, unknown = dict[int, str](), []
-    for line, found in candidates(people, known).items():
+    for line, found in candidates(people, everyone_with_download_ids(course).values()).items():
         if len(found) > 1:
-            raise UserError(
-                f"{table.name}, line {line} could be {' or '.join(each.id for each in found)}. Mend its ids."
-            )
+            ids = " or ".join(each.id for each in found)
+            raise UserError(f"{table.name}, line {line} could be {ids}. Mend its ids.")
         if found:
             owners |= {row.line: found[0].id for row in rows[line]}
         else:
@@ -98,10 +93,9 @@ def _owners(course: Course, table: Table, place: int) -> tuple[dict[int, str], l
     return owners, unknown
 
 
-def _times(
-    config: Config, exam: Exam, table: Table, texts: dict[int, str], owners: dict[int, str]
-) -> dict[int, datetime]:
-    """By line, in UTC."""
+def _times(exam: Exam, table: Table, texts: dict[int, str], owners: dict[int, str]) -> dict[int, datetime]:
+    """The start in each line, in UTC."""
+    config = exam.course.config
     try:
         return _read(config, texts)
     except UnclearTime as error:
@@ -110,18 +104,20 @@ def _times(
         for example in _BOTH_ORDERS:
             with suppress(UnclearTime):
                 times = _read(config, texts, example)
-                fitting += [times] if _in_sittings(config, exam, owners, times) else []
+                if _in_sittings(exam, owners, times):
+                    fitting.append(times)
         if len(fitting) == 1 and exam.settings.sitting.opens:
             return fitting[0]
         line = list(texts)[min(error.index, len(texts) - 1)]
-        raise UserError(
-            f"{table.name}, line {line}: “{printable(texts[line], 80)}” {error}. Write it as 2027-03-02 10:05+01:00."
-        ) from None
+        problem = f"“{printable(texts[line], 80)}” {error}"
+        raise UserError(f"{table.name}, line {line}: {problem}. Write it as 2027-03-02 10:05+01:00.") from None
 
 
 def _read(config: Config, texts: dict[int, str], *example: str) -> dict[int, datetime]:
+    """Each text's time, in UTC. An `example` settles the order of day and month."""
     parts = [zoned.groups() if (zoned := _ZONE.fullmatch(text)) else (text, "") for text in texts.values()]
-    times, found = read_times([*(text for text, _ in parts), *example]), {}
+    times = read_times([*(text for text, _ in parts), *example])
+    found = {}
     for index, (line, time, (text, zone)) in enumerate(zip(texts, times, parts, strict=False)):
         if not looks_like_time(text) or not 1990 < time.year < 3000:
             raise UnclearTime(index, "is not a date with a time")
@@ -129,26 +125,25 @@ def _read(config: Config, texts: dict[int, str], *example: str) -> dict[int, dat
             raise UnclearTime(index, "has a time zone, so every time must be in ISO form")
         readings = [time.replace(tzinfo=UTC)] if zone in {"UTC", "GMT"} else [time, time.replace(fold=1)]
         local = [each for each in map(config.local, readings) if zone in {"", "UTC", "GMT", each.tzname()}]
-        if len(instants := {each.astimezone(UTC) for each in local}) != 1:
-            raise UnclearTime(
-                index, "is as the clocks change" if instants else "is in neither UTC nor the course's zone"
-            )
+        instants = {each.astimezone(UTC) for each in local}
+        if len(instants) != 1:
+            why = "is as the clocks change" if instants else "is in neither UTC nor the course's zone"
+            raise UnclearTime(index, why)
         found[line] = instants.pop()
     return found
 
 
-def _in_sittings(
-    config: Config, exam: Exam, owners: dict[int, str], times: dict[int, datetime]
-) -> dict[str, dict[int, datetime]]:
-    """By student, and then by line."""
+def _in_sittings(exam: Exam, owners: dict[int, str], times: dict[int, datetime]) -> dict[str, dict[int, datetime]]:
+    """The times that lie within their student's sitting, by student and then by line."""
+    local = exam.course.config.local
     found: dict[str, dict[int, datetime]] = defaultdict(dict)
     for line, time in times.items():
-        sitting = exam.settings.make_ups.get(student := owners[line], exam.settings.sitting)
+        student = owners[line]
+        sitting = exam.sitting_of(student)
         extra = timedelta(minutes=exam.settings.extra_minutes.get(student, 0))
         # Where everyone starts together, a day is allowed for whoever could not.
         closes = sitting.closes or (sitting.opens and sitting.opens + timedelta(days=1))
-        if not (sitting.opens and time < config.local(sitting.opens)) and not (
-            closes and time - extra > config.local(closes)
-        ):
+        is_early = sitting.opens and time < local(sitting.opens)
+        if not is_early and not (closes and time - extra > local(closes)):
             found[student][line] = time
     return found

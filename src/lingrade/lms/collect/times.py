@@ -1,4 +1,7 @@
-"""Times as an LMS spells them for people: `Monday, 2 March 2026, 9:26 PM`, in the reader's language."""
+"""Times as an LMS spells them for people: `Monday, 2 March 2026, 9:26 PM`, in the reader's language.
+
+dateparser reads Croatian months as Czech or Polish ones, and asking it in each language in turn is 40 times slower.
+"""
 
 import re
 import unicodedata
@@ -8,7 +11,8 @@ from datetime import datetime
 from functools import cache
 from itertools import takewhile
 
-from babel import Locale
+from lingrade.errors import UserError
+from lingrade.lms.table import Table
 
 _LANGUAGES = "ar bg ca cs da de el es et eu fi fr gl he hr hu id it lt lv nb nl pl pt ro ru sk sl sr sv tr uk"
 _LONGEST = 200
@@ -28,7 +32,7 @@ def looks_like_time(text: str) -> bool:
 
 
 def read_times(texts: Sequence[str]) -> list[datetime]:
-    """Together, because one 14/03 settles what every 02/03 means. Without a zone, unless they are ISO 8601 with one."""
+    """Reads them together, as one 14/03 settles what every 02/03 means. Only ISO 8601 gives a time a zone."""
     with suppress(ValueError):
         if all(map(_CLOCK.search, texts)):  # a date alone would pass for its midnight
             return [datetime.fromisoformat(text) for text in texts]
@@ -51,8 +55,20 @@ def read_times(texts: Sequence[str]) -> list[datetime]:
     raise UnclearTime(failed_at, "is not a date with a year of four digits and a time")
 
 
+def column_times(table: Table, column: int, remedy: str) -> dict[int, datetime]:
+    """By row, for the cells that have a digit. `remedy` ends the message about one that is unclear."""
+    rows = {index: row for index, row in enumerate(table.rows) if any(map(str.isdigit, row.cells[column]))}
+    try:
+        return dict(zip(rows, read_times([row.cells[column] for row in rows.values()]), strict=True))
+    except UnclearTime as error:
+        row = list(rows.values())[error.index]
+        raise UserError(f"{table.name}, line {row.line}: `{row.cells[column]}` {error}{remedy}") from None
+
+
 @cache
 def _months(language: str) -> dict[str, int]:
+    from babel import Locale  # slow to import, and most downloads do without
+
     forms = Locale.parse(language).months
     return {
         name.casefold().removeprefix("de ").removeprefix("d\u2019").rstrip("."): number
@@ -63,17 +79,21 @@ def _months(language: str) -> dict[str, int]:
 
 
 def _read(text: str, months: Mapping[str, int], day_first: bool) -> datetime | None:
-    if len(text) > _LONGEST or not (clock := _CLOCK.search(text)):
+    clock = _CLOCK.search(text)
+    if len(text) > _LONGEST or not clock:
         return None
     hour, minute, second = map(int, clock.groups("0"))
-    if (afternoon := bool(_AFTERNOON.search(text))) or _MORNING.search(text):
-        hour = hour % 12 + 12 * afternoon
+    if _AFTERNOON.search(text):
+        hour = hour % 12 + 12
+    elif _MORNING.search(text):
+        hour %= 12
     date = f"{text[: clock.start()]} {text[clock.end() :]}"
     numbers = re.findall(r"\d+", date)
     named = {months[word] for word in re.findall(r"[^\W\d_]+", date) if word in months}
-    lengths = "".join("n" if len(number) < 4 else "Y" if len(number) == 4 else "?" for number in numbers)
+    lengths = "".join({1: "n", 2: "n", 3: "n", 4: "Y"}.get(len(number), "?") for number in numbers)  # Y is the year
     if lengths in ("nY", "Yn") and len(named) == 1:
-        (day, year), month = sorted(map(int, numbers)), named.pop()
+        day, year = sorted(map(int, numbers))
+        month = named.pop()
     elif lengths == "Ynn":
         year, month, day = map(int, numbers)
     elif lengths == "nnY":

@@ -1,6 +1,7 @@
 """What a download holds, in the same terms whichever system made it."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -29,7 +30,7 @@ class Person:
 
 @dataclass
 class Upload:
-    """One attempt."""
+    """What a download holds for one sender, or for one of their tries. Once on record, it is an attempt."""
 
     source_id: str
     people: list[Person]  # several for a group; none where the download does not say whose it is
@@ -56,11 +57,19 @@ def sent_by(kind: str, value: str, name: str = "") -> Upload:
     return Upload(value, [Person(value, name, {kind: value})])
 
 
+def named_like(name: re.Pattern[str], listing: Listing) -> Iterator[tuple[re.Match[str], PurePosixPath, Entry]]:
+    """Each file whose name, or whose top folder's, is of this form."""
+    for path, entry in listing.items():
+        match = name.fullmatch(path.parts[0])
+        if match:
+            yield match, path, entry
+
+
 def below(path: PurePosixPath) -> str:
     """The path without its first part."""
     return "/".join(path.parts[1:])
 
 
 def is_kept(entry: Entry) -> bool:
-    """Jupyter's checkpoints are, since one may be all that is left of the work."""
+    """All but litter. Jupyter's checkpoints are kept, since one may be all that is left of the work."""
     return not entry.litter or (".ipynb_checkpoints" in entry.path.parts and "__MACOSX" not in entry.path.parts)

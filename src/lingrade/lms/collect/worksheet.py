@@ -12,7 +12,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from lingrade.errors import UserError
-from lingrade.lms.collect.times import UnclearTime, looks_like_time, read_times
+from lingrade.lms.collect.times import UnclearTime, column_times, looks_like_time, read_times
 from lingrade.lms.collect.upload import Download, Person
 from lingrade.lms.table import Table, read_table, title_key
 
@@ -22,6 +22,7 @@ _DRAFT = re.compile(r"(?i)^draft|[(\uff08].*[)\uff09]")
 _BEFORE_DATE = re.compile(r"^\D*[:\uff1a]")
 _DASH = re.compile(r"\s[-\u2013\u2014]\s")  # between a status's parts; a spreadsheet may lengthen it
 _TIME_TITLE = "Last modified (submission)"
+_REMEDY = ". Use the worksheet as Moodle wrote it, or write the times like 2027-03-02 21:26."
 
 
 def apply_worksheet(download: Download, path: Path) -> None:
@@ -31,7 +32,8 @@ def apply_worksheet(download: Download, path: Path) -> None:
     identifiers = table.columns("Identifier") or _columns(table, lambda cell: re.fullmatch(r"\D+\d+", cell))
     numbers = [_IDENTIFIER.fullmatch(row.cells[identifiers[0]]) for row in table.rows] if identifiers else []
     people = _people(table, {row: number[1] for row, number in enumerate(numbers) if number}, identifiers)
-    times = _times(table, download)
+    column = _time_column(table, download)
+    times = {} if column is None else column_times(table, column, _REMEDY)
     statuses = _statuses(table)
     download.extensions = [(people[row], time) for row, time in _extensions(table, statuses, times) if row in people]
     by_number = {person.id: [row] for row, person in people.items()}
@@ -59,7 +61,7 @@ def apply_worksheet(download: Download, path: Path) -> None:
 
 
 def _columns(table: Table, test: Callable[[str], object]) -> list[int]:
-    """Those in which most filled cells pass."""
+    """The columns in which most filled cells pass the test."""
     columns = zip(*(row.cells for row in table.rows), strict=True)
     filled = [[cell for cell in cells if cell not in ("", "-")] for cells in columns]
     return [index for index, cells in enumerate(filled) if 2 * sum(bool(test(cell)) for cell in cells) > len(cells)]
@@ -71,19 +73,17 @@ def _is_only_a_time(cell: str) -> bool:
 
 
 def _people(table: Table, numbers: dict[int, str], identifiers: list[int]) -> dict[int, Person]:
-    """By row."""
+    """The person in each row that has a participant's number."""
     columns = {
         "email": _columns(table, lambda cell: re.fullmatch(r"[^\s@]+@[^\s@]+", cell)),
         "number": table.columns("ID number"),
         "username": table.columns("Username"),
     }
     # The name follows the identifier, unless marking is blind: then the status does, which repeats.
-    names = table.columns("Full name") or [
-        column + 1
-        for column in identifiers[:1]
-        if column + 1 < len(table.header.cells)
-        and 2 * len({row.cells[column + 1] for row in table.rows}) > len(numbers)
-    ]
+    names = table.columns("Full name")
+    following = identifiers[0] + 1 if identifiers else len(table.header.cells)
+    if following < len(table.header.cells) and 2 * len({row.cells[following] for row in table.rows}) > len(numbers):
+        names.append(following)
     people = {}
     for row, number in numbers.items():
         cells = table.rows[row].cells
@@ -98,7 +98,8 @@ def _groups(table: Table, people: dict[int, Person], download: Download) -> dict
     wanted = {title_key(upload.people[0].name) for upload in download.uploads} - names - {""}
     found = [{title_key(row.cells[column]) for row in table.rows} & wanted for column in range(len(table.header.cells))]
     groups = defaultdict(list)
-    if 2 * len(best := max(found, key=len)) > len(download.uploads):
+    best = max(found, key=len)
+    if 2 * len(best) > len(download.uploads):
         for row in people:
             groups[title_key(table.rows[row].cells[found.index(best)])].append(row)
     return groups
@@ -118,7 +119,7 @@ def _statuses(table: Table) -> list[list[str]]:
 
 
 def _extensions(table: Table, statuses: list[list[str]], times: dict[int, datetime]) -> list[tuple[int, datetime]]:
-    """With their rows. A deadline that was overridden for some is in a column of its own."""
+    """Each extension with its row. A deadline that was overridden for some is in a column of its own."""
     texts = [
         (row, _BEFORE_DATE.sub("", part).strip())
         for row, cells in enumerate(statuses)
@@ -142,24 +143,9 @@ def _extensions(table: Table, statuses: list[list[str]], times: dict[int, dateti
     )
 
 
-def _times(table: Table, download: Download) -> dict[int, datetime]:
-    """By row."""
-    column = _time_column(table, download)
-    cells = {} if column is None else {index: row.cells[column] for index, row in enumerate(table.rows)}
-    rows = [row for row, cell in cells.items() if any(map(str.isdigit, cell))]
-    try:
-        return dict(zip(rows, read_times([cells[row] for row in rows]), strict=True))
-    except UnclearTime as error:
-        row = rows[error.index]
-        raise UserError(
-            f"{table.name}, line {table.rows[row].line}: `{cells[row]}` {error}. Use the worksheet as Moodle wrote it, "
-            "or write the times like 2027-03-02 21:26."
-        ) from None
-
-
 def _time_column(table: Table, download: Download) -> int | None:
-    if titled := table.columns(_TIME_TITLE):
-        return titled[0]
+    if table.columns(_TIME_TITLE):
+        return table.columns(_TIME_TITLE)[0]
     dated = _columns(table, _is_only_a_time)
     if table.columns("Last modified (grade)") or not dated:
         return None

@@ -15,10 +15,10 @@ import nh3
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.lms.export.output import signed
+from lingrade.lms.export.sheets.latest import FOR_THE_GROUP, Undeliverable, groups_of, latest_attempts
 from lingrade.lms.export.sheets.moodle_folders import MoodleFolders
 from lingrade.lms.export.sheets.rows import match_rows, remember_participants
 from lingrade.lms.export.sheets.sheet import read_sheet
-from lingrade.lms.export.sheets.uploads import FOR_THE_GROUP, Undeliverable, current_uploads, groups_of
 from lingrade.records.attempts import Attempt
 from lingrade.records.course import locked
 from lingrade.records.everyone import everyone
@@ -48,9 +48,9 @@ def feedback_zip(assignment: Assignment, lms: str, worksheet: Path | None = None
         students, grades = everyone(assignment.course), read_grades(assignment)
         if sheet:
             remember_participants(assignment, sheet, match_rows(assignment, sheet, students)[0])
-        uploads = current_uploads(assignment, lms, grades)
-        groups = {member: group for group in groups_of(assignment, grades, uploads) for member in group}
-        folders = MoodleFolders(assignment, students, uploads, groups) if lms == "moodle" else None
+        latest = latest_attempts(assignment, lms, grades)
+        groups = {member: group for group in groups_of(assignment, grades, latest) for member in group}
+        folders = MoodleFolders(assignment, students, latest, groups) if lms == "moodle" else None
     listed = defaultdict(list)
     for student in sorted(students.keys() - {grade.student for grade in written.grades}):
         listed["Left out, with nothing handed in"].append(student)
@@ -66,7 +66,7 @@ def feedback_zip(assignment: Assignment, lms: str, worksheet: Path | None = None
                 prefix, readers = folders.address(student)
                 path = f"{prefix}{assignment}-feedback.html"
             else:
-                path, page, readers = _for_canvas(student, group, uploads, assignment.name, page)
+                path, page, readers = _for_canvas(student, group, latest, assignment.name, page)
             if len({(grades[each].status, grades[each].score) for each in {student, *readers} & grades.keys()}) > 1:
                 raise Undeliverable("Left out, as the whole group would get the page, and its grades differ; send it")
             if path in files:
@@ -78,28 +78,25 @@ def feedback_zip(assignment: Assignment, lms: str, worksheet: Path | None = None
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
         for path, file in files.items():
             archive.writestr(path, file, zipfile.ZIP_DEFLATED)
     return content.getvalue()
 
 
 def _for_canvas(
-    student: str, group: list[str], uploads: Mapping[str, Attempt], name: str, page: bytes
+    student: str, group: list[str], latest: Mapping[str, Attempt], name: str, page: bytes
 ) -> tuple[str, bytes, list[str]]:
     """The path, the file, and who else gets it.
 
     Canvas takes only the attachments of the current attempt. It gives the file the name of the student's upload, so
     it has to be of that kind to open.
     """
-    attempt = uploads.get(student)
-    attachments = {
-        PurePosixPath(match[2]).suffix.lower(): match[1]
-        for file in (attempt.files if attempt else ())
-        if attempt and (match := re.search(rf"(?:^|[_/]){re.escape(attempt.source_id)}_(\d+)_([^/]+)", file.entry))
-    }
+    attempt = latest.get(student)
+    attachments = _attachments(attempt) if attempt else {}
     if not attempt or not attachments:
-        has_partner = any(member in uploads for member in group if member != student)
+        has_partner = any(member in latest for member in group if member != student)
         raise Undeliverable(FOR_THE_GROUP if has_partner else "Left out, with no upload collected from Canvas")
     suffix = next((suffix for suffix in _WRAPPERS if suffix in attachments), None)
     if not suffix:
@@ -107,8 +104,15 @@ def _for_canvas(
     # Canvas reads the first two numbers in the name, so neither the student's name nor the file's is repeated.
     start = "" if attempt.source_id.startswith("anon_") else "feedback_"
     path = f"{start}{attempt.source_id}_{attachments[suffix]}_{name.replace('_', '-')}-feedback{suffix}"
-    sharing = [member for member in group if uploads.get(member, attempt).serial == attempt.serial]
+    sharing = [member for member in group if latest.get(member, attempt).serial == attempt.serial]
     return path, _WRAPPERS[suffix](page), sharing
+
+
+def _attachments(attempt: Attempt) -> dict[str, str]:
+    """Canvas's id for each of its files, by suffix."""
+    name = re.compile(rf"(?:^|[_/]){re.escape(attempt.source_id)}_(\d+)_([^/]+)")
+    found = (name.search(file.entry) for file in attempt.files)
+    return {PurePosixPath(match[2]).suffix.lower(): match[1] for match in found if match}
 
 
 def _as_notebook(page: bytes) -> bytes:

@@ -14,9 +14,10 @@ SIGNATURE = b"written by lingrade"
 
 
 def write_export(course: Course, content: bytes, output: Path | None, default: str, sheet: Path | None = None) -> Path:
-    """Hold the lock."""
+    """To `output`, or else to exports/ under the `default` name. Hold the lock."""
     path = output or course.output_folder("exports") / default
-    if path.suffix.lower() in {".xlsx", ".zip"} - {suffix := Path(default).suffix}:
+    suffix = Path(default).suffix
+    if path.suffix.lower() in {".xlsx", ".zip"} - {suffix}:
         raise UserError(f"This export is a {suffix} file, so it cannot be called {path.name}.")
     if any(path.resolve().is_relative_to(course.root / folder) for folder in ("source", "release")):
         raise UserError(f"From {path}, the grades would go to all students. Name another file with -o.")
@@ -31,7 +32,8 @@ def write_export(course: Course, content: bytes, output: Path | None, default: s
 
 
 def signed(archive: bytes) -> bytes:
-    with zipfile.ZipFile(content := io.BytesIO(archive), "a") as opened:
+    content = io.BytesIO(archive)
+    with zipfile.ZipFile(content, "a") as opened:
         opened.comment = SIGNATURE
     return content.getvalue()
 
@@ -40,5 +42,6 @@ def _kind(content: bytes) -> bytes:
     """What exports of one kind have in common. The term's table gains columns with each assignment."""
     if content.endswith(SIGNATURE):
         return SIGNATURE
-    header, identity = b"".join(content.splitlines()[:1]), ",".join(IDENTITY).encode("utf-8-sig")
+    header = b"".join(content.splitlines()[:1])
+    identity = ",".join(IDENTITY).encode("utf-8-sig")
     return identity if header.startswith(identity) else header

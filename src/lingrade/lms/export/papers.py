@@ -9,9 +9,9 @@ from pathlib import Path
 
 from lingrade.common.text import some
 from lingrade.config import Sitting
-from lingrade.course import Course, Exam
+from lingrade.course import Exam
 from lingrade.errors import UserError
-from lingrade.lms.export.summary import Summary, Value, as_csv
+from lingrade.lms.export.summary import as_csv
 from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
 from lingrade.records.papers import paper_file, read_papers, recorded_papers, without_paper
@@ -37,28 +37,27 @@ def deliver(exam: Exam, url: str) -> Delivery:
         raise UserError(f"Give --url as the folder's address, such as https://example.edu/{exam}, with no ? or #.")
     with locked(exam.course), OwnFiles(exam.course, proves=recorded_papers(exam)) as files:
         students = [student for student in read_roster(exam.course).values() if student.id not in exam.excused]
-        papers, secret = _current_papers(exam, students), read_secret(exam.course)
+        papers = _current_papers(exam, students)
+        secret = read_secret(exam.course)
         site = exam.course.output_folder("exports") / f"{exam}-site"
-        if not (index := site / "index.html").exists():  # any will do to keep the host from listing the folder
-            files.write(index, b"")
+        if not (site / "index.html").exists():  # any will do to keep the host from listing the folder
+            files.write(site / "index.html", b"")
         main = site.with_name(f"{exam}-links.csv")
-        tables: dict[Path, list[list[Value]]] = {main: []}
+        tables: dict[Path, list[list[str]]] = {main: []}
         folders = set()
         for student, paper in zip(students, papers, strict=True):
             content = paper.read_bytes()
-            facts = json.dumps(
-                ["delivery", exam.name, student.id, paper.parent.name, hashlib.sha256(content).hexdigest()]
-            )
-            folder = site / hmac.new(secret.encode(), facts.encode(), "sha256").hexdigest()[:_DIGITS]
+            facts = ["delivery", exam.name, student.id, paper.parent.name, hashlib.sha256(content).hexdigest()]
+            folder = site / hmac.new(secret.encode(), json.dumps(facts).encode(), "sha256").hexdigest()[:_DIGITS]
             files.write(folder / paper.name, content)
             folders.add(folder)
-            link = f"{url.rstrip('/')}{'/' * bool(url)}{folder.name}/{paper.name}"
+            link = f"{url.rstrip('/')}/{folder.name}/{paper.name}".removeprefix("/")
             make_up = exam.settings.make_ups.get(student.id)
             row = [student.id, student.name, student.email, link, str(folder / paper.name)]
-            table = _make_ups_table(exam.course, main, make_up) if make_up else main
+            table = _make_ups_table(exam, main, make_up) if make_up else main
             tables.setdefault(table, []).append([*row, "make-up" if make_up else "main"])
         for table, rows in tables.items():
-            files.write(table, as_csv(Summary([[*_COLUMNS], *rows], {})))
+            files.write(table, as_csv([_COLUMNS, *rows]))
         for table in site.parent.glob(f"{main.stem}-make-up*.csv"):
             if table not in tables and files.once_wrote(table):
                 files.remove(table)
@@ -71,15 +70,16 @@ def deliver(exam: Exam, url: str) -> Delivery:
     return Delivery(site, main, sorted(tables.keys() - {main}), students, len(stale))
 
 
-def _make_ups_table(course: Course, main: Path, sitting: Sitting) -> Path:
-    """Apart, so that a mail merge gives nobody their paper before their sitting."""
-    when = f"-{course.config.local(sitting.opens):%Y-%m-%d-%H%M}" if sitting.opens else ""
+def _make_ups_table(exam: Exam, main: Path, sitting: Sitting) -> Path:
+    """A table for each sitting, so that a mail merge gives nobody their paper before their sitting."""
+    when = f"-{exam.course.config.local(sitting.opens):%Y-%m-%d-%H%M}" if sitting.opens else ""
     return main.with_name(f"{main.stem}-make-up{when}.csv")
 
 
 def _current_papers(exam: Exam, students: list[Student]) -> list[Path]:
     if not students:
         raise UserError("There is nobody to deliver to. Give `lingrade roster` the class list.")
-    if lacking := without_paper(exam, [student.id for student in students]):
+    lacking = without_paper(exam, [student.id for student in students])
+    if lacking:
         raise UserError(f"Run `lingrade build {exam}` first. There is no paper for the sitting of: {some(lacking)}.")
     return [paper_file(exam, each.id, len(read_papers(exam, each.id))) for each in students]

@@ -1,11 +1,10 @@
 """The term's grades as a table. A cell holds a number only where that is the grade; otherwise it says why not."""
 
-import csv
-import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lingrade.course import Assignment, Course
+from lingrade.lms.table import Form
 from lingrade.records.course import locked
 from lingrade.records.everyone import everyone
 from lingrade.records.roster import Student
@@ -35,13 +34,11 @@ def summarise(course: Course, assignments: list[Assignment], term: bool) -> Summ
     students = [known.get(student, Student(id=student)) for student in ids]
 
     columns: dict[str, list[Value]] = {IDENTITY[0]: [*ids]}
-    for detail in IDENTITY[1:]:
-        columns[detail] = [getattr(student, detail) for student in students]
-    for each in assignments:
-        columns |= _prefixed(each.name, _scores(each, [*grades[each.name].values()]))
-    # These come last, so that a column's position does not depend on the policy.
-    for each in assignments:
-        columns |= _prefixed(each.name, _remarks(each, [*grades[each.name].values()]))
+    columns |= {detail: [getattr(student, detail) for student in students] for detail in IDENTITY[1:]}
+    for columns_of in (_scores, _remarks):  # remarks last, so that a score's column does not depend on the policy
+        for each in assignments:
+            for title, values in columns_of(each, list(grades[each.name].values())).items():
+                columns[f"{each.name} {title}"] = values
     if term:
         standings = [standing(course.config, {name: grades[name][student] for name in grades}) for student in ids]
         if any(category.drop_lowest for category in course.config.categories.values()):
@@ -50,14 +47,13 @@ def summarise(course: Course, assignments: list[Assignment], term: bool) -> Summ
     return Summary([[*columns], *map(list, zip(*columns.values(), strict=True))], grades)
 
 
-def as_csv(summary: Summary) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([as_text(v) if isinstance(v, str) else f"{v:.10g}" for v in row] for row in summary.rows)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+def as_csv(rows: Iterable[Sequence[Value]]) -> bytes:
+    texts = ([as_text(value) if isinstance(value, str) else f"{value:.10g}" for value in row] for row in rows)
+    return Form("utf-8-sig").write(texts)  # without the mark, Excel garbles accents
 
 
 def as_text(value: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """With a `'` before it if it starts like a formula, which a spreadsheet would run."""
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r")) else value
 
 
@@ -87,15 +83,12 @@ def _sum(grade: Grade, parts: list[str]) -> Value:
 def _remarks(assignment: Assignment, grades: list[Grade]) -> dict[str, list[Value]]:
     columns: dict[str, list[Value]] = {}
     if assignment.deadline() or any(grade.lateness.days for grade in grades):
-        columns["(days late)"] = ["" if g.lateness.known_from == "nothing" else g.lateness.days for g in grades]
+        lateness = (grade.lateness for grade in grades)
+        columns["(days late)"] = ["" if each.known_from == "nothing" else each.days for each in lateness]
         columns["(late penalty)"] = [grade.penalty if grade.status == "graded" else "" for grade in grades]
-    if any(comments := [comments_on(grade) for grade in grades]):
-        columns["(comments)"] = [*comments]
+    if any(map(comments_on, grades)):
+        columns["(comments)"] = [comments_on(grade) for grade in grades]
     return columns
-
-
-def _prefixed(name: str, columns: Mapping[str, list[Value]]) -> dict[str, list[Value]]:
-    return {f"{name} {title}": values for title, values in columns.items()}
 
 
 def _status(grade: Grade) -> str:

@@ -20,12 +20,14 @@ def as_xlsx(rows: Sequence[Sequence[Value]]) -> bytes:
     book = Workbook()
     book.properties.creator = "lingrade"
     sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Grades", "B2"
-    bold, right = Font(bold=True), Alignment(horizontal="right")
+    sheet.title = "Grades"
+    sheet.freeze_panes = "B2"
+    right = Alignment(horizontal="right")
     for column, (title, *values) in enumerate(zip(*rows, strict=True), 1):
         is_prose = column <= len(IDENTITY) or str(title).endswith(("status", "(comments)", "(dropped)"))
         head = _set(sheet.cell(1, column), title)
-        head.font, head.alignment = bold, Alignment(wrap_text=True, horizontal="left" if is_prose else "right")
+        head.font = Font(bold=True)
+        head.alignment = Alignment(wrap_text=True, horizontal="left" if is_prose else "right")
         for row, value in enumerate(values, 2):
             cell = _set(sheet.cell(row, column), value)
             if is_prose:
@@ -36,7 +38,8 @@ def as_xlsx(rows: Sequence[Sequence[Value]]) -> bytes:
         longest = max(len(str(text)) for text in (*str(title).split(" ", 1), *values))
         sheet.column_dimensions[get_column_letter(column)].width = min(longest + 3, _WIDEST)
     sheet.row_dimensions[1].height = 30
-    book.save(content := io.BytesIO())
+    content = io.BytesIO()
+    book.save(content)
     return signed(content.getvalue())
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lingrade.common.files import write_if_changed
 from lingrade.errors import GraderFault, UserError
-from lingrade.grading.job import Job
 from lingrade.lms.gradescope import Visibility
 from lingrade.lms.gradescope.container import Container
 from lingrade.lms.gradescope.results import doubts, results_json
@@ -19,10 +18,10 @@ def grade(root: Path, name: str, visibility: Visibility) -> None:
     path.parent.mkdir(exist_ok=True)
     path.unlink(missing_ok=True)
     container = Container(root, name)
-    course, job = container.assignment.course, container.read(root / "submission")
-    result = container.grade(job) if isinstance(job, Job) else job
+    course = container.assignment.course
+    result, notes = container.grade(root / "submission")
     level = level_shown(course.config.feedback, visibility, container.terms, root / "submission_metadata.json")
-    results = results_json(redacted(result, level, course.root), job.notes, container.assignment, visibility)
+    results = results_json(redacted(result, level, course.root), notes, container.assignment, visibility)
     for what, cause in doubts(result).items():  # only staff see this
         print(f"NOT FINAL: {what}: {cause}")
     write_if_changed(path, json.dumps(results, indent=1).encode())
@@ -31,8 +30,7 @@ def grade(root: Path, name: str, visibility: Visibility) -> None:
 def prove(root: Path, name: str) -> None:
     """Grading the handout runs the whole suite against the reference, and starts the sandbox with its checks."""
     container = Container(root, name)
-    job = container.read(container.assignment.folder("release"))
-    result = container.grade(job) if isinstance(job, Job) else job
+    result, _ = container.grade(container.assignment.folder("release"))
     if result.status != "graded":
         raise GraderFault(f"The handout could not be graded. {' '.join(result.notes)}")
     print(f"The autograder for {name} works: the reference passes every test, and the hidden files are closed.")

@@ -42,15 +42,16 @@ def write_autograder(assignment: Assignment, visibility: Visibility, output: Pat
         raise UserError(f"{assignment} is an exam. Its papers differ, so download its submissions and grade them here.")
     read_master(assignment)  # a mismatch with the configuration should stop us now, not on Gradescope
     read_handout(assignment)
+    course = assignment.course
     for folder in _UNFIT_FOLDERS:
-        if output and output.resolve().is_relative_to(assignment.course.root / folder):
+        if output and output.resolve().is_relative_to(course.root / folder):
             raise UserError(f"The zip holds solutions and hidden tests. Write it outside {folder}/.")
-    with locked(assignment.course), OwnFiles(assignment.course) as files:
+    with locked(course), OwnFiles(course) as files:
         content = _zipped(_contents(assignment, visibility))
         if output:
             files.write_named(output, content, _is_autograder, mode=0o600)
         else:
-            output = assignment.course.output_folder("exports") / f"{assignment}-gradescope.zip"
+            output = course.output_folder("exports") / f"{assignment}-gradescope.zip"
             files.write(output, content, mode=0o600)
     return output
 
@@ -64,7 +65,8 @@ def _is_autograder(path: Path) -> bool:
 
 
 def _contents(assignment: Assignment, visibility: Visibility) -> dict[str, bytes]:
-    engine, suite = with_imports(_ENGINE_ROOT, _ENTRY_POINTS), suite_files(assignment)
+    engine = with_imports(_ENGINE_ROOT, _ENTRY_POINTS)
+    suite = suite_files(assignment)
     modules = [
         *(module for path in engine for module in imported(_ENGINE_ROOT, path)),
         *(module for path in suite for module in imported(assignment.course.root, path)),
@@ -89,46 +91,44 @@ def _for_students(assignment: Assignment) -> Iterator[str]:
 
 def _course_files(assignment: Assignment, suite: set[Path]) -> dict[str, bytes]:
     if not any(path.is_relative_to(assignment.folder("autograder")) for path in suite):
-        raise UserError(f"{assignment.course.root / 'autograder' / assignment.name} has no tests.")
-    secret = read_secret(assignment.course)
+        raise UserError(f"{assignment.folder('autograder')} has no tests.")
+    course = assignment.course
+    secret = read_secret(course)
     found = survey(assignment, secret)
     _refuse_shared_seeds(assignment, found.seed_labels)
-    opened = {path.relative_to(assignment.course.root).as_posix() for path in suite & found.opened}
+    opened = {path.relative_to(course.root).as_posix() for path in suite & found.opened}
     terms = Terms(seeds=narrowed(secret, found.seed_labels), last_deadline=assignment.last_deadline({}))
     try:
-        files = prune(_read(assignment.course.root, suite), assignment.course.config, assignment.name, opened)
+        files = prune(_read(course.root, suite), course.config, assignment.name, opened)
     except SyntaxError as error:
         raise UserError(f"{error.filename}, line {error.lineno}: {error.msg}.") from None
-    return {
-        **files,
-        **_read(assignment.course.root, {assignment.notebook("release")}),
-        CONFIG_FILE: _config_file(assignment),
-        TERMS_FILE: terms.model_dump_json().encode(),
-    }
+    files |= _read(course.root, {assignment.notebook("release")})
+    return files | {CONFIG_FILE: _config_file(assignment), TERMS_FILE: terms.model_dump_json().encode()}
 
 
 def _refuse_shared_seeds(assignment: Assignment, labels: Iterable[str]) -> None:
     """A label in `same_calls` has one seed throughout the course."""
     for other in sorted(assignment.course.config.assignments.keys() - {assignment.name}):
         for path in files_under(assignment.course.root / "autograder" / other):
-            if path.suffix == ".py" and b"same_calls" in (source := path.read_bytes()):
-                for label in labels:
-                    if any(f"{quote}{label}{quote}".encode() in source for quote in "\"'"):
-                        raise UserError(
-                            f"{assignment} and {other} both draw inputs under the label {label!r}, so the zip would "
-                            f"give away those of {other}. Change the label of `same_calls` in {path}."
-                        )
+            source = path.read_bytes() if path.suffix == ".py" else b""
+            for label in labels:
+                if b"same_calls" in source and any(f"{quote}{label}{quote}".encode() in source for quote in "\"'"):
+                    raise UserError(
+                        f"{assignment} and {other} both draw inputs under the label {label!r}, so the zip would "
+                        f"give away those of {other}. Change the label of `same_calls` in {path}."
+                    )
 
 
 def _config_file(assignment: Assignment) -> bytes:
     """Written afresh: the course's own lists other assignments, and students' extensions and groups."""
-    settings = assignment.settings.model_dump(exclude=NOT_FOR_GRADING - {"title"}, exclude_defaults=True)
+    config = assignment.course.config
+    own = assignment.settings.model_dump(exclude=NOT_FOR_GRADING - {"title"}, exclude_defaults=True)
     settings = {
-        "title": assignment.course.config.title,
-        "sandbox": "strict" if assignment.course.config.sandbox == "strict" else "auto",
-        "preload": assignment.course.config.preload,
+        "title": config.title,
+        "sandbox": "strict" if config.sandbox == "strict" else "auto",
+        "preload": config.preload,
         "feedback": assignment.feedback_level,
-        "assignments": {assignment.name: settings},
+        "assignments": {assignment.name: own},
     }
     literal = pprint.pformat(settings, width=120, sort_dicts=False)
     return f"from lingrade.config import Config\n\nCONFIG = Config.model_validate(\n{literal}\n)\n".encode()

@@ -3,6 +3,7 @@
 import os
 import random
 import signal
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -40,14 +41,14 @@ class Container:
         self._limited = _within_memory(self.assignment)
         self.terms = Terms.model_validate_json((course.root / TERMS_FILE).read_bytes())
 
-    def read(self, folder: Path) -> Job | Result:
-        """The result itself where the upload is unreadable."""
+    def grade(self, folder: Path) -> tuple[Result, Sequence[str]]:
+        """The result, graded or unreadable, and the notes that needed no code run. Anything else is a GraderFault."""
         if not folder.is_dir():  # not the student's doing
             raise GraderFault(f"{folder} is missing.")
-        return Job.of(read_folder("", folder, self.assignment.notebook("release")), GradedFrom())
+        job = Job.of(read_folder("", folder, self.assignment.notebook("release")), GradedFrom())
+        return (self._run(job) if isinstance(job, Job) else job), job.notes
 
-    def grade(self, job: Job) -> Result:
-        """Graded or unreadable. Anything else raises GraderFault."""
+    def _run(self, job: Job) -> Result:
         handout = read_handout(self.assignment)
         setup = Setup(self._limited, self.terms.seeds, handout, user=random.choice(_USERS), hidden=self._closed)
         (result,) = run_jobs(setup, iter([job]), 1)
@@ -55,15 +56,13 @@ class Container:
             raise GraderFault(" ".join(result.notes))
         if result.not_enforced:
             print(f"Students' code ran as an unprivileged user. NOT prevented: {'; '.join(result.not_enforced)}.")
-        self._doubt_lack_of_memory(result)
-        return result
-
-    def _doubt_lack_of_memory(self, result: Result) -> None:
-        """An answer that needs more than the container can spare may well be within the course's own limit."""
+        # An answer that needs more than the container can spare may well be within the course's own limit.
         allowed_mb = self._limited.settings.limits.memory_mb
-        for exercise in result.exercises.values() if allowed_mb < self.assignment.settings.limits.memory_mb else ():
-            if exercise.status != "passed" and f"more than {allowed_mb} MB of memory" in exercise.message:
-                exercise.unsure, exercise.doubt = True, "machines-differ"
+        if allowed_mb < self.assignment.settings.limits.memory_mb:
+            for exercise in result.exercises.values():
+                if exercise.status != "passed" and f"more than {allowed_mb} MB of memory" in exercise.message:
+                    exercise.unsure, exercise.doubt = True, "machines-differ"
+        return result
 
 
 def _close_all_but_python(root: Path) -> tuple[str, ...]:
@@ -78,7 +77,8 @@ def _close_all_but_python(root: Path) -> tuple[str, ...]:
 
 def _within_memory(assignment: Assignment) -> Assignment:
     """So that an answer which hoards memory loses its exercise before the container is killed."""
-    settings, container_mb = assignment.settings, _container_memory_mb()
+    settings = assignment.settings
+    container_mb = _container_memory_mb()
     spare_mb = container_mb - _GRADER_MEMORY_MB
     if spare_mb < min(settings.limits.memory_mb, _LEAST_STUDENT_MEMORY_MB):
         raise GraderFault(f"The container has {container_mb} MB of memory. Give it at least {_DEFAULT_MEMORY_MB} MB.")
@@ -89,7 +89,8 @@ def _within_memory(assignment: Assignment) -> Assignment:
 def _container_memory_mb() -> int:
     for file in _MEMORY_LIMIT_FILES:
         with suppress(OSError, ValueError):
-            if (limit := int(Path(file).read_text())) < _NO_LIMIT:
+            limit = int(Path(file).read_text())
+            if limit < _NO_LIMIT:
                 return limit >> 20
     return _DEFAULT_MEMORY_MB
 

@@ -35,11 +35,9 @@ def requirements_txt(modules: Iterable[str]) -> str:
             continue
         _refuse_unpublished(installed)
         lines[name] = f"{name}=={Version(installed.version).public}"
-        waiting.extend(
-            needed
-            for needed in map(Requirement, installed.requires or ())
-            if not needed.marker or any(needed.marker.evaluate({**_LINUX, "extra": e}) for e in {"", *wanted.extras})
-        )
+        systems = [{**_LINUX, "extra": extra} for extra in {"", *wanted.extras}]
+        needed = map(Requirement, installed.requires or ())
+        waiting += [each for each in needed if not each.marker or any(map(each.marker.evaluate, systems))]
     return "".join(f"{line}\n" for _, line in sorted(lines.items()))
 
 

@@ -31,7 +31,8 @@ def results_json(
     else:
         at_once = result.notes if visibility == Visibility.visible else [*intake_notes, *result.flags]
         output = [*_on_pending(result), *at_once, _WHEN_SHOWN[visibility], *_on_written(result, assignment)]
-        if later := [note for note in result.notes if note not in at_once]:
+        later = [note for note in result.notes if note not in at_once]
+        if later:
             tests.insert(0, {"name": "Notes on your notebook", "output": "\n".join(later)})
     return {
         "score": result.score,
@@ -52,24 +53,22 @@ def doubts(result: Result) -> dict[str, str]:
 
 
 def _on_pending(result: Result) -> list[str]:
-    if not (pending := doubts(result)):
-        return []
-    return [
-        f"NOT FINAL: the autograder cannot settle {code_list(pending)}, so its score may be too low. "
-        "Tell the course staff, who will decide."
-    ]
+    pending = doubts(result)
+    remedy = "so its score may be too low. Tell the course staff, who will decide."
+    return [f"NOT FINAL: the autograder cannot settle {code_list(pending)}, {remedy}"] if pending else []
 
 
 def _exercise(name: str, exercise: ExerciseResult) -> dict[str, Any]:
-    tried = ""
-    if example := exercise.example:
-        tried = f"Try this:\n{example.call}\n\nExpected:\n{example.expected}\n\nYours:\n{example.actual}"
+    said = [_PENDING if exercise.unsure else "", exercise.diagnosis, exercise.message]
+    example = exercise.example
+    if example:
+        said.append(f"Try this:\n{example.call}\n\nExpected:\n{example.expected}\n\nYours:\n{example.actual}")
     return {
         "name": name,
         "score": exercise.score,
         "max_score": exercise.max_score,
         "status": "passed" if exercise.status == "passed" else "failed",
-        "output": "\n\n".join(filter(None, [_PENDING * exercise.unsure, exercise.diagnosis, exercise.message, tried])),
+        "output": "\n\n".join(filter(None, said)),
     }
 
 
@@ -77,6 +76,7 @@ def _on_written(result: Result, assignment: Assignment) -> list[str]:
     lines = []
     if assignment.written:
         lines.append("Written answers are marked by a person, and are not part of the autograder's score.")
-    if empty := [question for question in assignment.written if not result.written.get(question)]:
+    empty = [question for question in assignment.written if not result.written.get(question)]
+    if empty:
         lines.append(f"No written answer was found for {code_list(empty)}.")
     return lines

@@ -40,14 +40,13 @@ def level_shown(level: FeedbackLevel, visibility: Visibility, terms: Terms, meta
     except (OSError, ValidationError) as error:
         print(f"Only hints are shown, since Gradescope's deadlines could not be read: {error}")
         return "hints"
-    deadlines, seen = list(filter(None, [terms.last_deadline, *_deadlines_in(given)])), datetime.now(UTC)
+    dates = filter(None, [given.assignment, *(user.assignment for user in given.users)])
+    # A deadline of 23:59 lasts to the end of that minute.
+    deadlines = [due + timedelta(minutes=1) for each in dates for due in (each.due_date, each.late_due_date) if due]
+    if terms.last_deadline:
+        deadlines.append(terms.last_deadline)
+    seen = datetime.now(UTC)
     if visibility == Visibility.after_published and given.assignment and given.assignment.due_date:
         seen = max(seen, given.assignment.due_date + _SOONEST_PUBLISHED)
     is_open = max(deadlines) > seen if deadlines else visibility == Visibility.visible
     return "hints" if is_open else "full"
-
-
-def _deadlines_in(metadata: _Metadata) -> list[datetime | None]:
-    dates = filter(None, [metadata.assignment, *(user.assignment for user in metadata.users)])
-    # A deadline of 23:59 lasts to the end of that minute.
-    return [due and due + timedelta(minutes=1) for each in dates for due in (each.due_date, each.late_due_date)]

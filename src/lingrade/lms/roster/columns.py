@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from lingrade.common.text import code_list
+from lingrade.common.text import code_list, squeezed
 from lingrade.errors import UserError
 from lingrade.lms.table import Row, Table, title_key
 from lingrade.records.roster import IdKind, Student
@@ -32,6 +32,10 @@ def role_of(title: str) -> Role | None:
     return _ROLES.get(title_key(title))
 
 
+def has_an_id(titles: list[str]) -> bool:
+    return any(role_of(title) in ID_ROLES for title in titles)
+
+
 @dataclass(frozen=True)
 class Columns:
     table: Table
@@ -44,33 +48,29 @@ class Columns:
         return self.table.header.cells[self.places[role]]
 
     def id(self, row: Row, role: Role) -> str:
-        """Without what shields it from a spreadsheet: Brightspace's #007, ="007" or '007."""
+        """The id without what shields it from a spreadsheet: Brightspace's #007, ="007" or '007."""
         return re.sub(r"""^#|^'(?=[\d=+@-])|^="(.*)"$""", r"\1", self.cell(row, role))
 
     def student(self, row: Row, id: str = "") -> Student:
         last_name, first_name = self.cell(row, "last_name"), self.cell(row, "first_name")
         if not last_name:
             name = self.cell(row, "name")
-            last_name, given = name.split(",", 1) if "," in name else name.rpartition(" ")[::-2]
+            given, _, last_name = name.rpartition(" ")
+            if "," in name:
+                last_name, given = name.split(",", 1)
             first_name = first_name or given
-        return Student(
-            id=id,
-            last_name=" ".join(last_name.split()),
-            first_name=" ".join(first_name.split()),
-            email=self.cell(row, "email"),
-            other_ids={kind: value for kind in get_args(IdKind) if (value := self.id(row, kind))},
-        )
+        ids = {kind: self.id(row, kind) for kind in get_args(IdKind) if self.id(row, kind)}
+        last_name, first_name = squeezed(last_name), squeezed(first_name)
+        return Student(id=id, last_name=last_name, first_name=first_name, email=self.cell(row, "email"), other_ids=ids)
 
     def student_rows(self) -> tuple[list[Row], list[Row]]:
-        """Those of students, and those of staff and test accounts."""
-        students: list[Row] = []
-        others: list[Row] = []
+        """The rows of students, and those of staff and test accounts."""
+        people = [row for row in self.table.rows if row.cells != self.table.header.cells]
+        people = [row for row in people if not self.describes_assignments(row)]
         roles = self.table.columns("Role")
-        for row in self.table.rows:
-            if row.cells != self.table.header.cells and not self.describes_assignments(row):
-                is_staff = any(title_key(row.cells[place]) in _STAFF for place in roles)
-                (others if is_staff or self._is_test_account(row) else students).append(row)
-        return students, others
+        staff = {row.line for row in people for place in roles if title_key(row.cells[place]) in _STAFF}
+        others = staff.union(row.line for row in people if self._is_test_account(row))
+        return [row for row in people if row.line not in others], [row for row in people if row.line in others]
 
     def describes_assignments(self, row: Row) -> bool:
         """Canvas's posting and points rows, in any language, come first and have no ids."""
@@ -107,13 +107,14 @@ def find_columns(table: Table, chosen: int | None = None) -> Columns:
         role = role_of(title)
         if place == chosen and role not in ID_ROLES:
             role = "id"
+        if canvas and title_key(title) == "id":
+            role = "canvas"
         if role:
-            found.setdefault("canvas" if canvas and role == "id" and title_key(title) == "id" else role, []).append(
-                place
-            )
+            found.setdefault(role, []).append(place)
     if "last_name" in found:
         found.pop("name", None)
-    if "email" not in found and len(emails := _email_columns(table)) == 1:
+    emails = [] if "email" in found else _email_columns(table)
+    if len(emails) == 1:
         found["email"] = emails  # under a title in another language
     return Columns(table, {role: _one_of(table, role, places, chosen) for role, places in found.items()})
 
@@ -130,7 +131,8 @@ def _email_columns(table: Table) -> list[int]:
 def _one_of(table: Table, role: Role, places: list[int], chosen: int | None) -> int:
     if chosen in places:
         return chosen
-    filled = {cells: place for place in places if any(cells := tuple(row.cells[place] for row in table.rows))}
+    contents = {tuple(row.cells[place] for row in table.rows): place for place in places}
+    filled = {cells: place for cells, place in contents.items() if any(cells)}
     if len(filled) > 1:
         titles = code_list(table.header.cells[place] for place in filled.values())
         raise UserError(

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from lingrade.course import Course
 from lingrade.records.attempts import Attempts
+from lingrade.records.everyone import everyone
 from lingrade.records.roster import IdKind, Student
 
 _KIND_IN_DOWNLOAD: dict[str, IdKind] = {"canvas": "canvas", "blackboard": "username"}
@@ -27,20 +28,24 @@ def keeps_zeros(ids: Iterable[str]) -> bool:
 
 
 def ids_of(student: Student) -> dict[str, str]:
-    """By kind, in the form in which they are compared."""
+    """The student's ids by kind, in the form in which they are compared."""
     ids = [("id", student.id), ("email", student.email), *student.other_ids.items()]
     return {kind: fold(value) for kind, value in ids if value}
 
 
 def with_download_ids(course: Course, student: Student) -> Student:
-    """The ids that the student's work came under, where the roster has none of that kind."""
+    """The student with the ids that their work came under, where the roster has none of that kind."""
     ids = {
         _KIND_IN_DOWNLOAD[attempt.source]: attempt.source_id
-        for name in course.config.assignments
-        for attempt in Attempts.read(course.assignment(name), student.id).attempts
+        for assignment in course.assignments
+        for attempt in Attempts.read(assignment, student.id).attempts
         if attempt.source in _KIND_IN_DOWNLOAD and not attempt.partners and not attempt.source_id.startswith("anon_")
     }
     return student.model_copy(update={"other_ids": ids | student.other_ids})
+
+
+def everyone_with_download_ids(course: Course) -> dict[str, Student]:
+    return {id: with_download_ids(course, student) for id, student in everyone(course).items()}
 
 
 def candidates(rows: Mapping[int, Student], known: Collection[Student]) -> dict[int, list[Student]]:
@@ -57,13 +62,14 @@ def candidates(rows: Mapping[int, Student], known: Collection[Student]) -> dict[
             if value != unpadded(value) and not intact:
                 owners[unpadded(value)].append((kind, student))
     emails = [Counter(fold(student.email) for student in group) for group in (rows.values(), known)]
-    shared = {email for counts in emails for email, times in counts.items() if times > 1}
+    for shared in {email for counts in emails for email, times in counts.items() if times > 1}:
+        owners.pop(shared, None)
 
     sure: dict[int, dict[str, Student]] = {line: {} for line in rows}
     likely: dict[int, dict[str, Student]] = {line: {} for line in rows}
     for line, row in rows.items():
         for kind, value in ids_of(row).items():
-            for their_kind, student in () if value in shared else owners.get(value, ()):
+            for their_kind, student in owners.get(value, ()):
                 if value not in ids_of(student).values() and names_disagree(student.name, row.name):
                     continue
                 if kind == their_kind and not _is_coincidence(kind, student, row):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lingrade.common.text import count
 from lingrade.errors import UserError
-from lingrade.lms.roster.columns import ID_ROLES, Columns, Role, find_columns, role_of
+from lingrade.lms.roster.columns import ID_ROLES, Columns, Role, find_columns, has_an_id
 from lingrade.lms.roster.match import fold
 from lingrade.lms.table import Row, Table, read_table, title_key
 from lingrade.records.roster import Student
@@ -32,7 +32,7 @@ def read_class_list(path: Path, id_column: str | None = None) -> ClassList:
     if id_column:
         table = read_table(path, lambda cells: title_key(id_column) in map(title_key, cells), f"`{id_column}`")
     else:
-        table = read_table(path, _has_an_id, "a column of ids, such as `id`; name yours with --id-column")
+        table = read_table(path, has_an_id, "a column of ids, such as `id`; name yours with --id-column")
     chosen = _column_called(table, id_column) if id_column else None
     columns = find_columns(table, chosen)
     rows, others = columns.student_rows()
@@ -55,10 +55,6 @@ def refuse(name: str, faults: list[tuple[int, str]]) -> None:
         raise UserError(f"{name} was not read, and the roster is unchanged. {listed}{more}")
 
 
-def _has_an_id(cells: list[str]) -> bool:
-    return any(role_of(cell) in ID_ROLES for cell in cells)
-
-
 def _column_called(table: Table, title: str) -> int:
     places = table.columns(title)
     places = [place for place in places if table.header.cells[place] == title] or places
@@ -70,17 +66,20 @@ def _column_called(table: Table, title: str) -> int:
 def _faults(columns: Columns, rows: list[Row], id_role: Role) -> Iterator[tuple[int, str]]:
     # The other ids matter as much, since downloads and grade sheets are matched by them.
     for role in dict.fromkeys([id_role, *(role for role in ID_ROLES if role in columns.places and role != "email")]):
-        title, first_lines = columns.title(role), dict[str, int]()
+        title = columns.title(role)
+        first_lines: dict[str, int] = {}
         for row in rows:
             value = columns.id(row, role)
+            first = first_lines.setdefault(fold(value), row.line)
             if not value:
                 if role == id_role:
                     yield row.line, f"`{title}` is empty. Fill it in, or choose another column with --id-column."
             elif _MANGLED.fullmatch(value):
                 yield row.line, f"a spreadsheet has turned `{title}` into {value}. Use the file as it was downloaded."
-            elif (first := first_lines.setdefault(fold(value), row.line)) != row.line:
+            elif first != row.line:
                 yield row.line, f"`{title}` is {value}, as in line {first} (letter case aside). List each student once."
-            elif role == id_role and (why := _unsafe(value)):
+            elif role == id_role and _unsafe(value):
+                why = _unsafe(value)
                 yield row.line, f"the id `{value}` cannot name a folder, since {why}. Change it, or use --id-column."
 
 
@@ -89,4 +88,5 @@ def _unsafe(value: str) -> str:
         return "it has an invisible character"
     if len(value.encode()) > _MOST_ID_BYTES:
         return f"it is over {_MOST_ID_BYTES} bytes long"
-    return f"it has `{match[0]}` there" if (match := _UNSAFE.search(value)) else ""
+    match = _UNSAFE.search(value)
+    return f"it has `{match[0]}` there" if match else ""

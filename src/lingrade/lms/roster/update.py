@@ -51,9 +51,8 @@ def update_roster(course: Course, listed: ClassList, replace: bool = False, rena
             (kept_ids if keeps else renamed)[old.id] = row.id
     matched = {students[0].id for students in found.values() if students}
     absent = [id for id in before if id not in matched]
-    refuse(
-        listed.name, list(_clashes(after, [id for id in known if id not in matched and (id in in_use or not replace)]))
-    )
+    staying = [id for id in known if id not in matched and (id in in_use or not replace)]
+    refuse(listed.name, list(_clashes(after, staying)))
 
     roster = {id: before[id] for id in absent if not replace} | {student.id: student for student in after.values()}
     update_students(course, roster.values(), gone=before.keys() - roster.keys())
@@ -74,12 +73,8 @@ def _namesakes(
     for student in known.values():
         if student.name and student.id not in matched:
             by_name[fold(student.name)].append(student)
-    alike = {
-        line: [student for student in by_name.get(fold(row.name), ()) if not disagree(student, row)]
-        for line, row in rows.items()
-        if not found[line]
-    }
-    return {line: students for line, students in alike.items() if students}
+    alike = {line: [each for each in by_name[fold(row.name)] if not disagree(each, row)] for line, row in rows.items()}
+    return {line: students for line, students in alike.items() if students and not found[line]}
 
 
 def _match_by_name(
@@ -99,7 +94,7 @@ def _match_despite_zeros(
 ) -> Iterator[tuple[int, str]]:
     """A number that has lost its leading zeros is a fault. One that has them back is the same student's."""
     matched = {student.id for students in found.values() for student in students}
-    unmatched = {n.lstrip("0"): each for each in known.values() if each.id not in matched for n in _numbers(each)}
+    unmatched = {id.lstrip("0"): each for each in known.values() if each.id not in matched for id in _numbers(each)}
     for line, row in rows.items():
         for number in _numbers(row):
             other = None if found[line] else unmatched.get(number.lstrip("0"))
@@ -121,7 +116,8 @@ def _ambiguities(found: Mapping[int, list[Student]]) -> Iterator[tuple[int, str]
         if len(students) > 1:
             ids = " and ".join(sorted(student.id for student in students))
             yield line, f"its ids belong to different students of this course, {ids}. Correct the wrong one."
-        elif students and (first := first_lines.setdefault(students[0].id, line)) != line:
+        elif students and first_lines.setdefault(students[0].id, line) != line:
+            first = first_lines[students[0].id]
             yield line, f"it and line {first} both fit {students[0].id}. Say which ids count with --id-column."
 
 

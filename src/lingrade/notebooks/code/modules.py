@@ -40,7 +40,8 @@ def _text(content: bytes) -> str:
 class Modules:
     def __init__(self, files: Mapping[str, bytes], cells: Sequence[Cell]) -> None:
         sources = {path: _text(content) for path, content in files.items() if path.endswith(".py")}
-        for path, mode, text in filter(None, (magics.written_file(c.source) for c in cells if c.kind == "code")):
+        written = (magics.written_file(cell.source) for cell in cells if cell.kind == "code")
+        for path, mode, text in filter(None, written):
             if path.endswith(".py"):
                 sources[path] = sources.get(path, "") + text if mode == "a" else text
         self._statements = {
@@ -66,10 +67,8 @@ class Modules:
 
     def _files_of(self, module: str) -> list[PurePosixPath]:
         """In any folder, since the notebook may add one to `sys.path`."""
-        last = module.rpartition(".")[2]
-        return [
-            path for path in self._statements if last == (path.parent.name if path.stem == "__init__" else path.stem)
-        ]
+        names = {path: path.parent.name if path.stem == "__init__" else path.stem for path in self._statements}
+        return [path for path, name in names.items() if name == module.rpartition(".")[2]]
 
     def _reached(self, modules: Iterable[str], seen: set[PurePosixPath]) -> Iterator[Statement]:
         for path in [path for module in modules for part in module.split(".") for path in self._files_of(part)]:

@@ -62,7 +62,8 @@ class Program:
 
     def in_answer_cell(self, exercise: str) -> Statement | None:
         """The exercise's definition in the cell that was meant for it; failing that, the first under its statement."""
-        definitions = [s for s in self.binders(exercise) if s.kind != "other" or f"def {exercise}" in s.source]
+        binders = self.binders(exercise)
+        definitions = [each for each in binders if each.kind != "other" or f"def {exercise}" in each.source]
         if not definitions:
             return None
         number = self._stub_cells.get(exercise, 1)
@@ -71,7 +72,7 @@ class Program:
         labelled = {cell.number for cell in self.cells if label and cell.grade_id == label}
         start = next((cell.number for cell in self.cells if cell.source.strip() == above), 0)
         best = min(definitions, key=lambda s: (s.cell not in labelled, s.kind == "import", s.cell < start, s.cell))
-        return [s for s in definitions if (s.cell, s.kind) == (best.cell, best.kind)][-1]
+        return [each for each in definitions if (each.cell, each.kind) == (best.cell, best.kind)][-1]
 
     def ending_with(self, exercise: str, definition: Statement, statements: list[Statement]) -> list[Statement]:
         """The statements, without whatever gives the exercise's name another meaning below this definition."""
@@ -83,9 +84,8 @@ class Program:
         return bool(self.binders(exercise) or self.binders("*") or is_unread)
 
     def magic_defining(self, name: str) -> Cell | None:
-        return next(
-            (cell for cell in self.cells if cell.kind == "code" and is_defined_by_magic(name, cell.source)), None
-        )
+        code = (cell for cell in self.cells if cell.kind == "code")
+        return next((cell for cell in code if is_defined_by_magic(name, cell.source)), None)
 
     def body_of(self, exercise: str, definition: Statement) -> Statement:
         """The function itself, where the notebook imports it from a module of the student's."""
@@ -96,7 +96,7 @@ class Program:
 
     def other_code(self, answers: Collection[str]) -> list[str]:
         """What the student wrote besides these answers. If it is too much, what the answers use comes first."""
-        own = [s for s in self.statements if self.is_students(s) and s.kind != "import"]
+        own = [each for each in self.statements if self.is_students(each) and each.kind != "import"]
         own.sort(key=lambda s: (s not in self.needed, s.kind != "definition"))
         kept, room = [], _MOST_OTHER_CODE
         for source in dict.fromkeys(part.source for parts in (own, self.broken) for part in parts):
@@ -116,21 +116,21 @@ class Program:
         """Only what one exercise needs, with every name meaning what it did where the exercise was defined."""
         end = self.statements.index(definition) + 1
         earlier = self.statements[:end]
-        settled = {"*", *vars(builtins), *(name for s in earlier for name in s.binds)}
-        later = [s for s in self.statements[end:] if not self._affects(s) & settled]
+        settled = {"*", *vars(builtins), *(name for each in earlier for name in each.binds)}
+        later = [each for each in self.statements[end:] if not self._affects(each) & settled]
         return self._slice([exercise], earlier + later, definition)
 
     def rests_on(self, exercise: str, statements: list[Statement]) -> list[Statement]:
         """The statements that an answer depends on. A function's name that is reused for a value is restored."""
         tools = self._tools - {"*"}
-        return self._slice([exercise], [s for s in statements if s.kind != "other" or not s.binds & tools])
+        return self._slice([exercise], [each for each in statements if each.kind != "other" or not each.binds & tools])
 
     def later_changes(self, exercise: str, definition: Statement) -> list[Statement]:
         """The statements below a definition that change something it uses."""
         kept = set(self.as_defined(exercise, definition))
         used = {"*", *self.names_used_by(exercise)} - {exercise}
         below = self.statements[self.statements.index(definition) + 1 :]
-        return [s for s in below if s not in kept and self._affects(s) & used]
+        return [each for each in below if each not in kept and self._affects(each) & used]
 
     def names_used_by(self, exercise: str) -> set[str]:
         """Global names that a call may read, through any of the notebook's functions."""
@@ -144,16 +144,13 @@ class Program:
 
     def variables_read_by(self, definition: Statement) -> set[str]:
         """The notebook's variables that a function, or a helper of its own, reads."""
-        variables, seen, waiting = set(), set(self.exercises), list(definition.reads)
+        seen: set[str] = set()
+        waiting = set(definition.reads - self.exercises)
         while waiting:
-            name = waiting.pop()
-            if name in seen:
-                continue
-            seen.add(name)
-            binders = self.binders(name)
-            if binders and all(statement.kind == "other" for statement in binders):
-                variables.add(name)
-            waiting.extend(read for s in binders if s.kind == "definition" for read in s.reads)
+            seen |= waiting
+            helpers = [each for name in waiting for each in self.binders(name) if each.kind == "definition"]
+            waiting = {name for helper in helpers for name in helper.reads} - seen - self.exercises
+        variables = {name for name in seen if {each.kind for each in self.binders(name)} == {"other"}}
         return variables - vars(builtins).keys()
 
     def _is_stub(self, statement: Statement) -> bool:

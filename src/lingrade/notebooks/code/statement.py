@@ -100,7 +100,7 @@ def _global_symbols(node: ast.stmt, source: str) -> list[symtable.Symbol]:
         raise
     if _MAY_DIFFER.search(source) and any(map(_differs_by_version, ast.walk(node))):
         module = symtable.symtable(ast.unparse(_Uniform().visit(ast.parse(source))), "<cell>", "exec")
-    return [s for table in _tables(module) for s in table.get_symbols() if table is module or s.is_global()]
+    return [each for table in _tables(module) for each in table.get_symbols() if table is module or each.is_global()]
 
 
 def _differs_by_version(node: ast.AST) -> bool:
@@ -129,7 +129,8 @@ def _ignored_arguments(function: ast.FunctionDef, unread: list[str]) -> Iterator
     for node in function.body:
         if not unread:
             return
-        overwritten = [t.id for t in node.targets if isinstance(t, ast.Name)] if isinstance(node, ast.Assign) else []
+        targets = node.targets if isinstance(node, ast.Assign) else []
+        overwritten = [target.id for target in targets if isinstance(target, ast.Name)]
         searched = node.value if isinstance(node, ast.Assign) and len(overwritten) == len(node.targets) else node
         mentioned = {part.id for part in ast.walk(searched) if isinstance(part, ast.Name)}
         if mentioned & {"locals", "vars", "eval"}:

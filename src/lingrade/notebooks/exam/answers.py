@@ -29,10 +29,8 @@ def find_answer(variable: str, slot: str, cells: Sequence[Cell], paper: Sequence
         source = "\n".join(step.source for step in steps)
         return Given(source, source, is_assigned=True, is_built=True)
     for sign, in_code in product(("=(?!=)", "=="), (True, False)):
-        searched = [cell for cell in cells if (cell.kind == "code") == in_code]
-        answers = [
-            given for cell in searched for given in _assigned(variable, sign, cell) if given.text not in _NOTHING
-        ]
+        found = (given for cell in cells for given in _assigned(variable, sign, cell))
+        answers = [given for given in found if given.is_assigned == in_code and given.text not in _NOTHING]
         if answers:
             return answers[-1]
     blank = re.compile(rf"\b{variable}\b *=? *(None)?")

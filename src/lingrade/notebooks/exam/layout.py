@@ -55,13 +55,12 @@ def paper_notebook(exam: Exam, bank: Bank, paper: Paper, owner: str) -> Notebook
 
 
 def filled_in(name: str, notebook: Notebook, paper: Paper, answers: Mapping[str, str]) -> Notebook:
-    def filled(cell: StoredCell) -> StoredCell:
+    cells = [dict(cell) for cell in notebook["cells"]]
+    for cell in cells:
         slot = lookup(cell, "metadata", "nbgrader", "grade_id")
-        if slot not in answers:
-            return cell
-        return cell | {"source": answer_source(name, slot, paper.questions[slot], answers[slot])}
-
-    return notebook | {"cells": [filled(cell) for cell in notebook["cells"]]}
+        if slot in answers:
+            cell["source"] = answer_source(name, slot, paper.questions[slot], answers[slot])
+    return notebook | {"cells": cells}
 
 
 def key_notebook(name: str, notebook: Notebook, paper: Paper) -> Notebook:

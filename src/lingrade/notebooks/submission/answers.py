@@ -1,13 +1,13 @@
 """What a file answers, in a form in which opening, running and saving it again changes nothing."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from lingrade.common.text import squeezed
 from lingrade.notebooks.cells import PLACEHOLDER, Cell
 from lingrade.notebooks.code.plain import without_layout
-from lingrade.notebooks.code.program import Program
+from lingrade.notebooks.code.program import Files, Program
 from lingrade.notebooks.handout import Handout
 from lingrade.notebooks.submission.counting import Answers
 from lingrade.notebooks.written import answer_cells, written_answers
@@ -17,11 +17,7 @@ _BACK_DOORS = {"exec", "globals", "open", "setattr", "sys"}
 
 
 def answers_in(
-    cells: Sequence[Cell],
-    handout: Handout,
-    companions: Mapping[str, bytes],
-    script: bool = False,
-    has_documents: bool = False,
+    cells: Sequence[Cell], handout: Handout, companions: Files, script: bool = False, has_documents: bool = False
 ) -> Answers:
     # Python itself reads a module as UTF-8.
     modules = [content.decode("utf-8-sig", "replace") for name, content in companions.items() if name.endswith(".py")]

@@ -99,8 +99,7 @@ def open_entries(source: Path | IO[bytes], limits: Limits = DOWNLOAD) -> Iterato
 def _in_folder(root: Path) -> Iterator[Entry]:
     waiting = [root]
     while waiting:
-        folder = waiting.pop()
-        for path in sorted(folder.iterdir()):
+        for path in sorted(waiting.pop().iterdir()):
             status = path.lstat()
             name = _tidy(os.fsencode(path.relative_to(root)).decode("utf-8", "replace"))
             opener = partial(_open_file, path, status)

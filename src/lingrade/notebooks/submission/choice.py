@@ -51,11 +51,8 @@ def choose(
     works = contenders(options, lambda option: option.answers, lambda a, b: a.file.checkpoint > b.file.checkpoint)
     best = [min(copies, key=lambda option: _unfitness(option, usual)) for copies in works]
     # Another homework or a helper module is nobody's concern, unless it has the name of the work.
-    unread = [
-        f"`{file.name}` was not graded. {cause}"
-        for file, cause in causes.items()
-        if file == usual or not (isinstance(cause, Unrelated) or file.checkpoint)
-    ]
+    blamed = [file for file in causes if file == usual or not (isinstance(causes[file], Unrelated) or file.checkpoint)]
+    unread = [f"`{file.name}` was not graded. {causes[file]}" for file in blamed]
     lost = [file for file, cause in causes.items() if not isinstance(cause, Unrelated)]
     lost += [each.file for each in options if each.reading.partial and not each.answers.same_as(best[0].answers)]
     flags = [*_passed_over(best[0], options), *unread][:MOST_NAMED]

@@ -55,9 +55,7 @@ class Version(BaseModel, frozen=True):
 
 
 def contenders(
-    holders: Iterable[_Holder],
-    answers: Callable[[_Holder], Answers],
-    is_before: Callable[[_Holder, _Holder], bool],
+    holders: Iterable[_Holder], answers: Callable[[_Holder], Answers], is_before: Callable[[_Holder, _Holder], bool]
 ) -> list[list[_Holder]]:
     """The work that may count, each as the list of its copies. If there are several, only a person can tell.
 

@@ -128,9 +128,8 @@ def _read(student: str, folder: Path, handout: Path) -> Submission:
         said = notes if chosen == usual else (f"Graded `{chosen.name}`.",)
         stale = ["Jupyter's checkpoint was graded, which may be out of date."] if chosen.checkpoint else []
         digest = _digest(str(said), chosen.content)
-        alone = Submission(
-            student, digest, handout, chosen.content, said, (*flags, *stale, *troubles), file=chosen.name
-        )
+        doubts = (*flags, *stale, *troubles)
+        alone = Submission(student, digest, handout, chosen.content, said, doubts, file=chosen.name)
         companions = companions_of(chosen.name, alone.cells(), found.loose) if found.loose and not alone.fault() else {}
         documents = found.documents_beside(handout, companions)[:MOST_NAMED]
         return replace(alone, documents=documents, companions=companions, disputed=bool(is_lost or stale or troubles))
@@ -144,25 +143,22 @@ def _read(student: str, folder: Path, handout: Path) -> Submission:
 
 def _usual_notebook(folder: Path, expected: str) -> tuple[Path | None, tuple[str, ...]]:
     """The one with the assignment's name, or the only one. Stored digests cover these notes: do not reword them."""
-    found = {
-        printable(path.name): path
-        for path in sorted(folder.iterdir())
-        if path.suffix.lower() == ".ipynb" and not path.name.startswith(".")
-    }
+    visible = (path for path in sorted(folder.iterdir()) if not path.name.startswith("."))
+    found = {printable(path.name): path for path in visible if path.suffix.lower() == ".ipynb"}
     if expected in found:
         others = [name for name in found if name != expected]
         path = found[expected]
-        notes = [f"Graded `{expected}`, not {code_list(others)}."] if others else []
+        notes = (f"Graded `{expected}`, not {code_list(others)}.",) if others else ()
     elif len(found) == 1:
         ((name, path),) = found.items()
-        notes = [f"Graded `{name}`, the only notebook handed in."]
+        notes = (f"Graded `{name}`, the only notebook handed in.",)
     else:
         return None, ()
     # A link could point at the solutions, and a named pipe would block for ever. The search reports these.
     if path.is_symlink() or not path.is_file() or path.stat().st_size > MAX_NOTEBOOK_MB << 20:
         return None, ()
     with path.open("rb") as stream:
-        return (None, ()) if stream.read(4) == b"PK\x03\x04" else (path, tuple(notes))
+        return (None, ()) if stream.read(4) == b"PK\x03\x04" else (path, notes)
 
 
 def _digest(remarks: str, content: bytes = b"") -> str:

@@ -43,7 +43,7 @@ def read_file(content: bytes, handout: Handout) -> Reading:
         reading = _read_text(text, handout)
         if any(merge_sides(cell.source) for cell in reading.cells if cell.kind == "code"):  # as nbdime leaves them
             reading = _better_side([_side_of_cells(reading, side) for side in (0, 1)], handout)
-    if not handout.is_for(reading.cells):
+    if handout.stubs and not any(name in cell.source for cell in reading.cells for name in handout.stubs):
         raise Unrelated(f"The notebook mentions none of {handout.name}'s functions. Is it another one?")
     return reading
 
@@ -82,11 +82,11 @@ def _recover(text: str, handout: Handout, damage: Damaged) -> Reading:
 
 
 def _side_of_cells(reading: Reading, side: int) -> Reading:
-    def resolved(cell: Cell) -> Cell:
+    cells = []
+    for cell in reading.cells:
         sides = merge_sides(cell.source) if cell.kind == "code" else None
-        return replace(cell, source=sides[side]) if sides else cell
-
-    return replace(reading, cells=tuple(map(resolved, reading.cells)))
+        cells.append(replace(cell, source=sides[side]) if sides else cell)
+    return replace(reading, cells=tuple(cells))
 
 
 def _better_side(sides: list[Reading], handout: Handout) -> Reading:

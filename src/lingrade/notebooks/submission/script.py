@@ -6,12 +6,12 @@ doubt, lines stay together as code: a comment does no harm there, but a cut thro
 
 import ast
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
 from lingrade.notebooks.cells import MAX_CELLS, Cell
+from lingrade.notebooks.code.parse import syntax_tree
 
 Part = tuple[str, str]  # a cell's kind and source
 
@@ -48,8 +48,7 @@ def _marked_blocks(script: str) -> Iterator[Part]:
 def _as_magic(call: re.Match[str]) -> str:
     """Jupyter's export turns `%%time` and the code under it into a call with a string."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            name, line, *body = ast.literal_eval(call[2])
+        name, line, *body = ast.literal_eval(syntax_tree(call[2], "eval") or "")
         return "\n".join([f"{'%%' if call[1] == 'cell' else '%'}{name} {line}", *body])
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         return call[0]

@@ -1,13 +1,21 @@
-"""Telling which system made a download. Each module here reads one system's names."""
+"""Telling which system made a download. Each module here reads one system's names.
+
+To add a system, copy moodle.py, the shortest, and list its `read` in `_SYSTEMS`. `read` gets every file of the download
+and returns an `Upload` for each sender whose files it recognises; `Person.ids` has the kinds of id that it may give.
+Put a sample in tests/lms/test_downloads.py. Only in these cases is there more to do:
+
+its files have no times         say what happens in ../report.py, `_NO_TIMES`
+it has user numbers of its own  add their kind to ../directory.py, `_INTERNAL`
+it adds files such as an index  add their names to `_PAPERWORK`
+"""
 
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 from lingrade.lms.collect.layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
 from lingrade.lms.collect.upload import Context, Download, Listing, Upload, below, is_kept, sent_by
 from lingrade.notebooks.submission.archive import Entry
 
-# Canvas is last, since its form is the loosest.
+# The key is stored with each attempt. They are tried in turn; Canvas is last, since its form is the loosest.
 _SYSTEMS = {
     "moodle": moodle.read,
     "blackboard": blackboard.read,
@@ -22,7 +30,8 @@ def recognise(title: str, entries: Sequence[Entry], context: Context) -> Downloa
     listing: Listing = {entry.path: entry for entry in entries if is_kept(entry)}
     beside: list[str] = []
     while not (download := _from_a_system(title, listing, context)):
-        if not (wrapper := _wrapper(listing, context)):
+        wrapper = _wrapper(listing, context)
+        if not wrapper:
             download = _plain(title, listing, context)
             break
         beside += {path.parts[0] for path in listing} - {wrapper}
@@ -37,7 +46,7 @@ def recognise(title: str, entries: Sequence[Entry], context: Context) -> Downloa
 
 
 def _from_a_system(title: str, listing: Listing, context: Context) -> Download | None:
-    """That whose names at least half of the folders, notebooks and zips have."""
+    """As read by the first system that recognises at least half of the folders, notebooks and zips."""
     candidates = _candidates(listing)
     for source, read in _SYSTEMS.items():
         uploads = read(listing, context)
@@ -50,7 +59,9 @@ def _from_a_system(title: str, listing: Listing, context: Context) -> Download |
 def _wrapper(listing: Listing, context: Context) -> str | None:
     """The folder that holds everything, unless it is one student's."""
     candidates = _candidates(listing)
-    if len(candidates) != 1 or not (inside := _inside(folder := candidates.pop(), listing)):
+    folder = candidates.pop() if len(candidates) == 1 else ""
+    inside = _inside(folder, listing)
+    if not inside:
         return None
     student = plain.student_in(folder, context)
     if _from_a_system("", inside, context) or not student:
@@ -74,9 +85,10 @@ def _candidates(listing: Listing) -> set[str]:
 
 
 def _used(listing: Listing, uploads: Sequence[Upload]) -> set[str]:
+    """The top folders and files that went into some upload."""
     used = {entry.path for upload in uploads for _, entry in upload.files}
     return {path.parts[0] for path, entry in listing.items() if entry.path in used}
 
 
 def _inside(folder: str, listing: Listing) -> Listing:
-    return {PurePosixPath(below(path)): e for path, e in listing.items() if path.parts[0] == folder and below(path)}
+    return {path.relative_to(folder): listing[path] for path in listing if path.parts[0] == folder and below(path)}

@@ -1,12 +1,12 @@
 """Canvas: `<name>[_LATE]_<user id>_<attachment id>_<file name>`."""
 
 import re
-from collections import defaultdict
+from functools import partial
 from math import log1p
 from statistics import median
 from typing import NamedTuple
 
-from lingrade.lms.collect.upload import Context, Listing, Upload, below, sent_by
+from lingrade.lms.collect.upload import Context, Listing, Upload, below, named_like, sent_by
 
 _IDS = re.compile(r"(?=_([1-9]\d{0,17})_([1-9]\d{0,17})_(.+))")
 _NO_ATTACHMENT = re.compile(r"(.*)_([1-9]\d{0,17})_((?:text|link)\.html)")
@@ -23,22 +23,25 @@ class _Reading(NamedTuple):
 def read(listing: Listing, context: Context) -> list[Upload]:
     names = dict.fromkeys(path.parts[0] for path in listing)
     # One student may be called Anon, but then the others are not.
-    anonymous = {name: match for name in names if (match := _ANONYMOUS.fullmatch(name))}
+    anonymous = {match[0]: match for match, _, _ in named_like(_ANONYMOUS, listing)}
     if all(match[2].isdigit() for match in anonymous.values()):
         anonymous = {}
-    options = {name: found for name in names if name not in anonymous and (found := _readings(name))}
+    options = {name: _readings(name) for name in names if name not in anonymous}
     plain = [found[0].attachment for found in options.values() if len(found) == 1 and found[0].attachment]
     typical = median(plain) if plain else None
-    chosen = {name: min(found, key=lambda r: _oddness(r, context, typical)) for name, found in options.items()}
+    oddness = partial(_oddness, context=context, typical=typical)
+    chosen = {name: min(found, key=oddness) for name, found in options.items() if found}
     if not _consistent(list(chosen.values())):
         return []
     for name, match in anonymous.items():
-        chosen[name] = _Reading("_LATE" * bool(match[1]), f"anon_{match[2]}", int(match[3] or 0) or None, match[4])
+        late, user, attachment, file = match.groups()
+        chosen[name] = _Reading("_LATE" if late else "", f"anon_{user}", int(attachment or 0) or None, file)
 
     marker = "_LATE" if any(reading.head.endswith("_LATE") for reading in chosen.values()) else "_late"
     uploads: dict[str, Upload] = {}
     for path, entry in listing.items():
-        if not (reading := chosen.get(path.parts[0])):
+        reading = chosen.get(path.parts[0])
+        if not reading:
             continue
         person = reading.head.removesuffix(marker)
         upload = uploads.setdefault(reading.user, sent_by("canvas", reading.user, person))
@@ -51,10 +54,11 @@ def read(listing: Listing, context: Context) -> list[Upload]:
 
 
 def _readings(name: str) -> list[_Reading]:
-    """Several where the student's name ends in a number, or the file's starts with one."""
+    """The ways to split a name: several where the student's name ends in a number, or the file's starts with one."""
     found = [_Reading(name[: match.start()], match[1], int(match[2]), match[3]) for match in _IDS.finditer(name)]
-    if not found and (match := _NO_ATTACHMENT.fullmatch(name)):
-        found = [_Reading(match[1], match[2], None, match[3])]
+    typed_in = _NO_ATTACHMENT.fullmatch(name)
+    if typed_in and not found:
+        return [_Reading(typed_in[1], typed_in[2], None, typed_in[3])]
     return [reading for reading in found if reading.head.endswith("_LATE")][:1] or found
 
 
@@ -66,7 +70,5 @@ def _oddness(reading: _Reading, context: Context, typical: float | None) -> tupl
 
 def _consistent(readings: list[_Reading]) -> bool:
     """`ada_2026_11_hw1.ipynb` beside `bo_2026_11_hw1.ipynb` is a date, not two of Canvas's ids."""
-    names = defaultdict(set)
-    for reading in readings:
-        names[reading.user].add(reading.head.lower().removesuffix("_late"))
-    return all(len(found) == 1 for found in names.values())
+    senders = {(reading.user, reading.head.lower().removesuffix("_late")) for reading in readings}
+    return len(senders) == len({user for user, _ in senders})

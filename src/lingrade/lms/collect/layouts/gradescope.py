@@ -7,30 +7,28 @@ from pathlib import PurePosixPath
 import yaml
 from dateutil import parser
 
-from lingrade.lms.collect.upload import Context, Listing, Person, Upload, below
+from lingrade.lms.collect.upload import Context, Listing, Person, Upload, below, named_like
 from lingrade.notebooks.submission.archive import ArchiveError
 
 METADATA = "submission_metadata.yml"
 
 _FOLDER = re.compile(r"submission_(\d{1,18})")
+_SECTION = re.compile(r"""^["']?(submission_\d+)["']?:.*\n(?:(?:[ \t\r].*|\.\.\.\s*?)?(?:\n|\Z))*""", re.MULTILINE)
 # Every value stays text, so that an id keeps its leading zeros.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 def read(listing: Listing, context: Context) -> list[Upload]:
     uploads: dict[str, Upload] = {}
-    for path, entry in listing.items():
-        if (match := _FOLDER.fullmatch(path.parts[0])) and below(path):
+    for match, path, entry in named_like(_FOLDER, listing):
+        if below(path):
             upload = uploads.setdefault(match[0], Upload(match[0], [], serial=int(match[1])))
             upload.files.append((below(path), entry))
     text = ""
-    if metadata := listing.get(PurePosixPath(METADATA)):
-        with suppress(ArchiveError):
-            text = metadata.read().decode("utf-8-sig", "replace")
-    # One submission at a time: the file can be huge, and damage should cost only the one it is in.
-    for section in re.finditer(
-        r"""^["']?(submission_\d+)["']?:.*\n(?:(?:[ \t\r].*|\.\.\.\s*?)?(?:\n|\Z))*""", text, re.M
-    ):
+    with suppress(KeyError, ArchiveError):  # Gradescope writes UTF-8, so a bad byte must not change how all is read
+        text = listing[PurePosixPath(METADATA)].read().decode("utf-8-sig", "replace")
+    # One upload at a time: the file can be huge, and damage should cost only the one it is in.
+    for section in _SECTION.finditer(text):
         if section[1] in uploads:
             with suppress(yaml.YAMLError, LookupError, TypeError, AttributeError, ValueError, OverflowError):
                 _describe(uploads[section[1]], section[0])

@@ -23,7 +23,7 @@ def read(listing: Listing, context: Context) -> list[Upload]:
         if top.startswith(".") or not (inside or work) or (top not in flat and inside.pop(0) != context.name):
             continue
         student = student_in(work[1] if work else top, context)
-        # A student's loose files are one attempt, and each folder is another.
+        # A student's loose files are one upload, and each folder is another.
         key = (student, "" if work and student else top)
         upload = uploads.setdefault(key, sent_by("any", student, student) if student else Upload(top, []))
         upload.files.append(("/".join(inside) or top, entry))
@@ -31,7 +31,7 @@ def read(listing: Listing, context: Context) -> list[Upload]:
 
 
 def student_in(name: str, context: Context) -> str:
-    """Empty for a name that anybody might give a file, such as `hw1 (1)` or `Untitled3`."""
+    """The student's id in a file's name. Empty for a name that anybody might use, such as `hw1 (1)` or `Untitled3`."""
     name = _COPY.sub("", name)
     if name.casefold() in context.known:
         return name
@@ -43,7 +43,7 @@ def student_in(name: str, context: Context) -> str:
 
 
 def holds_a_class(listing: Listing, context: Context) -> bool:
-    """As opposed to one student's files."""
+    """Whether most of the work is named after students, as it is not in one student's folder."""
     uploads = read({path: entry for path, entry in listing.items() if may_be_work(path.name)}, context)
     return 2 * sum(bool(upload.people) for upload in uploads) > len(uploads)
 

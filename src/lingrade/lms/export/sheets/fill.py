@@ -13,9 +13,8 @@ from lingrade.lms.export.sheets.rows import match_rows, remember_participants
 from lingrade.lms.export.sheets.sheet import Sheet
 from lingrade.lms.export.sheets.systems import BLACKBOARD, BRIGHTSPACE, CANVAS, END_OF_LINE, MOODLE, System
 from lingrade.lms.export.summary import as_text
-from lingrade.lms.roster.match import with_download_ids
+from lingrade.lms.roster.match import everyone_with_download_ids
 from lingrade.lms.table import Form
-from lingrade.records.everyone import everyone
 from lingrade.records.roster import IdKind
 from lingrade.reports.grades.reader import read_grades
 from lingrade.reports.sent import record_sent
@@ -31,15 +30,15 @@ class ImportFile:
     """Hold the lock. Call `fill_in` or `build`; then `rows` starts with the header. Once it is written, `record`."""
 
     def __init__(self, assignment: Assignment, system: System, zero_missing: bool) -> None:
-        self._assignment, self.system = assignment, system
-        self._students = {
-            id: with_download_ids(assignment.course, student) for id, student in everyone(assignment.course).items()
-        }
+        self._assignment = assignment
+        self.system = system
+        self._students = everyone_with_download_ids(assignment.course)
         if not self._students:
             raise UserError("The course has no students yet.")
         self.grades = read_grades(assignment)
         self._possible = next(iter(self.grades.values())).possible
-        self.heading, self.form = "", Form()
+        self.heading = ""
+        self.form = Form()
         self.rows: list[list[str]] = []
         self.notes: list[str] = []
         self.listed: dict[str, list[str]] = defaultdict(list)  # students, by what there is to say of them
@@ -72,16 +71,16 @@ class ImportFile:
             )
         for row in strangers:
             who = sheet.columns.student(row).name or row.cells[0]
-            self.listed["Left out, rows whose ids and email fit nobody (give `lingrade roster` this sheet)"].append(
-                f"line {row.line} ({who})"
-            )
+            why = "Left out, rows whose ids and email fit nobody (give `lingrade roster` this sheet)"
+            self.listed[why].append(f"line {row.line} ({who})")
         for student in self._scores:
             if student not in matched and self.grades[student].status == "graded":
                 self.listed["GRADED, BUT NOT IN THE SHEET"].append(student)
                 self._passed_over.add(student)
 
-        maximum, mark = self._maximum(sheet, scale), sheet.decimal_mark
-        self.heading, self.rows = sheet.heading, [[*sheet.kept.values()]]
+        maximum = self._maximum(sheet, scale)
+        self.heading = sheet.heading
+        self.rows = [list(sheet.kept.values())]
         if sheet.graded_at is not None:
             remember_participants(self._assignment, sheet, matched)
             times = moodle.readable_times(self._assignment.course.config, sheet.table, sheet.graded_at)
@@ -90,7 +89,7 @@ class ImportFile:
                 self.listed[f"Left out, locked in {self.system.name}"].append(student)
                 del self._scores[student]
         had = {student: row.cells[sheet.place] for student, row in matched.items()}
-        for student, new in self._cells(had, maximum, mark).items():
+        for student, new in self._cells(had, maximum, sheet.decimal_mark).items():
             cells = dict(enumerate(matched[student].cells)) | {sheet.place: new}
             if sheet.graded_at is not None:
                 cells[sheet.graded_at] = times.get(cells[sheet.graded_at], cells[sheet.graded_at])
@@ -103,7 +102,7 @@ class ImportFile:
             self.form = replace(self.form, encoding="utf-8-sig")
 
     def build(self, title: str) -> None:
-        """Without a sheet."""
+        """Makes the file from scratch, where there is no sheet to fill in."""
         cells = self._cells(dict.fromkeys(self._students, ""), self._possible, ".")
         students = [self._students[id] for id in cells]
         keys = [kind for kind in _BRIGHTSPACE_KEYS if all(kind in student.other_ids for student in students)]
@@ -119,7 +118,7 @@ class ImportFile:
         elif self.system is BRIGHTSPACE and keys:
             self.heading = f"{title} Points Grade"
             self.rows = [[*(_BRIGHTSPACE_KEYS[kind] for kind in keys), self.heading, END_OF_LINE]]
-            self.rows += [[*(f"#{s.other_ids[kind]}" for kind in keys), cells[s.id], "#"] for s in students]
+            self.rows += [[*(f"#{each.other_ids[kind]}" for kind in keys), cells[each.id], "#"] for each in students]
         else:
             raise UserError(
                 f"{self.system.name} needs ids that only its own sheet has. "
@@ -135,19 +134,17 @@ class ImportFile:
         record_sent(self._assignment, self.grades, self._sent, self._before_penalty, self._passed_over)
 
     def _cells(self, had: dict[str, str], maximum: float, mark: str) -> dict[str, str]:
-        """For those who get one. `had` is what the LMS has for each student whom it knows."""
-        lms, factor = self.system.name, 1 if maximum == self._possible else maximum / self._possible
+        """The new cell of each student who gets one. `had` is what the LMS has for each student whom it knows."""
+        lms = self.system.name
+        factor = 1 if maximum == self._possible else maximum / self._possible
         points = {student: score and round(score * factor, 4) for student, score in self._scores.items()}
-        for student, old in had.items():
-            is_missing = self.grades[student].status == "missing"
-            if student not in points:
-                continue
-            if (old.upper() == _EXCUSED and points[student] is not None) or (
-                is_missing and _number(old) != 0 and old.strip("-")
-            ):
-                self.listed[f"Left out, since {lms} has an entry that lingrade knows nothing of"].append(
-                    f"{student} ({old})"
-                )
+        for student in [each for each in had if each in points]:
+            old = had[student]
+            has_entry = _number(old) != 0 and old.strip("-")
+            would_unexcuse = old.upper() == _EXCUSED and points[student] is not None
+            if would_unexcuse or (has_entry and self.grades[student].status == "missing"):
+                why = f"Left out, since {lms} has an entry that lingrade knows nothing of"
+                self.listed[why].append(f"{student} ({old})")
                 self._passed_over.add(student)
                 del points[student]
             elif (points[student] or 0) > maximum and self.system is MOODLE:
@@ -180,22 +177,24 @@ class ImportFile:
             if grade.lateness.charge.percent and not grade.lateness.charge.free_days and not grade.overridden:
                 points[student] = round(((grade.score or 0) + grade.penalty) * factor, 4)
                 self._before_penalty.add(student)
-            elif points[student] and not _shows(had[student], final := points.pop(student)):
+            elif points[student]:
+                final = points.pop(student)
                 why = "Left out, as Canvas would deduct what lingrade waives; set the status to None there, and enter"
-                self.listed[why].append(f"{student} ({final:g})")
+                if not _shows(had[student], final):
+                    self.listed[why].append(f"{student} ({final:g})")
 
     def _keep_members_apart(self, canvas: Canvas, points: _Points, had: dict[str, str]) -> None:
         for group in canvas.groups:
             # A member whom Canvas has as excused, or gets as excused now, is not reached by the others' grade.
-            members = [s for s in group if points.get(s, 0) is not None and had.get(s, "").upper() != _EXCUSED]
+            members = [id for id in group if points.get(id, 0) is not None and had.get(id, "").upper() != _EXCUSED]
             if len({points.get(member) for member in members}) > 1:
-                self.listed[f"LEFT OUT, as Canvas would give one member's grade to all. {_INDIVIDUALLY}"].append(
-                    " + ".join(members)
-                )
+                why = f"LEFT OUT, as Canvas would give one member's grade to all. {_INDIVIDUALLY}"
+                self.listed[why].append(" + ".join(members))
                 for member in members:
                     points.pop(member, None)
         zeros = [student for student in points if self.grades[student].status == "missing"]
-        if zeros and (authors := canvas.unlisted_groups(self._students)):
+        authors = canvas.unlisted_groups(self._students)
+        if zeros and authors:
             why = f"LEFT OUT, as they may be in a group with {some(authors, 5)}. List the `groups` in {CONFIG_FILE}."
             self.listed[f"{why} {_INDIVIDUALLY}"] += zeros
             for student in zeros:
@@ -221,9 +220,8 @@ class ImportFile:
         return maximum
 
     def _warn_unchecked(self) -> None:
-        self.notes.append(
-            f"The grades are out of {self._possible:g}. See that {self.system.name} has the same maximum."
-        )
+        lms = self.system.name
+        self.notes.append(f"The grades are out of {self._possible:g}. See that {lms} has the same maximum.")
 
 
 def _number(text: str) -> float | None:
@@ -234,12 +232,12 @@ def _number(text: str) -> float | None:
 
 
 def _shows(cell: str, points: float | None) -> bool:
-    """Sheets show two decimals."""
+    """Whether the cell has these points, to the two decimals that sheets show."""
     number = _number(cell)
     return number is not None and points is not None and abs(number - points) <= 0.0051
 
 
 def _inert(cell: str) -> str:
-    """Canvas takes any row whose name holds those two words for the assignment's points."""
+    """Neither a formula nor `Points Possible`, which Canvas takes for the row of the assignment's points."""
     is_data = cell == "-" or _number(cell) is not None
     return cell if is_data else as_text(cell).replace("Points Possible", "Points possible")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lingrade.common.text import some
 from lingrade.config import Config
 from lingrade.errors import UserError
-from lingrade.lms.collect.times import UnclearTime, read_times
+from lingrade.lms.collect.times import column_times
 from lingrade.lms.table import Row, Table
 
 _IDENTIFIER = re.compile(r"\D+\d+")
@@ -60,21 +60,13 @@ def readable_times(config: Config, table: Table, place: int) -> dict[str, str]:
 
     Moodle skips a row whose grade is newer than its time, and takes a time that is not in English for 1970.
     """
-    rows = [row for row in table.rows if any(map(str.isdigit, row.cells[place]))]
-    try:
-        times = read_times([row.cells[place] for row in rows])
-    except UnclearTime as error:
-        row = rows[error.index]
-        raise UserError(
-            f"{table.name}, line {row.line}: `{row.cells[place]}` {error}, so Moodle would skip the row. "
-            "Download the worksheet in English, and use it as Moodle wrote it."
-        ) from None
-    zoned = (config.local(time) if config.timezone else time for time in times)
-    return {row.cells[place]: time.isoformat() for row, time in zip(rows, zoned, strict=True)}
+    remedy = ", so Moodle would skip the row. Download the worksheet in English, and use it as Moodle wrote it."
+    times = {table.rows[row].cells[place]: time for row, time in column_times(table, place, remedy).items()}
+    return {cell: (config.local(time) if config.timezone else time).isoformat() for cell, time in times.items()}
 
 
 def _holds_grades(table: Table, place: int) -> bool:
-    """Numbers or nothing, and then the same number in every row."""
+    """Whether the column has numbers or nothing, and the next one the same number in every row."""
     maxima = {row.cells[place + 1] for row in table.rows}
     grades = {row.cells[place] for row in table.rows} - {"", "-"}
     return len(maxima) == 1 and all(map(_NUMBER.fullmatch, maxima | grades))

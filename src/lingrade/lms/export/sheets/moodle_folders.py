@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from lingrade.course import Assignment
-from lingrade.lms.export.sheets.uploads import FOR_THE_GROUP, Undeliverable
+from lingrade.lms.export.sheets.latest import FOR_THE_GROUP, Undeliverable
 from lingrade.lms.roster.match import names_disagree
 from lingrade.records.attempts import Attempt
 from lingrade.records.lms_facts import LmsFacts, Participants
@@ -21,7 +21,7 @@ _FOLDER = re.compile(r"([^/]+?)(?:_(\d+))?(_assignsubmission_[a-z0-9]+)(_?/|_)")
 
 
 class _Folder(NamedTuple):
-    """In the download, whose layout is the one that this site is sure to read."""
+    """A folder's name in the download, whose layout is the one that this site is sure to read."""
 
     sender: str
     number: str  # empty for the default group
@@ -38,30 +38,28 @@ class MoodleFolders:
         self,
         assignment: Assignment,
         students: Mapping[str, Student],
-        uploads: Mapping[str, Attempt],
+        latest: Mapping[str, Attempt],
         groups: Mapping[str, list[str]],
     ) -> None:
-        self._students, self._groups = students, groups
+        self._names = {id: student.name for id, student in students.items()}
+        self._groups = groups
         self._seen = LmsFacts.read(assignment.course).participants.get(assignment.name, Participants())
-        self._folders = {
-            student: _Folder(*match.groups(""))
-            for student, upload in uploads.items()
-            for file in upload.files
-            if (match := _FOLDER.search(file.entry))
-        }
+        found = ((student, _FOLDER.search(file.entry)) for student, attempt in latest.items() for file in attempt.files)
+        self._folders = {student: _Folder(*match.groups("")) for student, match in found if match}
         self._senders = Counter(folder.sender for folder in self._folders.values())
-        teams = [student for student in self._folders if uploads[student].partners or not self._is_own(student)]
+        teams = [student for student in self._folders if latest[student].partners or not self._is_own(student)]
         self._teams = {member: self._folders[each] for each in teams for member in groups.get(each, [each])}
 
     def address(self, student: str) -> tuple[str, list[str]]:
         """What goes before the file's name, and who else may get the file."""
-        number, group = self._seen.students.get(student), self._groups.get(student, [student])
+        number = self._seen.students.get(student)
+        group = self._groups.get(student, [student])
         if student in self._teams:
             return self._in_team(student, self._teams[student], number), group
-        if folder := self._folders.get(student):
-            return folder.name + folder.joint, []
-        if number and self._folders and not self._teams:
+        folder = self._folders.get(student)
+        if not folder and number and self._folders and not self._teams:
             folder = self._of_participant(student, next(iter(self._folders.values())), number)
+        if folder:
             return folder.name + folder.joint, []
         has_partner = any(member in self._folders for member in group)
         raise Undeliverable(FOR_THE_GROUP if has_partner else "Left out, with no upload collected from Moodle")
@@ -81,13 +79,12 @@ class MoodleFolders:
         raise Undeliverable("Left out, as Moodle could take the group's number for another student's; send the page")
 
     def _of_participant(self, student: str, like: _Folder, number: str) -> _Folder:
-        name = self._students[student].name if student in self._students else ""
-        return like._replace(sender=" ".join(re.findall(r"[^\W_]+", name or student)), number=number)
+        words = re.findall(r"[^\W_]+", self._names.get(student) or student)
+        return like._replace(sender=" ".join(words), number=number)
 
     def _is_own(self, student: str) -> bool:
         folder = self._folders[student]
         if student in self._seen.students:
             return folder.number == self._seen.students[student]
         is_blind = folder.sender == "Participant" or self._senders[folder.sender] > 1
-        name = self._students[student].name if student in self._students else ""
-        return bool(folder.number) and (is_blind or not names_disagree(folder.sender, name))
+        return bool(folder.number) and (is_blind or not names_disagree(folder.sender, self._names.get(student, "")))

@@ -29,7 +29,8 @@ def match_rows(
             both = " and ".join(sorted(owners[row.line]))
             raise UserError(f"{sheet.table.name}, line {row.line} fits both {both}. Correct their ids in the roster.")
         for student in owners[row.line]:
-            if (first := matched.setdefault(student, row)) is not row:
+            first = matched.setdefault(student, row)
+            if first is not row:
                 raise UserError(
                     f"{sheet.table.name}: lines {first.line} and {row.line} both fit {student}. "
                     "Give `lingrade roster` a list with all of the students' ids, or download the sheet again."
@@ -38,7 +39,7 @@ def match_rows(
 
 
 def remember_participants(assignment: Assignment, sheet: Sheet, matched: Mapping[str, Row]) -> None:
-    """For the feedback zip. A worksheet may hold only part of the class."""
+    """Records Moodle's participant numbers, for the feedback zip. A worksheet may hold only part of the class."""
     known = LmsFacts.read(assignment.course)
     seen = known.participants.setdefault(assignment.name, Participants())
     seen.students |= {student: moodle.participant(row) for student, row in matched.items()}

@@ -44,10 +44,12 @@ def read_sheet(path: Path, lms: str | None, name: str, title: str, column: str |
     """`name` and `title` are the assignment's, and `column` overrules them."""
     table = read_table(path)
     system = _gradebooks_system(table)
-    if not system and (worksheet := moodle.as_worksheet(table)):
+    worksheet = None if system else moodle.as_worksheet(table)
+    if worksheet:
         system, table = MOODLE, worksheet
     if lms and system is not SYSTEMS[lms]:
-        wanted, seen = SYSTEMS[lms], f"is from {system.name}, not" if system else "does not look like a sheet from"
+        wanted = SYSTEMS[lms]
+        seen = f"is from {system.name}, not" if system else "does not look like a sheet from"
         raise UserError(f"{table.name} {seen} {wanted.name}. Download one from {wanted.download}.")
     if not system:
         raise UserError(
@@ -55,7 +57,8 @@ def read_sheet(path: Path, lms: str | None, name: str, title: str, column: str |
             f"Moodle. Its columns are: {some(table.header.cells, 10)}."
         )
     columns = find_columns(table)
-    titles, identity = table.header.cells, sorted(columns.places.values())
+    titles = table.header.cells
+    identity = sorted(columns.places.values())
     if system is MOODLE:
         place, maximum, kept = moodle.layout(table, column)
         going_back = {each: titles[each] for each in sorted({*kept, *identity})}
@@ -72,7 +75,8 @@ def read_sheet(path: Path, lms: str | None, name: str, title: str, column: str |
         return Sheet(system, columns, place, maximum, _canvas_identity(table) | {place: titles[place]})
     if not columns.places.keys() & ({"username"} if system is BLACKBOARD else {"username", "number"}):
         raise UserError(f"{table.name} has no `Username`. Download it in English from {system.download}.")
-    if (shown := (headings[place].groupdict().get("shown") or "").strip()).casefold() not in {"", "score"}:
+    shown = headings[place].groupdict("").get("shown", "").strip()
+    if shown.casefold() not in {"", "score"}:
         raise UserError(
             f"`{headings[place]['title']}` in {table.name} is shown as {shown}, so Blackboard may not take its numbers "
             "for points. Set the column's primary display to Score, and download the sheet again."
@@ -85,7 +89,7 @@ def _canvas_identity(table: Table) -> dict[int, str]:
     """Canvas takes these only in this order and spelling, and an SIS User ID only before an SIS Login ID."""
     titles = ["Student"] if table.columns("Student") else ["LastName", "FirstName"]
     sis = ["SIS User ID", "SIS Login ID", "Integration ID", "Root Account"] if table.columns("SIS Login ID") else []
-    return {found[0]: title for title in (*titles, "ID", *sis, "Section") if (found := table.columns(title))}
+    return {table.columns(title)[0]: title for title in (*titles, "ID", *sis, "Section") if table.columns(title)}
 
 
 def _gradebooks_system(table: Table) -> System | None:
@@ -100,9 +104,8 @@ def _gradebooks_system(table: Table) -> System | None:
 def _assignments_column(table: Table, titles: dict[int, str], name: str, title: str, column: str | None) -> int:
     headings = table.header.cells
     if column:
-        found = [
-            place for place in titles if column.casefold() in (headings[place].casefold(), titles[place].casefold())
-        ]
+        called = column.casefold()
+        found = [place for place in titles if called in (headings[place].casefold(), titles[place].casefold())]
         found = found or [place for place in titles if _words(column) == _words(titles[place])]
     else:
         ours = (_words(name), _words(title))

@@ -13,21 +13,21 @@ class Undeliverable(Exception):
     """Why a student's page cannot go through the LMS."""
 
 
-def current_uploads(assignment: Assignment, lms: str, grades: Mapping[str, Grade]) -> dict[str, Attempt]:
-    """By the student under whom each is filed. It need not be the attempt that counts."""
-    uploads = {}
+def latest_attempts(assignment: Assignment, lms: str, grades: Mapping[str, Grade]) -> dict[str, Attempt]:
+    """Each student's attempt that the LMS has as their latest. It need not be the one that counts."""
+    latest = {}
     for student in grades:
-        if attempts := [each for each in Attempts.read(assignment, student).attempts if each.source == lms]:
-            # An older download may have been collected later.
-            uploads[student] = max(attempts, key=lambda each: (each.serial or 0, each.number))
-    return uploads
+        attempts = [each for each in Attempts.read(assignment, student).attempts if each.source == lms]
+        if attempts:  # an older download may have been collected later
+            latest[student] = max(attempts, key=lambda each: (each.serial or 0, each.number))
+    return latest
 
 
-def groups_of(assignment: Assignment, grades: Mapping[str, Grade], uploads: Mapping[str, Attempt]) -> list[list[str]]:
-    """Those named anywhere, joined where they overlap."""
+def groups_of(assignment: Assignment, grades: Mapping[str, Grade], latest: Mapping[str, Attempt]) -> list[list[str]]:
+    """The groups that the settings, the grades or the LMS name, joined where they overlap."""
     groups: dict[str, frozenset[str]] = {}
     named = [(student, *grade.partners) for student, grade in grades.items() if grade.partners]
-    named += [(student, *upload.partners) for student, upload in uploads.items() if upload.partners]
+    named += [(student, *attempt.partners) for student, attempt in latest.items() if attempt.partners]
     for members in (*assignment.settings.groups, *named):
         joined = frozenset(members).union(*(groups.get(member, ()) for member in members))
         groups |= dict.fromkeys(joined, joined)
