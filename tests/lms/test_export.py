@@ -30,7 +30,7 @@ def collected(course, student, source, source_id, *entries):
     (attempt,) = record.attempts
     attempt.source, attempt.source_id = source, source_id
     attempt.files = [attempt.files[0].model_copy(update={"entry": entry}) for entry in entries]
-    record.save(opened.assignment("hw1"), student)
+    record.save(opened, student)
 
 
 @pytest.fixture(scope="module")

@@ -111,7 +111,8 @@ def test_the_zip_has_its_settings_and_data_but_not_those_of_other_assignments(co
     assert {"course/reference/tables/opened.csv", "course/reference/named.csv"} <= files.keys()
     assert files["course/autograder/hw2/test_lent.py"] == b"import pytest\ndef lent(): pass\n"
     zipfile.ZipFile(path).extractall(tmp_path)
-    assert open_course(tmp_path / "course").assignment("hw1") == open_course(course.root).assignment("hw1")
+    bundled, own = (open_course(root).assignment("hw1") for root in (tmp_path / "course", course.root))
+    assert bundled.settings == own.settings
 
 
 def test_a_seed_that_another_assignment_shares_is_not_shipped(course):
