@@ -19,6 +19,7 @@ faults.zip has the cases that the release got wrong.
 
 import csv
 import io
+import json
 import re
 import zipfile
 from pathlib import Path
@@ -105,6 +106,23 @@ def test_a_stored_course_gives_the_same_grades_and_history_after_grading_again(w
             remaining = iter(new)  # a regrade adds its own lines
             assert [line for line in old if line not in remaining] == [], whose
     course.run("report")
+
+
+def test_json_has_the_fields_that_the_release_gave_and_no_digest(weather):
+    course, _ = weather
+    results = {each["student"]: each for each in json.loads(course.run("grade", "quiz", "--json").stdout)}
+    result = results["eli"]
+    assert result.keys() == {
+        *("student", "status", "notes", "flags", "exercises", "written", "not_enforced", "paper"),
+        "written_doubts",  # added since
+    }
+    assert result["exercises"]["q1"].keys() == {
+        *("score", "max_score", "status", "message", "diagnosis", "checks", "judged_with", "code", "first_line"),
+        *("failing_line", "example", "unsure"),
+        "doubt",  # added since
+    }
+    assert result["paper"].keys() == {"questions", "foreign"}
+    assert [student for student, each in results.items() if each["paper"]["foreign"]] == ["eli"]
 
 
 @pytest.mark.parametrize("is_regraded", [False, True])
