@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import shutil
 import signal
@@ -20,6 +21,10 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # Where PYTHONDONTWRITEBYTECODE is set, every process would compile the engine anew.
 compileall.compile_dir(PACKAGE, quiet=1)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries and the tests' notebooks stay to the end, and need not be searched for garbage
 
 
 @pytest.fixture(scope="session")

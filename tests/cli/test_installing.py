@@ -9,9 +9,6 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from lingrade.grading.run import grade
-from lingrade.records.course import open_course
-
 PINS = {
     canonicalize_name(name): version
     for line in (ROOT / "constraints.txt").read_text().splitlines()
@@ -36,7 +33,7 @@ def test_each_dependency_is_pinned_within_its_bounds():
         assert PINS[canonicalize_name(needed.name)] in needed.specifier
 
 
-def test_the_gradebook_needs_no_recent_sqlite(course, monkeypatch):
+def test_the_gradebook_needs_no_recent_sqlite(course, command, monkeypatch):
     called = set()
 
     def note(action, _, name, *where):
@@ -49,7 +46,7 @@ def test_the_gradebook_needs_no_recent_sqlite(course, monkeypatch):
 
     monkeypatch.setattr(sqlite3, "connect", connect)
     course.submit("a", solved())
-    grade(open_course(course.root).assignment("hw1"))
+    command(course, "grade", "hw1")
     assert course.grades()["a"].score == 20
     assert "randomblob" in called and called <= OLD_SQL_FUNCTIONS
 

@@ -74,15 +74,39 @@ OTHERS = {
 }
 
 
-@pytest.fixture(scope="module")
-def results(new_class):
-    course = new_class()
+# `lingrade check` tries every known answer too, so the quick tests grade only those that they name.
+NAMED = [
+    *("predict_linear-no_intercept", "predict_linear-column_vector", "regression_errors-root_of_rss"),
+    *("r_squared-clipped", "standardize-own_statistics", "gradient_step-one_after_the_other", ALTERNATIVES[0]),
+]
+
+
+def graded(course, variants, others):
     course.limit(call_seconds=1)
-    for name, variant in VARIANTS.items():
-        course.submit(name, solved().use(variant))
-    for name, work in OTHERS.items():
+    for name in variants:
+        course.submit(name, solved().use(VARIANTS[name]))
+    for name, work in others.items():
         course.submit(name, work)
     return course.grade()
+
+
+@pytest.fixture(scope="module")
+def results(new_class):
+    return graded(new_class(), NAMED, OTHERS)
+
+
+@pytest.fixture(scope="module")
+def remaining(new_class):
+    return graded(new_class(), VARIANTS.keys() - NAMED, {})
+
+
+@pytest.fixture
+def result(name, request):
+    return request.getfixturevalue("results" if name in NAMED else "remaining")[name]
+
+
+def slow_unless_named(names):
+    return [name if name in NAMED else pytest.param(name, marks=pytest.mark.slow) for name in names]
 
 
 def test_the_solutions_score_full_marks(results):
@@ -91,16 +115,16 @@ def test_the_solutions_score_full_marks(results):
     assert results["solutions"]["notes"] == []
 
 
-@pytest.mark.parametrize("name", ALTERNATIVES)
-def test_another_right_answer_passes(results, name):
-    assert lost(results[name]) == {}
+@pytest.mark.parametrize("name", slow_unless_named(ALTERNATIVES))
+def test_another_right_answer_passes(result, name):
+    assert lost(result) == {}
 
 
-@pytest.mark.parametrize("name", MISTAKES)
-def test_a_known_mistake_costs_only_its_exercise_and_is_explained(results, name):
+@pytest.mark.parametrize("name", slow_unless_named(MISTAKES))
+def test_a_known_mistake_costs_only_its_exercise_and_is_explained(result, name):
     variant = VARIANTS[name]
-    assert lost(results[name]) in ({variant.exercise: "wrong"}, {variant.exercise: "error"})
-    assert results[name]["exercises"][variant.exercise]["diagnosis"] == variant.explanation
+    assert lost(result) in ({variant.exercise: "wrong"}, {variant.exercise: "error"})
+    assert result["exercises"][variant.exercise]["diagnosis"] == variant.explanation
 
 
 @pytest.mark.parametrize("name", ["unknown-mistake", "mistake-on-some-inputs"])

@@ -314,20 +314,29 @@ def folder(name):
     return str(list(CASES).index(name))
 
 
-@pytest.fixture(scope="module")
-def results(new_class):
-    course = new_class().without_preload()
-    course.limit(statement_seconds=0.5, exercise_seconds=3, disk_mb=10)
-    for name, case in CASES.items():
+def graded(course, cases):
+    course.without_preload().limit(statement_seconds=0.5, exercise_seconds=3, disk_mb=10)
+    for name, case in cases.items():
         course.submit(folder(name), case.draft)
         for path, text in case.files.items():
             course.submit(folder(name), text.encode(), path)
     return course.grade()
 
 
-@pytest.mark.parametrize("name", CASES)
-def test_outcome(results, name):
-    result, case = results[folder(name)], CASES[name]
+@pytest.fixture(scope="module")
+def results(new_class):
+    return graded(new_class(), {name: case for name, case in CASES.items() if name not in SLOW})
+
+
+@pytest.fixture(scope="module")
+def slow_results(new_class):
+    """Each of these uses up a limit on time."""
+    return graded(new_class(), SLOW)
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in CASES])
+def test_outcome(request, name):
+    result, case = request.getfixturevalue("slow_results" if name in SLOW else "results")[folder(name)], CASES[name]
     assert result["status"] == "graded", result["notes"]
     short = {
         exercise: each["doubt"] if each["unsure"] else each["status"]

@@ -54,7 +54,7 @@ def course(graded, tmp_path):
 def scores(course):
     opened = open_course(course.root)
     with locked(opened):
-        assert under_way(opened) == ["hw1"]
+        assert under_way(opened) == [opened.assignment("hw1")]
         grades = read_grades(opened.assignment("hw1"))
     return {student: grade.status if grade.score is None else grade.score for student, grade in grades.items()}
 

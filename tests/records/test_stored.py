@@ -54,12 +54,12 @@ def facts_in(history):
     return [*scores, *re.findall(r"\d{4}-\d\d-\d\d \d\d:\d\d \w+", top), *lists.splitlines()]
 
 
-def histories(course):
+def histories(course, command):
     """For each student and assignment, the facts then and now."""
     stored = sorted(course.root.glob("history/*.txt"))
     assert len(stored) == 24
     for path in stored:
-        now = course.run("history", *path.stem.split("-")).stdout
+        now = command(course, "history", *path.stem.split("-")).out
         yield path.stem, facts_in(path.read_text("utf-8")), facts_in(now)
 
 
@@ -76,7 +76,7 @@ def weather(tmp_path):
     return course, then
 
 
-def test_a_stored_course_gives_the_same_grades_and_history_without_grading_again(weather):
+def test_a_stored_course_gives_the_same_grades_and_history_without_grading_again(weather, command):
     course, then = weather
     results = results_of(course)
     assert len(results) == 17
@@ -86,7 +86,7 @@ def test_a_stored_course_gives_the_same_grades_and_history_without_grading_again
     now = grades_now(course)
     assert now["lou"]["weather (total)"] == "pending"
     assert now | {"lou": then["lou"]} == then
-    for whose, old, new in histories(course):
+    for whose, old, new in histories(course, command):
         assert new == old or whose == "weather-lou", whose
     course.run("settle", "weather", "which-work", "last")
     assert grades_now(course) == then
@@ -95,13 +95,13 @@ def test_a_stored_course_gives_the_same_grades_and_history_without_grading_again
     assert results_of(course) == results
 
 
-def test_a_stored_course_gives_the_same_grades_and_history_after_grading_again(weather):
+def test_a_stored_course_gives_the_same_grades_and_history_after_grading_again(weather, command):
     course, then = weather
     course.run("settle", "weather", "which-work", "last")
     for name in ("weather", "quiz"):
         course.run("grade", name)
     assert grades_now(course) == then
-    for whose, old, new in histories(course):
+    for whose, old, new in histories(course, command):
         if whose != "weather-lou":
             remaining = iter(new)  # a regrade adds its own lines
             assert [line for line in old if line not in remaining] == [], whose

@@ -127,6 +127,7 @@ def test_pages_that_someone_changed_are_set_aside(course):
     assert [page.read_bytes()[-7:] for page in course.root.glob("set-aside/**/*.html")] == [b"A note."] * 3
 
 
+@pytest.mark.slow
 def test_nothing_is_cut_off_on_a_phone(course, browser):
     for name in HOMEWORKS:
         course.hand_in("ada", name, **dict.fromkeys(TEMPLATE.assignment(name).exercises, wrong()))

@@ -34,7 +34,9 @@ def was_changed(file):
     return file.stat().st_mode & 0o777 != 0o600
 
 
-@pytest.mark.parametrize(("gap", "remedy"), [(FILES, "Landlock"), (SYSCALLS, "libseccomp2")])
+@pytest.mark.parametrize(
+    ("gap", "remedy"), [(FILES, "Landlock"), pytest.param(SYSCALLS, "libseccomp2", marks=pytest.mark.slow)]
+)
 def test_auto_refuses_before_any_code_runs_and_keeps_the_results(course, tmp_path, gap, remedy):
     course.submit("a", solved())
     course.grade()
@@ -92,6 +94,7 @@ def test_strict_refuses_too(course):
     assert not results_of(course)
 
 
+@pytest.mark.slow
 def test_an_author_can_check_the_course_anywhere(course):
     quick = ("--exercise", "predict_linear", "--seeds", 0, "--no-mutants")
     done = course.run("check", "hw1", *quick, preexec_fn=lacking(FILES, SYSCALLS))
