@@ -69,6 +69,9 @@ class Table:
         wanted = set(map(title_key, titles))
         return [index for index, title in enumerate(self.header.cells) if title_key(title) in wanted]
 
+    def values(self, column: int) -> set[str]:
+        return {row.cells[column] for row in self.rows}
+
 
 def title_key(title: str) -> str:
     """The same for `E-mail Address` and `email_address`."""
@@ -94,12 +97,11 @@ def read_table(path: Path, is_header: HeaderTest | None = None, expected: str = 
     if not found:
         if not any(reading.rows or reading.fault for reading in readings):
             raise UserError(f"{path.name} is empty.")
-        fullest = max(readings, key=lambda reading: reading.from_header(None).fit)
+        fullest = max((reading.from_header(None) for reading in readings), key=lambda reading: reading.fit)
         if fullest.fault:
             raise UserError(fullest.fault)
-        likely = fullest.from_header(None).rows[0]
-        cells = ", ".join(filter(None, likely.cells[:12]))
-        raise UserError(f"{path.name}: no row has {expected}. Line {likely.line} has: {cells}")
+        cells = ", ".join(filter(None, fullest.rows[0].cells[:12]))
+        raise UserError(f"{path.name}: no row has {expected}. Line {fullest.rows[0].line} has: {cells}")
     if is_workbook and len(found) > 1:
         sheets = ", ".join(reading.sheet for reading in found)
         raise UserError(f"{path.name} has several sheets that could be meant: {sheets}. Save the right one as CSV.")
@@ -116,8 +118,8 @@ class _Reading:
     fault: str = ""  # why the rows end early
 
     def from_header(self, is_header: HeaderTest | None) -> "_Reading":
-        most = max((_filled(row.cells) for row in self.rows), default=0)
-        test = is_header or (lambda cells: 2 * _filled(cells) > most)
+        most = max((sum(map(bool, row.cells)) for row in self.rows), default=0)
+        test = is_header or (lambda cells: 2 * sum(map(bool, cells)) > most)
         start = next((index for index, row in enumerate(self.rows) if test(row.cells)), len(self.rows))
         return replace(self, rows=self.rows[start:])
 
@@ -125,10 +127,6 @@ class _Reading:
     def fit(self) -> int:
         """The right separator puts the most cells under the first row."""
         return sum(min(len(row.cells), len(self.rows[0].cells)) for row in self.rows)
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(map(bool, cells))
 
 
 def _tidy(name: str, reading: _Reading) -> Table:

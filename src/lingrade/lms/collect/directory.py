@@ -30,11 +30,9 @@ class Directory:
         self._named = set().union(*self._by_name.values())
 
         # Numbers of different kinds may be equal by chance, but not for most of a class.
-        seen, fitting = Counter[str](), Counter[str]()
-        for person in people:
-            for kind, value in person.ids.items():
-                seen[kind] += 1
-                fitting[kind] += any(self._may_be_called(each, person) for each in self._with_plain_id(kind, value))
+        ids = [(kind, value, person) for person in people for kind, value in person.ids.items()]
+        seen = Counter(kind for kind, _, _ in ids)
+        fitting = Counter(kind for kind, value, person in ids if self._fits_a_plain_id(kind, value, person))
         self._kinds_of_id = {kind for kind in seen if 2 * fitting[kind] > seen[kind]} - {"moodle", "any"}
 
     def by_id(self, person: Person) -> set[str]:
@@ -49,9 +47,8 @@ class Directory:
         namesakes = self._namesakes(person)
         for kind, value in person.ids.items():
             distinctive = kind in self._kinds_of_id or (kind not in _INTERNAL and not value.isdigit())
-            for student in self._with_plain_id(kind, value):
-                if student in namesakes or (distinctive and not namesakes):
-                    found.add(student)
+            students = self._with_plain_id(kind, value)
+            found |= students if distinctive and not namesakes else students & namesakes
         return found
 
     def by_name(self, person: Person) -> set[str]:
@@ -85,8 +82,10 @@ class Directory:
     def _namesakes(self, person: Person) -> set[str]:
         return self._by_name.get(_letters(person.name), set())
 
-    def _may_be_called(self, student: str, person: Person) -> bool:
-        return not person.name or student not in self._named or student in self._namesakes(person)
+    def _fits_a_plain_id(self, kind: str, value: str, person: Person) -> bool:
+        """Whether it is the `id` of a student whose name does not rule them out."""
+        students = self._with_plain_id(kind, value)
+        return any(not person.name or each not in self._named or each in self._namesakes(person) for each in students)
 
 
 def _letters(name: str) -> str:

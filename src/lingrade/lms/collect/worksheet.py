@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from itertools import takewhile
 from pathlib import Path
 
 from lingrade.errors import UserError
@@ -82,7 +81,7 @@ def _people(table: Table, numbers: dict[int, str], identifiers: list[int]) -> di
     # The name follows the identifier, unless marking is blind: then the status does, which repeats.
     names = table.columns("Full name")
     following = identifiers[0] + 1 if identifiers else len(table.header.cells)
-    if following < len(table.header.cells) and 2 * len({row.cells[following] for row in table.rows}) > len(numbers):
+    if following < len(table.header.cells) and 2 * len(table.values(following)) > len(numbers):
         names.append(following)
     people = {}
     for row, number in numbers.items():
@@ -96,7 +95,7 @@ def _groups(table: Table, people: dict[int, Person], download: Download) -> dict
     """The rows of each group that the download is named after."""
     names = {title_key(person.name) for person in people.values()}
     wanted = {title_key(upload.people[0].name) for upload in download.uploads} - names - {""}
-    found = [{title_key(row.cells[column]) for row in table.rows} & wanted for column in range(len(table.header.cells))]
+    found = [set(map(title_key, table.values(column))) & wanted for column in range(len(table.header.cells))]
     groups = defaultdict(list)
     best = max(found, key=len)
     if 2 * len(best) > len(download.uploads):
@@ -110,11 +109,11 @@ def _statuses(table: Table) -> list[list[str]]:
     columns = table.columns("Status")
     if not columns and not table.columns("Identifier"):
         is_blind = not _columns(table, lambda cell: "@" in cell)
-        filled = takewhile(
-            lambda column: not any(re.fullmatch(r"\d+[.,]\d+", row.cells[column]) for row in table.rows),
-            range(1 if is_blind else 2, len(table.header.cells)),
-        )
-        columns = [column for column in filled if all(row.cells[column] for row in table.rows)]
+        for column in range(1 if is_blind else 2, len(table.header.cells)):
+            if any(re.fullmatch(r"\d+[.,]\d+", cell) for cell in table.values(column)):  # a grade
+                break
+            if all(table.values(column)):
+                columns.append(column)
     return [[row.cells[column] for column in columns] for row in table.rows]
 
 
@@ -151,7 +150,7 @@ def _time_column(table: Table, download: Download) -> int | None:
         return None
     # Overridden deadlines stand before the maximum grade, and the time of grading after that of the submission.
     numeric = _columns(table, lambda cell: re.fullmatch(r"\d+([.,]\d+)?", cell))
-    maximum = [column for column in numeric if column < dated[-1] and len({r.cells[column] for r in table.rows}) == 1]
+    maximum = [column for column in numeric if column < dated[-1] and len(table.values(column)) == 1]
     if not maximum and len(dated) > 1:
         raise UserError(f"{table.name} has several columns of times. Give the submission's the title `{_TIME_TITLE}`.")
     column = min(column for column in dated if column > max(maximum, default=-1))

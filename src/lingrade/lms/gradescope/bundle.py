@@ -108,8 +108,8 @@ def _course_files(assignment: Assignment, suite: set[Path]) -> dict[str, bytes]:
 
 def _refuse_shared_seeds(assignment: Assignment, labels: Iterable[str]) -> None:
     """A label in `same_calls` has one seed throughout the course."""
-    for other in sorted(assignment.course.config.assignments.keys() - {assignment.name}):
-        for path in files_under(assignment.course.root / "autograder" / other):
+    for other in sorted((each for each in assignment.course.assignments if each != assignment), key=str):
+        for path in files_under(other.folder("autograder")):
             source = path.read_bytes() if path.suffix == ".py" else b""
             for label in labels:
                 if b"same_calls" in source and any(f"{quote}{label}{quote}".encode() in source for quote in "\"'"):

@@ -73,10 +73,8 @@ def _exercise(name: str, exercise: ExerciseResult) -> dict[str, Any]:
 
 
 def _on_written(result: Result, assignment: Assignment) -> list[str]:
-    lines = []
-    if assignment.written:
-        lines.append("Written answers are marked by a person, and are not part of the autograder's score.")
+    said = "Written answers are marked by a person, and are not part of the autograder's score."
     empty = [question for question in assignment.written if not result.written.get(question)]
     if empty:
-        lines.append(f"No written answer was found for {code_list(empty)}.")
-    return lines
+        return [said, f"No written answer was found for {code_list(empty)}."]
+    return [said] if assignment.written else []

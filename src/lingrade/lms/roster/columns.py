@@ -120,12 +120,10 @@ def find_columns(table: Table, chosen: int | None = None) -> Columns:
 
 
 def _email_columns(table: Table) -> list[int]:
-    return [
-        place
-        for place, title in enumerate(table.header.cells)
-        if not role_of(title) and all(re.fullmatch(r"([^@\s]+@[^@\s]+)?", row.cells[place]) for row in table.rows)
-        if len({row.cells[place] for row in table.rows} - {""}) > len(table.rows) / 2  # unlike a tutor's
-    ]
+    """The columns of addresses under an unknown title. Most must differ, as a tutor's do not."""
+    filled = {place: table.values(place) - {""} for place, title in enumerate(table.header.cells) if not role_of(title)}
+    varied = [place for place, cells in filled.items() if len(cells) > len(table.rows) / 2]
+    return [place for place in varied if all(re.fullmatch(r"[^@\s]+@[^@\s]+", cell) for cell in filled[place])]
 
 
 def _one_of(table: Table, role: Role, places: list[int], chosen: int | None) -> int:

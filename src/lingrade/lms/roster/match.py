@@ -80,7 +80,8 @@ def candidates(rows: Mapping[int, Student], known: Collection[Student]) -> dict[
         if named and len({unpadded(id) for id in sure[line]}) < len(sure[line]):  # 00101 or 101: the name may tell
             sure[line] = named
     taken = {id for students in sure.values() for id in students}
-    return {line: [*sure[line].values()] or [s for s in likely[line].values() if s.id not in taken] for line in rows}
+    free = {line: [student for id, student in likely[line].items() if id not in taken] for line in rows}
+    return {line: list(sure[line].values()) or free[line] for line in rows}
 
 
 def names_disagree(one: str, other: str) -> bool:

@@ -71,7 +71,7 @@ class Program:
         label = self._handout[number - 1].grade_id
         labelled = {cell.number for cell in self.cells if label and cell.grade_id == label}
         start = next((cell.number for cell in self.cells if cell.source.strip() == above), 0)
-        best = min(definitions, key=lambda s: (s.cell not in labelled, s.kind == "import", s.cell < start, s.cell))
+        best = min(definitions, key=lambda it: (it.cell not in labelled, it.kind == "import", it.cell < start, it.cell))
         return [each for each in definitions if (each.cell, each.kind) == (best.cell, best.kind)][-1]
 
     def ending_with(self, exercise: str, definition: Statement, statements: list[Statement]) -> list[Statement]:
@@ -97,7 +97,7 @@ class Program:
     def other_code(self, answers: Collection[str]) -> list[str]:
         """What the student wrote besides these answers. If it is too much, what the answers use comes first."""
         own = [each for each in self.statements if self.is_students(each) and each.kind != "import"]
-        own.sort(key=lambda s: (s not in self.needed, s.kind != "definition"))
+        own.sort(key=lambda each: (each not in self.needed, each.kind != "definition"))
         kept, room = [], _MOST_OTHER_CODE
         for source in dict.fromkeys(part.source for parts in (own, self.broken) for part in parts):
             if source not in answers and len(source) <= room:
@@ -158,8 +158,9 @@ class Program:
 
     def _affects(self, statement: Statement) -> frozenset[str]:
         affected = statement.binds | statement.assigns_into | (statement.may_change - self._tools)
-        called = statement.reads & self._set_by_calling.keys() if statement.kind == "other" else ()
-        return affected.union(*(self._set_by_calling[name] for name in called))
+        if statement.kind != "other":
+            return affected
+        return affected.union(*(self._set_by_calling[name] for name in statement.reads & self._set_by_calling.keys()))
 
     def _slice(self, names: Iterable[str], statements: list[Statement], *also: Statement) -> list[Statement]:
         """The statements that give these names their values, directly or not."""

@@ -48,6 +48,7 @@ def choose(
 
     imported = {content for option in options if not option.file.checkpoint for content in option.companions.values()}
     options = [option for option in options if option.file.content not in imported] or options
+    # A checkpoint is older than any other file.
     works = contenders(options, lambda option: option.answers, lambda a, b: a.file.checkpoint > b.file.checkpoint)
     best = [min(copies, key=lambda option: _unfitness(option, usual)) for copies in works]
     # Another homework or a helper module is nobody's concern, unless it has the name of the work.

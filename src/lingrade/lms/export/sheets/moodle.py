@@ -67,11 +67,9 @@ def readable_times(config: Config, table: Table, place: int) -> dict[str, str]:
 
 def _holds_grades(table: Table, place: int) -> bool:
     """Whether the column has numbers or nothing, and the next one the same number in every row."""
-    maxima = {row.cells[place + 1] for row in table.rows}
-    grades = {row.cells[place] for row in table.rows} - {"", "-"}
-    return len(maxima) == 1 and all(map(_NUMBER.fullmatch, maxima | grades))
+    maxima = table.values(place + 1)
+    return len(maxima) == 1 and all(map(_NUMBER.fullmatch, maxima | (table.values(place) - {"", "-"})))
 
 
 def _times(table: Table) -> list[int]:
-    places = range(len(table.header.cells))
-    return [place for place in places if all(_TIME_OR_NONE.fullmatch(row.cells[place]) for row in table.rows)]
+    return [place for place in range(len(table.header.cells)) if all(map(_TIME_OR_NONE.fullmatch, table.values(place)))]

@@ -63,7 +63,7 @@ def _add_participants(
         if student and not names_disagree(sender, " ".join(row.cells[:2])):
             owners[row.line].add(student)
             recognised = True
-    if not recognised and {sender for _, sender in senders.values()} & {row.cells[1] for row in sheet.table.rows}:
+    if not recognised and {sender for _, sender in senders.values()} & sheet.table.values(1):
         raise UserError(
             f"{sheet.table.name} has none of the participant numbers that {assignment} was collected with, "
             f"so it is another assignment's worksheet. Download {assignment}'s from {MOODLE.download}."
