@@ -9,16 +9,9 @@ from lingrade.common.decoding import decode
 from lingrade.common.files import files_under
 from lingrade.common.text import squeezed
 from lingrade.errors import UserError
+from lingrade.notebooks import staff_only
 from lingrade.notebooks.master import nbgrader_marks
-from lingrade.notebooks.staff_only import (
-    HIDDEN_TESTS,
-    KINDS,
-    MARK_SCHEME,
-    MARKER_LINE,
-    regions,
-    without,
-    without_comments,
-)
+from lingrade.notebooks.staff_only import HIDDEN_TESTS, KINDS, MARK_SCHEME, regions, without, without_comments
 
 _SHORTEST_SECRET = 40  # a shorter piece of code may be in a module by chance
 _BACKUP = re.compile(r"(~|#|\.(bak|orig|old|rej|swp|tmp))$", re.IGNORECASE)
@@ -78,4 +71,4 @@ def _is_mentioned(text: str, file: Path) -> bool:
 
 def _gives_away(file: Path, secrets: list[str]) -> bool:
     text = squeezed(decode(file.read_bytes())[0])
-    return bool(MARKER_LINE.search(text)) or any(secret in text for secret in secrets)
+    return bool(staff_only.MARKER_LINE.search(text)) or any(secret in text for secret in secrets)
