@@ -69,6 +69,9 @@ OWN_FILES = {
     "module with a BOM and odd line ends": Case(
         answer(f"from helpers import ss\n{WITH_SS}"), files={"helpers.py": "\ufeff" + SS.replace("\n", "\r\r\n") * 2}
     ),
+    "module with a byte-order mark that imports another": Case(
+        answer(f"from helpers import ss\n{WITH_SS}"), files={"helpers.py": "\ufefffrom sums import ss", "sums.py": SS}
+    ),
     "imported in the call": Case(starting("from helpers import ss", WITH_SS), files={"helpers.py": SS}),
     "package with a relative import": Case(
         answer(f"from kit2.sums import ss\n{WITH_SS}"),

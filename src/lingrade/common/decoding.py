@@ -1,18 +1,22 @@
 """The one place where bytes that people saved become text."""
 
-import codecs
-import json
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
-def decode(content: bytes, legacy: str = "cp1252", may_be_cut: bool = False) -> tuple[str, str]:
-    """The text and its encoding: Unicode if it is valid as such, or else the `legacy` code page.
+def encoding_of(content: bytes, legacy: str = "cp1252") -> str:
+    """Unicode, or the `legacy` code page. Among all code pages, a few accented names would be too little to go by."""
+    import chardet  # slow to load, and most commands decode nothing
 
-    Digests rest on this, so it is a rule and not a guess. charset-normalizer and UnicodeDammit garble a notebook that
-    ends in the middle of a character; chardet does not, but takes longer than parsing the notebook.
-    """
-    encoding = json.detect_encoding(content)
-    decoder = codecs.getincrementaldecoder(encoding)("surrogatepass" if may_be_cut else "strict")
-    try:
-        return decoder.decode(content, final=not may_be_cut), encoding
-    except UnicodeError:
-        return content.decode(legacy, "replace"), legacy
+    # charset-normalizer and UnicodeDammit garble a file that ends in the middle of a character.
+    found = chardet.detect(
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=(*_UNICODE, legacy),
+        no_match_encoding=legacy,
+        compat_names=False,
+    )
+    return found["encoding"] or "utf-8"
+
+
+def decode(content: bytes, legacy: str = "cp1252") -> str:
+    return content.decode(encoding_of(content, legacy), "replace")

@@ -11,7 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
-from lingrade.common.decoding import decode
+from lingrade.common.decoding import encoding_of
 from lingrade.errors import UserError
 
 MOST_BYTES = 20_000_000
@@ -162,8 +162,10 @@ def _add_row(name: str, rows: list[Row], line: int, cells: Iterable[str]) -> Non
 
 def _splittings(name: str, content: bytes) -> Iterator[_Reading]:
     """The text split at each separator that it may have."""
-    text, encoding = decode(content)
-    if encoding not in _ENCODINGS or "\0" in text or (encoding == "cp1252" and "\ufffd" in text):
+    encoding = encoding_of(content)
+    text = content.decode(encoding, "replace")
+    is_garbled = text.count("\ufffd") != content.decode(encoding, "ignore").count("\ufffd")
+    if encoding not in _ENCODINGS or "\0" in text or is_garbled:
         raise UserError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {_REMEDY}")
     text = text.removeprefix("\ufeff")  # a program may have added a second mark
     lines = io.StringIO(text, newline="").readlines()

@@ -4,7 +4,6 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
-from lingrade.common.decoding import decode
 from lingrade.config import Config
 
 # `nbgrader submit` adds these to the work.
@@ -20,7 +19,7 @@ def read_timestamp(config: Config, folder: Path) -> datetime | None:
         if not path.is_file():
             return None
         with open(path, "rb") as file:
-            text, _ = decode(file.read(200))
+            text = file.read(200).decode("utf-8-sig", "replace")
     except OSError as error:
         raise ValueError(error.strerror) from None
     form = _FORM.fullmatch(text.strip())

@@ -35,7 +35,7 @@ def files_to_hold_back(path: Path, master: Any) -> list[Path]:
         secrets += [text for text in map(squeezed, hidden) if len(text) >= _SHORTEST_SECRET]
 
     files = {file: file.relative_to(path.parent) for file in files_under(path.parent) if file != path}
-    shown += "\n".join(decode(file.read_bytes())[0] for file, name in files.items() if _is_imported(shown, name))
+    shown += "\n".join(decode(file.read_bytes()) for file, name in files.items() if _is_imported(shown, name))
     held_back = []
     for file, name in files.items():
         # A handout may well say to hand in hw1.pdf, and does not mean the master's.
@@ -70,5 +70,5 @@ def _is_mentioned(text: str, file: Path) -> bool:
 
 
 def _gives_away(file: Path, secrets: list[str]) -> bool:
-    text = squeezed(decode(file.read_bytes())[0])
+    text = squeezed(decode(file.read_bytes()))
     return bool(staff_only.MARKER_LINE.search(text)) or any(secret in text for secret in secrets)

@@ -28,18 +28,18 @@ def runnable(files: Mapping[str, bytes], forbidden: Collection[str]) -> dict[str
 
 
 def _in_our_syntax(content: bytes) -> bytes:
-    if not any(part.as_written for part in parse_cell(0, _text(content)) if not isinstance(part, Broken)):
+    if not any(part.as_written for part in parse_cell(0, module_text(content)) if not isinstance(part, Broken)):
         return content
     return newer.in_older_syntax(content.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
 
 
-def _text(content: bytes) -> str:
+def module_text(content: bytes) -> str:
     return content.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Modules:
     def __init__(self, files: Mapping[str, bytes], cells: Sequence[Cell]) -> None:
-        sources = {path: _text(content) for path, content in files.items() if path.endswith(".py")}
+        sources = {path: module_text(content) for path, content in files.items() if path.endswith(".py")}
         written = (magics.written_file(cell.source) for cell in cells if cell.kind == "code")
         for path, mode, text in filter(None, written):
             if path.endswith(".py"):

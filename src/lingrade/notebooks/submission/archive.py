@@ -138,7 +138,7 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for info in archive.infolist():
         name = info.filename
         if not info.flag_bits & _UTF8_NAME:  # macOS and others write UTF-8 without saying so
-            name, _ = decode(name.encode("cp437"), legacy="cp437")
+            name = decode(name.encode("cp437"), legacy="cp437")
         if not name.endswith(("/", "\\")):
             yield Entry(_tidy(name), info.file_size, partial(archive.open, info), _zip_problem(info))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
 from lingrade.notebooks.cells import Cell
+from lingrade.notebooks.code.modules import module_text
 
 # What a browser or Canvas adds to the name of a file that comes a second time.
 _COPY = re.compile(r"(?:-\d{1,2}| ?\(\d{1,2}\))(?=\.\w+$)")
@@ -22,7 +23,7 @@ def companions_of(notebook: str, cells: Iterable[Cell], files: Mapping[str, byte
         imported = set(re.findall(r"\w+", " ".join(_IMPORT.findall(code))))
         new = {name: near[name] for name in near.keys() - named.keys() if _is_named(name, code, imported)}
         named |= new
-        code = "\n".join(content.decode("utf-8", "replace") for name, content in new.items() if name.endswith(".py"))
+        code = "\n".join(module_text(content) for name, content in new.items() if name.endswith(".py"))
     return dict(sorted(named.items()))
 
 

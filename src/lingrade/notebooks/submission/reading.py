@@ -35,7 +35,7 @@ class Reading:
 
 def read_file(content: bytes, handout: Handout) -> Reading:
     refuse_other_format(content[:1000])
-    text = decode(content, may_be_cut=True)[0].replace("\r\n", "\n")
+    text = decode(content).replace("\r\n", "\n")
     sides = merge_sides(text)
     if sides:
         reading = _better_side([_read_text(side, handout) for side in sides], handout)

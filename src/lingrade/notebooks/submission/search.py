@@ -91,7 +91,7 @@ class Found:
             kind = other_format(head)
             if head.startswith(b"PK\x03\x04") and not kind and suffix not in _DOCUMENTS:
                 self._open_zip(entry, name, within)
-            elif suffix == ".ipynb" or (not kind and _may_be_work(entry, decode(head, may_be_cut=True)[0])):
+            elif suffix == ".ipynb" or (not kind and _may_be_work(entry, decode(head))):
                 self._keep(entry, name)
             elif not head.startswith(_VALIDATOR):
                 self.others.append(name)

@@ -61,6 +61,6 @@ def is_receipt(name: str) -> bool:
 
 def _text(receipt: Entry) -> str:
     try:
-        return decode(receipt.head(_RECEIPT_BYTES))[0].replace("\r\n", "\n")
+        return decode(receipt.head(_RECEIPT_BYTES)).replace("\r\n", "\n")
     except ArchiveError:
         return ""
