@@ -172,7 +172,7 @@ class Assignment(_Data):
 
     @property
     def points(self) -> dict[str, float]:
-        """Of every exercise and written question, by name."""
+        """The points of every exercise and written question, by name."""
         parts: dict[str, Exercise | Written] = {**self.exercises, **self.written}
         return {name: part.points for name, part in parts.items()}
 

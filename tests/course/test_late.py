@@ -1,11 +1,12 @@
 """What lateness costs. How its days are counted is tested with the grades, in reports/test_policy.py."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from lingrade.config import LatePolicy
+from lingrade.course import late
 from lingrade.course.late import Charge, charge, days_late, first_costly_moment, may_cost_points
 
 OSLO = ZoneInfo("Europe/Oslo")
@@ -47,3 +48,15 @@ def test_from_the_first_costly_moment_all_work_costs_points(day, grace, free_day
 def test_only_a_percentage_makes_lateness_cost():
     assert may_cost_points(LatePolicy(percent_per_day=0.5))
     assert not may_cost_points(LatePolicy(free_days=3, grace_minutes=10))
+
+
+def test_a_rule_for_counting_days_also_moves_the_marker_and_the_feedback(monkeypatch):
+    def without_weekends(policy, due, time, count=late.days_late):
+        return sum((due + timedelta(days=day)).weekday() < 5 for day in range(1, count(policy, due, time) + 1))
+
+    friday, policy = datetime(2027, 3, 5, 23, 59, tzinfo=UTC), LatePolicy(percent_per_day=10)
+    assert late.days_by_marker(policy, friday, 3, has_times=False) == (1, 3)
+    assert late.first_costly_moment(policy, friday) == datetime(2027, 3, 6, tzinfo=UTC)
+    monkeypatch.setattr(late, "days_late", without_weekends)
+    assert late.days_by_marker(policy, friday, 1, has_times=False) == (0, 1)
+    assert late.first_costly_moment(policy, friday) == datetime(2027, 3, 8, tzinfo=UTC)

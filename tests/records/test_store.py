@@ -1,11 +1,15 @@
 """Reading and saving records, and the names that their fields have on disk."""
 
+import importlib
 import json
+import pkgutil
 
 import pytest
 from kit import HW1
 
+import lingrade.records
 from lingrade.errors import UserError
+from lingrade.records import inventory
 from lingrade.records.decisions import Override, Overrides
 from lingrade.records.freshness import GivenFor, GradedFrom
 from lingrade.records.history import Grading, History
@@ -101,3 +105,17 @@ def test_a_history_and_an_override_keep_their_stored_names(hw1):
     (override,) = json.loads(Overrides.path(hw1, "ada").read_bytes())["entries"]
     assert grading["basis"]["course"] == "c" and "graded_from" not in grading
     assert override["occasion"]["sha256"] == "f" and "given_for" not in override
+
+
+def test_no_kind_of_record_can_be_lost_or_left_with_the_wrong_student_unnoticed():
+    for module in pkgutil.walk_packages(lingrade.records.__path__, "lingrade.records."):
+        importlib.import_module(module.name)
+    kinds = {
+        kind for kind in Record.__subclasses__() if kind.__module__.startswith("lingrade.") and "PATH" in vars(kind)
+    }
+    harmless_to_lose = {"Versions", "Sent", "LmsFacts"}
+    listed = inventory._MOVABLE + inventory._FIXED
+    assert {kind.__name__ for kind in kinds if kind.pattern() not in listed} == harmless_to_lose
+    # A paper stays with whom it was dealt to.
+    staying = {kind.__name__ for kind in kinds if "{student}" in kind.PATH and kind.pattern() not in inventory._MOVABLE}
+    assert staying == {"Papers"}

@@ -13,7 +13,7 @@ from lingrade.common.text import count, printable, some, tally
 from lingrade.records.results import Result
 
 if TYPE_CHECKING:
-    from lingrade.lms.collect.report import Report
+    from lingrade.lms.collect.summary import Report
     from lingrade.reports.changes import Change
     from lingrade.reports.grades.grade import Grade
 

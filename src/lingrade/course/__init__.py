@@ -1,4 +1,9 @@
-"""A course on disk, and its assignments: their settings, their paths and their dates. Nothing here is stored."""
+"""A course on disk. Nothing here is stored.
+
+assignment, exam   the object that answers for one assignment's paths, dates and rules; its `settings` are config.py's
+late               the late rules
+config_file        reading grading_config.py
+"""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -48,7 +48,7 @@ class Assignment:
 
     @property
     def points(self) -> dict[str, float]:
-        """Of every exercise and written question."""
+        """The points of every exercise and written question, by name."""
         return self.settings.points
 
     @property
@@ -65,7 +65,7 @@ class Assignment:
 
     @property
     def functions(self) -> list[str]:
-        """That a student may be asked to write."""
+        """The names of the functions that a student may be asked to write."""
         return list(self.exercises)
 
     @property
@@ -96,7 +96,7 @@ class Assignment:
 
     @property
     def material_stages(self) -> tuple[str, ...]:
-        """Those whose notebooks hold its questions and its solutions; the questions are in the first."""
+        """The folders whose notebooks hold its questions and its solutions. The questions are in the first."""
         return ("release", "solutions")
 
     @property

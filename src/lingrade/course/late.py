@@ -1,4 +1,8 @@
-"""The late rules: what the settings of `config.LatePolicy` make of a deadline and a time of handing in."""
+"""The late rules: what the settings of `config.LatePolicy` make of a deadline and a time of handing in.
+
+`days_late` counts the days, and `charge` says what they cost. Whatever else depends on the count asks `days_late`: what
+an LMS's late marker means, when missing work is overdue, and when feedback may show right answers.
+"""
 
 import math
 from dataclasses import dataclass
@@ -31,9 +35,22 @@ def charge(policy: LatePolicy, days: int, days_before: int) -> Charge:
     return Charge(free, pool - free if policy.free_days else None, percent)
 
 
+def days_by_marker(policy: LatePolicy, due: datetime, most: int, has_times: bool) -> tuple[int, int]:
+    """The fewest and the most days of an attempt that an LMS marks late, without saying when it came.
+
+    `most` is how late it was when it was collected. `has_times` is whether another copy of the work has a time.
+    """
+    if policy.marker_days is not None and not has_times:
+        return policy.marker_days, policy.marker_days
+    return days_late(policy, due, due.astimezone(UTC) + timedelta(minutes=1)), most
+
+
 def first_costly_moment(policy: LatePolicy, due: datetime) -> datetime:
-    """Even for a student who uses all the grace and free days. In UTC. Until then, feedback shows no right answer."""
+    """When a student has used up all grace and free days, in UTC. Until then, feedback shows no right answer."""
+    without_grace = policy.model_copy(update={"grace_minutes": 0})
     last_day = due + timedelta(days=policy.free_days)
+    while days_late(without_grace, due, last_day + timedelta(days=1)) <= policy.free_days:  # a day that does not count
+        last_day += timedelta(days=1)
     return last_day.astimezone(UTC) + timedelta(minutes=policy.grace_minutes + 1)
 
 

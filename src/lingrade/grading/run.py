@@ -121,7 +121,7 @@ class _Grading:
         return [student for student in self.folders if student not in self.results]
 
     def read(self, student: str) -> tuple[Submission, GradedFrom, dict[str, ExerciseResult]]:
-        """With the stored verdicts, if it is only the course that has changed."""
+        """The submission, its digests, and the stored verdicts if it is only the course that has changed."""
         submission = read_submission(self._assignment, student, self.folders[student])
         self._files[student] = submission.file, submission.sha256
         stored, verdicts = self._stored(student), {}
@@ -141,7 +141,7 @@ class _Grading:
             self.regraded.append(regraded)
 
     def _stored(self, student: str) -> Result | None:
-        """Unless it is no use whatever it was graded from."""
+        """The stored result, unless it must be worked out again even if nothing has changed."""
         stored = None if self._force else load_result(self._assignment, student)
         if not stored or stored.status == "not_graded":
             return None

@@ -84,7 +84,7 @@ def release_pages(assignment: Assignment, exchange: Exchange, students: Iterable
 
 
 def withdraw_pages(assignment: Assignment, exchange: Exchange, students: Iterable[str]) -> int:
-    """Also those of earlier attempts, which can still be fetched. Returns how many students had one."""
+    """Removes the students' pages, also those of earlier attempts. Returns how many students had one."""
     folder = exchange.folder / "feedback"
     withdrawn = set()
     with OwnFiles(assignment.course) as files:

@@ -1,6 +1,9 @@
 """All that is stored about a class. No other layer knows a path under .lingrade/ or a table of the gradebook.
 
-`store` is the one interface: each kind of record says where it lives, and is read and saved through its class.
-`submitted/` and `gradebook/` keep nbgrader's folders and database in step with the records.
-`freshness` says whether a result, a mark or an override is out of date.
+store                   the one interface: a kind of record says where it lives, and is read and saved through its class
+attempts, results, …    a module for each kind; `decisions` has overrides and voids
+course                  opening a course, and its lock
+inventory, moving       noticing a lost record; giving a student's records to another id
+freshness, digests      whether a result, a mark or an override is out of date
+submitted/, gradebook/  keeping nbgrader's folders and database in step with the records
 """

@@ -35,7 +35,7 @@ class Override(Decision):
 
 
 class Void(Decision):
-    """Of an exercise, a written question or a slot; or of one question of an exam's pool, for those who got it."""
+    """A decision for the class on one exercise, written question or slot, or on one question of an exam's pool."""
 
     how: Literal["full points", "left out", "added"] | None  # None takes an earlier one back
     points: float = 0  # that are added
@@ -62,7 +62,7 @@ class Voids(Record):
 
 
 class Settled(Record):
-    """Of a whole assignment."""
+    """What staff decided with `lingrade settle` for a whole assignment."""
 
     PATH = ".lingrade/settled/{assignment}.json"
 

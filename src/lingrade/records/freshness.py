@@ -25,7 +25,7 @@ class Digests(BaseModel):
 
 
 class GradedFrom(Digests):
-    """Of a result. `grade` runs again after any change, though the score may hold in the meantime."""
+    """What a result was graded from. `grade` runs again after any change, though the score may hold meanwhile."""
 
     EITHER = {"course", "scoring"}
     HARMLESS = {"engine"}  # upgrading lingrade must not take away a term's grades
@@ -38,22 +38,22 @@ class GradedFrom(Digests):
 
     @property
     def version(self) -> str:
-        """Of the suite and the engine together."""
+        """Tells one version of the suite and the engine from another."""
         return f"{self.course} {self.engine}"
 
     @property
     def is_format_1(self) -> bool:
-        """That had neither of the last two."""
+        """Whether 0.1.0 stored it, which kept neither `companions` nor `scoring`."""
         return not self.scoring
 
 
 class GivenFor(Digests):
-    """Of a mark or an override. An edit to the handout can change what is read as the answer in an unchanged file."""
+    """What a mark or an override was given for. An edited handout can change the answer in an unchanged file."""
 
     EITHER = {"sha256", "answer"}
 
     sha256: str = ""  # of the graded file
-    answer: str = ""  # that of the file, for the whole assignment
+    answer: str = ""  # a digest of the answer; for a whole assignment, the file's hash again
     points: float | None = None
     mark: float | None = None  # that an override took the place of
 

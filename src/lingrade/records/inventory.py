@@ -18,11 +18,14 @@ from lingrade.records.matches import Matches
 from lingrade.records.papers import PAPER_FILES, Papers, Proceedings
 from lingrade.records.roster import Roster
 from lingrade.records.secret import SECRET_PATH
+from lingrade.records.store import Record
 
 UNFINISHED = ".lingrade/unfinished/{assignment}.json"  # there while a collect has not ended
 _GRADEBOOK, _INVENTORY = "gradebook.db", ".lingrade/inventory"
-# The records that bear on grades. Refiling moves the first three.
-_MOVABLE = [kind.pattern() for kind in (Attempts, History, Overrides)]
+# Every kind of record is listed here, or named as harmless to lose in tests/records/test_store.py.
+# These follow a student's work when it is refiled under another id. Each has one list, whose field is named here.
+STUDENT_LOGS: dict[type[Record], str] = {History: "gradings", Overrides: "entries"}
+_MOVABLE = [Attempts.pattern(), *(kind.pattern() for kind in STUDENT_LOGS)]
 _FIXED = [kind.pattern() for kind in (Roster, Matches, Papers, Voids, Settled, Extensions, Proceedings, GroupComments)]
 _FIXED.append(PAPER_FILES.format(assignment="*"))
 

@@ -5,21 +5,18 @@ from pathlib import Path
 
 from lingrade.course import Assignment
 from lingrade.records.attempts import Attempts
-from lingrade.records.decisions import Overrides
 from lingrade.records.gradebook.refile import forget_student, move_submission
-from lingrade.records.history import History
+from lingrade.records.inventory import STUDENT_LOGS
 from lingrade.records.results import load_result, result_path, save_result
-from lingrade.records.store import Record
 from lingrade.records.submitted.contents import discard
 
 _STAGES = ("submitted", "autograded", "feedback")
-_LOGS: dict[type[Record], str] = {History: "gradings", Overrides: "entries"}
 
 
 def move_belongings(assignment: Assignment, old: str, new: str, counts: bool, enrolled: bool) -> list[str]:
     """Everything but the attempts. `counts` says whether this work, and not some of `new`'s own, is to be graded."""
     replaced = move_submission(assignment, old, new, counts)
-    for log, key in _LOGS.items():
+    for log, key in STUDENT_LOGS.items():
         if log.path(assignment, old).exists():
             own, moved = (getattr(log.read(assignment, student), key) for student in (new, old))
             moved = [entry for entry in moved if entry not in own]

@@ -99,7 +99,7 @@ class OwnFiles:
         return bool(digest) and not path.is_symlink() and (digest in self._noted(path) or self._proves(path))
 
     def _set_aside(self, path: Path) -> None:
-        """Not beside the new file, from where it could go out to students with it."""
+        """Moves it to set-aside/. Beside the new file, it could go out to students."""
         if path.is_symlink() or path.is_dir() or (path.exists() and path.stat().st_size):
             name = self._name(path)
             wanted = self._aside / (name.name if name.is_absolute() else name)

@@ -53,7 +53,7 @@ def handouts_for(assignment: Assignment, student: str) -> list[Path]:
 
 
 def without_paper(exam: Exam, students: Iterable[str]) -> list[str]:
-    """Those who have none for the sitting that they are down for."""
+    """The students who have no paper for the sitting that they are down for."""
     return [
         student
         for student in students

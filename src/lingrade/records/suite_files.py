@@ -38,7 +38,7 @@ def suite_files(assignment: Assignment) -> set[Path]:
 
 
 def with_imports(root: Path, files: Iterable[Path]) -> set[Path]:
-    """Those that exist, and the modules under `root` that they import, however indirectly."""
+    """The files that exist, and the modules under `root` that they import, however indirectly."""
     waiting = list(files)
     found: set[Path] = set()
     while waiting:

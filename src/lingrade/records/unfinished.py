@@ -33,7 +33,7 @@ class _Unfinished(_Uploads):
 
 
 class Refused(UserError):
-    """Before anything was filed."""
+    """A collect stopped before anything was filed."""
 
 
 @contextmanager

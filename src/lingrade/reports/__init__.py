@@ -1,4 +1,4 @@
-"""What people are told. Results are stored raw, so all policy is applied here, each time that they are read.
+"""Grades, and what people are told of them. Results are stored raw, so a grade is worked out at each reading.
 
 grades/                  a result with marks, overrides, groups and lateness applied; why a grade is pending
 feedback/                the student's page, and how much it may show

@@ -37,7 +37,7 @@ class BuiltFiles:
         return [*differing, *(path for path in self._others if self._is_left_over(path, source_has_changed))]
 
     def theirs(self) -> list[Path]:
-        """After `update`: people's own files."""
+        """People's own files that remain after `update`."""
         return [path for path in self._others if path.exists()]
 
     def update(self, source_has_changed: bool = False) -> list[Path]:
@@ -60,7 +60,7 @@ class BuiltFiles:
         return changes
 
     def _is_left_over(self, path: Path, source_has_changed: bool) -> bool:
-        """From an earlier build, whose source may have held what students must not see."""
+        """Whether an earlier build made it. Its source may have held what students must not see."""
         if self._key(path) in self._listed or self._files.once_wrote(path):
             return True
         if self._listed:

@@ -22,7 +22,7 @@ def is_demo(folder: Path) -> bool:
 
 
 def make_demo(folder: Path) -> tuple[Course, list[str]]:
-    """With the assignments that the class has handed in. An earlier demo in that folder is used as it stands."""
+    """The course, and the names of what its class has handed in. An earlier demo there is used as it stands."""
     is_new = not is_demo(folder)
     if is_new:
         init_course(folder)

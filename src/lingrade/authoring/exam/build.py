@@ -123,7 +123,7 @@ class Builder:
         return as_bytes(paper_notebook(self._exam, self._bank, paper, title))
 
     def _mended(self, paper: Paper) -> Paper:
-        """With today's key, for each question that would still read exactly as it did."""
+        """The paper with today's key for each question that would still read exactly as it did."""
         questions = dict(paper.questions)
         for slot, old in paper.questions.items():
             entry = self._bank.entries.get(old.name)

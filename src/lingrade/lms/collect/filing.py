@@ -13,8 +13,8 @@ from lingrade.lms.collect.directory import Directory
 from lingrade.lms.collect.matching import Matching
 from lingrade.lms.collect.names import student_id, tagged
 from lingrade.lms.collect.refiling import refile
-from lingrade.lms.collect.report import Report, describe, explain_choice, headline
 from lingrade.lms.collect.staging import Staged
+from lingrade.lms.collect.summary import Report, describe, explain_choice, headline
 from lingrade.lms.collect.upload import Download
 from lingrade.records.attempts import NONE, Attempt, Attempts, class_attempts
 from lingrade.records.everyone import everyone

@@ -11,8 +11,8 @@ from lingrade.lms.collect.filing import file_uploads, keep_extensions, parse_use
 from lingrade.lms.collect.inbound import read_inbound
 from lingrade.lms.collect.layouts import recognise
 from lingrade.lms.collect.matching import Matcher, Matching, Roster, parse_matches
-from lingrade.lms.collect.report import Report, general_notes
 from lingrade.lms.collect.staging import Progress, Staged, stage
+from lingrade.lms.collect.summary import Report, general_notes
 from lingrade.lms.collect.upload import Context, Download, Upload
 from lingrade.lms.collect.worksheet import apply_worksheet
 from lingrade.lms.exchange import find_exchange
@@ -36,7 +36,7 @@ def collect(
     uses: Sequence[str] = (),
     on_progress: Progress = lambda done, total: None,
 ) -> Report:
-    """Without a path, from the exchange; unless all that is asked is to count other attempts."""
+    """Collects the download at `path`, or else the exchange. With `uses` alone, it only counts other attempts."""
     report = Report("no download was read.")
     chosen = parse_uses(uses)
     with locked(assignment.course):
@@ -118,7 +118,7 @@ def _lone_file(path: Path) -> list[Entry]:
 def _match(
     assignment: Assignment, download: Download, staged: list[Staged], roster: Roster, options: Sequence[str]
 ) -> Matching:
-    """Also remembers what staff said with --match, and who is still unmatched."""
+    """Finds whose each upload is. Remembers what staff said with --match, and who is still unmatched."""
     given = parse_matches(options, download, roster)
     matches = Matches.read(assignment.course)
     # Moodle numbers its participants anew for each assignment.

@@ -66,7 +66,7 @@ class Container:
 
 
 def _close_all_but_python(root: Path) -> tuple[str, ...]:
-    """To everyone but root. Done at each run, since Gradescope adds files to the image."""
+    """Closes the folders to everyone but root. Done at each run, since Gradescope adds files to the image."""
     closed = sorted(path for path in root.iterdir() if path.name != "venv" and path.exists())
     for path, mode in [(root, 0o755), *((path, path.stat().st_mode & 0o700) for path in closed)]:
         with suppress(OSError):  # a read-only mount, say; the sandbox refuses to start if that leaves it open

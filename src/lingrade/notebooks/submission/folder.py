@@ -115,7 +115,7 @@ def _read(student: str, folder: Path, handout: Path) -> Submission:
     for file in filter(None, [usual, *sorted(found.candidates, key=lambda file: file.checkpoint)]):
         distinct.setdefault(file.content, file)
     files = list(distinct.values())
-    troubles, mistakes = found.troubles[:MOST_NAMED], found.mistakes[:MOST_NAMED]
+    troubles, mistakes = found.troubles[:MOST_NAMED], found.wrong_kinds[:MOST_NAMED]
     if not files:
         there = code_list(found.others[:MOST_NAMED]) if found.others else "no file"
         raise Unreadable(" ".join(troubles or mistakes) or f"Expected `{handout.name}`, but found {there}.")

@@ -47,7 +47,7 @@ class Candidate:
 class Found:
     candidates: list[Candidate] = field(default_factory=list)
     troubles: list[str] = field(default_factory=list)  # why something that may be the work could not be read
-    mistakes: list[str] = field(default_factory=list)  # what some of the other files are
+    wrong_kinds: list[str] = field(default_factory=list)  # what some of the other files are
     others: list[str] = field(default_factory=list)  # their names
     documents: dict[str, int] = field(default_factory=dict)  # the size of each of those that may hold prose
     loose: dict[str, bytes] = field(default_factory=dict)  # files that a notebook might read, as far as there is room
@@ -98,7 +98,7 @@ class Found:
                 if suffix in _DOCUMENTS and entry.size and entry.path.name != "requirements.txt":
                     self.documents[name] = entry.size
                 if kind or not entry.size:
-                    self.mistakes.append(f"`{name}` is {kind}, not a notebook." if kind else f"`{name}` is empty.")
+                    self.wrong_kinds.append(f"`{name}` is {kind}, not a notebook." if kind else f"`{name}` is empty.")
         except ArchiveError as error:
             self.troubles.append(f"In `{printable('/'.join(within))}`, {error}" if within else str(error))
 

@@ -46,7 +46,7 @@ class Autograded:
             path.with_name(TIMESTAMP).unlink(missing_ok=True)
 
     def keep_only(self, students: Container[str]) -> None:
-        """Or the formgrader would offer the earlier work of someone whose submission is now unreadable or gone."""
+        """Deletes the others' notebooks, or the formgrader would offer work that is now unreadable or gone."""
         for path in self._assignment.course.root.glob(f"autograded/*/{self._assignment}/{self._assignment}.ipynb"):
             if path.parent.parent.name not in students:
                 path.unlink()

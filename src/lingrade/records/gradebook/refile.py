@@ -40,7 +40,7 @@ def move_submission(assignment: Assignment, old: str, new: str, prevails: bool) 
 
 
 def forget_student(course: Course, student: str) -> None:
-    """Unless they have other work, or someone entered details for them."""
+    """Deletes their row, unless they have other work or someone entered details for them."""
     if has_tables(course):
         with transaction(course, writing=True) as database:
             database.execute(

@@ -131,7 +131,7 @@ def _submitted_notebook(
 
 
 def _timestamp(course: Course, folder: Path | None) -> str | None:
-    """As the naive UTC that nbgrader stores."""
+    """The time of handing in, as the naive UTC that nbgrader stores."""
     try:
         time = folder and read_timestamp(course.config, folder)
     except ValueError:  # said when grades are read

@@ -39,7 +39,7 @@ def follow_attempts(assignment: Assignment, only_restore: bool = False) -> dict[
 
 
 def _can_be_kept(folder: Path) -> bool:
-    """Not a link, nor a folder that is past the limits or cannot be read whole."""
+    """Whether it can become an attempt: it is no link, is within the limits, and can be read whole."""
     try:
         if folder.is_symlink() or folder.parent.is_symlink():
             return False

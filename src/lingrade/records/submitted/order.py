@@ -32,7 +32,7 @@ def versions_in(record: Attempts, student: str = "") -> list[FiledVersion]:
 
 
 def contending(config: Config, record: Attempts, student: str = "") -> list[list[FiledVersion]]:
-    """As `contenders`. Staff's choice beats all that they had to choose from, and whatever is known to be older."""
+    """The work that may count. Staff's choice beats all that they had to choose from, and all that is older."""
     held, chosen = versions_in(record, student), record.get(record.chosen)
     if record.chosen is None:
         return among(config, held)
@@ -94,7 +94,7 @@ def arrival(config: Config, attempt: Attempt) -> tuple[bool, datetime, int]:
 
 
 def is_older(config: Config, one: Attempt, other: Attempt) -> bool:
-    """As far as the downloads say."""
+    """Whether the downloads say that `one` came before `other`."""
     time = one.time or (one.collected if one.source == BY_HAND else None)
     if time and other.time and config.local(time) != config.local(other.time):
         return config.local(time) < config.local(other.time)

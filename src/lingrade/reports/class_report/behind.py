@@ -45,7 +45,7 @@ def terms_of(config: Config, by_student: Mapping[str, dict[str, Grade]]) -> list
 
 
 def falling_behind(everyone: list[Term]) -> list[Term]:
-    """Those with most reasons first, and then the lowest."""
+    """The students with a reason for concern: those with most reasons first, and then the lowest."""
     return sorted((each for each in everyone if each.reasons), key=lambda each: (-len(each.reasons), each.at_best or 0))
 
 

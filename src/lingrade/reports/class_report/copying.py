@@ -107,7 +107,7 @@ class _Slot:
         return np.concatenate([np.zeros(0, int), *(self._papers[key] for key in keys if key in self._papers)])
 
     def chance(self, holders: int) -> float:
-        """That any one paper has this key. The share that do would overstate it: in a class of 8 it is 1/8 at least."""
+        """The chance that any one paper has this key. The share that do overstates it: among 8, it is 1/8 at least."""
         return max(holders, 1) / (self._size + self._variety)
 
 
@@ -116,7 +116,7 @@ def _surprise(chance: float) -> int:
 
 
 def _chance_of_at_least(surprise: int, chances: Sequence[float]) -> float:
-    """For one classmate. Each slot of their paper was drawn on its own."""
+    """The chance that one classmate's paper fits this well. Each of its slots was drawn on its own."""
     sums = np.ones(1)  # the chance of each total surprise
     for chance in chances:
         step = np.zeros(_surprise(chance))

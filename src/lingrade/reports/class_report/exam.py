@@ -42,7 +42,7 @@ class Findings:
 
     @property
     def students(self) -> set[str]:
-        """Those for whom chance is no explanation."""
+        """The students for whose answers chance is no explanation."""
         return (
             {each.student for each in self.other_papers if not each.is_settled}
             | {each.student for each in self.undealt}

@@ -78,7 +78,7 @@ def harder_than_chance(exam: Sequence[Shares]) -> set[str]:
 
 
 def _shortfalls(hands: NDArray[np.float64], everyone: int) -> NDArray[np.float64]:
-    """Of each row's sum, in standard errors."""
+    """How far each row's sum falls short, in standard errors."""
     size = hands.shape[1]
     return np.asarray(-hands.sum(axis=1) / np.sqrt(size * (everyone - size) / (everyone - 1)))
 

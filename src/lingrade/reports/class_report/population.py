@@ -22,7 +22,7 @@ class Work:
 
 
 def by_submission(grades: Iterable[Grade]) -> list[list[Grade]]:
-    """Without the excused. The author comes first, and stands for a group whose members' scores differ."""
+    """The grades of each submission's students, without the excused. The author comes first."""
     together = defaultdict(list)
     for grade in grades:
         if grade.status != "excused" and (grade.author or grade.overridden):

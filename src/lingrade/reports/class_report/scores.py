@@ -37,7 +37,7 @@ class Distribution:
 
 
 def distribution(assignment: Assignment, grades: Collection[Grade]) -> Distribution | None:
-    """Of the code while answers await marks, since the first final scores are of those who left them blank."""
+    """The final scores; or the code's while answers await marks, since those who left them blank finish first."""
     counted = [members[0] for members in by_submission(grades)]
     code_only = any(
         grade.status == "pending" and grade.parts and grade.total(assignment.written) is None

@@ -22,13 +22,13 @@ from lingrade.records.own_files import OwnFiles
 from lingrade.records.roster import Student
 from lingrade.reports.class_report import behind
 from lingrade.reports.class_report.attention import Task, notes, tasks
-from lingrade.reports.class_report.calendar import in_order
 from lingrade.reports.class_report.exam import Findings, findings
 from lingrade.reports.class_report.groups import PLACEHOLDER, groups
 from lingrade.reports.class_report.items import FEWEST, Item, items
 from lingrade.reports.class_report.mistakes import mistakes
 from lingrade.reports.class_report.population import scored_work, students_of
 from lingrade.reports.class_report.scores import Distribution, distribution
+from lingrade.reports.class_report.term_order import in_order
 from lingrade.reports.feedback.reveal import level_of
 from lingrade.reports.feedback.write import Pages, page_path
 from lingrade.reports.grades.grade import Grade
@@ -76,7 +76,7 @@ def write_report(assignment: Assignment) -> Path:
 
 
 def write_term(course: Course) -> Path:
-    """Also the page of each assignment that is under way."""
+    """Writes the term's page, and that of each assignment that is under way."""
     with locked(course):
         readers = {each.name: GradeReader(each) for each in under_way(course)}
         by_student: dict[str, dict[str, Grade]] = {s: {} for reader in readers.values() for s in reader.students}

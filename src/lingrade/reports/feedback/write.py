@@ -134,7 +134,7 @@ class Pages:
         }
 
     def _questions(self, grade: Grade) -> dict[str, Question]:
-        """Of an exam, by slot."""
+        """The questions on an exam's paper, by slot."""
         if not (grade.result and grade.result.paper):
             return {}
         return read_papers(self._assignment, grade.author)[grade.result.paper.number - 1].questions

@@ -30,7 +30,7 @@ class CountedWork:
     thinner_since: tuple[
         FiledVersion, ...
     ] = ()  # later work that lost for answering less, and that staff have not weighed
-    forerunners: tuple[Attempt, ...] = ()  # others, which differ from it only below the answer cells
+    forerunners: tuple[Attempt, ...] = ()  # other attempts with the same answer cells, but other code below
 
     @property
     def versions(self) -> tuple[FiledVersion, ...]:
@@ -43,7 +43,7 @@ class CountedWork:
         return {p for held in self.thinner_since if counted for p in held.answers.may_improve_on(counted.answers)}
 
     def as_submitted(self) -> "CountedWork":
-        """Without drafts, once one of its copies is known to be none."""
+        """This work without its drafts, once one of its copies is known to be no draft."""
         is_submitted = any(copy.draft is False for copy in self.copies)
         return replace(self, copies=tuple(copy for copy in self.copies if not (copy.draft and is_submitted)))
 
@@ -65,7 +65,7 @@ class CountedWork:
         return "; ".join(f"{number}: {origin(rival)}" for number, rival in enumerate(self.versions, 1)) + "."
 
     def current(self, override: Override) -> Override:
-        """As if it had been made for the file that now counts, if that holds the same answers."""
+        """The override as if it had been made for the file that now counts, if that holds the same answers."""
         if override.given_for.sha256 not in self.same_work:
             return override
         return override.model_copy(update={"given_for": override.given_for.model_copy(update={"sha256": self.sha256})})

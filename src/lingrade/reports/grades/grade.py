@@ -55,6 +55,6 @@ class Grade:
         return bool(self.result and self.result.paper and self.result.paper.is_other_paper)
 
     def total(self, parts: Iterable[str]) -> float | None:
-        """Before any penalty."""
+        """The sum of these parts before any penalty; None while one has no score."""
         scores = [self.parts[part].score for part in parts]
         return None if None in scores else round(sum(filter(None, scores)), 2)

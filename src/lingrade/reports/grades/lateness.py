@@ -7,7 +7,7 @@ from typing import Literal
 
 from lingrade.config import Config
 from lingrade.course import Assignment
-from lingrade.course.late import Charge, days_late, may_cost_points
+from lingrade.course.late import Charge, days_by_marker, days_late, may_cost_points
 from lingrade.records.attempts import BY_HAND, Attempt
 from lingrade.reports.grades.counted import CountedWork
 
@@ -55,9 +55,7 @@ def _of_copies(assignment: Assignment, work: CountedWork) -> Lateness:
             return min(days_late(policy, due, time), most), most
         if not (attempt.marked_late and most) or is_extended:
             return 0, most
-        if policy.marker_days is not None and not found.time:
-            return policy.marker_days, policy.marker_days
-        return int(not policy.grace_minutes), most
+        return days_by_marker(policy, due, most, has_times=bool(found.time))
 
     dated = [attempt for attempt in work.copies if is_dated(attempt)]
     fewest = min((span(attempt)[0] for attempt in dated), default=0)
@@ -89,7 +87,7 @@ def is_dated(attempt: Attempt) -> bool:
 
 
 def may_be_late(work: CountedWork, is_late: Callable[[Attempt], bool]) -> bool:
-    """Of work with no date. What staff put in submitted/ is on time, unless it may stand in for a late attempt."""
+    """Whether work with no date may be late. What staff put in by hand is not, unless it replaces a late attempt."""
     if any(attempt.needs_time for attempt in work.copies):
         return True
     by_hand = any(attempt.source == BY_HAND for attempt in work.copies)

@@ -51,7 +51,7 @@ def voided(part: Part, void: Void | None) -> Part:
 
 
 def need_of(result: Result, name: str, part: Part, is_overridden: bool) -> Need:
-    """Of a part that has no score."""
+    """Why this part has no score."""
     if part.source == "outdated":
         return Need("changed-override" if is_overridden else "changed-answer", part=name)
     if name in result.written:

@@ -79,12 +79,12 @@ class GradeReader:
         return [each for each in self._strangers.get(grade.student, ()) if is_short or each in self._assignment.excused]
 
     def overrides(self, student: str, assignment: Assignment) -> dict[str, Override]:
-        """Those that stand, in this assignment or an `earlier` one."""
+        """The overrides that stand, in this assignment or an `earlier` one."""
         work, standing = self.class_work[assignment.name].of(student), Overrides.read(assignment, student).standing()
         return {what: work.current(override) if work else override for what, override in standing.items()}
 
     def lateness_of(self, student: str, assignment: Assignment) -> lateness.Lateness:
-        """Before any days are paid for."""
+        """How late the student's work is, before any days are paid for."""
         work = self.class_work[assignment.name].of(student)
         if not work:
             return lateness.Lateness()
@@ -144,7 +144,7 @@ class GradeReader:
         return replace(grade, score=round(earned - penalty, 2), penalty=penalty)
 
     def _penalty(self, grade: Grade, days: int, days_before: int) -> float:
-        """In points, and never more than were earned."""
+        """The late penalty in points, which is never more than were earned."""
         percent, earned = charge(self._assignment.late_policy, days, days_before).percent, grade.total(grade.parts)
         return min(round(self.possible * percent / 100, 2), self.possible if earned is None else max(earned, 0))
 

@@ -23,7 +23,7 @@ def under_way(course: Course) -> list[Assignment]:
 
 
 def standing(config: Config, grades: Mapping[str, Grade]) -> Standing:
-    """From one student's grades. Overdue work counts as zero; work that is excused or not yet due does not count."""
+    """One student's term so far. Overdue work counts as zero; work that is excused or not yet due does not count."""
     weights = {name: config.assignments[name].weight for name in grades}
     counting = {
         name: grade

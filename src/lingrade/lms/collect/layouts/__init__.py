@@ -4,7 +4,8 @@ To add a system, copy moodle.py, the shortest, and list its `read` in `_SYSTEMS`
 and returns an `Upload` for each sender whose files it recognises; `Person.ids` has the kinds of id that it may give.
 Put a sample in tests/lms/test_downloads.py. Only in these cases is there more to do:
 
-its files have no times         say what happens in ../report.py, `_NO_TIMES`
+its files have no times         say what happens in ../summary.py, `_NO_TIMES`
+its name has inner capitals     spell it in ../summary.py, `_SOURCES`
 it has user numbers of its own  add their kind to ../directory.py, `_INTERNAL`
 it adds files such as an index  add their names to `_PAPERWORK`
 """
