@@ -11,11 +11,13 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from kit import ENVIRONMENT, handout, solved
+from kit import ENVIRONMENT, HW1, Class
 from pages import enter, loaded
 from playwright.sync_api import expect
 from saved import HOSTILE_HTML, display, png
 
+from lingrade.authoring.draft import Draft
+from lingrade.notebooks.master import nbgrader_marks
 from lingrade.records.course import open_course
 from lingrade.records.gradebook.marks import read_marks
 
@@ -29,6 +31,19 @@ HOSTILE_ANSWER = (
 )
 GRADE_URL = "() => location.origin + formgrader.grades.findWhere({name: 'duplicate_column'}).url()"
 expect.set_options(timeout=30_000)
+
+
+def handout():
+    """Without its formulas, which would be typeset anew on every page. test_week.py marks with them."""
+    draft = Draft(HW1)
+    for cell in draft.notebook["cells"]:
+        if cell["cell_type"] == "markdown" and not nbgrader_marks(cell).get("solution"):
+            cell["source"] = "".join(cell["source"]).replace("$", "`")
+    return draft
+
+
+def solved():
+    return handout().solved()
 
 
 def hostile():
@@ -51,6 +66,7 @@ def hostile():
 @pytest.fixture(scope="module")
 def marking(new_class, tmp_path_factory):
     course = new_class().without_preload()
+    (course.root / "release/hw1/hw1.ipynb").write_bytes(handout().content())
     course.submit("ada", solved().write("duplicate_column", ANSWER).write("reading_weights", "Units."))
     course.submit("ben", solved().begin_with("predict_linear", "b = 0").write("duplicate_column", "Twins."))
     course.submit("cy", handout())
@@ -65,8 +81,7 @@ def marking(new_class, tmp_path_factory):
     course.opened = settings / "opened"
     opener = [sys.executable, "-c", f"import sys\nopen({str(course.opened)!r}, 'w').write(sys.argv[1])", "%s"]
     own = {"JUPYTER_CONFIG_DIR": str(settings), "JUPYTER_TOKEN": "weak", "BROWSER": shlex.join(opener)}
-    course.options["env"] = {**ENVIRONMENT, **own, "PATH": "/usr/bin:/bin"}
-    with course.start("mark", "hw1") as course.server:
+    with Class(course.root, env={**ENVIRONMENT, **own, "PATH": "/usr/bin:/bin"}).start("mark", "hw1") as course.server:
         try:
             course.url = course.server.stdout.readline().strip()
             course.origin = f"http://{urlsplit(course.url).netloc}"
