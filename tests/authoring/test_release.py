@@ -13,6 +13,7 @@ from quiz import write_quiz
 
 from lingrade.authoring.build import homework as build
 from lingrade.authoring.build.built_files import LISTS, BuiltFiles
+from lingrade.authoring.build.side_files import files_to_hold_back
 from lingrade.common.files import files_under
 from lingrade.errors import UserError
 from lingrade.notebooks.exam.bank import read_bank
@@ -253,3 +254,20 @@ def test_what_is_saved_in_source_during_a_build_stays(course, command, monkeypat
         command(course, "build")
     assert json.loads((course.root / "source/hw1/hw1.ipynb").read_bytes())["cells"][0]["source"] == ["Saved meanwhile."]
     assert (course.root / "source/hw1/new.csv").exists()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "λ = 1  # the whole of a solution, at some length".encode() + b"\n# caf\xe9",
+        b"\x01\x00" * 500 + b"### BEGIN SOLUTION",
+        "### BEGIN SOLUTION".encode("utf-16"),
+    ],
+    ids=["with a stray byte", "after binary data", "in UTF-16"],
+)
+def test_a_solution_is_held_back_however_its_file_is_encoded(tmp_path, content):
+    source = "### BEGIN SOLUTION\nλ = 1  # the whole of a solution, at some length\n### END SOLUTION"
+    master = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    (tmp_path / "extra.dat").write_bytes(content)
+    (tmp_path / "harmless.dat").write_bytes(b"\x01\x00" * 500)
+    assert files_to_hold_back(tmp_path / "hw1.ipynb", master) == [tmp_path / "extra.dat"]

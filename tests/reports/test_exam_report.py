@@ -114,3 +114,12 @@ def test_a_slip_or_coarse_rounding_is_no_evidence(text, is_evidence):
     numbers = {"values": [3 / 7], "decimals": 2, "slips": {"The other share.": [4 / 7]}}
     question = Question(name="share", kind="number", source="", statement="", key="0.43", **numbers)
     assert bool(unexplained("q1", question, text)) == is_evidence
+
+
+def test_a_function_that_a_homework_has_too_is_no_sign_of_another_paper(graded, tmp_path):
+    course = graded.copy(tmp_path)
+    homework = f"Assignment(title='', reference='quiz', exercises={{{graded.undealt.name!r}: Exercise(points=1)}})"
+    with open(course.root / "grading_config.py", "a") as config:
+        config.write("\nfrom lingrade.config import *\n")
+        config.write(f"CONFIG = Config(**dict(CONFIG, assignments=CONFIG.assignments | {{'hw': {homework}}}))\n")
+    assert " defined " not in section(course, "copying")

@@ -227,3 +227,15 @@ def test_what_was_cut_off_a_file_is_pending_and_not_zero(course):
     course.grade()
     grade = course.grades()["cut"]
     assert (grade.status, grade.parts["r_squared"].score, grade.parts["gradient_step"].score) == ("pending", 3, None)
+
+
+@pytest.mark.parametrize("record", ["voids/hw1.json", "overrides/sly/hw1.json"])
+def test_a_run_that_stops_at_a_damaged_record_hides_no_lowered_score(course, record):
+    with open(course.root / "autograder/hw1/test_predict_linear.py", "a") as suite:
+        suite.write(STRICTER)
+    damaged = course.root / ".lingrade" / record
+    damaged.parent.mkdir(parents=True, exist_ok=True)
+    damaged.write_text("{")
+    assert "is damaged" in course.run("grade", "hw1", code=1).stderr
+    damaged.unlink()
+    assert "LOWER for the same file (1): sly" in course.run("grade", "hw1").stderr

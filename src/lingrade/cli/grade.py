@@ -55,18 +55,18 @@ def run_grade(assignment: "Assignment", as_json: bool = False, preview: bool = F
     from lingrade.records.course import locked
     from lingrade.records.gradebook.marks import outdated_marks
     from lingrade.records.gradebook.scores import follow_results
-    from lingrade.reports.changes import changes_of
+    from lingrade.reports.changes import Changes
 
     start = time.monotonic()
     try:
         with progress_bar(f"Grading {assignment}") as on_progress, locked(assignment.course):
-            run = grade(assignment, on_progress=on_progress, preview=preview, **options)
-            changes, warnings = changes_of(assignment, run.regraded), run.warnings
+            changes = Changes(assignment)
+            run = grade(assignment, on_progress=on_progress, on_change=changes.add, preview=preview, **options)
             if not preview:
                 follow_results(assignment, run.results)
                 outdated = outdated_marks(assignment, [result.student for result in run.results])
                 if outdated:
-                    warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
+                    run.warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
     except KeyboardInterrupt:
         kept = "" if preview else " Finished results are kept; run the command again for the rest."
         say(f"Interrupted.{kept}")
@@ -76,11 +76,11 @@ def run_grade(assignment: "Assignment", as_json: bool = False, preview: bool = F
     else:
         say(f"Nothing to grade. Notebooks go in {assignment.student_folder('submitted', '<student>')}.")
     if preview:
-        show_each_change(changes)
-    show_changes(changes)
+        show_each_change(changes.listed)
+    show_changes(changes.listed)
     if preview:
-        say(f"{'' if changes else 'No earlier score would change. '}This was a preview: nothing was written.")
-    for warning in warnings:
+        say(f"{'' if changes.listed else 'No earlier score would change. '}This was a preview: nothing was written.")
+    for warning in run.warnings:
         say(warning, "yellow")
     warn_misplaced(assignment.course)
     if as_json:

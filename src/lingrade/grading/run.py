@@ -30,7 +30,6 @@ class Run:
     results: list[Result]  # of every submission, by student
     fresh: int  # how many of them this run worked out
     warnings: list[str]
-    regraded: list[Regraded]
 
 
 def grade(
@@ -41,6 +40,7 @@ def grade(
     never_lower: bool | None = None,
     preview: bool = False,
     scheduler: str | None = None,
+    on_change: Callable[[Regraded], None] = lambda regraded: None,
 ) -> Run:
     """Stores each result as it comes; a preview stores nothing. Hold the lock."""
     warnings: list[str] = []
@@ -50,7 +50,7 @@ def grade(
 
         run, size = partial(run_on_cluster, scheduler, warnings.append), workers or sys.maxsize
     setup, job_of = _prepare(assignment)
-    grading = _Grading(HistoryWriter(assignment, never_lower, preview), force)
+    grading = _Grading(HistoryWriter(assignment, never_lower, preview, on_change), force)
     pending = grading.out_of_date()
     if pending:
         on_progress(0, len(pending))
@@ -75,7 +75,7 @@ def grade(
     unclear = [s for s, work in grading.filed.items() if len(contending(assignment.course.config, work.record)) > 1]
     if unclear:
         warnings.append(f"It is unclear which work counts for {some(unclear)}. See: lingrade settle {assignment}")
-    return Run([grading.results[student] for student in grading.folders], len(pending), warnings, grading.regraded)
+    return Run([grading.results[student] for student in grading.folders], len(pending), warnings)
 
 
 def _run_here(setup: Setup, jobs: Iterator[Task[Result]], size: int) -> Generator[Result, None, None]:
@@ -103,7 +103,6 @@ class _Grading:
         self.filed = follow_attempts(self._assignment, only_restore=history.preview)
         self.folders = submission_folders(self._assignment)
         self.results: dict[str, Result] = {}
-        self.regraded: list[Regraded] = []
         if not history.preview:
             remember_version(self._assignment, self._present.course, course_parts(self._assignment))
 
@@ -136,9 +135,7 @@ class _Grading:
         self.results[result.student] = result
 
     def _enter(self, result: Result, file: str, sha256: str) -> None:
-        regraded = self._history.enter(result, file, sha256, self.filed[result.student].same_work())
-        if regraded:
-            self.regraded.append(regraded)
+        self._history.enter(result, file, sha256, self.filed[result.student].same_work())
 
     def _stored(self, student: str) -> Result | None:
         """The stored result, unless it must be worked out again even if nothing has changed."""

@@ -1,6 +1,6 @@
 """Every grading of a student's work, and every version of a suite that graded."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated
@@ -77,8 +77,9 @@ class HistoryWriter:
     assignment: Assignment
     never_lower: bool | None  # True keeps higher earlier scores, False gives those up, and None leaves them be
     preview: bool  # then nothing is written
+    on_change: Callable[[Regraded], None]  # called before anything is stored, so that a failure hides no change
 
-    def enter(self, result: Result, file: str, sha256: str, same_work: set[str]) -> Regraded | None:
+    def enter(self, result: Result, file: str, sha256: str, same_work: set[str]) -> None:
         """Call it before the result replaces the stored one. `same_work` has the files that hold the same answers."""
         history = History.read(self.assignment, result.student)
         new = Grading(
@@ -92,14 +93,13 @@ class HistoryWriter:
             scores={name: exercise.score for name, exercise in result.exercises.items()},
         )
         new.kept = self._kept(history.scored(same_work), new)
+        scored = history.scored()
+        if scored and (scored[-1].points, scored[-1].scores, scored[-1].kept) != (new.points, new.scores, new.kept):
+            old = load_result(self.assignment, result.student)
+            self.on_change(Regraded(scored[-1], new, old, result, is_new_work=scored[-1].sha256 not in same_work))
         repeats = history.gradings and history.gradings[-1].model_copy(update={"time": new.time}) == new
         if not (self.preview or repeats):
             History(gradings=[*history.gradings, new]).save(self.assignment, result.student)
-        scored = history.scored()
-        if not scored or (scored[-1].points, scored[-1].scores, scored[-1].kept) == (new.points, new.scores, new.kept):
-            return None
-        old = load_result(self.assignment, result.student)
-        return Regraded(scored[-1], new, old, result, is_new_work=scored[-1].sha256 not in same_work)
 
     def _kept(self, earlier: list[Grading], new: Grading) -> dict[str, float]:
         """The earlier scores that stand in place of lower new ones."""

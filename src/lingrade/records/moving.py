@@ -23,8 +23,8 @@ def move_belongings(assignment: Assignment, old: str, new: str, counts: bool, en
             log.model_validate({key: own + moved if counts else moved + own}).save(assignment, new)
             log.path(assignment, old).unlink()
         _remove_if_empty(log.path(assignment, old).parent)
-    result = load_result(assignment, old)
-    if counts and result:
+    result = counts and load_result(assignment, old)
+    if result:
         save_result(assignment, result.model_copy(update={"student": new}))
     result_path(assignment, old).unlink(missing_ok=True)
     _remove_if_empty(result_path(assignment, old).parent)

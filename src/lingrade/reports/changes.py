@@ -1,11 +1,13 @@
 """What a regrade did to students' scores, and why."""
 
-from collections.abc import Iterator, Sequence
+from bisect import insort
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from lingrade.course import Assignment
 from lingrade.records.decisions import TOTAL, Overrides, Voids
-from lingrade.records.gradebook.marks import read_marks
+from lingrade.records.gradebook.marks import Mark, read_marks
 from lingrade.records.history import Grading, Regraded
 from lingrade.records.results import ExerciseResult
 
@@ -19,25 +21,30 @@ class Change:
     new_file: bool
 
 
-def changes_of(assignment: Assignment, regraded: Sequence[Regraded]) -> list[Change]:
-    """In order of student. Hold the lock."""
-    if not regraded:
-        return []
-    marks, voids, changes = read_marks(assignment), Voids.read(assignment).standing(), []
-    for each in regraded:
-        student = each.new.student
-        marked = {part for part, mark in marks[student].items() if mark.score is not None}
-        decided = {*marked, *voids, *Overrides.read(assignment, student).standing()}
-        if each.new.status != "graded":
-            cause = f"{each.new.status.replace('_', ' ').capitalize()}: {each.new.notes[-1]}"
-            changes.append(Change(student, _sum(each.before), None, [cause], each.is_new_work))
-            continue
-        reasons = [*_reasons(each, marked, decided)]
-        if reasons and TOTAL in decided:
-            reasons.append("Staff have set this student's total.")
+class Changes:
+    """Collects them as one run of `grade` goes. Hold the lock."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.listed: list[Change] = []  # in order of student
+        self._assignment, self._voids = assignment, Voids.read(assignment).standing()
+
+    def add(self, regraded: Regraded) -> None:
+        new, after = regraded.new, None
+        if new.status == "graded":
+            marked = {part for part, mark in self._marks[new.student].items() if mark.score is not None}
+            decided = {*marked, *self._voids, *Overrides.read(self._assignment, new.student).standing()}
+            after, reasons = _sum(regraded.after), list(_reasons(regraded, marked, decided))
+            if reasons and TOTAL in decided:
+                reasons.append("Staff have set this student's total.")
+        else:
+            reasons = [f"{new.status.replace('_', ' ').capitalize()}: {new.notes[-1]}"]
         if reasons:
-            changes.append(Change(student, _sum(each.before), _sum(each.after), reasons, each.is_new_work))
-    return sorted(changes, key=lambda change: change.student)
+            change = Change(new.student, _sum(regraded.before), after, reasons, regraded.is_new_work)
+            insort(self.listed, change, key=lambda each: each.student)
+
+    @cached_property
+    def _marks(self) -> dict[str, dict[str, Mark]]:
+        return read_marks(self._assignment)
 
 
 def _reasons(regraded: Regraded, marked: set[str], decided: set[str]) -> Iterator[str]:

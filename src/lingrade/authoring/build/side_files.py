@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from lingrade.common.decoding import decode
 from lingrade.common.files import files_under
 from lingrade.common.text import squeezed
 from lingrade.errors import UserError
 from lingrade.notebooks import staff_only
+from lingrade.notebooks.code.modules import module_text
 from lingrade.notebooks.master import nbgrader_marks
 from lingrade.notebooks.staff_only import HIDDEN_TESTS, KINDS, MARK_SCHEME, regions, without, without_comments
 
@@ -35,7 +35,7 @@ def files_to_hold_back(path: Path, master: Any) -> list[Path]:
         secrets += [text for text in map(squeezed, hidden) if len(text) >= _SHORTEST_SECRET]
 
     files = {file: file.relative_to(path.parent) for file in files_under(path.parent) if file != path}
-    shown += "\n".join(decode(file.read_bytes()) for file, name in files.items() if _is_imported(shown, name))
+    shown += "\n".join(module_text(file.read_bytes()) for file, name in files.items() if _is_imported(shown, name))
     held_back = []
     for file, name in files.items():
         # A handout may well say to hand in hw1.pdf, and does not mean the master's.
@@ -70,5 +70,6 @@ def _is_mentioned(text: str, file: Path) -> bool:
 
 
 def _gives_away(file: Path, secrets: list[str]) -> bool:
-    text = squeezed(decode(file.read_bytes()))
+    # The file may be of any kind, with text in only a part. Without its zero bytes, UTF-16 is searched too.
+    text = squeezed(file.read_bytes().replace(b"\0", b"").decode("utf-8", "replace"))
     return bool(staff_only.MARKER_LINE.search(text)) or any(secret in text for secret in secrets)

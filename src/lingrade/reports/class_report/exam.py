@@ -53,7 +53,8 @@ class Findings:
 def findings(exam: Exam, grades: Mapping[str, Grade], works: list[Work]) -> Findings:
     results = {work.grade.student: work.result for work in works}
     functions = {each for slot in exam.slots.values() if slot.kind in {"code", "bug"} for each in slot.pool}
-    functions -= {each for assignment in exam.course.config.assignments.values() for each in exam.exercises}
+    # Anyone may know a homework's function.
+    functions -= {name for assignment in exam.course.assignments for name in assignment.exercises}
     keys, statements, wrong, undealt = Keys(), Statements(exam), {}, []
     for student in Papers.students_with_one(exam):
         papers = read_papers(exam, student)

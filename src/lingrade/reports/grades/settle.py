@@ -57,7 +57,7 @@ def settle(
         if reason in {"no-deadline", "unmatched"}:  # decided once for the class
             cases = cases[:1]
         elif reason == "which-work":  # once for a group
-            cases = list({grade.author: (grade, need) for grade, need in reversed(cases)}.values())
+            cases = list({grade.author: (grade, need) for grade, need in cases}.values())
         # All are worked out before any is taken, so that a refusal changes nothing.
         for step in [step for grade, need in cases for step in settler.steps(grade, need)]:
             step()
