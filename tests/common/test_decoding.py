@@ -24,3 +24,9 @@ def test_a_last_accent_is_not_taken_for_a_cut(text, legacy):
 def test_one_accent_after_a_megabyte_is_read_whatever_the_text_claims(claim, encoding):
     text = claim + "x = 1\n" * 200_000 + "# Zoë\n"
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("rows", [0, 1, 3, 30, 3000])
+def test_plain_ascii_is_utf_8_so_that_a_sheet_goes_back_without_a_mark(rows):
+    sheet = "Student,ID,SIS User ID,hw1 (17)\r\n" + "".join(f'"Quill, Ada",{n},s{n},\r\n' for n in range(rows))
+    assert encoding_of(sheet.encode()) == "utf-8"

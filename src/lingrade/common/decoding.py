@@ -1,6 +1,6 @@
 """The one place where bytes that people saved become text."""
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
 def encoding_of(content: bytes, legacy: str = "cp1252") -> str:
@@ -15,7 +15,7 @@ def encoding_of(content: bytes, legacy: str = "cp1252") -> str:
         no_match_encoding=legacy,
         compat_names=False,
     )
-    return found["encoding"] or "utf-8"
+    return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 
 
 def decode(content: bytes, legacy: str = "cp1252") -> str:
