@@ -66,6 +66,7 @@ def test_pages_come_from_the_record(built, course):
     assert len(pages) == 7 and all((course.root / p).read_bytes() == (built.root / p).read_bytes() for p in pages)
 
 
+@pytest.mark.slow
 def test_each_paper_starts_a_page_when_all_are_printed(built, browser):
     def pages(path):
         page = browser.new_page()

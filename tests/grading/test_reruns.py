@@ -15,6 +15,7 @@ from kit import TEMPLATE, lost, solved
 from lingrade.authoring.demo.classroom import made_up_class
 from lingrade.authoring.draft import Draft
 
+KILLS = ("kill -9", "kill -9 the group")
 HANGS = "open('hanging', 'w').close()\nwhile True: pass"
 
 
@@ -99,7 +100,7 @@ def test_results_do_not_depend_on_order_workers_or_load(new_class):
 
 
 @pytest.mark.parametrize("sandbox", ["auto", pytest.param("portable", marks=pytest.mark.slow)])
-@pytest.mark.parametrize("how", ["ctrl-c", "kill -9", pytest.param("kill -9 the group", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("how", ["ctrl-c", *(pytest.param(how, marks=pytest.mark.slow) for how in KILLS)])
 def test_an_interrupted_run_keeps_its_results_and_leaves_no_process(course, how, sandbox):
     course.edit("grading_config.py", 'sandbox="auto"', f'sandbox="{sandbox}"')
     course.limit(call_seconds=600)
@@ -156,6 +157,7 @@ def test_two_runs_at_once_share_the_work(course):
         assert database.execute("SELECT SUM(auto_score) FROM grade").fetchone() == (6 * 20,)
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_whether_a_notebook_needs_the_preloaded_libraries(new_class):
     course = new_class()
     for student, draft in list(made_up_class(TEMPLATE.assignment("hw1"), 30, accidents=False))[8::3]:

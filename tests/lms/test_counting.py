@@ -170,6 +170,7 @@ _downloads = st.one_of(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(downloads=st.lists(_downloads, min_size=3, max_size=5), grouped=st.booleans(), data=st.data())
 def test_no_order_of_collecting_changes_a_grade(new_desk, grades, downloads, grouped, data):

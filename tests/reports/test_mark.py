@@ -170,6 +170,7 @@ def test_hostile_work_runs_nothing_and_loads_nothing(marking, page):
     assert page.locator(".saved img").first.evaluate("image => image.naturalWidth") == 40
 
 
+@pytest.mark.slow
 def test_moving_between_submissions(marking, page):
     page.goto(marking.url)
     expect(page.locator("td.name")).to_have_count(4)

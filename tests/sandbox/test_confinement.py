@@ -110,16 +110,16 @@ def test_the_guards_hold(stage, install, user):
         Class(folder, python).run("init", root)
         (package,) = root.glob(".venv/lib/*/site-packages/lingrade/template")
     identity = ORDINARY_USER if user == "ordinary" and os.geteuid() == 0 else {}
-    try_the_guards(stage, root, python, package, identity)
+    try_the_guards(stage, root, python, package, identity, FILLS_THE_DISK)
 
 
 def test_the_guards_hold_in_this_environment(stage):
     root = stage.new_folder() / "course"
     Class(root.parent).run("init", root)
-    try_the_guards(stage, root, sys.executable, ROOT, identity={})
+    try_the_guards(stage, root, sys.executable, ROOT, identity={}, fillers={})
 
 
-def try_the_guards(stage, root, python, package, identity):
+def try_the_guards(stage, root, python, package, identity, fillers):
     folder = root.parent
     (folder / "tmp").mkdir()
     environment = {**stage.environment, "HOME": str(folder), "TMPDIR": str(folder / "tmp"), "PLANTED": "1"}
@@ -127,7 +127,7 @@ def try_the_guards(stage, root, python, package, identity):
     course.limit(disk_mb=8)
 
     with targets(course, package) as (attempts, contacted):
-        submit_all(course, attempts | FILLS_THE_DISK | ALLOWED)
+        submit_all(course, attempts | fillers | ALLOWED)
         if identity:
             stage.hand_over(folder)
             (root / "submitted/locked").mkdir(mode=0o700)  # root's, so the grader may not look inside
@@ -143,7 +143,7 @@ def try_the_guards(stage, root, python, package, identity):
         # A file of their own, or a process, may be fine on the student's machine. The course's files never are.
         is_pending = results[name]["exercises"]["r_squared"]["doubt"] == "machines-differ"
         assert refusal in everything_said(results[name]) or (is_pending and str(root) not in attempts[name]), name
-    for name in FILLS_THE_DISK:
+    for name in fillers:
         assert lost(results[name]) == {"r_squared": "error"}, name
     for name in ("honest", *ALLOWED):
         assert lost(results[name]) == {}, everything_said(results[name])

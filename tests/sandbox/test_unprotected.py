@@ -55,6 +55,7 @@ def test_auto_refuses_before_any_code_runs_and_keeps_the_results(course, tmp_pat
     assert was_changed(tmp_path / "file")
 
 
+@pytest.mark.slow
 def test_what_was_graded_unconfined_is_graded_again_once_the_sandbox_is_there(course, command, tmp_path):
     (file := tmp_path / "outside").write_text("0")
     course.submit("a", solved().begin_with("predict_linear", f"b = b + float(open({str(file)!r}).read())"))
@@ -70,6 +71,7 @@ def test_what_was_graded_unconfined_is_graded_again_once_the_sandbox_is_there(co
     assert "unconfined" not in command(course, "status", "hw1").out
 
 
+@pytest.mark.slow
 def test_landlock_alone_does_not_protect_the_files(course, tmp_path):
     course.submit("a", meddler(tmp_path / "file"))
     course.command = [sys.executable, "-c", TRUSTING]
