@@ -126,9 +126,9 @@ def test_it_is_written_for_python_3_9():
     assert ast.parse((ROOT / "release/hw1/validate.py").read_bytes(), feature_version=(3, 9)).body
 
 
-def test_a_release_may_neither_lack_it_nor_hold_a_stale_one(course):
+def test_a_release_may_lack_it_but_not_hold_a_stale_one(course):
     path = course.root / "release/hw1/validate.py"
     path.write_text("")
     assert out_of_date(open_course(course.root).assignment("hw1")) == [path]
     path.unlink()
-    assert out_of_date(open_course(course.root).assignment("hw1")) == [path]
+    assert out_of_date(open_course(course.root).assignment("hw1")) == []

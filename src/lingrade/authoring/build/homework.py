@@ -82,6 +82,8 @@ def out_of_date(assignment: Assignment) -> list[Path]:
     with _staged(assignment) as staged:
         is_reused = _reuse_solutions(staged.copy, assignment)  # otherwise they stay unexecuted here, and so differ
         changes = _built_files(staged.copy, assignment).changes(source_has_changed=not is_reused)
+    # `nbgrader generate_assignment` makes a sound release without the validator.
+    changes = [path for path in changes if path.exists() or path.name != VALIDATOR]
     return [assignment.notebook("source"), *changes] if staged.master else changes
 
 
