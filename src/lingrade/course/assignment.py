@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -76,8 +77,7 @@ class Assignment:
     @property
     def named_students(self) -> set[str]:
         """Every id in its settings."""
-        settings = self.settings
-        return {*settings.extensions, *settings.excused, *(student for group in settings.groups for student in group)}
+        return {*self.settings.extensions, *self.excused, *self._groups}
 
     def folder(self, stage: str) -> Path:
         """In source/, release/, solutions/ or autograder/."""
@@ -89,6 +89,10 @@ class Assignment:
     def student_folder(self, stage: str, student: str) -> Path:
         """In submitted/, autograded/ or feedback/."""
         return self.course.root / stage / student / self.name
+
+    @property
+    def reference_module(self) -> str:
+        return f"reference.{self.settings.reference}"
 
     @property
     def reference_file(self) -> Path:
@@ -118,7 +122,11 @@ class Assignment:
         return self.deadline()
 
     def group_of(self, student: str) -> tuple[str, ...]:
-        return next((group for group in self.settings.groups if student in group), (student,))
+        return self._groups.get(student, (student,))
+
+    @cached_property
+    def _groups(self) -> dict[str, tuple[str, ...]]:
+        return {student: group for group in self.settings.groups for student in group}
 
     def deadline(self, members: Iterable[str] = ()) -> datetime | None:
         """In the course's zone. One member's extension is the whole group's."""
@@ -147,8 +155,9 @@ class Assignment:
     @property
     def earlier_in_pool(self) -> list["Assignment"]:
         """The assignments that draw on the same free late days first."""
-        sharing = [each for each in self.course.assignments if each.settings.due and not each.settings.late]
-        sharing.sort(key=lambda each: each.date.timestamp() if each.date else 0)
-        if self not in sharing or not self.late_policy.free_days:
+        dues = {each.name: each.deadline() for each in self.course.assignments if not each.settings.late}
+        sharing = {name: due.timestamp() for name, due in dues.items() if due}
+        if self.name not in sharing or not self.late_policy.free_days:
             return []
-        return sharing[: sharing.index(self)]
+        ordered = sorted(sharing, key=sharing.__getitem__)
+        return [self.course.assignment(name) for name in ordered[: ordered.index(self.name)]]

@@ -51,17 +51,17 @@ def grade(
         run, size = partial(run_on_cluster, scheduler, warnings.append), workers or sys.maxsize
     setup, job_of = _prepare(assignment)
     grading = _Grading(HistoryWriter(assignment, never_lower, preview, on_change), force)
-    pending = grading.out_of_date()
-    if pending:
-        on_progress(0, len(pending))
+    to_grade = grading.out_of_date()
+    if to_grade:
+        on_progress(0, len(to_grade))
         unchanged = len(grading.results)
 
         def keep(result: Result) -> None:
             grading.keep(result)
-            on_progress(len(grading.results) - unchanged, len(pending))
+            on_progress(len(grading.results) - unchanged, len(to_grade))
 
         def jobs() -> Iterator[Task[Result]]:
-            for student in pending:
+            for student in to_grade:
                 submission, graded_from, verdicts = grading.read(student)
                 job = job_of(submission, graded_from)
                 if isinstance(job, Result):
@@ -69,13 +69,13 @@ def grade(
                 else:
                     yield job.after(verdicts)
 
-        with closing(run(setup, jobs(), min(size, len(pending)))) as finished:
+        with closing(run(setup, jobs(), min(size, len(to_grade)))) as finished:
             for result in finished:
                 keep(result)
     unclear = [s for s, work in grading.filed.items() if len(contending(assignment.course.config, work.record)) > 1]
     if unclear:
         warnings.append(f"It is unclear which work counts for {some(unclear)}. See: lingrade settle {assignment}")
-    return Run([grading.results[student] for student in grading.folders], len(pending), warnings)
+    return Run([grading.results[student] for student in grading.folders], len(to_grade), warnings)
 
 
 def _run_here(setup: Setup, jobs: Iterator[Task[Result]], size: int) -> Generator[Result, None, None]:

@@ -163,9 +163,11 @@ def _add_row(name: str, rows: list[Row], line: int, cells: Iterable[str]) -> Non
 def _splittings(name: str, content: bytes) -> Iterator[_Reading]:
     """The text split at each separator that it may have."""
     encoding = encoding_of(content)
-    text = content.decode(encoding, "replace")
-    is_garbled = text.count("\ufffd") != content.decode(encoding, "ignore").count("\ufffd")
-    if encoding not in _ENCODINGS or "\0" in text or is_garbled:
+    try:
+        text = content.decode(encoding)
+    except UnicodeError:
+        text = None
+    if text is None or encoding not in _ENCODINGS or "\0" in text:
         raise UserError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {_REMEDY}")
     text = text.removeprefix("\ufeff")  # a program may have added a second mark
     lines = io.StringIO(text, newline="").readlines()

@@ -116,7 +116,7 @@ def exercise_digests(assignment: Assignment, facts: object, own: Mapping[str, se
     used = {exercise: with_imports(root, paths & files) for exercise, paths in own.items()}
     # pytest and the grader load these for every exercise, whichever one imports them.
     always = {path for path in files if path.name in {"conftest.py", "__init__.py"}}
-    always.update(module_files(root, f"reference.{settings.reference}"))
+    always.update(module_files(root, assignment.reference_module))
     shared = with_imports(root, always | files.difference(*used.values()))
     common = [facts, assignment.course.config.preload, [*settings.exercises], settings.forbidden, settings.limits]
     return {

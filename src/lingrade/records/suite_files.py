@@ -30,7 +30,7 @@ def suite_files(assignment: Assignment) -> set[Path]:
     files = [
         *files_under(assignment.folder("autograder")),
         root / "autograder" / "conftest.py",
-        *module_files(root, f"reference.{assignment.settings.reference}"),
+        *module_files(root, assignment.reference_module),
         # Any module may read a data file.
         *(path for path in shared if path.suffix != ".py" and not any(map(path.is_relative_to, others))),
     ]

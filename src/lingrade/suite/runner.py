@@ -158,7 +158,7 @@ class Suite:
         for variant in variants:
             self._require_exercise(variant.exercise, f"{variant.function.__module__}.{variant.function.__name__}")
         illustrations = declared_illustrations(self._assignment.name)
-        module = importlib.import_module(f"reference.{settings.reference}")
+        module = importlib.import_module(self._assignment.reference_module)
         oracles = {}
         for name, exercise in settings.exercises.items():
             reference: Any = getattr(module, name, None)

@@ -69,7 +69,7 @@ def _draw(assignment: Assignment, exercise: str, number: int, answer: str) -> Dr
         load_catalogue(assignment.course.root, assignment.name)
     picture = declared_illustrations(assignment.name)[exercise].picture
     assert picture
-    reference = getattr(importlib.import_module(f"reference.{assignment.settings.reference}"), exercise)
+    reference = getattr(importlib.import_module(assignment.reference_module), exercise)
     arguments = codec.encode(list(list(picture.inputs())[number]))
     right = reference(*codec.decode(arguments))
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
