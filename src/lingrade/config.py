@@ -16,6 +16,7 @@ __all__ = [
     "Exercise",
     "LatePolicy",
     "Limits",
+    "RubricItem",
     "Sitting",
     "Slot",
     "Tolerance",
@@ -97,6 +98,15 @@ class Written(_Data):
     """What a full answer earns."""
 
 
+class RubricItem(_Data):
+    """One thing that a marker can find in an answer. An answer's items add up, to between 0 and its points."""
+
+    points: Annotated[float, Field(strict=True)]
+    """What it adds, or takes away if negative. Changing it changes the mark of everyone who has the item."""
+    comment: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    """What the marker and the student read, as Markdown with formulas."""
+
+
 class LatePolicy(_Data):
     """What lateness costs. Percentages are of the assignment's points."""
 
@@ -132,6 +142,9 @@ class Assignment(_Data):
     """An `Exercise` for each function, by name, in the notebook's order."""
     written: dict[_Identifier, Written] = {}
     """A `Written` for each question that a person marks, by its cell's id."""
+    rubrics: dict[_Identifier, dict[_Identifier, RubricItem]] = {}
+    """For a question, by its name, a `RubricItem` under each name of your choice. In an exam, name the questions of the
+    pools. Marks know an item by its name, so keep that when you reword it."""
     forbidden: tuple[_Identifier, ...] = ()
     """Packages that a graded function may not call."""
     limits: Limits = Limits()
