@@ -67,8 +67,9 @@ def test_the_release_holds_no_solution():
     for name in EXERCISES:
         assert handout().code(name).endswith("raise NotImplementedError()")
         assert solved().code(name).splitlines()[-1].strip() not in release
-    for private in ("SOLUTION", "HIDDEN", "Marking"):
-        assert private not in release
+    master = (ROOT / "source/hw1/hw1.ipynb").read_text("utf-8")
+    for private in ("SOLUTION", "HIDDEN", "Dropping one copy repairs the fit"):
+        assert private in master and private not in release
 
 
 @pytest.mark.parametrize(
