@@ -11,8 +11,8 @@ from lingrade.errors import UserError
 from lingrade.records.attempts import Attempt, Attempts
 from lingrade.records.everyone import everyone
 from lingrade.records.gradebook.database import gradebook_path
-from lingrade.records.gradebook.marks import read_students
 from lingrade.records.gradebook.scores import follow_results
+from lingrade.records.gradebook.students import read_students
 from lingrade.records.roster import read_roster
 
 ADA = {"username": "ada", "number": "00101"}

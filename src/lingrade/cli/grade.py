@@ -53,8 +53,8 @@ def run_grade(assignment: "Assignment", as_json: bool = False, preview: bool = F
     from lingrade.cli.show import show_changes, show_each_change, show_results
     from lingrade.grading.run import grade
     from lingrade.records.course import locked
-    from lingrade.records.gradebook.marks import outdated_marks
     from lingrade.records.gradebook.scores import follow_results
+    from lingrade.records.marks.standing import outdated_marks
     from lingrade.reports.changes import Changes
 
     start = time.monotonic()
@@ -64,7 +64,7 @@ def run_grade(assignment: "Assignment", as_json: bool = False, preview: bool = F
             run = grade(assignment, on_progress=on_progress, on_change=changes.add, preview=preview, **options)
             if not preview:
                 follow_results(assignment, run.results)
-                outdated = outdated_marks(assignment, [result.student for result in run.results])
+                outdated = outdated_marks(assignment, run.results)
                 if outdated:
                     run.warnings.append(f"Mark again, because the answer or its points changed: {', '.join(outdated)}.")
     except KeyboardInterrupt:

@@ -30,10 +30,12 @@ def settle(
     assignment = course_of(context, course).assignment(name)
     if not (reason and decision):
         return _show(assignment, reason)
+    from lingrade.records.course import locked
     from lingrade.reports.grades import settle as settling
     from lingrade.reports.history import outcome
 
-    settled = settling.settle(assignment, reason, decision, students or (), part, note)
+    with locked(assignment.course):
+        settled = settling.settle(assignment, reason, decision, students or (), part, note)
     for before, after in settled:
         parts = [
             f"{what} {each.score:g} of {each.points:g}"

@@ -1,9 +1,10 @@
 """Finding the answers to written questions, with or without the cells' metadata."""
 
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise, takewhile
 
 from lingrade.notebooks.cells import PLACEHOLDER, Cell
+from lingrade.notebooks.code.parse import names_defined
 
 POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
 _ELSEWHERE = "(Nothing under the question. Elsewhere in the notebook:)"
@@ -31,10 +32,10 @@ def is_blank(answer: str) -> bool:
 def answer_cells(question: str, cells: Sequence[Cell], handout: Sequence[Cell]) -> list[Cell]:
     """The cells labelled as the answer, and whatever the student put straight after them or the prompt."""
     own = set(_own(cells, handout))
-    prompts = {handout[cell.number - 2].source.strip() for cell in handout[1:] if cell.grade_id == question}
+    asked = {handout[cell.number - 2].source.strip() for cell in handout[1:] if cell.grade_id == question}
     answer = {cell for cell in own if cell.grade_id == question}
     for cell in cells:
-        if cell.grade_id == question or cell.source.strip() in prompts:
+        if cell.grade_id == question or cell.source.strip() in asked:
             answer.update(takewhile(own.__contains__, cells[cell.number :]))
     return sorted(answer, key=lambda cell: cell.number)
 
@@ -49,3 +50,18 @@ def _own(cells: Sequence[Cell], handout: Sequence[Cell]) -> list[Cell]:
 def _text(cells: Iterable[Cell]) -> str:
     texts = (cell.source.replace(PLACEHOLDER, "").strip() for cell in cells)
     return "\n\n".join(filter(None, texts))
+
+
+def prompts(handout: Sequence[Cell], parts: Collection[str]) -> dict[str, str]:
+    """The text that comes just before the answer to each exercise or question."""
+    return {
+        part: text.source
+        for text, cell in pairwise(handout)
+        if text.kind == "markdown" and not text.grade_id
+        for part in parts_in(cell).intersection(parts)
+    }
+
+
+def parts_in(cell: Cell) -> set[str]:
+    """The names of what the cell may be the answer to."""
+    return {cell.grade_id or "", *(names_defined(cell.source) if cell.kind == "code" else ())}

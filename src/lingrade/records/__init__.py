@@ -2,8 +2,10 @@
 
 store                   the one interface: a kind of record says where it lives, and is read and saved through its class
 attempts, results, …    a module for each kind; `decisions` has overrides and voids
+marks/                  marks and rubrics, and what they come to
 course                  opening a course, and its lock
 inventory, moving       noticing a lost record; giving a student's records to another id
+watching                noticing what other commands store, for the marking server
 freshness, digests      whether a result, a mark or an override is out of date
 submitted/, gradebook/  keeping nbgrader's folders and database in step with the records
 """

@@ -15,6 +15,10 @@ from lingrade.records.inventory import refuse_losses, take_inventory
 from lingrade.records.store import STATE
 
 
+class Busy(UserError):
+    """The lock is taken. It is worth trying again."""
+
+
 def open_course(folder: Path) -> Course:
     root = folder.resolve()
     if not (root / CONFIG_FILE).is_file():
@@ -26,13 +30,15 @@ def open_course(folder: Path) -> Course:
 
 
 @contextmanager
-def locked(course: Course, despite_losses: bool = False) -> Iterator[None]:
+def locked(course: Course, despite_losses: bool = False, wait: bool = True) -> Iterator[None]:
     """One command at a time, and only on a course that is whole. The system frees the lock when its holder dies."""
     (course.root / STATE).mkdir(exist_ok=True)
     lock = FileLock(course.root / STATE / "lock")
     try:
         lock.acquire(timeout=0)
     except Timeout:
+        if not wait:
+            raise Busy("Another lingrade command is using this course.") from None
         print("Another lingrade command is using this course; waiting for it.", file=sys.stderr)
         lock.acquire()
     try:
@@ -40,6 +46,6 @@ def locked(course: Course, despite_losses: bool = False) -> Iterator[None]:
             refuse_losses(course.root)
         yield
         if not despite_losses:
-            take_inventory(course.root)
+            take_inventory(course)
     finally:
         lock.release()

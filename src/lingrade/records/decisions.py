@@ -15,7 +15,7 @@ TOTAL, DAYS_LATE, WHICH_WORK = "(total)", "(days late)", "(which work)"
 ACCEPTED = {"draft": "(draft)", "other-paper": "(other paper)", "first-sitting": "(first sitting)"}  # by reason
 
 
-def _user() -> str:
+def login_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
@@ -26,7 +26,7 @@ class Decision(Stored):
     what: str  # an exercise, a question, or one of the names above
     reason: str
     time: datetime = Field(default_factory=lambda: datetime.now(UTC))
-    by: str = Field(default_factory=_user)
+    by: str = Field(default_factory=login_name)
 
 
 class Override(Decision):

@@ -1,7 +1,7 @@
 """Everyone whom the course knows of, on the roster or not."""
 
 from lingrade.course import Course
-from lingrade.records.gradebook.marks import read_students
+from lingrade.records.gradebook.students import read_students
 from lingrade.records.roster import Student, read_roster
 from lingrade.records.submitted.folders import student_folders
 

@@ -3,31 +3,35 @@
 import glob
 import os
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from lingrade.common.files import write_if_changed
 from lingrade.common.text import some
+from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.records.attempts import Attempts
 from lingrade.records.comments import GroupComments
 from lingrade.records.decisions import Overrides, Settled, Voids
 from lingrade.records.extensions import Extensions
+from lingrade.records.gradebook.entered import is_migrated
 from lingrade.records.history import History
+from lingrade.records.marks.entries import ItemVersions, Marks
 from lingrade.records.matches import Matches
 from lingrade.records.papers import PAPER_FILES, Papers, Proceedings
-from lingrade.records.roster import Roster
+from lingrade.records.roster import Roster, read_roster
 from lingrade.records.secret import SECRET_PATH
-from lingrade.records.store import Record
+from lingrade.records.store import Record, ids_on_record
 
 UNFINISHED = ".lingrade/unfinished/{assignment}.json"  # there while a collect has not ended
 _GRADEBOOK, _INVENTORY = "gradebook.db", ".lingrade/inventory"
 # Every kind of record is listed here, or named as harmless to lose in tests/records/test_store.py.
 # These follow a student's work when it is refiled under another id. Each has one list, whose field is named here.
-STUDENT_LOGS: dict[type[Record], str] = {History: "gradings", Overrides: "entries"}
+STUDENT_LOGS: dict[type[Record], str] = {History: "gradings", Overrides: "entries", Marks: "entries"}
 _MOVABLE = [Attempts.pattern(), *(kind.pattern() for kind in STUDENT_LOGS)]
 _FIXED = [kind.pattern() for kind in (Roster, Matches, Papers, Voids, Settled, Extensions, Proceedings, GroupComments)]
-_FIXED.append(PAPER_FILES.format(assignment="*"))
+_FIXED += [ItemVersions.pattern(), PAPER_FILES.format(assignment="*")]
 
 
 def refuse_losses(root: Path) -> None:
@@ -56,12 +60,13 @@ def losses(root: Path) -> list[str]:
     return [path for path in listed if _is_gone(root, path)]
 
 
-def take_inventory(root: Path) -> None:
+def take_inventory(course: Course) -> None:
+    root = course.root
     found = [path for pattern in _MOVABLE + _FIXED for path in glob.iglob(pattern, root_dir=root)]
     if (root / SECRET_PATH).exists() and _has_dealt_or_graded(root):
         found.append(SECRET_PATH)
-    has_scores = _holds_scores(root)
-    if has_scores or (has_scores is None and _GRADEBOOK in (_listed(root) or ())):
+    is_needed = _ask_gradebook(root, lambda database: _holds_more_than_the_records(course, database))
+    if is_needed or (is_needed is None and _GRADEBOOK in (_listed(root) or ())):
         found.append(_GRADEBOOK)
     if found or (root / _INVENTORY).exists():
         write_if_changed(root / _INVENTORY, os.fsencode("\n".join(sorted(Path(path).as_posix() for path in found))))
@@ -83,13 +88,25 @@ def _has_dealt_or_graded(root: Path) -> bool:
 
 
 def _holds_scores(root: Path) -> bool | None:
-    """nbgrader puts an empty gradebook in the place of a missing one. None if it is busy or damaged."""
+    return _ask_gradebook(root, lambda database: True)
+
+
+def _holds_more_than_the_records(course: Course, database: sqlite3.Connection) -> bool:
+    """Marks that are not migrated yet, or a student whom only nbgrader was told of."""
+    if not is_migrated(database):
+        return True
+    students = {student for (student,) in database.execute("SELECT id FROM student")}
+    return bool(students - ids_on_record(course) - read_roster(course).keys())
+
+
+def _ask_gradebook(root: Path, question: Callable[[sqlite3.Connection], bool]) -> bool | None:
+    """False if it has no scores: nbgrader puts an empty one in place of a missing one. None if busy or damaged."""
     if not (root / _GRADEBOOK).exists():
         return False
     try:
         with closing(sqlite3.connect(root / _GRADEBOOK, timeout=0)) as database:
             if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'lingrade_answer'").fetchone():
                 return False
-            return bool(database.execute("SELECT 1 FROM lingrade_answer").fetchone())
+            return bool(database.execute("SELECT 1 FROM lingrade_answer").fetchone()) and question(database)
     except sqlite3.Error:
         return None

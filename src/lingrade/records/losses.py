@@ -25,5 +25,5 @@ def give_up_losses(course: Course) -> list[str]:
                     record.counted = record.counted if record.get(record.counted) else None
                     record.chosen = record.chosen if record.get(record.chosen) else None
                     work.save()
-        take_inventory(course.root)
+        take_inventory(course)
         return lost + give_up_unfinished(course)

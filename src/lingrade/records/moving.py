@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lingrade.course import Assignment
 from lingrade.records.attempts import Attempts
-from lingrade.records.gradebook.refile import forget_student, move_submission
+from lingrade.records.gradebook.refile import forget_student, forget_submission
 from lingrade.records.inventory import STUDENT_LOGS
 from lingrade.records.results import load_result, result_path, save_result
 from lingrade.records.submitted.contents import discard
@@ -13,9 +13,9 @@ from lingrade.records.submitted.contents import discard
 _STAGES = ("submitted", "autograded", "feedback")
 
 
-def move_belongings(assignment: Assignment, old: str, new: str, counts: bool, enrolled: bool) -> list[str]:
+def move_belongings(assignment: Assignment, old: str, new: str, counts: bool, enrolled: bool) -> None:
     """Everything but the attempts. `counts` says whether this work, and not some of `new`'s own, is to be graded."""
-    replaced = move_submission(assignment, old, new, counts)
+    forget_submission(assignment, old)
     for log, key in STUDENT_LOGS.items():
         if log.path(assignment, old).exists():
             own, moved = (getattr(log.read(assignment, student), key) for student in (new, old))
@@ -35,7 +35,6 @@ def move_belongings(assignment: Assignment, old: str, new: str, counts: bool, en
         _remove_if_empty(assignment.student_folder(stage, old).parent)
     if not enrolled and not assignment.student_folder("submitted", old).parent.exists():
         forget_student(assignment.course, old)
-    return [f"{new} had two marks for {part}: {kept:g} stands, not {lost:g}." for part, kept, lost in replaced]
 
 
 def forget_attempts(assignment: Assignment, student: str) -> None:

@@ -93,6 +93,10 @@ class Result(Stored):
     def score(self) -> float:
         return round(sum(exercise.score for exercise in self.exercises.values()), 2)
 
+    def question(self, part: str) -> str:
+        """What a slot of an exam held on this paper; in homework, the part itself."""
+        return self.paper.questions.get(part, part) if self.paper else part
+
 
 def save_result(assignment: Assignment, result: Result) -> None:
     write_if_changed(result_path(assignment, result.student), result.model_dump_json(indent=1).encode())
@@ -108,3 +112,7 @@ def load_result(assignment: Assignment, student: str) -> Result | None:
 
 def result_path(assignment: Assignment, student: str) -> Path:
     return assignment.course.root / STATE / "results" / student / f"{assignment}.json"
+
+
+def students_with_results(assignment: Assignment) -> list[str]:
+    return sorted(path.parent.name for path in (assignment.course.root / STATE).glob(f"results/*/{assignment}.json"))

@@ -93,7 +93,7 @@ def _forgotten(course: Course) -> dict[str, str]:
 
 
 def _leave(assignment: Assignment, titles: dict[str, str]) -> None:
-    take_inventory(assignment.course.root)  # refiling may have moved records
+    take_inventory(assignment.course)  # refiling may have moved records
     if titles:
         _Unfinished(titles=titles).save(assignment)
     else:

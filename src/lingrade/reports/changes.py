@@ -7,8 +7,9 @@ from functools import cached_property
 
 from lingrade.course import Assignment
 from lingrade.records.decisions import TOTAL, Overrides, Voids
-from lingrade.records.gradebook.marks import Mark, read_marks
+from lingrade.records.gradebook.marks import read_marks
 from lingrade.records.history import Grading, Regraded
+from lingrade.records.marks.entries import Mark, latest
 from lingrade.records.results import ExerciseResult
 
 
@@ -31,7 +32,7 @@ class Changes:
     def add(self, regraded: Regraded) -> None:
         new, after = regraded.new, None
         if new.status == "graded":
-            marked = {part for part, mark in self._marks[new.student].items() if mark.score is not None}
+            marked = {mark.part for mark in latest(self._marks[new.student]) if mark.has_score}
             decided = {*marked, *self._voids, *Overrides.read(self._assignment, new.student).standing()}
             after, reasons = _sum(regraded.after), list(_reasons(regraded, marked, decided))
             if reasons and TOTAL in decided:
@@ -43,7 +44,7 @@ class Changes:
             insort(self.listed, change, key=lambda each: each.student)
 
     @cached_property
-    def _marks(self) -> dict[str, dict[str, Mark]]:
+    def _marks(self) -> dict[str, list[Mark]]:
         return read_marks(self._assignment)
 
 

@@ -17,6 +17,8 @@ from lingrade.records.decisions import (
     Voids,
 )
 from lingrade.records.history import History, Versions
+from lingrade.records.marks.entries import ItemVersion, Mark, group_marks, in_time_order
+from lingrade.records.marks.rubric import Rubric, item_versions
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.grades.needs import REASONS
 from lingrade.reports.grades.reader import GradeReader
@@ -28,7 +30,7 @@ _SOURCES = {
     "kept": "kept from before a regrade",
     "blank": "no answer",
     "unmarked": "not marked yet",
-    "mark": "formgrader",
+    "doubt": "its marks need a second look",
     "override": "override",
     "void": "void",
     "outdated": "decided for another answer or other points; decide again",
@@ -51,6 +53,7 @@ def history_of(assignment: Assignment, student: str) -> dict[str, list[str]]:
             ],
             "Handed in" + (f" by {author}" if author != student else ""): [*_attempts(assignment, author)],
             "Graded": [*_gradings(assignment, author)],
+            "Marked": [*_marks(assignment, reader, grade)],
             "Decided by staff": [*_decisions(assignment, student)],
         }
     return {heading: lines for number, (heading, lines) in enumerate(sections.items()) if lines or not number}
@@ -67,7 +70,8 @@ def _parts(grade: Grade) -> Iterator[str]:
     for name, part in grade.parts.items():
         score = "-" if part.score is None else f"{part.score:g}"
         comment = f": “{part.comment}”" if part.comment else ""
-        source = _SOURCES[part.source] + (f", {part.added:g} added" if part.added else "")
+        markers = " and ".join(dict.fromkeys(mark.by for mark in grade.marks[name].marks))
+        source = _SOURCES.get(part.source, markers) + (f", {part.added:g} added" if part.added else "")
         question = f"{grade.result.paper.questions[name]}: " if grade.result and grade.result.paper else ""
         yield f"{name:<{width}}  {score:>5}/{part.points:<4g} {question}{source}{comment}"
     if grade.result and grade.result.status != "graded":
@@ -121,6 +125,40 @@ def _gradings(assignment: Assignment, student: str) -> Iterator[str]:
         for exercise, score in grading.kept.items():
             yield f"   {exercise}: {score:g} kept, so as not to lower the grade"
         before = grading
+
+
+def _marks(assignment: Assignment, reader: GradeReader, grade: Grade) -> Iterator[str]:
+    """Every mark, and every edit of a rubric item that one of them has."""
+    class_work = reader.class_work[assignment.name]
+    work = class_work.of(grade.student)
+    log = group_marks(reader.marks, class_work.authors_behind(work) if work else [grade.student])
+    question = {mark.part: grade.result.question(mark.part) if grade.result else mark.part for mark in log}
+    used = {(question[mark.part], item) for mark in log for item in mark.items}
+    edits = [each for each in item_versions(assignment) if each.replaces and (each.question, each.item) in used]
+    current = {mark.id for standing in grade.marks.values() for mark in standing.marks}
+    for entry in in_time_order([*log, *edits]):
+        start = f"{_when(assignment.course, entry.time)}, {entry.by}:"
+        if isinstance(entry, Mark):
+            said = _described(entry, reader.rubrics[question[entry.part]])
+            confirmed = f"; confirmed by {entry.confirmed_by}" if entry.confirmed_by else ""
+            yield f"{start} {entry.part} {said}{confirmed}{'  <- latest' if entry.id in current else ''}"
+        elif isinstance(entry, ItemVersion):
+            deed = "removed" if entry.removed else f"is now {entry.points:+g}"
+            yield f"{start} a rubric item of {entry.question} {deed}: “{entry.comment}”"
+
+
+def _described(mark: Mark, rubric: Rubric) -> str:
+    """Items are given as they now stand."""
+    items = [rubric[name].now if name in rubric else None for name in mark.items]
+    pieces = [f"{each.points:+g} “{each.comment}”" if each else "an unknown item" for each in items]
+    if mark.points is not None:
+        pieces.insert(0, count(mark.points, "point"))
+    if mark.extra_credit:
+        pieces.append(f"{mark.extra_credit:g} extra credit")
+    if mark.comment:
+        pieces.append(f"comment “{mark.comment}”")
+    pieces += [f"on line {line} of the function “{comment}”" for line, comment in mark.lines.items()]
+    return ", ".join(pieces) or "mark taken back"
 
 
 def _decisions(assignment: Assignment, student: str) -> Iterator[str]:

@@ -42,13 +42,13 @@ def refile(
             by_hand = [attempt for attempt in by_hand if attempt.notebook in {each.notebook for each in theirs}]
         moving = [attempt for attempt in attempts if attempt in theirs + by_hand]
         if theirs:
-            yield from _move(source, FiledWork(assignment, new), moving, old in roster)
+            _move(source, FiledWork(assignment, new), moving, old in roster)
         if any(attempt.source == BY_HAND for attempt in source.record.attempts):
             folder = f"submitted/{old}/{assignment}"
             yield f"What was put in {folder} by hand stays with {old}, though other work went to {owner}."
 
 
-def _move(source: FiledWork, target: FiledWork, moving: list[Attempt], enrolled: bool) -> list[str]:
+def _move(source: FiledWork, target: FiledWork, moving: list[Attempt], enrolled: bool) -> None:
     record = source.record
     target.keep_what_staff_put()
     arrived = {}
@@ -63,10 +63,9 @@ def _move(source: FiledWork, target: FiledWork, moving: list[Attempt], enrolled:
     target.save()
 
     record.attempts = [attempt for attempt in record.attempts if attempt not in moving]
-    notes = []
     if not record.get(record.counted) and (record.counted or not record.attempts):
         counts = target.should_count() in arrived.values()
-        notes = move_belongings(source.assignment, source.student, target.student, counts, enrolled)
+        move_belongings(source.assignment, source.student, target.student, counts, enrolled)
         record.counted = None
     record.chosen = record.chosen if record.chosen == NONE or record.get(record.chosen) else None
     for attempt in moving:
@@ -75,4 +74,3 @@ def _move(source: FiledWork, target: FiledWork, moving: list[Attempt], enrolled:
         source.save()
     else:
         forget_attempts(source.assignment, source.student)
-    return notes

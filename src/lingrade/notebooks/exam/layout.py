@@ -54,6 +54,11 @@ def paper_notebook(exam: Exam, bank: Bank, paper: Paper, owner: str) -> Notebook
     return _notebook(cells, bank)
 
 
+def without_owner(source: str) -> str:
+    """A cell, without the line of a paper's cover that says whose it is."""
+    return re.sub(r"(?m)^\*\*.*\*\* · (?=[\d.]+ points?)", "", source)
+
+
 def filled_in(name: str, notebook: Notebook, paper: Paper, answers: Mapping[str, str]) -> Notebook:
     cells = [dict(cell) for cell in notebook["cells"]]
     for cell in cells:

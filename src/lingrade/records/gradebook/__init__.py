@@ -1,1 +1,1 @@
-"""nbgrader's gradebook.db and autograded/. Scores there follow from the results; marks are read from there."""
+"""nbgrader's gradebook.db and autograded/. They follow from the results and the marks, for nbgrader's own tools."""

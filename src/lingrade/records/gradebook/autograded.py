@@ -1,8 +1,7 @@
-"""The notebook in autograded/ that the formgrader shows: the handout, with the student's answers in it.
+"""The notebook in autograded/ that nbgrader's formgrader shows: the handout, with the student's answers in it.
 
 It is rebuilt rather than copied, so it is valid however damaged the submission's metadata was. It holds
-no saved output and no model answer: reports/marking/page.py adds those, or
-`nbgrader generate_feedback` would copy them to students.
+no saved output and no model answer, or `nbgrader generate_feedback` would copy them to students.
 """
 
 import html

@@ -1,85 +1,119 @@
-"""Reading what people entered in the gradebook."""
+"""Marks pass both ways: what is entered in nbgrader's own formgrader comes in, and ours are shown there."""
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 
-from lingrade.course import Assignment, Course
+from lingrade.course import Assignment
+from lingrade.records.freshness import GivenFor
 from lingrade.records.gradebook.database import has_tables, transaction
+from lingrade.records.gradebook.entered import Entered, Row, add_own_tables, enter, is_migrated, read_rows, remember
+from lingrade.records.marks.entries import Mark, Marks, add_marks, derived_id, marked_for
+from lingrade.records.marks.rubric import read_rubrics
+from lingrade.records.marks.standing import Standing, standing_of
+from lingrade.records.results import Result, load_result
 
-# A table of our own: what each grade's answer was, and whether its mark was given for an earlier one.
-_ANSWERS_TABLE = """
-    CREATE TABLE IF NOT EXISTS lingrade_answer (
-        notebook_id TEXT, cell_id TEXT, digest TEXT, changed_since_marked BOOLEAN, PRIMARY KEY (notebook_id, cell_id)
-    )
-"""
-# Saving a mark in the formgrader clears needs_manual_grade.
-_MARKS = """
-    SELECT submitted_assignment.student_id, cell.name, grade.manual_score, COALESCE(grade.extra_credit, 0),
-        grade.needs_manual_grade AND changed_since_marked, digest
-    FROM grade
-    LEFT JOIN lingrade_answer USING (notebook_id, cell_id)
-    JOIN base_cell cell ON cell.id = grade.cell_id
-    JOIN submitted_notebook ON submitted_notebook.id = grade.notebook_id
-    JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
-    JOIN assignment ON assignment.id = submitted_assignment.assignment_id
-    WHERE assignment.name = ?
-"""
-_COMMENTS = """
-    SELECT submitted_assignment.student_id, cell.name, manual_comment
-    FROM comment
-    JOIN base_cell cell ON cell.id = comment.cell_id
-    JOIN submitted_notebook ON submitted_notebook.id = comment.notebook_id
-    JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
-    JOIN assignment ON assignment.id = submitted_assignment.assignment_id
-    WHERE assignment.name = ? AND manual_comment != ''
-"""
+FORMGRADER = "formgrader"  # in place of a marker's name, which nbgrader does not keep
 
 
-@dataclass(frozen=True)
-class Mark:
-    score: float | None = None
-    extra_credit: float = 0
-    outdated: bool = False  # given for an earlier answer, or out of other points
-    answer_digest: str | None = None
-
-
-def read_marks(assignment: Assignment) -> dict[str, dict[str, Mark]]:
-    """By student, then by exercise or question."""
-    if not has_tables(assignment.course):
-        return defaultdict(dict)
-    with transaction(assignment.course) as database:
-        return marks_in(database, assignment.name)
-
-
-def outdated_marks(assignment: Assignment, students: Iterable[str]) -> list[str]:
-    marks = read_marks(assignment)
-    return [f"{student} ({part})" for student in students for part, mark in marks[student].items() if mark.outdated]
-
-
-def marks_in(database: sqlite3.Connection, name: str) -> dict[str, dict[str, Mark]]:
-    database.execute(_ANSWERS_TABLE)
-    marks: dict[str, dict[str, Mark]] = defaultdict(dict)
-    for student, part, score, extra_credit, outdated, digest in database.execute(_MARKS, (name,)):
-        marks[student][part] = Mark(score, extra_credit, bool(outdated), digest)
-    return marks
-
-
-def read_comments(assignment: Assignment) -> dict[str, dict[str, str]]:
-    """By student, then by the id of the cell that was commented on."""
-    comments: dict[str, dict[str, str]] = defaultdict(dict)
+def read_marks(assignment: Assignment) -> dict[str, list[Mark]]:
+    """Every mark ever given, by student, once those that are only in the gradebook have joined them. Hold the lock."""
+    logs = _logs(assignment)
     if has_tables(assignment.course):
         with transaction(assignment.course) as database:
-            for student, cell, text in database.execute(_COMMENTS, (assignment.name,)):
-                comments[student][cell] = text.strip()
-    return comments
+            if is_migrated(database) and not any(_news(assignment, read_rows(database, assignment), logs)):
+                return logs
+        with transaction(assignment.course, writing=True) as database:
+            return take_in(database, assignment)
+    return logs
 
 
-def read_students(course: Course) -> dict[str, list[str]]:
-    """Each student's last name, first name and email."""
-    if not has_tables(course):
-        return {}
-    with transaction(course) as database:
-        rows = database.execute("SELECT id, last_name, first_name, email FROM student")
-        return {student: [value or "" for value in details] for student, *details in rows}
+def show_marks(assignment: Assignment, results: Sequence[Result]) -> None:
+    """Brings these submissions' marks in the gradebook up to date. Hold the lock."""
+    if has_tables(assignment.course):
+        with transaction(assignment.course, writing=True) as database:
+            write_out(database, assignment, results, take_in(database, assignment))
+
+
+def take_in(database: sqlite3.Connection, assignment: Assignment) -> dict[str, list[Mark]]:
+    """Returns all the marks. Ours are saved before the transaction ends, so a run that is killed loses none."""
+    if not is_migrated(database):
+        add_own_tables(database)
+        for each in assignment.course.assignments:
+            _take_in(database, each, time=None)
+    return _take_in(database, assignment, datetime.now(UTC))
+
+
+def write_out(
+    database: sqlite3.Connection, assignment: Assignment, results: Sequence[Result], logs: dict[str, list[Mark]]
+) -> None:
+    """Call `take_in` first, in the same transaction."""
+    marked = {result.student: result for result in results if logs[result.student]}
+    rubrics, points = read_rubrics(assignment), assignment.points
+    for row in read_rows(database, assignment) if marked else ():
+        if row.student in marked and row.part in points:
+            standing = standing_of(logs[row.student], marked[row.student], row.part, points[row.part], rubrics)
+            if standing.latest_ids:
+                enter(database, row, *_as_entered(standing), is_in_doubt=bool(standing.doubt))
+
+
+def _as_entered(standing: Standing) -> tuple[Entered, list[str]]:
+    """With the marks that a change there would replace. The formgrader cannot show two, so it cannot choose."""
+    if standing.doubt == "two-marks":
+        return Entered(), []
+    score = None if standing.doubt == "rubric-item" else standing.score
+    is_outdated = standing.doubt == "changed-answer"
+    return Entered(score, standing.extra_credit, standing.comment, is_outdated), list(standing.latest_ids)
+
+
+def _logs(assignment: Assignment) -> dict[str, list[Mark]]:
+    students = Marks.students_with_one(assignment)
+    return defaultdict(list, {student: Marks.read(assignment, student).entries for student in students})
+
+
+def _take_in(database: sqlite3.Connection, assignment: Assignment, time: datetime | None) -> dict[str, list[Mark]]:
+    logs, new = _logs(assignment), defaultdict(list)
+    for row, mark in _news(assignment, read_rows(database, assignment), logs):
+        remember(database, row, row.entered, [mark.id])
+        if mark.id not in {known.id for known in logs[row.student]}:
+            new[row.student].append(mark.model_copy(update={"time": time}))
+    for student, marks in new.items():
+        logs[student] += add_marks(assignment, student, marks)
+    return logs
+
+
+def _news(assignment: Assignment, rows: list[Row], logs: dict[str, list[Mark]]) -> Iterator[tuple[Row, Mark]]:
+    """Rows that someone changed; and rows that show marks which we lack, as after restoring an older backup."""
+    for row in rows:
+        shown = [mark for mark in logs[row.student] if mark.id in row.seen_marks] if row.seen_marks else []
+        if row.entered == row.seen and len(shown) >= len(row.seen_marks):
+            continue
+        given_for = GivenFor() if row.entered.is_outdated else row.given_for or _graded_answer(assignment, row)
+        if given_for:
+            yield row, _as_mark(row, given_for, shown)
+
+
+def _graded_answer(assignment: Assignment, row: Row) -> GivenFor | None:
+    result = load_result(assignment, row.student)
+    if result and result.status == "graded" and row.part in assignment.points:
+        return marked_for(result, row.part, assignment.points[row.part])
+    return None
+
+
+def _as_mark(row: Row, given_for: GivenFor, shown: list[Mark]) -> Mark:
+    """What the formgrader cannot show is carried over: the items behind an unchanged score, and comments on lines."""
+    entered = row.entered
+    with_items = [mark for mark in shown if mark.items and entered.score == row.seen.score]
+    return Mark(
+        id=derived_id(row.student, row.part, tuple(entered), given_for.answer, row.seen_marks),
+        by=FORMGRADER,
+        replaces=row.seen_marks,
+        part=row.part,
+        given_for=given_for,
+        items=with_items[-1].items if with_items else [],
+        points=with_items[-1].points if with_items else entered.score,
+        extra_credit=entered.extra_credit,
+        comment=shown[0].comment if len(shown) == 1 and entered.comment == row.seen.comment else entered.comment,
+        lines={line: text for mark in shown if mark.given_for.holds(given_for) for line, text in mark.lines.items()},
+    )

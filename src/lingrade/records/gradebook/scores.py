@@ -1,17 +1,16 @@
-"""Writing results to the gradebook in one transaction, leaving whatever a person entered there."""
+"""Writing results and marks to the gradebook, in one transaction."""
 
-import hashlib
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import UTC
 from pathlib import Path
 
 from lingrade.course import Assignment, Course
-from lingrade.records.freshness import GivenFor
 from lingrade.records.gradebook.autograded import Autograded
 from lingrade.records.gradebook.database import has_tables, transaction
-from lingrade.records.gradebook.marks import Mark, marks_in
+from lingrade.records.gradebook.marks import take_in, write_out
 from lingrade.records.gradebook.students import update_students
+from lingrade.records.marks.entries import marked_for
 from lingrade.records.results import Result
 from lingrade.records.roster import read_roster
 from lingrade.records.submitted.folders import submission_folders
@@ -35,9 +34,9 @@ _SET_GRADE = f"""
     VALUES ({_NEW_ID}, :notebook, :cell, :score, :score IS NULL)
     ON CONFLICT (cell_id, notebook_id) DO UPDATE SET
         auto_score = :score,
-        needs_manual_grade = CASE WHEN manual_score IS NULL THEN :score IS NULL ELSE needs_manual_grade OR :outdated END
+        needs_manual_grade = CASE WHEN manual_score IS NULL THEN :score IS NULL ELSE needs_manual_grade END
 """
-_SET_ANSWER = "INSERT OR REPLACE INTO lingrade_answer VALUES (:notebook, :cell, :digest, :outdated)"
+_SET_ANSWER = "INSERT OR REPLACE INTO lingrade_answer VALUES (:notebook, :cell, :digest, 0)"
 _ADD_COMMENT = f"INSERT OR IGNORE INTO comment (id, notebook_id, cell_id) VALUES ({_NEW_ID}, ?, ?)"
 
 
@@ -53,7 +52,7 @@ def follow_results(assignment: Assignment, results: Sequence[Result]) -> None:
     with transaction(assignment.course, writing=True) as database:
         assignment_id, notebook = database.execute(_NOTEBOOK, {"name": assignment.name}).fetchone()
         cells = database.execute(_CELLS, {"name": assignment.name}).fetchall()
-        marks = marks_in(database, assignment.name)
+        marks = take_in(database, assignment)  # while each row is still for the answer that the formgrader showed
         # Whoever has no result now must not keep an earlier run's scores.
         database.execute(
             "UPDATE grade SET auto_score = NULL, needs_manual_grade = needs_manual_grade OR manual_score IS NULL "
@@ -66,9 +65,10 @@ def follow_results(assignment: Assignment, results: Sequence[Result]) -> None:
         for result in graded:
             submitted = _submitted_notebook(database, assignment_id, notebook, result.student, times[result.student])
             database.executemany(_ADD_COMMENT, [(submitted, cell_id) for cell_id in commented])
-            rows = [_grade_row(submitted, cell, result, marks[result.student]) for cell in scored]
+            rows = [_grade_row(submitted, cell, result) for cell in scored]
             for statement in (_SET_GRADE, _SET_ANSWER):
                 database.executemany(statement, rows)
+        write_out(database, assignment, graded, marks)
     autograded = Autograded(assignment)
     autograded.keep_only(times)
     for result in graded:
@@ -77,29 +77,15 @@ def follow_results(assignment: Assignment, results: Sequence[Result]) -> None:
     update_students(assignment.course, read_roster(assignment.course).values(), gone=())
 
 
-def _grade_row(
-    notebook: str, cell: tuple[str, str, float], result: Result, marks: Mapping[str, Mark]
-) -> dict[str, object]:
+def _grade_row(notebook: str, cell: tuple[str, str, float], result: Result) -> dict[str, object]:
     part, cell_id, points = cell
     score: float | None
     if part in result.exercises:
-        exercise = result.exercises[part]
-        answer, score = exercise.code, None if exercise.unsure else exercise.score
+        score = None if result.exercises[part].unsure else result.exercises[part].score
     else:
-        answer = result.written.get(part, "")
-        score = None if answer or part in result.written_doubts else 0
-    works = (answer, result.graded_from.submission)
-    digest = " ".join(hashlib.sha256(f"{points} {work}".encode()).hexdigest() for work in works)
-    mark = marks.get(part, Mark())
-    changed = mark.answer_digest is not None and not _given_for(mark.answer_digest).holds(_given_for(digest))
-    outdated = bool(points) and mark.score is not None and (mark.outdated or changed)
-    return {"notebook": notebook, "cell": cell_id, "score": score, "digest": digest, "outdated": outdated}
-
-
-def _given_for(digest: str) -> GivenFor:
-    """From a row of `lingrade_answer`, whose two digests each cover the points too."""
-    answer, _, file = digest.partition(" ")
-    return GivenFor(answer=answer, sha256=file)
+        score = None if result.written.get(part) or part in result.written_doubts else 0
+    given_for = marked_for(result, part, points)
+    return {"notebook": notebook, "cell": cell_id, "score": score, "digest": f"{given_for.answer} {given_for.sha256}"}
 
 
 def _is_registered(assignment: Assignment) -> bool:

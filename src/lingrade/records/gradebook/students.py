@@ -1,4 +1,4 @@
-"""Copying the roster's names to the gradebook, where the formgrader finds them."""
+"""The gradebook's list of students. The roster's names are copied there, for nbgrader's own pages."""
 
 from collections.abc import Iterable
 
@@ -27,3 +27,12 @@ def update_students(course: Course, students: Iterable[Student], gone: Iterable[
             )
             database.executemany(_SET, names)
             database.executemany(_REMOVE, ((id,) for id in gone))
+
+
+def read_students(course: Course) -> dict[str, list[str]]:
+    """Each student's last name, first name and email."""
+    if not has_tables(course):
+        return {}
+    with transaction(course) as database:
+        rows = database.execute("SELECT id, last_name, first_name, email FROM student")
+        return {student: [value or "" for value in details] for student, *details in rows}

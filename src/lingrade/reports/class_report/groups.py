@@ -24,7 +24,7 @@ class Group:
 
     @property
     def question(self) -> str:
-        return self.works[0].question(self.exercise)
+        return self.works[0].result.question(self.exercise)
 
     @property
     def shown(self) -> Work:

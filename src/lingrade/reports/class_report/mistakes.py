@@ -20,9 +20,9 @@ def mistakes(works: list[Work]) -> list[Mistake]:
     made, had = defaultdict(list), Counter[str]()
     for work in works:
         for name, exercise in work.result.exercises.items():
-            had[work.question(name)] += 1
+            had[work.result.question(name)] += 1
             if exercise.diagnosis:
-                made[name, work.question(name), exercise.diagnosis].append(work)
+                made[name, work.result.question(name), exercise.diagnosis].append(work)
     found = [
         Mistake(name, question, diagnosis, members, len(members) / had[question])
         for (name, question, diagnosis), members in made.items()

@@ -96,7 +96,7 @@ def _earned(exam: Exam, slot: str, works: list[Work]) -> dict[str, list[float | 
     for work in works:
         part = work.grade.parts[slot].before_void or work.grade.parts[slot]
         score = None if marked_only and not work.result.written[slot] else part.score
-        earned.setdefault(work.question(slot), []).append(None if score is None else min(score / part.points, 1))
+        earned.setdefault(work.result.question(slot), []).append(None if score is None else min(score / part.points, 1))
     return earned
 
 

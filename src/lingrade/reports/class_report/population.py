@@ -16,10 +16,6 @@ class Work:
     result: Result
     students: list[str]
 
-    def question(self, part: str) -> str:
-        """What a slot of an exam held on this paper; in homework, the exercise itself."""
-        return self.result.paper.questions.get(part, part) if self.result.paper else part
-
 
 def by_submission(grades: Iterable[Grade]) -> list[list[Grade]]:
     """The grades of each submission's students, without the excused. The author comes first."""

@@ -25,6 +25,7 @@ from lingrade.reports.class_report.attention import Task, notes, tasks
 from lingrade.reports.class_report.exam import Findings, findings
 from lingrade.reports.class_report.groups import PLACEHOLDER, groups
 from lingrade.reports.class_report.items import FEWEST, Item, items
+from lingrade.reports.class_report.markers import marked_questions
 from lingrade.reports.class_report.mistakes import mistakes
 from lingrade.reports.class_report.population import scored_work, students_of
 from lingrade.reports.class_report.scores import Distribution, distribution
@@ -87,7 +88,7 @@ def write_term(course: Course) -> Path:
             overviews[name] = _write_assignment(assignment, {student: grades[student] for student in reader.students})
             links[name] = _feedback_links(assignment, grades)
             for student, grade in grades.items():  # a term's results would not all fit in memory
-                by_student[student][name] = replace(grade, result=None, overridable={})
+                by_student[student][name] = replace(grade, result=None, overridable={}, automatic={}, marks={})
         people = _people(course, by_student)
         names = in_order(course, {name: [each[name] for each in by_student.values()] for name in readers})
         in_term_order = {student: {name: by_student[student][name] for name in names} for student in people}
@@ -146,6 +147,7 @@ def _write_assignment(assignment: Assignment, grades: dict[str, Grade]) -> Overv
         groups=groups(works, GroupComments.read(assignment), listed),
         placeholder=PLACEHOLDER,
         items=exercises,
+        marked=marked_questions(assignment, works),
         voided={what for what, void in Voids.read(assignment).standing().items() if void.how != "added"},
         fewest=FEWEST,
         similar=similar,

@@ -3,14 +3,13 @@
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 
 from lingrade.common.text import some
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.notebooks.cells import built_cells
-from lingrade.notebooks.code.parse import names_defined
 from lingrade.notebooks.exam.paper import Question
+from lingrade.notebooks.written import prompts
 from lingrade.records.comments import GroupComments
 from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
@@ -147,14 +146,7 @@ class Pages:
 
     @cached_property
     def _asked(self) -> dict[str, str]:
-        """The text that comes just before each answer in the handout."""
-        parts = self._assignment.points.keys()
-        return {
-            part: text.source
-            for text, cell in pairwise(built_cells(self._assignment, "release"))
-            if text.kind == "markdown" and not text.grade_id
-            for part in parts & (names_defined(cell.source) if cell.kind == "code" else {cell.grade_id})
-        }
+        return prompts(built_cells(self._assignment, "release"), self._assignment.points)
 
     def _stamp(self, grade: Grade) -> str:
         """Stands in a page's head for all that the page says."""

@@ -92,6 +92,11 @@ class ClassWork:
             self._known[authors] = self._counted_work(authors)
         return self._known.get(authors)
 
+    def authors_behind(self, work: CountedWork) -> list[str]:
+        """Its author, then the members of the group whose own file lost to it."""
+        others = (each for each in self.authors[work.author] if each != work.author)
+        return [work.author, *(each for each in others if (self.of(each) or work).author == work.author)]
+
     def _counted_work(self, authors: tuple[str, ...]) -> CountedWork:
         author, works = self._contending(authors)
         submission, counted = read_submission(self._assignment, author, self._folders[author]), self._counted(author)

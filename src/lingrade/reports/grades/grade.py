@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from lingrade.records.freshness import GivenFor
+from lingrade.records.marks.standing import Standing
 from lingrade.records.results import Result
 from lingrade.reports.grades.lateness import Lateness
 from lingrade.reports.grades.needs import Need
@@ -18,8 +19,10 @@ class Part:
 
     score: float | None  # None while a person has yet to decide
     points: float
-    source: Literal["tests", "kept", "blank", "unmarked", "mark", "override", "void", "outdated"]
+    source: Literal["tests", "kept", "blank", "unmarked", "mark", "override", "void", "outdated", "doubt"]
     comment: str = ""
+    items: tuple[tuple[float, str], ...] = ()  # the points and the comment of each rubric item that it has
+    lines: dict[int, str] = field(default_factory=dict)  # comments on lines of its code, from 1
     added: float = 0  # to everyone who was dealt this question of an exam
     void_reason: str = ""  # or that for adding
     before_void: "Part | None" = field(default=None, repr=False)
@@ -35,6 +38,8 @@ class Grade:
     partners: tuple[str, ...] = ()  # the rest of the group
     result: Result | None = None  # None where there is none, or it is out of date
     parts: dict[str, Part] = field(default_factory=dict)  # empty unless the result has scores
+    automatic: dict[str, float | None] = field(default_factory=dict, repr=False)  # each part's score without staff
+    marks: dict[str, Standing] = field(default_factory=dict, repr=False)  # of each part
     lateness: Lateness = field(default_factory=Lateness)
     penalty: float = 0  # in points; a pending grade loses less if it ends up with fewer
     overridden: bool = False  # staff set the final score

@@ -25,6 +25,7 @@ _DAYS = {"N": "N days late", "fewest": "the fewest days that it can be", "most":
 _TOTAL = {"N": "a total of N points"}
 _ACCEPT = {"accept": "it counts as graded", **_TOTAL}
 _LOOKING = "The course staff are checking this before they give the score."
+_AGAIN, _MARK = "This is waiting to be marked again.", "lingrade mark NAME"
 _TIME = "The course staff are checking when your work came in."
 
 # The most urgent first.
@@ -70,13 +71,20 @@ REASONS = {
         _LOOKING,
         {"keep": "the override holds for this too", "clear": "it is taken back"},
     ),
-    "changed-answer": Reason(
-        "Marked for another answer or other points",
-        "This is waiting to be marked again.",
-        {"keep": "the mark holds for this too", **_POINTS},
-        "lingrade mark NAME",
+    "two-marks": Reason(
+        "Two markers gave different marks", _AGAIN, {"higher": "that mark", "lower": "that mark", **_POINTS}, _MARK
     ),
-    "unmarked": Reason("Unmarked", "This is waiting for a mark.", _POINTS, "lingrade mark NAME"),
+    "rubric-item": Reason(
+        "Marked with a rubric item that is in dispute or was removed",
+        _AGAIN,
+        {"drop": "the mark goes without that item", **_POINTS},
+        _MARK,
+    ),
+    "impossible-mark": Reason("A mark or extra credit is not from 0 to the question's points", _AGAIN, _POINTS, _MARK),
+    "changed-answer": Reason(
+        "Marked for another answer or other points", _AGAIN, {"keep": "the mark holds for this too", **_POINTS}, _MARK
+    ),
+    "unmarked": Reason("Unmarked", "This is waiting for a mark.", _POINTS, _MARK),
     "no-deadline": Reason(
         "Missing, and there is no deadline to say if that is a 0 for the term",
         "Nothing has been handed in.",

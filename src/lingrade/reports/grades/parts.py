@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from lingrade.records.decisions import Override, Void
 from lingrade.records.freshness import GivenFor
-from lingrade.records.gradebook.marks import Mark
+from lingrade.records.marks.entries import answer_of
+from lingrade.records.marks.standing import Standing
 from lingrade.records.results import Result
 from lingrade.reports.grades.grade import Part
 from lingrade.reports.grades.needs import Need
@@ -21,21 +22,22 @@ def automatic(result: Result, name: str, points: float, kept: float | None) -> P
     return Part(kept, points, "kept") if kept is not None and kept > score else Part(score, points, "tests")
 
 
-def marked(part: Part, mark: Mark, comment: str) -> Part:
-    if mark.outdated and mark.score is not None:
-        return replace(part, score=None, source="outdated")  # its comment is on an earlier answer too
-    part = replace(part, comment=comment)
+def marked(part: Part, mark: Standing) -> Part:
+    if mark.doubt:
+        return replace(part, score=None, source="outdated" if mark.doubt == "changed-answer" else "doubt")
+    part = replace(part, comment=mark.comment, lines=mark.lines)
     score = part.score if mark.score is None else mark.score
     if score is None or (mark.score is None and not mark.extra_credit):
         return part
-    return replace(part, score=round(score + mark.extra_credit, 2), source="mark")
+    items = tuple((item.points, item.comment) for item in mark.items)
+    return replace(part, score=round(score + mark.extra_credit, 2), source="mark", items=items)
 
 
 def overridden(part: Part, override: Override | None, now: GivenFor) -> Part:
     if not override:
         return part
     if override.given_for.holds(now):
-        return replace(part, score=override.value, source="override")
+        return replace(part, score=override.value, source="override", items=())
     return replace(part, score=None, source="outdated")
 
 
@@ -50,10 +52,18 @@ def voided(part: Part, void: Void | None) -> Part:
     return replace(part, score=score, points=points, source="void", void_reason=void.reason)
 
 
-def need_of(result: Result, name: str, part: Part, is_overridden: bool) -> Need:
+def need_of(result: Result, name: str, part: Part, mark: Standing, is_overridden: bool) -> Need:
     """Why this part has no score."""
-    if part.source == "outdated":
-        return Need("changed-override" if is_overridden else "changed-answer", part=name)
+    if is_overridden:
+        return Need("changed-override", part=name)
+    if mark.doubt:
+        rivals = " and ".join(dict.fromkeys(each.by for each in mark.marks))
+        return Need(mark.doubt, f"by {rivals}" if mark.doubt == "two-marks" else "", name)
+    return why_unscored(result, name)
+
+
+def why_unscored(result: Result, name: str) -> Need:
+    """Why grading gave this part no score."""
     if name in result.written:
         return Need(result.written_doubts.get(name, "unmarked"), part=name)
     exercise = result.exercises[name]
@@ -61,6 +71,6 @@ def need_of(result: Result, name: str, part: Part, is_overridden: bool) -> Need:
     return Need(exercise.doubt or ("unread-answer" if exercise.checks else "damaged-file"), exercise.message, name)
 
 
-def given_for_part(result: Result, name: str, points: float, sha256: str, mark: Mark) -> GivenFor:
-    answer = result.written[name] if name in result.written else result.exercises[name].code
+def given_for_part(result: Result, name: str, points: float, sha256: str, mark: Standing) -> GivenFor:
+    answer = answer_of(result, name)
     return GivenFor(sha256=sha256, answer=hashlib.sha256(answer.encode()).hexdigest(), points=points, mark=mark.score)

@@ -9,14 +9,15 @@ from lingrade.common.text import code_list
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.course.late import charge
 from lingrade.errors import UserError
-from lingrade.notebooks.cells import built_cells
-from lingrade.notebooks.code.parse import names_defined
 from lingrade.records.decisions import ACCEPTED, DAYS_LATE, TOTAL, Override, Overrides, Settled, Voids
 from lingrade.records.digests import Present
 from lingrade.records.everyone import everyone
 from lingrade.records.freshness import GivenFor
-from lingrade.records.gradebook.marks import Mark, read_comments, read_marks
+from lingrade.records.gradebook.marks import read_marks
 from lingrade.records.history import History
+from lingrade.records.marks.entries import group_marks
+from lingrade.records.marks.rubric import read_rubrics
+from lingrade.records.marks.standing import standing_of
 from lingrade.records.papers import Proceedings
 from lingrade.records.results import Result, load_result
 from lingrade.records.roster import read_roster
@@ -40,7 +41,7 @@ class GradeReader:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment, self._present = assignment, Present(assignment)
         self._voids = Voids.read(assignment).standing()
-        self.marks, self._comments = read_marks(assignment), read_comments(assignment)
+        self.marks, self.rubrics = read_marks(assignment), read_rubrics(assignment)
         self.earlier = assignment.earlier_in_pool
         self.class_work = {each.name: ClassWork(each) for each in (assignment, *self.earlier)}
         self._known, self._named = everyone(assignment.course), assignment.named_students
@@ -137,7 +138,9 @@ class GradeReader:
         self._add_parts(grade, result, work, overrides)
         needs = [*self._doubts(student, work, result, overrides), *self._doubts_of_time(grade, before)]
         unscored = {name: part for name, part in grade.parts.items() if part.score is None}
-        needs += [parts.need_of(result, name, part, name in overrides) for name, part in unscored.items()]
+        needs += [
+            parts.need_of(result, name, part, grade.marks[name], name in overrides) for name, part in unscored.items()
+        ]
         earned, penalty = grade.total(grade.parts), self._penalty(grade, late.days, days_before)
         if needs or earned is None:
             return replace(grade, status="pending", penalty=penalty, needs=tuple(needs))
@@ -161,14 +164,15 @@ class GradeReader:
     def _add_parts(self, grade: Grade, result: Result, work: CountedWork, overrides: dict[str, Override]) -> None:
         gradings = History.read(self._assignment, work.author).scored({work.sha256})
         kept = gradings[-1].kept if gradings else {}
+        log = group_marks(self.marks, self.class_work[self._assignment.name].authors_behind(work))
         for name, points in self._assignment.points.items():
-            mark = self.marks[work.author].get(name, Mark())
+            mark = grade.marks[name] = standing_of(log, result, name, points, self.rubrics)
             grade.overridable[name] = parts.given_for_part(result, name, points, work.sha256, mark)
             part = parts.automatic(result, name, points, kept.get(name))
-            part = parts.marked(part, mark, self._comments[work.author].get(self._answer_cells.get(name, name), ""))
+            grade.automatic[name] = part.score
+            part = parts.marked(part, mark)
             part = parts.overridden(part, overrides.get(name), grade.overridable[name])
-            question = result.paper.questions.get(name, name) if result.paper else name
-            grade.parts[name] = parts.voided(part, self._voids.get(name) or self._voids.get(question))
+            grade.parts[name] = parts.voided(part, self._voids.get(name) or self._voids.get(result.question(name)))
 
     def _doubts(self, student: str, work: CountedWork, result: Result, overrides: dict[str, Override]) -> list[Need]:
         """Why the work may not count at all, unless staff have accepted that for this file."""
@@ -191,16 +195,6 @@ class GradeReader:
             strangers |= {each for each in authors if not (each in self._known and self._known[each].name)}
         strangers -= Settled.read(self._assignment).other_people.keys()
         return may_be_meant(strangers, (roster or self._known).values()) if strangers else {}
-
-    @cached_property
-    def _answer_cells(self) -> dict[str, str]:
-        """The id of the cell that holds each exercise's code, which is where the formgrader takes a comment."""
-        return {
-            exercise: cell.grade_id
-            for cell in built_cells(self._assignment, "release")
-            if cell.grade_id and cell.kind == "code"
-            for exercise in names_defined(cell.source) & self._assignment.exercises.keys()
-        }
 
 
 def _waiting(grade: Grade, need: Need) -> Grade:

@@ -1,14 +1,14 @@
-"""Settling pending grades. Each decision is stored as an override or a choice, and shows in the grade's history."""
+"""Settling pending grades. Each decision is stored as an override, a mark or a choice, and shows in the grade's history."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import get_args
 
 from lingrade.common.text import count, some
 from lingrade.course import Assignment
 from lingrade.errors import UserError
-from lingrade.records.course import locked
 from lingrade.records.decisions import (
     ACCEPTED,
     DAYS_LATE,
@@ -18,51 +18,64 @@ from lingrade.records.decisions import (
     Override,
     Settled,
     add_override,
+    login_name,
 )
 from lingrade.records.freshness import GivenFor
+from lingrade.records.gradebook.marks import show_marks
+from lingrade.records.marks.entries import Mark, add_marks, marked_for
+from lingrade.records.marks.standing import MarkDoubt, score_of
 from lingrade.reports.grades.counted import hashes_of
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.grades.needs import REASONS, Need
-from lingrade.reports.grades.reader import GradeReader, read_grades
+from lingrade.reports.grades.reader import GradeReader
 
-_Step = Callable[[], None]
+_Step = Callable[[], object]
+# These make a mark, where an override would lose the items and the comment.
+_AS_MARKS = {("changed-answer", "keep"), ("two-marks", "higher"), ("two-marks", "lower"), ("rubric-item", "drop")}
 
 
 def settle(
-    assignment: Assignment, reason: str, decision: str, students: Sequence[str], part: str | None, note: str
+    assignment: Assignment,
+    reason: str,
+    decision: str,
+    students: Sequence[str],
+    part: str | None,
+    note: str,
+    by: str = "",
 ) -> list[tuple[Grade, Grade]]:
-    """Each grade before and after. Without `students`, for everyone with that reason."""
+    """Each grade before and after. Without `students`, for everyone with that reason. Hold the lock."""
     if reason not in REASONS:
         raise UserError(f"There is no reason {reason!r}. `lingrade settle {assignment}` lists those that wait.")
     choices, is_number = REASONS[reason].decisions, bool(re.fullmatch(r"\d{1,6}(\.\d+)?", decision, re.ASCII))
     if decision == "N" or ("N" if is_number else decision) not in choices:
         listed = "; ".join(f"{word}, for {effect}" for word, effect in choices.items())
         raise UserError(f"Settle {reason} with: {listed or REASONS[reason].command}.")
-    with locked(assignment.course):
-        reader = GradeReader(assignment)
-        grades = [reader.grade(reader.known(student)) for student in dict.fromkeys(students) or reader.students]
-        partners = {partner for grade in grades for partner in grade.partners} - {grade.student for grade in grades}
-        grades += map(reader.grade, sorted(partners))  # it is the same upload
-        cases = [(g, need) for g in grades for need in g.needs if need.reason == reason and part in (None, need.part)]
-        waiting = {grade.student: grade for grade, _ in cases}
-        if not cases or not waiting.keys() >= set(students):
-            others = some(student for student in students if student not in waiting) or "anyone"
-            raise UserError(f"Nothing of {others} waits for {reason} in {part or assignment}. Nothing was changed.")
-        parts = sorted({need.part for _, need in cases})
-        if is_number and len(parts) > 1:
-            raise UserError(f"That would give {decision} for each of {some(parts)}. Name one with --part.")
-        if is_number and reason == "which-work" and len({grade.author for grade, _ in cases}) > 1:
-            raise UserError("Each student's versions have their own numbers. Name one student.")
-        settler = _Settler(assignment, reader, decision, note or f"{REASONS[reason].title}: {decision}")
-        if reason in {"no-deadline", "unmatched"}:  # decided once for the class
-            cases = cases[:1]
-        elif reason == "which-work":  # once for a group
-            cases = list({grade.author: (grade, need) for grade, need in cases}.values())
-        # All are worked out before any is taken, so that a refusal changes nothing.
-        for step in [step for grade, need in cases for step in settler.steps(grade, need)]:
-            step()
-        after = read_grades(assignment)
-        return [(grade, after[student]) for student, grade in waiting.items()]
+    reader = GradeReader(assignment)
+    grades = [reader.grade(reader.known(student)) for student in dict.fromkeys(students) or reader.students]
+    partners = {partner for grade in grades for partner in grade.partners} - {grade.student for grade in grades}
+    grades += map(reader.grade, sorted(partners))  # it is the same upload
+    cases = [(g, need) for g in grades for need in g.needs if need.reason == reason and part in (None, need.part)]
+    waiting = {grade.student: grade for grade, _ in cases}
+    if not cases or not waiting.keys() >= set(students):
+        others = some(student for student in students if student not in waiting) or "anyone"
+        raise UserError(f"Nothing of {others} waits for {reason} in {part or assignment}. Nothing was changed.")
+    parts = sorted({need.part for _, need in cases})
+    if is_number and len(parts) > 1:
+        raise UserError(f"That would give {decision} for each of {some(parts)}. Name one with --part.")
+    if is_number and reason == "which-work" and len({grade.author for grade, _ in cases}) > 1:
+        raise UserError("Each student's versions have their own numbers. Name one student.")
+    settler = _Settler(assignment, reader, decision, note or f"{REASONS[reason].title}: {decision}", by or login_name())
+    if reason in {"no-deadline", "unmatched"}:  # decided once for the class
+        cases = cases[:1]
+    elif reason == "which-work" or (reason, decision) in _AS_MARKS:  # once for a group
+        cases = list({(grade.author, need.part): (grade, need) for grade, need in cases}.values())
+    # All are worked out before any is taken, so that a refusal changes nothing.
+    for step in [step for grade, need in cases for step in settler.steps(grade, need)]:
+        step()
+    if (reason, decision) in _AS_MARKS:
+        show_marks(assignment, [grade.result for grade in waiting.values() if grade.result])
+    after = GradeReader(assignment)
+    return [(grade, after.grade(student)) for student, grade in waiting.items()]
 
 
 @dataclass
@@ -71,6 +84,7 @@ class _Settler:
     reader: GradeReader
     decision: str
     note: str
+    by: str
 
     def steps(self, grade: Grade, need: Need) -> Iterator[_Step]:
         if need.reason in {"no-deadline", "unmatched"}:
@@ -84,6 +98,8 @@ class _Settler:
         elif need.reason == "changed-override":
             old = self.reader.overrides(grade.student, self.assignment)[need.part].value
             yield self._override(grade, need.part, old if self.decision == "keep" else None)
+        elif (need.reason, self.decision) in _AS_MARKS:
+            yield partial(add_marks, self.assignment, grade.author, self._marks(grade, need.part))
         elif need.part:
             yield self._override(grade, need.part, self._score(grade, need.part))
         elif self.decision != "accept":
@@ -93,6 +109,38 @@ class _Settler:
         else:
             yield self._adding(self.assignment, grade.student, ACCEPTED[need.reason], 1, grade.overridable[DAYS_LATE])
 
+    def _marks(self, grade: Grade, part: str) -> list[Mark]:
+        """Those that stay, given anew for today's answer. They stay their markers', and say who decided."""
+        assert grade.result
+        standing, points = grade.marks[part], self.assignment.points[part]
+        rubric, given_for = self.reader.rubrics[grade.result.question(part)], marked_for(grade.result, part, points)
+        marks = list(standing.marks)
+        if self.decision in {"higher", "lower"}:
+            rivals = [mark for mark in marks if mark.has_score or mark.extra_credit]
+            rivals.sort(key=lambda mark: (score_of(mark, rubric, points) or 0) + mark.extra_credit)
+            marks = [rivals[-1 if self.decision == "higher" else 0], *(mark for mark in marks if mark not in rivals)]
+        renewed = []
+        for mark in marks:
+            if (mark.points or 0) > points:
+                raise UserError(f"The mark of {grade.student} is more than the {count(points, 'point')} of {part}.")
+            clear = [name for name in mark.items if name in rubric and rubric[name].is_clear_for(mark)]
+            items = [name for name in clear if not rubric[name].now.removed]
+            if self.decision != "drop":
+                items += [name for name in mark.items if name not in clear]
+            own = min(max(mark.points or 0, 0), points) if mark.items and not items else mark.points
+            renewed.append(
+                Mark(
+                    **mark.model_dump(include={"by", "part", "extra_credit", "comment"}),
+                    confirmed_by=self.by,
+                    replaces=list(standing.latest_ids),
+                    given_for=given_for,
+                    items=items,
+                    points=own,
+                    lines=mark.lines if mark.given_for.holds(given_for) else {},  # the lines may have moved
+                )
+            )
+        return renewed
+
     def _score(self, grade: Grade, part: str) -> float:
         points, scored = grade.parts[part].points, [each for each in grade.parts.values() if each.score is not None]
         match self.decision:
@@ -100,11 +148,8 @@ class _Settler:
                 return points
             case "tests":
                 return grade.result.exercises[part].score if grade.result and part in grade.result.exercises else 0
-            case "keep":
-                mark = self.reader.marks[grade.author][part]
-                return (mark.score or 0) + mark.extra_credit
             case "average":
-                unmarked = [n.part for n in grade.needs if n.reason in {"unmarked", "changed-answer"}]
+                unmarked = [n.part for n in grade.needs if n.reason in {"unmarked", *get_args(MarkDoubt)}]
                 possible = sum(each.points for each in scored)
                 if unmarked or not possible:
                     raise UserError(f"{grade.student} has no average yet. Mark their other answers first.")
@@ -133,7 +178,7 @@ class _Settler:
         yield self._adding(self.assignment, chosen.student, WHICH_WORK, chosen.attempt.number, given_for)
 
     def _for_the_class(self) -> None:
-        settled, decision = Settled.read(self.assignment), Decision(what=self.decision, reason=self.note)
+        settled, decision = Settled.read(self.assignment), Decision(what=self.decision, reason=self.note, by=self.by)
         if self.decision == "closed":
             settled.closed = decision
         else:
@@ -142,7 +187,7 @@ class _Settler:
 
     def _telling_apart(self, strangers: list[str]) -> None:
         settled = Settled.read(self.assignment)
-        settled.other_people |= dict.fromkeys(strangers, Decision(what=self.decision, reason=self.note))
+        settled.other_people |= dict.fromkeys(strangers, Decision(what=self.decision, reason=self.note, by=self.by))
         settled.save(self.assignment)
 
     def _override(self, grade: Grade, what: str, value: float | None) -> _Step:
@@ -157,7 +202,7 @@ class _Settler:
     def _adding(
         self, assignment: Assignment, student: str, what: str, value: float | None, given_for: GivenFor
     ) -> _Step:
-        override = Override(what=what, value=value, reason=self.note, given_for=given_for)
+        override = Override(what=what, value=value, reason=self.note, by=self.by, given_for=given_for)
         return partial(add_override, assignment, student, override)
 
     def _whole_number(self) -> int:

@@ -1,20 +1,19 @@
-"""A student's text, HTML, Markdown and images as HTML that runs nothing and loads nothing."""
+"""A student's text, HTML and images as HTML that runs nothing and loads nothing."""
 
 import base64
 import html
 import io
 import re
 import warnings
-from typing import Any
 
 import nh3
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from PIL import Image
+
+from lingrade.reports.marking.blind import Hide
 
 MAX_IMAGE_MB = 5
 MAX_IMAGE_MEGAPIXELS = 30
 MAX_TEXT_CHARACTERS = 10_000
-MAX_MARKDOWN_CHARACTERS = 20_000
 
 # No div: the page is made of them, and a browser can take a misplaced </div> for the end of one of ours.
 _TAGS = {
@@ -23,7 +22,6 @@ _TAGS = {
     *("table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"),
 }
 _ATTRIBUTES = {"*": set(), "ol": {"start"}, "td": {"colspan", "rowspan"}, "th": {"colspan", "rowspan"}}
-_HARMLESS_TAG = re.compile(r"</?(?:br|sub|sup|b|i|u|em|strong|code)\s*/?>", re.IGNORECASE)
 _ACTIVE_SVG = re.compile(r"<(?:\w+:)?(?:script|foreignObject)|<!ENTITY", re.IGNORECASE)
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
@@ -32,16 +30,16 @@ def note(text: str) -> str:
     return f'<p class="left-out">{html.escape(text)}</p>'
 
 
-def plain(text: str) -> str:
+def plain(text: str, hide: Hide) -> str:
     """Long text loses its middle, since a log's last lines are its result."""
     half, extra = MAX_TEXT_CHARACTERS // 2, len(text) - MAX_TEXT_CHARACTERS
     if extra > 0:
-        return plain(text[:half]) + note(f"{extra:,} characters are not shown.") + plain(text[-half:])
-    return f"<pre>{html.escape(_TERMINAL_CODE.sub('', text))}</pre>"
+        return plain(text[:half], hide) + note(f"{extra:,} characters are not shown.") + plain(text[-half:], hide)
+    return f"<pre>{html.escape(hide(_TERMINAL_CODE.sub('', text)))}</pre>"
 
 
 def markup(source: str) -> str:
-    """Without class, id or style, nothing can look like the formgrader's controls or be found by its scripts."""
+    """Without class, id or style, nothing can look like the page's controls or be found by its script."""
     return nh3.clean(source, tags=_TAGS, attributes=_ATTRIBUTES, clean_content_tags={"script", "style", "svg"})
 
 
@@ -69,36 +67,3 @@ def svg(source: str) -> str:
 
 def _img(kind: str, content: bytes) -> str:
     return f'<img alt="The student\'s image" src="data:{kind};base64,{base64.b64encode(content).decode()}">'
-
-
-def answer(source: str) -> str:
-    """Markdown with formulas. No word of it is lost: what cannot be rendered is shown as it was typed."""
-    source = re.sub(r"data:image/[\w+]+;base64,[\w+/=]+", "pasted", source)
-    if len(source) <= MAX_MARKDOWN_CHARACTERS:
-        parser = MarkdownWithMath(_AnswerRenderer())
-        parser.block.rules.remove("ref_link")  # would swallow a line such as "[1]: singular"
-        try:
-            return markup(parser.render(source))
-        except RecursionError:
-            pass
-    return f"<pre>{html.escape(source)}</pre>"
-
-
-class _AnswerRenderer(IPythonRenderer):
-    def block_code(self, code: str, info: str | None = None) -> str:
-        unexpected = "" if info in (None, "python", "py") else f"{info}\n"
-        return f"<pre>{self.escape_html(unexpected + code)}</pre>"
-
-    def heading(self, text: str, level: int, **attributes: Any) -> str:
-        return f"<p><strong>{text}</strong></p>"
-
-    def inline_html(self, html: str) -> str:
-        """In "a<b and c>d" there is no tag."""
-        return html if _HARMLESS_TAG.fullmatch(html) else self.escape_html(html)
-
-    def link(self, text: str, url: str, title: str | None = None) -> str:
-        target = self.escape_html(f"{url} {title}" if title else url)
-        return text if text == target else f"{text} ({target})"
-
-    def image(self, text: str, url: str, title: str | None = None) -> str:
-        return f"<em>[image: {self.link(text, url, title)}]</em>"

@@ -2,12 +2,14 @@
 
 import html
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -52,7 +54,15 @@ def _parser() -> MarkdownIt:
     # The page's own outline must not depend on what someone typed.
     parser.add_render_rule("heading_open", lambda *_: "<p><strong>")
     parser.add_render_rule("heading_close", lambda *_: "</strong></p>")
+    parser.add_render_rule("fence", _fence)
     return parser
+
+
+def _fence(renderer: object, tokens: Sequence[Token], index: int, *_: object) -> str:
+    """What follows the backticks may be the first words of an answer, rather than a language."""
+    info = tokens[index].info.strip()
+    words = "" if info in {"", "python", "py"} else f"{info}\n"
+    return f"<pre><code>{escape(words + tokens[index].content)}</code></pre>\n"
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:

@@ -1,0 +1,69 @@
+"""What needs a person, and is not settled by a mark. The decisions are those of `lingrade settle`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lingrade.course import Assignment
+from lingrade.notebooks.cells import Cell
+from lingrade.records.attempts import attempts_folder
+from lingrade.records.marks.entries import derived_id
+from lingrade.records.submitted.folders import read_submission
+from lingrade.records.submitted.order import FiledVersion
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.grades.needs import REASONS, Need
+from lingrade.reports.grades.reader import GradeReader
+
+_FOR_THE_CLASS = {"no-deadline", "unmatched"}
+_ALL_NAMES = {"unmatched", "unknown-id"}  # their details are of people who are not on the roster, so nothing masks them
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str  # differs once the facts do, so that no decision is taken on what the marker did not see
+    need: Need
+    grade: Grade
+    versions: tuple[FiledVersion, ...]
+
+    @property
+    def is_for_the_class(self) -> bool:
+        return self.need.reason in _FOR_THE_CLASS
+
+    @property
+    def gives_names_away(self) -> bool:
+        return self.need.reason in _ALL_NAMES
+
+    @property
+    def decisions(self) -> dict[str, str]:
+        if self.versions:
+            return {str(number): f"version {number} counts" for number, _ in enumerate(self.versions, 1)}
+        return REASONS[self.need.reason].decisions
+
+
+def cases_of(assignment: Assignment, reader: GradeReader, grades: list[Grade]) -> list[Case]:
+    """The most urgent first. A group, like the class, has each of its cases once."""
+    cases: dict[object, Case] = {}
+    for grade in grades:
+        work = reader.class_work[assignment.name].of(grade.student)
+        for need in grade.needs:
+            if not need.part or need.reason == "changed-override":
+                whose = "" if need.reason in _FOR_THE_CLASS else grade.author or grade.student
+                facts = (whose, need, whose and grade.overridable.get(need.part), whose and work and work.sha256)
+                versions = work.versions if work and need.reason == "which-work" else ()
+                cases.setdefault((whose, need), Case(derived_id(facts), need, grade, versions))
+    order = list(REASONS)
+    return sorted(cases.values(), key=lambda case: (order.index(case.need.reason), case.id))
+
+
+def differences(assignment: Assignment, case: Case) -> list[list[Cell]]:
+    """For each version, the cells that not all the others have."""
+    versions = [list(_cells_of(assignment, version)) for version in case.versions]
+    shared = set.intersection(*({cell.source for cell in cells} for cells in versions)) if versions else set()
+    return [[cell for cell in cells if cell.source not in shared] for cells in versions]
+
+
+def _cells_of(assignment: Assignment, filed: FiledVersion) -> Iterator[Cell]:
+    folder = attempts_folder(assignment, filed.student) / str(filed.attempt.number)
+    found = read_submission(assignment, filed.student, folder)
+    for each in found.rivals or (found,):
+        if each.sha256 == filed.version.sha256:
+            yield from each.cells()

@@ -1,0 +1,86 @@
+"""What the page hands in, to the server or in a saved file."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+from pydantic import BaseModel, model_validator
+
+from lingrade.course import CONFIG_FILE, Assignment
+from lingrade.records.history import History
+from lingrade.records.marks.entries import ItemVersion, Mark, add_item_versions, add_marks, with_points
+from lingrade.records.marks.rubric import record_configured_items
+from lingrade.records.results import students_with_results
+from lingrade.records.secret import read_secret
+from lingrade.reports.marking.blind import key_of
+
+
+class KeyedMark(BaseModel):
+    key: str  # of the submission
+    mark: Mark
+
+
+class Delivery(BaseModel):
+    marks: list[KeyedMark] = []
+    item_versions: list[ItemVersion] = []
+
+    @model_validator(mode="after")
+    def _is_from_a_person(self) -> Self:
+        """An id or a time that was made up on reading would differ each time that a file is merged."""
+        for entry in (*(each.mark for each in self.marks), *self.item_versions):
+            if not (entry.time and {"id", "time"} <= entry.model_fields_set and entry.by not in {"", CONFIG_FILE}):
+                raise ValueError("an entry lacks its id, its time or its marker")
+        return self
+
+
+@dataclass
+class Taken:
+    new_marks: dict[str, list[Mark]] = field(default_factory=dict)  # by student
+    new_versions: list[ItemVersion] = field(default_factory=list)
+    homeless: list[Mark] = field(default_factory=list)  # for no submission that is on record
+
+
+class Receiver:
+    """Hold the lock."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+
+    def take(self, deliveries: Iterable[Delivery]) -> Taken:
+        """Safe to repeat. A mark is stored even if its answer has changed: that is found on reading."""
+        taken, versions = Taken(), []
+        by_student: dict[str, list[Mark]] = defaultdict(list)
+        for delivery in deliveries:
+            versions += delivery.item_versions
+            for each in delivery.marks:
+                student = self.student_of(each)
+                (by_student[student] if student else taken.homeless).append(each.mark)
+        record_configured_items(self._assignment)
+        taken.new_versions = add_item_versions(self._assignment, versions)  # first, so that no mark lacks its items
+        taken.new_marks = {
+            student: add_marks(self._assignment, student, marks) for student, marks in by_student.items()
+        }
+        return taken
+
+    def student_of(self, keyed: KeyedMark) -> str | None:
+        """A key is lost if the work is refiled or the secret is replaced. Then the graded file tells whose it is."""
+        if keyed.key in self._by_key:
+            return self._by_key[keyed.key]
+        students = self._by_file.get(keyed.mark.given_for.sha256, set())
+        return min(students) if len(students) == 1 else None
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        secret, assignment = read_secret(self._assignment.course), self._assignment
+        return {key_of(secret, assignment, student): student for student in students_with_results(assignment)}
+
+    @cached_property
+    def _by_file(self) -> dict[str, set[str]]:
+        students = defaultdict(set)
+        for student in History.students_with_one(self._assignment):
+            for grading in History.read(self._assignment, student).gradings:
+                for points in grading.points.values():
+                    students[with_points(grading.graded_from.submission, points)].add(student)
+        return students

@@ -1,0 +1,90 @@
+"""Taking back the files that packs saved. In any order, and any number of times, they give the same marks."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from lingrade.common.decoding import decode
+from lingrade.common.text import count
+from lingrade.course import Assignment
+from lingrade.errors import UserError
+from lingrade.records.course import locked
+from lingrade.records.gradebook.marks import show_marks
+from lingrade.records.marks.entries import Mark, marked_for
+from lingrade.records.results import Result
+from lingrade.records.secret import read_secret
+from lingrade.reports.grades.grade import Grade
+from lingrade.reports.grades.reader import GradeReader
+from lingrade.reports.marking.blind import key_of
+from lingrade.reports.marking.delivery import Delivery, Receiver
+
+FORMAT = 1
+MAX_FILE_MB = 50
+
+
+class _Saved(Delivery):
+    lingrade: Literal["marks"]
+    format: int
+    assignment: str
+    scope: str
+
+
+@dataclass(frozen=True)
+class Merged:
+    new_marks: Counter[str]  # by marker
+    known_marks: int
+    new_versions: int
+    homeless: list[Mark]
+    changed: list[str]  # whose answer, and to what, is no longer the one that a file's mark was given for
+    grades: list[Grade]  # of the whole class, afterwards
+
+
+def merge(assignment: Assignment, paths: Sequence[Path]) -> Merged:
+    """All the files are read before any is taken."""
+    files = {path: _read(assignment, path) for path in paths}
+    with locked(assignment.course):
+        receiver, scope = Receiver(assignment), key_of(read_secret(assignment.course), assignment, "")
+        for path, saved in files.items():
+            if saved.scope != scope and not any(map(receiver.student_of, saved.marks)):
+                raise UserError(f"{path} is for {assignment} of another course or term. Nothing was merged.")
+        taken = receiver.take(files.values())
+        reader = GradeReader(assignment)
+        grades = [reader.grade(student) for student in reader.students]
+        results = {grade.author: grade.result for grade in grades if grade.result and grade.parts}
+        show_marks(assignment, list(results.values()))
+        marks = {each.mark.id: (receiver.student_of(each), each.mark) for f in files.values() for each in f.marks}
+    new = Counter(mark.by for marks in taken.new_marks.values() for mark in marks)
+    replaced = {earlier for log in reader.marks.values() for mark in log for earlier in mark.replaces}
+    changed = {
+        f"{student} ({mark.part})"
+        for student, mark in marks.values()
+        if student and mark.id not in replaced and not _holds(assignment, mark, results.get(student))
+    }
+    known = max(0, len(marks) - new.total() - len(taken.homeless))
+    return Merged(new, known, len(taken.new_versions), taken.homeless, sorted(changed), grades)
+
+
+def _holds(assignment: Assignment, mark: Mark, result: Result | None) -> bool:
+    points = assignment.points.get(mark.part)
+    return bool(result and points and mark.given_for.holds(marked_for(result, mark.part, points)))
+
+
+def _read(assignment: Assignment, path: Path) -> _Saved:
+    what = "the file that “Save marks” writes, such as " + f"{assignment}-marks-NAME.json"
+    if path.suffix.lower() in {".html", ".htm"}:
+        raise UserError(f"{path} is a page, and holds no marks. Ask its marker for {what}. Nothing was merged.")
+    if path.stat().st_size > MAX_FILE_MB << 20:
+        raise UserError(f"{path} is over {MAX_FILE_MB} MB, so it is not {what}. Nothing was merged.")
+    try:
+        stored = json.loads(decode(path.read_bytes()))
+        if stored["lingrade"] == "marks" and stored["format"] > FORMAT:
+            raise UserError(f"{path} was saved by a newer lingrade's pack. Upgrade. Nothing was merged.")
+        saved = _Saved.model_validate(stored)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise UserError(f"{path} is damaged, or is not {what}. Have it saved again. Nothing was merged.") from None
+    if saved.assignment != assignment.name:
+        raise UserError(f"{path} has {count(len(saved.marks), 'mark')} for {saved.assignment}. Nothing was merged.")
+    return saved
