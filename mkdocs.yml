@@ -27,6 +27,7 @@ nav:
       - docs/settings.md
       - docs/collecting.md
       - docs/grading.md
+      - docs/marking.md
       - docs/pending.md
       - docs/feedback.md
       - docs/exporting.md

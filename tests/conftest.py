@@ -8,6 +8,7 @@ import pytest
 from downloads import Desk
 from hypothesis import settings
 from kit import TEMPLATE, Class
+from marked_class import marked_class
 from playwright.sync_api import sync_playwright
 
 from lingrade.authoring.scaffold import init_course
@@ -43,6 +44,11 @@ def new_class(tmp_path_factory):
         return Class(root)
 
     return new
+
+
+@pytest.fixture(scope="session")
+def class_to_mark(new_class):
+    return marked_class(new_class())
 
 
 @pytest.fixture

@@ -112,9 +112,6 @@ def test_a_damaged_gradebook_is_named_and_loses_no_result(course):
     (course.root / "gradebook.db").unlink()
     assert "1 unchanged" in course.run("grade", "hw1").stderr
     assert "not overwritten" in course.run("export", "-o", "gradebook.db", code=1).stderr
-    (course.root / "gradebook.db").unlink()
-    assert "restore it from a backup" in course.run("grade", "hw1", code=1).stderr
-    course.run("accept-loss")
 
     course.edit(".lingrade/results/a/hw1.json", '"format": 1', '"format": 2')
     assert "newer lingrade" in course.run("grade", "hw1", code=1).stderr

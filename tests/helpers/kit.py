@@ -13,7 +13,7 @@ from pathlib import Path
 import warm
 
 from lingrade.authoring.draft import Draft
-from lingrade.records.course import open_course
+from lingrade.records.course import locked, open_course
 from lingrade.reports.grades.reader import read_grades
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -159,10 +159,12 @@ class Class:
         return Class(shutil.copytree(self.root, folder / "course"))
 
     def grades(self, name="hw1"):
-        return read_grades(open_course(self.root).assignment(name))
+        opened = open_course(self.root)
+        with locked(opened, despite_losses=True):  # a marking server may be at work
+            return read_grades(opened.assignment(name))
 
     def mark(self, student, part, score):
-        """As the formgrader does."""
+        """As nbgrader's own formgrader does."""
         with closing(sqlite3.connect(self.root / "gradebook.db")) as database, database:
             changed = database.execute(_MARK, (score, part, student))
             assert changed.rowcount == 1

@@ -19,15 +19,3 @@ def words(path, section=""):
     page = path.read_text("utf-8").partition("<main>")[2]
     page = re.search(rf'<section id="{section}">.*?</section>', page, re.S)[0] if section else page
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", page)).split())
-
-
-def loaded(page):
-    page.wait_for_function("() => window.formgrader?.grades?.loaded && formgrader.comments.loaded")
-
-
-def enter(page, box, text):
-    page.fill(box, "")
-    with page.expect_response(lambda response: response.request.method == "PUT") as reply:
-        page.keyboard.type(text)
-        page.keyboard.press("Escape")
-    return reply.value.status

@@ -2,11 +2,12 @@
 
 import re
 import shlex
+import shutil
 import zipfile
 
 import importers
 from kit import HW1, ROOT, Class, handout, solved
-from pages import enter, loaded
+from marker import Marker
 from sheets import CANVAS
 
 QUESTION = next(iter(HW1.written))
@@ -37,16 +38,21 @@ def in_canvas(course):
 
 
 def mark_the_one_answer(course, browser):
-    (command,) = documented("4.")
-    with course.start(*command, "--no-browser") as server, browser.new_context() as context:
+    serve, split, merge = documented("4.")
+    course.run(*split)
+    with course.start(*serve, "--no-browser") as server, browser.new_context() as context:
         try:
-            page = context.new_page()
-            page.goto(server.stdout.readline().strip())
-            page.locator("#main-table tr", has_text="Reed").locator("a.name-hidden").click()
-            loaded(page)
-            assert enter(page, f"#{QUESTION}", "2.5") == 200
+            Marker(context, server.stdout.readline().strip()).press("Enter").give(2.5).wait_until_saved()
         finally:
             server.kill()
+    # There was too little to share, and the one pack's marker agrees.
+    (pack,) = course.root.glob("exports/hw1-marking-*.html")
+    with browser.new_context() as context:
+        saved = Marker(context, pack.as_uri()).press("Enter").give(2.5).save(course.root)
+    assert saved.name in merge
+    for name in {*merge[-2:]} - {saved.name}:
+        shutil.copy(saved, course.root / name)
+    assert "Merged 1 new mark" in course.run(*merge).stderr
 
 
 def test_the_week(tmp_path, browser):

@@ -174,16 +174,18 @@ def test_a_roster_refiles_attempts_with_their_marks(marked, tmp_path):
     assert History.read(desk.course.assignment("hw1"), "bo") == History.read(marked[0].course.assignment("hw1"), "4021")
 
 
-def test_refiling_onto_a_marked_student_says_which_mark_stands(marked, tmp_path):
+def test_refiling_onto_a_marked_student_keeps_each_mark_with_its_answer(marked, tmp_path):
     desk = copy_of(marked[0], tmp_path)
     before = scores(desk)
-    report = desk.collect({"latebo_4022_901_hw1.pdf": PDF}, matches=["4022=4021"])
-    assert f"4021 had two marks for {QUESTION}: 1 stands, not 2." in report.choices
+    desk.collect({"latebo_4022_901_hw1.pdf": PDF}, matches=["4022=4021"])
     assert scores(desk) == {"4021": None}  # nothing tells which of the two notebooks is the later
     desk.collect(uses=["4021=1"])
     assert scores(desk) == {"4021": before["4021"]}
     assert len(desk.attempts("4021")) == 3
     assert query(desk, "SELECT COUNT(DISTINCT notebook_id) FROM grade") == [(1,)]
+    desk.collect(uses=["4021=2"])
+    Class(desk.root).grade()
+    assert scores(desk) == {"4021": before["4022"]}
 
 
 class Killed(BaseException):

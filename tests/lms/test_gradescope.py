@@ -112,7 +112,7 @@ def test_the_zip_has_its_settings_and_data_but_not_those_of_other_assignments(co
     assert files["course/autograder/hw2/test_lent.py"] == b"import pytest\ndef lent(): pass\n"
     zipfile.ZipFile(path).extractall(tmp_path)
     bundled, own = (open_course(root).assignment("hw1") for root in (tmp_path / "course", course.root))
-    assert bundled.settings == own.settings
+    assert own.settings.rubrics and bundled.settings == own.settings.model_copy(update={"rubrics": {}})
 
 
 def test_a_seed_that_another_assignment_shares_is_not_shipped(course):

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from downloads import Desk
@@ -80,8 +82,13 @@ def test_each_file_and_folder_in_turn(graded, tmp_path):
             gone = {s: "not_graded" for s in found if "results" in path.parts and found[s] == "not_graded"}
             assert found == GRADES | gone, path
         shutil.rmtree(course.root)
-    assert {".lingrade", ".lingrade/secret", "gradebook.db", ".lingrade/overrides/bo/hw1.json"} <= refused
-    assert not [path for path in refused if not path.startswith((".lingrade", "gradebook.db"))]
+    assert {
+        ".lingrade",
+        ".lingrade/secret",
+        ".lingrade/marks/ada/hw1.json",
+        ".lingrade/overrides/bo/hw1.json",
+    } <= refused
+    assert not [path for path in refused if not path.startswith(".lingrade")]
 
 
 def test_the_documented_backup_gives_the_same_grades_without_a_regrade(course):
@@ -92,14 +99,26 @@ def test_the_documented_backup_gives_the_same_grades_without_a_regrade(course):
     assert scores(course) == GRADES and (course.root / "submitted/by-hand/hw1/table.csv").read_text() == "1,2"
 
 
-@pytest.mark.parametrize("has_inventory", [True, False])
-def test_a_lost_gradebook_is_refused_until_it_is_back_or_given_up(course, has_inventory):
-    (course.root / "gradebook.db").write_bytes(b"")  # as any command of nbgrader's leaves a missing one
-    if not has_inventory:
-        remove(course.root / ".lingrade/inventory")
+@pytest.mark.parametrize("content", [None, b""])  # any command of nbgrader's leaves a missing one empty
+def test_a_lost_gradebook_loses_no_mark_and_is_made_again(course, content):
+    remove(course.root / "gradebook.db")
+    if content is not None:
+        (course.root / "gradebook.db").write_bytes(content)
+    assert scores(course) == GRADES
+    course.grade()
+    assert scores(course) == GRADES
+    with closing(sqlite3.connect(course.root / "gradebook.db")) as database:
+        assert database.execute("SELECT manual_score FROM grade WHERE manual_score").fetchall() == [(2,)]
+
+
+def test_a_gradebook_that_alone_knows_of_a_student_is_missed(course):
+    with closing(sqlite3.connect(course.root / "gradebook.db")) as database, database:
+        database.execute("INSERT INTO student (id) VALUES ('told-to-nbgrader')")
+    assert scores(course) == GRADES | {"told-to-nbgrader": "missing"}
+    remove(course.root / "gradebook.db")
     assert "gradebook.db. Grades depend on it" in course.run("export", code=1).stderr
     assert "Given up: gradebook.db" in course.run("accept-loss").stderr
-    assert scores(course) == GRADES | {"ada": "pending"}
+    assert scores(course) == GRADES
 
 
 def test_new_inputs_are_an_explicit_step(course):

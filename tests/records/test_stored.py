@@ -21,6 +21,7 @@ import csv
 import io
 import json
 import re
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def results_of(course):
 
 def facts_in(history):
     """Each part's score and where it came from, the two times, and the lists. Other sentences have been reworded."""
-    top, _, lists = history.partition("\nHanded in\n")
+    top, _, lists = re.sub(r"\nMarked\n(  .*\n)+", "", history).partition("\nHanded in\n")
     scores = re.findall(r"(?m)^  \w+ +\S+/\d.*", top)
     return [*scores, *re.findall(r"\d{4}-\d\d-\d\d \d\d:\d\d \w+", top), *lists.splitlines()]
 
@@ -106,6 +107,23 @@ def test_a_stored_course_gives_the_same_grades_and_history_after_grading_again(w
             remaining = iter(new)  # a regrade adds its own lines
             assert [line for line in old if line not in remaining] == [], whose
     course.run("report")
+
+
+def test_stored_marks_outlive_the_gradebook_once_any_grade_was_read(weather, command):
+    course, then = weather
+    (course.root / "gradebook.db").rename(course.root / "elsewhere.db")
+    assert "gradebook.db. Grades depend on it" in course.run("export", code=1).stderr
+    shutil.copy(course.root / "elsewhere.db", course.root / "gradebook.db")
+    course.run("settle", "weather", "which-work", "last")  # which reads nothing of the quiz
+    (course.root / "gradebook.db").unlink()
+    assert grades_now(course) == then
+    marked = command(course, "history", "weather", "ada").out.partition("\nMarked\n")[2]
+    assert re.match(r"  time unknown, formgrader: .* extra credit, comment “Say more\.”  <- latest\n", marked)
+
+    logs = {path: path.read_bytes() for path in course.root.glob(".lingrade/marks/*/*")}
+    (course.root / "elsewhere.db").rename(course.root / "gradebook.db")
+    assert grades_now(course) == then
+    assert {path: path.read_bytes() for path in course.root.glob(".lingrade/marks/*/*")} == logs
 
 
 def test_json_has_the_fields_that_the_release_gave_and_no_digest(weather):

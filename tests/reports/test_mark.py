@@ -1,265 +1,372 @@
-"""`lingrade mark`, in a real browser. The tests share one server and follow on from each other."""
+"""`lingrade mark` on its server, in a real browser."""
 
-import csv
-import io
 import re
 import shlex
 import signal
 import socket
 import sys
+import zipfile
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from kit import ENVIRONMENT, HW1, Class
-from pages import enter, loaded
+from kit import ENVIRONMENT, Class, solved
+from marked_class import LIKE, ODD_ID, PEOPLE, QUESTION, answering, exported, scores
+from marker import Marker, serving
+from pages import words
 from playwright.sync_api import expect
-from saved import HOSTILE_HTML, display, png
+from quiz import paper_of, settings, sit, write_quiz
 
-from lingrade.authoring.draft import Draft
-from lingrade.notebooks.master import nbgrader_marks
-from lingrade.records.course import open_course
-from lingrade.records.gradebook.marks import read_marks
+from lingrade.records.course import locked, open_course
+from lingrade.records.roster import Student, save_roster
 
-ODD_ID = "Zoë <img src=x onerror=ran=1> [1]"
-ANSWER = "As $a<b$ & `x < y && z`, a<b and c>d:\n\n- one\n- two $\\begin{matrix}1 & 2\\end{matrix}$"
-HOSTILE_ANSWER = (
-    f"{HOSTILE_HTML}\n\n![a](/beacon) [b](javascript:ran=1) <a href=/beacon>c</a>\n\n"
-    r"$\href{javascript:ran=1}{d}$ $\cssId{r_squared}{e}$ $\class{score}{f}$ $\style{background:url(/beacon)}{g}$ "
-    r"$\href{/beacon}{h}$ $\bbox[background:url(/beacon)]{i}$ $\colorbox{url(/beacon)}{j}$ "
-    r"$\unicode[x;background:url(/beacon)]{41}$ $\mmlToken{mi}[style='background:url(/beacon)']{k}$ $\require{beacon}$"
-)
-GRADE_URL = "() => location.origin + formgrader.grades.findWhere({name: 'duplicate_column'}).url()"
-expect.set_options(timeout=30_000)
-
-
-def handout():
-    """Without its formulas, which would be typeset anew on every page. test_week.py marks with them."""
-    draft = Draft(HW1)
-    for cell in draft.notebook["cells"]:
-        if cell["cell_type"] == "markdown" and not nbgrader_marks(cell).get("solution"):
-            cell["source"] = "".join(cell["source"]).replace("$", "`")
-    return draft
-
-
-def solved():
-    return handout().solved()
-
-
-def hostile():
-    draft = solved().write("duplicate_column", HOSTILE_ANSWER).add_cell("show()")
-    draft.notebook["metadata"]["widgets"] = {"application/vnd.jupyter.widget-state+json": {"abc": {}}}
-    draft.notebook["cells"][-1]["outputs"] = [
-        display("image/png", png()),
-        display("text/html", HOSTILE_HTML),
-        display("text/markdown", HOSTILE_ANSWER),
-        display("application/javascript", "ran = 1"),
-        display(
-            "image/svg+xml", '<svg xmlns="http://www.w3.org/2000/svg" onload="ran=1"><image href="/beacon"/></svg>'
-        ),
-        display("application/vnd.jupyter.widget-view+json", {"model_id": "abc"}),
-        {"output_type": "stream", "text": f"{HOSTILE_HTML}\ud800"},
-    ]
-    return draft
-
-
-@pytest.fixture(scope="module")
-def marking(new_class, tmp_path_factory):
-    course = new_class().without_preload()
-    (course.root / "release/hw1/hw1.ipynb").write_bytes(handout().content())
-    course.submit("ada", solved().write("duplicate_column", ANSWER).write("reading_weights", "Units."))
-    course.submit("ben", solved().begin_with("predict_linear", "b = 0").write("duplicate_column", "Twins."))
-    course.submit("cy", handout())
-    course.submit(ODD_ID, hostile())
-    course.grade()
-
-    # Someone whose own Jupyter is open to all, and who has not activated the environment.
-    settings = tmp_path_factory.mktemp("jupyter")
-    (settings / "jupyter_server_config.py").write_text("c.IdentityProvider.token = ''")
-    for folder in (settings, course.root):
-        (folder / "nbgrader_config.py").write_text("c.CourseDirectory.db_url = 'sqlite://'")
-    course.opened = settings / "opened"
-    opener = [sys.executable, "-c", f"import sys\nopen({str(course.opened)!r}, 'w').write(sys.argv[1])", "%s"]
-    own = {"JUPYTER_CONFIG_DIR": str(settings), "JUPYTER_TOKEN": "weak", "BROWSER": shlex.join(opener)}
-    with Class(course.root, env={**ENVIRONMENT, **own, "PATH": "/usr/bin:/bin"}).start("mark", "hw1") as course.server:
-        try:
-            course.url = course.server.stdout.readline().strip()
-            course.origin = f"http://{urlsplit(course.url).netloc}"
-            yield course
-        finally:
-            course.server.kill()
+TWINS = ("bmarsh", "cokafor")
+NAMES = re.compile("|".join(re.escape(each) for p in PEOPLE for each in (p.id, p.last_name, "adaq99") if each))
 
 
 @pytest.fixture
-def page(marking, browser):
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.requested, errors = [], []
-        page.on("request", lambda request: page.requested.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error.stack))
-        yield page
-        assert [url for url in page.requested if not url.startswith((f"{marking.origin}/", "about:", "file:"))] == []
-        assert not errors, errors[0]
+def course(class_to_mark, tmp_path):
+    return class_to_mark.copy(tmp_path)
 
 
-def open_submission(marking, page, student):
-    page.goto(marking.url)
-    row = page.locator("#main-table tr", has=page.get_by_text(student, exact=True))
-    row.locator("a.name-hidden").click()
-    loaded(page)
+@pytest.fixture
+def server(course):
+    with serving(course) as server:
+        yield server
 
 
-def typeset(page):
-    page.wait_for_function("() => MathJax.loaded")
+@pytest.fixture
+def new_marker(browser):
+    """Each on a computer of their own, unless they are given another's."""
+    markers = []
+
+    def new(url, name="Ann", beside=None, **device):
+        markers.append(Marker(beside.page.context if beside else browser.new_context(**device), url, name))
+        return markers[-1]
+
+    yield new
+    for marker in markers:
+        marker.page.context.close()
+        assert not marker.errors, marker.errors[0]
+        assert [url for url in marker.requested if not re.match(r"http://127\.0\.0\.1:\d+/(\w+/\w*)?(\?|$)", url)] == []
 
 
-def exported(marking, student):
-    rows = csv.DictReader(io.StringIO(marking.run("export", "-o", "-").stdout.removeprefix("\ufeff")))
-    return next(row for row in rows if row["student"] == student)
+@pytest.fixture
+def ann(server, new_marker):
+    """At the first written question."""
+    return new_marker(server.url).press("Enter")
 
 
-def test_a_mark_and_a_comment_reach_feedback_and_export(marking, page):
-    open_submission(marking, page, "ada")
-    typeset(page)
-    answer = page.locator(".nbgrader_cell:has(#duplicate_column) .text_cell_render")
-    assert answer.locator("code").inner_text() == "x < y && z"
-    assert "a<b and c>d" in answer.inner_text()
-    assert answer.locator("script").all_text_contents() == ["a<b", r"\begin{matrix}1 & 2\end{matrix}"]
-    assert (answer.locator("li").count(), answer.locator(".MathJax").count()) == (2, 2)
-    assert "Marking, in equal parts" in page.locator(".model-answer").first.inner_text()
-    assert "Marking, in equal parts" not in (marking.root / "autograded/ada/hw1/hw1.ipynb").read_text()
-    expect(page.locator("#duplicate_column")).to_be_focused()
+def test_items_and_a_comment_reach_the_export_the_student_the_history_and_the_report(course, ann):
+    ann.sees("1 of 7 done", "#bar").find("a<b and c>d").sees("why do the normal equations", ".asked")
+    ann.sees("linearly dependent", ".asked")
+    assert ann.page.inner_text(".answer code") == "x < y && z" and ann.page.locator(".answer math").count()
+    ann.press("1", "2", "3", "3", "c").type("Say why it is <singular>.").press("Enter").sees("1.5 of 3", ".score")
+    ann.press("Enter").wait_until_saved()
+    row = exported(course)["aquill"]
+    assert (row[f"hw1 {QUESTION}"], row["hw1 (total)"]) == ("1.5", "21.5")
+    assert row["hw1 (comments)"] == f"{QUESTION}: Say why it is <singular>."
 
-    assert enter(page, "#duplicate_column", "2,5") == 200
-    assert enter(page, "#duplicate_column-comment", "Say why it is <singular>.") == 200
-    row = exported(marking, "ada")
-    assert [row[f"hw1 {part}"] for part in ("duplicate_column", "reading_weights")] == ["2.5", "pending"]
+    course.run("feedback", "hw1")
+    page = words(course.page("aquill"))
+    assert re.search(r"\+1\s*Says that dependent.*\+0\.5\s*Says that the predictions.*it is <singular>\.", page)
+    assert "arbitrary" not in page and "Ann" not in page
+    history = course.run("history", "hw1", "aquill").stdout
+    assert re.search(r"\d\d:\d\d UTC, Ann: duplicate_column \+1 “Says .*<singular>\.”  <- latest", history)
 
-    marking.grade("--force")
-    assert enter(page, "#reading_weights", "1") == 200
-    row = exported(marking, "ada")
-    assert row["hw1 (total)"] == "23.5"
-    assert row["hw1 (comments)"] == "duplicate_column: Say why it is <singular>."
-    marking.run("feedback", "hw1")
-    page.goto(marking.page("ada").as_uri())
-    assert re.search(r"2\.5.*Say why it is <singular>\.", page.inner_text("#duplicate_column"), re.DOTALL)
+    ann.press("m").type("Raj").press("Enter").find(LIKE + " one").press("f").wait_until_saved()
+    course.run("report", "hw1")
+    report = words(course.root / "reports/hw1.html", "markers").replace(" ", "")
+    assert re.search(r"Ann11\.5Raj23.*singular\.3100%.*determined\.267%", report)
 
 
-def test_a_mark_that_cannot_be_right_is_refused_aloud(marking, page):
-    open_submission(marking, page, "ben")
-    assert enter(page, "#duplicate_column", "1") == 200
-    for typed in ("25", "-1", "1,000", "nan", "2/3"):
-        assert enter(page, "#duplicate_column", typed) == 409
-        expect(page.locator("#not-saved")).to_contain_text(f'"{typed}" is not a number from 0 to 3')
-    assert page.request.get(page.evaluate(GRADE_URL)).json()["manual_score"] == 1
-    assert enter(page, "#duplicate_column", "0") == 200
-    expect(page.locator("#not-saved")).to_be_empty()
-    assert enter(page, "#duplicate_column_extra_credit", "-2") == 409
+def test_one_key_an_answer_marks_the_class_with_twins_blanks_and_a_group_seen_once(course, ann):
+    seen = []
+    for key in ("f", "s", "s", "s", "s"):
+        seen.append(ann.answer)
+        ann.press(key)
+    ann.sees("Duplicate column is done").sees("7 of 7 done").wait_until_saved()
+    first, second = (place for place, answer in enumerate(seen) if LIKE in answer)
+    assert len(set(seen)) == 5 and second == first + 1
+    assert scores(course) == {each.id: 3 for each in PEOPLE if each.id != "ereyes"}
 
 
-def test_hostile_work_runs_nothing_and_loads_nothing(marking, page):
-    open_submission(marking, page, ODD_ID)
-    typeset(page)
-    assert page.evaluate("() => window.ran") is None
-    assert [url for url in page.requested if "beacon" in url or url.endswith("/x")] == []
-    assert page.text_content("a.name-shown").strip() == ODD_ID
-    assert [page.locator(control).count() for control in (".score", "#r_squared", ".verdict")] == [9, 1, 7]
-    assert page.locator(".saved a, .nbgrader_cell a, iframe, form").count() == 0
-    assert "Saved by the student" in page.inner_text(".saved .caption")
-    assert page.inner_text(".saved td") == "0.75"
-    assert page.locator(".saved img").first.evaluate("image => image.naturalWidth") == 40
+def test_a_mark_goes_only_to_those_of_a_group_that_were_ticked_and_can_be_undone(course, ann):
+    ann.find("either").press("1", "g").sees("also for 1 identical", "dialog")
+    assert ann.page.locator("dialog mark").all_inner_texts() == ["one"]
+    ann.press("Enter").find("either").wait_until_saved()
+    assert scores(course) == {"dtanaka": 1}
+    ann.press("g").sees("Tick", "dialog").press("a", "Enter").wait_until_saved()
+    assert scores(course) == dict.fromkeys(["dtanaka", *TWINS], 1)
+    ann.press("z").wait_until_saved()
+    assert scores(course) == {"dtanaka": 1}
+
+    ann.find(LIKE + " one").press("4", "=").press("Enter").wait_until_saved()
+    assert sorted(scores(course).values()) == [1, 1]
+    ann.press("Escape", "Enter")
+    while "An identical answer has a mark" not in ann.page.inner_text(".answer"):
+        ann.press("Enter")
+    ann.press("a").wait_until_saved()
+    assert scores(course) == dict.fromkeys(["dtanaka", *TWINS], 1)
 
 
-@pytest.mark.slow
-def test_moving_between_submissions(marking, page):
-    page.goto(marking.url)
-    expect(page.locator("td.name")).to_have_count(4)
-    order = page.locator("td.name .name-shown").all_text_contents()
-    open_submission(marking, page, order[0])
-    page.click("text=Reading weights >> nth=0")
-    page.click(".next a")
-    expect(page.locator("a.name-shown")).to_have_text(order[1])
-    expect(page.locator("#reading_weights")).to_be_focused()
-    page.keyboard.press("Control+,")
-    expect(page.locator("a.name-shown")).to_have_text(order[0])
-    loaded(page)
-    page.click("text=Next with failed tests")
-    expect(page.locator("a.name-shown")).to_have_text(next(name for name in order[1:] if name in ("ben", "cy")))
-
-    rows = page.request.get(f"{marking.origin}/formgrader/api/submitted_notebooks/hw1/hw1").json()
-    blank = next(row["id"] for row in rows if row["student"] == "cy")
-    onward = page.request.get(f"{marking.origin}/formgrader/submissions/{blank}/next_unmarked").url
-    assert onward.split("/")[-2] in [row["id"] for row in rows if row["needs_manual_grade"]]
-    page.click("text=Manual Grading")
-    expect(page.locator("td.num-submissions")).to_have_text("4")
+def test_an_item_is_made_edited_and_removed_for_everyone_who_has_it(course, ann):
+    ann.find("twins").press("+").type("4").press("Tab").type("Close.").press("Enter").sees("from −3 to 3", "dialog")
+    ann.press("Shift+Tab").type("0,75").press("Enter", "Enter").find("either").press("7", "1", "Enter")
+    ann.wait_until_saved()
+    assert scores(course) == {"dtanaka": 1.75, "fvance": 0.75, "gholt": 0.75}
+    ann.press("i", "7").sees("2 marks", "dialog").type("2.5").press("Enter").wait_until_saved()
+    assert scores(course) == {"dtanaka": 3, "fvance": 2.5, "gholt": 2.5}
+    ann.press("i", "7", "Tab", "Tab", "Tab", "Enter").wait_until_saved()
+    assert scores(course) == {"dtanaka": 1, "fvance": 0, "gholt": 0}
 
 
-def test_only_the_token_opens_it_and_only_to_mark(marking, page):
-    listening = [c.laddr.ip for c in psutil.Process(marking.server.pid).net_connections() if c.status == "LISTEN"]
-    assert listening == ["127.0.0.1"]
-    for path in ("gradebook/hw1/hw1", "api/submitted_notebooks/hw1/hw1", "submissions/0/next"):
-        for query in ("", "?token=", "?token=weak"):
-            assert page.request.get(f"{marking.origin}/formgrader/{path}{query}").status == 403
-
-    page.goto(marking.opened.read_text())
-    expect(page.locator("td.name")).to_have_count(4)
-    assert page.locator("a[href*=manage]").count() == 0
-    token = urlsplit(marking.url).query
-    steps = ["assign", "release", "collect", "generate_feedback", "release_feedback"]
-    absent = ["formgrader/api/submission/hw1/ada/autograde", *(f"formgrader/api/assignment/hw1/{s}" for s in steps)]
-    for path in (*absent, "api/kernels", "api/terminals", "api/contents", "formgrader/manage_assignments"):
-        assert page.request.post(f"{marking.origin}/{path}?{token}").status == 404
-    # Another site's page would have the cookie, but not the header that repeats it.
-    assert page.request.put(f"{marking.origin}/formgrader/api/grade/0", data={}).status == 403
+def test_earlier_marks_and_comments_are_offered_again(course, ann):
+    ann.find("twins").press("c").type("Name the matrix.").press("Enter").give(1.25)
+    ann.find("either").press("0").find("Hostile").sees("1.25 points", "[data-key=q]").press("q")
+    ann.find("a<b").press("1", "c").type("matrix").press("ArrowDown", "Enter", "Enter").wait_until_saved()
+    given = {student: course.grades()[student].parts[QUESTION] for student in (ODD_ID, "aquill", "dtanaka")}
+    expected = [(1.25, "Name the matrix."), (1, "Name the matrix."), (0, "")]
+    assert [(part.score, part.comment) for part in given.values()] == expected
 
 
-def test_no_mark_goes_to_an_answer_that_the_marker_did_not_see(marking, page):
-    open_submission(marking, page, "cy")
-    marking.submit("cy", solved().write("duplicate_column", "Now answered."))
-    marking.submit("ben", b"")
-    marking.submit("ada", solved().write("duplicate_column", "Reworded.").write("reading_weights", "Units."))
-    assert "has changed since this was graded" in page.request.get(page.url).text()
-    marking.grade()
-    assert enter(page, "#duplicate_column", "0") == 409
-    expect(page.locator("#not-saved")).to_contain_text("Reload the page")
-    rows = page.request.get(f"{marking.origin}/formgrader/api/submitted_notebooks/hw1/hw1").json()
-    assert {row["student"] for row in rows} == {"ada", "cy", ODD_ID}
-
-    # Passing through must not confirm a mark that was given for an earlier answer.
-    page.on("dialog", lambda dialog: dialog.accept())
-    open_submission(marking, page, "ada")
-    with page.expect_navigation():
-        page.keyboard.press("Control+Shift+.")
-    assert read_marks(open_course(marking.root).assignment("hw1"))["ada"]["duplicate_column"].outdated
-    open_submission(marking, page, "ada")
-    page.click(".mark-graded:visible")
-    page.fill("#reading_weights", "2")
-    with page.expect_navigation():
-        page.click(".next a")
-    marks = read_marks(open_course(marking.root).assignment("hw1"))["ada"]
-    assert (marks["duplicate_column"].outdated, marks["reading_weights"].score) == (False, 2)
+def test_a_number_that_cannot_be_right_is_refused_and_holds_the_page(course, ann):
+    ann.find("either").give("2,5").find("either")
+    for key, typed in [("p", "25"), ("p", "-1"), ("p", "1,000"), ("p", "nan"), ("p", "2/3"), ("x", "20"), ("x", "-2")]:
+        ann.press(key).type(typed).press("Enter").sees(f"“{typed}” is not a number from 0 to 3")
+        ann.press("Escape", "ArrowLeft", "Escape", "f")
+        assert "either" in ann.answer
+        ann.press("Control+a").type("2.5" if key == "p" else "0.5").press("Escape")
+    ann.press("Enter").wait_until_saved()
+    assert scores(course) == {"dtanaka": 3}
 
 
-def test_a_port_in_use_is_named(marking):
+def test_words_typed_outside_the_box_and_a_key_held_down_mark_nothing_unseen(course, ann):
+    ann.type("Say why, for a start").sees("You seem to be typing")
+    ann.page.wait_for_timeout(1100)
+    for _ in range(4):
+        ann.page.keyboard.down("f")
+    ann.press("Escape").wait_until_saved()
+    assert list(scores(course).values()) in ([3], [3, 3])  # the first answer may be two students'
+
+
+def test_code_is_decided_with_one_key_and_a_line_has_its_comment(course, server, new_marker):
+    ann = new_marker(server.url).sees("Needs a person: 1").press("n").sees("a_package_of_mine", ".evidence")
+    ann.sees("It may work on the student's machine").press("l", "ArrowDown", "Enter").type("Not <needed>.")
+    ann.press("Enter").sees("Not <needed>.", ".line-comment").press("f").sees("Needs a person: 0")
+    assert scores(course, "standardize") == {"dtanaka": 2}
+
+    ann.press("5").find("return 0").page.click(".line >> text=return 0")
+    ann.type("This ends it.").press("Enter", "Enter").wait_until_saved()
+    assert course.grades()["bmarsh"].parts["r_squared"].source == "tests"
+    course.run("feedback", "hw1")
+    assert "return 0 From your marker This ends it." in words(course.page("bmarsh"))
+    assert "From your marker Not <needed>." in words(course.page("dtanaka"))
+
+
+def test_which_work_counts_is_decided_on_the_cells_that_differ(course, new_marker):
+    course.submit("aquill", answering("Second thoughts."), "Quill again.ipynb")
+    course.grade()
+    with serving(course) as server:
+        ann = new_marker(server.url).sees("Needs a person: 2").press("n", "Enter").sees("unclear which work counts")
+        assert not NAMES.search(ann.page.inner_text("body")) and "def normal_equation" not in ann.page.inner_text(
+            "body"
+        )
+        with ann.page.expect_download() as download:
+            ann.press("d")
+        assert {"Quill again.ipynb", "Quill homework.ipynb"} <= {*zipfile.ZipFile(download.value.path()).namelist()}
+        number = 1 + ["Second thoughts" in each for each in ann.page.locator("article").all_inner_texts()].index(True)
+        ann.press(str(number)).sees("standardize", ".asked")
+    assert course.grade()["aquill"]["written"][QUESTION] == "Second thoughts."
+    assert "Ann: (which work)" in course.run("history", "hw1", "aquill").stdout
+
+
+def test_every_total_is_the_exports(course, server, new_marker):
+    course.run("override", "hw1", "bmarsh", QUESTION, "1", "--reason", "Spoke to them")
+    course.run("override", "hw1", "ereyes", "total", "7", "--reason", "On paper")
+    course.run("void", "hw1", "reading_weights", "--leave-out", "--reason", "Unclear")
+    ann = new_marker(server.url).press("Enter").find("twins").press("f", "Escape", "t", "h").sees("Fay Vance")
+    rows, export = ann.page.locator(".question").all_inner_texts(), exported(course)
+    assert len(rows) == 7 and export["gholt"]["hw1 (total)"] == "20.7"
+    for student, row in export.items():
+        (shown,) = (each.rpartition("\n")[2] for each in rows if student in each)
+        assert shown.startswith(row["hw1 (total)"] + (" (" if row["hw1 (total)"] == "pending" else " of 23"))
+    course.run("override", "hw1", "aquill", "total", "12.25", "--reason", "Appeal")
+    ann.sees("12.25 of 23, by override").press("/").type("quill").press("Enter").sees("12.25 of 23", "dialog")
+
+    ann.sees("def normal_equation", "dialog").press("Escape", "Escape", "1").find(LIKE + " one")
+    if "overridden" not in ann.page.inner_text(".answer"):
+        ann.press("ArrowRight")
+    ann.sees("has overridden this with 1 point").press("1")
+    assert ann.page.is_disabled("[data-key=f]") and "bmarsh" not in scores(course)
+    ann.press("o", "f", "Escape").sees("Needs a person: 2").press("n", "Enter").sees("It was").press("2")
+    ann.sees("standardize", ".asked")
+    assert scores(course)["bmarsh"] == 3
+
+
+def test_names_are_hidden_until_asked_for(ann):
+    sent = []
+    ann.page.on("response", lambda response: sent.append(response))
+    ann.page.reload()
+    ann.sees("Needs a person: 1").press("Enter").find("a<b").sees("says [name]. I worked with [name].", ".answer")
+    ann.press("v").sees("Warning", "dialog")
+    assert ann.page.locator(".saved img").evaluate("image => image.naturalWidth") == 40
+    assert "Graded [file].ipynb" in ann.page.inner_text("dialog") and "A. Q." not in ann.page.inner_text("dialog")
+    assert [found for response in list(sent) for found in NAMES.findall(response.text())] == []
+    ann.press("Escape", "h").sees("Ada Quill (aquill)", ".answer h2").sees("I worked with Bo Marsh")
+    ann.press("v").sees("Quill homework.ipynb", "dialog")
+
+
+def test_hostile_work_runs_nothing_and_loads_nothing(ann):
+    ann.press("h").find("Hostile").sees(ODD_ID, ".answer h2").sees("<script>ran=1</script>", ".answer")
+    ann.press("c").type("<img src=x onerror=ran=1>").press("Enter", "1", "v").sees("0.75", ".saved td")
+    assert ann.page.evaluate("() => window.ran") is None
+    assert ann.page.locator("a, iframe, form, .text input, .text [style], .text [id]").count() == 0
+    assert ann.page.locator(".score").count() == 1
+
+
+def test_two_markers_on_one_answer_both_see_the_conflict_until_one_chooses(course, server, ann, new_marker):
+    raj = new_marker(server.url, "Raj").press("Enter")
+    for marker in (ann, raj):
+        marker.find("either")
+    ann.sees("Raj has this answer open too").press("f").wait_until_saved()
+    raj.sees("Meanwhile, someone has marked this").give(1)
+    for marker in (ann, raj):
+        marker.sees("1 conflict", "#bar")
+    assert scores(course) == {"dtanaka": "two-marks"}
+    ann.press("!").sees("Ann: 3 points", "[data-key=a]").sees("Raj: 1 point", "[data-key=b]").press("b")
+    for marker in (ann, raj):
+        expect(marker.page.locator(".alarm")).to_have_count(0)
+    ann.wait_until_saved()
+    assert scores(course) == {"dtanaka": 1}
+    history = course.run("history", "hw1", "dtanaka").stdout
+    assert re.search(r"Ann: dup.*\n.*Raj: dup.*\n.*Raj: duplicate_column 1 point; confirmed by Ann  <- latest", history)
+
+
+def test_two_markers_at_once_are_steered_apart(course, server, ann, new_marker):
+    ann.page.wait_for_response("**/sync")
+    raj = new_marker(server.url, "Raj")
+    raj.page.wait_for_function("() => source.others.some((other) => other.at)")
+    raj.press("Enter")
+    assert raj.answer != ann.answer
+    for marker, key in ((ann, "f"), (raj, "0")):
+        marker.press(key).wait_until_saved()
+    assert set(scores(course).values()) == {0, 3}
+
+
+def test_marks_given_while_the_server_is_down_outlive_the_tab_and_arrive(course, server, ann, new_marker, tmp_path):
+    ann.find("twins").press("f").wait_until_saved().find("either")
+    server.kill()
+    ann.give(1).sees("NOT SAVED: 1 mark", "#trouble").find("Hostile").give(2).sees("NOT SAVED: 2 marks")
+    rescued = ann.save(tmp_path)
+    ann.page.close()
+    assert scores(course) == {"fvance": 3, "gholt": 3}
+    elsewhere = course.copy(tmp_path / "elsewhere")
+    elsewhere.run("mark", "hw1", "--merge", rescued)
+    with serving(course) as again:
+        assert again.url != server.url
+        later = new_marker(again.url, beside=ann).wait_until_saved()
+        assert scores(course) == scores(elsewhere) == {"fvance": 3, "gholt": 3, "dtanaka": 1, ODD_ID: 2}
+        later.press("Enter").find("a<b")
+    later.press("0").sees("NOT SAVED: 1 mark")
+    with serving(course) as third:  # the old tab goes on too
+        new_marker(third.url, beside=ann)
+        later.wait_until_saved().find("either").give(1.5).wait_until_saved()
+    assert (scores(course)["aquill"], scores(course)["dtanaka"]) == (0, 1.5)
+
+
+def test_a_save_waits_visibly_for_another_command(course, ann):
+    ann.find("either")
+    with locked(open_course(course.root)):
+        ann.press("f").sees("Another lingrade command is using this course", "#trouble").sees("NOT SAVED")
+    ann.wait_until_saved()
+    assert scores(course) == {"dtanaka": 3} and ann.page.inner_text("#trouble") == ""
+
+
+def test_no_mark_counts_for_an_answer_that_the_marker_did_not_see(course, ann):
+    ann.find("either")
+    course.submit("dtanaka", answering("Reworded."))
+    ann.press("v").sees("has changed since it was graded", "dialog").press("Escape")
+    course.grade()
+    ann.sees("no longer the work that counts").press("c").type("Good.").press("Enter", "f").wait_until_saved()
+    assert scores(course) == {"dtanaka": "changed-answer"}
+    ann.find("Reworded").sees("changed after this was given").press("Enter").wait_until_saved()
+    assert scores(course) == {"dtanaka": "changed-answer"}  # passing through confirms nothing
+    ann.find("Reworded").press("k").wait_until_saved()
+    part = course.grades()["dtanaka"].parts[QUESTION]
+    assert (part.score, part.comment, len(part.items)) == (3, "Good.", 4)
+
+
+@pytest.mark.parametrize("width", [390, 768, 1024])
+def test_a_finger_does_it_on_a_small_screen(course, server, new_marker, width):
+    page = new_marker(server.url, viewport={"width": width, "height": 900}, has_touch=True, is_mobile=True).page
+    page.tap("text=Mark Duplicate column")
+    page.tap(".panel .item >> nth=0")
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= width
+    assert min(page.locator("button:visible").evaluate_all("all => all.map((each) => each.offsetHeight)")) >= 44
+    page.tap("button:has-text('Next')")
+    expect(page.locator("#state")).to_have_text("All saved")
+    assert set(scores(course).values()) == {1}
+
+
+def test_an_exam_is_marked_by_the_question_that_was_dealt(tmp_path, new_marker):
+    course, students = Class(tmp_path), [f"{number}" for number in range(101, 107)]
+    write_quiz(tmp_path)
+    settings(course, rubrics='{f"say_{x}": {"all": RubricItem(points=3, comment=f"All of {x}.")} for x in "abc"}')
+    save_roster(open_course(tmp_path), [Student(id=each) for each in students])
+    course.run("build", "quiz")
+    dealt = {each: paper_of(course, each).questions["q6"].name for each in students}
+    assert f"All of {dealt['101'][-1]}." in next(tmp_path.glob("keys/101/quiz/*.html")).read_text("utf-8")
+    for student in students:
+        sit(course, student, {"q6": "The same words."})
+    course.run("grade", "quiz")
+    with serving(course, "quiz") as server:
+        ann, first = new_marker(server.url).press("Enter"), min(dealt.values())
+        ann.sees(f"Explain {first[-1]}.", ".asked").sees(f"model answer to {first[-1]}", ".asked")
+        ann.press("v").sees("15 points", "dialog")
+        assert not re.search(r"\b10\d\b", ann.page.inner_text("dialog .cell"))
+        ann.press("Escape").sees(f"All of {first[-1]}.", ".panel").press("1", "Enter").wait_until_saved()
+    expected = {student: 3 if name == first else None for student, name in dealt.items()}
+    assert {student: grade.parts["q6"].score for student, grade in course.grades("quiz").items()} == expected
+    assert None in expected.values()
+
+
+def test_only_the_token_opens_it_and_it_stops_quietly(course, browser, tmp_path):
+    opened = tmp_path / "opened"
+    opener = [sys.executable, "-c", f"import sys\nopen({str(opened)!r}, 'w').write(sys.argv[1])", "%s"]
+    with Class(course.root, env={**ENVIRONMENT, "BROWSER": shlex.join(opener)}).start("mark") as server:
+        try:
+            url = urlsplit(server.stdout.readline().strip())
+            origin, page = f"http://{url.netloc}", browser.new_page()
+            connections = psutil.Process(server.pid).net_connections()
+            assert [each.laddr.ip for each in connections if each.status == "LISTEN"] == ["127.0.0.1"]
+            for path in ("", "hw1/", "hw1/sheet", "hw1/sync", "hw1/files", "nothing"):
+                for query in ("", "?token=", "?token=weak", "?token=é"):
+                    assert page.request.post(f"{origin}/{path}{query}", data={}).status == 403
+                    assert page.request.get(f"{origin}/{path}{query}").status == 403
+            assert page.request.post(f"{origin}/hw1/files?{url.query}", data={"key": ".."}).status == 409
+            page.goto(f"{origin}/?{url.query}")
+            page.click("text=Homework 1")
+            expect(page.locator("dialog")).to_contain_text("Who is marking?")
+            assert page.context.cookies() == [] and url.query not in opened.read_text()
+            page.goto(opened.read_text())
+            expect(page.locator(".list")).to_contain_text("Duplicate column")
+            page.close()
+            server.send_signal(signal.SIGINT)
+            said = server.communicate(timeout=60)[1].splitlines()
+        finally:
+            server.kill()
+    assert (server.returncode, said[0], len(said)) == (0, "hw1: 7 answers to mark in 7 graded submissions.", 3)
+    assert not list(course.root.glob(".lingrade/mark-*"))
+
+
+def test_what_stops_it_is_named(course, new_class):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert f"Port {port} cannot be used" in marking.run("mark", "--no-browser", "--port", port, code=1).stderr
-
-
-def test_it_stops_quietly_and_the_page_says_so(marking, page):
-    open_submission(marking, page, "ada")
-    typeset(page)
-    marking.server.send_signal(signal.SIGINT)
-    _, said = marking.server.communicate(timeout=60)
-    assert marking.server.returncode == 0
-    assert said.splitlines()[0] == "hw1: 4 answers to mark in 4 graded submissions."
-    assert len(said.splitlines()) == 3, said
-    assert not list(marking.root.glob(".lingrade/mark-*"))
-    page.fill("#duplicate_column", "3")
-    page.keyboard.press("Escape")
-    expect(page.locator("#not-saved")).to_contain_text("NOT SAVED (duplicate_column)")
-
-
-def test_with_nothing_graded_it_says_what_to_run(course):
-    course.submit("ada", solved())
-    assert "nothing to mark. Run `lingrade grade hw1`" in course.run("mark", "hw1", code=1).stderr
+        assert f"Port {port} cannot be used" in course.run("mark", "--no-browser", "--port", port, code=1).stderr
+    course.edit("grading_config.py", f'"{QUESTION}": {{', '"duplicate_colum": {')
+    for command in ("mark", "check"):
+        assert "rubric for 'duplicate_colum', which is no question" in course.run(command, "hw1", code=1).stderr
+    ungraded = new_class()
+    ungraded.submit("ada", solved())
+    assert "nothing to mark. Run `lingrade grade hw1`" in ungraded.run("mark", "hw1", code=1).stderr

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from lingrade.course import Assignment
 from lingrade.records.decisions import TOTAL, Overrides, Voids
-from lingrade.records.gradebook.marks import read_marks
+from lingrade.records.gradebook.marks import peek_at_marks
 from lingrade.records.history import Grading, Regraded
 from lingrade.records.marks.entries import Mark, latest
 from lingrade.records.results import ExerciseResult
@@ -45,7 +45,7 @@ class Changes:
 
     @cached_property
     def _marks(self) -> dict[str, list[Mark]]:
-        return read_marks(self._assignment)
+        return peek_at_marks(self._assignment)
 
 
 def _reasons(regraded: Regraded, marked: set[str], decided: set[str]) -> Iterator[str]:

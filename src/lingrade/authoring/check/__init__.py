@@ -22,6 +22,7 @@ from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import as_bytes, bank_notebook
 from lingrade.notebooks.master import read_handout
 from lingrade.records.course import locked
+from lingrade.records.marks.rubric import check_rubrics
 from lingrade.records.secret import read_secret
 from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_equivalents
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
@@ -47,6 +48,7 @@ def check(
         secret = read_secret(assignment.course)
     paper_tasks: list[Task[Report]] = []
     exam = assignment.exam
+    check_rubrics(assignment)
     if exam:
         findings = Findings(problems=list(exam_file_problems(exam)))
         bank = read_bank(exam)

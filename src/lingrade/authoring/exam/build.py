@@ -57,7 +57,7 @@ class Builder:
         self._bank = read_bank(exam)
         self._dealer = Dealer(exam, self._bank, read_secret(exam.course))
         self._roster = read_roster(exam.course)
-        self._printer = Printer()
+        self._printer = Printer(exam.settings.rubrics)
 
     def deal(self, redraw: bool, gave: Mapping[str, str]) -> Dealt:
         """A recorded paper stays as it is, unless `redraw`. `gave` says who was handed whose paper by mistake."""

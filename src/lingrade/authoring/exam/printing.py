@@ -1,6 +1,6 @@
-"""Papers and keys as pages to print. They are made from the record alone."""
+"""Papers and keys as pages to print. But for a key's rubrics, they are made from the record alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
 from markupsafe import Markup
@@ -12,7 +12,8 @@ from lingrade.reports.pages import template
 
 
 class Printer:
-    def __init__(self) -> None:
+    def __init__(self, rubrics: Mapping[str, Mapping[str, RubricItem]]) -> None:
+        self._rubrics = rubrics
         self._sheets, self._page = template("paper/sheets.html"), template("paper.html")
 
     def sheets(self, paper: Paper, notebook: Notebook, is_key: bool = False) -> Markup:
@@ -29,6 +30,7 @@ class Printer:
                 points={mark["grade_id"]: mark["points"] for mark in marks if mark},
                 questions=paper.questions,
                 is_key=is_key,
+                rubrics=self._rubrics,
                 numbers_text=numbers_text,
             )
         )

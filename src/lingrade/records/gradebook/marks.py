@@ -29,6 +29,18 @@ def read_marks(assignment: Assignment) -> dict[str, list[Mark]]:
     return logs
 
 
+def peek_at_marks(assignment: Assignment) -> dict[str, list[Mark]]:
+    """The same, without writing anything."""
+    logs = _logs(assignment)
+    if has_tables(assignment.course):
+        with transaction(assignment.course) as database:
+            add_own_tables(database)
+            for row, mark in list(_news(assignment, read_rows(database, assignment), logs)):
+                logs[row.student].append(mark)
+            database.rollback()
+    return logs
+
+
 def show_marks(assignment: Assignment, results: Sequence[Result]) -> None:
     """Brings these submissions' marks in the gradebook up to date. Hold the lock."""
     if has_tables(assignment.course):

@@ -3,8 +3,8 @@
 import hmac
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from lingrade.course import Assignment
 from lingrade.records.roster import Student
@@ -12,8 +12,9 @@ from lingrade.records.roster import Student
 Hide = Callable[[str], str]
 
 _MASK = "[name]"
-_WORD = re.compile(r"[^\W_]+")
-_LETTER = r"[^\W\d_\u2e80-\U0003ffff]"  # not of Chinese or Japanese, which put no space around a name
+# A run of letters or of digits; or one sign of Chinese or Japanese, which put no space around a name.
+_WORD = re.compile(r"(?:[^\W\d_\u2e80-\U0003ffff]|[\u0300-\u036f])+|\d+|[^\W_]")
+_WIDEST_GAP = 3  # between the words of one name
 _SHORTEST_ID = 5  # a shorter number, or a classmate's shorter id, is more likely to mean something else
 _HOME = re.compile(r"(?i)(?<![\w.])((?:[/\\](?:Users|home)|/mnt/\w/Users)[/\\]+)[^/\\\n'\"]+")
 _LABELLED = re.compile(
@@ -44,31 +45,62 @@ class Names:
 
     def __init__(self, people: Mapping[str, Student], ordinary: set[str]) -> None:
         self._people, self._ordinary = people, ordinary
-        # Only a name whose longest word is in a text is searched for there.
-        self._by_word: dict[str, set[str]] = defaultdict(set)
-        for person in people.values():
-            for name in _spellings(_unmistakable(person)):
-                self._by_word[max(_WORD.findall(name.casefold()), key=len)].add(name)
+        self._class = _Wanted(name for person in people.values() for name in _unmistakable(person))
 
     def hiding(self, students: Sequence[str]) -> Hide:
         """For their work: any part of their own names, and the full names and ids of the rest of the class."""
         people = [self._people.get(student) or Student(id=student) for student in students]
-        own = {name for person in people for name in _spellings([*_unmistakable(person), *_short_names(person)])}
+        own = _Wanted(name for person in people for name in (*_unmistakable(person), *_short_names(person)))
 
         def hide(text: str) -> str:
-            words = words_in(text.casefold()) & self._by_word.keys()
-            names = own.union(*(self._by_word[word] for word in words))
-            if names:
-                pattern = "|".join(map(_pattern, sorted(names, key=lambda name: (-len(name), name))))
-                text = re.sub(pattern, self._masked, unicodedata.normalize("NFC", text), flags=re.IGNORECASE)
+            words, pieces, done = list(_WORD.finditer(text)), [], 0
+            for number, first in enumerate(words):
+                start, end = first.start(), max(own.end(words, number), self._class.end(words, number))
+                if end > start >= done and not self._means_something_else(text, start, end):
+                    pieces += [text[done:start], _MASK]
+                    done = end
+            text = "".join(pieces) + text[done:]
             return _LABELLED.sub(rf"\1 {_MASK}", _HOME.sub(rf"\1{_MASK}", text))
 
         return hide
 
-    def _masked(self, found: re.Match[str]) -> str:
-        word = found[0]
-        is_a_variable = len(word) < 3 and word.islower()
-        return word if is_a_variable or word in self._ordinary else _MASK
+    def _means_something_else(self, text: str, start: int, end: int) -> bool:
+        word, before = text[start:end], text[start - 1 : start]
+        if word.isdecimal():
+            return before == "." or bool(re.match(r"\.\d", text[end : end + 2]))
+        is_symbol = word.isalpha() and len(word) < 4 and before == "\\"  # such as \Xi
+        return word in self._ordinary or is_symbol or (len(word) < 3 and word.islower())
+
+
+class _Wanted:
+    """Finds "Zoë Wu" also in ZoeWu.pdf and zoe_wu, but "Xi" neither in "Xilinx" nor in "x_i"."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._most_words: dict[str, int] = {}
+        for words in map(_WORD.findall, names):
+            name = _plain("".join(words))
+            self._most_words[name] = max(len(words), self._most_words.get(name, 0))
+        self._starts = {name[:length] for name in self._most_words for length in range(1, len(name) + 1)}
+
+    def end(self, words: Sequence[re.Match[str]], first: int) -> int:
+        """Where the longest name that starts with that word ends; 0 if none does."""
+        joined, end = "", 0
+        for number in range(first, len(words)):
+            joined += _plain(words[number][0])
+            if joined not in self._starts or (number > first and _gap(words, number) > _WIDEST_GAP):
+                break
+            if number - first < self._most_words.get(joined, 0):
+                end = words[number].end()
+        return end
+
+
+def _gap(words: Sequence[re.Match[str]], number: int) -> int:
+    return words[number].start() - words[number - 1].end()
+
+
+@lru_cache(maxsize=4096)
+def _plain(word: str) -> str:
+    return "".join(char for char in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(char))
 
 
 def _unmistakable(person: Student) -> Iterator[str]:
@@ -78,20 +110,5 @@ def _unmistakable(person: Student) -> Iterator[str]:
 
 
 def _short_names(person: Student) -> Iterator[str]:
-    names = (person.id, person.email.partition("@")[0], *person.other_ids.values(), *_WORD.findall(person.name))
+    names = (person.id, person.email.partition("@")[0], *person.other_ids.values(), *re.split(r"[\s,-]", person.name))
     return (name for name in names if len(name) > 1 and not name.isdecimal())
-
-
-def _spellings(names: Iterable[str]) -> Iterator[str]:
-    """With and without accents."""
-    for name in filter(_WORD.search, names):
-        yield unicodedata.normalize("NFC", name)
-        yield "".join(char for char in unicodedata.normalize("NFD", name) if not unicodedata.combining(char))
-
-
-def _pattern(name: str) -> str:
-    """Matches "Ada Lovelace" also in AdaLovelace.pdf and ada_lovelace, but not in a longer word or a LaTeX command."""
-    if name.isdecimal():
-        return rf"(?<![\d.]){name}(?!\d|\.\d)"
-    words = r"[\W_]{0,3}".join(_WORD.findall(name))
-    return rf"(?<!{_LETTER})(?<!\\){words}(?!{_LETTER})"

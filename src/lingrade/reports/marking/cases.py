@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from lingrade.common.text import moment
 from lingrade.course import Assignment
 from lingrade.notebooks.cells import Cell
 from lingrade.records.attempts import attempts_folder
+from lingrade.records.decisions import Override
 from lingrade.records.marks.entries import derived_id
 from lingrade.records.submitted.folders import read_submission
 from lingrade.records.submitted.order import FiledVersion
@@ -14,6 +16,7 @@ from lingrade.reports.grades.needs import REASONS, Need
 from lingrade.reports.grades.reader import GradeReader
 
 _FOR_THE_CLASS = {"no-deadline", "unmatched"}
+_OF_TIME = {"days-late", "exam-time", "draft"}
 _ALL_NAMES = {"unmatched", "unknown-id"}  # their details are of people who are not on the roster, so nothing masks them
 
 
@@ -23,6 +26,7 @@ class Case:
     need: Need
     grade: Grade
     versions: tuple[FiledVersion, ...]
+    override: Override | None
 
     @property
     def is_for_the_class(self) -> bool:
@@ -31,6 +35,20 @@ class Case:
     @property
     def gives_names_away(self) -> bool:
         return self.need.reason in _ALL_NAMES
+
+    @property
+    def evidence(self) -> str:
+        """What is at stake, besides the need's own detail."""
+        grade, part = self.grade, self.need.part
+        if part in grade.marks and self.override:
+            mark = grade.marks[part].score
+            otherwise = grade.automatic[part] if mark is None else mark
+            without = "needs a mark" if otherwise is None or grade.marks[part].doubt else f"scores {otherwise:g}"
+            was = f"It was {self.override.value:g}, by {self.override.by}: “{self.override.reason}”."
+            return f"{was} Without it, this {without}."
+        late = grade.lateness
+        times = {"Due": late.due, "Handed in": late.time} if self.need.reason in _OF_TIME else {}
+        return " ".join(f"{what} {moment(time)}." for what, time in times.items() if time)
 
     @property
     def decisions(self) -> dict[str, str]:
@@ -49,7 +67,8 @@ def cases_of(assignment: Assignment, reader: GradeReader, grades: list[Grade]) -
                 whose = "" if need.reason in _FOR_THE_CLASS else grade.author or grade.student
                 facts = (whose, need, whose and grade.overridable.get(need.part), whose and work and work.sha256)
                 versions = work.versions if work and need.reason == "which-work" else ()
-                cases.setdefault((whose, need), Case(derived_id(facts), need, grade, versions))
+                override = reader.overrides(grade.student, assignment).get(need.part) if need.part else None
+                cases.setdefault((whose, need), Case(derived_id(facts), need, grade, versions, override))
     order = list(REASONS)
     return sorted(cases.values(), key=lambda case: (order.index(case.need.reason), case.id))
 

@@ -88,7 +88,9 @@ class Desk:
 
     def files(self, key: str) -> bytes:
         """A zip of all that the student handed in."""
-        student = next((each.student for each in self._sheet.grades if self._sheet.key_of(each.student) == key), "")
+        student = next((each.author for each in self._sheet.grades if self._key_of(each) == key), "")
+        if not student:
+            raise UserError("Nothing was handed in.")
         folder, content = self._sheet.assignment.student_folder("submitted", student), io.BytesIO()
         try:
             with open_entries(folder, SUBMISSION) as entries, zipfile.ZipFile(content, "w") as archive:
@@ -177,7 +179,7 @@ class Desk:
     def _case(self, case: Case, views: Views, show_names: bool) -> Json:
         reason, students = REASONS[case.need.reason], [case.grade.student, *case.grade.partners]
         is_hidden = case.gives_names_away and not show_names
-        versions = differences(self._sheet.assignment, case)
+        versions, detail = differences(self._sheet.assignment, case), f"{case.need.detail} {case.evidence}".strip()
         return {
             "id": case.id,
             "key": "" if case.is_for_the_class else self._key_of(case.grade),
@@ -185,7 +187,7 @@ class Desk:
             "has_files": bool(case.grade.author),
             "part": case.need.part,
             "title": reason.title,
-            "detail": "Show names to read the details." if is_hidden else views.note(case.need.detail, students),
+            "detail": "Show names to read the details." if is_hidden else views.note(detail, students),
             "command": reason.command.replace("NAME", self._name),
             "versions": [[views.cell(cell, views.hiding(students)) for cell in cells] for cells in versions],
             "decisions": list(case.decisions.items()),

@@ -10,7 +10,7 @@ const DOUBTS = {
 function showAnswer(answer, walk) {
   if (source.view(answer)) return show(new AnswerScreen(answer, walk));
   // No key can mark an answer that is not on the screen.
-  const waiting = { title: walk.title, element: h("p", { class: "soft" }, "Fetching the answer…") };
+  const waiting = { title: walk.title, walk, answer, element: h("p", { class: "soft" }, "Fetching the answer…") };
   show(waiting);
   const again = (seconds) => setTimeout(() => shown === waiting && showAnswer(book.find(answer) || answer, walk), seconds * 1000);
   source.fetchViews([answer]).then(() => again(source.view(answer) ? 0 : 1), () => again(1));
@@ -25,14 +25,14 @@ class AnswerScreen {
     this.fields = new Fields(this.visit, () => refresh(), onward);
     this.work = markup(view.answer, { class: "text", onclick: (event) => this.clicked(event.target.closest(".line")) });
     this.lines = this.question.is_written ? [] : [...this.work.querySelectorAll(".words .line")];
-    [this.notices, this.top, this.bottom, this.tools] = [h("div"), h("div"), h("div"), h("div", { class: "row" })];
+    for (const box of ["notices", "tools", "again", "top", "bottom"]) this[box] = h("div");
     const part = (title, html) => html && [h("h2", {}, title), markup(html, { class: "text" })];
-    const heading = `${this.question.title}, ${counted(this.question.points, "point")}`;
+    const heading = `${walk.title === this.question.title ? "Question" : this.question.title}, ${counted(this.question.points, "point")}`;
     this.name = h("span", { class: "soft" }, nickname(answer.key));
     this.element = h(
       "div",
       { class: "marking", "data-answer": answer.id },
-      h("section", { class: "answer" }, h("h2", {}, "Answer ", this.name), this.notices, this.work, this.tools),
+      h("section", { class: "answer" }, h("h2", {}, "Answer ", this.name), this.notices, this.work, this.tools, this.again),
       h("section", { class: "panel", "aria-label": "The mark" }, this.top, this.fields.element, this.bottom),
       h("section", { class: "asked" }, part(heading, view.asked) || h("h2", {}, heading), part("Model answer", view.model)),
     );
@@ -68,10 +68,11 @@ class AnswerScreen {
       action("+", "Add an item", () => editItem(question, null, added)),
       visit.rubric.size > 0 && action("i", "Edit items", () => chooseItemToEdit(question, () => refresh())),
     ];
-    draw(this.top, this.score(), h("div", { class: "row" }, this.quick()), items, h("div", { class: "row quiet" }, rubricTools));
-    draw(this.bottom, this.repeats(), this.along(), h("div", { class: "row" }, this.onward()));
+    draw(this.top, h("div", { class: "row" }, this.score(), this.next()), h("div", { class: "row" }, this.quick()), items, h("div", { class: "row quiet" }, rubricTools));
+    draw(this.bottom, this.along(), h("div", { class: "row quiet" }, this.onward()));
     draw(this.notices, this.warnings(), this.doubts());
-    draw(this.tools, this.looking());
+    draw(this.tools, h("div", { class: "row" }, this.looking()));
+    draw(this.again, this.repeats());
     this.fields.show(this.isLocked);
     this.showLineComments();
   }
@@ -128,11 +129,14 @@ class AnswerScreen {
     ];
   }
 
+  next() {
+    return action("Enter", isOpenStop(this.answer) ? "Skip" : "Next", () => this.walk.advance(), { class: "main" });
+  }
+
   onward() {
     const { visit, walk } = this;
     const hasAny = !isEmpty(visit.content) || book.standing(this.answer).doubt === "changed-answer";
     return [
-      action("Enter", isOpenStop(this.answer) ? "Skip" : "Next", () => walk.advance(), { class: "main" }),
       walk.navigation(),
       hasAny && this.edit("Backspace", "Take it back", () => visit.change(NO_MARK)),
       undoButton(),

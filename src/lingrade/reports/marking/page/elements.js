@@ -30,7 +30,7 @@ function action(key, label, run, attributes = {}) {
   const keys = { "data-key": key || null, "aria-keyshortcuts": key || null };
   const press = (event) => {
     if (event.detail) event.currentTarget.blur(); // after a click, Enter is to go on, and not to click again
-    run();
+    if (event.detail < 2 || "aria-pressed" in attributes) run(); // the second tap of two would be for the next answer
   };
   return h("button", { type: "button", ...keys, onclick: press, ...attributes }, hint, h("span", {}, label));
 }

@@ -36,7 +36,7 @@ function showHome() {
     const all = question.answers.length;
     const short = question.answers.filter((answer) => answer.tests < question.points).length;
     const waits = walk.open.length;
-    const state = question.is_written || waits || source.isPack ? walk.progress() : h("span", { class: "soft" }, `${short} of ${all} lost points in the tests`);
+    const state = question.is_written || waits || source.isPack ? walk.progress() : h("span", { class: "soft" }, `${short} of ${all} lost points`);
     return action(place < 9 ? `${place + 1}` : "", [h("span", {}, question.title), state], () => walk.start(), { class: "item question" });
   };
   const drawAll = () => {

@@ -29,11 +29,10 @@ function drawBar() {
   draw(
     byId("bar"),
     shown.title && action("Escape", "Questions", showHome),
-    h("h1", {}, shown.title || book.sheet.title),
+    h("h1", {}, shown.title || book.sheet.title + (source.isPack ? `, for ${book.marker}` : "")),
     shown.walk?.progress(),
     conflicts.length > 0 && action("!", counted(conflicts.length, "conflict"), toConflict, { class: "alarm" }),
-    source.isPack ? saveButton() : [saveState(), namesButton()],
-    source.isPack ? h("span", { class: "soft" }, book.marker) : action("m", book.marker || "Your name", askName),
+    source.isPack ? saveButton() : [saveState(), namesButton(), action("m", book.marker, askName)],
   );
   drawTrouble();
 }
@@ -94,10 +93,20 @@ function onKey(event) {
   if (isTyping ? !isDone : isOnControl && key === "Enter") return;
   const control = [...(dialog.open ? dialog : document).querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
   if (isTyping && !dialog.open) screenBox.focus({ preventScroll: true });
+  else if (!dialog.open && isStrayTyping(event, control)) tell("You seem to be typing, so keys do nothing for a moment. Press c to write a comment.");
   else if (!control || control.disabled) return;
   // A key that is held down must not mark a run of answers unseen.
   else if (!event.repeat || key.startsWith("Arrow")) control.matches("button") ? control.click() : focusOn(control);
   event.preventDefault();
+}
+
+// Someone who types a comment while no box has the cursor would mark one answer after another. Words give themselves
+// away by a capital, or by a letter that is no key; from then on, all is ignored until there is a pause.
+function isStrayTyping(event, control) {
+  const isStray = /^\p{L}$/u.test(event.key) && !event.code.startsWith("Digit") && (event.shiftKey || !control);
+  if (!shown.answer || !(isStray || event.timeStamp < isStrayTyping.until)) return false;
+  isStrayTyping.until = event.timeStamp + 1000;
+  return true;
 }
 
 function focusOn(input) {
