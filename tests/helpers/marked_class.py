@@ -48,7 +48,8 @@ def marked_class(course):
     course.submit("aquill", ada, "Quill homework.ipynb")
     course.submit("bmarsh", answering(f"{LIKE} one.").begin_with("r_squared", "return 0"))
     course.submit("cokafor", answering(f"{LIKE}  one.\n"))
-    course.submit("dtanaka", answering(f"{LIKE} either.").begin_with("standardize", "import a_package_of_mine"))
+    elsewhere = "import a_package_of_mine; return a_package_of_mine.standardize()"
+    course.submit("dtanaka", answering(f"{LIKE} either.").begin_with("standardize", elsewhere))
     course.submit("ereyes", handout())
     for member in ("fvance", "gholt"):
         folder = course.submit(member, answering("Together we found twins.")).parent

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 from downloads import PDF, ROSTER, Desk, notebook
-from kit import HW1, handout, solved
+from kit import HW1, Class, handout, solved
 
 from lingrade.errors import UserError
 from lingrade.records.course import locked

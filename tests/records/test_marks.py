@@ -107,6 +107,8 @@ def test_the_later_edit_of_an_item_stands_from_the_page_or_the_configuration(cou
     give(course, items=["singular", "repair"])
     edit_item(course, 0.25)
     assert scores(course) == {ADA: 1.25}
+    course.edit("grading_config.py", "Says that dependent", "Sees that dependent")
+    assert course.grades()[ADA].parts[QUESTION].items[0][1].startswith("Sees") and scores(course) == {ADA: 1.25}
     course.edit("grading_config.py", SINGULAR, SINGULAR.replace("1", "0.5"))
     assert scores(course) == {ADA: 1.5}
     course.edit("grading_config.py", SINGULAR.replace("1", "0.5"), SINGULAR)

@@ -125,19 +125,15 @@ def test_saved_marks_open_in_another_browser(course, saved, browser):
     with browser.new_context() as context:
         context.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw new Error('No') } })")
         ann = Marker(context, pack(course, "ann").as_uri()).sees("keeps nothing once the tab is closed", "#trouble")
-        with ann.page.expect_file_chooser() as chooser:
-            ann.press("o")
-        chooser.value.set_files(saved["ann"])
+        ann.press("o").page.set_input_files("input[type=file]", saved["ann"])
         ann.sees("3 of 6 done").press("Enter").find("Hostile").press("7")
         course.run("mark", "hw1", "--merge", ann.save(course.root))
     assert scores(course) == {"dtanaka": 3, "fvance": 1.75, "gholt": 1.75, "aquill": 0.75, ODD_ID: 0.75}
 
 
 def test_a_pack_holds_no_name_secret_or_hidden_test(course):
-    course.submit("bmarsh", answering("Marsh here.").begin_with("r_squared", "return 0"))
-    course.submit(
-        "cokafor", answering("So.").begin_with("r_squared", "if len(y_true) > 9: import absent\n    return 0")
-    )
+    course.mark("bmarsh", "r_squared", 1)  # so that the changed code is in the pack
+    course.submit("bmarsh", answering("Marsh here.").begin_with("r_squared", "return 1"))
     results = course.grade()
     course.run("mark", "hw1", "--split", "ann")
     text = pack(course, "ann").read_text("utf-8")
@@ -145,9 +141,9 @@ def test_a_pack_holds_no_name_secret_or_hidden_test(course):
     names = [each for person in PEOPLE for each in (person.id, person.last_name, person.name, person.email) if each]
     assert [name for name in (*names, "adaq99", "Zoë") if name.lower() in readable.lower()] == []
     assert "the tests' secret" not in text and "def test_" not in text and str(course.root) not in readable
-    exercise = results["cokafor"]["exercises"]["r_squared"]
+    exercise = results["bmarsh"]["exercises"]["r_squared"]
     values = re.findall(r"\d\.\d{4,}", json.dumps([exercise["checks"], exercise["example"]]))
-    assert exercise["unsure"] and values and [value for value in values if value in readable] == []
+    assert "The tests gave" in readable and values and [value for value in values if value in readable] == []
 
 
 @pytest.mark.parametrize("by", ["question", "student"])

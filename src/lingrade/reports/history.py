@@ -131,7 +131,7 @@ def _marks(assignment: Assignment, reader: GradeReader, grade: Grade) -> Iterato
     """Every mark, and every edit of a rubric item that one of them has."""
     class_work = reader.class_work[assignment.name]
     work = class_work.of(grade.student)
-    log = group_marks(reader.marks, class_work.authors_behind(work) if work else [grade.student])
+    log = group_marks(reader.marks, class_work.students_behind(work) if work else [grade.student])
     question = {mark.part: grade.result.question(mark.part) if grade.result else mark.part for mark in log}
     used = {(question[mark.part], item) for mark in log for item in mark.items}
     edits = [each for each in item_versions(assignment) if each.replaces and (each.question, each.item) in used]

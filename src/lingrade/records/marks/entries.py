@@ -53,6 +53,7 @@ class ItemVersion(Entry):
     removed: bool = False
     # The marks that were known to have it when it was removed. Any other that has it needs a second look.
     taken_from: list[str] = []
+    as_configured: tuple[float, str] | None = None  # in a version that comes from the configuration
 
 
 class Marks(Record):

@@ -55,6 +55,13 @@ def record_configured_items(assignment: Assignment) -> None:
         ItemVersions(entries=versions).save(assignment)
 
 
+def follow_configuration(assignment: Assignment) -> dict[str, Rubric]:
+    """`read_rubrics`, for a reader that holds the lock. A change that moved a grade is then on record."""
+    if ItemVersions.path(assignment).exists():
+        record_configured_items(assignment)
+    return read_rubrics(assignment)
+
+
 def check_rubrics(assignment: Assignment) -> None:
     slots = assignment.exam.slots.values() if assignment.exam else ()
     questions = [name for slot in slots for name in (*slot.pool, *slot.practice)] or list(assignment.points)
@@ -78,18 +85,25 @@ def _changes_in_configuration(assignment: Assignment, stored: list[ItemVersion])
     configured = _configured(assignment)
     last_seen = {(each.question, each.item): each for each in stored if each.by == CONFIG_FILE}
     for key in {**configured, **last_seen}:
-        last = last_seen.get(key)
-        before = (last.points, last.comment) if last and not last.removed else None
-        now = configured.get(key)
-        content = now or before
-        if content and now != before:
-            yield ItemVersion(
-                id=derived_id(key, now, last and last.id),
-                by=CONFIG_FILE,
-                replaces=[each.id for each in stored if (each.question, each.item) == key],
-                question=key[0],
-                item=key[1],
-                points=content[0],
-                comment=content[1],
-                removed=not now,
-            )
+        last, now = last_seen.get(key), configured.get(key)
+        before = last and last.as_configured
+        if now == before:
+            continue
+        earlier = latest([each for each in stored if (each.question, each.item) == key])
+        version = ItemVersion(
+            id=derived_id(key, now, last and last.id),
+            by=CONFIG_FILE,
+            replaces=[each.id for each in earlier],
+            question=key[0],
+            item=key[1],
+            points=now[0] if now else earlier[-1].points,
+            comment=now[1] if now else earlier[-1].comment,
+            removed=not now,
+            as_configured=now,
+        )
+        if not (now and before) or now[0] != before[0]:
+            yield version
+        else:  # rewording must neither undo what markers did to its points, nor settle a dispute among them
+            for each in earlier:
+                kept = each.model_dump(include={"points", "removed", "taken_from"})
+                yield version.model_copy(update=kept | {"id": derived_id(version.id, each.id)})

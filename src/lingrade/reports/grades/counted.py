@@ -92,9 +92,9 @@ class ClassWork:
             self._known[authors] = self._counted_work(authors)
         return self._known.get(authors)
 
-    def authors_behind(self, work: CountedWork) -> list[str]:
-        """Its author, then the members of the group whose own file lost to it."""
-        others = (each for each in self.authors[work.author] if each != work.author)
+    def students_behind(self, work: CountedWork) -> list[str]:
+        """Its author, then the other members for whom it counts, as a file of theirs may have counted before."""
+        others = sorted(work.members - {work.author})
         return [work.author, *(each for each in others if (self.of(each) or work).author == work.author)]
 
     def _counted_work(self, authors: tuple[str, ...]) -> CountedWork:

@@ -16,7 +16,7 @@ from lingrade.records.freshness import GivenFor
 from lingrade.records.gradebook.marks import read_marks
 from lingrade.records.history import History
 from lingrade.records.marks.entries import group_marks
-from lingrade.records.marks.rubric import read_rubrics
+from lingrade.records.marks.rubric import follow_configuration
 from lingrade.records.marks.standing import standing_of
 from lingrade.records.papers import Proceedings
 from lingrade.records.results import Result, load_result
@@ -41,7 +41,7 @@ class GradeReader:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment, self._present = assignment, Present(assignment)
         self._voids = Voids.read(assignment).standing()
-        self.marks, self.rubrics = read_marks(assignment), read_rubrics(assignment)
+        self.marks, self.rubrics = read_marks(assignment), follow_configuration(assignment)
         self.earlier = assignment.earlier_in_pool
         self.class_work = {each.name: ClassWork(each) for each in (assignment, *self.earlier)}
         self._known, self._named = everyone(assignment.course), assignment.named_students
@@ -164,7 +164,7 @@ class GradeReader:
     def _add_parts(self, grade: Grade, result: Result, work: CountedWork, overrides: dict[str, Override]) -> None:
         gradings = History.read(self._assignment, work.author).scored({work.sha256})
         kept = gradings[-1].kept if gradings else {}
-        log = group_marks(self.marks, self.class_work[self._assignment.name].authors_behind(work))
+        log = group_marks(self.marks, self.class_work[self._assignment.name].students_behind(work))
         for name, points in self._assignment.points.items():
             mark = grade.marks[name] = standing_of(log, result, name, points, self.rubrics)
             grade.overridable[name] = parts.given_for_part(result, name, points, work.sha256, mark)

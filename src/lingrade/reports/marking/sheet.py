@@ -128,7 +128,7 @@ class Sheet:
         for author, grades in together.items():
             work, result = class_work.of(grades[0].student), grades[0].result
             assert work and result
-            submissions.append(Submission(self.key_of(author), result, grades, class_work.authors_behind(work)))
+            submissions.append(Submission(self.key_of(author), result, grades, class_work.students_behind(work)))
         return {each.key: each for each in sorted(submissions, key=lambda each: each.key)}
 
     def _questions(self) -> list[Question]:

@@ -95,6 +95,7 @@ function openSavedMarks() {
       tell(`That is not a file that this pack saved. ${error.message}`);
     }
   };
-  const input = h("input", { type: "file", accept: ".json,application/json", onchange: read });
+  const input = h("input", { type: "file", accept: ".json,application/json", hidden: true, onchange: read });
+  document.body.append(input); // Safari forgets one that is not on the page
   input.click();
 }

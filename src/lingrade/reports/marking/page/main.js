@@ -86,12 +86,12 @@ function onKey(event) {
   const isOnControl = event.target.matches("button, summary");
   const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   if (event.defaultPrevented || event.isComposing || isShortcut) return;
-  // On a French keyboard, the digits' keys give other signs.
-  const digit = !event.shiftKey && /^Digit(\d)$/.exec(event.code)?.[1];
-  const key = digit || (event.key.length === 1 ? event.key.toLowerCase() : event.key);
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const isDone = key === "Escape" || (key === "Enter" && !event.shiftKey);
   if (isTyping ? !isDone : isOnControl && key === "Enter") return;
-  const control = [...(dialog.open ? dialog : document).querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
+  const controls = [...(dialog.open ? dialog : document).querySelectorAll("[data-key]")];
+  const digit = !event.shiftKey && /^Digit(\d)$/.exec(event.code)?.[1]; // on a French keyboard, these give other signs
+  const control = controls.find((each) => each.dataset.key === key) || controls.find((each) => each.dataset.key === digit);
   if (isTyping && !dialog.open) screenBox.focus({ preventScroll: true });
   else if (!dialog.open && isStrayTyping(event, control)) tell("You seem to be typing, so keys do nothing for a moment. Press c to write a comment.");
   else if (!control || control.disabled) return;
