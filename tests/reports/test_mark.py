@@ -153,7 +153,7 @@ def test_words_typed_outside_the_box_and_a_key_held_down_mark_nothing_unseen(cou
 def test_code_is_decided_with_one_key_and_a_line_has_its_comment(course, server, new_marker):
     ann = new_marker(server.url).sees("Needs a person: 1").press("n").sees("a_package_of_mine", ".evidence")
     ann.sees("It may work on the student's machine").press("l", "ArrowDown", "Enter").type("Not <needed>.")
-    ann.press("Enter").sees("Not <needed>.", ".line-comment").press("f").sees("Needs a person: 0")
+    ann.press("Enter").sees("Not <needed>.", ".line-comment").press("f").sees("Needs a person: 0").wait_until_saved()
     assert scores(course, "standardize") == {"dtanaka": 2}
 
     ann.press("5").find("return 0").page.click(".line >> text=return 0")
@@ -176,7 +176,7 @@ def test_which_work_counts_is_decided_on_the_cells_that_differ(course, new_marke
             ann.press("d")
         assert {"Quill again.ipynb", "Quill homework.ipynb"} <= {*zipfile.ZipFile(download.value.path()).namelist()}
         number = 1 + ["Second thoughts" in each for each in ann.page.locator("article").all_inner_texts()].index(True)
-        ann.press(str(number)).sees("standardize", ".asked")
+        ann.press(str(number)).sees("standardize", ".asked").wait_until_saved()
     assert course.grade()["aquill"]["written"][QUESTION] == "Second thoughts."
     assert "Ann: (which work)" in course.run("history", "hw1", "aquill").stdout
 
@@ -200,7 +200,7 @@ def test_every_total_is_the_exports(course, server, new_marker):
     ann.sees("has overridden this with 1 point").press("1")
     assert ann.page.is_disabled("[data-key=f]") and "bmarsh" not in scores(course)
     ann.press("o", "f", "Escape").sees("Needs a person: 2").press("n", "Enter").sees("It was").press("2")
-    ann.sees("standardize", ".asked")
+    ann.sees("standardize", ".asked").wait_until_saved()
     assert scores(course)["bmarsh"] == 3
 
 

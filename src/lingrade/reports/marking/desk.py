@@ -17,7 +17,7 @@ from lingrade.records.marks.entries import group_marks
 from lingrade.records.watching import MarkWatch, watch_facts
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.grades.needs import REASONS
-from lingrade.reports.grades.reader import GradeReader
+from lingrade.reports.grades.reader import GradeReader, read_grades
 from lingrade.reports.grades.settle import settle
 from lingrade.reports.history import outcome
 from lingrade.reports.marking.cases import Case, cases_of, differences
@@ -57,8 +57,10 @@ class Desk:
             authors = [author for each in sheet.submissions.values() for author in each.authors]
             self._facts = watch_facts(assignment, [grade.student for grade in sheet.grades])
             self._marks = MarkWatch(assignment, authors)
+            self._cases = {case.id: case for case in cases_of(assignment, sheet.reader, sheet.grades)}
         self._edition, self._is_stale = secrets.token_hex(8), False
         self._keys = {author: each.key for each in sheet.submissions.values() for author in each.authors}
+        self._overridden = {(each.key, one.part) for one in sheet.questions for each in one.answers if each.override}
         self._logs = dict(sheet.logs)
         self._news = list(sheet.submissions)  # the keys of submissions, again each time that one's marks change
 
@@ -102,29 +104,30 @@ class Desk:
             raise UserError(f"The files cannot be sent. {error}") from None
         return content.getvalue()
 
-    def grades(self, show_names: bool) -> Json:
-        """Read afresh, as the export reads them."""
-        assignment = self._assignment()
+    def totals(self, show_names: bool) -> Json:
+        """By submission. They are read afresh, as the export reads them."""
+        assignment, views = self._assignment(), Views(self._sheet, show_names)
         with locked(assignment.course, wait=False):
-            reader = GradeReader(assignment)
-            grades = [reader.grade(student) for student in reader.students]
-            views = Views(self._sheet, show_names)
-            cases = [self._case(case, views, show_names) for case in cases_of(assignment, reader, grades)]
+            grades = read_grades(assignment).values()
         together: dict[str, list[Json]] = {}
         for grade in grades:
             together.setdefault(self._key_of(grade), []).append(self._total(grade, views))
-        return {"totals": dict(sorted(together.items())), "cases": cases}
+        return dict(sorted(together.items()))
+
+    def cases(self, show_names: bool) -> Json:
+        views = Views(self._sheet, show_names)
+        return {"cases": [self._case(case, views, show_names) for case in self._cases.values()]}
 
     def decide(self, case_id: str, decision: str, marker: str) -> None:
-        assignment = self._assignment()
+        assignment, case = self._assignment(), self._cases.get(case_id)
         with locked(assignment.course, wait=False):
             reader = GradeReader(assignment)
-            cases = cases_of(assignment, reader, [reader.grade(student) for student in reader.students])
-            case = next((each for each in cases if each.id == case_id), None)
-            if not case:
-                raise UserError("This was settled or has changed meanwhile, so your decision was not taken.")
+            today = cases_of(assignment, reader, [reader.grade(case.grade.student)]) if case else []
+            if not case or case_id not in {each.id for each in today}:
+                raise UserError("This was settled or has changed meanwhile.")
             students = [] if case.is_for_the_class else [case.grade.student]
             settle(assignment, case.need.reason, decision, students, case.need.part or None, "", marker)
+        self._is_stale = True
 
     def _assignment(self) -> Assignment:
         return open_course(self._root).assignment(self._name)
@@ -142,6 +145,7 @@ class Desk:
             results = [each.result for each in self._sheet.submissions.values()]
             with suppress(UserError):  # the marks are safe, and the next `grade` makes up for this
                 show_marks(assignment, [r for r in results if taken.new_versions or r.student in taken.new_marks])
+        self._is_stale |= bool(taken.new_versions and self._overridden)
         return [mark.id for mark in taken.homeless]
 
     def _follow_other_commands(self) -> None:
@@ -154,6 +158,8 @@ class Desk:
 
     def _news_since(self, heard: int) -> Json:
         changed = self._marks.changed()
+        parts = {(self._keys[author], mark.part) for author, log in changed.items() for mark in log}
+        self._is_stale |= not parts.isdisjoint(self._overridden)  # which may make a case
         self._logs |= changed
         self._news += [self._keys[author] for author in changed]
         logs = {key: group_marks(self._logs, self._sheet.submissions[key].authors) for key in self._news[heard:]}

@@ -33,10 +33,8 @@ def serve(root: Path, name: str | None, listener: socket.socket, on_ready: Calla
     # Refusals are explained in the browser; only a fault is worth a line in the terminal.
     logging.getLogger("tornado").setLevel(logging.ERROR)
     office, (host, port) = _Office(root), listener.getsockname()
-    routes = [("/", _List), (r"/([\w-]+)/", _Page), (r"/([\w-]+)/(\w+)", _Api)]
-    application = web.Application(
-        [(path, handler) for path, handler in routes], default_handler_class=_Absent, office=office
-    )
+    routes: list[Any] = [("/", _List), (r"/([\w-]+)/", _Page), (r"/([\w-]+)/(\w+)", _Api)]
+    application = web.Application(routes, default_handler_class=_Absent, office=office)
 
     async def run() -> None:
         HTTPServer(application).add_socket(listener)
@@ -133,8 +131,10 @@ class _Api(_Handler):
                 self.finish(desk.answers(asked.wanted, asked.show_names))
             case "notebook":
                 self.finish(desk.notebook(asked.key, asked.show_names))
-            case "grades":
-                self.finish(desk.grades(asked.show_names))
+            case "totals":
+                self.finish(desk.totals(asked.show_names))
+            case "cases":
+                self.finish(desk.cases(asked.show_names))
             case "decide":
                 desk.decide(asked.case, asked.decision, asked.marker)
                 self.finish({})

@@ -74,7 +74,7 @@ class Sheet:
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment, self._secret = assignment, read_secret(assignment.course)
-        self._reader = reader = GradeReader(assignment)
+        self.reader = reader = GradeReader(assignment)
         self.people, self.logs = everyone(assignment.course), reader.marks
         self.grades = [reader.grade(student) for student in reader.students]
         self.submissions = self._submissions()
@@ -120,7 +120,7 @@ class Sheet:
 
     def _submissions(self) -> dict[str, Submission]:
         """In the order of their keys, which gives no hint of who is who."""
-        class_work, together = self._reader.class_work[self.assignment.name], defaultdict(list)
+        class_work, together = self.reader.class_work[self.assignment.name], defaultdict(list)
         for grade in self.grades:
             if grade.parts:
                 together[grade.author].append(grade)
@@ -134,7 +134,7 @@ class Sheet:
     def _questions(self) -> list[Question]:
         assignment, questions = self.assignment, []
         overrides = {
-            grade.student: self._reader.overrides(grade.student, assignment) for grade in self.grades if grade.parts
+            grade.student: self.reader.overrides(grade.student, assignment) for grade in self.grades if grade.parts
         }
         for part in (*assignment.written, *assignment.exercises):
             by_question = defaultdict(list)

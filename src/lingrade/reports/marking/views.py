@@ -49,6 +49,7 @@ class Views:
         self._show_names, self._for_pack = show_names, for_pack
         self._parts: Any = template("marking/pieces.html").module
         self._handout = built_cells(self._assignment, "release")
+        self._drawn: dict[tuple[str, str], str] = {}  # the handout's cells, which every notebook repeats
         self._prompts = prompts(self._handout, self._assignment.points)
 
     def hiding(self, students: Sequence[str]) -> Hide:
@@ -100,8 +101,11 @@ class Views:
 
     def cell(self, cell: Cell, hide: Hide) -> str:
         source = without_pasted_images(without_owner(cell.source) if self._assignment.exam else cell.source)
-        is_given = source.strip() in self._given
-        return str(self._parts.cell(source if is_given else hide(source), cell.kind, is_given))
+        if source.strip() not in self._given:
+            return str(self._parts.cell(hide(source), cell.kind, False))
+        if (source, cell.kind) not in self._drawn:
+            self._drawn[source, cell.kind] = str(self._parts.cell(source, cell.kind, True))
+        return self._drawn[source, cell.kind]
 
     def _add_cells(
         self, view: NotebookView, reading: Reading, submission: Submission, room: int, free: Container[str]

@@ -1,21 +1,11 @@
 // The screen for something that needs a person and is no mark. It is decided on the server, or not at all.
 
 function showCase(waiting, walk) {
-  const problem = h("p", { class: "bad", role: "alert" });
   const choices = h("div");
-  const decide = async (decision) => {
-    waiting.isBusy = true;
-    screen.update();
-    try {
-      await source.call("decide", { case: waiting.id, decision });
-      waiting.isDecided = true;
-    } catch (error) {
-      problem.textContent = `Not saved: ${error.message}`;
-    }
-    waiting.isBusy = false;
-    if (shown !== screen) return waiting.isDecided || tell(problem.textContent);
-    if (waiting.isDecided) walk.advance();
-    else screen.update();
+  const decide = (decision) => {
+    waiting.problem = "";
+    source.decide(waiting, decision);
+    walk.advance();
   };
   const askNumber = (effect) => {
     const input = h("input", { inputmode: "decimal", autofocus: true, autocomplete: "off" });
@@ -23,7 +13,7 @@ function showCase(waiting, walk) {
   };
   const choice = ([word, effect], place) => {
     const run = () => (word === "N" ? askNumber(effect) : decide(word));
-    return action(place < 9 ? `${place + 1}` : "", word === "N" ? `${effect}…` : effect, run, { class: "item", disabled: Boolean(waiting.isBusy) });
+    return action(place < 9 ? `${place + 1}` : "", word === "N" ? `${effect}…` : effect, run, { class: "item" });
   };
   const version = (pieces, place) => h("article", {}, h("h3", {}, `Version ${place + 1}: the cells that differ`), pieces.map((piece) => markup(piece, { class: "text" })));
   const isGraded = book.answers.some((answer) => answer.key === waiting.key);
@@ -39,15 +29,11 @@ function showCase(waiting, walk) {
   const screen = {
     title: walk.title,
     walk,
-    async renew() {
-      const [{ cases }] = await source.grades();
-      walk.listStops().forEach((stop) => Object.assign(stop, cases.find((each) => each.id === stop.id)));
-      if (shown === screen) walk.goTo(waiting);
-    },
-    element: h("div", { class: "marking case" }, evidence, h("section", { class: "panel" }, problem, choices)),
+    element: h("div", { class: "marking case" }, evidence, h("section", { class: "panel" }, choices)),
     update() {
-      const next = action("Enter", waiting.isDecided ? "Next" : "Skip", () => walk.advance(), { class: "main" });
-      draw(choices, waiting.isDecided ? h("p", {}, "Decided.") : waiting.decisions.map(choice), h("div", { class: "row" }, next, walk.navigation()));
+      const next = action("Enter", isOpenStop(waiting) ? "Skip" : "Next", () => walk.advance(), { class: "main" });
+      const problem = h("p", { class: "bad" }, waiting.problem);
+      draw(choices, problem, isOpenStop(waiting) ? waiting.decisions.map(choice) : h("p", {}, "Decided."), h("div", { class: "row" }, next, walk.navigation()));
     },
   };
   show(screen);

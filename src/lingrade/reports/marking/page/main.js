@@ -2,7 +2,7 @@
 
 const given = JSON.parse(byId("data").textContent);
 const source = given.pack ? new Pack(given) : new Server(given);
-// The screen has an `element`, and may have a `title`, a `walk`, `update(hasNews)` and `leave()`.
+// The screen has an `element`, and may have a `title`, a `walk`, `update()` and `leave()`.
 let shown = {};
 
 // False while something that was typed cannot be saved.
@@ -18,14 +18,14 @@ function show(screen) {
   refresh();
 }
 
-function refresh(hasNews = false) {
-  shown.update?.(hasNews);
+function refresh() {
+  shown.update?.();
   drawBar();
 }
 
 function drawBar() {
   const conflicts = book.doubtful.filter((answer) => book.standing(answer).doubt === "two-marks");
-  const toConflict = () => Walk.ofDoubts([]).goTo(conflicts[0]);
+  const toConflict = () => Walk.ofDoubts().goTo(conflicts[0]);
   draw(
     byId("bar"),
     shown.title && action("Escape", "Questions", showHome),
@@ -44,17 +44,18 @@ function saveButton() {
 }
 
 function saveState() {
-  const waiting = book.outbox.all.length;
+  const waiting = book.outbox.all.length + source.deciding;
   return h("span", { id: "state", class: waiting ? "part" : "soft" }, !waiting ? "All saved" : source.trouble ? "Not saved" : "Saving…");
 }
 
 function namesButton() {
-  const toggle = () => {
+  const toggle = async () => {
     if (!leaveScreen()) return;
     source.setNames(!source.showsNames);
     if (shown.answer) shown.walk.goTo(shown.answer);
-    else if (shown.walk) shown.renew();
-    else refresh(true);
+    refresh();
+    await source.fetchCases().catch((error) => tell(error.message));
+    if (shown.walk && !shown.answer) shown.walk.goTo(shown.walk.stop);
   };
   return action("h", source.showsNames ? "Hide names" : "Show names", toggle);
 }
@@ -123,7 +124,7 @@ async function start() {
     screenBox.textContent = `${error.message} Trying again…`;
     return setTimeout(start, 2000);
   }
-  book.outbox = new Outbox(opened.outboxName, () => (book.known.clear(), refresh(true)));
+  book.outbox = new Outbox(opened.outboxName, () => (book.known.clear(), refresh()));
   book.marker = source.marker || remembered("marker") || source.login;
   book.adopt(opened.sheet);
   addEventListener("keydown", onKey);
@@ -135,7 +136,7 @@ async function start() {
   addEventListener("beforeunload", (event) => {
     shown.fields?.finish();
     if (!source.isPack) source.flush();
-    if (book.outbox.notInAFile.length) event.preventDefault();
+    if (book.outbox.notInAFile.length || source.deciding) event.preventDefault();
   });
   showHome();
   source.soon();

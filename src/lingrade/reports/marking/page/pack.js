@@ -2,7 +2,7 @@
 
 class Pack {
   constructor({ sheet, pack }) {
-    Object.assign(this, pack, { sheet, isPack: true, others: [], trouble: "" });
+    Object.assign(this, pack, { sheet, isPack: true, others: [], cases: [], trouble: "" });
   }
 
   async open() {

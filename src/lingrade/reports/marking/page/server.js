@@ -16,6 +16,9 @@ class Server {
     this.held = { ids: [], until: 0 }; // marks that are still being worked on
     this.views = new Map();
     this.asked = new Map();
+    this.cases = [];
+    this.decided = new Set();
+    this.deciding = 0;
     remember("token", token); // for a tab that was opened before the server was started again
   }
 
@@ -34,9 +37,22 @@ class Server {
   }
 
   async open() {
-    const sheet = await this.call("sheet", { afresh: true });
-    this.heard = sheet;
+    const sheet = await this.fetchSheet(true);
     return { sheet, outboxName: sheet.scope };
+  }
+
+  async fetchSheet(afresh) {
+    const sheet = await this.call("sheet", { afresh });
+    await this.fetchCases();
+    this.decided = new Set(this.deciding ? this.decided : []);
+    this.heard = sheet;
+    return sheet;
+  }
+
+  // A case that the page already has stays the same object, as a walk may hold it.
+  async fetchCases() {
+    const { cases } = await this.call("cases");
+    this.cases = cases.map((each) => Object.assign(this.cases.find(({ id }) => id === each.id) || {}, each));
   }
 
   get unsent() {
@@ -57,14 +73,13 @@ class Server {
     this.syncing = (this.syncing || Promise.resolve()).then(async () => {
       const held = new Set(Date.now() < this.held.until ? this.held.ids : []);
       const letters = this.unsent.filter((letter) => !held.has(letter.entry.id));
-      let hasNews = false;
       try {
-        hasNews = await this.exchange(letters);
+        await this.exchange(letters);
         this.trouble = "";
       } catch (error) {
         this.trouble = error.message;
       }
-      refresh(hasNews);
+      refresh();
       this.soon(SECONDS_BETWEEN_CALLS);
     });
     return this.syncing;
@@ -80,12 +95,10 @@ class Server {
     if (hasNews) book.hear(reply);
     if (reply.edition === edition) {
       this.heard = reply;
-      return Boolean(hasNews);
+    } else {
+      book.adopt(await this.fetchSheet(false));
+      this.homeless.clear();
     }
-    this.heard = await this.call("sheet");
-    this.homeless.clear();
-    book.adopt(this.heard);
-    return true;
   }
 
   setNames(areShown) {
@@ -125,11 +138,26 @@ class Server {
     return `${this.heard.edition} ${this.heard.news} ${book.versions.length} ${this.showsNames}`;
   }
 
-  // Totals and cases, and what had been heard when they were asked for.
-  async grades() {
+  // With what had been heard when they were asked for.
+  async totals() {
     if (this.unsent.length) await this.flush();
     if (this.trouble) throw new Error(this.trouble);
     const heard = this.lastHeard;
-    return [await this.call("grades"), heard];
+    return [await this.call("totals"), heard];
+  }
+
+  // The marker goes on meanwhile. If it fails, the case waits again and the grade is still pending.
+  async decide(waiting, decision) {
+    this.decided.add(waiting.id);
+    this.deciding += 1;
+    try {
+      await this.call("decide", { case: waiting.id, decision });
+    } catch (error) {
+      this.decided.delete(waiting.id);
+      waiting.problem = `Your decision was not saved. ${error.message}`;
+      tell(waiting.problem);
+    }
+    this.deciding -= 1;
+    refresh();
   }
 }

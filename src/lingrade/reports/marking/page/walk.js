@@ -14,8 +14,8 @@ class Walk {
     return new Walk(question.title, () => now().answers);
   }
 
-  static ofDoubts(cases) {
-    const answers = book.doubtful;
+  static ofDoubts() {
+    const [answers, cases] = [book.doubtful, source.cases.filter(isOpenStop)];
     const ofToday = () => book.once(answers, () => answers.map((answer) => book.find(answer)).filter(Boolean));
     return new Walk("Needs a person", () => [...ofToday(), ...cases]);
   }
@@ -96,7 +96,7 @@ class Walk {
 }
 
 function isOpenStop(stop) {
-  return stop.question ? book.isOpen(stop) : !stop.isDecided;
+  return stop.question ? book.isOpen(stop) : source.cases.includes(stop) && !source.decided.has(stop.id);
 }
 
 function goTogether(one, other) {
