@@ -48,7 +48,8 @@ class Case:
             return f"{was} Without it, this {without}."
         late = grade.lateness
         times = {"Due": late.due, "Handed in": late.time} if self.need.reason in _OF_TIME else {}
-        return " ".join(f"{what} {moment(time)}." for what, time in times.items() if time)
+        times |= {f"Version {number} came": each.attempt.time for number, each in enumerate(self.versions, 1)}
+        return " ".join(f"{what} {moment(time).strip()}." for what, time in times.items() if time)
 
     @property
     def decisions(self) -> dict[str, str]:

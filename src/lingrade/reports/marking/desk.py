@@ -24,6 +24,7 @@ from lingrade.reports.marking.cases import Case, cases_of, differences
 from lingrade.reports.marking.delivery import Delivery, Receiver
 from lingrade.reports.marking.sheet import Sheet, Submission
 from lingrade.reports.marking.views import Views
+from lingrade.reports.pages.prose import prose
 
 MAX_DOWNLOAD_MB = 200
 _SECONDS_PRESENT = 15  # after a page last called
@@ -193,7 +194,7 @@ class Desk:
             "has_files": bool(case.grade.author),
             "part": case.need.part,
             "title": reason.title,
-            "detail": "Show names to read the details." if is_hidden else views.note(detail, students),
+            "detail": "Show names to read the details." if is_hidden else prose(views.note(detail, students)),
             "command": reason.command.replace("NAME", self._name),
             "versions": [[views.cell(cell, views.hiding(students)) for cell in cells] for cells in versions],
             "decisions": list(case.decisions.items()),

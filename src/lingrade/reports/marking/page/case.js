@@ -21,7 +21,7 @@ function showCase(waiting, walk) {
     "section",
     { class: "answer" },
     h("h2", {}, waiting.title, " ", h("span", { class: "soft" }, waiting.key ? `${nickname(waiting.key)} ${waiting.students}` : "For the whole class")),
-    h("p", {}, [waiting.part, waiting.detail].filter(Boolean).join(": ")),
+    h("p", {}, waiting.part && `${waiting.part}: `, markup(waiting.detail, {}, "span")),
     waiting.command && h("p", {}, "The usual way: ", h("code", {}, waiting.command)),
     h("div", { class: "row" }, isGraded && action("v", "Notebook", () => showNotebook(waiting.key, waiting.part)), waiting.has_files && filesButton(waiting.key)),
     waiting.versions.map(version),
