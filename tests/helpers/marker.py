@@ -41,6 +41,11 @@ class Marker:
         self.page.keyboard.type(text)
         return self
 
+    def pause(self):
+        """After typing, the page takes keys for more typing until there is a pause."""
+        self.page.wait_for_timeout(1100)
+        return self
+
     def give(self, points):
         return self.press("p").type(str(points)).press("Enter")
 

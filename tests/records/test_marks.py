@@ -8,16 +8,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 from marked_class import QUESTION, answering, scores
 from nbgrader.api import Gradebook
+from saved import png
 from sqlalchemy import URL
 
 from lingrade.common.package import PACKAGE
 from lingrade.records.course import locked, open_course
 from lingrade.records.freshness import GivenFor
 from lingrade.records.gradebook.marks import show_marks
-from lingrade.records.marks.entries import ItemVersion, Mark, add_item_versions, add_marks, latest, marked_for
+from lingrade.records.marks.entries import (
+    ItemVersion,
+    Mark,
+    Marks,
+    add_item_versions,
+    add_marks,
+    group_marks,
+    latest,
+    marked_for,
+)
 from lingrade.records.marks.rubric import Item, read_rubrics, record_configured_items
-from lingrade.records.marks.standing import standing_of
-from lingrade.records.results import Result
+from lingrade.records.marks.standing import Scale, standing_of
+from lingrade.records.results import PaperUsed, Result
 
 ADA = "aquill"
 SINGULAR = '"singular": RubricItem(points=1,'
@@ -42,7 +52,7 @@ def give(course, student=ADA, part=QUESTION, unseen=False, shown=True, **content
         mark = Mark(**{"by": "Ann"} | content, part=part, given_for=given_for, replaces=replaces)
         add_marks(assignment, grade.author, [mark])
         if shown:
-            show_marks(assignment, [grade.result])
+            show_marks(assignment, [grade.author])
 
 
 def edit_item(course, points, replaces=None):
@@ -190,6 +200,72 @@ def test_another_laptops_gradebook_erases_nothing_and_adds_its_marks(course, tmp
     assert in_gradebook(course)[0] == 1
 
 
+def test_items_on_an_exercise_move_with_the_tests_score(course):
+    style = '{"r_squared": {"style": RubricItem(points=-0.5, comment="Name it.")}}'
+    course.configure(rubrics=style)
+    give(course, "bmarsh", "r_squared", items=["style"], start="tests")
+    assert scores(course, "r_squared") == {"bmarsh": 0}
+    course.edit("reference/regression.py", "def r_squared(", "def r_squared(*_):\n    return 0\n\n\ndef unused(")
+    (course.root / "autograder/hw1/mistakes_r_squared.py").unlink()
+    (course.root / "autograder/hw1/test_r_squared.py").write_text(
+        "import pytest\n@pytest.mark.exercise('r_squared')\ndef test_it(check):\n    'Is 0.'\n"
+        "    check.matches_reference([1.0, 2.0], [1.0, 3.0])\n"
+    )
+    course.grade()
+    assert scores(course, "r_squared") == {"bmarsh": 2.5}
+
+
+def test_a_rubric_that_turns_from_adding_to_deducting_needs_a_second_look(course):
+    for points, expected in ((1, 1), (-1, "rubric-item")):
+        course.configure(rubrics=f'{{"{QUESTION}": {{"only": RubricItem(points={points}, comment="So.")}}}}')
+        if points > 0:
+            give(course, items=["only"])
+        assert scores(course) == {ADA: expected}
+
+
+def test_a_mark_waits_when_the_picture_in_its_answer_is_another(course):
+    for size in (10, 20):
+        draft = answering("![sketch](attachment:image.png)")
+        (cell,) = (each for each in draft.notebook["cells"] if "attachment:" in "".join(each["source"]))
+        cell["attachments"] = {"image.png": {"image/png": png((size, size))}}
+        course.submit(ADA, draft, "Quill homework.ipynb")
+        course.grade()
+        if size == 10:
+            give(course, points=1)
+    assert scores(course) == {ADA: "changed-answer"}
+
+
+def test_a_mark_rebuilt_from_the_gradebook_gives_way_to_the_real_one(course):
+    give(course, items=["singular"])
+    path = course.root / f".lingrade/marks/{ADA}/hw1.json"
+    lost = Marks.read(hw1(course), ADA).entries
+    path.unlink()
+    assert scores(course) == {ADA: 1} and course.grades()[ADA].parts[QUESTION].items == ()
+    add_marks(hw1(course), ADA, lost)
+    edit_item(course, 0.5)
+    assert scores(course) == {ADA: 0.5}
+
+
+@pytest.mark.parametrize(
+    ("own", "others", "expected"),
+    [([], [("file 2", 2)], 2), ([("file 1", 1)], [("file 1", 2)], 1), ([("file 1", 1)], [("file 2", 2)], "two-marks")],
+)
+def test_a_groups_marks_from_format_1_are_kept_whichever_member_has_them(own, others, expected):
+    def migrated(file, points):
+        return Mark(by="-", time=None, part="q", given_for=GivenFor(answer=NOW.answer, sha256=file), points=points)
+
+    logs = {"a": [migrated(*each) for each in own], "b": [migrated(*each) for each in others]}
+    standing = standing_of(group_marks(logs, "ab"), RESULT, "q", Scale({}, 3, 0))
+    assert (standing.doubt or standing.score) == expected
+
+
+def test_a_mark_is_for_the_question_that_was_dealt():
+    mark = Mark(by="Ann", part="q", question="first", given_for=NOW, points=3)
+    for dealt, doubt in (("first", None), ("make_up", "changed-answer")):
+        result = RESULT.model_copy(update={"paper": PaperUsed(number=1, sitting=1, questions={"q": dealt})})
+        assert standing_of([mark], result, "q", Scale({}, 3, 0)).doubt == doubt
+
+
 RESULT = Result(student="a", status="graded", written={"q": "An answer."})
 NOW, EARLIER = marked_for(RESULT, "q", 3), GivenFor(answer="x", sha256="y")
 NUMBERS = st.sampled_from([-1, 0, 0.1, 0.25, 1, 3, 4])
@@ -220,6 +296,9 @@ MARKS = entries(
         "part": st.just("q"),
         "given_for": st.sampled_from([NOW, NOW, NOW, EARLIER]),
         "items": st.sampled_from([[], [], ["a"], ["a", "b"], ["unknown"]]),
+        "question": st.sampled_from(["", "q", "q", "q", "another"]),
+        "stands_for": st.sampled_from([[], [], [], ["m0"], ["lost"]]),
+        "start": st.sampled_from(["zero", "full", "tests"]),
         "points": st.none() | NUMBERS,
         "extra_credit": st.sampled_from([0, 0, 0, 1, 4]),
         "comment": st.sampled_from(["", "One.", "Two."]),
@@ -230,7 +309,7 @@ MARKS = entries(
 
 def in_python(marks, versions):
     rubric = {name: Item(latest([each for each in versions if each.item == name])) for name in "ab"}
-    standing = standing_of(marks, RESULT, "q", 3, {"q": rubric})
+    standing = standing_of(marks, RESULT, "q", Scale(rubric, 3, 1))
     return [standing.doubt, standing.score, standing.extra_credit, standing.comment, list(standing.latest_ids)]
 
 
@@ -245,7 +324,8 @@ def test_the_page_has_the_same_rule(browser):
     for script in ("elements", "standing"):
         page.add_script_tag(path=PACKAGE / f"reports/marking/page/{script}.js")
     rule = """([marks, versions, given_for]) => {
-        const { doubt, score, content, latestIds } = standingOf(marks, { given_for }, rubricFrom(versions), 3);
+        const [answer, scale] = [{ given_for, question: { name: "q" } }, new Scale(rubricFrom(versions), 3, 1)];
+        const { doubt, score, content, latestIds } = standingOf(marks, answer, scale);
         return [doubt, score, content.extra_credit, content.comment, latestIds];
     }"""
 

@@ -40,6 +40,8 @@ def test_a_name_is_masked(student, text, shown):
     ("student", "text"),
     [
         ("zw42", r"$x_i$, $\Xi$, xi = 0.314159 + 314159.5 + 3 14159, Xilinx, a zoetrope"),
+        ("long", "np.long(x)\nNames = ['a', 'b']"),
+        ("zw42", "# Will\n# Ridge"),
         ("zw42", "Will it take long? Ann asked. X@w.T"),
         ("101", "101 rows\nName: price, dtype: float64\nname = 'a'"),
     ],

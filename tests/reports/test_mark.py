@@ -121,8 +121,47 @@ def test_an_item_is_made_edited_and_removed_for_everyone_who_has_it(course, ann)
     assert scores(course) == {"dtanaka": 1, "fvance": 0, "gholt": 0}
 
 
+def test_typed_points_are_the_score_and_items_take_over_from_them(course, ann):
+    ann.find("either").press("f").find("either").give(1).find("twins").give(2).find("twins").press("1", "4", "Enter")
+    ann.find("a<b").give(2.5).find("a<b").press("5", "Enter").wait_until_saved()
+    assert scores(course) == {"dtanaka": 1, "fvance": 2, "gholt": 2, "aquill": 2.5}
+
+
+def test_a_rubric_of_deductions_counts_down_for_everyone(course, new_marker):
+    course.configure(rubrics="{}")
+    with serving(course) as server:
+        ann = new_marker(server.url).press("Enter").find("either").press("+").type("1").press("Tab").type("No repair.")
+        ann.press("Enter").sees("1 of 3", ".score").press("i", "1").type("-1").press("Enter").sees("2 of 3", ".score")
+        ann.find("twins").press("+").type("0.5").press("Tab").type("Neat.").press("Enter", "1")
+        ann.find("a<b").press("1", "Enter").wait_until_saved()
+    assert scores(course) == {"dtanaka": 2, "fvance": 2.5, "gholt": 2.5, "aquill": 2}
+
+
+def test_undoing_goes_back_step_by_step(course, ann):
+    for points in (1, 2, 3):
+        ann.find("either").give(points)
+    for expected in ({"dtanaka": 2}, {"dtanaka": 1}, {}):
+        ann.press("z").wait_until_saved()
+        assert scores(course) == expected
+
+
+def test_giving_a_mark_again_keeps_an_answers_own_comment(course, ann):
+    ann.find("twins").press("f").find("either").press("c").type("Only yours.").press("Enter").type("see line 2")
+    ann.sees("You seem to be typing").pause().press("Enter").find("either").press("s").wait_until_saved()
+    assert scores(course) == {"dtanaka": 3, "fvance": 3, "gholt": 3}
+    assert course.grades()["dtanaka"].parts[QUESTION].comment == "Only yours."
+
+
+def test_a_click_counts_though_news_comes_while_the_button_is_down(ann):
+    ann.find("either").press("x").type("1").page.hover(".panel .item >> nth=0")
+    ann.page.mouse.down()
+    ann.page.evaluate("() => source.flush()")
+    ann.page.mouse.up()
+    ann.sees("2 of 3", ".score")
+
+
 def test_earlier_marks_and_comments_are_offered_again(course, ann):
-    ann.find("twins").press("c").type("Name the matrix.").press("Enter").give(1.25)
+    ann.find("twins").press("c").type("Name the matrix.").press("Escape").give(1.25)
     ann.find("either").press("0").find("Hostile").sees("1.25 points", "[data-key=q]").press("q")
     ann.find("a<b").press("1", "c").type("matrix").press("ArrowDown", "Enter", "Enter").wait_until_saved()
     given = {student: course.grades()[student].parts[QUESTION] for student in (ODD_ID, "aquill", "dtanaka")}
@@ -143,7 +182,7 @@ def test_a_number_that_cannot_be_right_is_refused_and_holds_the_page(course, ann
 
 def test_words_typed_outside_the_box_and_a_key_held_down_mark_nothing_unseen(course, ann):
     ann.type("Say why, for a start").sees("You seem to be typing")
-    ann.page.wait_for_timeout(1100)
+    ann.pause()
     for _ in range(4):
         ann.page.keyboard.down("f")
     ann.press("Escape").wait_until_saved()
@@ -226,7 +265,7 @@ def test_names_are_hidden_until_asked_for(ann):
 
 def test_hostile_work_runs_nothing_and_loads_nothing(ann):
     ann.press("h").find("Hostile").sees(ODD_ID, ".answer h2").sees("<script>ran=1</script>", ".answer")
-    ann.press("c").type("<img src=x onerror=ran=1>").press("Enter", "1", "v").sees("0.75", ".saved td")
+    ann.press("c").type("<img src=x onerror=ran=1>").press("Escape", "1", "v").sees("0.75", ".saved td")
     assert ann.page.evaluate("() => window.ran") is None
     found = ann.page.locator("a, iframe, form, .text input, .text [style]:not(th, td), .text [id]")
     assert found.evaluate_all("all => all.map((each) => each.cloneNode().outerHTML)") == []
@@ -295,7 +334,7 @@ def test_no_mark_counts_for_an_answer_that_the_marker_did_not_see(course, ann):
     course.submit("dtanaka", answering("Reworded."))
     ann.press("v").sees("has changed since it was graded", "dialog").press("Escape")
     course.grade()
-    ann.sees("no longer the work that counts").press("c").type("Good.").press("Enter", "f").wait_until_saved()
+    ann.sees("no longer the work that counts").press("c").type("Good.").press("Escape", "f").wait_until_saved()
     assert scores(course) == {"dtanaka": "changed-answer"}
     ann.find("Reworded").sees("changed after this was given").press("Enter").wait_until_saved()
     assert scores(course) == {"dtanaka": "changed-answer"}  # passing through confirms nothing

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from marked_class import LIKE, ODD_ID, PEOPLE, QUESTION, answering, scores
-from marker import Marker
+from marker import Marker, serving
 
 from lingrade.records.course import open_course
 from lingrade.records.marks.rubric import read_rubrics
@@ -129,6 +129,20 @@ def test_saved_marks_open_in_another_browser(course, saved, browser):
         ann.sees("3 of 6 done").press("Enter").find("Hostile").press("7")
         course.run("mark", "hw1", "--merge", ann.save(course.root))
     assert scores(course) == {"dtanaka": 3, "fvance": 1.75, "gholt": 1.75, "aquill": 0.75, ODD_ID: 0.75}
+
+
+def test_a_comment_that_names_the_student_is_masked_in_the_pack_and_whole_afterwards(course, browser):
+    with serving(course) as server, browser.new_context() as context:
+        ann = Marker(context, server.url).press("Enter").find("a<b").press("c").type("Ada, see me.")
+        ann.press("Escape", "Enter").wait_until_saved()
+    course.run("mark", "hw1", "--split", "raj")
+    with browser.new_context() as context:
+        raj = Marker(context, pack(course, "raj").as_uri()).press("Enter").find("a<b")
+        assert raj.page.input_value("textarea") == "[name], see me."
+        path = raj.press("f").save(course.root)
+    assert ["Merged 1" in course.run("mark", "hw1", "--merge", path).stderr for _ in range(2)] == [True, False]
+    part = course.grades()["aquill"].parts[QUESTION]
+    assert (part.score, part.comment) == (3, "Ada, see me.")
 
 
 def test_a_pack_holds_no_name_secret_or_hidden_test(course):

@@ -151,8 +151,10 @@ def _described(mark: Mark, rubric: Rubric) -> str:
     """Items are given as they now stand."""
     items = [rubric[name].now if name in rubric else None for name in mark.items]
     pieces = [f"{each.points:+g} “{each.comment}”" if each else "an unknown item" for each in items]
+    if mark.items and mark.start != "zero":
+        pieces.insert(0, "from full points" if mark.start == "full" else "from the tests' score")
     if mark.points is not None:
-        pieces.insert(0, count(mark.points, "point"))
+        pieces.append(f"{mark.points:+g} besides" if mark.items else count(mark.points, "point"))
     if mark.extra_credit:
         pieces.append(f"{mark.extra_credit:g} extra credit")
     if mark.comment:

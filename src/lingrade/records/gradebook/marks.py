@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 from lingrade.course import Assignment
@@ -11,7 +11,7 @@ from lingrade.records.gradebook.database import has_tables, transaction
 from lingrade.records.gradebook.entered import Entered, Row, add_own_tables, enter, is_migrated, read_rows, remember
 from lingrade.records.marks.entries import Mark, Marks, add_marks, derived_id, marked_for
 from lingrade.records.marks.rubric import read_rubrics
-from lingrade.records.marks.standing import Standing, standing_of
+from lingrade.records.marks.standing import Standing, scale_of, standing_of
 from lingrade.records.results import Result, load_result
 
 FORMGRADER = "formgrader"  # in place of a marker's name, which nbgrader does not keep
@@ -41,9 +41,11 @@ def peek_at_marks(assignment: Assignment) -> dict[str, list[Mark]]:
     return logs
 
 
-def show_marks(assignment: Assignment, results: Sequence[Result]) -> None:
-    """Brings these submissions' marks in the gradebook up to date. Hold the lock."""
+def show_marks(assignment: Assignment, students: Iterable[str]) -> None:
+    """Brings these students' marks in the gradebook up to date. Hold the lock."""
     if has_tables(assignment.course):
+        stored = (load_result(assignment, student) for student in students)
+        results = [result for result in stored if result and result.status == "graded"]
         with transaction(assignment.course, writing=True) as database:
             write_out(database, assignment, results, take_in(database, assignment))
 
@@ -65,7 +67,8 @@ def write_out(
     rubrics, points = read_rubrics(assignment), assignment.points
     for row in read_rows(database, assignment) if marked else ():
         if row.student in marked and row.part in points:
-            standing = standing_of(logs[row.student], marked[row.student], row.part, points[row.part], rubrics)
+            scale = scale_of(marked[row.student], row.part, points[row.part], rubrics)
+            standing = standing_of(logs[row.student], marked[row.student], row.part, scale)
             if standing.latest_ids:
                 enter(database, row, *_as_entered(standing), is_in_doubt=bool(standing.doubt))
 
@@ -120,10 +123,12 @@ def _as_mark(row: Row, given_for: GivenFor, shown: list[Mark]) -> Mark:
     return Mark(
         id=derived_id(row.student, row.part, tuple(entered), given_for.answer, row.seen_marks),
         by=FORMGRADER,
-        replaces=row.seen_marks,
+        replaces=[mark.id for mark in shown] if entered == row.seen else row.seen_marks,
+        stands_for=row.seen_marks if entered == row.seen and not shown else [],
         part=row.part,
         given_for=given_for,
         items=with_items[-1].items if with_items else [],
+        start=with_items[-1].start if with_items else "zero",
         points=with_items[-1].points if with_items else entered.score,
         extra_credit=entered.extra_credit,
         comment=shown[0].comment if len(shown) == 1 and entered.comment == row.seen.comment else entered.comment,

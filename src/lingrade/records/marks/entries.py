@@ -7,7 +7,7 @@ import hashlib
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from pydantic import AwareDatetime, Field, FiniteFloat
 
@@ -22,19 +22,27 @@ class Entry(Stored):
     by: str
     time: AwareDatetime | None = Field(default_factory=lambda: datetime.now(UTC))  # None if migrated from format 1
     replaces: list[str] = []
+    stands_for: list[str] = []  # lost entries that this was rebuilt from. It gives way if they come back
 
 
 class Mark(Entry):
     """All that one person gave one answer. An empty one takes the earlier ones back."""
 
     part: str
+    question: str = ""  # that the part held; unknown for a mark from the gradebook
     given_for: GivenFor
     items: list[str] = []
-    points: FiniteFloat | None = None  # besides those of the items
+    start: Literal["zero", "full", "tests"] = "zero"  # what the items count from
+    points: FiniteFloat | None = None  # the score; with items, what is added to theirs
     extra_credit: FiniteFloat = 0
     comment: str = ""
     lines: dict[int, str] = {}  # comments on lines of the exercise's code, from 1
     confirmed_by: str = ""  # who kept it, or chose it over another, where it repeats an earlier mark
+
+    def is_for(self, result: Result, points: float) -> bool:
+        """Whether it was given for what is now the answer."""
+        is_same_question = self.question in {"", result.question(self.part)}
+        return is_same_question and self.given_for.holds(marked_for(result, self.part, points))
 
     @property
     def has_score(self) -> bool:
@@ -77,14 +85,17 @@ def in_time_order(entries: Iterable[_Entry]) -> list[_Entry]:
 def latest(entries: Sequence[_Entry]) -> list[_Entry]:
     """Those that no other replaces."""
     replaced = {earlier for entry in entries for earlier in entry.replaces}
+    known = replaced.union(entry.id for entry in entries)
+    replaced |= {entry.id for entry in entries if entry.stands_for and known.issuperset(entry.stands_for)}
     return in_time_order(entry for entry in entries if entry.id not in replaced)
 
 
 def group_marks(logs: Mapping[str, list[Mark]], authors: Sequence[str]) -> list[Mark]:
     """The marks of the first author's work, with any that were given while another member's file counted."""
     own, *others = (logs.get(author, []) for author in authors)
-    # Format 1 offered every member's file for marking, and used only the first's marks.
-    return [*own, *(mark for log in others for mark in log if mark.time)]
+    # Format 1 offered each member's copy of one file for marking, and used only the first's marks.
+    used = {(mark.part, mark.given_for.sha256) for mark in own if not mark.time}
+    return [*own, *(m for log in others for m in log if m.time or (m.part, m.given_for.sha256) not in used)]
 
 
 def add_marks(assignment: Assignment, student: str, marks: Iterable[Mark]) -> list[Mark]:
@@ -122,6 +133,8 @@ def answer_of(result: Result, part: str) -> str:
 def marked_for(result: Result, part: str, points: float) -> GivenFor:
     """What a mark for this answer is given for. Both digests cover the points, as those of format 1 did."""
     answer, file = answer_of(result, part), result.graded_from.submission
+    if "attachment:" in answer or part in result.written_doubts:  # the text is not all of it
+        answer += file
     return GivenFor(answer=with_points(answer, points), sha256=with_points(file, points))
 
 

@@ -75,7 +75,7 @@ REASONS = {
         "Two markers gave different marks", _AGAIN, {"higher": "that mark", "lower": "that mark", **_POINTS}, _MARK
     ),
     "rubric-item": Reason(
-        "Marked with a rubric item that is in dispute or was removed",
+        "Marked with a rubric item that is in dispute, was removed, or has changed sign",
         _AGAIN,
         {"drop": "the mark goes without that item", **_POINTS},
         _MARK,

@@ -17,7 +17,7 @@ from lingrade.records.gradebook.marks import read_marks
 from lingrade.records.history import History
 from lingrade.records.marks.entries import group_marks
 from lingrade.records.marks.rubric import follow_configuration
-from lingrade.records.marks.standing import standing_of
+from lingrade.records.marks.standing import scale_of, standing_of
 from lingrade.records.papers import Proceedings
 from lingrade.records.results import Result, load_result
 from lingrade.records.roster import read_roster
@@ -166,7 +166,8 @@ class GradeReader:
         kept = gradings[-1].kept if gradings else {}
         log = group_marks(self.marks, self.class_work[self._assignment.name].students_behind(work))
         for name, points in self._assignment.points.items():
-            mark = grade.marks[name] = standing_of(log, result, name, points, self.rubrics)
+            scale = scale_of(result, name, points, self.rubrics, kept.get(name, 0))
+            mark = grade.marks[name] = standing_of(log, result, name, scale)
             grade.overridable[name] = parts.given_for_part(result, name, points, work.sha256, mark)
             part = parts.automatic(result, name, points, kept.get(name))
             grade.automatic[name] = part.score

@@ -22,12 +22,13 @@ from lingrade.records.decisions import (
 )
 from lingrade.records.freshness import GivenFor
 from lingrade.records.gradebook.marks import show_marks
-from lingrade.records.marks.entries import Mark, add_marks, marked_for
-from lingrade.records.marks.standing import MarkDoubt, score_of
+from lingrade.records.marks.entries import add_marks
+from lingrade.records.marks.standing import MarkDoubt
 from lingrade.reports.grades.counted import hashes_of
 from lingrade.reports.grades.grade import Grade
 from lingrade.reports.grades.needs import REASONS, Need
 from lingrade.reports.grades.reader import GradeReader
+from lingrade.reports.grades.renewing import renewed
 
 _Step = Callable[[], object]
 # These make a mark, where an override would lose the items and the comment.
@@ -73,7 +74,7 @@ def settle(
     for step in [step for grade, need in cases for step in settler.steps(grade, need)]:
         step()
     if (reason, decision) in _AS_MARKS:
-        show_marks(assignment, [grade.result for grade in waiting.values() if grade.result])
+        show_marks(assignment, {grade.author for grade in waiting.values()})
     after = GradeReader(assignment)
     return [(grade, after.grade(student)) for student, grade in waiting.items()]
 
@@ -99,7 +100,7 @@ class _Settler:
             old = self.reader.overrides(grade.student, self.assignment)[need.part].value
             yield self._override(grade, need.part, old if self.decision == "keep" else None)
         elif (need.reason, self.decision) in _AS_MARKS:
-            yield partial(add_marks, self.assignment, grade.author, self._marks(grade, need.part))
+            yield partial(add_marks, self.assignment, grade.author, renewed(grade, need.part, self.decision, self.by))
         elif need.part:
             yield self._override(grade, need.part, self._score(grade, need.part))
         elif self.decision != "accept":
@@ -108,38 +109,6 @@ class _Settler:
             yield self._override(grade, DAYS_LATE, 0)
         else:
             yield self._adding(self.assignment, grade.student, ACCEPTED[need.reason], 1, grade.overridable[DAYS_LATE])
-
-    def _marks(self, grade: Grade, part: str) -> list[Mark]:
-        """Those that stay, given anew for today's answer. They stay their markers', and say who decided."""
-        assert grade.result
-        standing, points = grade.marks[part], self.assignment.points[part]
-        rubric, given_for = self.reader.rubrics[grade.result.question(part)], marked_for(grade.result, part, points)
-        marks = list(standing.marks)
-        if self.decision in {"higher", "lower"}:
-            rivals = [mark for mark in marks if mark.has_score or mark.extra_credit]
-            rivals.sort(key=lambda mark: (score_of(mark, rubric, points) or 0) + mark.extra_credit)
-            marks = [rivals[-1 if self.decision == "higher" else 0], *(mark for mark in marks if mark not in rivals)]
-        renewed = []
-        for mark in marks:
-            if (mark.points or 0) > points:
-                raise UserError(f"The mark of {grade.student} is more than the {count(points, 'point')} of {part}.")
-            clear = [name for name in mark.items if name in rubric and rubric[name].is_clear_for(mark)]
-            items = [name for name in clear if not rubric[name].now.removed]
-            if self.decision != "drop":
-                items += [name for name in mark.items if name not in clear]
-            own = min(max(mark.points or 0, 0), points) if mark.items and not items else mark.points
-            renewed.append(
-                Mark(
-                    **mark.model_dump(include={"by", "part", "extra_credit", "comment"}),
-                    confirmed_by=self.by,
-                    replaces=list(standing.latest_ids),
-                    given_for=given_for,
-                    items=items,
-                    points=own,
-                    lines=mark.lines if mark.given_for.holds(given_for) else {},  # the lines may have moved
-                )
-            )
-        return renewed
 
     def _score(self, grade: Grade, part: str) -> float:
         points, scored = grade.parts[part].points, [each for each in grade.parts.values() if each.score is not None]

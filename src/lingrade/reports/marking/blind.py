@@ -11,15 +11,15 @@ from lingrade.records.roster import Student
 
 Hide = Callable[[str], str]
 
-_MASK = "[name]"
+MASK = "[name]"
 # A run of letters or of digits; or one sign of Chinese or Japanese, which put no space around a name.
 _WORD = re.compile(r"(?:[^\W\d_\u2e80-\U0003ffff]|[\u0300-\u036f])+|\d+|[^\W_]")
 _WIDEST_GAP = 3  # between the words of one name
 _SHORTEST_ID = 5  # a shorter number, or a classmate's shorter id, is more likely to mean something else
 _HOME = re.compile(r"(?i)(?<![\w.])((?:[/\\](?:Users|home)|/mnt/\w/Users)[/\\]+)[^/\\\n'\"]+")
 _LABELLED = re.compile(
-    r"(?m)^([#*_ ]*(?:NAME|COLLABORATORS|(?:Student |Full )?Names?|Student(?: ID)?|Authors?|Collaborators)[*_ ]*[:=])"
-    r"(?!.*dtype:).*\w.*"
+    r"(?m)^([#*_ ]*(?:NAME|COLLABORATORS|(?:Student |Full )?Names?|Student(?: ID)?|Authors?|Collaborators)[*_ ]*"
+    r"(?::|=(?= *['\"])))(?!.*dtype:).*\w.*"
 )
 _FILE = re.compile(r"`[^`]*(\.[a-zA-Z]\w{1,4})`")
 _ENDINGS = {".ipynb", ".py", ".zip", ".pdf", ".doc", ".docx", ".odt", ".txt", ".md", ".html", ".png", ".jpg", ".jpeg"}
@@ -57,10 +57,10 @@ class Names:
             for number, first in enumerate(words):
                 start, end = first.start(), max(own.end(words, number), self._class.end(words, number))
                 if end > start >= done and not self._means_something_else(text, start, end):
-                    pieces += [text[done:start], _MASK]
+                    pieces += [text[done:start], MASK]
                     done = end
             text = "".join(pieces) + text[done:]
-            return _LABELLED.sub(rf"\1 {_MASK}", _HOME.sub(rf"\1{_MASK}", text))
+            return _LABELLED.sub(rf"\1 {MASK}", _HOME.sub(rf"\1{MASK}", text))
 
         return hide
 
@@ -69,7 +69,8 @@ class Names:
         if word.isdecimal():
             return before == "." or bool(re.match(r"\.\d", text[end : end + 2]))
         is_symbol = word.isalpha() and len(word) < 4 and before == "\\"  # such as \Xi
-        return word in self._ordinary or is_symbol or (len(word) < 3 and word.islower())
+        is_called = word.isalpha() and text[end : end + 1] == "(" and word.islower()
+        return self._ordinary.issuperset(word.split()) or is_symbol or is_called or (len(word) < 3 and word.islower())
 
 
 class _Wanted:
@@ -87,15 +88,16 @@ class _Wanted:
         joined, end = "", 0
         for number in range(first, len(words)):
             joined += _plain(words[number][0])
-            if joined not in self._starts or (number > first and _gap(words, number) > _WIDEST_GAP):
+            if joined not in self._starts or (number > first and _are_apart(words[number - 1], words[number])):
                 break
             if number - first < self._most_words.get(joined, 0):
                 end = words[number].end()
         return end
 
 
-def _gap(words: Sequence[re.Match[str]], number: int) -> int:
-    return words[number].start() - words[number - 1].end()
+def _are_apart(word: re.Match[str], following: re.Match[str]) -> bool:
+    gap = word.string[word.end() : following.start()]
+    return len(gap) > _WIDEST_GAP or "\n" in gap  # a comment on a line of code goes by its number
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """What the page hands in, to the server or in a saved file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,11 +11,11 @@ from pydantic import BaseModel, model_validator
 
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.records.history import History
-from lingrade.records.marks.entries import ItemVersion, Mark, add_item_versions, add_marks, with_points
+from lingrade.records.marks.entries import ItemVersion, Mark, Marks, add_item_versions, add_marks, with_points
 from lingrade.records.marks.rubric import record_configured_items
 from lingrade.records.results import students_with_results
 from lingrade.records.secret import read_secret
-from lingrade.reports.marking.blind import key_of
+from lingrade.reports.marking.blind import MASK, key_of
 
 
 class KeyedMark(BaseModel):
@@ -59,9 +60,9 @@ class Receiver:
                 (by_student[student] if student else taken.homeless).append(each.mark)
         record_configured_items(self._assignment)
         taken.new_versions = add_item_versions(self._assignment, versions)  # first, so that no mark lacks its items
-        taken.new_marks = {
-            student: add_marks(self._assignment, student, marks) for student, marks in by_student.items()
-        }
+        for student, marks in by_student.items():
+            known = Marks.read(self._assignment, student).entries
+            taken.new_marks[student] = add_marks(self._assignment, student, [_with_names(m, known) for m in marks])
         return taken
 
     def student_of(self, keyed: KeyedMark) -> str | None:
@@ -84,3 +85,15 @@ class Receiver:
                 for points in grading.points.values():
                     students[with_points(grading.graded_from.submission, points)].add(student)
         return students
+
+
+def _with_names(mark: Mark, known: list[Mark]) -> Mark:
+    """A pack has earlier comments with their names masked. One that comes back unchanged gets them again."""
+    earlier = [text for each in known if each.part == mark.part for text in (each.comment, *each.lines.values())]
+
+    def unmasked(text: str) -> str:
+        pattern = "[^\n]+?".join(map(re.escape, text.split(MASK)))
+        return next((each for each in earlier if re.fullmatch(pattern, each)), text) if MASK in text else text
+
+    lines = {number: unmasked(text) for number, text in mark.lines.items()}
+    return mark.model_copy(update={"comment": unmasked(mark.comment), "lines": lines})

@@ -143,9 +143,8 @@ class Desk:
         assignment = self._assignment()
         with locked(assignment.course, wait=False):
             taken = Receiver(assignment).take([delivery])
-            results = [each.result for each in self._sheet.submissions.values()]
             with suppress(UserError):  # the marks are safe, and the next `grade` makes up for this
-                show_marks(assignment, [r for r in results if taken.new_versions or r.student in taken.new_marks])
+                show_marks(assignment, self._keys if taken.new_versions else taken.new_marks)
         self._is_stale |= bool(taken.new_versions and self._overridden)
         return [mark.id for mark in taken.homeless]
 

@@ -13,7 +13,7 @@ from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.records.course import locked
 from lingrade.records.gradebook.marks import show_marks
-from lingrade.records.marks.entries import Mark, marked_for
+from lingrade.records.marks.entries import Mark
 from lingrade.records.results import Result
 from lingrade.records.secret import read_secret
 from lingrade.reports.grades.grade import Grade
@@ -53,8 +53,8 @@ def merge(assignment: Assignment, paths: Sequence[Path]) -> Merged:
         taken = receiver.take(files.values())
         reader = GradeReader(assignment)
         grades = [reader.grade(student) for student in reader.students]
-        results = {grade.author: grade.result for grade in grades if grade.result and grade.parts}
-        show_marks(assignment, list(results.values()))
+        results = {grade.student: grade.result for grade in grades if grade.result and grade.parts}
+        show_marks(assignment, {grade.author for grade in grades if grade.parts})
         marks = {each.mark.id: (receiver.student_of(each), each.mark) for f in files.values() for each in f.marks}
     new = Counter(mark.by for marks in taken.new_marks.values() for mark in marks)
     replaced = {earlier for log in reader.marks.values() for mark in log for earlier in mark.replaces}
@@ -69,7 +69,7 @@ def merge(assignment: Assignment, paths: Sequence[Path]) -> Merged:
 
 def _holds(assignment: Assignment, mark: Mark, result: Result | None) -> bool:
     points = assignment.points.get(mark.part)
-    return bool(result and points and mark.given_for.holds(marked_for(result, mark.part, points)))
+    return bool(result and points and mark.is_for(result, points))
 
 
 def _read(assignment: Assignment, path: Path) -> _Saved:

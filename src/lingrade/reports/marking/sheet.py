@@ -48,6 +48,7 @@ class Answer:
     key: str  # of its submission
     given_for: dict[str, str]
     automatic: float | None  # its score without a mark; None if it needs one
+    overridden_to: float | None  # unless that is so for only some of a group
     tests: float | None  # what the tests gave, however doubtful
     doubt: str  # the title of the reason why a person has to look, unless that is only to mark it
     override: str  # a warning, where a mark would unsettle one
@@ -90,7 +91,9 @@ class Sheet:
         given_for = marked_for(submission.result, part, self.assignment.points[part])
         exercise = submission.result.exercises.get(part)
         evidence = exercise and (exercise.score, exercise.message, exercise.diagnosis)
-        return derived_id(submission.key, part, given_for.answer, given_for.sha256, evidence)
+        return derived_id(
+            submission.key, part, submission.result.question(part), given_for.answer, given_for.sha256, evidence
+        )
 
     def for_page(self, questions: Iterable[Question]) -> dict[str, object]:
         assignment = self.assignment
@@ -161,6 +164,7 @@ class Sheet:
             key=submission.key,
             given_for=given_for.model_dump(include=given_for.EITHER),
             automatic=automatic,
+            overridden_to=overriding[0].value if overriding and len(overriding) == len(counting) else None,
             tests=exercise.score if exercise else None,
             doubt="" if reason == "unmarked" else REASONS[reason].title,
             override=_warning_of(overriding[0], len(grades) > 1) if overriding else "",

@@ -3,7 +3,7 @@
 const DOUBTS = {
   "changed-answer": "The answer or its points changed after this was given. Keep it, or mark anew.",
   "two-marks": "Conflict: these were given without seeing each other. The grade is pending until you choose one, or mark anew.",
-  "rubric-item": "This mark has a rubric item that is in dispute or was removed.",
+  "rubric-item": "This mark has a rubric item that is in dispute, was removed, or has changed sign. Settle the item, or mark anew.",
   "impossible-mark": "This is not from 0 to the question's points. Mark anew.",
 };
 
@@ -66,7 +66,7 @@ class AnswerScreen {
     const added = (name) => (this.isLocked || visit.toggle(name), refresh());
     const rubricTools = [
       action("+", "Add an item", () => editItem(question, null, added)),
-      visit.rubric.size > 0 && action("i", "Edit items", () => chooseItemToEdit(question, () => refresh())),
+      visit.rubric.size > 0 && action("i", "Edit items", () => chooseItemToEdit(question, () => (visit.followRubric(), refresh()))),
     ];
     draw(this.top, h("div", { class: "row" }, this.score(), this.next()), h("div", { class: "row" }, this.quick()), items, h("div", { class: "row quiet" }, rubricTools));
     draw(this.bottom, this.along(), h("div", { class: "row quiet" }, this.onward()));
@@ -79,13 +79,19 @@ class AnswerScreen {
 
   score() {
     const { visit, answer } = this;
-    const { content, rubric } = visit;
-    const score = visit.isInDoubt ? null : (visit.score ?? answer.automatic);
+    const { content, scale } = visit;
     const markers = [...new Set(book.standing(answer).marks.map((mark) => mark.by))].join(" and ");
-    const unmarked = answer.automatic === null ? "not marked" : answer.question.is_written ? "blank" : "from the tests";
-    const capped = content.items.length && sumOf(content, rubric) !== score ? `, as the sum is ${sumOf(content, rubric)}` : "";
-    const origin = visit.isInDoubt ? "pending" : hasScore(content) ? `by ${markers}${capped}` : unmarked;
-    const number = score === null ? "–" : rounded(score + content.extra_credit);
+    const sum = [
+      { full: `from ${scale.points}`, tests: `from the tests' ${scale.tests}` }[content.start],
+      content.points && `${signed(content.points)} besides the items`,
+      scale.sumOf(content) !== visit.score && `the sum is ${scale.sumOf(content)}`,
+    ];
+    let [score, origin] = [answer.automatic, answer.question.is_written ? "blank" : "from the tests"];
+    if (this.isLocked && answer.overridden_to !== null) [score, origin] = [answer.overridden_to, "by override"];
+    else if (visit.isInDoubt) [score, origin] = [null, "pending"];
+    else if (hasScore(content)) [score, origin] = [visit.score, present([`by ${markers}`, content.items.length && sum]).join("; ")];
+    else if (score === null) origin = "not marked";
+    const number = score === null ? "–" : rounded(score + (origin === "by override" ? 0 : content.extra_credit));
     return h("p", { class: "score" }, h("strong", {}, `${number}`), ` of ${this.question.points} `, h("span", { class: "soft" }, origin));
   }
 
@@ -95,14 +101,13 @@ class AnswerScreen {
     return [
       this.decide("f", "Full points", () => visit.full()),
       this.decide("0", "No points", () => visit.nothing()),
-      takesTests && this.decide("k", `The tests' ${answer.tests}`, () => visit.change({ items: [], points: answer.tests })),
+      takesTests && this.decide("k", `The tests' ${answer.tests}`, () => visit.setScore(answer.tests, [])),
     ];
   }
 
   described(mark) {
-    const { rubric } = this.visit;
     const numbers = numberedItems(this.question).filter(([, item]) => mark.items.includes(item.name));
-    const score = scoreOf(mark, rubric, this.question.points);
+    const score = this.visit.scale.scoreOf(mark);
     const lines = Object.values(mark.lines || {});
     const details = [
       numbers.length && `item${numbers.length > 1 ? "s" : ""} ${numbers.map(([key, item]) => key || item.now.comment).join(" ")}`,
@@ -113,7 +118,7 @@ class AnswerScreen {
   }
 
   repeats() {
-    const isUsable = (mark) => mark && mark.items.every((name) => isClearFor(this.visit.rubric.get(name), {}));
+    const isUsable = (mark) => mark && this.visit.scale.isClear(mark);
     const button = (key, mark, start) => isUsable(mark) && this.decide(key, [start, this.described(mark)], () => this.visit.repeat(mark), { class: "item repeat" });
     const earlier = usual.of(this.question).map((mark, place) => button(usual.KEYS[place], mark));
     const buttons = present([button("s", usual.last.get(this.question.name), "Same as the last: "), earlier]);
@@ -158,7 +163,7 @@ class AnswerScreen {
   warnings() {
     const { answer } = this;
     const today = book.find(answer);
-    const isReplaced = !today || !holdsFor(answer, today);
+    const isReplaced = !today || !isFor({ ...answer, question: this.question.name }, today);
     const company = source.others.filter((other) => other.at === answer.id).map((other) => other.marker);
     const unlock = () => ((this.isLocked = false), refresh());
     return [
@@ -179,13 +184,13 @@ class AnswerScreen {
     if (doubt === "two-marks" || (doubt === "changed-answer" && scoring.length > 1)) {
       // Remarks of a third person, who gave no score, are no part of the conflict.
       const remarks = marks.filter((mark) => !scoring.includes(mark));
-      const chosen = (mark) => standingOf([mark, ...remarks], mark, visit.rubric, question.points).content;
+      const chosen = (mark) => ({ ...visit.scale.contentOf(mark), ...remarksOf([mark, ...remarks]) });
       return callout(DOUBTS[doubt], scoring.map((mark, place) => choice(mark, place, () => visit.choose(mark, chosen(mark)))));
     }
     if (doubt) {
       const unclear = unclearItems(question).filter((item) => marks.some((mark) => mark.items.includes(item.name)));
       const settle = (item, place) => action(place ? "" : "k", ["Settle the item: ", itemText(item.now)], () => editItem(question, item, () => setTimeout(() => this.walk.goTo(answer))), { class: "item" });
-      const canKeep = doubt === "changed-answer" && Math.max(content.points, content.extra_credit) <= question.points;
+      const canKeep = doubt === "changed-answer" && Math.max(content.points, content.extra_credit) <= question.points && scoring.every((mark) => visit.scale.isClear(mark));
       const keep = canKeep && this.decide("k", "Keep it", () => visit.choose(scoring[0] || marks[0], content));
       return callout(DOUBTS[doubt], listed, doubt === "rubric-item" ? unclear.map(settle) : keep);
     }

@@ -52,11 +52,15 @@ const book = {
     });
   },
 
+  scale(answer) {
+    return new Scale(this.rubric(answer.question), answer.question.points, answer.automatic ?? answer.tests ?? 0);
+  },
+
   standing(answer) {
     return this.once(answer, () => {
-      const { part, points } = answer.question;
+      const { part } = answer.question;
       const log = this.withOwn(this.logs[answer.key] || [], answer.key).filter((mark) => mark.part === part);
-      return standingOf(log, answer, this.rubric(answer.question), points);
+      return standingOf(log, answer, this.scale(answer));
     });
   },
 
@@ -84,7 +88,9 @@ const book = {
 
   // These two return the new entry's id.
   addMark(answer, content, replaces) {
-    return this.add(answer.key, { part: answer.question.part, given_for: answer.given_for, ...content, replaces });
+    const { part, name } = answer.question;
+    const fields = { part, question: name, given_for: answer.given_for, ...content };
+    return this.add(answer.key, { ...fields, replaces, stands_for: [] });
   },
 
   addVersion(question, name, fields, replaces) {

@@ -2,6 +2,7 @@
 
 const SECONDS_TO_CHANGE_ONES_MIND = 3;
 const visits = []; // that changed something, for undoing
+const restoredAs = new Map(); // by a mark's id, that of the copy which an undoing gave
 
 class Visit {
   constructor(answer) {
@@ -20,8 +21,9 @@ class Visit {
 
   // A mark replaces only what was there when the visit began. Whatever came since is a conflict, and is not lost.
   target(answer) {
-    const { latestIds, marks } = book.standing(answer);
-    return { answer, seen: latestIds, before: marks, draft: null };
+    const { latestIds, marks, doubt } = book.standing(answer);
+    const before = doubt ? marks : marks.map((mark) => ({ ...mark, ...book.scale(answer).contentOf(mark) }));
+    return { answer, seen: latestIds, before, draft: null };
   }
 
   twinsOf(answer) {
@@ -34,8 +36,12 @@ class Visit {
     return book.rubric(this.question);
   }
 
+  get scale() {
+    return book.scale(this.answer);
+  }
+
   get score() {
-    return scoreOf(this.content, this.rubric, this.question.points);
+    return this.scale.scoreOf(this.content);
   }
 
   // What other people have given since the visit began.
@@ -47,7 +53,7 @@ class Visit {
   change(changes, secondsHeld = SECONDS_TO_CHANGE_ONES_MIND) {
     const { confirmed_by, by, ...earlier } = this.content;
     this.content = { ...earlier, ...changes };
-    this.content.items = this.content.items.filter((name) => !this.rubric.get(name).now.removed);
+    Object.assign(this.content, this.scale.contentOf(this.content));
     this.isInDoubt = false;
     const exact = [this.own, ...(this.withTwins ? this.twins : [])];
     exact.forEach((target) => this.write(target, this.content));
@@ -65,44 +71,66 @@ class Visit {
   }
 
   // Takes one of the marks that the page shows, in place of them all. It stays its marker's.
-  choose(mark, content = contentOf(mark, this.rubric)) {
+  choose(mark, content = this.scale.contentOf(mark)) {
     for (const target of [this.own, ...this.twins.filter((twin) => goTogether(twin.answer, this.answer))]) {
       target.seen = [...new Set([...target.seen, ...book.standing(target.answer).latestIds])];
     }
     this.change({ ...content, by: mark.by, confirmed_by: book.marker });
   }
 
+  // On an exercise, items move the tests' score. A rubric of deductions counts from full points, and goes on doing so
+  // when a bonus is added to it.
+  get start() {
+    if (!this.question.is_written) return "tests";
+    const points = this.scale.inUse.map((item) => item.now.points);
+    if (!points.some((each) => each < 0) || this.answer.automatic !== null) return "zero";
+    const others = this.question.answers.filter((answer) => answer !== this.answer).map((answer) => book.standing(answer));
+    const starts = others.filter((each) => !each.doubt && each.content.items.length).map((each) => each.content.start);
+    return Math.max(...points) <= 0 || byFrequency(starts)[0] === "full" ? "full" : "zero";
+  }
+
+  // The score follows the items from then on, unless this one is only a remark.
   toggle(name) {
     const had = this.content.items;
     const items = had.includes(name) ? had.filter((each) => each !== name) : [...had, name];
-    let { points } = this.content;
-    if (!hasScore(this.content)) {
-      // Items move the tests' score; and a rubric of nothing but deductions starts from full points.
-      const inUse = [...this.rubric.values()].filter((item) => !item.now.removed).map((item) => item.now.points);
-      const onlyDeducts = Math.max(...inUse) <= 0 && Math.min(...inUse) < 0;
-      points = this.start = this.answer.automatic ?? (onlyDeducts ? this.question.points : this.answer.tests);
-    } else if (!items.length && (points === this.start || points < 0)) {
-      points = null;
-    }
-    this.change({ items, points });
+    if (this.content.points !== null && !this.rubric.get(name).now.points) this.setScore(this.score, items);
+    else this.change({ items, start: items.length ? this.start : "zero", points: null });
   }
 
-  // The leading items, if they add up to full points.
+  // After an item was edited, which may have turned the rubric round.
+  followRubric() {
+    const { items, points } = this.content;
+    if (items.length && points === null && !this.scale.isClear(this.content)) this.change({ start: this.start });
+  }
+
+  // What the items leave open is stored besides them, so that editing one still changes this mark.
+  setScore(score, items = this.content.items) {
+    if (score === null) return this.change({ points: null, start: items.length ? this.start : "zero" });
+    const besides = rounded(score - this.scale.sumOf({ items, start: "zero" }));
+    const isPlainSum = items.length && !besides && this.start === "zero" && this.scale.isClear({ ...NO_MARK, items });
+    this.change({ items, start: "zero", points: isPlainSum ? null : items.length ? besides : score });
+  }
+
+  // With the leading items, if they add up to full points.
   full() {
-    const items = [];
-    for (const { name, now, isDisputed } of this.rubric.values()) {
-      if (now.points > 0 && !now.removed && !isDisputed) items.push(name);
-      if (sumOf({ items, points: null }, this.rubric) === this.question.points) return this.change({ items, points: null });
-    }
-    this.change({ items: [], points: this.question.points });
+    const { points, is_written } = this.question;
+    const adding = this.scale.inUse.filter((item) => item.now.points > 0 && !item.isDisputed).map((item) => item.name);
+    const leading = adding.map((_, place) => adding.slice(0, place + 1));
+    const items = is_written && leading.find((each) => this.scale.sumOf({ items: each, start: "zero" }) === points);
+    this.change({ items: items || [], start: "zero", points: items ? null : points });
   }
 
   nothing() {
-    this.change({ items: this.content.items.filter((name) => this.rubric.get(name).now.points <= 0), points: 0 });
+    const remarks = this.scale.itemsOf(this.content).filter((item) => !item.now.points);
+    this.setScore(0, remarks.map((item) => item.name));
   }
 
-  repeat({ items, points, comment }) {
-    this.change({ items, points, comment: this.hasTyped ? this.content.comment : comment });
+  // A comment that is this answer's alone stays.
+  repeat(mark) {
+    const { comment } = this.content;
+    const others = this.question.answers.filter((other) => other !== this.answer && !(other.twin && other.twin === this.answer.twin));
+    const isStock = !this.hasTyped && others.some((other) => book.standing(other).content.comment === comment);
+    this.change({ ...mark, comment: joined([isStock ? "" : comment, mark.comment]) });
   }
 
   takeAlong(answers) {
@@ -123,7 +151,10 @@ class Visit {
   restore(target) {
     if (!target.draft) return;
     const again = target.before.map((mark) => ({ ...mark, confirmed_by: book.marker }));
-    const ids = (again.length ? again : [NO_MARK]).map((mark) => book.addMark(target.answer, mark, [target.draft]));
+    const undone = [target.draft];
+    while (restoredAs.has(undone.at(-1))) undone.push(restoredAs.get(undone.at(-1)));
+    const ids = (again.length ? again : [NO_MARK]).map((mark) => book.addMark(target.answer, mark, undone));
+    again.forEach((mark, place) => restoredAs.set(mark.id, ids[place]));
     Object.assign(target, { seen: [...target.seen, target.draft, ...ids], draft: null });
   }
 }
@@ -151,12 +182,12 @@ const usual = {
     if (isNew && marks.length < this.KEYS.length && this.isWorthAKey(mark, question)) marks.push(mark);
   },
 
-  essence: ({ items, points, comment }) => ({ items: [...items].sort(), points, comment }),
+  essence: ({ items, start, points, comment }) => ({ items: [...items].sort(), start, points, comment }),
 
   // Full points and none have keys of their own.
   isWorthAKey(mark, question) {
-    const score = scoreOf(mark, book.rubric(question), question.points);
-    return score !== null && Boolean(mark.comment || (score < question.points && (score > 0 || mark.items.length)));
+    const score = new Scale(book.rubric(question), question.points, 0).scoreOf(mark);
+    return score !== null && Boolean(mark.comment || mark.start === "tests" || (score < question.points && (score > 0 || mark.items.length)));
   },
 };
 

@@ -11,16 +11,15 @@ class Fields {
     this.inputs = {
       points: number("points", { "data-key": "p", onkeydown: (event) => event.key === "Enter" && this.takeNumber("points") && hasScore(visit.content) && onDone(event) }),
       extra_credit: number("extra_credit", { "data-key": "x" }),
-      comment: h("textarea", { rows: 2, "data-key": "c", oninput: () => this.typed(), onfocus: () => this.suggest(), onchange: () => this.takeComment() }),
+      comment: h("textarea", { rows: 2, "data-key": "c", placeholder: "Shift-Enter starts a new line", oninput: () => this.typed(), onfocus: () => this.suggest(), onchange: () => this.takeComment() }),
     };
-    this.pointsLabel = h("span");
     this.problem = h("p", { class: "bad", role: "alert" });
     this.suggestions = h("div", { class: "suggestions", onpointerdown: (event) => event.preventDefault() });
     const labelled = (name, label) => field([h("kbd", { "aria-hidden": "true" }, this.inputs[name].dataset.key), label], this.inputs[name]);
     this.element = h(
       "div",
       {},
-      h("div", { class: "row" }, labelled("points", this.pointsLabel), labelled("extra_credit", "Extra credit")),
+      h("div", { class: "row" }, labelled("points", "Points in all"), labelled("extra_credit", "Extra credit")),
       this.problem,
       h("div", { class: "commenting", onkeydown: (event) => this.browse(event) }, labelled("comment", "Comment"), this.suggestions),
     );
@@ -28,26 +27,27 @@ class Fields {
 
   // Shows the visit's mark, unless the marker is typing over it.
   show(isLocked) {
-    const { content, isInDoubt } = this.visit;
-    const shown = { points: content.points ?? "", extra_credit: content.extra_credit || "", comment: content.comment };
+    const { content, isInDoubt, score } = this.visit;
+    const shown = { points: score ?? "", extra_credit: content.extra_credit || "", comment: content.comment };
     for (const [name, input] of Object.entries(this.inputs)) {
       if (input !== document.activeElement && !input.hasAttribute("aria-invalid")) input.value = shown[name];
-      input.disabled = (isLocked && name === "points") || (isInDoubt && name !== "points");
+      input.disabled = (isLocked && name !== "comment") || (isInDoubt && name !== "points");
     }
-    this.pointsLabel.textContent = content.items.length ? "Points besides" : "Points";
   }
 
   // Whether it was a possible number. One that is not stays in its box, and the mark stays as it was.
   takeNumber(name) {
     const { content, question } = this.visit;
     const input = this.inputs[name];
-    const least = name === "points" && content.items.length ? -question.points : 0;
     const number = input.value.trim() ? typedNumber(input.value) : NO_MARK[name];
-    const isPossible = number >= least && number <= question.points;
-    this.problem.textContent = isPossible ? "" : `Not saved: “${input.value}” is not a number from ${least} to ${question.points}.`;
+    const isPossible = number >= 0 && number <= question.points;
+    this.problem.textContent = isPossible ? "" : `Not saved: “${input.value}” is not a number from 0 to ${question.points}.`;
     if (isPossible) input.removeAttribute("aria-invalid");
     else input.setAttribute("aria-invalid", "true");
-    if (isPossible && number !== content[name]) this.changed({ [name]: number });
+    if (!isPossible || number === (name === "points" ? this.visit.score : content[name])) return isPossible;
+    if (name === "points") this.visit.setScore(number);
+    else this.visit.change({ [name]: number });
+    this.onChange();
     return isPossible;
   }
 
@@ -61,11 +61,8 @@ class Fields {
   takeComment() {
     clearTimeout(this.timer);
     const comment = this.inputs.comment.value.trim();
-    if (comment !== this.visit.content.comment) this.changed({ comment }, SECONDS_TO_TYPE_ON);
-  }
-
-  changed(changes, secondsHeld) {
-    this.visit.change(changes, secondsHeld);
+    if (comment === this.visit.content.comment) return;
+    this.visit.change({ comment }, SECONDS_TO_TYPE_ON);
     this.onChange();
   }
 

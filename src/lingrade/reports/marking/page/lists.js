@@ -54,6 +54,7 @@ function showTotals() {
       draw(rows, h("p", { class: "soft" }, error.message));
     }
     isFetching = false;
+    setTimeout(() => element.isConnected && update(), totals ? 0 : 2000);
   };
   const search = h("input", { type: "search", "data-key": "/", oninput: () => drawAll(), onkeydown: (event) => event.key === "Enter" && (event.preventDefault(), rows.querySelector("button")?.click()) });
   const drawAll = () => {

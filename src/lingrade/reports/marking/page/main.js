@@ -18,7 +18,21 @@ function show(screen) {
   refresh();
 }
 
+// A button that is drawn anew while it is held down loses its click.
+let isPointerDown = false;
+
+function watchPointer() {
+  let timer;
+  const press = () => (clearTimeout(timer), (isPointerDown = true));
+  const release = () => (timer = setTimeout(() => isPointerDown && ((isPointerDown = false), refresh()), 200));
+  for (const name of ["pointerdown", "mousedown"]) addEventListener(name, press, true);
+  for (const name of ["pointerup", "mouseup", "pointercancel", "contextmenu"]) addEventListener(name, release, true);
+  for (const name of ["click", "keydown"]) addEventListener(name, () => (isPointerDown = false), true);
+  addEventListener("click", (event) => event.isTrusted && refresh());
+}
+
 function refresh() {
+  if (isPointerDown) return;
   shown.update?.();
   drawBar();
 }
@@ -93,6 +107,7 @@ function onKey(event) {
   const controls = [...(dialog.open ? dialog : document).querySelectorAll("[data-key]")];
   const digit = !event.shiftKey && /^Digit(\d)$/.exec(event.code)?.[1]; // on a French keyboard, these give other signs
   const control = controls.find((each) => each.dataset.key === key) || controls.find((each) => each.dataset.key === digit);
+  if (event.target.matches("main textarea") && key === "Enter") isStrayTyping.until = event.timeStamp + 700; // meant as a new line?
   if (isTyping && !dialog.open) screenBox.focus({ preventScroll: true });
   else if (!dialog.open && isStrayTyping(event, control)) tell("You seem to be typing, so keys do nothing for a moment. Press c to write a comment.");
   else if (!control || control.disabled) return;
@@ -105,7 +120,7 @@ function onKey(event) {
 // away by a capital, or by a letter that is no key; from then on, all is ignored until there is a pause.
 function isStrayTyping(event, control) {
   const isStray = /^\p{L}$/u.test(event.key) && !event.code.startsWith("Digit") && (event.shiftKey || !control);
-  if (!shown.answer || !(isStray || event.timeStamp < isStrayTyping.until)) return false;
+  if (!shown.answer || event.key.length > 1 || !(isStray || event.timeStamp < isStrayTyping.until)) return false;
   isStrayTyping.until = event.timeStamp + 1000;
   return true;
 }
@@ -128,6 +143,7 @@ async function start() {
   book.marker = source.marker || remembered("marker") || source.login;
   book.adopt(opened.sheet);
   addEventListener("keydown", onKey);
+  watchPointer();
   dialog.addEventListener("close", () => dialog.open || screenBox.contains(document.activeElement) || screenBox.focus({ preventScroll: true }));
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) shown.fields?.finish();

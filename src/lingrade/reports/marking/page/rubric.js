@@ -41,6 +41,7 @@ function editItem(question, item, onDone) {
   const points = h("input", { value: item?.now.points, autofocus: true, autocomplete: "off", onfocus: () => points.select() });
   const comment = h("textarea", { rows: 3 }, item?.now.comment);
   const holders = marksWith(question, name);
+  const full = question.answers.map((answer) => book.standing(answer)).filter((each) => each.content.items.includes(name) && each.score === question.points).length;
   const reach = `${counted(holders.length, "mark")}${source.isPack ? " in this pack, and any in others" : ""}`;
   const saved = (fields) => {
     book.addVersion(question, name, fields, replaces);
@@ -63,7 +64,7 @@ function editItem(question, item, onDone) {
     item && (item.isDisputed || item.now.removed) && h("ul", { class: "callout" }, item.versions.map(edit)),
     field("Points, with − for a deduction", points),
     field("What the student reads", comment),
-    item && h("p", { class: "soft" }, `This changes everyone who has the item: ${reach}.`),
+    item && h("p", { class: "soft" }, `This changes everyone who has the item: ${reach}. Of those, with full points now: ${full}.`),
   ];
   openForm(item ? "Edit the item" : "Add an item", fields, save, item && action("", `Remove it from ${counted(holders.length, "mark")}`, remove));
 }

@@ -79,7 +79,9 @@ class Server {
       } catch (error) {
         this.trouble = error.message;
       }
-      refresh();
+      const state = JSON.stringify([this.lastHeard, this.others, this.trouble, this.unsent.length, this.homeless.size]);
+      if (state !== this.state || letters.length) refresh(); // or a screen reader would lose its place every time
+      this.state = state;
       this.soon(SECONDS_BETWEEN_CALLS);
     });
     return this.syncing;
