@@ -74,17 +74,18 @@ def test_items_and_a_comment_reach_the_export_the_student_the_history_and_the_re
     history = course.run("history", "hw1", "aquill").stdout
     assert re.search(r"\d\d:\d\d UTC, Ann: duplicate_column \+1 “Says .*<singular>\.”  <- latest", history)
 
-    ann.press("m").type("Raj").press("Enter").find(LIKE + " one").press("f").wait_until_saved()
+    ann.press("m").type("Raj").press("Enter").find(LIKE + " one").press("1", "2", "3", "4", "Enter")
+    ann.find("twins").press("f").wait_until_saved()
     course.run("report", "hw1")
     report = words(course.root / "reports/hw1.html", "markers").replace(" ", "")
-    assert re.search(r"Ann11\.5Raj23.*singular\.3100%.*determined\.267%", report)
+    assert re.search(r"Ann11\.5Raj33.*singular\.375%.*determined\.250%.*withoutitems125%", report)
 
 
 def test_one_key_an_answer_marks_the_class_with_twins_blanks_and_a_group_seen_once(course, ann):
     seen = []
     for key in ("f", "s", "s", "s", "s"):
         seen.append(ann.answer)
-        ann.press(key)
+        ann.press(key).page.wait_for_timeout(350)
     ann.sees("Duplicate column is done").sees("7 of 7 done").wait_until_saved()
     first, second = (place for place, answer in enumerate(seen) if LIKE in answer)
     assert len(set(seen)) == 5 and second == first + 1
@@ -93,10 +94,10 @@ def test_one_key_an_answer_marks_the_class_with_twins_blanks_and_a_group_seen_on
 
 def test_a_mark_goes_only_to_those_of_a_group_that_were_ticked_and_can_be_undone(course, ann):
     ann.find("either").press("1", "g").sees("also for 1 identical", "dialog")
-    assert ann.page.locator("dialog mark").all_inner_texts() == ["one"]
+    assert ann.page.locator("dialog mark").all_inner_texts()[:1] == ["one"]
     ann.press("Enter").find("either").wait_until_saved()
     assert scores(course) == {"dtanaka": 1}
-    ann.press("g").sees("Tick", "dialog").press("a", "Enter").wait_until_saved()
+    ann.press("g").sees("Tick", "dialog").press("1", "Enter").wait_until_saved()
     assert scores(course) == dict.fromkeys(["dtanaka", *TWINS], 1)
     ann.press("z").wait_until_saved()
     assert scores(course) == {"dtanaka": 1}
@@ -137,6 +138,25 @@ def test_a_rubric_of_deductions_counts_down_for_everyone(course, new_marker):
     assert scores(course) == {"dtanaka": 2, "fvance": 2.5, "gholt": 2.5, "aquill": 2}
 
 
+def test_correcting_one_student_leaves_their_twin(course, ann):
+    ann.find(LIKE + " one").press("1", "Enter", "Escape", "t", "h").sees("Bo Marsh").press("/").type("mars").press(
+        "Enter"
+    )
+    ann.page.click("dialog >> text=Duplicate column")
+    ann.sees("Bo Marsh", ".answer h2").page.focus(".panel .item:has-text('repair')")
+    ann.press("Space", "2", "Enter").wait_until_saved()
+    assert scores(course) == {"bmarsh": 2.5, "cokafor": 1}
+
+
+def test_only_answers_that_were_on_the_screen_are_ticked_at_once(course, server, new_marker):
+    ann = new_marker(server.url, viewport={"width": 900, "height": 420}).press("Enter", "1", "g").sees("Tick", "dialog")
+    ticked, ticks = ann.page.locator("dialog [aria-pressed=true]"), ann.page.locator("dialog [aria-pressed]")
+    ann.press("a")
+    assert ticked.count() < ticks.count() == 4
+    ann.press("a", "a", "a", "a", "Enter").wait_until_saved()
+    assert scores(course) == {each.id: 1 for each in PEOPLE if each.id != "ereyes"}
+
+
 def test_undoing_goes_back_step_by_step(course, ann):
     for points in (1, 2, 3):
         ann.find("either").give(points)
@@ -173,16 +193,16 @@ def test_a_number_that_cannot_be_right_is_refused_and_holds_the_page(course, ann
     ann.find("either").give("2,5").find("either")
     for key, typed in [("p", "25"), ("p", "-1"), ("p", "1,000"), ("p", "nan"), ("p", "2/3"), ("x", "20"), ("x", "-2")]:
         ann.press(key).type(typed).press("Enter").sees(f"“{typed}” is not a number from 0 to 3")
-        ann.press("Escape", "ArrowLeft", "Escape", "f")
+        ann.page.click("text=Full points")
         assert "either" in ann.answer
-        ann.press("Control+a").type("2.5" if key == "p" else "0.5").press("Escape")
-    ann.press("Enter").wait_until_saved()
+        ann.press("Escape").sees("2.5 of 3", ".score")
+    ann.press("x").type("0.5").press("Enter", "Enter").wait_until_saved()
     assert scores(course) == {"dtanaka": 3}
 
 
 def test_words_typed_outside_the_box_and_a_key_held_down_mark_nothing_unseen(course, ann):
-    ann.type("Say why, for a start").sees("You seem to be typing")
-    ann.pause()
+    for typed in ("Say why, for a start", "few steps", "ff, wrong"):
+        ann.type(typed).sees("You seem to be typing").pause().sees("1 of 7 done", "#bar")
     for _ in range(4):
         ann.page.keyboard.down("f")
     ann.press("Escape").wait_until_saved()
@@ -334,13 +354,13 @@ def test_no_mark_counts_for_an_answer_that_the_marker_did_not_see(course, ann):
     course.submit("dtanaka", answering("Reworded."))
     ann.press("v").sees("has changed since it was graded", "dialog").press("Escape")
     course.grade()
-    ann.sees("no longer the work that counts").press("c").type("Good.").press("Escape", "f").wait_until_saved()
+    ann.sees("no longer the work that counts").press("c").type("Good.").press("Escape", "1", "Enter").wait_until_saved()
     assert scores(course) == {"dtanaka": "changed-answer"}
     ann.find("Reworded").sees("changed after this was given").press("Enter").wait_until_saved()
     assert scores(course) == {"dtanaka": "changed-answer"}  # passing through confirms nothing
     ann.find("Reworded").press("k").wait_until_saved()
     part = course.grades()["dtanaka"].parts[QUESTION]
-    assert (part.score, part.comment, len(part.items)) == (3, "Good.", 4)
+    assert (part.score, part.comment, len(part.items)) == (1, "Good.", 1)
 
 
 @pytest.mark.parametrize("width", [390, 768, 1024])

@@ -74,6 +74,28 @@ def test_files_merge_to_the_same_in_any_order_and_any_number_of_times(class_to_m
     assert (part.items, part.comment) == (((0.75, "Half <there>."),), "Typed just before closing, é.")
 
 
+def test_the_merge_says_what_became_of_the_rubric(course, saved, tmp_path):
+    said = course.run("mark", "hw1", "--merge", saved["ann"]).stderr
+    assert f"In {QUESTION}, “Half <there>.” is new, +0.75 by ann. Answers that have it: 2." in said
+    file = json.loads(saved["ann"].read_bytes())
+    (made,) = file["item_versions"]
+    for marker, points, told in (("raj", 1, "was +0.75, and is now +1 by raj"), ("sam", 2, "+1 by raj or +2 by sam")):
+        edit = made | {"id": marker, "by": marker, "points": points, "replaces": [made["id"]]}
+        (tmp_path / "edit.json").write_text(json.dumps(file | {"item_versions": [edit]}))
+        assert told in course.run("mark", "hw1", "--merge", tmp_path / "edit.json").stderr
+    assert scores(course)["aquill"] == "rubric-item"
+
+
+def test_an_answer_that_points_to_a_document_stays_where_the_document_is(course):
+    for student in ("bmarsh", "cokafor"):
+        course.submit(student, answering("See the PDF.").write("reading_weights", f"{LIKE} one of them at once."))
+        course.submit(student, f"%PDF-1.7 {student}".encode(), "answers.pdf")
+    course.grade()
+    assert "files decide them: 2 answers" in course.run("mark", "hw1", "--split", "ann").stderr
+    answers = [answer for each in data_of(course, "ann")["sheet"]["questions"] for answer in each["answers"]]
+    assert sum(answer["has_documents"] for answer in answers) == 2
+
+
 def test_a_changed_answer_is_listed_and_waits(course, saved):
     course.submit("cokafor", answering("Reworded."))
     course.grade()

@@ -75,3 +75,8 @@ def test_no_word_of_an_answer_is_lost(text):
 @pytest.mark.parametrize("text", ["$50% singular$", "|a|\n|-|\n|b|singular|"])
 def test_what_rendering_may_drop_can_be_read_as_typed(text):
     assert f"As typed</summary><pre>{text}</pre>" in answer(text)
+
+
+@pytest.mark.parametrize(("text", "is_formula"), [("$ w = 1 $", True), ("$y \\neq d $.", True), ("$5 or $6", False)])
+def test_a_formula_may_have_spaces_as_in_jupyter(text, is_formula):
+    assert ("<math" in answer(text)) == is_formula

@@ -38,8 +38,9 @@ def merge(assignment: "Assignment", files: list[Path]) -> None:
     merged = merging.merge(assignment, files)
     whose = ", ".join(f"{number} by {marker}" for marker, number in sorted(merged.new_marks.items()))
     taken = count(merged.new_marks.total(), "new mark") + (f" ({whose})" if whose else "")
-    taken += f" and {count(merged.new_versions, 'edit')} of rubrics" if merged.new_versions else ""
     say(f"Merged {taken}." + (f" Already here: {count(merged.known_marks, 'mark')}." if merged.known_marks else ""))
+    for told in merged.items:
+        say(told)
     if merged.changed:
         say(f"The answer has changed since it was marked: {some(merged.changed, _MOST_LISTED)}.", "yellow")
     queue = {waiting.reason: waiting for waiting in queue_of(merged.grades)}

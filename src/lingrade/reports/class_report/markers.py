@@ -25,6 +25,7 @@ class Marked:
     points: float
     marks: int
     items: list[tuple[ItemVersion, int]]  # with how many answers have it
+    full_without_items: int
     markers: list[Marker]
 
 
@@ -40,7 +41,8 @@ def marked_questions(assignment: Assignment, works: list[Work]) -> list[Marked]:
         for question, standings in sorted(by_question.items()):
             counts = Counter(item.item for standing in standings for item in standing.items)
             items = [(item.now, counts[name]) for name, item in rubrics[question].items() if not item.now.removed]
-            found.append(Marked(part, question, points, len(standings), items, _markers(standings)))
+            full = sum(standing.score == points and not standing.items for standing in standings)
+            found.append(Marked(part, question, points, len(standings), items, full, _markers(standings)))
     return found
 
 

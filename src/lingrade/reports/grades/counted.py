@@ -32,6 +32,8 @@ class CountedWork:
     ] = ()  # later work that lost for answering less, and that staff have not weighed
     forerunners: tuple[Attempt, ...] = ()  # other attempts with the same answer cells, but other code below
 
+    has_documents: bool = False  # beside the notebook
+
     @property
     def versions(self) -> tuple[FiledVersion, ...]:
         """What staff choose from."""
@@ -108,6 +110,7 @@ class ClassWork:
         found = CountedWork(
             author, self._members[author], submission.digests, sha256, (*copies,), (*others,), (*rivals,)
         )
+        found = replace(found, has_documents=bool(submission.documents))
         return self._with_near_misses(found, works[0][0], authors) if len(works) == 1 else found
 
     def _with_near_misses(self, work: CountedWork, counted: FiledVersion, authors: tuple[str, ...]) -> CountedWork:

@@ -14,6 +14,7 @@ from lingrade.errors import UserError
 from lingrade.records.course import locked
 from lingrade.records.gradebook.marks import show_marks
 from lingrade.records.marks.entries import Mark
+from lingrade.records.marks.rubric import Item, read_rubrics
 from lingrade.records.results import Result
 from lingrade.records.secret import read_secret
 from lingrade.reports.grades.grade import Grade
@@ -36,7 +37,7 @@ class _Saved(Delivery):
 class Merged:
     new_marks: Counter[str]  # by marker
     known_marks: int
-    new_versions: int
+    items: list[str]  # what became of each rubric item that the files made or edited
     homeless: list[Mark]
     changed: list[str]  # whose answer, and to what, is no longer the one that a file's mark was given for
     grades: list[Grade]  # of the whole class, afterwards
@@ -50,6 +51,7 @@ def merge(assignment: Assignment, paths: Sequence[Path]) -> Merged:
         for path, saved in files.items():
             if saved.scope != scope and not any(map(receiver.student_of, saved.marks)):
                 raise UserError(f"{path} is for {assignment} of another course or term. Nothing was merged.")
+        before = read_rubrics(assignment)
         taken = receiver.take(files.values())
         reader = GradeReader(assignment)
         grades = [reader.grade(student) for student in reader.students]
@@ -63,8 +65,25 @@ def merge(assignment: Assignment, paths: Sequence[Path]) -> Merged:
         for student, mark in marks.values()
         if student and mark.id not in replaced and not _holds(assignment, mark, results.get(student))
     }
+    edited = dict.fromkeys((version.question, version.item) for version in taken.new_versions)
+    items = [_told(before[question].get(name), reader.rubrics[question][name], grades) for question, name in edited]
     known = max(0, len(marks) - new.total() - len(taken.homeless))
-    return Merged(new, known, len(taken.new_versions), taken.homeless, sorted(changed), grades)
+    return Merged(new, known, items, taken.homeless, sorted(changed), grades)
+
+
+def _told(before: Item | None, item: Item, grades: list[Grade]) -> str:
+    now = item.now
+    having = {
+        grade.author
+        for grade in grades
+        for part, standing in grade.marks.items()
+        if grade.result and grade.result.question(part) == now.question
+        if any(now.item in mark.items for mark in standing.marks)
+    }
+    versions = (f"{'removed' if each.removed else f'{each.points:+g}'} by {each.by}" for each in item.versions)
+    was = f"was {before.now.points:+g}, and is now" if before else "is new,"
+    state = f"is in dispute: {' or '.join(versions)}" if item.is_disputed else f"{was} {' and '.join(versions)}"
+    return f"In {now.question}, “{now.comment}” {state}. Answers that have it: {len(having)}."
 
 
 def _holds(assignment: Assignment, mark: Mark, result: Result | None) -> bool:

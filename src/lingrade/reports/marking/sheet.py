@@ -25,6 +25,7 @@ from lingrade.reports.marking.blind import Names, key_of, words_in
 from lingrade.reports.pages.prose import explanation
 
 _MOST_ALIKE = 20
+_LONGEST_POINTER = 80  # characters of an answer such as "See the PDF"
 _WRITERS_OF_AN_ORDINARY_WORD = 4
 
 
@@ -35,6 +36,7 @@ class Submission:
     key: str
     result: Result
     grades: list[Grade]  # of each student whom it is for
+    has_documents: bool
     authors: list[str]  # under whom its marks are filed; new ones go to the first
 
     @property
@@ -55,6 +57,7 @@ class Answer:
     remark: str  # why a mark would change nothing
     is_needed: bool  # someone's grade depends on its mark
     is_blank: bool
+    has_documents: bool  # beside the notebook, in which a written answer may go on
     needs_files: bool  # what decides it is not in the notebook
     twin: str = ""  # the same for identical answers
     alike: list[int] = field(default_factory=list)  # the places of similar answers, the closest first
@@ -131,7 +134,9 @@ class Sheet:
         for author, grades in together.items():
             work, result = class_work.of(grades[0].student), grades[0].result
             assert work and result
-            submissions.append(Submission(self.key_of(author), result, grades, class_work.students_behind(work)))
+            submissions.append(
+                Submission(self.key_of(author), result, grades, work.has_documents, class_work.students_behind(work))
+            )
         return {each.key: each for each in sorted(submissions, key=lambda each: each.key)}
 
     def _questions(self) -> list[Question]:
@@ -159,6 +164,9 @@ class Sheet:
         counting = [grade for grade in grades if not _why_no_mark_counts(grade, part)]
         overriding = [overrides[grade.student][part] for grade in counting if part in overrides[grade.student]]
         given_for = marked_for(result, part, self.assignment.points[part])
+        has_documents = submission.has_documents and part in result.written
+        may_point_there = has_documents and 0 < len(result.written[part]) < _LONGEST_POINTER
+        needs_files = may_point_there or reason in {"answer-elsewhere", "damaged-file"}
         return Answer(
             id=self.answer_id(submission, part),
             key=submission.key,
@@ -171,8 +179,9 @@ class Sheet:
             remark="" if counting else _why_no_mark_counts(grades[0], part),
             is_needed=len(counting) > len(overriding),
             is_blank=not answer_of(result, part),
-            needs_files=reason in {"answer-elsewhere", "damaged-file"},
-            twin=self._twin(submission, part),
+            has_documents=has_documents,
+            needs_files=needs_files,
+            twin="" if needs_files else self._twin(submission, part),
         )
 
     def _twin(self, submission: Submission, part: str) -> str:

@@ -50,7 +50,7 @@ def markdown(text: str) -> Markup:
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("js-default", {"breaks": True}).disable(["link", "image", "autolink", "reference"])
-    dollarmath_plugin(parser, allow_labels=False, allow_space=False, double_inline=True, renderer=_formula)
+    dollarmath_plugin(parser, allow_labels=False, allow_digits=False, double_inline=True, renderer=_formula)
     # The page's own outline must not depend on what someone typed.
     parser.add_render_rule("heading_open", lambda *_: "<p><strong>")
     parser.add_render_rule("heading_close", lambda *_: "</strong></p>")

@@ -9,7 +9,9 @@ from markupsafe import Markup
 
 from lingrade.reports.pages import template
 
-_SCRIPTS = "elements standing outbox book server pack walk editor rubric fields answer group notebook case lists main"
+_SCRIPTS = (
+    "elements standing outbox book server pack walk editor rubric fields answer group notebook case lists input main"
+)
 
 
 def marking_page(title: str, data: dict[str, object]) -> str:

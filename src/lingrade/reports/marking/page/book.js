@@ -40,7 +40,10 @@ const book = {
       for (const letter of this.outbox.all) byKey.set(letter.key, [...(byKey.get(letter.key) || []), letter.entry]);
       return byKey;
     });
-    return [...recorded, ...inTimeOrder(own.get(key) || []).filter((each) => !recorded.some(({ id }) => id === each.id))];
+    return [
+      ...recorded,
+      ...inTimeOrder(own.get(key) || []).filter((each) => !recorded.some(({ id }) => id === each.id)),
+    ];
   },
 
   rubric(question) {

@@ -5,17 +5,20 @@ const visits = []; // that changed something, for undoing
 const restoredAs = new Map(); // by a mark's id, that of the copy which an undoing gave
 
 class Visit {
-  constructor(answer) {
+  // `isAlone` where the marker has come for this one student.
+  constructor(answer, isAlone) {
     const { doubt, content } = book.standing(answer);
     this.answer = answer;
     this.question = answer.question;
     this.isInDoubt = Boolean(doubt);
     // What is in doubt is not taken over unless the marker says so.
-    const remarks = ["rubric-item", "impossible-mark"].includes(doubt) ? { comment: content.comment, lines: content.lines } : {};
+    const remarks = ["rubric-item", "impossible-mark"].includes(doubt)
+      ? { comment: content.comment, lines: content.lines }
+      : {};
     this.content = doubt ? { ...NO_MARK, ...remarks } : content;
     this.own = this.target(answer);
     this.twins = this.twinsOf(answer).map((twin) => this.target(twin));
-    this.withTwins = true;
+    this.withTwins = !isAlone;
     this.group = [];
   }
 
@@ -51,14 +54,16 @@ class Visit {
   }
 
   change(changes, secondsHeld = SECONDS_TO_CHANGE_ONES_MIND) {
-    const { confirmed_by, by, ...earlier } = this.content;
-    this.content = { ...earlier, ...changes };
+    this.content = { ...this.scale.contentOf(this.content), ...changes }; // a chosen mark's names go with a change
     Object.assign(this.content, this.scale.contentOf(this.content));
     this.isInDoubt = false;
     const exact = [this.own, ...(this.withTwins ? this.twins : [])];
     exact.forEach((target) => this.write(target, this.content));
     this.group.forEach((target) => this.write(target, { ...this.content, lines: {} }));
-    source.hold([...exact, ...this.group].map((target) => target.draft), secondsHeld);
+    source.hold(
+      [...exact, ...this.group].map((target) => target.draft),
+      secondsHeld,
+    );
     if (visits.at(-1) !== this) visits.push(this);
   }
 
@@ -84,7 +89,9 @@ class Visit {
     if (!this.question.is_written) return "tests";
     const points = this.scale.inUse.map((item) => item.now.points);
     if (!points.some((each) => each < 0) || this.answer.automatic !== null) return "zero";
-    const others = this.question.answers.filter((answer) => answer !== this.answer).map((answer) => book.standing(answer));
+    const others = this.question.answers
+      .filter((answer) => answer !== this.answer)
+      .map((answer) => book.standing(answer));
     const starts = others.filter((each) => !each.doubt && each.content.items.length).map((each) => each.content.start);
     return Math.max(...points) <= 0 || byFrequency(starts)[0] === "full" ? "full" : "zero";
   }
@@ -111,24 +118,25 @@ class Visit {
     this.change({ items, start: "zero", points: isPlainSum ? null : items.length ? besides : score });
   }
 
-  // With the leading items, if they add up to full points.
+  // It has no items, so that it stays full whatever becomes of the rubric.
   full() {
-    const { points, is_written } = this.question;
-    const adding = this.scale.inUse.filter((item) => item.now.points > 0 && !item.isDisputed).map((item) => item.name);
-    const leading = adding.map((_, place) => adding.slice(0, place + 1));
-    const items = is_written && leading.find((each) => this.scale.sumOf({ items: each, start: "zero" }) === points);
-    this.change({ items: items || [], start: "zero", points: items ? null : points });
+    this.setScore(this.question.points, []);
   }
 
   nothing() {
     const remarks = this.scale.itemsOf(this.content).filter((item) => !item.now.points);
-    this.setScore(0, remarks.map((item) => item.name));
+    this.setScore(
+      0,
+      remarks.map((item) => item.name),
+    );
   }
 
   // A comment that is this answer's alone stays.
   repeat(mark) {
     const { comment } = this.content;
-    const others = this.question.answers.filter((other) => other !== this.answer && !(other.twin && other.twin === this.answer.twin));
+    const others = this.question.answers.filter(
+      (other) => other !== this.answer && !(other.twin && other.twin === this.answer.twin),
+    );
     const isStock = !this.hasTyped && others.some((other) => book.standing(other).content.comment === comment);
     this.change({ ...mark, comment: joined([isStock ? "" : comment, mark.comment]) });
   }
@@ -168,8 +176,15 @@ const usual = {
   of(question) {
     if (!this.marks.has(question.name)) {
       const standings = question.answers.map((answer) => book.standing(answer)).filter((each) => !each.doubt);
-      const given = standings.map((each) => this.essence(each.content)).filter((each) => this.isWorthAKey(each, question));
-      this.marks.set(question.name, byFrequency(given.map((each) => JSON.stringify(each))).slice(0, this.KEYS.length).map((each) => JSON.parse(each)));
+      const given = standings
+        .map((each) => this.essence(each.content))
+        .filter((each) => this.isWorthAKey(each, question));
+      this.marks.set(
+        question.name,
+        byFrequency(given.map((each) => JSON.stringify(each)))
+          .slice(0, this.KEYS.length)
+          .map((each) => JSON.parse(each)),
+      );
     }
     return this.marks.get(question.name);
   },
@@ -182,12 +197,20 @@ const usual = {
     if (isNew && marks.length < this.KEYS.length && this.isWorthAKey(mark, question)) marks.push(mark);
   },
 
+  // Those that were corrected or undone are not offered.
+  inUse(question) {
+    return new Set(question.answers.map((answer) => JSON.stringify(this.essence(book.standing(answer).content))));
+  },
+
   essence: ({ items, start, points, comment }) => ({ items: [...items].sort(), start, points, comment }),
 
   // Full points and none have keys of their own.
   isWorthAKey(mark, question) {
     const score = new Scale(book.rubric(question), question.points, 0).scoreOf(mark);
-    return score !== null && Boolean(mark.comment || mark.start === "tests" || (score < question.points && (score > 0 || mark.items.length)));
+    return (
+      score !== null &&
+      Boolean(mark.comment || mark.start === "tests" || (score < question.points && (score > 0 || mark.items.length)))
+    );
   },
 };
 
@@ -195,4 +218,14 @@ function byFrequency(texts) {
   const counts = new Map();
   texts.forEach((text) => counts.set(text, (counts.get(text) || 0) + 1));
   return [...counts.keys()].sort((one, other) => counts.get(other) - counts.get(one));
+}
+
+// Returns whether it could.
+function undoLastVisit() {
+  if (!leaveScreen()) return false;
+  const visit = visits.pop();
+  const answer = book.find(visit.answer) || visit.answer;
+  visit.undo();
+  (shown.walk?.listStops().includes(answer) ? shown.walk : Walk.through(answer.question)).goTo(answer);
+  return true;
 }

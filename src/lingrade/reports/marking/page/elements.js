@@ -46,11 +46,17 @@ function draw(box, ...children) {
 function openDialog(title, kind, ...children) {
   dialog.className = kind;
   dialog.setAttribute("aria-label", title);
-  const top = h("header", {}, h("h2", {}, title), action("Escape", "Close", () => dialog.close()));
+  const top = h(
+    "header",
+    {},
+    h("h2", {}, title),
+    action("Escape", "Close", () => dialog.close()),
+  );
   const body = h("div", { class: "body", tabindex: "-1" }, children);
   dialog.replaceChildren(top, body);
   if (!dialog.open) dialog.showModal();
   (body.querySelector("[autofocus]") || body).focus();
+  body.querySelector("input[autofocus]")?.select();
   return body;
 }
 

@@ -7,21 +7,39 @@ const MOST_SUGGESTED = 5;
 class Fields {
   constructor(visit, onChange, onDone) {
     Object.assign(this, { visit, onChange });
-    const number = (name, attributes) => h("input", { inputmode: "decimal", autocomplete: "off", onchange: () => this.takeNumber(name), ...attributes });
+    const number = (name, attributes) =>
+      h("input", { inputmode: "decimal", autocomplete: "off", onchange: () => this.takeNumber(name), ...attributes });
     this.inputs = {
-      points: number("points", { "data-key": "p", onkeydown: (event) => event.key === "Enter" && this.takeNumber("points") && hasScore(visit.content) && onDone(event) }),
+      points: number("points", {
+        "data-key": "p",
+        onkeydown: (event) =>
+          event.key === "Enter" && this.takeNumber("points") && hasScore(visit.content) && onDone(event),
+      }),
       extra_credit: number("extra_credit", { "data-key": "x" }),
-      comment: h("textarea", { rows: 2, "data-key": "c", placeholder: "Shift-Enter starts a new line", oninput: () => this.typed(), onfocus: () => this.suggest(), onchange: () => this.takeComment() }),
+      comment: h("textarea", {
+        rows: 2,
+        "data-key": "c",
+        placeholder: "Shift-Enter starts a new line",
+        oninput: () => this.typed(),
+        onfocus: () => this.suggest(),
+        onchange: () => this.takeComment(),
+      }),
     };
     this.problem = h("p", { class: "bad", role: "alert" });
     this.suggestions = h("div", { class: "suggestions", onpointerdown: (event) => event.preventDefault() });
-    const labelled = (name, label) => field([h("kbd", { "aria-hidden": "true" }, this.inputs[name].dataset.key), label], this.inputs[name]);
+    const labelled = (name, label) =>
+      field([h("kbd", { "aria-hidden": "true" }, this.inputs[name].dataset.key), label], this.inputs[name]);
     this.element = h(
       "div",
-      {},
+      { onkeydown: (event) => event.key === "Escape" && this.giveUp(event.target) },
       h("div", { class: "row" }, labelled("points", "Points in all"), labelled("extra_credit", "Extra credit")),
       this.problem,
-      h("div", { class: "commenting", onkeydown: (event) => this.browse(event) }, labelled("comment", "Comment"), this.suggestions),
+      h(
+        "div",
+        { class: "commenting", onkeydown: (event) => this.browse(event) },
+        labelled("comment", "Comment"),
+        this.suggestions,
+      ),
     );
   }
 
@@ -41,7 +59,9 @@ class Fields {
     const input = this.inputs[name];
     const number = input.value.trim() ? typedNumber(input.value) : NO_MARK[name];
     const isPossible = number >= 0 && number <= question.points;
-    this.problem.textContent = isPossible ? "" : `Not saved: “${input.value}” is not a number from 0 to ${question.points}.`;
+    this.problem.textContent = isPossible
+      ? ""
+      : `Not saved: “${input.value}” is not a number from 0 to ${question.points}.`;
     if (isPossible) input.removeAttribute("aria-invalid");
     else input.setAttribute("aria-invalid", "true");
     if (!isPossible || number === (name === "points" ? this.visit.score : content[name])) return isPossible;
@@ -49,6 +69,14 @@ class Fields {
     else this.visit.change({ [name]: number });
     this.onChange();
     return isPossible;
+  }
+
+  // Escape gives up a number that was refused, and the mark's own shows again.
+  giveUp(input) {
+    if (!input.hasAttribute("aria-invalid")) return;
+    input.value = input === this.inputs.points ? (this.visit.score ?? "") : this.visit.content.extra_credit || "";
+    input.removeAttribute("aria-invalid");
+    this.problem.textContent = "";
   }
 
   typed() {
@@ -78,17 +106,24 @@ class Fields {
 
   suggest() {
     const { comment } = this.inputs;
-    this.earlier ||= byFrequency(this.visit.question.answers.map((answer) => book.standing(answer).content.comment).filter(Boolean));
+    this.earlier ||= byFrequency(
+      this.visit.question.answers.map((answer) => book.standing(answer).content.comment).filter(Boolean),
+    );
     const words = comment.value.toLowerCase().split(/\s+/);
-    const fitting = this.earlier.filter((text) => text !== comment.value && words.every((word) => text.toLowerCase().includes(word)));
+    const fitting = this.earlier.filter(
+      (text) => text !== comment.value && words.every((word) => text.toLowerCase().includes(word)),
+    );
     const take = (text) => {
       comment.value = text;
       this.visit.hasTyped = true;
       this.takeComment();
       screenBox.focus({ preventScroll: true });
     };
-    const buttons = fitting.slice(0, MOST_SUGGESTED).map((text) => action("", text, () => take(text), { tabindex: "-1" }));
+    const buttons = fitting
+      .slice(0, MOST_SUGGESTED)
+      .map((text) => action("", text, () => take(text), { tabindex: "-1" }));
     draw(this.suggestions, buttons.length > 0 && h("small", {}, "Earlier comments (↓)"), buttons);
+    this.suggestions.scrollIntoView({ block: "nearest" });
   }
 
   browse(event) {
@@ -106,15 +141,28 @@ class Fields {
 // `lines` are the listing's elements, and `start` counts them from 1.
 function commentOnLine(visit, lines, start, onChange) {
   const drafts = { ...visit.content.lines };
-  const text = h("textarea", { rows: 2, autofocus: Boolean(start), oninput: () => (drafts[list.value] = text.value.trim()) });
-  const option = (line, index) => h("option", { value: index + 1 }, `${line.dataset.number}  ${line.textContent}`.replaceAll(" ", "\u00a0"));
+  const text = h("textarea", {
+    rows: 2,
+    autofocus: Boolean(start),
+    oninput: () => (drafts[list.value] = text.value.trim()),
+  });
+  const option = (line, index) =>
+    h("option", { value: index + 1 }, `${line.dataset.number}  ${line.textContent}`.replaceAll(" ", "\u00a0"));
   const pick = () => (text.value = drafts[list.value] || "");
   const onward = (event) => event.key === "Enter" && (event.preventDefault(), text.focus());
-  const list = h("select", { size: Math.max(2, Math.min(lines.length, 12)), autofocus: !start, onchange: pick, onkeydown: onward }, lines.map(option));
+  const list = h(
+    "select",
+    { size: Math.max(2, Math.min(lines.length, 12)), autofocus: !start, onchange: pick, onkeydown: onward },
+    lines.map(option),
+  );
   list.value = start || Math.max(1, lines.findIndex((line) => line.classList.contains("marked")) + 1);
   pick();
-  openForm("Comment on a line", [field("Line (↑ ↓, then Enter)", list), field("Comment; empty takes it back", text)], () => {
-    visit.change({ lines: Object.fromEntries(Object.entries(drafts).filter(([, comment]) => comment)) });
-    onChange();
-  });
+  openForm(
+    "Comment on a line",
+    [field("Line (↑ ↓, then Enter)", list), field("Comment; empty takes it back", text)],
+    () => {
+      visit.change({ lines: Object.fromEntries(Object.entries(drafts).filter(([, comment]) => comment)) });
+      onChange();
+    },
+  );
 }

@@ -3,10 +3,16 @@
 const LARGEST_GROUP = 9;
 
 function likeAnswers(answer) {
-  const isUnmarked = (other) => !book.standing(other).marks.length && !other.override && (book.isOpen(other) || !other.question.is_written);
+  const isUnmarked = (other) =>
+    !book.standing(other).marks.length &&
+    !other.override &&
+    !other.needs_files &&
+    (book.isOpen(other) || !other.question.is_written);
   const found = new Map();
-  for (const place of answer.alike) {
-    const alike = answer.question.answers[place];
+  const { answers } = answer.question;
+  // After the closest come those that follow it, which are the next most like it.
+  const following = answers.slice(answers.indexOf(answer) + 1).filter((other) => book.isOpen(other));
+  for (const alike of [...answer.alike.map((place) => answers[place]), ...following.slice(0, 3 * LARGEST_GROUP)]) {
     const other = (answer.question.twins.get(alike.twin) || [alike]).find(isUnmarked);
     if (other && !(other.twin && other.twin === answer.twin)) found.set(other.twin || other.id, other);
   }
@@ -21,7 +27,12 @@ async function showGroup(visit, answers, inHand, onConfirmed) {
   const known = new Set(wordsIn(inHand).flatMap((node) => node.data.toLowerCase().match(WORD) || []));
   const cards = loaded.map((answer, place) => {
     const twins = visit.twinsOf(answer).length;
-    const tick = action(`${place + 1}`, twins ? `The same mark, also for ${twins} identical` : "The same mark", () => toggle(card), { "aria-pressed": "false" });
+    const tick = action(
+      `${place + 1}`,
+      twins ? `The same mark, also for ${twins} identical` : "The same mark",
+      () => toggle(card),
+      { "aria-pressed": "false" },
+    );
     const text = markup(source.view(answer).answer, { class: "text" });
     const card = { answer, tick, element: h("article", {}, text, tick) };
     wordsIn(text).forEach((node) => highlightAllBut(known, node));
@@ -45,8 +56,21 @@ async function showGroup(visit, answers, inHand, onConfirmed) {
     if (ticked.length) onConfirmed();
   };
   const first = h("article", { class: "in-hand" }, h("h3", {}, "The answer in hand"), inHand.cloneNode(true));
-  const body = openDialog("Tick those that get the same mark", "wide", first, h("p", { class: "soft" }, "Words that it lacks are highlighted."), cards.map((card) => card.element));
-  dialog.append(h("footer", { class: "row" }, action("Enter", "Confirm", confirm, { class: "main" }), action("a", "Tick all down to here", tickSeen)));
+  const body = openDialog(
+    "Tick those that get the same mark",
+    "wide",
+    first,
+    h("p", { class: "soft" }, "Words that it lacks are highlighted."),
+    cards.map((card) => card.element),
+  );
+  dialog.append(
+    h(
+      "footer",
+      { class: "row" },
+      action("Enter", "Confirm", confirm, { class: "main" }),
+      action("a", "Tick all down to here", tickSeen),
+    ),
+  );
 }
 
 const WORD = /[\p{L}\p{N}]+/gu;
@@ -60,5 +84,7 @@ function wordsIn(element) {
 
 function highlightAllBut(known, node) {
   const pieces = node.data.split(new RegExp(`(${WORD.source})`, "u"));
-  node.replaceWith(...pieces.map((piece, place) => (place % 2 && !known.has(piece.toLowerCase()) ? h("mark", {}, piece) : piece)));
+  node.replaceWith(
+    ...pieces.map((piece, place) => (place % 2 && !known.has(piece.toLowerCase()) ? h("mark", {}, piece) : piece)),
+  );
 }

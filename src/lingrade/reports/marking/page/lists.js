@@ -8,8 +8,13 @@ function showHome() {
     const all = question.answers.length;
     const short = question.answers.filter((answer) => answer.tests < question.points).length;
     const waits = walk.open.length;
-    const state = question.is_written || waits || source.isPack ? walk.progress() : h("span", { class: "soft" }, `${short} of ${all} lost points`);
-    return action(place < 9 ? `${place + 1}` : "", [h("span", {}, question.title), state], () => walk.start(), { class: "item question" });
+    const state =
+      question.is_written || waits || source.isPack
+        ? walk.progress()
+        : h("span", { class: "soft" }, `${short} of ${all} lost points`);
+    return action(place < 9 ? `${place + 1}` : "", [h("span", {}, question.title), state], () => walk.start(), {
+      class: "item question",
+    });
   };
   const drawAll = () => {
     const { questions } = book.sheet;
@@ -23,11 +28,22 @@ function showHome() {
     const actions = [
       first && action("Enter", `Mark ${first.title}`, () => first.start(), { class: "main" }),
       action("n", `Needs a person: ${doubts.open.length}`, () => doubts.start()),
-      source.isPack ? action("o", "Open saved marks", openSavedMarks) : action("t", "Totals and submissions", showTotals),
+      source.isPack
+        ? action("o", "Open saved marks", openSavedMarks)
+        : action("t", "Totals and submissions", showTotals),
       undoButton(),
     ];
-    const isDone = !first && source.isPack && callout("All is marked. Press “Save marks”, and send that file to whoever gave you this one.");
-    draw(element, isDone, h("div", { class: "row" }, actions), part("Written answers", true), part("Marked by the tests", false));
+    const isDone =
+      !first &&
+      source.isPack &&
+      callout("All is marked. Press “Save marks”, and send that file to whoever gave you this one.");
+    draw(
+      element,
+      isDone,
+      h("div", { class: "row" }, actions),
+      part("Written answers", true),
+      part("Marked by the tests", false),
+    );
   };
   source.at = "";
   show({ element, update: drawAll });
@@ -56,19 +72,49 @@ function showTotals() {
     isFetching = false;
     setTimeout(() => element.isConnected && update(), totals ? 0 : 2000);
   };
-  const search = h("input", { type: "search", "data-key": "/", oninput: () => drawAll(), onkeydown: (event) => event.key === "Enter" && (event.preventDefault(), rows.querySelector("button")?.click()) });
+  const search = h("input", {
+    type: "search",
+    "data-key": "/",
+    oninput: () => drawAll(),
+    onkeydown: (event) => event.key === "Enter" && (event.preventDefault(), rows.querySelector("button")?.click()),
+  });
   const drawAll = () => {
     if (!totals) return;
     const row = ([key, members]) => {
-      const who = [nickname(key), members.length > 1 && `group of ${members.length}`, ...members.map((each) => each.name)].filter(Boolean).join(" · ");
+      const who = [
+        nickname(key),
+        members.length > 1 && `group of ${members.length}`,
+        ...members.map((each) => each.name),
+      ]
+        .filter(Boolean)
+        .join(" · ");
       const distinct = [...new Set(members.map(totalOf))].join("; ");
-      const fits = `${who} ${distinct}`.toLowerCase().includes(search.value.trim().toLowerCase());
-      return fits && action("", [h("span", {}, who), h("b", {}, distinct)], () => showNotebook(key, "", members), { class: "item question" });
+      const words = `${who} ${distinct}`.toLowerCase().match(WORD);
+      const fits = (search.value.toLowerCase().match(WORD) || []).every((start) =>
+        words.some((word) => word.startsWith(start)),
+      );
+      return (
+        fits &&
+        action("", [h("span", {}, who), h("b", {}, distinct)], () => showNotebook(key, "", members), {
+          class: "item question",
+        })
+      );
     };
-    draw(rows, Object.entries(totals).map(row));
+    draw(
+      rows,
+      Object.entries(totals)
+        .sort(([, one], [, other]) => one[0].name.localeCompare(other[0].name))
+        .map(row),
+    );
   };
   const about = h("p", { class: "soft" }, "These are the export's totals, with overrides, voids and lateness.");
-  const element = h("div", { class: "list" }, about, field([h("kbd", { "aria-hidden": "true" }, "/"), "Find"], search), rows);
+  const element = h(
+    "div",
+    { class: "list" },
+    about,
+    field([h("kbd", { "aria-hidden": "true" }, "/"), "Find"], search),
+    rows,
+  );
   show({ title: "Totals", element, update });
 }
 

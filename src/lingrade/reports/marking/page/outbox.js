@@ -36,7 +36,11 @@ class Outbox {
   constructor(name, onChange) {
     this.start = `letter ${name}/`;
     this.onChange = onChange;
-    this.letters = new Map(rememberedNames(this.start).map(remembered).map((each) => [each.entry.id, each]));
+    this.letters = new Map(
+      rememberedNames(this.start)
+        .map(remembered)
+        .map((each) => [each.entry.id, each]),
+    );
     this.isKept = remember("test", 1);
     addEventListener("storage", ({ key, newValue }) => {
       if (!key?.startsWith(STORED + this.start)) return;

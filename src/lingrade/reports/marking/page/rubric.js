@@ -7,7 +7,9 @@ function itemText({ html, comment }) {
 // Each with its number key, which is that of its place even when an earlier item has gone.
 function numberedItems(question) {
   const rubric = book.rubric(question);
-  const numbered = book.places.get(question.name).map((name, place) => [place < 9 ? `${place + 1}` : "", rubric.get(name)]);
+  const numbered = book.places
+    .get(question.name)
+    .map((name, place) => [place < 9 ? `${place + 1}` : "", rubric.get(name)]);
   return numbered.filter(([, item]) => item && !item.now.removed);
 }
 
@@ -23,7 +25,8 @@ function marksWith(question, name) {
 
 // Items that keep marks pending: people edited them without seeing each other's edit, or they went while in use.
 function unclearItems(question) {
-  const isUnclear = (item) => item.isDisputed || (item.now.removed && marksWith(question, item.name).some((mark) => !isClearFor(item, mark)));
+  const isUnclear = (item) =>
+    item.isDisputed || (item.now.removed && marksWith(question, item.name).some((mark) => !isClearFor(item, mark)));
   return [...book.rubric(question).values()].filter(isUnclear);
 }
 
@@ -38,10 +41,14 @@ function chooseItemToEdit(question, onDone) {
 function editItem(question, item, onDone) {
   const name = item?.name || randomId();
   const replaces = item?.versions.map((version) => version.id) || [];
-  const points = h("input", { value: item?.now.points, autofocus: true, autocomplete: "off", onfocus: () => points.select() });
+  const points = h("input", { value: item?.now.points, autofocus: true, autocomplete: "off" });
   const comment = h("textarea", { rows: 3 }, item?.now.comment);
   const holders = marksWith(question, name);
-  const full = question.answers.map((answer) => book.standing(answer)).filter((each) => each.content.items.includes(name) && each.score === question.points).length;
+  const having = question.answers.filter((answer) => book.standing(answer).content.items.includes(name));
+  const lookThrough = () => {
+    dialog.close();
+    new Walk(`${question.title}, with that item`, () => having).start();
+  };
   const reach = `${counted(holders.length, "mark")}${source.isPack ? " in this pack, and any in others" : ""}`;
   const saved = (fields) => {
     book.addVersion(question, name, fields, replaces);
@@ -50,7 +57,8 @@ function editItem(question, item, onDone) {
   };
   const save = () => {
     const number = typedNumber(points.value);
-    if (!(Math.abs(number) <= question.points)) return `Points are a number from −${question.points} to ${question.points}.`;
+    if (!(Math.abs(number) <= question.points))
+      return `Points are a number from −${question.points} to ${question.points}.`;
     if (!comment.value.trim()) return comment.focus() || "Say what the item is for. The student reads it.";
     saved({ points: number, comment: comment.value.trim() });
   };
@@ -59,12 +67,19 @@ function editItem(question, item, onDone) {
     saved({ points: item.now.points, comment: item.now.comment, removed: true, taken_from: [...new Set(takenFrom)] });
     dialog.close();
   };
-  const edit = (version) => h("li", {}, `${version.by}: ${version.removed ? "removed it" : `${signed(version.points)} ${version.comment}`}`);
+  const edit = (version) =>
+    h("li", {}, `${version.by}: ${version.removed ? "removed it" : `${signed(version.points)} ${version.comment}`}`);
   const fields = [
     item && (item.isDisputed || item.now.removed) && h("ul", { class: "callout" }, item.versions.map(edit)),
     field("Points, with − for a deduction", points),
     field("What the student reads", comment),
-    item && h("p", { class: "soft" }, `This changes everyone who has the item: ${reach}. Of those, with full points now: ${full}.`),
+    item && h("p", { class: "soft" }, `This changes everyone who has the item: ${reach}.`),
   ];
-  openForm(item ? "Edit the item" : "Add an item", fields, save, item && action("", `Remove it from ${counted(holders.length, "mark")}`, remove));
+  openForm(
+    item ? "Edit the item" : "Add an item",
+    fields,
+    save,
+    item && action("", `Remove it from ${counted(holders.length, "mark")}`, remove),
+    having.length > 0 && action("", "Look through them", lookThrough),
+  );
 }

@@ -5,6 +5,7 @@ const TOO_CLOSE = 4; // answers, between two markers
 
 class Walk {
   constructor(title, listStops) {
+    this.singledOut = null; // an answer that was opened from its student's notebook
     this.title = title;
     this.listStops = listStops;
   }
@@ -40,14 +41,17 @@ class Walk {
     if (stop.question) showAnswer(stop, this);
     else showCase(stop, this);
     const ahead = [...this.after().filter(isOpenStop).slice(0, VIEWS_AHEAD), ...this.after().slice(0, 5)];
-    const isLow = [...ahead.slice(0, VIEWS_AHEAD - 10), ...ahead.slice(-5)].some((each) => each.question && !source.view(each));
+    const isLow = [...ahead.slice(0, VIEWS_AHEAD - 10), ...ahead.slice(-5)].some(
+      (each) => each.question && !source.view(each),
+    );
     if (isLow) source.fetchViews([...new Set(ahead)].filter((each) => each.question)).catch(() => {});
     source.soon();
   }
 
   get place() {
     const { stop } = this;
-    const isSame = (each) => (stop.question ? each.key === stop.key && each.question?.part === stop.question.part : each === stop);
+    const isSame = (each) =>
+      stop.question ? each.key === stop.key && each.question?.part === stop.question.part : each === stop;
     return stop ? this.listStops().findIndex(isSame) : -1;
   }
 
@@ -74,18 +78,28 @@ class Walk {
     if (next) return this.goTo(next);
     const left = this.open.length;
     showHome();
-    tell(left ? `${this.title}: ${left} left, which you skipped or another marker has open.` : `${this.title} is done.`);
+    tell(
+      left ? `${this.title}: ${left} left, which you skipped or another marker has open.` : `${this.title} is done.`,
+    );
   }
 
-  // Identical answers with the same mark count as one.
+  // Whether a change is for this student only. Someone who goes by names is correcting one student's mark.
+  isAlone(answer) {
+    return answer === this.singledOut || (source.showsNames && !book.isOpen(answer));
+  }
+
+  // While names are hidden, identical answers with the same mark count as one.
   neighbour(step) {
     const [stops, place] = [this.listStops(), this.place];
     const onward = step > 0 ? stops.slice(place + 1) : stops.slice(0, Math.max(place, 0)).reverse();
-    return onward.find((stop) => !(stop.question && this.stop.question && goTogether(stop, this.stop)));
+    return onward.find(
+      (stop) => source.showsNames || !(stop.question && this.stop.question && goTogether(stop, this.stop)),
+    );
   }
 
   navigation() {
-    const step = (key, label, by) => action(key, label, () => this.goTo(this.neighbour(by)), { disabled: !this.neighbour(by) });
+    const step = (key, label, by) =>
+      action(key, label, () => this.goTo(this.neighbour(by)), { disabled: !this.neighbour(by) });
     return [step("ArrowLeft", "Back", -1), step("ArrowRight", "On", 1)];
   }
 
@@ -105,7 +119,12 @@ function goTogether(one, other) {
     const rivals = doubt && scoring.map((mark) => [mark.by, mark.items, mark.points, mark.extra_credit]);
     return JSON.stringify([answer.doubt, answer.override, doubt, content, rivals]);
   };
-  return Boolean(one.twin) && one.twin === other.twin && one.question.name === other.question.name && state(one) === state(other);
+  return (
+    Boolean(one.twin) &&
+    one.twin === other.twin &&
+    one.question.name === other.question.name &&
+    state(one) === state(other)
+  );
 }
 
 function progressOf(done, all) {
