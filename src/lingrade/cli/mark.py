@@ -83,7 +83,7 @@ def _serve(course: "Course", name: str | None, port: int | None, no_browser: boo
 
             serve(course.root, names[0] if len(names) == 1 else None, listener, on_ready)
         except KeyboardInterrupt:
-            say("Stopped. A page that has unsaved marks keeps them until you open the next start's address.")
+            say("Stopped. A page that has unsaved marks keeps them. To hand them in, start this again and open it.")
 
 
 def _say_what_awaits(course: "Course", wanted: str | None) -> list[str]:

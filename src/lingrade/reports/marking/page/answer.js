@@ -98,14 +98,13 @@ class AnswerScreen {
     draw(
       this.top,
       h("div", { class: "row" }, this.score(), this.next()),
-      this.along(),
       h("div", { class: "row" }, this.quick()),
       items,
       h("div", { class: "row quiet" }, rubricTools),
     );
     draw(this.moving, this.onward());
     draw(this.notices, this.warnings(), this.doubts());
-    draw(this.tools, h("div", { class: "row" }, this.looking()));
+    draw(this.tools, this.along(), h("div", { class: "row" }, this.looking()));
     draw(this.again, this.repeats());
     this.fields.show(this.isLocked);
     this.showLineComments();

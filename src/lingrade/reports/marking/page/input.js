@@ -55,7 +55,7 @@ const typing = {
       return false;
     }
     const isLetter = /^\p{L}$/u.test(event.key) && !event.code.startsWith("Digit");
-    const goesOn = /^\p{L}$/u.test(this.last.key) && event.timeStamp - this.last.timeStamp < MS_WITHIN_A_WORD;
+    const goesOn = /^\D$/u.test(this.last.key) && event.timeStamp - this.last.timeStamp < MS_WITHIN_A_WORD;
     if (!goesOn) this.visitsBefore = visits.length;
     const followsAMark = visits.length > this.visitsBefore && event.key !== this.last.key;
     const isWord = isLetter && (followsAMark || (shown.answer && (event.shiftKey || !control)));
