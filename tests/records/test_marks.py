@@ -235,6 +235,16 @@ def test_a_mark_waits_when_the_picture_in_its_answer_is_another(course):
     assert scores(course) == {ADA: "changed-answer"}
 
 
+def test_a_short_answer_beside_a_document_waits_when_the_work_is_handed_in_again(course):
+    for number in (1, 2):
+        course.submit(ADA, answering("See the PDF.").add_cell(f"x = {number}"), "Quill homework.ipynb")
+        course.submit(ADA, b"%%PDF-1.7 %d" % number, "answers.pdf")
+        course.grade()
+        if number == 1:
+            give(course, points=1)
+    assert scores(course) == {ADA: "changed-answer"}
+
+
 def test_a_mark_rebuilt_from_the_gradebook_gives_way_to_the_real_one(course):
     give(course, items=["singular"])
     path = course.root / f".lingrade/marks/{ADA}/hw1.json"

@@ -48,7 +48,11 @@ def new_marker(browser):
     for marker in markers:
         marker.page.context.close()
         assert not marker.errors, marker.errors[0]
-        assert [url for url in marker.requested if not re.match(r"http://127\.0\.0\.1:\d+/(\w+/\w*)?(\?|$)", url)] == []
+        assert [
+            url
+            for url in marker.requested
+            if not re.match(r"file:.*html$|http://127\.0\.0\.1:\d+/(\w+/\w*)?(\?|$)", url)
+        ] == []
 
 
 @pytest.fixture
@@ -74,7 +78,7 @@ def test_items_and_a_comment_reach_the_export_the_student_the_history_and_the_re
     history = course.run("history", "hw1", "aquill").stdout
     assert re.search(r"\d\d:\d\d UTC, Ann: duplicate_column \+1 “Says .*<singular>\.”  <- latest", history)
 
-    ann.press("m").type("Raj").press("Enter").find(LIKE + " one").press("1", "2", "3", "4", "Enter")
+    ann.press("m").pause().type("Raj").press("Enter").find(LIKE + " one").press("1", "2", "3", "4", "Enter")
     ann.find("twins").press("f").wait_until_saved()
     course.run("report", "hw1")
     report = words(course.root / "reports/hw1.html", "markers").replace(" ", "")
@@ -134,8 +138,14 @@ def test_a_rubric_of_deductions_counts_down_for_everyone(course, new_marker):
         ann = new_marker(server.url).press("Enter").find("either").press("+").type("1").press("Tab").type("No repair.")
         ann.press("Enter").sees("1 of 3", ".score").press("i", "1").type("-1").press("Enter").sees("2 of 3", ".score")
         ann.find("twins").press("+").type("0.5").press("Tab").type("Neat.").press("Enter", "1")
-        ann.find("a<b").press("1", "Enter").wait_until_saved()
-    assert scores(course) == {"dtanaka": 2, "fvance": 2.5, "gholt": 2.5, "aquill": 2}
+        ann.find("No answer").press("1", "Enter").find("Hostile").press("1").give(2.5).wait_until_saved()
+    course.run("mark", "hw1", "--split", "raj")
+    raj = new_marker((course.root / "exports/hw1-marking-raj.html").as_uri()).press("Enter").find("a<b").press("1")
+    course.run("mark", "hw1", "--merge", raj.save(course.root))
+    course.submit(ODD_ID, answering("Reworded."))
+    course.grade()
+    course.run("settle", "hw1", "changed-answer", "keep")
+    assert scores(course) == {"dtanaka": 2, "fvance": 2.5, "gholt": 2.5, "aquill": 2, "ereyes": 0, ODD_ID: 2.5}
 
 
 def test_correcting_one_student_leaves_their_twin(course, ann):
@@ -151,7 +161,7 @@ def test_correcting_one_student_leaves_their_twin(course, ann):
 def test_only_answers_that_were_on_the_screen_are_ticked_at_once(course, server, new_marker):
     ann = new_marker(server.url, viewport={"width": 900, "height": 420}).press("Enter", "1", "g").sees("Tick", "dialog")
     ticked, ticks = ann.page.locator("dialog [aria-pressed=true]"), ann.page.locator("dialog [aria-pressed]")
-    ann.press("a")
+    ann.pause().press("a")
     assert ticked.count() < ticks.count() == 4
     ann.press("a", "a", "a", "a", "Enter").wait_until_saved()
     assert scores(course) == {each.id: 1 for each in PEOPLE if each.id != "ereyes"}
@@ -207,6 +217,23 @@ def test_words_typed_outside_the_box_and_a_key_held_down_mark_nothing_unseen(cou
         ann.page.keyboard.down("f")
     ann.press("Escape").wait_until_saved()
     assert list(scores(course).values()) in ([3], [3, 3])  # the first answer may be two students'
+
+
+def test_stray_words_neither_work_a_dialog_nor_change_a_mark_that_was_there(course, ann):
+    ann.find("either").press("1", "Enter").find("either")
+    for typed in ("good start, but no repair", "missing the repair", "Nicw"):
+        ann.type(typed).sees("You seem to be typing").press("Backspace").pause()
+    assert "Ann" in ann.page.inner_text("#bar") and not ann.page.locator("dialog[open]").count()
+    ann.find("twins").press("2").type("see here").sees("You seem to be typing").press("Enter").wait_until_saved()
+    assert scores(course) == {"dtanaka": 1}
+
+
+def test_undoing_a_choice_brings_the_other_markers_mark_back(course, server, ann, new_marker):
+    ann.find("either")
+    new_marker(server.url, "Raj").press("Enter").find("either").give(2).wait_until_saved()
+    ann.sees("Meanwhile").press("1").sees("Raj: 2 points", "[data-key=a]").press("a").pause().press("z")
+    ann.wait_until_saved()
+    assert scores(course) == {"dtanaka": 2}
 
 
 def test_code_is_decided_with_one_key_and_a_line_has_its_comment(course, server, new_marker):

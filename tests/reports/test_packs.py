@@ -113,6 +113,17 @@ def test_marks_find_their_work_under_a_new_secret(course, saved):
     assert scores(course) == {"bmarsh": 0, "cokafor": 0, "dtanaka": 1}
 
 
+def test_a_mark_goes_with_its_file_where_the_key_is_now_another_students(course, saved, tmp_path):
+    file = json.loads(saved["ann"].read_bytes())
+    keys = sorted({each["key"] for each in file["marks"]})
+    for each in file["marks"]:  # as after ids were swapped
+        each["key"] = keys[keys.index(each["key"]) - 1]
+    file["marks"] = [each for each in file["marks"] if each["mark"]["points"] == 3]
+    (tmp_path / "swapped.json").write_text(json.dumps(file))
+    course.run("mark", "hw1", "--merge", tmp_path / "swapped.json")
+    assert scores(course) == {"dtanaka": 3}
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_that_an_editor_saved_again_is_the_same(course, saved, tmp_path, encoding, command):
     text = json.dumps(json.loads(saved["ann"].read_bytes()), indent=2, ensure_ascii=False)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 # Left out of --json.
 _OF_EXERCISE = dict.fromkeys(["sketch", "behaviour", "read_as", "notes", "suite_digest"], True)
-_INTERNAL: dict[str, Any] = dict.fromkeys(["format", "graded_from", "other_code"], True) | {
+_INTERNAL: dict[str, Any] = dict.fromkeys(["format", "graded_from", "other_code", "beyond_text"], True) | {
     "paper": {"number", "sitting"},
     "exercises": {"__all__": _OF_EXERCISE | {"checks": {"__all__": {"hint"}}}},
 }

@@ -1,10 +1,11 @@
 """Where the file that was graded may not show all of a student's work, what it lacks is no zero."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from lingrade.common.text import code_list
 from lingrade.grading.job import Job
-from lingrade.notebooks.written import is_blank
+from lingrade.notebooks.cells import Cell
+from lingrade.notebooks.written import is_blank, may_be_a_pointer
 from lingrade.records.results import Doubt, ExerciseResult
 
 _DAMAGED = "Some of your work may be in what could not be read, so a person decides."
@@ -41,3 +42,9 @@ def flags_on(job: Job, exercises: Mapping[str, ExerciseResult], written: Mapping
     blank = [question for question, answer in written.items() if is_blank(answer)]
     if job.documents and blank:
         yield f"The notebook has no answer to {code_list(blank)}. Look in {code_list(job.documents)}."
+
+
+def beyond_text(job: Job, written: Mapping[str, str], handout: Sequence[Cell]) -> list[str]:
+    """The questions whose answer may lie in a cell's outputs, or in a document beside the notebook."""
+    in_code = {cell.grade_id for cell in handout if cell.kind == "code"}
+    return [name for name, text in written.items() if name in in_code or (job.documents and may_be_a_pointer(text))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lingrade.errors import GraderFault
-from lingrade.grading.doubts import doubt_exercises, flags_on, written_doubts
+from lingrade.grading.doubts import beyond_text, doubt_exercises, flags_on, written_doubts
 from lingrade.grading.job import Job, Judgement, Results, Setup
 from lingrade.grading.judge import Judge
 from lingrade.grading.session import Plan, Session
@@ -95,6 +95,7 @@ class Grader:
             exercises=judgement.exercises,
             written=written,
             written_doubts=written_doubts(job, written, new),
+            beyond_text=beyond_text(job, written, self.setup.handout),
             other_code=judgement.other_code,
             not_enforced=self.launchers.lean.not_enforced(),
             graded_from=job.graded_from,

@@ -29,6 +29,11 @@ def is_blank(answer: str) -> bool:
     return not answer or answer.startswith(_ELSEWHERE)
 
 
+def may_be_a_pointer(answer: str) -> bool:
+    """Whether it is short enough to say no more than "See the PDF"."""
+    return 0 < len(answer) < 80
+
+
 def answer_cells(question: str, cells: Sequence[Cell], handout: Sequence[Cell]) -> list[Cell]:
     """The cells labelled as the answer, and whatever the student put straight after them or the prompt."""
     own = set(_own(cells, handout))

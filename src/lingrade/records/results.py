@@ -84,6 +84,7 @@ class Result(Stored):
     exercises: dict[str, ExerciseResult] = {}
     written: dict[str, str] = {}  # the answer to each written question; empty where there is none
     written_doubts: dict[str, Doubt] = {}  # why an empty one of those is no zero
+    beyond_text: list[str] = []  # those of which the text may not be all
     other_code: list[str] = []  # the student's statements besides the exercises' `code`, for comparing submissions
     not_enforced: list[str] = []  # what the sandbox could not prevent on this system
     paper: PaperUsed | None = None

@@ -133,7 +133,7 @@ def answer_of(result: Result, part: str) -> str:
 def marked_for(result: Result, part: str, points: float) -> GivenFor:
     """What a mark for this answer is given for. Both digests cover the points, as those of format 1 did."""
     answer, file = answer_of(result, part), result.graded_from.submission
-    if "attachment:" in answer or part in result.written_doubts:  # the text is not all of it
+    if "attachment:" in answer or part in (*result.written_doubts, *result.beyond_text):  # the text is not all of it
         answer += file
     return GivenFor(answer=with_points(answer, points), sha256=with_points(file, points))
 

@@ -23,12 +23,12 @@ class Scale:
     def items_of(self, mark: Mark) -> tuple[ItemVersion, ...]:
         return tuple(item.now for name, item in self.rubric.items() if name in mark.items and not item.now.removed)
 
-    def score_of(self, mark: Mark) -> float | None:
-        if not mark.items:
-            return mark.points
+    def sum_of(self, mark: Mark) -> float:
         start = {"zero": 0, "full": self.points, "tests": self.tests}[mark.start]
-        total = start + (mark.points or 0) + sum(item.points for item in self.items_of(mark))
-        return round(min(max(total, 0), self.points), 2)
+        return round(start + (mark.points or 0) + sum(item.points for item in self.items_of(mark)), 2)
+
+    def score_of(self, mark: Mark) -> float | None:
+        return min(max(self.sum_of(mark), 0), self.points) if mark.items else mark.points
 
     def is_clear(self, mark: Mark) -> bool:
         """Not if an item is unclear; nor if the rubric has turned from adding to deducting since, or back."""

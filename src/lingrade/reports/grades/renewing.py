@@ -19,7 +19,9 @@ def renewed(grade: Grade, part: str, decision: str, by: str) -> list[Mark]:
         rivals = [mark for mark in marks if mark.has_score or mark.extra_credit]
         rivals.sort(key=lambda mark: (scale.score_of(mark) or 0) + mark.extra_credit)
         marks = [rivals[-1 if decision == "higher" else 0], *(mark for mark in marks if mark not in rivals)]
-    if any((mark.points or 0) > scale.points for mark in marks):
+    if any(mark.question not in {"", result.question(part)} for mark in marks):
+        raise UserError(f"The mark of {grade.student} for {part} was given for another question. Mark it anew.")
+    if any(mark.points and scale.sum_of(mark) > scale.points for mark in marks):
         raise UserError(f"The mark of {grade.student} is more than the {count(scale.points, 'point')} of {part}.")
     return [
         Mark(

@@ -1,4 +1,4 @@
-"""Settling pending grades. Each decision is stored as an override, a mark or a choice, and shows in the grade's history."""
+"""Settling pending grades. Each decision is stored as an override, a mark or a choice, and shows in the history."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -48,6 +48,7 @@ class Receiver:
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
+        self._files: dict[str, set[str]] = {}
 
     def take(self, deliveries: Iterable[Delivery]) -> Taken:
         """Safe to repeat. A mark is stored even if its answer has changed: that is found on reading."""
@@ -66,25 +67,26 @@ class Receiver:
         return taken
 
     def student_of(self, keyed: KeyedMark) -> str | None:
-        """A key is lost if the work is refiled or the secret is replaced. Then the graded file tells whose it is."""
-        if keyed.key in self._by_key:
-            return self._by_key[keyed.key]
-        students = self._by_file.get(keyed.mark.given_for.sha256, set())
-        return min(students) if len(students) == 1 else None
+        """A key misleads once the work is refiled or the secret is replaced. Then the graded file tells whose it is."""
+        by_key, file = self._by_key.get(keyed.key), keyed.mark.given_for.sha256
+        if by_key and file in self._files_of(by_key):
+            return by_key
+        students = [each for each in History.students_with_one(self._assignment) if file in self._files_of(each)]
+        return students[0] if len(students) == 1 else by_key
+
+    def _files_of(self, student: str) -> set[str]:
+        """Each file of theirs that was ever graded, as a mark names it."""
+        if student not in self._files:
+            gradings = History.read(self._assignment, student).gradings
+            self._files[student] = {
+                with_points(each.graded_from.submission, points) for each in gradings for points in each.points.values()
+            }
+        return self._files[student]
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
         secret, assignment = read_secret(self._assignment.course), self._assignment
         return {key_of(secret, assignment, student): student for student in students_with_results(assignment)}
-
-    @cached_property
-    def _by_file(self) -> dict[str, set[str]]:
-        students = defaultdict(set)
-        for student in History.students_with_one(self._assignment):
-            for grading in History.read(self._assignment, student).gradings:
-                for points in grading.points.values():
-                    students[with_points(grading.graded_from.submission, points)].add(student)
-        return students
 
 
 def _with_names(mark: Mark, known: list[Mark]) -> Mark:

@@ -9,6 +9,7 @@ from typing import Any
 from lingrade.common.text import count, sentence, squeezed
 from lingrade.course import Assignment
 from lingrade.notebooks.cells import built_cells
+from lingrade.notebooks.written import may_be_a_pointer
 from lingrade.records.decisions import Override
 from lingrade.records.everyone import everyone
 from lingrade.records.marks.entries import ItemVersions, answer_of, derived_id, marked_for
@@ -25,7 +26,6 @@ from lingrade.reports.marking.blind import Names, key_of, words_in
 from lingrade.reports.pages.prose import explanation
 
 _MOST_ALIKE = 20
-_LONGEST_POINTER = 80  # characters of an answer such as "See the PDF"
 _WRITERS_OF_AN_ORDINARY_WORD = 4
 
 
@@ -50,11 +50,12 @@ class Answer:
     key: str  # of its submission
     given_for: dict[str, str]
     automatic: float | None  # its score without a mark; None if it needs one
+    start: float  # what the items of an exercise count from
     overridden_to: float | None  # unless that is so for only some of a group
     tests: float | None  # what the tests gave, however doubtful
     doubt: str  # the title of the reason why a person has to look, unless that is only to mark it
     override: str  # a warning, where a mark would unsettle one
-    remark: str  # why a mark would change nothing
+    remark: str  # why the grade will not have just the mark
     is_needed: bool  # someone's grade depends on its mark
     is_blank: bool
     has_documents: bool  # beside the notebook, in which a written answer may go on
@@ -70,6 +71,7 @@ class Question:
     title: str
     points: float
     is_written: bool
+    counts_down: bool  # its items have been counted from full points
     answers: list[Answer]  # like ones together
 
 
@@ -154,7 +156,9 @@ class Sheet:
                 title = sentence(name.replace("_", " ")) if is_written else name
                 answers = (_written_in_order if is_written else _code_in_order)(answers, submissions, part)
                 title = title if name == part else f"{part}: {title}"
-                questions.append(Question(name, part, title, assignment.points[part], is_written, answers))
+                marks = [mark for each in submissions for mark in each.grades[0].marks[part].marks if mark.items]
+                counts_down = 2 * sum(mark.start == "full" for mark in marks) > len(marks)
+                questions.append(Question(name, part, title, assignment.points[part], is_written, counts_down, answers))
         return questions
 
     def _answer(self, submission: Submission, part: str, overrides: dict[str, dict[str, Override]]) -> Answer:
@@ -165,18 +169,19 @@ class Sheet:
         overriding = [overrides[grade.student][part] for grade in counting if part in overrides[grade.student]]
         given_for = marked_for(result, part, self.assignment.points[part])
         has_documents = submission.has_documents and part in result.written
-        may_point_there = has_documents and 0 < len(result.written[part]) < _LONGEST_POINTER
+        may_point_there = has_documents and may_be_a_pointer(result.written[part])
         needs_files = may_point_there or reason in {"answer-elsewhere", "damaged-file"}
         return Answer(
             id=self.answer_id(submission, part),
             key=submission.key,
             given_for=given_for.model_dump(include=given_for.EITHER),
             automatic=automatic,
+            start=grades[0].marks[part].scale.tests,
             overridden_to=overriding[0].value if overriding and len(overriding) == len(counting) else None,
             tests=exercise.score if exercise else None,
             doubt="" if reason == "unmarked" else REASONS[reason].title,
             override=_warning_of(overriding[0], len(grades) > 1) if overriding else "",
-            remark="" if counting else _why_no_mark_counts(grades[0], part),
+            remark=_adjustment(grades[0], part) if counting else _why_no_mark_counts(grades[0], part),
             is_needed=len(counting) > len(overriding),
             is_blank=not answer_of(result, part),
             has_documents=has_documents,
@@ -206,6 +211,11 @@ def _why_no_mark_counts(grade: Grade, part: str) -> str:
     if grade.status == "excused":
         return "The student is excused."
     return "The student's total is overridden, so a mark changes nothing." if grade.overridden else ""
+
+
+def _adjustment(grade: Grade, part: str) -> str:
+    is_adjusted = grade.parts[part].before_void is not None
+    return "Points are added to this score for everyone who was dealt the question." if is_adjusted else ""
 
 
 def _warning_of(override: Override, is_group: bool) -> str:

@@ -1,7 +1,7 @@
 // The screen for one answer: the question and the model answer, the student's, and the mark.
 
 const DOUBTS = {
-  "changed-answer": "The answer or its points changed after this was given. Keep it, or mark anew.",
+  "changed-answer": "The answer or its points changed after this was given, or it was for another question.",
   "two-marks":
     "Conflict: these were given without seeing each other. The grade is pending until you choose one, or mark anew.",
   "rubric-item":
@@ -262,7 +262,9 @@ class AnswerScreen {
         );
       const canKeep =
         doubt === "changed-answer" &&
-        Math.max(content.points, content.extra_credit) <= question.points &&
+        Math.max(visit.scale.sumOf({ ...content, items: content.points ? content.items : [] }), content.extra_credit) <=
+          question.points &&
+        marks.every((mark) => !mark.question || mark.question === question.name) &&
         scoring.every((mark) => visit.scale.isClear(mark));
       const keep = canKeep && this.decide("k", "Keep it", () => visit.choose(scoring[0] || marks[0], content));
       return callout(DOUBTS[doubt], listed, doubt === "rubric-item" ? unclear.map(settle) : keep);

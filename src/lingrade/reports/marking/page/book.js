@@ -4,6 +4,7 @@ const book = {
   sheet: null,
   outbox: null,
   marker: "",
+  added: 0, // entries, by this page
   logs: {}, // by submission
   versions: [], // of rubric items
   places: new Map(), // by question, its items in the order in which this page first saw them, so that no key moves
@@ -56,7 +57,7 @@ const book = {
   },
 
   scale(answer) {
-    return new Scale(this.rubric(answer.question), answer.question.points, answer.automatic ?? answer.tests ?? 0);
+    return new Scale(this.rubric(answer.question), answer.question.points, answer.start);
   },
 
   standing(answer) {
@@ -104,6 +105,7 @@ const book = {
   add(key, fields) {
     const entry = { by: this.marker, ...fields, id: randomId(), time: new Date().toISOString() };
     this.outbox.put({ key, entry });
+    this.added += 1;
     this.known.clear();
     return entry.id;
   },

@@ -78,7 +78,13 @@ class Visit {
   // Takes one of the marks that the page shows, in place of them all. It stays its marker's.
   choose(mark, content = this.scale.contentOf(mark)) {
     for (const target of [this.own, ...this.twins.filter((twin) => goTogether(twin.answer, this.answer))]) {
-      target.seen = [...new Set([...target.seen, ...book.standing(target.answer).latestIds])];
+      const { latestIds, marks } = book.standing(target.answer);
+      const newcomers = marks.filter(({ id }) => id !== target.draft && !target.seen.includes(id));
+      target.before = [
+        ...target.before.filter(({ id }) => !newcomers.some((each) => each.replaces.includes(id))),
+        ...newcomers,
+      ];
+      target.seen = [...new Set([...target.seen, ...latestIds])];
     }
     this.change({ ...content, by: mark.by, confirmed_by: book.marker });
   }
@@ -87,13 +93,13 @@ class Visit {
   // when a bonus is added to it.
   get start() {
     if (!this.question.is_written) return "tests";
-    const points = this.scale.inUse.map((item) => item.now.points);
-    if (!points.some((each) => each < 0) || this.answer.automatic !== null) return "zero";
-    const others = this.question.answers
-      .filter((answer) => answer !== this.answer)
-      .map((answer) => book.standing(answer));
-    const starts = others.filter((each) => !each.doubt && each.content.items.length).map((each) => each.content.start);
-    return Math.max(...points) <= 0 || byFrequency(starts)[0] === "full" ? "full" : "zero";
+    const scoring = this.scale.inUse.filter((item) => item.now.points);
+    const configured = scoring.filter((item) => item.first.as_configured);
+    const [earliest] = inTimeOrder(scoring.map((item) => item.first));
+    const original = configured.length ? configured : scoring.filter((item) => item.first === earliest);
+    const deducts = (item) => item.now.points < 0;
+    const countsDown = scoring.some(deducts) && (this.question.counts_down || original.every(deducts));
+    return countsDown && !this.answer.is_blank ? "full" : "zero";
   }
 
   // The score follows the items from then on, unless this one is only a remark.
@@ -102,6 +108,7 @@ class Visit {
     const items = had.includes(name) ? had.filter((each) => each !== name) : [...had, name];
     if (this.content.points !== null && !this.rubric.get(name).now.points) this.setScore(this.score, items);
     else this.change({ items, start: items.length ? this.start : "zero", points: null });
+    if (this.answer.is_blank && !this.scale.isClear(this.content)) this.change({ points: 0 }); // nothing to deduct from
   }
 
   // After an item was edited, which may have turned the rubric round.

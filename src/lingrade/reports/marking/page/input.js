@@ -7,6 +7,10 @@ function onKey(event) {
   const isInBox = event.target.matches("input, textarea, select");
   const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   if (event.defaultPrevented || event.isComposing || isShortcut) return;
+  if (dialog.open && typing.openedTheDialog(event)) {
+    dialog.close();
+    return typing.ignore(event);
+  }
   if (isInBox) typing.last = { key: "" };
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
   const isDone = key === "Escape" || (key === "Enter" && !event.shiftKey);
@@ -20,7 +24,7 @@ function onKey(event) {
     if (key === "Enter" && event.target.matches("textarea")) typing.until = event.timeStamp + MS_OF_A_PAUSE / 2;
     screenBox.focus({ preventScroll: true });
   } else if (!dialog.open && typing.isStray(event, control)) {
-    tell("You seem to be typing, so those keys did nothing. Press c to write a comment.");
+    typing.ignore(event);
   } else if (!control || control.disabled) {
     return;
   } else if (!event.repeat || key.startsWith("Arrow")) {
@@ -47,23 +51,41 @@ function press(control) {
 const typing = {
   until: 0,
   last: { key: "" },
-  visitsBefore: 0,
+  before: { visits: 0, entries: 0 }, // at the word's start
+
+  isLetter: (event) => /^\p{L}$/u.test(event.key) && !event.code.startsWith("Digit"),
+
+  goesOn(event) {
+    return /^\D$/u.test(this.last.key) && event.timeStamp - this.last.timeStamp < MS_WITHIN_A_WORD;
+  },
 
   isStray(event, control) {
+    const isInPause = Boolean(shown.answer) && event.timeStamp < this.until;
     if (event.key.length > 1) {
       if (event.key !== "Shift") this.last = event;
-      return false;
+      return isInPause && event.key === "Backspace";
     }
-    const isLetter = /^\p{L}$/u.test(event.key) && !event.code.startsWith("Digit");
-    const goesOn = /^\D$/u.test(this.last.key) && event.timeStamp - this.last.timeStamp < MS_WITHIN_A_WORD;
-    if (!goesOn) this.visitsBefore = visits.length;
-    const followsAMark = visits.length > this.visitsBefore && event.key !== this.last.key;
-    const isWord = isLetter && (followsAMark || (shown.answer && (event.shiftKey || !control)));
+    if (!this.goesOn(event)) {
+      this.before = { visits: visits.filter((visit) => visit !== shown.visit).length, entries: book.added };
+    }
+    const hasMarked = book.added > this.before.entries;
+    const isOdd = (hasMarked && event.key !== this.last.key) || (shown.answer && (event.shiftKey || !control));
     this.last = event;
-    if (!isWord && !(shown.answer && event.timeStamp < this.until)) return false;
-    while (visits.length > this.visitsBefore && undoLastVisit());
-    this.until = event.timeStamp + MS_OF_A_PAUSE;
+    if (!isInPause && !(this.isLetter(event) && isOdd)) return false;
+    while (hasMarked && visits.length > this.before.visits && undoLastVisit());
+    this.before.entries = book.added;
     return true;
+  },
+
+  openedTheDialog(event) {
+    const followsALetter = /^\p{L}$/u.test(this.last.key) && this.goesOn(event);
+    return this.isLetter(event) && (followsALetter || event.timeStamp < this.until);
+  },
+
+  ignore(event) {
+    event.preventDefault();
+    this.until = event.timeStamp + MS_OF_A_PAUSE;
+    tell("You seem to be typing, so those keys did nothing. Press c to write a comment.");
   },
 };
 

@@ -16,9 +16,10 @@ function latest(entries) {
 function rubricFrom(versions) {
   const rubric = new Map();
   for (const name of new Set(versions.map((version) => version.item))) {
-    const last = latest(versions.filter((version) => version.item === name));
+    const all = inTimeOrder(versions.filter((version) => version.item === name));
+    const last = latest(all);
     const isDisputed = new Set(last.map((version) => (version.removed ? null : version.points))).size > 1;
-    rubric.set(name, { name, versions: last, now: last.at(-1), isDisputed });
+    rubric.set(name, { name, first: all[0], versions: last, now: last.at(-1), isDisputed });
   }
   return rubric;
 }
