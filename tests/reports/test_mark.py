@@ -132,6 +132,7 @@ def test_typed_points_are_the_score_and_items_take_over_from_them(course, ann):
     assert scores(course) == {"dtanaka": 1, "fvance": 2, "gholt": 2, "aquill": 2.5}
 
 
+@pytest.mark.slow
 def test_a_rubric_of_deductions_counts_down_for_everyone(course, new_marker):
     course.configure(rubrics="{}")
     with serving(course) as server:
@@ -210,6 +211,7 @@ def test_a_number_that_cannot_be_right_is_refused_and_holds_the_page(course, ann
     assert scores(course) == {"dtanaka": 3}
 
 
+@pytest.mark.slow
 def test_words_typed_outside_the_box_and_a_key_held_down_mark_nothing_unseen(course, ann):
     for typed in ("Say why, for a start", "few steps", "ff, wrong"):
         ann.type(typed).sees("You seem to be typing").pause().sees("1 of 7 done", "#bar")
@@ -219,6 +221,7 @@ def test_words_typed_outside_the_box_and_a_key_held_down_mark_nothing_unseen(cou
     assert list(scores(course).values()) in ([3], [3, 3])  # the first answer may be two students'
 
 
+@pytest.mark.slow
 def test_stray_words_neither_work_a_dialog_nor_change_a_mark_that_was_there(course, ann):
     ann.find("either").press("1", "Enter").find("either")
     for typed in ("good start, but no repair", "missing the repair", "Nicw"):
@@ -228,6 +231,7 @@ def test_stray_words_neither_work_a_dialog_nor_change_a_mark_that_was_there(cour
     assert scores(course) == {"dtanaka": 1}
 
 
+@pytest.mark.slow
 def test_undoing_a_choice_brings_the_other_markers_mark_back(course, server, ann, new_marker):
     ann.find("either")
     new_marker(server.url, "Raj").press("Enter").find("either").give(2).wait_until_saved()
@@ -250,6 +254,7 @@ def test_code_is_decided_with_one_key_and_a_line_has_its_comment(course, server,
     assert "From your marker Not <needed>." in words(course.page("dtanaka"))
 
 
+@pytest.mark.slow
 def test_which_work_counts_is_decided_on_the_cells_that_differ(course, new_marker):
     course.submit("aquill", answering("Second thoughts."), "Quill again.ipynb")
     course.grade()
@@ -267,6 +272,7 @@ def test_which_work_counts_is_decided_on_the_cells_that_differ(course, new_marke
     assert "Ann: (which work)" in course.run("history", "hw1", "aquill").stdout
 
 
+@pytest.mark.slow
 def test_every_total_is_the_exports(course, server, new_marker):
     course.run("void", "hw1", "reading_weights", "--leave-out", "--reason", "Unclear")
     course.run("override", "hw1", "bmarsh", QUESTION, "1", "--reason", "Spoke to them")
@@ -337,6 +343,7 @@ def test_two_markers_on_one_answer_both_see_the_conflict_until_one_chooses(cours
     assert re.search(r"Ann: dup.*\n.*Raj: dup.*\n.*Raj: duplicate_column 1 point; confirmed by Ann  <- latest", history)
 
 
+@pytest.mark.slow
 def test_two_markers_at_once_are_steered_apart(course, server, ann, new_marker):
     raj = new_marker(server.url, "Raj")
     raj.page.wait_for_function("() => source.others.some((other) => other.at)")
@@ -347,6 +354,7 @@ def test_two_markers_at_once_are_steered_apart(course, server, ann, new_marker):
     assert set(scores(course).values()) == {0, 3}
 
 
+@pytest.mark.slow
 def test_marks_given_while_the_server_is_down_outlive_the_tab_and_arrive(course, server, ann, new_marker, tmp_path):
     ann.find("twins").press("f").wait_until_saved().find("either")
     server.kill()
@@ -376,6 +384,7 @@ def test_a_save_waits_visibly_for_another_command(course, ann):
     assert scores(course) == {"dtanaka": 3} and ann.page.inner_text("#trouble") == ""
 
 
+@pytest.mark.slow
 def test_no_mark_counts_for_an_answer_that_the_marker_did_not_see(course, ann):
     ann.find("either")
     course.submit("dtanaka", answering("Reworded."))
@@ -402,6 +411,7 @@ def test_a_finger_does_it_on_a_small_screen(course, server, new_marker, width):
     assert set(scores(course).values()) == {1}
 
 
+@pytest.mark.slow
 def test_an_exam_is_marked_by_the_question_that_was_dealt(tmp_path, new_marker):
     course, students = Class(tmp_path), [f"{number}" for number in range(101, 107)]
     write_quiz(tmp_path)
@@ -424,6 +434,7 @@ def test_an_exam_is_marked_by_the_question_that_was_dealt(tmp_path, new_marker):
     assert None in expected.values()
 
 
+@pytest.mark.slow
 def test_only_the_token_opens_it_and_it_stops_quietly(course, browser, tmp_path):
     opened = tmp_path / "opened"
     opener = [sys.executable, "-c", f"import sys\nopen({str(opened)!r}, 'w').write(sys.argv[1])", "%s"]
