@@ -24,6 +24,7 @@ from lingrade.records.marks.entries import (
     group_marks,
     latest,
     marked_for,
+    other_files_of,
 )
 from lingrade.records.marks.rubric import Item, read_rubrics, record_configured_items
 from lingrade.records.marks.standing import Scale, standing_of
@@ -50,6 +51,7 @@ def give(course, student=ADA, part=QUESTION, unseen=False, shown=True, **content
     with locked(assignment.course):
         record_configured_items(assignment)
         mark = Mark(**{"by": "Ann"} | content, part=part, given_for=given_for, replaces=replaces)
+        mark.other_files = other_files_of(grade.result, part)
         add_marks(assignment, grade.author, [mark])
         if shown:
             show_marks(assignment, [grade.author])
@@ -154,7 +156,10 @@ def test_the_stock_formgrader_shows_our_marks_and_changes_only_what_it_was_asked
     in_gradebook(course, comment="Theirs.")
     part = course.grades()[ADA].parts[QUESTION]
     assert (part.score, part.comment, len(part.items)) == (1, "Theirs.", 1)
-    for score in (2, 3, 2, None):
+    in_gradebook(course, manual_score=2)
+    assert scores(course) == {ADA: "two-marks"}  # its page may have been opened before ours was marked
+    course.run("settle", "hw1", "two-marks", "higher")
+    for score in (3, 2, None):
         in_gradebook(course, manual_score=score)
         assert scores(course) == ({ADA: score} if score else {})
     in_gradebook(course, "r_squared", comment="On code.")
@@ -235,9 +240,10 @@ def test_a_mark_waits_when_the_picture_in_its_answer_is_another(course):
     assert scores(course) == {ADA: "changed-answer"}
 
 
-def test_a_short_answer_beside_a_document_waits_when_the_work_is_handed_in_again(course):
-    for number in (1, 2):
-        course.submit(ADA, answering("See the PDF.").add_cell(f"x = {number}"), "Quill homework.ipynb")
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_short_answer_beside_a_document_waits_when_the_work_is_handed_in_again(course, is_edited):
+    for number in (1, 20):
+        course.submit(ADA, answering("See the PDF.").add_cell(f"x = {number * is_edited}"), "Quill homework.ipynb")
         course.submit(ADA, b"%%PDF-1.7 %d" % number, "answers.pdf")
         course.grade()
         if number == 1:
@@ -307,6 +313,7 @@ MARKS = entries(
         "given_for": st.sampled_from([NOW, NOW, NOW, EARLIER]),
         "items": st.sampled_from([[], [], ["a"], ["a", "b"], ["unknown"]]),
         "question": st.sampled_from(["", "q", "q", "q", "another"]),
+        "other_files": st.sampled_from(["", "", "", "", "others"]),
         "stands_for": st.sampled_from([[], [], [], ["m0"], ["lost"]]),
         "start": st.sampled_from(["zero", "full", "tests"]),
         "points": st.none() | NUMBERS,

@@ -38,6 +38,7 @@ class Submission:
     problem: str | None = None  # why no file was chosen. The chosen one may still be unreadable: see `fault`.
     file: str = ""  # the one that is graded, within the submission's folder; a zip counts as a folder
     documents: tuple[str, ...] = ()  # other files, in which a student might have put written answers
+    documents_size: int = 0  # in all. It stands in for their content, which every command would have to read
     companions: Mapping[str, bytes] = field(default_factory=dict)  # the modules and data that its code names
     rivals: tuple["Submission", ...] = ()  # where the problem is that several files may be the work: one for each
     disputed: bool = False  # the file is a checkpoint, or better work may be in one that could not be read
@@ -50,7 +51,8 @@ class Submission:
     def digests(self) -> WorkDigests:
         contents = [(name, _digest("", content)) for name, content in self.companions.items()]
         disputed = ["disputed"] if self.disputed else []
-        companions = _digest(ascii([*contents, *self.documents, *disputed]))
+        documents = [*self.documents, self.documents_size] if self.documents else []
+        companions = _digest(ascii([*contents, *documents, *disputed]))
         return WorkDigests(self.digest, companions, any(name.endswith(".py") for name in self.companions))
 
     def versions(self, handouts: Sequence[Path] = ()) -> list[Version]:
@@ -132,7 +134,8 @@ def _read(student: str, folder: Path, handout: Path) -> Submission:
         alone = Submission(student, digest, handout, chosen.content, said, doubts, file=chosen.name)
         companions = companions_of(chosen.name, alone.cells(), found.loose) if found.loose and not alone.fault() else {}
         documents = found.documents_beside(handout, companions)[:MOST_NAMED]
-        return replace(alone, documents=documents, companions=companions, disputed=bool(is_lost or stale or troubles))
+        alone = replace(alone, documents=documents, documents_size=sum(found.documents[name] for name in documents))
+        return replace(alone, companions=companions, disputed=bool(is_lost or stale or troubles))
 
     if len(best) == 1:
         return submission(best[0])

@@ -59,6 +59,10 @@ class Row:
     seen: Entered
     seen_marks: list[str]
 
+    @property
+    def is_rescored(self) -> bool:
+        return (self.entered.score, self.entered.extra_credit) != (self.seen.score, self.seen.extra_credit)
+
 
 def is_migrated(database: sqlite3.Connection) -> bool:
     """In format 1, the gradebook alone held the marks."""

@@ -117,13 +117,15 @@ def _graded_answer(assignment: Assignment, row: Row) -> GivenFor | None:
 
 
 def _as_mark(row: Row, given_for: GivenFor, shown: list[Mark]) -> Mark:
-    """What the formgrader cannot show is carried over: the items behind an unchanged score, and comments on lines."""
+    """What the formgrader cannot show is carried over: an unchanged score's marker and items, and line comments."""
     entered = row.entered
     with_items = [mark for mark in shown if mark.items and entered.score == row.seen.score]
+    scorers = [mark.by for mark in shown if not row.is_rescored and mark.has_score and mark.by != FORMGRADER]
     return Mark(
         id=derived_id(row.student, row.part, tuple(entered), given_for.answer, row.seen_marks),
-        by=FORMGRADER,
-        replaces=[mark.id for mark in shown] if entered == row.seen else row.seen_marks,
+        by=scorers[-1] if scorers else FORMGRADER,
+        confirmed_by=FORMGRADER if scorers else "",
+        replaces=_replaced(row, shown),
         stands_for=row.seen_marks if entered == row.seen and not shown else [],
         part=row.part,
         given_for=given_for,
@@ -134,3 +136,11 @@ def _as_mark(row: Row, given_for: GivenFor, shown: list[Mark]) -> Mark:
         comment=shown[0].comment if len(shown) == 1 and entered.comment == row.seen.comment else entered.comment,
         lines={line: text for mark in shown if mark.given_for.holds(given_for) for line, text in mark.lines.items()},
     )
+
+
+def _replaced(row: Row, shown: list[Mark]) -> list[str]:
+    """The formgrader's page may be older than a mark that was given on ours. So another score there is a conflict."""
+    if row.entered == row.seen:
+        return [mark.id for mark in shown]
+    ours = {mark.id for mark in shown if row.is_rescored and mark.by != FORMGRADER and mark.has_score}
+    return [each for each in row.seen_marks if each not in ours]

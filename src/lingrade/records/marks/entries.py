@@ -30,6 +30,7 @@ class Mark(Entry):
 
     part: str
     question: str = ""  # that the part held; unknown for a mark from the gradebook
+    other_files: str = ""  # their digest, where the answer may lie in one
     given_for: GivenFor
     items: list[str] = []
     start: Literal["zero", "full", "tests"] = "zero"  # what the items count from
@@ -42,7 +43,8 @@ class Mark(Entry):
     def is_for(self, result: Result, points: float) -> bool:
         """Whether it was given for what is now the answer."""
         is_same_question = self.question in {"", result.question(self.part)}
-        return is_same_question and self.given_for.holds(marked_for(result, self.part, points))
+        has_same_files = self.other_files in {"", other_files_of(result, self.part)}
+        return is_same_question and has_same_files and self.given_for.holds(marked_for(result, self.part, points))
 
     @property
     def has_score(self) -> bool:
@@ -136,6 +138,10 @@ def marked_for(result: Result, part: str, points: float) -> GivenFor:
     if "attachment:" in answer or part in (*result.written_doubts, *result.beyond_text):  # the text is not all of it
         answer += file
     return GivenFor(answer=with_points(answer, points), sha256=with_points(file, points))
+
+
+def other_files_of(result: Result, part: str) -> str:
+    return result.graded_from.companions if part in (*result.written_doubts, *result.beyond_text) else ""
 
 
 def with_points(text: str, points: float) -> str:

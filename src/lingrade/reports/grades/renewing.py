@@ -5,7 +5,7 @@ from typing import Any
 
 from lingrade.common.text import count
 from lingrade.errors import UserError
-from lingrade.records.marks.entries import Mark, marked_for
+from lingrade.records.marks.entries import Mark, marked_for, other_files_of
 from lingrade.records.marks.standing import Scale
 from lingrade.reports.grades.grade import Grade
 
@@ -30,6 +30,7 @@ def renewed(grade: Grade, part: str, decision: str, by: str) -> list[Mark]:
             confirmed_by=by,
             replaces=list(standing.latest_ids),
             question=result.question(part),
+            other_files=other_files_of(result, part),
             given_for=marked_for(result, part, scale.points),
             lines=mark.lines if mark.is_for(result, scale.points) else {},  # the lines may have moved
         )

@@ -12,7 +12,7 @@ from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.written import may_be_a_pointer
 from lingrade.records.decisions import Override
 from lingrade.records.everyone import everyone
-from lingrade.records.marks.entries import ItemVersions, answer_of, derived_id, marked_for
+from lingrade.records.marks.entries import ItemVersions, answer_of, derived_id, marked_for, other_files_of
 from lingrade.records.marks.rubric import record_configured_items
 from lingrade.records.papers import read_papers
 from lingrade.records.results import Result
@@ -49,6 +49,7 @@ class Answer:
     id: str
     key: str  # of its submission
     given_for: dict[str, str]
+    other_files: str
     automatic: float | None  # its score without a mark; None if it needs one
     start: float  # what the items of an exercise count from
     overridden_to: float | None  # unless that is so for only some of a group
@@ -95,7 +96,8 @@ class Sheet:
         """It changes with the answer, so that the page never shows one answer and marks another."""
         given_for = marked_for(submission.result, part, self.assignment.points[part])
         exercise = submission.result.exercises.get(part)
-        evidence = exercise and (exercise.score, exercise.message, exercise.diagnosis)
+        files = other_files_of(submission.result, part)
+        evidence = (exercise.score, exercise.message, exercise.diagnosis) if exercise else files
         return derived_id(
             submission.key, part, submission.result.question(part), given_for.answer, given_for.sha256, evidence
         )
@@ -175,6 +177,7 @@ class Sheet:
             id=self.answer_id(submission, part),
             key=submission.key,
             given_for=given_for.model_dump(include=given_for.EITHER),
+            other_files=other_files_of(result, part),
             automatic=automatic,
             start=grades[0].marks[part].scale.tests,
             overridden_to=overriding[0].value if overriding and len(overriding) == len(counting) else None,

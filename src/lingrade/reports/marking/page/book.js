@@ -93,7 +93,7 @@ const book = {
   // These two return the new entry's id.
   addMark(answer, content, replaces) {
     const { part, name } = answer.question;
-    const fields = { part, question: name, given_for: answer.given_for, ...content };
+    const fields = { part, question: name, given_for: answer.given_for, other_files: answer.other_files, ...content };
     return this.add(answer.key, { ...fields, replaces, stands_for: [] });
   },
 

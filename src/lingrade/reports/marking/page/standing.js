@@ -35,6 +35,7 @@ const NO_MARK = { items: [], start: "zero", points: null, extra_credit: 0, comme
 
 function isFor(mark, answer) {
   const isSame = (digest) => mark.given_for[digest] === answer.given_for[digest];
+  if (mark.other_files && mark.other_files !== answer.other_files) return false;
   return (!mark.question || mark.question === answer.question.name) && (isSame("answer") || isSame("sha256"));
 }
 
