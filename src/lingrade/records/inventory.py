@@ -15,7 +15,6 @@ from lingrade.records.attempts import Attempts
 from lingrade.records.comments import GroupComments
 from lingrade.records.decisions import Overrides, Settled, Voids
 from lingrade.records.extensions import Extensions
-from lingrade.records.gradebook.entered import is_migrated
 from lingrade.records.history import History
 from lingrade.records.marks.entries import ItemVersions, Marks
 from lingrade.records.matches import Matches
@@ -93,7 +92,7 @@ def _holds_scores(root: Path) -> bool | None:
 
 def _holds_more_than_the_records(course: Course, database: sqlite3.Connection) -> bool:
     """Marks that are not migrated yet, or a student whom only nbgrader was told of."""
-    if not is_migrated(database):
+    if not _has_table(database, "lingrade_seen"):
         return True
     students = {student for (student,) in database.execute("SELECT id FROM student")}
     return bool(students - ids_on_record(course) - read_roster(course).keys())
@@ -105,8 +104,12 @@ def _ask_gradebook(root: Path, question: Callable[[sqlite3.Connection], bool]) -
         return False
     try:
         with closing(sqlite3.connect(root / _GRADEBOOK, timeout=0)) as database:
-            if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'lingrade_answer'").fetchone():
+            if not _has_table(database, "lingrade_answer"):
                 return False
             return bool(database.execute("SELECT 1 FROM lingrade_answer").fetchone()) and question(database)
     except sqlite3.Error:
         return None
+
+
+def _has_table(database: sqlite3.Connection, name: str) -> bool:
+    return bool(database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone())
