@@ -28,6 +28,7 @@ _LOOKING = "The course staff are checking this before they give the score."
 _AGAIN, _MARK = "This is waiting to be marked again.", "lingrade mark NAME"
 _TIME = "The course staff are checking when your work came in."
 
+FOR_THE_CLASS = {"no-deadline", "unmatched"}  # the reasons that are decided once, for everyone
 # The most urgent first.
 REASONS = {
     "not-graded": Reason("Not graded", "This has not been graded yet.", {}, "lingrade grade NAME"),

@@ -26,7 +26,7 @@ from lingrade.records.marks.entries import add_marks
 from lingrade.records.marks.standing import MarkDoubt
 from lingrade.reports.grades.counted import hashes_of
 from lingrade.reports.grades.grade import Grade
-from lingrade.reports.grades.needs import REASONS, Need
+from lingrade.reports.grades.needs import FOR_THE_CLASS, REASONS, Need
 from lingrade.reports.grades.reader import GradeReader
 from lingrade.reports.grades.renewing import renewed
 
@@ -66,7 +66,7 @@ def settle(
     if is_number and reason == "which-work" and len({grade.author for grade, _ in cases}) > 1:
         raise UserError("Each student's versions have their own numbers. Name one student.")
     settler = _Settler(assignment, reader, decision, note or f"{REASONS[reason].title}: {decision}", by or login_name())
-    if reason in {"no-deadline", "unmatched"}:  # decided once for the class
+    if reason in FOR_THE_CLASS:
         cases = cases[:1]
     elif reason == "which-work" or (reason, decision) in _AS_MARKS:  # once for a group
         cases = list({(grade.author, need.part): (grade, need) for grade, need in cases}.values())
@@ -88,7 +88,7 @@ class _Settler:
     by: str
 
     def steps(self, grade: Grade, need: Need) -> Iterator[_Step]:
-        if need.reason in {"no-deadline", "unmatched"}:
+        if need.reason in FOR_THE_CLASS:
             yield self._for_the_class
         elif need.reason == "unknown-id":
             yield partial(self._telling_apart, self.reader.strangers_like(grade))

@@ -12,10 +12,9 @@ from lingrade.records.marks.entries import derived_id
 from lingrade.records.submitted.folders import read_submission
 from lingrade.records.submitted.order import FiledVersion
 from lingrade.reports.grades.grade import Grade
-from lingrade.reports.grades.needs import REASONS, Need
+from lingrade.reports.grades.needs import FOR_THE_CLASS, REASONS, Need
 from lingrade.reports.grades.reader import GradeReader
 
-_FOR_THE_CLASS = {"no-deadline", "unmatched"}
 _OF_TIME = {"days-late", "exam-time", "draft"}
 _ALL_NAMES = {"unmatched", "unknown-id"}  # their details are of people who are not on the roster, so nothing masks them
 
@@ -30,7 +29,7 @@ class Case:
 
     @property
     def is_for_the_class(self) -> bool:
-        return self.need.reason in _FOR_THE_CLASS
+        return self.need.reason in FOR_THE_CLASS
 
     @property
     def gives_names_away(self) -> bool:
@@ -65,7 +64,7 @@ def cases_of(assignment: Assignment, reader: GradeReader, grades: list[Grade]) -
         work = reader.class_work[assignment.name].of(grade.student)
         for need in grade.needs:
             if not need.part or need.reason == "changed-override":
-                whose = "" if need.reason in _FOR_THE_CLASS else grade.author or grade.student
+                whose = "" if need.reason in FOR_THE_CLASS else grade.author or grade.student
                 facts = (whose, need, whose and grade.overridable.get(need.part), whose and work and work.sha256)
                 versions = work.versions if work and need.reason == "which-work" else ()
                 override = reader.overrides(grade.student, assignment).get(need.part) if need.part else None

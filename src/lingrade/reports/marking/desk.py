@@ -179,7 +179,7 @@ class Desk:
             "total": outcome(grade),
             "penalty": grade.penalty if grade.status == "graded" else 0,
             "is_overridden": grade.overridden,
-            "parts": {name: [part.score, part.points, part.source] for name, part in grade.parts.items()},
+            "parts": {name: [part.score, part.points] for name, part in grade.parts.items()},
         }
 
     def _case(self, case: Case, views: Views, show_names: bool) -> Json:

@@ -14,6 +14,7 @@ from lingrade.notebooks.submission.reading import Reading
 from lingrade.notebooks.written import answer_cells, parts_in, prompts
 from lingrade.records.marks.entries import answer_of
 from lingrade.records.papers import read_papers
+from lingrade.records.results import Result
 from lingrade.records.roster import Student
 from lingrade.records.submitted.folders import read_submission
 from lingrade.reports.feedback.redact import redacted
@@ -75,7 +76,7 @@ class Views:
             asked += "\n\n" + in_handout.source.replace(PLACEHOLDER, "")
         text = answer_of(result, part)
         if part in result.exercises:
-            shown = redacted(result, "hints", self._assignment.course.root) if self._for_pack else result
+            shown = self._shown(result)
             answer = self._parts.exercise(
                 shown.exercises[part], hide, lambda note: self.note(note, submission.students)
             )
@@ -90,7 +91,7 @@ class Views:
         self, submission: Submission, room: int = MAX_NOTEBOOK_BYTES, free: Container[str] = ()
     ) -> NotebookView:
         """`room` is for outputs, of which those that are `free` take none."""
-        notes = [self.note(note, submission.students) for note in self._notes(submission)]
+        notes = [self.note(note, submission.students) for note in self._shown(submission.result).notes]
         reading = self._reading(submission)
         if not reading:
             notes.append(f"The file has changed since it was graded. Run `lingrade grade {self._assignment}`.")
@@ -130,9 +131,8 @@ class Views:
     def _no_room(self) -> str:
         return f"There is no room for this output{' in the pack' if self._for_pack else ''}."
 
-    def _notes(self, submission: Submission) -> list[str]:
-        result = submission.result
-        return (redacted(result, "hints", self._assignment.course.root) if self._for_pack else result).notes
+    def _shown(self, result: Result) -> Result:
+        return redacted(result, "hints", self._assignment.course.root) if self._for_pack else result
 
     def _outputs_under(self, submission: Submission, part: str, hide: Hide) -> Iterator[str]:
         reading = self._reading(submission)
