@@ -106,6 +106,13 @@ def test_whatever_was_given_waits_when_the_answer_changes(course, content):
     assert (after.score, after.comment, after.lines) == (before.score, before.comment, {})
 
 
+def test_items_stay_off_the_page_while_anyone_can_still_hand_in(course):
+    give(course, items=["worse"])
+    for extensions, is_shown in (('{"ereyes": "2999-01-01 12:00"}', False), ("{}", True)):
+        course.configure(extensions=extensions).run("feedback", "hw1")
+        assert ("Expects worse predictions" in course.page(ADA).read_text("utf-8")) == is_shown
+
+
 def test_a_groups_mark_follows_its_answer_to_another_members_file(course):
     give(course, "gholt", points=2)
     first = course.grades()["gholt"].author

@@ -77,6 +77,8 @@ def test_what_rendering_may_drop_can_be_read_as_typed(text):
     assert f"As typed</summary><pre>{text}</pre>" in answer(text)
 
 
-@pytest.mark.parametrize(("text", "is_formula"), [("$ w = 1 $", True), ("$y \\neq d $.", True), ("$5 or $6", False)])
+@pytest.mark.parametrize(
+    ("text", "is_formula"), [("$ w = 1 $", True), ("$y \\neq d $.", True), ("3$\\times$3", True), ("$5 or $6", False)]
+)
 def test_a_formula_may_have_spaces_as_in_jupyter(text, is_formula):
     assert ("<math" in answer(text)) == is_formula

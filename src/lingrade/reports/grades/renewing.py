@@ -25,7 +25,7 @@ def renewed(grade: Grade, part: str, decision: str, by: str) -> list[Mark]:
         raise UserError(f"The mark of {grade.student} is more than the {count(scale.points, 'point')} of {part}.")
     return [
         Mark(
-            **mark.model_dump(include={"by", "part", "start", "extra_credit", "comment"}),
+            **mark.model_dump(include={"by", "part", "extra_credit", "comment"}),
             **_items_and_points(mark, scale, drops=decision == "drop"),
             confirmed_by=by,
             replaces=list(standing.latest_ids),
@@ -43,6 +43,6 @@ def _items_and_points(mark: Mark, scale: Scale, drops: bool) -> dict[str, Any]:
     unclear = [name for name in mark.items if name not in scale.rubric or not scale.rubric[name].is_clear_for(mark)]
     items = [item.item for item in scale.items_of(mark) if item.item not in unclear] + ([] if drops else unclear)
     if items or not mark.items:
-        return {"items": items, "points": mark.points}
+        return {"items": items, "start": mark.start, "points": mark.points}
     follows_tests = mark.start == "tests" and mark.points is None
     return {"points": None if follows_tests else replace(scale, rubric={}).score_of(mark)}

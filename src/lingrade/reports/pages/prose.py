@@ -50,7 +50,16 @@ def markdown(text: str) -> Markup:
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("js-default", {"breaks": True}).disable(["link", "image", "autolink", "reference"])
-    dollarmath_plugin(parser, allow_labels=False, allow_digits=False, double_inline=True, renderer=_formula)
+    # A formula may have spaces inside its dollars or digits beside them. With both, as in "$5 or $6", it is money.
+    for is_spaced in (False, True):
+        dollarmath_plugin(
+            parser,
+            allow_labels=False,
+            allow_space=is_spaced,
+            allow_digits=not is_spaced,
+            double_inline=True,
+            renderer=_formula,
+        )
     # The page's own outline must not depend on what someone typed.
     parser.add_render_rule("heading_open", lambda *_: "<p><strong>")
     parser.add_render_rule("heading_close", lambda *_: "</strong></p>")
