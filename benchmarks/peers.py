@@ -15,6 +15,7 @@ from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import variable
 from lingrade.notebooks.exam.paper import Paper
 from lingrade.notebooks.master import Notebook, nbgrader_marks
+from lingrade.notebooks.material import Material
 from lingrade.records.papers import read_papers
 from lingrade.sandbox import codec
 from lingrade.suite.runner import Suite, with_suite
@@ -46,7 +47,7 @@ def hidden_calls(name: str) -> dict[str, bytes]:
     def rehearse(suite: Suite) -> None:
         for exercise in suite.oracles:
             calls[exercise] = [
-                (codec.decode(call.case.arguments), codec.decode(codec.encode(call.case.expected)), call.exact)
+                (call.case.arguments, codec.decode(codec.encode(call.case.expected)), call.exact)
                 # Those that tests share count once.
                 for call in {id(call.reply): call for call in suite.reference_calls(exercise)}.values()
             ]
@@ -54,7 +55,7 @@ def hidden_calls(name: str) -> dict[str, bytes]:
     assignment = TEMPLATE.assignment(name)
     if assignment.exam:
         assignment = as_assignment(assignment.exam, read_bank(assignment.exam))
-    with_suite(assignment, "the benchmark's secret", rehearse)
+    with_suite(assignment, Material(), "the benchmark's secret", rehearse)
     return {exercise: pickle.dumps(each) for exercise, each in calls.items()}
 
 

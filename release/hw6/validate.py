@@ -64,7 +64,11 @@ def statements(cell: int, source: str) -> Iterator[Statement]:
                 break
         else:
             end, code = ends[0], "\n".join(lines[: ends[0]])
-            found = [Statement(cell, code, "broken", set(re.findall(r"(?m)^def +(\w+)", code)), set(), set())]
+            found = [
+                Statement(
+                    cell, code, "broken", set(re.findall(r"(?m)^(?:def +|class +|(?=\w+ *=))(\w+)", code)), set(), set()
+                )
+            ]
         yield from found
         lines = lines[end:]
 
@@ -93,7 +97,7 @@ def describe(cell: int, node: ast.stmt) -> Statement:
     for table in tables:
         tables.extend(table.get_children())
     reads = {s.get_name() for t in tables for s in t.get_symbols() if s.is_referenced() and s.is_global()}
-    kind, changes = "other", set(re.findall(r"(?m)^ *(\w+)[.\[]", code)) & reads
+    kind, changes = "other", set(re.findall(r"(?m)(?:^ *(?=\w+[.\[])|\b(?=\w+\.fit))(\w+)", code)) & reads
     if "sys.path" in code and not isinstance(node, ast.FunctionDef):
         sets = sets | {"*"}  # any import may rest on it
     elif isinstance(node, (ast.Import, ast.ImportFrom)):
@@ -171,7 +175,7 @@ def serve(pipe: Any, folder: str) -> None:
 def run(steps: list[tuple[str, str]], home: Path, files: list[Path]) -> dict[str, str]:
     """Why each self-check failed. A step is a self-check's name or "", and code. One that hangs is not run again."""
     failures: dict[str, str] = {}
-    passed, stuck = set(), set()
+    passed, stuck, seconds = set(), set(), max(SECONDS, HANDOUT["seconds"])
     context = multiprocessing.get_context("spawn")
     with tempfile.TemporaryDirectory() as folder:
         for file in files:
@@ -186,14 +190,14 @@ def run(steps: list[tuple[str, str]], home: Path, files: list[Path]) -> dict[str
             try:
                 for name, code in (step for step in [("", "import sys"), *steps] if step[1] not in stuck):
                     pipe.send(code)
-                    if not pipe.poll(IMPORT_SECONDS if code.startswith(("import ", "from ")) else SECONDS):
+                    if not pipe.poll(IMPORT_SECONDS if code.startswith(("import ", "from ")) else seconds):
                         raise TimeoutError
                     failures[name] = pipe.recv()
                     passed |= set() if failures[name] else {name}
                 return {name: cause for name, cause in failures.items() if name and name not in passed}
             except (EOFError, OSError) as error:
                 slow = isinstance(error, TimeoutError)
-                failures[name] = f"it ran for over {SECONDS} seconds. An endless loop?" if slow else "Python crashed."
+                failures[name] = f"it ran for over {seconds:g} seconds. An endless loop?" if slow else "Python crashed."
                 stuck.add(code)
             finally:
                 process.kill()
@@ -214,6 +218,8 @@ def code_warnings(cells: list[dict[str, Any]], home: Path) -> Iterator[str]:
     labelled = {n for n, c in enumerate(cells, 1) if c.get("metadata", {}).get("nbgrader", {}).get("solution")}
     counted = {}
     for name in checks:
+        if name in HANDOUT["variables"]:
+            continue
         own = [s for s in program if name in s.sets and s.kind not in ("stub", "broken")]
         definitions = [
             s for s in own if s.kind == "definition" or own_files(home, s.code * (s.kind == "import"))
@@ -236,15 +242,27 @@ def code_warnings(cells: list[dict[str, Any]], home: Path) -> Iterator[str]:
 
     given = [s for lines in HANDOUT["setup"] for s in statements(0, "".join(lines))]
     usable = [s for s in program if s.kind != "broken" and all(s in counted[n] for n in s.sets & set(counted))]
-    wanted = set(counted).union(*(s.reads for name in counted for s in statements(0, checks[name])))
+    variables = [name for name in HANDOUT["variables"] if any(name in s.sets | s.changes for s in usable)]
+    for name in HANDOUT["variables"]:
+        if any(name in s.sets for s in program if s.kind == "broken"):
+            yield f"{name} has a syntax error. Run its cell to see it."
+        elif name not in variables:
+            yield f"{name} is not set yet."
+    wanted = {*counted, *variables}.union(
+        *(s.reads for name in [*counted, *variables] for s in statements(0, checks[name]))
+    )
     steps = []
     # As in grading, either definition may work, either where it stands or at the end of the notebook.
     for statement in (chosen := needed(given + usable, wanted)):
         steps += [("", statement.code), *((name, checks[name]) for name in counted if statement in counted[name])]
+        steps += [(name, f"{name}\n{checks[name]}") for name in variables if name in statement.sets | statement.changes]
     files = own_files(home, "\n".join(statement.code for statement in chosen if statement.cell))
+    given_files = [home / name for name in HANDOUT["files"] if (home / name).is_file()]
+    files = [file for file in files if file not in given_files]
     if files:
         print(f"Hand in these files with the notebook: {', '.join(str(file.relative_to(home)) for file in files)}")
-    for name, cause in run(steps + [(name, checks[name]) for name in counted], home, files).items():
+    steps += [(name, checks[name]) for name in counted] + [(name, f"{name}\n{checks[name]}") for name in variables]
+    for name, cause in run(steps, home, files + given_files).items():
         yield f"{name} fails its self-check: {cause}"
 
 
@@ -390,7 +408,10 @@ HANDOUT: dict[str, Any] = {
         "feature_units": "29bc0c4b4e",
         "choosing_a_model": "106d643c3e"
     },
-    "cells": "6d24086794 15af699c6c ae9d6f0ad8 d86827663a f4c885a6f8 1ff6f689c3 c11c5b49a5 ebcd4d5546 1663aa9cce 80261c3879 7fc32aa51b 3a08cbe895 7e52d4ecc9 cc21e13776 9970e214e7 bbb547a748 e983ed7118 733eb78662 d0bfdd7583 29bc0c4b4e 8e58215487 ff706e8a55 2e89424e16 abdc47acea a5cc43faef a48a59de83 f6660f36a6 2deec8112a 474b683f7a f45e82fc58 79d1dd717d 3da1346587 bb42868c8b 9aba1c4105 106d643c3e d40e658d6c a07b8f762e 46413d3dfb bb2a0416e0 cda077231b"
+    "cells": "6d24086794 15af699c6c ae9d6f0ad8 d86827663a f4c885a6f8 1ff6f689c3 c11c5b49a5 ebcd4d5546 1663aa9cce 80261c3879 7fc32aa51b 3a08cbe895 7e52d4ecc9 cc21e13776 9970e214e7 bbb547a748 e983ed7118 733eb78662 d0bfdd7583 29bc0c4b4e 8e58215487 ff706e8a55 2e89424e16 abdc47acea a5cc43faef a48a59de83 f6660f36a6 2deec8112a 474b683f7a f45e82fc58 79d1dd717d 3da1346587 bb42868c8b 9aba1c4105 106d643c3e d40e658d6c a07b8f762e 46413d3dfb bb2a0416e0 cda077231b",
+    "variables": [],
+    "files": [],
+    "seconds": 0
 }
 
 if __name__ == "__main__":

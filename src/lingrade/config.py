@@ -16,6 +16,7 @@ __all__ = [
     "Exercise",
     "LatePolicy",
     "Limits",
+    "Question",
     "RubricItem",
     "Sitting",
     "Slot",
@@ -42,6 +43,7 @@ def _known_zone(name: str) -> str:
 
 
 _Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+_DottedName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$")]
 _FolderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 _Positive = Annotated[float, Field(gt=0, strict=True)]
 _Count = Annotated[int, Field(ge=0, strict=True)]
@@ -57,12 +59,18 @@ class _Data(BaseModel):
 
 
 class Tolerance(_Data):
-    """How far a number may lie from the reference's."""
+    """How far an answer may lie from the reference's."""
 
     relative: Annotated[float, Field(ge=0, lt=1)] = 1e-5
     """A share of the right value, or of its array's median size if that is larger. Integers are exact."""
     absolute: Annotated[float, Field(ge=0)] = 1e-8
     """Added to what `relative` allows."""
+    any_row_order: bool = False
+    """Whether a table's rows, and a plot's named bars, may come in another order."""
+    any_column_order: bool = True
+    """Whether a table's columns may."""
+    any_row_numbers: bool = True
+    """Whether a table's index is ignored where the reference's is of integers and has no name."""
 
 
 class Limits(_Data):
@@ -73,22 +81,39 @@ class Limits(_Data):
     exercise_seconds: _Positive = 30
     """For all of an exercise's calls."""
     statement_seconds: _Positive = 2
-    """For one top-level statement. An import gets 30, and one that an answer needs gets `exercise_seconds`."""
+    """For one top-level statement. An import gets 30. One that an answer needs, such as a model's fit, gets
+    `exercise_seconds`."""
     memory_mb: Annotated[int, Field(ge=64)] = 1024
     """Memory beyond the preloaded libraries. At least 64."""
     disk_mb: Annotated[int, Field(ge=1)] = 32
     """What the code may write, in its scratch folder."""
 
 
-class Exercise(_Data):
-    """A function that a hidden suite grades."""
+class Question(_Data):
+    """How an answer in code is judged. In an exam, it goes in `questions`."""
 
-    points: _Positive
-    """Shared among its tests. Scores are rounded to 0.01."""
     tolerance: Tolerance = Tolerance()
     """A `Tolerance`."""
     allowed: tuple[_Identifier, ...] = ()
     """Exceptions to the assignment's `forbidden` packages."""
+    no_loops: bool = False
+    """Whether an answer with a loop earns nothing. The handout says so."""
+    must_call: tuple[_DottedName, ...] = ()
+    """Functions or methods, as the handout would write them: `("np.linalg.solve", "groupby")`. An answer that leaves
+    one out earns nothing. The handout says so."""
+
+
+class _Worth(_Data):
+    points: _Positive
+    """Shared among its tests. Scores are rounded to 0.01."""
+
+
+class Exercise(Question, _Worth):
+    """A `Question` of a homework, with its points. The grader scores it."""
+
+    kind: Literal["code", "number", "choice", "select_all"] = "code"
+    """`"code"` is a function, a class or a variable, which a suite tests. `"number"`, `"choice"` and `"select_all"`
+    have their key in the master, and no suite."""
 
 
 class Written(_Data):
@@ -96,6 +121,8 @@ class Written(_Data):
 
     points: _Positive
     """What a full answer earns."""
+    figure: _Identifier | None = None
+    """An exercise whose figure the marker sees beside this answer."""
 
 
 class RubricItem(_Data):
@@ -136,17 +163,17 @@ class Assignment(_Data):
 
     title: str
     """Shown on its pages, and used to find its column in an LMS's sheet."""
-    reference: _Identifier
-    """The module in `reference/` that holds a right version of each exercise."""
+    reference: _Identifier | None = None
+    """A module in `reference/` that holds a right version of each exercise. Without it, the master's solutions serve."""
     exercises: Annotated[dict[_Identifier, Exercise], Field(min_length=1)]
-    """An `Exercise` for each function, by name, in the notebook's order."""
+    """An `Exercise` by the name of each function, class, variable or question, in the notebook's order."""
     written: dict[_Identifier, Written] = {}
     """A `Written` for each question that a person marks, by its cell's id."""
     rubrics: dict[_Identifier, dict[_Identifier, RubricItem]] = {}
     """For a question, by its name, a `RubricItem` under each name of your choice. In an exam, name the questions of the
     pools. Marks know an item by its name, so keep that when you reword it."""
     forbidden: tuple[_Identifier, ...] = ()
-    """Packages that a graded function may not call."""
+    """Packages that an answer may not call."""
     limits: Limits = Limits()
     """A `Limits`."""
 
@@ -181,6 +208,9 @@ class Assignment(_Data):
         shared = sorted(self.exercises.keys() & self.written.keys())
         if shared:
             raise ValueError(f"{shared[0]!r} is both an exercise and a written question")
+        for name, question in self.written.items():
+            if question.figure and question.figure not in self.exercises:
+                raise ValueError(f"the figure of {name!r} is {question.figure!r}, which is not among the exercises")
         return self
 
     @property
@@ -234,6 +264,8 @@ class Exam(Assignment):
     """More time, by student id."""
     make_ups: dict[str, Sitting] = {}
     """A `Sitting` of their own, by student id."""
+    questions: dict[_Identifier, Question] = {}
+    """A `Question`, for each of the pools' questions in code that needs a tolerance or a rule."""
 
     exercises: dict[_Identifier, Exercise] = {}
     """Not to be set: it follows from `slots`, as does `written`."""
@@ -260,6 +292,8 @@ class Exam(Assignment):
         for name, times in Counter(names).items():
             if times > 1:
                 raise ValueError(f"{name!r} is listed twice among the slots and their questions")
+        for name in self.questions.keys() - set(names):
+            raise ValueError(f"{name!r} is in `questions`, but in no pool")
         return self
 
     @property

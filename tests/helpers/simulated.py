@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lingrade.grading.exam.scoring import numbers_text
+from lingrade.notebooks.exam.options import numbers_text
 from lingrade.notebooks.exam.paper import Option, Paper, Question
 from lingrade.reports.class_report.copying import Keys, unexplained
 from lingrade.reports.class_report.pools import harder_than_chance

@@ -17,8 +17,8 @@ from lingrade.authoring.draft import Draft
 from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import as_bytes, bank_notebook
-from lingrade.suite.check import Trial
 from lingrade.suite.oracle import run_locally
+from lingrade.suite.trial import Trial
 from reference.regularisation import soft_threshold
 
 WRONG = {

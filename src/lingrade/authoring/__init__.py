@@ -1,6 +1,7 @@
 """What an instructor does before a class hands anything in.
 
 scaffold   `lingrade init`
+new        `lingrade new`, which copies starter/
 build/     release/ and solutions/ from source/; `validate` is the students' own check, which goes into release/
 exam/      dealing and printing papers
 check/     proving the suites

@@ -1,6 +1,5 @@
 """Filling in a released notebook, as a student would."""
 
-import ast
 import json
 import textwrap
 from typing import Any, Self
@@ -8,8 +7,8 @@ from typing import Any, Self
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import read_cells
-from lingrade.notebooks.code.parse import names_defined
 from lingrade.notebooks.master import Notebook, nbgrader_marks
+from lingrade.notebooks.stubs import answer_cell
 from lingrade.suite.catalogue import Variant
 
 
@@ -20,20 +19,22 @@ class Draft:
         """`built` is the handout and the solutions, where they are not the course's files."""
         handout, self._solutions = built or (assignment.notebook(s).read_bytes() for s in ("release", "solutions"))
         self.notebook: Notebook = json.loads(handout)
+        cells = read_cells(handout)
+        answers = [cell for cell in cells if nbgrader_marks(self.notebook["cells"][cell.number - 1]).get("solution")]
         self.answer_cells = {
-            exercise: cell
-            for cell in self.notebook["cells"]
-            if nbgrader_marks(cell).get("solution")
-            for exercise in names_defined("".join(cell["source"])) & assignment.exercises.keys()
+            exercise: self.notebook["cells"][cell.number - 1]
+            for exercise in assignment.exercises
+            if (cell := answer_cell(exercise, answers))
         }
+        self._in_code = [cell for cell in answers if cell.kind == "code" and cell.grade_id not in assignment.written]
 
     def content(self) -> bytes:
         return json.dumps(self.notebook, indent=1).encode()
 
     def solved(self) -> Self:
         solutions = {cell.grade_id: cell.source for cell in read_cells(self._solutions)}
-        for cell in self.answer_cells.values():
-            cell["source"] = solutions[nbgrader_marks(cell)["grade_id"]]
+        for cell in self._in_code:
+            self.write(cell.grade_id or "", solutions[cell.grade_id])
         return self
 
     def code(self, exercise: str) -> str:
@@ -46,7 +47,9 @@ class Draft:
     def use(self, variant: Variant) -> Self:
         if variant.exercise not in self.answer_cells:
             raise UserError(f"No answer cell of the handout defines `{variant.exercise}`. Is its stub missing?")
-        return self.answer(variant.exercise, ast.unparse(variant.definition()))
+        label = nbgrader_marks(self.answer_cells[variant.exercise])["grade_id"]
+        solution = next(cell.source for cell in read_cells(self._solutions) if cell.grade_id == label)
+        return self.answer(variant.exercise, variant.code(solution))
 
     def begin_with(self, exercise: str, code: str) -> Self:
         """Puts lines at the start of the function's body."""

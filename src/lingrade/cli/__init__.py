@@ -33,6 +33,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 # In the order of a term's work, which is how --help lists them.
 app.command()(demo.demo)
 app.command()(authoring.init)
+app.command()(authoring.new)
 app.command()(authoring.build)
 app.command()(authoring.check)
 app.command()(roster.roster)

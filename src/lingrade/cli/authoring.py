@@ -1,5 +1,6 @@
 """The commands that make a course and prove it."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,9 +13,6 @@ from lingrade.common.text import some
 from lingrade.errors import UserError
 
 if TYPE_CHECKING:
-    pass
-
-if TYPE_CHECKING:
     from lingrade.course import Assignment
 
 
@@ -25,6 +23,20 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or em
     init_course(folder)
     say(f"Made a course in {folder.resolve()}. Its settings are in grading_config.py.")
     say("Give students only what is in release/: the rest holds the solutions.")
+
+
+def new(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The new assignment's, which is also its folders'.")],
+    course: CourseFolder = None,
+) -> None:
+    """Add a working assignment to edit, with one exercise of each common kind."""
+    opened = course_of(context, course)
+    from lingrade.authoring.new import new_assignment
+
+    for path in new_assignment(opened, name):
+        say(f"Wrote {os.path.relpath(path, opened.root)}")
+    say(f"Edit these, then run `lingrade build {name}` and `lingrade check {name}`.")
 
 
 def build(
@@ -87,7 +99,7 @@ def check(
     "seed 17" comes back with any --seeds of 17 or more.
     """
     opened = course_of(context, course)
-    assignments = [each for each in opened.one_or_all(name) if exercise in (None, *each.functions)]
+    assignments = [each for each in opened.one_or_all(name) if exercise in (None, *each.in_code)]
     if not assignments:
         raise UserError(f"There is no exercise {exercise!r} in {name or 'this course'}.")
     from lingrade.authoring.check import check

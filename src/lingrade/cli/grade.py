@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from lingrade.course import Assignment
 
 # Left out of --json.
-_OF_EXERCISE = dict.fromkeys(["sketch", "behaviour", "read_as", "notes", "suite_digest"], True)
+_OF_EXERCISE = dict.fromkeys(
+    ["sketch", "figure", "figure_is_public", "behaviour", "read_as", "notes", "suite_digest"], True
+)
 _INTERNAL: dict[str, Any] = dict.fromkeys(["format", "graded_from", "other_code", "beyond_text"], True) | {
     "paper": {"number", "sitting"},
     "exercises": {"__all__": _OF_EXERCISE | {"checks": {"__all__": {"hint"}}}},

@@ -65,9 +65,9 @@ class Assignment:
         return self.settings.excused
 
     @property
-    def functions(self) -> list[str]:
-        """The names of the functions that a student may be asked to write."""
-        return list(self.exercises)
+    def in_code(self) -> list[str]:
+        """The names of the functions, classes and variables that a student may be asked for."""
+        return [name for name, exercise in self.exercises.items() if exercise.kind == "code"]
 
     @property
     def pool_questions(self) -> dict[str, float]:
@@ -92,11 +92,13 @@ class Assignment:
 
     @property
     def reference_module(self) -> str:
-        return f"reference.{self.settings.reference}"
+        """Empty where the master's solutions serve."""
+        return f"reference.{self.settings.reference}" if self.settings.reference else ""
 
     @property
-    def reference_file(self) -> Path:
-        return self.course.root / "reference" / f"{self.settings.reference}.py"
+    def reference_files(self) -> list[Path]:
+        """That module's file, if there is one."""
+        return [self.course.root / "reference" / f"{name}.py" for name in [self.settings.reference] if name]
 
     @property
     def material_stages(self) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ class Exam(Assignment):
         return self.settings.slots
 
     @property
-    def functions(self) -> list[str]:
+    def in_code(self) -> list[str]:
         slots = [slot for slot in self.slots.values() if slot.kind in {"code", "bug"}]
         return [question for slot in slots for question in (*slot.pool, *slot.practice)]
 

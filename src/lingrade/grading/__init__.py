@@ -7,6 +7,7 @@ The main process holds the course's lock, and is the only one that writes to the
 A worker holds pytest, the suite and the reference, and grades one submission after another.
     worker   its main loop; `grader` makes a submission's result, with the `doubts` that a person must settle
     judge    decides each exercise, by the best `candidate`; `stand_ins` and `obstacles` remove outside causes
+    trying   runs the tests once; `calling` takes their scripts to the answer; `typed` scores numbers and choices
     session  keeps the notebook loaded in the sandbox; `explain` says what went wrong in it
 
 evidence/ looks for a small example of a failure, once the score is settled. exam/ has what only exams need.

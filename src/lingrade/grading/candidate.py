@@ -9,11 +9,13 @@ from lingrade.grading.explain import Explainer, at
 from lingrade.grading.obstacles import Obstacle
 from lingrade.grading.session import Plan
 from lingrade.grading.stand_ins import StandIns
+from lingrade.notebooks.code.rules import Breach
 from lingrade.notebooks.code.statement import Statement
 from lingrade.records.results import CheckResult, ExerciseResult, ExerciseStatus
-from lingrade.suite.check import Trial
 from lingrade.suite.diagnosis import diagnose
+from lingrade.suite.oracle import Call
 from lingrade.suite.runner import Suite, Verdict
+from lingrade.suite.trial import Trial
 
 _MAX_CODE_SHOWN = 10_000
 _PERHAPS_MORE = "That may not be the only fault, so check the rest against the statement too."
@@ -30,6 +32,7 @@ class Candidate:
     verdicts: list[Verdict]
     result: ExerciseResult
     obstacles: list[Obstacle]
+    breach: Breach | None = None  # of a rule
     replaces_the_wrong: bool = False  # its stand-ins are for exactly the earlier exercises that are wrong
 
     @property
@@ -40,42 +43,74 @@ class Candidate:
         fairly_helped = self.replaces_the_wrong and not alone
         return result.score, fairly_helped, alone, bool(result.diagnosis), result.status == "wrong"
 
-    def explain(self, definition: Statement, suite: Suite, explainer: Explainer) -> None:
-        """Adds the diagnosis, the student's code and the notes to the result."""
+    def explain(self, definition: Statement | None, suite: Suite, explainer: Explainer) -> None:
+        """Adds the diagnosis, the student's code and the notes to the result. A variable has no `definition`."""
         result = self.result
         if self._can_be_diagnosed():
-            result.diagnosis = diagnose(self.trial, suite.reference_calls(self.exercise))
-        if self._can_be_diagnosed() and (not result.diagnosis or definition.ignored_arguments):
-            stray = explainer.stray_variables(definition, self.tools)
-            if stray:
-                result.status = "wrong"
-                result.message = f"{stray} {result.message}"
-        if result.status != "passed":
-            result.message = " ".join([result.message, *explainer.syntax_errors_beside(definition)][:2])
-        result.judged_with = [name for name in self.stand_ins.names if name in self.stand_ins.used]
-        if result.judged_with:
-            result.message += (
-                f" This was judged with a right version of {code_list(result.judged_with)} in place of yours, "
-                "so that one bug costs only once."
-            )
-        body = explainer.program.body_of(self.exercise, definition)
-        result.code = (body.as_written or body.source)[:_MAX_CODE_SHOWN]
-        result.first_line = body.line
-        result.failing_line = self._failing_line(body) if body.cell else None
-        positions = {position for call in self.trial.calls for position in call.reply.changed}
-        changed = [name for index, name in enumerate(self.trial.oracle.signature.parameters) if index in positions]
+            said = [verdict.failure.message for verdict in self.verdicts if verdict.failure]
+            result.diagnosis = diagnose(self.trial, suite.reference_calls(self.exercise), said)
+        if definition:
+            self._explain_definition(definition, explainer)
+        else:
+            self._explain_variable(explainer)
+        self._credit([name for name in self.stand_ins.names if name in self.stand_ins.used])
+        calls = self.trial.calls
+        changed = list(dict.fromkeys(name for call in calls for name in _changed(call)))
         if changed:
             result.notes.append(
                 f"`{self.exercise}` changes {code_list(changed)} in place, which alters the caller's data. "
                 "That cost no points."
             )
 
+    def adopt(self, better: ExerciseResult, helpers: list[str]) -> None:
+        """Takes the score and the checks that it earns with these further stand-ins."""
+        result, earlier = self.result, self.result.judged_with
+        result.score, result.checks, result.message, result.status = (
+            better.score,
+            better.checks,
+            better.message,
+            better.status,
+        )
+        self._credit([*earlier, *helpers])
+
+    def _credit(self, stand_ins: list[str]) -> None:
+        self.result.judged_with = stand_ins
+        if stand_ins:
+            self.result.message += (
+                f" This was judged with a right version of {code_list(stand_ins)} in place of yours, "
+                "so that one bug costs only once."
+            )
+
+    def _explain_definition(self, definition: Statement, explainer: Explainer) -> None:
+        result = self.result
+        if self._can_be_diagnosed() and (not result.diagnosis or definition.ignored_arguments):
+            stray = explainer.stray_variables(definition, self.tools, self.trial.oracle.subject)
+            if stray:
+                result.status = "wrong"
+                result.message = f"{stray} {result.message}"
+        if result.status != "passed":
+            result.message = " ".join([result.message, *explainer.syntax_errors_beside(definition)][:2])
+        body = explainer.program.body_of(self.exercise, definition)
+        result.code = (body.as_written or body.source)[:_MAX_CODE_SHOWN]
+        result.first_line = body.line
+        result.failing_line = self._failing_line(body.cell, body.line, body.source) if body.cell else None
+
+    def _explain_variable(self, explainer: Explainer) -> None:
+        result = self.result
+        cells = explainer.cells_of(self.exercise)
+        result.code = "\n\n".join(cell.source for cell in cells)[:_MAX_CODE_SHOWN]
+        result.failing_line = self._failing_line(cells[0].number, 1, cells[0].source) if cells else None
+        if result.status == "wrong":
+            result.message = " ".join([result.message, *explainer.accidents_in(self.exercise)][:2])
+
     def check_parameters(self, body: Statement) -> None:
         """Diagnoses parameters that are out of order or unused. That does not show that the rest is right."""
-        if not self._can_be_diagnosed():
+        if not self._can_be_diagnosed() or self.trial.oracle.kind != "function":
             return
         result = self.result
-        parameters = list(self.trial.oracle.signature.parameters)
+        parameters = [
+            name for name, each in self.trial.oracle.signature.parameters.items() if each.kind < each.VAR_POSITIONAL
+        ]
         ignored = [name for name in body.arguments[: len(parameters)] if name in body.ignored_arguments]
         if list(body.arguments) != parameters and sorted(body.arguments) == sorted(parameters):
             order = f"They arrive as `({', '.join(parameters)})`."
@@ -88,15 +123,21 @@ class Candidate:
     def _can_be_diagnosed(self) -> bool:
         return self.result.status in {"wrong", "error"} and not self.trial.stopped
 
-    def _failing_line(self, body: Statement) -> int | None:
-        places = []
+    def _failing_line(self, number: int, first_line: int, source: str) -> int | None:
+        """Within this code, which is in the cell of that number."""
+        places = [(self.breach.cell, self.breach.line)] if self.breach else []
         if self.result.status == "forbidden":
             uses = (call.reply.library for call in self.trial.calls)
-            places = [(use.cell, use.line) for use in uses if use]
+            places += [(use.cell, use.line) for use in uses if use]
         for error in (verdict.failure.error for verdict in self.verdicts if verdict.failure and verdict.failure.error):
             places += [(error.cell, error.line), (error.from_cell, error.from_line)]
-        lines = range(body.line, body.line + body.source.count("\n") + 1)
-        return next((line for cell, line in places if cell == body.cell and line in lines), None)
+        lines = range(first_line, first_line + source.count("\n") + 1)
+        return next((line for cell, line in places if cell == number and line in lines), None)
+
+
+def _changed(call: Call) -> list[str]:
+    """The arguments that it altered."""
+    return [name for position, name in enumerate(call.case.script.parameters) if position in call.reply.changed]
 
 
 def best_of(candidates: Iterable[Candidate]) -> Candidate:
@@ -119,7 +160,7 @@ def scored(
     message = f"Failed the check “{failed[0].title}” {failed[0].message}"
     if trial.stopped:
         status = "timeout" if trial.stopped.timed_out else "error"
-        message = f"Your function {trial.stopped}."
+        message = f"{trial.oracle.subject} {trial.stopped}."
     elif next(verdict.failure for verdict in verdicts if verdict.failure).error:
         errors = (call.reply.error for call in trial.calls)
         is_stub = all(error and (error.type, error.function) == ("NotImplementedError", name) for error in errors)
@@ -131,13 +172,13 @@ def scored(
 
 
 def undefined(name: str, points: float, explainer: Explainer) -> ExerciseResult:
-    """The result of an exercise that has no function to test."""
+    """The result of an exercise that has nothing to test."""
     cause = explainer.why_undefined(name)
     if cause is None:
         return ExerciseResult(score=0, max_score=points, status="not_attempted", message=explainer.unanswered(name))
     result = ExerciseResult(score=0, max_score=points, status="error", message=cause)
-    for broken in explainer.program.broken:
-        if name in broken.binds:
+    for broken in explainer.broken_in(name):
+        if name in broken.binds or not result.code:
             result.code = broken.source[:_MAX_CODE_SHOWN]
             result.first_line, result.failing_line = broken.first_line, broken.line
     return result

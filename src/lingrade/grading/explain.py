@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from lingrade.common.text import code_list, count, place
 from lingrade.grading.session import Plan, Session
+from lingrade.notebooks.cells import Cell
 from lingrade.notebooks.code.parse import Broken, names_defined
 from lingrade.notebooks.code.program import RESTORED
 from lingrade.notebooks.code.statement import Statement
@@ -21,7 +22,7 @@ _REMOVED_FROM_NUMPY = {"alen": "len", "asscalar": "array.item()"}
 class Explainer:
     def __init__(self, session: Session) -> None:
         self.program = session.program
-        self._session = session
+        self._session, self._variables = session, session.variables
 
     def error(self, error: Raised) -> str:
         if error.type == "SystemExit":
@@ -37,18 +38,37 @@ class Explainer:
         return f"{text} {cause}" if cause else text
 
     def why_undefined(self, name: str) -> str | None:
-        for broken in reversed(self.program.broken):
-            if name in broken.binds:
-                return f"The definition of `{name}` has a syntax error in {_syntax(broken)}"
+        for broken in reversed(self.broken_in(name)):
+            what = "The code for" if name in self._variables.names else "The definition of"
+            return f"{what} `{name}` has a syntax error in {_syntax(broken)}"
         for statement in reversed(self.program.binders(name)):
             because = f"`{name}` is not defined, because {statement.place}"
-            if statement in self._session.stopped:
-                return f"{because} {self._session.stopped[statement]}."
-            if statement in self._session.raised:
-                return f"{because} failed with {_exception(self._session.raised[statement])}"
+            if statement in self._session.fared.stopped:
+                return f"{because} {self._session.fared.stopped[statement]}."
+            if statement in self._session.fared.raised:
+                return f"{because} failed with {_exception(self._session.fared.raised[statement])}"
         return None
 
+    def broken_in(self, name: str) -> list[Broken]:
+        """The lines that cannot run, among those that were meant to define it."""
+        cells = {cell.number for cell in self._variables.section_cells(name)} if name in self._variables.names else ()
+        return [broken for broken in self.program.broken if name in broken.binds or broken.cell in cells]
+
+    def cells_of(self, variable: str) -> list[Cell]:
+        """Those that hold the student's work on it."""
+        numbers = {each.cell for each in (*self._variables.section(variable), *self._variables.setters(variable)[-1:])}
+        return [cell for cell in self.program.cells if cell.number in numbers]
+
+    def accidents_in(self, variable: str) -> Iterator[str]:
+        """What may have left it half built."""
+        yield from (f"There is a syntax error in {_syntax(broken)}" for broken in self.broken_in(variable))
+        for statement in self._variables.section(variable):
+            if statement in self._session.fared.raised:
+                yield f"The statement in {statement.place} failed with {_exception(self._session.fared.raised[statement])}"
+
     def unanswered(self, exercise: str) -> str:
+        if exercise in self._variables.names:
+            return self._unset(exercise)
         for cell in self.program.cells:
             # Not the handout's prose, which may show a signature, but a function with a body.
             if cell.kind != "code" and exercise in names_defined(cell.source) and "return" in cell.source:
@@ -63,24 +83,37 @@ class Explainer:
         question = f"Did you mean `{near[0]}` to be it? The name must match." if near else "Was it renamed or deleted?"
         return f"The notebook has no function called `{exercise}`. {question}"
 
+    def _unset(self, variable: str) -> str:
+        names = {name for statement in self._variables.section(variable) for name in statement.binds}
+        near = difflib.get_close_matches(variable, sorted(names - self.program.exercises), n=1, cutoff=0.7)
+        if near:
+            return f"Your code does not set `{variable}`. Did you mean `{near[0]}` to be it? The name must match."
+        for cell in self.program.cells:
+            if cell.kind != "code" and variable in names_defined(cell.source) and self._is_students(cell):
+                return f"`{variable}` is in cell {cell.number}, a {cell.kind.title()} cell, which does not run."
+        return f"Your code does not set `{variable}`." if names else f"`{variable}` has no answer."
+
+    def _is_students(self, cell: Cell) -> bool:
+        return all(cell.source.strip() != given.source.strip() for given in self.program.handout)
+
     def syntax_errors_beside(self, definition: Statement) -> Iterator[str]:
         """Syntax errors that may have cut the function short, or kept a later version of it from counting."""
         for broken in self.program.broken:
             later = (broken.cell, broken.line) > (definition.cell, definition.line)
             if later and (broken.cell == definition.cell or broken.binds & definition.binds):
                 yield f"There is a syntax error in {_syntax(broken)}"
-        for statement, error in self._session.raised.items():
+        for statement, error in self._session.fared.raised.items():
             if error.type == "SyntaxError" and statement.cell == definition.cell:  # such as an unindented `break`
                 yield f"There is a syntax error in {statement.place}: {error.message.partition(' (<cell')[0]}."
 
-    def stray_variables(self, definition: Statement, tools: frozenset[str]) -> str | None:
-        names = self.program.variables_read_by(definition) - tools
+    def stray_variables(self, definition: Statement, tools: frozenset[str], subject: str) -> str | None:
+        names = self.program.variables_read_by(definition) - tools - self.program.exercises
         if not definition.ignored_arguments:  # then a name in capitals is a constant, and replaces no argument
             names = {name for name in names if not (len(name) > 1 and name.isupper())}
         if not names:
             return None
         return (
-            f"Your function reads {code_list(sorted(names)[:5])} from elsewhere in the notebook. "
+            f"{subject} reads {code_list(sorted(names)[:5])} from elsewhere in the notebook. "
             "The grader calls it with other data, which reaches it only through its arguments."
         )
 
@@ -97,6 +130,9 @@ class Explainer:
         if others:
             graded = f"The definition in {definition.place} was graded."
             yield f"The name `{exercise}` is also set in {others[-1].place}. {graded}"
+        yield from self.imitations(exercise, plan)
+
+    def imitations(self, exercise: str, plan: Plan) -> Iterator[str]:
         if plan.dummies:
             yield f"`{exercise}` was graded without {code_list(sorted(plan.dummies))}, which the grader lacks."
         if plan.older_numpy:
@@ -108,9 +144,9 @@ class Explainer:
     def _accidents(self) -> Iterator[tuple[int, int, str]]:
         for broken in self.program.broken:
             yield broken.cell, broken.line, f"Skipped a statement with a syntax error in {_syntax(broken)}"
-        for statement, stopped in self._session.stopped.items():
+        for statement, stopped in self._session.fared.stopped.items():
             yield statement.cell, statement.line, f"Skipped the statement in {statement.place}: it {stopped}."
-        for statement, error in self._session.raised.items():
+        for statement, error in self._session.fared.raised.items():
             if statement.cell != RESTORED and not self._is_our_doing(error):
                 text = f"Went on past the statement in {statement.place}, which failed with {_exception(error)}"
                 yield statement.cell, statement.line, text

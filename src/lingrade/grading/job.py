@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from lingrade.course import Assignment
 from lingrade.notebooks.cells import Cell, Unreadable
+from lingrade.notebooks.material import Material
 from lingrade.notebooks.submission.folder import Submission
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.results import ExerciseResult, Result
@@ -34,6 +35,7 @@ class Setup:
     assignment: Assignment
     secret: str
     handout: tuple[Cell, ...]
+    material: Material = field(default_factory=Material)
     user: int | None = None  # for root: students' code runs under this id, and the course must be closed to it
     hidden: tuple[str, ...] = ()  # paths to keep from students' code, besides the course
 

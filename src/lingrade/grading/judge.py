@@ -8,30 +8,27 @@ An exercise is tested as the notebook stands. If it fails, there are further can
    statements that it needs, as they stood where it is defined.
 3. If its last definition is not the one in the answer cell, all of this is done for that one too.
 
+For a variable, 2 and 3 are instead: its value at other moments; without the student's scratch cells; and with its cell
+run last, if it needs something from further down. A class's methods then each get what they earn by themselves.
+
 Each is run again for as long as an obstacle can be got round. If one remains, a person decides.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations, islice
-from typing import Any
 
 from lingrade import config
-from lingrade.common.text import count
-from lingrade.grading.candidate import Candidate, best_of, scored, undefined
-from lingrade.grading.evidence import add_evidence
+from lingrade.grading.candidate import Candidate, best_of, undefined
+from lingrade.grading.evidence import add_evidence, add_figure
 from lingrade.grading.evidence.example import ExampleSearch
-from lingrade.grading.explain import Explainer
 from lingrade.grading.job import Judgement, Results
-from lingrade.grading.obstacles import Obstacle, ObstacleFinder
+from lingrade.grading.obstacles import Obstacle
 from lingrade.grading.session import Plan, Session
-from lingrade.grading.stand_ins import StandIns
+from lingrade.grading.trying import Trier
 from lingrade.notebooks.code.statement import Statement
 from lingrade.records.results import ExerciseResult
-from lingrade.sandbox.process import Stopped
-from lingrade.sandbox.replies import Reply
-from lingrade.suite.check import Trial
-from lingrade.suite.oracle import Answer
 from lingrade.suite.runner import Suite
 
 _MOST_CHOICES = 15  # of exercises to replace: every choice among four
@@ -40,10 +37,11 @@ _MOST_CHOICES = 15  # of exercises to replace: every choice among four
 class Judge:
     def __init__(self, suite: Suite, settings: config.Assignment, session: Session) -> None:
         self._suite, self._settings, self._session = suite, settings, session
-        self._program = session.program
-        self._explain = Explainer(session)
-        self._finder = ObstacleFinder(session, settings.forbidden)
-        self._whole = Plan(self._program.whole())
+        self._program, self._variables = session.program, session.variables
+        self._try = Trier(suite, settings, session)
+        self._explain, self._finder, self._caller = self._try.explainer, self._try.finder, self._try.caller
+        whole = self._program.whole()
+        self._whole = Plan(self._variables.for_functions(whole) if self._variables.names else whole)
         self._obstacles: list[Obstacle] = []  # those that leave the current exercise in doubt
         self._results: Results = {}
         self._best: dict[str, Candidate] = {}  # of each exercise that was run
@@ -51,33 +49,101 @@ class Judge:
     def judge(self, exercises: Iterable[str], unchanged: Results) -> Judgement:
         """`unchanged` came of the same tests earlier. Each is reused, unless it calls an exercise that ran again."""
         self._results, self._best = {}, {}
-        chosen = self._session.load(self._whole).chosen
-        notes = self._explain.notes()
+        self._caller.waiting = names = list(exercises)
+        has_functions = not self._variables.names or not set(names) <= {*self._variables.names}
+        chosen = self._session.load(self._whole).chosen if has_functions else {}
+        notes = [] if self._variables.names else self._explain.notes()
         # Where a function sets a global name, one exercise's calls may matter to another that does not call it.
         reusable = unchanged if all(len(definition.binds) == 1 for definition in chosen.values()) else {}
-        for name in exercises:
-            self._obstacles = []
-            if name not in chosen:
+        for position, name in enumerate(names):
+            self._obstacles, self._caller.waiting = [], names[position:]
+            if name in self._variables.names:
+                result = self._variable(name)
+            elif name not in chosen:
                 result = self._not_defined_here(name)
             elif name in reusable and self._program.names_used_by(name).isdisjoint(self._best):
                 result = reusable[name]
             else:
-                result = self._judged(name, chosen[name], self._whole)
+                result = self._judged(name, chosen[name], self._plan_for(name))
             if self._obstacles and result.status != "passed":
                 self._obstacles[0].leave_to_a_person(result)
             self._results[name] = result
             notes += result.notes
+        if self._variables.names:
+            self._session.recall(self._for_variables if self._best.keys() & {*self._variables.names} else self._whole)
+            notes[:0] = self._explain.notes()
         answers = [result.code for result in self._results.values()]
         return Judgement(self._results, notes, self._program.other_code(answers))
 
     def gather_evidence(self) -> None:
         """Call it only once every score is settled, so that these further calls can change none."""
+        self._caller.waiting = []
         for name, best in self._best.items():
+            judged = self._caller.answer(name, best.plan, self._session.stand_ins(best.stand_ins.names, ()))
+            script = self._caller.figure_script(name)
+            if script and not best.trial.stopped:
+                add_figure(best.result, judged, script, is_public=not (script.steps or best.stand_ins.used))
             if best.result.status in {"wrong", "error", "timeout"} and not best.result.unsure:
-                judged = self._answer(name, best.plan, self._stand_ins(best.stand_ins.names))
-                as_written = self._answer(name, best.plan, self._stand_ins([]))
-                search = ExampleSearch(name, best.trial.oracle, judged, as_written)
+                as_written = self._caller.answer(name, replace(best.plan, swaps=()), self._session.stand_ins([], ()))
+                search = ExampleSearch(best.trial.oracle, judged, as_written)
                 add_evidence(best.result, best.trial, self._suite.reference_calls(name), search)
+
+    @cached_property
+    def _for_variables(self) -> Plan:
+        watched: dict[Statement, set[str]] = {}
+        for name in (name for name in self._variables.names if self._caller.forbidden(name)):
+            for statement in self._caller.work_on(name):
+                watched.setdefault(statement, set()).update(self._caller.forbidden(name))
+        return Plan(self._variables.statements, for_variables=True, watched=watched)
+
+    def _plan_for(self, name: str) -> Plan:
+        """A function that reads one of the variables needs them worked out."""
+        needs_variables = name in self._variables.names or not self._program.names_used_by(name).isdisjoint(
+            self._variables.names
+        )
+        return self._for_variables if needs_variables else self._whole
+
+    def _variable(self, name: str) -> ExerciseResult:
+        moments, points = self._variables.moments(name), self._settings.exercises[name].points
+        may_be_set = self._variables.setters(name) or self._program.binders("*") or self._caller.figure_script(name)
+        if not (moments and may_be_set):
+            return undefined(name, points, self._explain)
+        best, self._obstacles = None, []
+        for plan, note in self._ways_to(name):
+            candidates, obstacles = self._best_scoring(name, None, plan)
+            candidate = best_of(candidates)
+            if not best or candidate.result.score > best.result.score:
+                best, self._obstacles = candidate, [*self._obstacles, *obstacles]
+                best.result.notes += [note] * bool(note)
+            if best.result.status == "passed":
+                break
+        assert best and best.plan.moment is not None
+        self._best[name] = best
+        best.result.notes[:0] = self._explain.imitations(name, best.plan)
+        other = self._variables.second_guess(name, best.plan.moment)
+        if other and best.result.score:
+            best.result.unsure, best.result.doubt = True, "unread-answer"
+            best.result.message = f"`{name}` is given another value in {other.place}, so a person decides which counts."
+        return best.result
+
+    def _ways_to(self, name: str) -> Iterator[tuple[Plan, str]]:
+        """Each plan for a variable, with the note that it earns if it is the best."""
+        whole, (first, *others) = self._for_variables, self._variables.moments(name)
+        yield replace(whole, moment=first), ""
+        for moment in others:
+            yield replace(whole, moment=moment), f"`{name}` was graded as it is at the end of cell {moment}."
+        tidy, rests_on = self._variables.without_scratch(), self._variables.rests_on(name)
+        scratch = [each for each in rests_on if each not in tidy]
+        for moment in (
+            [each for each in (first, *others) if any(kept.cell == each for kept in tidy)][:1] if scratch else ()
+        ):
+            note = f"`{name}` was graded without {scratch[0].place}, which changes something that it uses."
+            yield replace(whole, statements=tidy, moment=moment), note
+        raised = self._session.recall(whole).raised
+        lacking = [raised[each].missing for each in self._caller.work_on(name) if each in raised]
+        if any(binder.cell > first for missing in lacking for binder in self._program.binders(missing)):
+            note = f"`{name}` needs something from further down, so its cell was run last."
+            yield replace(whole, statements=self._variables.with_section_last(name), moment=first), note
 
     def _not_defined_here(self, name: str) -> ExerciseResult:
         """An obstacle may have kept its definition from running."""
@@ -102,6 +168,7 @@ class Judge:
             if other.merit > best.merit and other.definition:
                 best, definition = other, other.definition
         self._best[name] = best
+        self._try.by_method(best)
         best.result.notes[:0] = self._explain.choice(name, definition, best.plan)
         best.check_parameters(self._program.body_of(name, definition))
         return best.result
@@ -120,7 +187,7 @@ class Judge:
         if (obstacles or explained) and not changes:
             return
         self._session.close()  # scratch cells and earlier exercises may have left their mark on the process
-        as_defined = replace(best.plan, statements=self._program.as_defined(name, definition))
+        as_defined = replace(best.plan, statements=self._program.as_defined(name, definition), swaps=())
         candidates, obstacles = self._best_scoring(name, definition, as_defined)
         if changes:  # otherwise a new obstacle is our doing: a file that a scratch cell writes, say
             self._obstacles += obstacles
@@ -132,87 +199,53 @@ class Judge:
                 )
             yield candidate
 
-    def _best_scoring(self, name: str, definition: Statement, plan: Plan) -> tuple[list[Candidate], list[Obstacle]]:
+    def _best_scoring(
+        self, name: str, definition: Statement | None, plan: Plan
+    ) -> tuple[list[Candidate], list[Obstacle]]:
         """The candidates with the top score, explained. That takes further calls, which the others would waste."""
         candidates = list(self._with_and_without_stand_ins(name, plan))
         top = max(candidate.result.score for candidate in candidates)
         best = [candidate for candidate in candidates if candidate.result.score == top]
         for candidate in best:
+            self._session.recall(candidate.plan)
             candidate.explain(candidate.definition or definition, self._suite, self._explain)
         # What stands in the way of an earlier exercise is that one's doubt, not this one's.
         return best, next((each for each in candidates if each.replaces_the_wrong), candidates[0]).obstacles
 
     def _with_and_without_stand_ins(self, name: str, plan: Plan) -> Iterator[Candidate]:
-        candidate = self._run_round_obstacles(name, plan, [])
+        candidate = self._try.round_obstacles(name, plan, [])
         yield candidate
         if candidate.result.status == "passed":
             return
-        used = [other for other in self._results if other in self._program.names_used_by(name)]
+        used = [other for other in self._results if self._uses(name, other)]
         wrong = tuple(other for other in used if self._results[other].status != "passed")
         suspect = tuple(other for other in used if other in wrong or self._may_mislead(other))
         # The answer may rely on a helper's quirk. Which are suspect depends on no tolerance, so neither do the choices.
         choices = (some for size in range(len(suspect), 0, -1) for some in combinations(suspect, size))
-        for replaced in filter(None, dict.fromkeys([wrong, *islice(choices, _MOST_CHOICES)])):
+        for replaced in filter(
+            None, dict.fromkeys([wrong, *islice(choices, 1 if plan.for_variables else _MOST_CHOICES)])
+        ):
             if candidate.result.status == "timeout" and replaced not in (wrong, suspect):
                 return
-            candidate = self._run_round_obstacles(name, candidate.plan, replaced)
+            candidate = self._try.round_obstacles(name, candidate.plan, replaced)
             yield replace(candidate, replaces_the_wrong=replaced == wrong)
             if candidate.result.status == "passed":
                 return
+
+    def _uses(self, name: str, other: str) -> bool:
+        if name not in self._variables.names:
+            return other in self._program.names_used_by(name)
+        statements = self._variables.rests_on(name, whole_section=bool(self._caller.figure_script(name)))
+        reads = {read for statement in statements for read in statement.reads}
+        if other not in self._variables.names or self._variables.shares_a_cell(name, other):
+            return other in reads
+        gives = {other, *self._suite.reference.set_with(other)}
+        return bool(gives & reads or set(self._variables.section(other)).intersection(statements))
 
     def _may_mislead(self, passed: str) -> bool:
         """It earned a note, as by changing its arguments; or it is only near enough, and a caller may magnify that."""
         if self._results[passed].notes:
             return True
-        candidate = self._best.get(passed) or self._run_round_obstacles(passed, self._whole, [])
-        return not candidate.trial.is_precise
-
-    def _run_round_obstacles(self, name: str, plan: Plan, replaced: Sequence[str]) -> Candidate:
-        """Runs the tests again for as long as this machine can be made more like the student's."""
-        candidate = self._run(name, plan, self._stand_ins(replaced))
-        while easier := self._finder.way_round(candidate.plan, candidate.obstacles):
-            again = self._run(name, easier, self._stand_ins(replaced))
-            if again.result.score < candidate.result.score:
-                break
-            candidate = again
-        return candidate
-
-    def _run(self, name: str, plan: Plan, stand_ins: StandIns) -> Candidate:
-        loaded = self._session.load(plan)
-        self._suite.reference_calls(name)  # so that the tests can be replayed
-        trial = Trial(self._suite.oracles[name], self._answer(name, plan, stand_ins))
-        verdicts = self._suite.run(name, trial)
-        points = self._settings.exercises[name].points
-        result = scored(name, points, self._forbidden(name), trial, verdicts, self._explain)
-        obstacles = []
-        if result.status not in {"passed", "forbidden"}:
-            replies = [call.reply for call in trial.calls]
-            obstacles = self._finder.obstacles(name, plan, name in loaded.chosen, replies, stand_ins.names)
-        definition = loaded.chosen.get(name)
-        return Candidate(name, plan, stand_ins, definition, loaded.tools, trial, verdicts, result, obstacles)
-
-    def _answer(self, name: str, plan: Plan, stand_ins: StandIns) -> Answer:
-        """The student's function, with one exercise's allowance of time for all its calls."""
-        limit = self._settings.limits.exercise_seconds
-        spent = 0.0
-
-        def answer(arguments: list[Any]) -> Reply:
-            nonlocal spent
-            self._session.load(plan)
-            try:
-                reply = self._session.call(name, arguments, self._forbidden(name), stand_ins.names, stand_ins)
-                spent += reply.seconds
-                if spent > limit:
-                    raise Stopped(f"was stopped after {count(limit, 'second')} in all", timed_out=True)
-            except Stopped:
-                self._session.close()
-                raise
-            return reply
-
-        return answer
-
-    def _stand_ins(self, names: Iterable[str]) -> StandIns:
-        return StandIns({name: self._suite.oracles[name].reference for name in names}, self._settings.limits)
-
-    def _forbidden(self, name: str) -> set[str]:
-        return set(self._settings.forbidden) - set(self._settings.exercises[name].allowed)
+        candidate = self._best.get(passed) or self._try.round_obstacles(passed, self._plan_for(passed), [])
+        # Its cell may have spoilt another variable, or it is one of many right answers.
+        return passed in self._variables.names or not candidate.trial.is_precise

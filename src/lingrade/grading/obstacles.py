@@ -4,7 +4,7 @@ import importlib
 import re
 import sys
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lingrade.common.text import code_list
@@ -73,20 +73,27 @@ class ObstacleFinder:
         self._program = session.program
 
     def obstacles(
-        self, name: str, plan: Plan, is_defined: bool, replies: Sequence[Reply] = (), replaced: Collection[str] = ()
+        self,
+        name: str,
+        plan: Plan,
+        is_defined: bool,
+        replies: Sequence[Reply] = (),
+        replaced: Collection[str] = (),
+        rests_on: list[Statement] | None = None,
     ) -> list[Obstacle]:
-        """Those in the way of an answer that has just failed, under the plan that was last loaded."""
+        """Those in the way of an answer that has just failed under the plan. A variable says what it `rests_on`."""
+        self._session.recall(plan)
         definitions = self._program.binders(name)
         if definitions and all(map(_ignores_its_input, definitions)):
             return []  # it is wrong on any machine
         own = [statement for statement in plan.statements if statement.binds.isdisjoint(replaced)]
-        statements = self._program.rests_on(name, own)
+        statements = self._program.rests_on(name, own) if rests_on is None else rests_on
         named = [statement for statement in statements if not _is_star(statement)]
         errors = [reply.error for reply in replies if reply.error] + self._errors_of(named)
         unknown = {error.missing for error in errors if error.type == "NameError"}
         if not is_defined:
             unknown.add(name)
-        dummies_used = [*(reply.absent for reply in replies), *map(self._session.absent.get, statements)]
+        dummies_used = [*(reply.absent for reply in replies), *map(self._session.fared.absent.get, statements)]
         found = [_missing(dotted.partition(".")[0]) for dotted in dummies_used if dotted]
         found += (obstacle for error in errors for obstacle in self._in_error(error, statements))
         found += (obstacle for each in sorted(unknown) for obstacle in self._behind(each, statements, plan))
@@ -97,13 +104,14 @@ class ObstacleFinder:
         """The plan to try next. None where nothing more can be done."""
         waited = [self._session.wait_for(each.more_time_for) for each in obstacles if each.more_time_for]
         dummies = plan.dummies | {each.dummy for each in obstacles if each.dummy}
-        easier = Plan(plan.statements, dummies, plan.older_numpy or any(each.older_numpy for each in obstacles))
+        older_numpy = plan.older_numpy or any(each.older_numpy for each in obstacles)
+        easier = replace(plan, dummies=dummies, older_numpy=older_numpy)
         return easier if easier != plan or any(waited) else None
 
     def _errors_of(self, statements: list[Statement]) -> list[Raised]:
         """What they raised, and then their imports that failed, which the code may have caught."""
         modules = (module for statement in statements for module in statement.imports)
-        errors = [*map(self._session.raised.get, statements), *map(self._session.unimportable.get, modules)]
+        errors = [*map(self._session.fared.raised.get, statements), *map(self._session.unimportable.get, modules)]
         return [error for error in errors if error]
 
     def _in_error(self, error: Raised, statements: list[Statement]) -> Iterator[Obstacle]:
@@ -152,7 +160,7 @@ class ObstacleFinder:
 
     def _stopped(self, statements: list[Statement]) -> Iterator[Obstacle]:
         for statement in statements:
-            stopped = self._session.stopped.get(statement)
+            stopped = self._session.fared.stopped.get(statement)
             if stopped and (stopped.timed_out or stopped.out_of_room):
                 cause = f"needs the statement in {statement.place}, which {stopped}"
                 yield Obstacle(cause, more_time_for=statement if stopped.timed_out else None)

@@ -108,7 +108,9 @@ def run_jobs(
             for worker in list(workers):
                 if worker.connection in speaking:
                     message = worker.receive()
-                elif not speaking and worker.is_stuck(cpu_limit if worker.job else _SPARE_CPU_SECONDS):
+                elif not speaking and worker.is_stuck(
+                    cpu_limit if worker.job or setup.material.solution else _SPARE_CPU_SECONDS
+                ):
                     message = GraderFault(f"A test in autograder/{assignment}, or the reference, does not finish.")
                 else:
                     continue

@@ -12,7 +12,9 @@ from lingrade.course import Assignment
 from lingrade.grading.exam.job import ExamJob
 from lingrade.grading.exam.pairing import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
-from lingrade.notebooks.master import read_handout, read_master
+from lingrade.notebooks.completion import completed
+from lingrade.notebooks.master import read_handout
+from lingrade.notebooks.material import read_material
 from lingrade.notebooks.submission.folder import Submission
 from lingrade.records.digests import Present, course_parts
 from lingrade.records.freshness import GradedFrom
@@ -89,8 +91,10 @@ def _prepare(assignment: Assignment) -> tuple[Setup, Callable[[Submission, Grade
     if assignment.exam:
         jobs = ExamJobs(assignment.exam)
         return jobs.setup(read_secret(assignment.course)), jobs.of
-    read_master(assignment)
-    return Setup(assignment, read_secret(assignment.course), read_handout(assignment)), Job.of
+    completed(assignment)
+    return Setup(
+        assignment, read_secret(assignment.course), read_handout(assignment), read_material(assignment)
+    ), Job.of
 
 
 class _Grading:

@@ -1,17 +1,21 @@
 """A student's notebook loaded in the sandbox. A statement that hangs or crashes is left out of the next load."""
 
 import sys
-from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from lingrade.config import Limits
 from lingrade.errors import GraderFault
+from lingrade.grading.stand_ins import StandIns
 from lingrade.notebooks.code.program import Program
 from lingrade.notebooks.code.statement import Statement
+from lingrade.notebooks.code.variables import Variables
 from lingrade.sandbox.launch import Launchers
-from lingrade.sandbox.process import NeedsLibraries, Process, StandIn, Stopped
-from lingrade.sandbox.replies import Raised, Reply
+from lingrade.sandbox.process import NeedsLibraries, Process, Stopped
+from lingrade.sandbox.replies import LibraryUse, Raised, Reply
+from lingrade.sandbox.script import Script, Version
 
 _IMPORT_SECONDS = 30
 # Once a notebook has lost this many processes, only what the answers need is run. Past the second, we give up.
@@ -22,6 +26,14 @@ _SLOW_LOAD, _SLOWEST_LOAD = 3, 60
 _PATIENCE = 6
 
 
+class Swap(NamedTuple):
+    """Puts a stand-in in place while the notebook runs."""
+
+    exercise: str
+    after: Statement | None  # None for the very start
+    others: frozenset[str] = frozenset()  # variables to put right with it
+
+
 @dataclass(frozen=True)
 class Plan:
     """What to run, and how to make this machine more like the student's."""
@@ -29,30 +41,58 @@ class Plan:
     statements: list[Statement]
     dummies: frozenset[str] = frozenset()  # the missing modules to imitate
     older_numpy: bool = False
+    data: Version = ()
+    # Only where variables are worked out:
+    for_variables: bool = False
+    swaps: tuple[Swap, ...] = ()
+    watched: Mapping[Statement, set[str]] = field(default_factory=dict, compare=False)  # for these packages
+    moment: int | None = field(default=None, compare=False)  # at which the variable that is judged was kept
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return (*map(id, self.statements),), self.dummies, self.older_numpy, self.data, self.for_variables, self.swaps
 
 
 @dataclass
 class Loaded:
     process: Process
-    chosen: dict[str, Statement]  # what defined each answer
+    chosen: dict[str, Statement]  # what defined each function and class
     tools: frozenset[str]  # the global names that hold functions, classes or modules
 
 
+@dataclass
+class Fared:
+    """How each statement fared when it last ran. On other data, or with stand-ins, it may fare otherwise."""
+
+    stopped: dict[Statement, Stopped] = field(default_factory=dict)  # not run again, but for `wait_for`
+    raised: dict[Statement, Raised] = field(default_factory=dict)
+    absent: dict[Statement, str] = field(default_factory=dict)  # as in `Reply`
+    library: dict[Statement, LibraryUse] = field(default_factory=dict)
+    seconds: float = 0  # of all that had no more than a statement's time
+
+
 class Session:
-    def __init__(self, launchers: Launchers, limits: Limits, program: Program) -> None:
-        self.stopped: dict[Statement, Stopped] = {}  # not run again, but for `wait_for`
-        # How each statement fared when it last ran:
-        self.raised: dict[Statement, Raised] = {}
-        self.absent: dict[Statement, str] = {}  # as in `Reply`
+    def __init__(
+        self,
+        launchers: Launchers,
+        limits: Limits,
+        variables: Variables,
+        files: Mapping[str, bytes],
+        stand_ins: Callable[[Iterable[str], Version], StandIns],
+    ) -> None:
+        """`files` are the assignment's."""
+        self.fared = Fared()  # under the plan that was last loaded or recalled
         self.unimportable: dict[str, Raised] = {}
         self.hidden = launchers.lean.settings.hidden
-        self.program, self._launchers, self._limits = program, launchers, limits
+        self.program: Program = variables.program
+        self.variables, self.stand_ins = variables, stand_ins
+        self._launchers, self._limits, self._files = launchers, limits, files
         self._launcher = launchers.lean
         self._plan = Plan([])
         self._loaded: Loaded | None = None
+        self._fared: dict[object, Fared] = defaultdict(Fared)
         self._bad_modules: set[str] = set()
-        self._load_seconds = 0.0
-        self._waited_for: set[Statement] = set()
+        self._waited_for = set(variables.needed if variables.names else ())
         self._patience = _PATIENCE * limits.exercise_seconds
 
     def wait_for(self, statement: Statement) -> bool:
@@ -60,43 +100,64 @@ class Session:
         if statement in self._waited_for:
             return False
         self._waited_for.add(statement)
-        del self.stopped[statement]
+        for fared in self._fared.values():
+            fared.stopped.pop(statement, None)
         self.close()
         return True
+
+    def recall(self, plan: Plan) -> Fared:
+        self.fared = self._fared[plan.for_variables, plan.data, plan.swaps]
+        return self.fared
+
+    def has_loaded(self, plan: Plan) -> bool:
+        return self._loaded is not None and plan == self._plan
 
     def load(self, plan: Plan) -> Loaded:
         if plan != self._plan:
             self.close()
             self._plan = plan
+            self._inherit_stops(plan)
+        fared = self.recall(plan)
+        functions = sorted(self.program.exercises.difference(self.variables.names))
         while self._loaded is None:
-            process = Process(self._launcher, sorted(self.program.exercises), plan.dummies, plan.older_numpy)
-            spent = self._load_seconds
+            process = Process(self._launcher, functions, plan.dummies, plan.older_numpy)
+            spent = fared.seconds
             try:
                 self._loaded = self._try_loading(process)
             except NeedsLibraries:
                 self._launcher = self._launchers.full()
-                self._load_seconds = spent
+                fared.seconds = spent
             finally:
                 if self._loaded is None:
                     process.close()
         return self._loaded
 
-    def call(
-        self, name: str, arguments: list[Any], forbidden: Collection[str], replaced: list[str], stand_in: StandIn
-    ) -> Reply:
-        """Calls an answer under the plan that was last loaded. `stand_in` works out the `replaced` exercises."""
-        details = {"name": name, "arguments": arguments, "forbidden": sorted(forbidden), "replaced": replaced}
+    def call(self, plan: Plan, name: str, script: Script, forbidden: Collection[str], stand_ins: StandIns) -> Reply:
+        """Runs the script on an answer."""
+        details = {
+            "name": name,
+            "moment": plan.moment if name in self.variables.names else None,
+            "script": {field: getattr(script, field) for field in ("steps", "arguments", "room", "figure")},
+            "forbidden": sorted(forbidden),
+            "replaced": list(stand_ins.stubs),
+        }
+        calls = sum(step.action == "call" for step in script.steps)  # the child may have to make them all again
+        seconds = max(self._limits.call_seconds, min(calls * self._limits.call_seconds, self._limits.exercise_seconds))
+        stand_ins.begin_call(plan.data)
         try:
-            reply = self.load(self._plan).process.request("call", self._limits.call_seconds, stand_in, **details)
+            process = self.load(plan).process
+            for module in script.libraries:
+                process.request("preimport", _IMPORT_SECONDS, module=module)
+            reply = process.request("call", seconds, stand_ins, script.room, **details)
         except NeedsLibraries:
             self.close()
             self._launcher = self._launchers.full()
-            return self.call(name, arguments, forbidden, replaced, stand_in)
+            return self.call(plan, name, script, forbidden, stand_ins)
         if reply.too_large:
             raise Stopped("returned far more data than any right answer has")
         if reply.error and reply.error.type == "RecursionError":
             raise Stopped("was stopped because it keeps calling itself without end", timed_out=True)
-        if reply.threads:  # their time would be charged to the next call
+        if reply.threads and not plan.for_variables:  # their time would be charged to the next call
             self.close()
         return reply
 
@@ -105,29 +166,63 @@ class Session:
         if loaded:
             loaded.process.close()
 
+    def _inherit_stops(self, plan: Plan) -> None:
+        """What hangs on the released data is not waited for again on a hidden version."""
+        if plan.data:
+            stopped = self.recall(replace(plan, data=())).stopped
+            self.recall(plan).stopped.update(stopped)
+
     def _try_loading(self, process: Process) -> Loaded | None:
         """None if a statement cost us the process. It is left out next time, half-done effects and all."""
+        plan = self._plan
+        process.provide({**self._files, **dict(plan.data)})
         for path, content in self.program.files.items():
             process.put(path, content)
         imported = set(self._bad_modules)
-        statements = self._plan.statements
+        statements = plan.statements
+        stand_ins = self.stand_ins(dict.fromkeys(swap.exercise for swap in plan.swaps), plan.data)
         self.unimportable.clear()
+        self._swap(process, None, stand_ins)
         for number, statement in enumerate(statements):
-            if statement in self.stopped or (self._is_troubled(_FEW_STOPS, _SLOW_LOAD) and self._is_spare(statement)):
-                continue
-            if self._is_troubled(_MOST_STOPS, _SLOWEST_LOAD):
-                raise GraderFault("Too many of the notebook's statements hang, crash or run for long.")
-            if not (self._import_for(process, statement, imported) and self._run(process, number, statement)):
-                return None
+            is_last_in_cell = number + 1 == len(statements) or statements[number + 1].cell != statement.cell
+            if not self._is_left_out(statement):
+                if self._is_troubled(_MOST_STOPS, _SLOWEST_LOAD):
+                    raise GraderFault("Too many of the notebook's statements hang, crash or run for long.")
+                if not self._import_for(process, statement, imported):
+                    return None
+                if not self._run(process, number, statement, is_last_in_cell, stand_ins):
+                    return None
+            if plan.for_variables and is_last_in_cell:
+                self._keep(process, statement.cell)
+            self._swap(process, statement, stand_ins)
         try:
             reply = process.request("finish_loading", self._limits.statement_seconds)
             chosen = {name: statements[number] for name, number in reply.chosen.items()}
         except (Stopped, IndexError):
             if not any(map(self._is_spare, statements)) or self._is_troubled(_FEW_STOPS, _SLOW_LOAD):
                 raise GraderFault("The notebook left its Python process unusable.") from None
-            self._load_seconds += _SLOW_LOAD * self._limits.statement_seconds  # once more, with less of it
+            self.fared.seconds += _SLOW_LOAD * self._limits.statement_seconds  # once more, with less of it
             return None
         return Loaded(process, chosen, frozenset(reply.tools))
+
+    def _is_left_out(self, statement: Statement) -> bool:
+        is_too_much = self._is_troubled(_FEW_STOPS, _SLOW_LOAD) and self._is_spare(statement)
+        return statement in self.fared.stopped or is_too_much
+
+    def _keep(self, process: Process, cell: int) -> None:
+        for name in (name for name in self.variables.names if cell in self.variables.moments(name)):
+            self._help(process, "keep", variable=name, first=self.variables.first_cell(name), moment=cell)
+
+    def _swap(self, process: Process, after: Statement | None, stand_ins: StandIns) -> None:
+        for swap in (swap for swap in self._plan.swaps if swap.after == after):
+            self._help(process, "swap", **stand_ins.swap(swap.exercise, set(swap.others)))
+
+    def _help(self, process: Process, do: str, **details: Any) -> None:
+        """A step of our own, which the notebook can spoil only by what it has left behind."""
+        try:
+            process.request(do, _IMPORT_SECONDS, **details)
+        except Stopped as stopped:
+            raise GraderFault(f"Copying one of the notebook's variables {stopped}.") from None
 
     def _import_for(self, process: Process, statement: Statement, imported: set[str]) -> bool:
         """Imports have a limit of their own, so that a slow library times no function out. False if one is stopped."""
@@ -145,37 +240,42 @@ class Session:
                 self.unimportable[module] = error
         return True
 
-    def _run(self, process: Process, number: int, statement: Statement) -> bool:
+    def _run(self, process: Process, number: int, statement: Statement, ends_cell: bool, stand_ins: StandIns) -> bool:
         """False if it was stopped."""
-        seconds = self._limits.statement_seconds
+        seconds, fared = self._limits.statement_seconds, self.fared
         patient = bool(self._waited_for) and statement in self._waited_for
         if patient:
             seconds = max(seconds, min(self._limits.exercise_seconds, self._patience))
-        code = {"source": statement.source, "cell": statement.cell, "line": statement.line}
+        details = {"number": number, "source": statement.source, "cell": statement.cell, "line": statement.line}
+        details["shows_figures"] = ends_cell or statement.shows_figures
+        details["forbidden"] = sorted(self._plan.watched.get(statement, ()))
         try:
-            reply = process.request("run", seconds, None, number=number, binds=sorted(statement.binds), **code)
-            if reply.threads and self._is_spare(statement):
+            reply = process.request("run", seconds, stand_ins, binds=sorted(statement.binds), **details)
+            if reply.threads and self._is_spare(statement) and not self._plan.for_variables:
                 raise Stopped("left a thread running")
         except Stopped as stopped:
-            self.stopped[statement] = stopped
+            fared.stopped[statement] = stopped
             if patient:
                 self._patience -= seconds
             return False
         if patient:
             self._patience -= reply.seconds
         else:
-            self._load_seconds += reply.seconds
-        _note(self.raised, statement, reply.error)
-        _note(self.absent, statement, reply.absent)
+            fared.seconds += reply.seconds
+        _note(fared.raised, statement, reply.error)
+        _note(fared.absent, statement, reply.absent)
+        _note(fared.library, statement, reply.library)
         return True
 
     def _is_spare(self, statement: Statement) -> bool:
         """Whether no answer needs it."""
-        return statement not in self.program.needed
+        return statement not in self.program.needed and not (
+            self.variables.names and statement in self.variables.needed
+        )
 
     def _is_troubled(self, stops: int, slowness: float) -> bool:
-        too_slow = self._load_seconds >= slowness * self._limits.statement_seconds
-        return too_slow or len(self.stopped) + len(self._bad_modules) >= stops
+        too_slow = self.fared.seconds >= slowness * self._limits.statement_seconds
+        return too_slow or len(self.fared.stopped) + len(self._bad_modules) >= stops
 
 
 def _note(outcomes: dict[Statement, Any], statement: Statement, outcome: object) -> None:

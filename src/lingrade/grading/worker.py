@@ -7,14 +7,21 @@ import signal
 import sys
 import threading
 import traceback
+from collections.abc import Sequence
 from multiprocessing.connection import Connection
 
 from lingrade.common.package import PACKAGE, TEMPLATE
 from lingrade.errors import GraderFault, UserError
 from lingrade.grading.job import READY, Setup, Task
+from lingrade.notebooks.cells import Cell
+from lingrade.notebooks.code.parse import parse_cell
+from lingrade.notebooks.code.statement import Statement
 from lingrade.sandbox.gaps import require_protection
 from lingrade.sandbox.launch import Launchers
 from lingrade.sandbox.settings import Settings
+from lingrade.sandbox.workspace import remove_workspaces
+
+_SAFE_TO_FORK = {"matplotlib", "pandas", "scipy", "sklearn"}
 
 
 def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
@@ -60,7 +67,7 @@ def _serve(connection: Connection, setup: Setup, launchers: Launchers, is_own_co
                     raise  # this worker can grade nobody; a new one tries again
                 connection.send(task.not_graded(fault))
 
-    with_suite(setup.assignment, setup.secret, take_jobs)
+    with_suite(setup.assignment, setup.material, setup.secret, take_jobs)
 
 
 def _open_sandbox(setup: Setup) -> Launchers:
@@ -72,8 +79,16 @@ def _open_sandbox(setup: Setup) -> Launchers:
         memory_mb=settings.limits.memory_mb,
         disk_mb=settings.limits.disk_mb,
         user=setup.user,
+        handout_imports=[] if settings.reference else _libraries_in(setup.handout),
     )
     return Launchers(sandbox, portable=course.config.sandbox == "portable")
+
+
+def _libraries_in(handout: Sequence[Cell]) -> list[str]:
+    """Only those that come with lingrade: another may start threads as it loads, and then cannot be forked."""
+    parts = (part for cell in handout if cell.kind == "code" for part in parse_cell(cell.number, cell.source))
+    modules = {module for part in parts if isinstance(part, Statement) for module in part.imports}
+    return sorted(module for module in modules if module.partition(".")[0] in _SAFE_TO_FORK)
 
 
 def _follow_parent(launchers: Launchers) -> None:
@@ -88,6 +103,7 @@ def _leave(launchers: Launchers | None) -> None:
     try:
         if launchers:
             launchers.close()
+        remove_workspaces()
         sys.stdout.flush()
     finally:
         os._exit(0)

@@ -27,11 +27,10 @@ def load_master(assignment: Assignment) -> Notebook:
 
 
 def read_master(assignment: Assignment) -> Notebook:
-    """With its points filled in. Refuses one that does not match the configuration."""
+    """As its author wrote it, with the points filled in. Refuses a graded cell that the configuration lacks."""
     path = assignment.notebook("source")
     notebook = load_master(assignment)
-    reference = assignment.reference_file
-    if not reference.is_file():
+    for reference in (file for file in assignment.reference_files if not file.is_file()):
         raise UserError(f"{CONFIG_FILE} names reference/{reference.name} for {assignment}, but it does not exist.")
     unplaced = dict(assignment.points)
     for number, cell in enumerate(notebook["cells"], 1):
@@ -50,8 +49,6 @@ def read_master(assignment: Assignment) -> Notebook:
             raise UserError(f'{path}, cell {number}: the cell {part!r} must be of the kind "{kind}".')
         points = unplaced.pop(part)
         marks["points"] = int(points) if points == int(points) else points
-    if unplaced:
-        raise UserError(f"{path} has no graded cell with the id {next(iter(unplaced))!r}, which {CONFIG_FILE} lists.")
     return notebook
 
 
@@ -75,6 +72,7 @@ def nbgrader_marks(cell: dict[str, Any]) -> dict[str, Any]:
 
 def _points_table(assignment: Assignment) -> str:
     rows = [POINTS_TABLE_HEADER, "|:--|:--|--:|"]
-    rows += [f"| `{name}` | hidden tests | {exercise.points:g} |" for name, exercise in assignment.exercises.items()]
+    for name, exercise in assignment.exercises.items():
+        rows.append(f"| `{name}` | {'hidden tests' if exercise.kind == 'code' else 'the key'} | {exercise.points:g} |")
     rows += [f"{title_in_table(name)} a person | {assignment.points[name]:g} |" for name in assignment.written]
     return "\n".join([*rows, f"| **Total** | | **{sum(assignment.points.values()):g}** |"])

@@ -1,16 +1,19 @@
 """Today's digests of what a result depends on. They are stored, so unchanged files must always give the same."""
 
+import hashlib
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from lingrade.common.package import PACKAGE
 from lingrade.course import Assignment
 from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.code.plain import scoring_code, without_layout
+from lingrade.notebooks.material import Material, read_material
 from lingrade.notebooks.submission.folder import WorkDigests
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.papers import Proceedings, read_papers
@@ -21,7 +24,9 @@ from lingrade.records.suite_files import digest_of, module_files, suite_files, w
 # Policy is applied on reading: moving a deadline must rerun no code.
 NOT_FOR_GRADING = {"title", "feedback", "due", "late", "extensions", "excused", "groups", "category", "weight"}
 NOT_FOR_GRADING |= {"minutes", "grace_minutes", "sitting", "extra_minutes", "make_ups", "rubrics"}
+_UNSCORED: dict[str, Any] = dict.fromkeys(NOT_FOR_GRADING, True) | {"written": {"__all__": {"figure"}}}
 _NO_PART_IN_RESULTS = {"reports", "lms", "authoring", "cli", "template"}
+_FILES = "the data files"
 
 
 @dataclass(frozen=True)
@@ -56,10 +61,17 @@ class Present:
         all_passed = all(each.status == "passed" for each in result.exercises.values())
         if then.is_format_1 and (all_passed or not work.has_modules):  # it left the student's modules out
             changes.discard("companions")
+        if then.is_format_1 and all_passed and "course" in changes and then.course == self._course_without_files:
+            changes -= {"course", "scoring"}  # it left the assignment's files out too
         return changes
 
     def holds(self, result: Result, work: WorkDigests) -> bool:
         return GradedFrom.holds_despite(self.changes(result, work))
+
+    @cached_property
+    def _course_without_files(self) -> str:
+        facts = [fact for what, fact in _facts(self.assignment).items() if what != _FILES]
+        return digest_of(facts, self.assignment.course.root, suite_files(self.assignment))
 
     @cached_property
     def _engine(self) -> str:
@@ -99,14 +111,24 @@ def _facts(assignment: Assignment) -> dict[str, object]:
     # Without defaults, so that a setting added by a later release outdates no stored result.
     facts: dict[str, object] = {
         "the secret": read_secret(assignment.course),
-        "the settings": assignment.settings.model_dump_json(exclude=NOT_FOR_GRADING, exclude_defaults=True),
+        "the settings": assignment.settings.model_dump_json(exclude=_UNSCORED, exclude_defaults=True),
         "the handout": [cell.source for cell in built_cells(assignment, "release")],
         "the preloaded modules": assignment.course.config.preload,
     }
     if assignment.exam:
         # The outline repeats the time allowed, which has no bearing on a score.
         facts |= {"the handout": None, "the papers on record": Proceedings.read(assignment).mended}
-    return facts
+    return facts | material_facts(assignment, read_material(assignment))
+
+
+def material_facts(assignment: Assignment, material: Material) -> dict[str, object]:
+    """Only what there is, so that an assignment of functions and a reference has the digests that it always had."""
+    facts: dict[str, object] = {
+        "the solutions": [] if assignment.settings.reference else [without_layout(c.source) for c in material.solution],
+        "the keys": [question.model_dump_json() for question in material.typed.values()],
+        _FILES: [(path, hashlib.sha256(content).hexdigest()) for path, content in material.files.items()],
+    }
+    return {what: fact for what, fact in facts.items() if fact}
 
 
 def exercise_digests(assignment: Assignment, facts: object, own: Mapping[str, set[Path]]) -> dict[str, str]:

@@ -58,8 +58,10 @@ class ExerciseResult(Stored):
     failing_line: int | None = None  # likewise
     example: Example | None = None
     sketch: Sketch | None = None
+    figure: str = ""  # as the grader drew it: a PNG, in base 64
+    figure_is_public: bool = False  # it shows nothing of a hidden input, or of a right answer
     behaviour: str = ""  # a digest that answers share if they go wrong in the same way
-    read_as: str = ""  # an exam's numbers or letters
+    read_as: str = ""  # the numbers or letters that were typed
     unsure: bool = False  # a person decides, for the reason in `doubt`; the message has the details
     doubt: Doubt | None = None
     notes: list[str] = []  # those of the result's that came of judging this exercise

@@ -5,9 +5,12 @@ imports the libraries once, and forks a confined *child* each time a notebook is
 parent. The first zygote is `lean`; a second, with the course's `preload`, starts when a notebook needs more.
 The *portable* way, for systems other than Linux, starts a new interpreter for each child and confines nothing.
 
-In the worker   launch starts children; process talks to one, and checks its replies; watchdog enforces the limits
+In the worker   launch starts children; process talks to one, and checks its replies; watchdog enforces the limits;
+                workspace is to the course's own code what the scratch folder is to a student's
 In the zygote   zygote; confine prepares the rules, with readable for files and syscalls for system calls
 In the child    child serves requests; namespace holds the notebook's names; libraries notices forbidden packages;
+                asking has stubs for code that stays with the grader;
                 absent, older_numpy and one_process imitate the student's own machine
-On both sides   wire and codec for messages; settings; scratch, the working folder; account, an unprivileged user
+On both sides   wire and codec for messages, with tables and figures; script, what a test does to an answer;
+                settings; scratch, the working folder; account, an unprivileged user
 """

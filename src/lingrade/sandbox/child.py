@@ -7,7 +7,6 @@ import _thread
 import binascii
 import contextlib
 import importlib
-import inspect
 import os
 import random
 import signal
@@ -23,10 +22,13 @@ import psutil
 from numpy.random import bit_generator
 from numpy.random import seed as seed_numpy
 
-from lingrade.sandbox import absent, codec, lean, older_numpy, one_process
+from lingrade.sandbox import absent, codec, figures, lean, older_numpy, one_process
+from lingrade.sandbox.asking import Stubs
 from lingrade.sandbox.libraries import LibraryWatch
 from lingrade.sandbox.namespace import Namespace, cell_of
+from lingrade.sandbox.script import Performer, Step, carried
 from lingrade.sandbox.settings import OUT_OF_MEMORY, Settings
+from lingrade.sandbox.tables import is_table
 from lingrade.sandbox.wire import Wire
 
 Message = dict[str, Any]
@@ -61,6 +63,9 @@ def warm_up(settings: Settings) -> LibraryWatch:
                 importlib.import_module(module)
         except ImportError as error:
             raise ImportError(f"`preload` in grading_config.py lists {module}: {error}") from None
+    for module in () if settings.lean else settings.handout_imports:
+        with contextlib.suppress(ImportError):  # of `from a import b`, a.b need be no module
+            importlib.import_module(module)
     one_process.run_pools_in_threads()
     # An unseeded default_rng() draws from here; the same submission must get the same grade.
     bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
@@ -103,6 +108,16 @@ def serve(
         _exit(1)
 
 
+def _seed() -> None:
+    """The same submission must get the same grade."""
+    _seed_python(0)
+    seed_numpy(0)
+
+
+def _state(argument: object) -> Any:
+    return codec.encode(argument, codec.MAX_TRUSTED_BYTES)
+
+
 class _Server:
     def __init__(self, wire: Wire, watch: LibraryWatch) -> None:
         self._wire, self._watch = wire, watch
@@ -110,6 +125,10 @@ class _Server:
         self._output = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
         self._folder = os.getcwd()
         self._token = ""
+        self._stubs = Stubs(self._exchange)
+        self._performers: dict[tuple[str, int | None], Performer] = {}
+        self._performer = Performer(None)
+        self._performing: object = None
         # As in Jupyter, the student's modules come after Python's own and before other packages.
         packages = (index for index, entry in enumerate(sys.path) if entry.endswith("-packages"))
         sys.path.insert(next(packages, len(sys.path)), self._folder)
@@ -118,7 +137,7 @@ class _Server:
     def run(self) -> None:
         """A request says what to `do`, which names a method below. The rest of it are that method's arguments."""
         while True:
-            request = self._wire.receive()
+            request = self._wire.receive(-1)
             self._token = request.pop("token")
             self._reset()
             handler = getattr(self, f"do_{request.pop('do')}")
@@ -130,8 +149,6 @@ class _Server:
     def _reset(self) -> None:
         """Settings that one piece of code changes must not decide how the next one fares."""
         sys.path_importer_cache.pop(self._folder, None)
-        _seed_python(0)
-        seed_numpy(0)
         np.seterr(all="ignore")
         warnings.simplefilter("ignore")
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
@@ -140,6 +157,7 @@ class _Server:
         sys.stdout = sys.stderr = self._output
 
     def do_begin(self, exercises: list[str], dummies: list[str], as_older: bool) -> Message:
+        _seed()  # but not again before each statement, or the notebook's own seed would do nothing
         self._namespace.exercises = exercises
         if dummies:
             absent.install_dummies(dummies)
@@ -171,56 +189,89 @@ class _Server:
         one_process.tame_progress_bars()
         return reply
 
-    def do_run(self, **statement: Any) -> Message:
+    def do_run(self, forbidden: list[str], shows_figures: bool, **statement: Any) -> Message:
+        reply: Message = {}
         try:
-            self._namespace.run(**statement)
+            with self._watch.watching(forbidden):
+                self._namespace.run(**statement)
         except MemoryError:
             raise
         except BaseException as error:
-            return {"error": self._describe(error)}
+            reply["error"] = self._describe(error)
+        if shows_figures:
+            self._namespace.show_figures(statement["cell"])
+        return {**reply, "library": self._watch.first_use}
+
+    def do_keep(self, variable: str, first: int, moment: int) -> Message:
+        self._namespace.keep(variable, first, moment)
+        return {}
+
+    def do_swap(self, values: Any, functions: list[str], methods: list[str], room: int) -> Message:
+        """Puts right versions of earlier exercises in place, for the statements that follow."""
+        self._stubs.room = room
+        self._namespace.update(codec.decode(values, codec.MAX_TRUSTED_BYTES, self._stubs.follow))
+        for name in functions:
+            self._namespace.update({name: self._stubs.function(name, self._namespace.answers.get(name))})
+        self._put_methods(methods)
         return {}
 
     def do_finish_loading(self) -> Message:
         self._namespace.restore_tools()
         return {"chosen": self._namespace.chosen, "tools": self._namespace.tool_names()}
 
-    def do_call(self, name: str, arguments: list[Any], forbidden: list[str], replaced: list[str]) -> Message:
-        values = codec.decode(arguments)
-        stand_ins = {earlier: self._stand_in(earlier) for earlier in replaced}
+    def do_call(
+        self, name: str, moment: int | None, script: Message, forbidden: list[str], replaced: list[str]
+    ) -> Message:
+        """`moment` is a variable's. A name in `replaced` is an exercise's, or that of a class and its method."""
+        _seed()
+        room = self._stubs.room = script["room"]
+        steps = [Step._make(step) for step in script["steps"]]
+        values = codec.decode(script["arguments"], codec.MAX_TRUSTED_BYTES, self._stubs.follow)
+        last = range(len(values) - len(steps[-1].parameters) if steps else 0, len(values))
+        before = {n: _state(values[n]) for n in last if isinstance(values[n], _CHANGEABLE) or is_table(values[n])}
+        answer, drawn = (self._namespace.answers[name], None) if moment is None else self._namespace.kept(name, moment)
+        functions = (each for each in replaced if "." not in each)
+        stand_ins = {each: self._stubs.function(each, self._namespace.answers[each]) for each in functions}
+        if self._performing != (name, moment, replaced):
+            self._performing = name, moment, replaced
+            self._performer = self._performers.setdefault((name, moment), Performer(answer)).anew()
         reply: Message = {}
+        originals = self._put_methods([each for each in replaced if "." in each])
         try:
+            if answer is ... and not (drawn and script["figure"]):
+                raise NameError(f"name {name!r} is not defined", name=name)
             with self._namespace.replacing(stand_ins), self._watch.watching(forbidden):
-                value = self._namespace.answers[name](*values)
-            reply["value"] = codec.encode(value)
-            reply["changed"] = [
-                index
-                for index, value in enumerate(values)
-                if isinstance(value, _CHANGEABLE) and codec.encode(value) != arguments[index]
-            ]
+                value = self._performer.perform(steps, script["arguments"], values)
+            shown = figures.end_figures() if script["figure"] else None
+            reply["value"] = codec.encode(carried(value, script["figure"], shown or drawn), room)
+            reply["changed"] = [index for index, state in before.items() if _state(values[index]) != state]
         except MemoryError:
             raise
         except codec.TooLarge:
             reply["too_large"] = "value" not in reply
         except BaseException as error:
             reply["error"] = self._describe(error)
+        for kind, method, original in originals:
+            delattr(kind, method) if original is None else setattr(kind, method, original)
+        figures.end_figures()
         return {**reply, "library": self._watch.first_use}
 
-    def _stand_in(self, name: str) -> Callable[..., Any]:
-        """Has the grader work out an earlier exercise, so that only the value comes in here."""
-        own = self._namespace.answers[name]
+    def _put_methods(self, methods: list[str]) -> list[tuple[type, str, Any]]:
+        """Returns what each took the place of."""
+        originals = []
+        for name, _, method in (each.partition(".") for each in methods):
+            if not isinstance(self._namespace.get(name), type):  # it is not written, or does not compile
+                self._namespace.update({name: type(name, (), {})})
+            kind = self._namespace.get(name)
+            with contextlib.suppress(TypeError, AttributeError):  # it is no class of the student's
+                original = vars(kind).get(method)
+                setattr(kind, method, self._stubs.method(f"{name}.{method}", original))
+                originals.append((kind, method, original))
+        return originals
 
-        def stand_in(*args: Any, **kwargs: Any) -> Any:
-            if kwargs:  # the student may have renamed the parameters
-                with contextlib.suppress(TypeError, ValueError):
-                    bound = inspect.signature(own).bind(*args, **kwargs)
-                    args, kwargs = bound.args, bound.kwargs
-            self._wire.send({"token": self._token, "ask": name, "value": codec.encode([args, kwargs])})
-            answer = self._wire.receive()
-            if "value" not in answer:
-                raise ValueError(f"a right {name} does not accept these arguments")
-            return codec.decode(answer["value"])
-
-        return stand_in
+    def _exchange(self, name: str, arguments: Any) -> Message:
+        self._wire.send({"token": self._token, "ask": name, "value": arguments})
+        return self._wire.receive(-1)
 
     def _describe(self, error: BaseException) -> Message:
         """The fields of a `replies.Raised`."""

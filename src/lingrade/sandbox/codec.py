@@ -1,24 +1,36 @@
-"""Plain data as JSON. Decoding builds only numbers, strings, arrays, containers and random generators."""
+"""Plain data as JSON.
+
+Decoding builds only numbers, strings, times, arrays, tables, containers, random generators and the data of figures.
+"""
 
 import binascii
 import math
 import numbers
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
-MAX_VALUE_BYTES = 4 << 20
+from lingrade.sandbox import tables
+from lingrade.sandbox.figures import Panel, Plot, Series, plot_of
+
+MAX_VALUE_BYTES = 4 << 20  # of an answer, unless the right one is large too
+MAX_TRUSTED_BYTES = 256 << 20  # of the course's own values
 _MAX_DEPTH = 20
 _MAX_AXES = 64  # as in NumPy
 _BYTES_PER_ITEM = 24
 _TEXT = (str, bytes, bytearray)
 _ONLY_FLOAT, _ONLY_INT = frozenset([float]), frozenset([int])
-_PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16)")
+_PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16|[Mm]8\[(Y|M|W|D|h|m|[mun]?s)\])")
+_MICROSECOND = timedelta(microseconds=1)
+
+# What is no plain data may go as a *link*, which only the side that has the thing can make or follow.
+Link = list[Any]
 
 
 class TooLarge(Exception):
@@ -36,20 +48,27 @@ class Opaque:
     type_name: str
 
 
-def encode(value: object) -> Any:
-    return _Encoder(TooLarge).encode(value, 0)
+def encode(value: object, room: int = MAX_VALUE_BYTES, link: Callable[[object], Link | None] | None = None) -> Any:
+    return _Encoder(TooLarge, room, link).encode(value, 0)
+
+
+def size_of(value: object) -> int:
+    """The room that it takes."""
+    encoder = _Encoder(TooLarge, MAX_TRUSTED_BYTES, None)
+    encoder.encode(value, 0)
+    return MAX_TRUSTED_BYTES - encoder.room
 
 
 class _Bounded:
     """Counts roughly how many bytes a value takes, and raises `refusal` when they are too many."""
 
-    def __init__(self, refusal: type[Exception]) -> None:
-        self._refusal = refusal
-        self._room = MAX_VALUE_BYTES
+    def __init__(self, refusal: type[Exception], room: int, links: Callable[[Any], Any] | None) -> None:
+        self.room = room
+        self._refusal, self._links = refusal, links
 
     def _spend(self, size: int) -> None:
-        self._room -= size
-        if self._room < 0:
+        self.room -= size
+        if self.room < 0:
             raise self._refusal
 
 
@@ -72,6 +91,8 @@ class _Encoder(_Bounded):
             return {"generator": value.bit_generator.state}
         if isinstance(value, np.bool_):
             return bool(value)
+        if isinstance(value, np.datetime64 | np.timedelta64):
+            return self.encode(value.astype(f"{value.dtype.kind}8[us]").item(), depth)
         if isinstance(value, numbers.Integral):
             return int(value) if abs(int(value)) < 1 << 1000 else math.inf
         if isinstance(value, numbers.Real | Decimal):
@@ -85,9 +106,30 @@ class _Encoder(_Bounded):
             return {"dict": [[self.encode(part, depth + 1) for part in item] for item in value.items()]}
         if isinstance(value, set | frozenset):
             return {"set": sorted((self.encode(item, depth + 1) for item in value), key=repr)}
-        if hasattr(type(value), "__array__") and not isinstance(value, np.generic):  # a pandas Series, say
+        return self._less_usual(value, depth)
+
+    def _less_usual(self, value: Any, depth: int) -> Any:
+        if tables.is_missing(value):
+            return math.nan
+        if isinstance(value, date):
+            return {"time" if isinstance(value, datetime) else "date": value.isoformat()}
+        if isinstance(value, timedelta):
+            return {"duration": int(value // _MICROSECOND)}
+        if tables.is_table(value):
+            return {"table": self.encode(tables.table_parts(value), depth + 1)}
+        if tables.is_sparse(value):
+            return {"sparse": self.encode(tables.sparse_parts(value), depth + 1)}
+        if isinstance(value, Plot):
+            panels = [vars(panel) | {"series": list(map(vars, panel.series))} for panel in value.panels]
+            return {"plot": self.encode(panels, depth + 1)}
+        if isinstance(value, Opaque):
+            return {"opaque": value.type_name}
+        if label := tables.as_label(value):
+            return self.encode(label, depth)
+        if hasattr(type(value), "__array__") and not isinstance(value, np.generic):  # a pandas Index, say
             return self._array(np.asarray(value), depth)
-        return {"opaque": type(value).__name__[:100]}
+        link = self._links and self._links(value)
+        return {"link": link} if link else {"opaque": type(value).__name__[:100]}
 
     def _array(self, array: np.ndarray, depth: int) -> Any:
         if array.dtype.kind == "f" and array.dtype.itemsize > 8:
@@ -95,15 +137,17 @@ class _Encoder(_Bounded):
         dtype = array.dtype.str
         if not _PLAIN_DTYPE.fullmatch(dtype):
             self._spend(array.size)
+            if array.ndim and array.size and all(isinstance(item, str) for item in array.flat):
+                return {"text": [dtype == "|O", list(array.shape), self.encode(array.ravel().tolist(), depth + 1)]}
             return self.encode(array.tolist(), depth + 1)
         self._spend(array.nbytes)
         return {"array": [dtype, list(array.shape), binascii.b2a_base64(array.tobytes(), newline=False).decode()]}
 
 
-def decode(data: Any) -> Any:
+def decode(data: Any, room: int = MAX_VALUE_BYTES, follow: Callable[[Link], Any] | None = None) -> Any:
     try:
-        return _Decoder(Malformed).decode(data, 0)
-    except (ValueError, TypeError, OverflowError, LookupError) as error:
+        return _Decoder(Malformed, room, follow).decode(data, 0)
+    except (ValueError, TypeError, OverflowError, LookupError, AttributeError, NotImplementedError) as error:
         raise Malformed from error
 
 
@@ -139,6 +183,31 @@ class _Decoder(_Bounded):
                 return np.random.Generator(bits)
             case {"opaque": str(type_name)}:
                 return Opaque(type_name)
+        return self._less_usual(data, depth + 1)
+
+    def _less_usual(self, data: Any, depth: int) -> Any:
+        match data:
+            case {"time": str(text)}:
+                return datetime.fromisoformat(text)
+            case {"date": str(text)}:
+                return date.fromisoformat(text)
+            case {"duration": int(microseconds)}:
+                return microseconds * _MICROSECOND
+            case {"text": [bool(as_objects), list(shape), list(items)]} if {*map(type, items)} == {str}:
+                # Each entry of an array of text takes as much room as the longest.
+                as_objects = as_objects or 4 * len(items) * max(map(len, items)) > self.room
+                self._spend(len(items) * (8 if as_objects else 4 * max(map(len, items))))
+                return np.array(items, object if as_objects else str).reshape(shape)
+            case {"table": list(parts)}:
+                return tables.table_from(self.decode(parts, depth))
+            case {"sparse": list(parts)}:
+                matrix = tables.sparse_from(self.decode(parts, depth), self.room)
+                self._spend(matrix.shape[0])  # some layouts keep something for each row, however empty
+                return matrix
+            case {"plot": list(panels)}:
+                return plot_of(list(map(_panel, self.decode(panels, depth))))
+            case {"link": list(link)} if self._links:
+                return self._links(link)
         raise Malformed
 
     def _keys(self, items: list[Any], depth: int) -> list[Any]:
@@ -160,9 +229,22 @@ def _array(dtype: str, shape: list[int], content: str) -> np.ndarray:
     if len(shape) > _MAX_AXES or not _ONLY_INT.issuperset(map(type, shape)) or min(shape, default=0) < 0:
         raise Malformed
     # An empty array can claim any shape, and whoever loops over its rows would never finish.
-    if math.prod(filter(None, shape)) > MAX_VALUE_BYTES:
+    if math.prod(filter(None, shape)) > max(MAX_VALUE_BYTES, len(content)):
         raise Malformed
     return np.frombuffer(binascii.a2b_base64(content), dtype).reshape(shape).copy()
+
+
+def _panel(fields: Any) -> Panel:
+    panel = Panel(**fields | {"series": [Series(**each) for each in fields["series"]]})
+    texts = [panel.title, panel.xlabel, panel.ylabel, panel.xscale, panel.yscale, *panel.legend]
+    for series in panel.series:
+        texts += [series.kind, series.label, *series.names]
+        are_paired = series.x.ndim == 1 and (series.kind == "image" or series.x.shape == series.y.shape)
+        if not (are_paired and series.x.dtype == series.y.dtype == float and len(series.names) in (0, len(series.x))):
+            raise Malformed
+    if {*map(type, texts)} != {str}:
+        raise Malformed
+    return panel
 
 
 def _key(key: Any) -> Any:

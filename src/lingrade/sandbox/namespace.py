@@ -1,4 +1,4 @@
-"""The notebook's global names inside the sandbox, and which function answers each exercise."""
+"""The notebook's global names inside the sandbox, and what answers each exercise."""
 
 import __future__
 
@@ -12,6 +12,9 @@ from contextlib import contextmanager
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
+from lingrade.sandbox import figures
+from lingrade.sandbox.script import copied
+
 Function = Callable[..., Any]
 
 
@@ -23,9 +26,11 @@ def cell_of(code: CodeType) -> int:
 
 class Namespace:
     def __init__(self) -> None:
-        self.exercises: list[str] = []
+        self.exercises: list[str] = []  # the functions and classes
         self.answers: dict[str, Function] = {}
         self.chosen: dict[str, int] = {}  # the number of the statement that gave each answer
+        self._kept: dict[tuple[str, int], tuple[Any, Any]] = {}
+        self._drawn: dict[int, Any] = {}  # the last figure that was shown, by cell
         module = sys.modules["__main__"] = ModuleType("__main__")
         self._names = vars(module)
         self._tools: dict[str, object] = {}
@@ -48,6 +53,24 @@ class Namespace:
                 if new is not old and self._is_better_answer(name, new):
                     self.answers[name] = self._names[name]
                     self.chosen[name] = number
+
+    def show_figures(self, cell: int) -> None:
+        self._drawn[cell] = figures.end_figures() or self._drawn.get(cell)
+
+    def keep(self, variable: str, first: int, moment: int) -> None:
+        """Its value now, after the cell `moment`, and the last figure that was shown from the `first` cell on."""
+        drawn = [figure for cell, figure in self._drawn.items() if figure and first <= cell <= moment]
+        self._kept[variable, moment] = copied(self._names.get(variable, ...)), drawn[-1] if drawn else None
+
+    def kept(self, variable: str, moment: int) -> tuple[Any, Any]:
+        """The value is `...` where the variable was not set."""
+        return self._kept.get((variable, moment), (..., None))
+
+    def get(self, name: str) -> Any:
+        return self._names.get(name)
+
+    def update(self, values: dict[str, Any]) -> None:
+        self._names.update(values)
 
     def _is_better_answer(self, name: str, value: object) -> bool:
         """The student's own last function counts; a library's only where there is none."""

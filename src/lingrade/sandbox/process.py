@@ -5,8 +5,8 @@ import contextlib
 import secrets
 import signal
 import time
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, Protocol
 
 import psutil
 from pydantic import ValidationError
@@ -21,8 +21,16 @@ from lingrade.sandbox.watchdog import Watchdog
 
 _START_SECONDS = 120
 
-# Works out an earlier exercise for the child. Takes its name and the arguments; returns the message to send back.
-StandIn = Callable[[str, Any], dict[str, Any]]
+
+class Asked(Protocol):
+    """Runs what the child has only a stub of."""
+
+    room: int  # for the arguments of one call
+
+    def follow(self, link: codec.Link) -> Any: ...
+
+    def __call__(self, name: str, arguments: Any) -> dict[str, Any]:
+        """Returns the message to send back."""
 
 
 class Stopped(Exception):
@@ -50,6 +58,12 @@ class Process:
             raise launcher.fault(f"could not start: it {stopped}") from None
         self._watchdog.start_counting_memory()
 
+    def provide(self, files: Mapping[str, bytes]) -> None:
+        """Writes the course's own files to the working folder, which is quicker than `put`. No code has run yet."""
+        for path, content in files.items():
+            self._watchdog.disk_limit += scratch.room_for(path, len(content))
+            scratch.write(self._child.scratch, path, content)
+
     def put(self, path: str, content: bytes) -> None:
         """Copies a file to the working folder, on top of the disk limit. One that cannot be written is left out."""
         self._watchdog.disk_limit += scratch.room_for(path, len(content))
@@ -61,12 +75,14 @@ class Process:
             except Stopped as stopped:
                 raise self._launcher.fault(f"could not take the student's files: it {stopped}") from None
 
-    def request(self, do: str, seconds: float, stand_in: StandIn | None = None, **details: Any) -> Reply:
-        """The reply's `value` comes back decoded. After Stopped, this process is gone."""
+    def request(
+        self, do: str, seconds: float, asked: Asked | None = None, room: int = codec.MAX_VALUE_BYTES, /, **details: Any
+    ) -> Reply:
+        """The reply's `value` comes back decoded, and may take this much `room`. After Stopped, this process is gone."""
         try:
             with self._watchdog.allowing(seconds):
                 try:
-                    reply, value = self._converse({"do": do, **details}, stand_in)
+                    reply, value = self._converse({"do": do, **details}, asked, room)
                 except (EOFError, OSError):
                     self._wait_for_exit()
                     reply = None
@@ -87,20 +103,19 @@ class Process:
             self._child.wire.close()
         return self._exit_code
 
-    def _converse(self, message: dict[str, Any], stand_in: StandIn | None) -> tuple[Reply, Any]:
+    def _converse(self, message: dict[str, Any], asked: Asked | None, room: int) -> tuple[Reply, Any]:
         token = secrets.token_hex(8)  # so that a reply written in advance is not taken for this one
         self._child.wire.send({"token": token, **message})
         while True:
-            reply = Reply.model_validate(self._child.wire.receive())
+            reply = Reply.model_validate(self._child.wire.receive(2 * max(room, asked.room if asked else 0)))
             if reply.token != token:
                 raise codec.Malformed
-            value = codec.decode(reply.value)
             if reply.ask is None:
-                return reply, value
-            if stand_in is None:
+                return reply, codec.decode(reply.value, room)
+            if asked is None:
                 raise codec.Malformed
             with self._watchdog.paused():
-                answer = stand_in(reply.ask, value)
+                answer = asked(reply.ask, codec.decode(reply.value, max(room, asked.room), asked.follow))
             self._child.wire.send(answer)
 
     def _wait_for_exit(self) -> None:

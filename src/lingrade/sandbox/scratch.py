@@ -12,6 +12,16 @@ def room_for(path: str, size: int) -> int:
     return size + _ENTRY_BYTES * (1 + path.count("/"))
 
 
+def write(folder: Path, path: str, content: bytes) -> None:
+    """Leaves the file open to change, also where the code runs as another user."""
+    file = folder / path
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(content)
+    file.chmod(0o666)
+    for inner in Path(path).parents[:-1]:
+        (folder / inner).chmod(0o777)
+
+
 def is_over(folder: Path, limit: int) -> bool:
     used = 0
     waiting = [str(folder)]

@@ -1,6 +1,6 @@
 """All that the process which runs students' code is told about the course."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 OUT_OF_MEMORY = 97  # an exit code, since writing a reply needs memory
 NEEDS_LIBRARIES = 98  # the exit code with which a lean child asks for a full one
@@ -17,4 +17,5 @@ class Settings:
     memory_mb: int
     disk_mb: int
     user: int | None = None  # root may name an id, of user and group, for students' code to run under
+    handout_imports: list[str] = field(default_factory=list)  # preloaded too, as far as they can be
     lean: bool = False  # with only NumPy and Python's own modules, and no `preload`

@@ -21,8 +21,9 @@ class Wire:
         self._outgoing.write(_to_json(message).encode() + b"\n")
         self._outgoing.flush()
 
-    def receive(self) -> dict[str, Any]:
-        line = self._incoming.readline(MAX_MESSAGE_BYTES)
+    def receive(self, most_bytes: int = MAX_MESSAGE_BYTES) -> dict[str, Any]:
+        """With -1, of any size: for the grader's own messages."""
+        line = self._incoming.readline(most_bytes)
         if not line:
             raise EOFError
         try:

@@ -3,43 +3,75 @@
 import ast
 import importlib
 import inspect
+import re
 import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
 from lingrade.common.files import files_under
-from lingrade.suite.edits import Edit, edited_function, without_decorators
+from lingrade.common.text import printable
+from lingrade.errors import UserError
+from lingrade.notebooks.code.parse import Broken, announced, parse_cell
+from lingrade.suite.edits import Edit, described, edited, edited_function, without_decorators
+
+HIDDEN = "hidden"  # the folder, in a suite's, for other versions of the assignment's files
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Variant:
     exercise: str
-    function: Callable[..., Any]
+    function: Callable[..., Any] | None  # or class; None where it is the master's answer cell, edited or replaced
     explanation: str | None = None  # None for a right answer
     recognise: Callable[..., Any] | None = None
-    # For a mistake that is written as edits: the right answer that they change, and the file that they are in.
-    base: "Variant | None" = field(default=None, compare=False)
-    edits: tuple[Edit, ...] = field(default=(), compare=False)
-    edited_in: Path | None = field(default=None, compare=False)
+    base: "Variant | None" = None  # the right answer that its edits change, unless that is the master's
+    edits: tuple[Edit, ...] = ()
+    replacement: str = ""  # for the master's answer cell
+    declared_at: tuple[Path, int] | None = None
+
+    @property
+    def name(self) -> str:
+        if self.function:
+            return self.function.__name__
+        return described(self.edits) or printable(self.replacement, 60)
 
     @property
     def file(self) -> Path:
-        return self.edited_in or Path(inspect.getfile(self.function))
+        return self.declared_at[0] if self.declared_at else Path(inspect.getfile(self.function or Variant))
 
-    def definition(self) -> ast.FunctionDef:
+    def definition(self) -> ast.FunctionDef | ast.ClassDef:
         """Under the exercise's name, as a student would write it."""
-        (function,) = ast.parse(textwrap.dedent(inspect.getsource(self.function))).body
-        assert isinstance(function, ast.FunctionDef)
-        function.name, function.decorator_list = self.exercise, []
-        return function
+        assert self.function
+        (definition,) = ast.parse(textwrap.dedent(inspect.getsource(self.function))).body
+        assert isinstance(definition, ast.FunctionDef | ast.ClassDef)
+        definition.name = self.exercise
+        definition.decorator_list = definition.decorator_list[1:] if isinstance(definition, ast.ClassDef) else []
+        return definition
+
+    def code(self, solution: str) -> str:
+        """As an answer cell. `solution` is the master's."""
+        if not self.function:
+            try:
+                code = self.replacement or edited(re.sub(r"(?m)^# (Graded|Rule): .*\n?", "", solution), self.edits)
+                for part in parse_cell(0, code):
+                    if isinstance(part, Broken):
+                        raise ValueError(f"line {part.line} of the cell that this makes: {part.reason}.")
+            except ValueError as error:
+                raise UserError(f"{self.file}, line {(self.declared_at or ('', 0))[1]}: {error}") from None
+            return code
+        definition = self.definition()
+        if announced(solution).get(self.exercise) != "variable" or not isinstance(definition, ast.FunctionDef):
+            return ast.unparse(definition)
+        definition.name = "_answer"  # its parameters name the notebook's variables
+        names = ", ".join(argument.arg for argument in definition.args.args)
+        return f"{ast.unparse(definition)}\n{self.exercise} = _answer({names})"
 
 
 @dataclass(frozen=True)
@@ -71,7 +103,9 @@ def alternative(exercise: str) -> Callable[[_Function], _Function]:
 
 class BaseSolution:
     def __init__(self, exercise: str, function: Callable[..., Any]) -> None:
-        self._variant = Variant(exercise, function)
+        if isinstance(function, type):
+            raise TypeError(f'a class has its mistakes made from the master\'s: solution("{exercise}").mistake(...)')
+        self._function, self._variant = function, Variant(exercise, function)
         self._source = without_decorators(inspect.getsource(function))
 
     def mistake(
@@ -83,9 +117,8 @@ class BaseSolution:
             raise TypeError('write it as base.mistake("The explanation.", {"old text": "new text"})')
         base, module = self._variant, _caller(1)
         changes = tuple(Edit(old, new) for old, new in edits.items())
-        function = edited_function(base.function, self._source, changes)
-        file = Path(inspect.getfile(sys.modules[module]))
-        _variants[module].append(Variant(base.exercise, function, explanation, recognise, base, changes, file))
+        function = edited_function(self._function, self._source, changes)
+        _variants[module].append(Variant(base.exercise, function, explanation, recognise, base, changes, "", _place(1)))
         return function
 
 
@@ -96,6 +129,42 @@ def base_solution(exercise: str) -> Callable[[Callable[..., Any]], BaseSolution]
     return lambda function: BaseSolution(exercise, function)
 
 
+class MasterSolution:
+    def __init__(self, exercise: str) -> None:
+        self._exercise = exercise
+
+    def mistake(
+        self, explanation: str, change: Mapping[str, str] | str, *, recognise: Callable[..., Any] | None = None
+    ) -> None:
+        """Declares a wrong answer: the cell with each old text replaced by its new one, or another cell altogether."""
+        if not (isinstance(explanation, str) and explanation):
+            raise TypeError('write it as .mistake("The explanation.", {"old text": "new text"})')
+        self._declare(change, explanation, recognise)
+
+    def alternative(self, change: Mapping[str, str] | str) -> None:
+        """Declares another right answer, in the same way."""
+        self._declare(change, None, None)
+
+    def _declare(self, change: Mapping[str, str] | str, explanation: str | None, recognise: Any) -> None:
+        texts = (
+            [change] if isinstance(change, str) else [*change, *change.values()] if isinstance(change, Mapping) else []
+        )
+        if not (change and texts and all(isinstance(text, str) for text in texts)):
+            raise TypeError('give the change as {"old text": "new text"}, or as the text of a whole cell')
+        edits = () if isinstance(change, str) else tuple(Edit(old, new) for old, new in change.items())
+        cell = textwrap.dedent(change).strip("\n") if isinstance(change, str) else ""
+        _variants[_caller(2)].append(
+            Variant(self._exercise, None, explanation, recognise, None, edits, cell, _place(2))
+        )
+
+
+def solution(exercise: str) -> MasterSolution:
+    """The master's answer cell, from which mistakes and alternatives are made."""
+    if not isinstance(exercise, str):
+        raise TypeError('name the exercise, as in solution("mean_rides")')
+    return MasterSolution(exercise)
+
+
 def equivalent(exercise: str, reason: str, *changes: str) -> None:
     """Records mutants of the reference, as `lingrade check` prints them, that are still right answers."""
     if not reason.strip() or not changes:
@@ -103,15 +172,17 @@ def equivalent(exercise: str, reason: str, *changes: str) -> None:
     _equivalents[_caller(1)].extend(Equivalent(exercise, change, reason) for change in changes)
 
 
-def _registrar(exercise: str, *details: Any) -> Callable[[_Function], _Function]:
+def _registrar(
+    exercise: str, explanation: str | None = None, recognise: Any = None
+) -> Callable[[_Function], _Function]:
     if not isinstance(exercise, str):
         raise TypeError('name the exercise, as in @alternative("r_squared")')
-    declared = _variants[_caller(2)]
+    declared, place = _variants[_caller(2)], _place(2)
 
     def register(function: _Function) -> _Function:
         if function.__name__.startswith("test"):
             raise TypeError(f"rename {function.__name__}: pytest would take it for a test")
-        declared.append(Variant(exercise, function, *details))
+        declared.append(Variant(exercise, function, explanation, recognise, declared_at=place))
         return function
 
     return register
@@ -119,6 +190,11 @@ def _registrar(exercise: str, *details: Any) -> Callable[[_Function], _Function]
 
 def _caller(depth: int) -> str:
     return str(sys._getframe(depth + 1).f_globals["__name__"])
+
+
+def _place(depth: int) -> tuple[Path, int]:
+    frame = sys._getframe(depth + 1)
+    return Path(frame.f_code.co_filename), frame.f_lineno
 
 
 def load_equivalents(root: Path, name: str) -> list[Equivalent]:
@@ -142,5 +218,5 @@ def _import_suite(root: Path, name: str) -> Iterator[str]:
             sys.modules[package] = module_from_spec(spec)
     # pytest would load conftest.py itself, but keep quiet about why it could not.
     for path in [root / "autograder" / "conftest.py", *files_under(root / "autograder" / name)]:
-        if path.suffix == ".py" and path.exists():
+        if path.suffix == ".py" and path.exists() and not path.is_relative_to(root / "autograder" / name / HIDDEN):
             yield importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts)).__name__

@@ -1,138 +1,205 @@
-"""The `check` fixture: a test's only way to the student's function."""
+"""The `check` fixture: a test's only way to the student's answer."""
 
-from collections.abc import Iterator, Sequence
+import math
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lingrade.config import Tolerance
-from lingrade.sandbox.process import Stopped
-from lingrade.sandbox.replies import Raised, Reply
-from lingrade.suite.compare import RESULT, ROUNDING, Mismatch, agree, compare, conform, select
-from lingrade.suite.oracle import Answer, Call, Case, Oracle
+from lingrade.common.text import code_list, printable, sentence
+from lingrade.errors import GraderFault
+from lingrade.sandbox.codec import Opaque
+from lingrade.sandbox.script import ANSWER, SELF, Script, Step, Version
+from lingrade.sandbox.tables import is_table
+from lingrade.suite.catalogue import HIDDEN
+from lingrade.suite.compare import Mismatch, compare, conform, has_objects
+from lingrade.suite.oracle import Case, call_step, encoded
+from lingrade.suite.proxy import Proxy, with_proxies
+from lingrade.suite.trial import Failed, Trial, looked_at
+
+_PREDICTS = ("predict", "decision_function")  # whatever the model, these give a result for each row
 
 
-class Failed(BaseException):
-    """Ends a test against the student. Not an Exception, so that a suite's `except` cannot swallow it."""
-
-    def __init__(self, message: str = "", error: Raised | None = None, hint: str = "") -> None:
-        self.message, self.error, self.hint = message, error, hint
-
-
-@dataclass
-class Trial:
-    """One run of an exercise's tests against one answer."""
-
-    oracle: Oracle
-    answer: Answer
-    calls: list[Call] = field(default_factory=list)
-    stopped: Stopped | None = None
-    test: str = ""  # the one that is running
-    sharing: str | None = None  # its label in `same_calls`
-    _shared: dict[tuple[str, Case], Reply] = field(default_factory=dict)
-    _answered: list[Call] = field(default_factory=list)  # by `passes`, which the test is about to ask again
-
-    @property
-    def distinct_calls(self) -> list[Call]:
-        """The calls, with one that several tests share counted once."""
-        return list({(id(call.reply), call.exact): call for call in self.calls}.values())
-
-    @property
-    def is_precise(self) -> bool:
-        """Whether every answer that was compared is right up to rounding, and not merely within the tolerance."""
-        return all(_matches(call, ROUNDING) for call in self.calls if call.exact)
-
-    def call(self, case: Case, exact: bool, part: str | int | None = None) -> Any:
-        try:
-            reply = self._reply_to(case)
-        except Stopped as stopped:
-            self.stopped = stopped
-            raise Failed(f"Your function {stopped}.", hint=f"Your function {stopped}.") from None
-        self.calls.append(Call(self.test, case, exact, reply, part))
-        if reply.error:
-            raise Failed(error=reply.error)
-        return reply.value
-
-    def passes(self, comparisons: Sequence[Call]) -> bool:
-        """Whether the answer matches the reference in each. If not, the test itself is to be run, and to say why."""
-        first = len(self.calls)
-        self._answered = []
-        try:
-            # All of them, or the tolerance would decide whether a later input's hang or forbidden call is met.
-            for call in comparisons:
-                self.call(call.case, True, call.part)
-        except Failed:
-            if self.stopped:
-                raise
-        if all(_matches(call, self.oracle.tolerance) for call in self.calls[first:]):
-            return True
-        self._answered = self.calls[first:]
-        return False
-
-    def _reply_to(self, case: Case) -> Reply:
-        if self._answered:
-            earlier = self._answered.pop(0)
-            if earlier.case.arguments == case.arguments:
-                return earlier.reply
-        if self.sharing is None:
-            return self.answer(case.arguments)
-        if (self.sharing, case) not in self._shared:
-            self._shared[self.sharing, case] = self.answer(case.arguments)
-        return self._shared[self.sharing, case]
-
-
+@dataclass(frozen=True)
 class Check:
-    """Calls the student's function on fresh copies of the arguments, and fails the test in plain words."""
+    """Reaches the student's answer with fresh copies of the arguments, and fails the test in plain words."""
 
-    def __init__(self, trial: Trial, part: str | int | None = None) -> None:
-        self._trial, self._part = trial, part
+    _trial: Trial
+    _part: str | int | None = None
+    _data: Version = ()
+    _object: Proxy | None = None
+    _member: str = ""
 
     def part(self, key: str | int) -> "Check":
-        """Looks only at one key of a returned dict, or one item of a returned tuple."""
-        return Check(self._trial, key)
+        """Looks only at one key of a dict, item of a tuple or column of a table; or at a figure's "data" or "labels"."""
+        return replace(self, _part=key)
+
+    def of(self, proxy: Proxy, member: str = "") -> "Check":
+        """Looks at a method or an attribute of an object that `call` gave. Without a `member`, it calls the object."""
+        if not isinstance(proxy, Proxy):
+            raise Failed(f"{self._trial.oracle.subject} gave plain data where an object is expected.")
+        return Check(self._trial, None, proxy._check._data, proxy, member)
+
+    def with_hidden_data(self, files: Mapping[str, Any] | None = None) -> "Check":
+        """Runs the notebook again on other versions of its files: these tables, texts, bytes or paths, by name.
+
+        Without `files`, those in the suite's folder hidden/.
+        """
+        reference = self._trial.oracle.reference
+        given = reference.hidden_files() if files is None else {name: _as_file(name, files[name]) for name in files}
+        if not given:
+            raise GraderFault(f"there is no file in autograder/{reference.assignment}/{HIDDEN}/")
+        for name in given.keys() - reference.material.files.keys():
+            raise GraderFault(f"`{name}` is no file that {reference.assignment} hands out, so nothing would read it")
+        return Check(self._trial, self._part, tuple(sorted(given.items())))
 
     def matches_reference(self, /, *args: Any, **kwargs: Any) -> None:
         """Fails unless the answer has the reference's type, shape and values."""
-        with self._calling(args, kwargs, exact=True) as (actual, expected, label):
+        case = self._case(*self._step(args, kwargs))
+        if not case.is_known:
+            raise GraderFault(f"the reference's object fails at `{self._member}`")
+        with self._observing(case, exact=True) as (actual, expected, label):
+            if has_objects(expected) and not (isinstance(expected, Opaque) and expected == SELF):
+                raise GraderFault("an object cannot be compared. Get it with check.call(), and test what it does")
             compare(actual, expected, self._trial.oracle.tolerance, label)
 
     def call(self, /, *args: Any, **kwargs: Any) -> Any:
-        """The answer, for the test to judge. Fails unless it has the reference's type and shape."""
-        with self._calling(args, kwargs, exact=False) as (actual, expected, label):
-            answer = conform(actual, expected, label)
-            # Or a test that changes the answer would change it for the others that share it.
-            return deepcopy(answer) if self._trial.sharing else answer
+        """The answer, for the test to judge; a proxy for an object. Fails unless it has the reference's type and shape."""
+        return self._value(self._case(*self._step(args, kwargs)))
+
+    def score(
+        self,
+        metric: Callable[..., Any],
+        truth: Any,
+        /,
+        *rows: Any,
+        at_least: float = -math.inf,
+        at_most: float = math.inf,
+    ) -> float:
+        """Fails unless `metric(truth, predictions)` is within the bounds. A model is asked to `predict` the `rows`."""
+        if (at_least, at_most) == (-math.inf, math.inf):
+            raise GraderFault("check.score needs `at_least` or `at_most`")
+        is_model = self._trial.oracle.kind == "variable" and rows and not self._object
+        predictions = (self.of(self.call(), "predict") if is_model else self).call(*rows)
+        if np.ndim(truth) == 1 and self._member == "predict_proba" and np.shape(predictions)[1:] == (2,):
+            predictions = np.asarray(predictions)[:, 1]  # as scikit-learn's metrics take it
+        name = getattr(metric, "__name__", "").strip("<>").replace("lambda", "") or "score"
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                score = float(metric(truth, predictions))
+        except (ValueError, TypeError) as error:
+            hint = f"`{name}` cannot be worked out from your predictions."
+            raise Failed(f"{hint} {printable(str(error), 200)}", hint=hint) from None
+        if not at_least <= score <= at_most:
+            wanted = f"at most {at_most:g}" if score > at_most or at_least == -math.inf else f"at least {at_least:g}"
+            raise Failed(
+                f"Your `{name}` is {score:.4g}, and should be {wanted}.", hint=f"Your `{name}` is not {wanted}."
+            )
+        return score
+
+    def _step(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Step | None, list[Any]]:
+        oracle = self._trial.oracle
+        if not self._object:
+            if oracle.kind != "variable":
+                return call_step(ANSWER, "", oracle.signature, args, kwargs)
+            if args or kwargs:
+                raise GraderFault(f"`{oracle.name}` is a variable, so it takes no arguments")
+            return None, []
+        target = self._object._target()
+        if not self._member:
+            return call_step(target, "", self._object._signature, args, kwargs)
+        if not (args or kwargs or self._is_method()):
+            return Step("get", target, self._member), []
+        # The student's model may be of another class than the reference's, with other defaults.
+        signature = None if oracle.kind == "variable" else self._member_of_reference().signature
+        return call_step(target, self._member, signature, args, kwargs)
+
+    def _member_of_reference(self) -> Case:
+        assert self._object
+        return self._case(Step("get", self._object._target(), self._member), [])
+
+    def _is_method(self) -> bool:
+        return self._member_of_reference().is_method
+
+    def _case(self, step: Step | None, arguments: list[Any]) -> Case:
+        start = Script(data=self._data)
+        return self._trial.oracle.case(
+            self._trial.history.get(self._data, start).then(step, arguments) if step else start
+        )
+
+    def _note(self, step: Step, values: list[Any]) -> int:
+        """Adds a step whose result the test has seen already. Returns its number."""
+        before = self._trial.history.get(self._data, Script(data=self._data))
+        self._trial.history[self._data] = before.then(step, encoded(values))
+        return len(before.steps)
+
+    def _judged_by_test(self, step: Step, values: list[Any]) -> Any:
+        return Check(self._trial, _data=self._data)._value(self._case(step, encoded(values)))
+
+    def _value(self, case: Case) -> Any:
+        trial, steps = self._trial, case.script.steps
+        with self._observing(case, exact=False) as (actual, expected, label):
+            is_method = self._member and case.is_known and steps[-1].action == "call"
+            if is_method and isinstance(expected, Opaque | None) and expected in (SELF, None):
+                # What it returns is for a test of its own: a `fit` without `return self` must not fail all the others.
+                return self._object if expected else None
+            is_free = trial.oracle.kind == "variable" and steps and not steps[-1].member.startswith(_PREDICTS)
+            answer = actual if is_free or not case.is_known else conform(actual, expected, label)
+        check = Check(trial, _data=self._data)
+        if isinstance(answer, Opaque) and self._part is None:
+            return self._object if answer == SELF else Proxy(check, answer, len(steps) - 1, (), case.signature)
+        if has_objects(answer):
+            return with_proxies(answer, check, len(steps) - 1, () if self._part is None else (self._part,))
+        # Or a test that changes the answer would change it for the others that share it.
+        return deepcopy(answer) if trial.sharing or trial.oracle.kind == "variable" else answer
 
     @contextmanager
-    def _calling(self, args: tuple[Any, ...], kwargs: dict[str, Any], exact: bool) -> Iterator[tuple[Any, Any, str]]:
-        oracle = self._trial.oracle
-        case = oracle.case(args, kwargs)
-        actual = self._trial.call(case, exact, self._part)
+    def _observing(self, case: Case, exact: bool) -> Iterator[tuple[Any, Any, str]]:
+        trial, script = self._trial, case.script
+        actual = trial.call(case, exact, self._part)
+        if script.steps and (trial.oracle.kind != "function" or self._object or has_objects(case.expected)):
+            trial.history[self._data] = script
         try:
-            yield _looked_at(actual, case, self._part)
+            yield looked_at(actual, case, self._part, trial.oracle.label(script))
         except Mismatch as mismatch:
-            given = oracle.signature.bind(*args, **kwargs).arguments
-            inputs = ", ".join(_describe_argument(name, value) for name, value in given.items())
-            raise Failed(f"With {inputs or 'no arguments'}: {mismatch}", hint=mismatch.hint) from None
+            raise Failed(sentence(f"{_circumstances(case)}{mismatch}"), hint=mismatch.hint) from None
 
 
-def _matches(call: Call, tolerance: Tolerance) -> bool:
-    try:
-        actual, expected, _ = _looked_at(call.reply.value, call.case, call.part)
-    except Mismatch:
-        return False
-    return not call.reply.error and agree(actual, expected, tolerance)
-
-
-def _looked_at(actual: Any, case: Case, part: str | int | None) -> tuple[Any, Any, str]:
-    """That part of the answer, the same of the right one, and what to call it."""
-    return (actual, case.expected, RESULT) if part is None else select(actual, case.expected, part)
+def _circumstances(case: Case) -> str:
+    script = case.script
+    parts = [f"on a hidden version of {code_list(path for path, _ in script.data)}"] if script.data else []
+    *earlier, last = script.steps or [None]
+    calls = [f"`{step.member}`" for step in earlier if step and step.action == "call" and step.member]
+    if calls:
+        parts.append(f"after {', '.join(['...'] * (len(calls) > 6) + calls[-6:])}")
+    if last and last.action == "call":
+        given = list(zip(script.parameters, case.arguments, strict=True))[
+            len(script.parameters) - len(last.parameters) :
+        ]
+        if given or not earlier:
+            parts.append(f"with {', '.join(_describe_argument(*each) for each in given) or 'no arguments'}")
+    return f"{', '.join(parts)}: " if parts else ""
 
 
 def _describe_argument(name: str, value: Any) -> str:
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray) or is_table(value):
         return f"`{name}` of shape {value.shape}"
+    if isinstance(value, np.ufunc):
+        return f"`{name}` = `np.{value.__name__}`"
     return f"`{name}` = {value:.4g}" if isinstance(value, int | float | np.number) else f"`{name}`"
+
+
+def _as_file(name: str, content: Any) -> bytes:
+    if is_table(content) and name.endswith((".csv", ".tsv")):
+        has_labels = any(content.index.names)
+        content = content.to_csv(index=has_labels, sep="\t" if name.endswith(".tsv") else ",", lineterminator="\n")
+    if not isinstance(content, str | bytes | Path):
+        raise GraderFault(f"give the hidden `{name}` as text, bytes or a Path; or, for a .csv or .tsv, as a DataFrame")
+    return (
+        content.read_bytes() if isinstance(content, Path) else content.encode() if isinstance(content, str) else content
+    )

@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from lingrade.sandbox import codec
 from lingrade.suite.catalogue import Variant
-from lingrade.suite.check import Failed, Trial
 from lingrade.suite.compare import Mismatch, agree, conform, is_finite, is_telling
 from lingrade.suite.oracle import Call, Case, Oracle
 from lingrade.suite.patterns import general_diagnosis, rounding
+from lingrade.suite.trial import Failed, Trial
 
 _Matcher = Callable[[Variant, Sequence[Call], Oracle], bool]
 
 
-def diagnose(trial: Trial, reference_calls: Sequence[Call]) -> str | None:
+def diagnose(trial: Trial, reference_calls: Sequence[Call], said: Sequence[str] = ()) -> str | None:
+    """`said` are the failed tests' messages. One that is a known mistake's explanation names that mistake."""
     # A test stops at its first failure. The inputs that it did not reach are evidence too.
     for call in reference_calls:
-        if not any(call.case.arguments == made.case.arguments for made in trial.calls):
+        if not any(call.case.script.key == made.case.script.key for made in trial.calls):
             with suppress(Failed):
                 trial.call(call.case, call.exact)
             if trial.stopped:
@@ -28,10 +28,14 @@ def diagnose(trial: Trial, reference_calls: Sequence[Call]) -> str | None:
     calls = trial.distinct_calls
     found = None
     with np.errstate(all="ignore"):
-        if any(is_telling(call.reply.value) for call in calls):
+        is_evidence = any(is_telling(call.reply.value) for call in calls)
+        if is_evidence:
+            found = _known(_behaves_like, calls, oracle)
+        explanations = {mistake.explanation for mistake in oracle.mistakes}
+        found = found or next((message for message in said if message in explanations), None)
+        if is_evidence:
             # A rounded answer is near enough to many things that a recogniser looks for.
-            found = _known(_behaves_like, calls, oracle) or rounding(calls, oracle)
-            found = found or _known(is_recognised, calls, oracle)
+            found = found or rounding(calls, oracle) or _known(is_recognised, calls, oracle)
         return found or general_diagnosis(calls, oracle, trial.answer)
 
 
@@ -45,7 +49,7 @@ def _behaves_like(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bo
     evidence = []
     some_exact = any(call.exact for call in calls)
     for call in calls:
-        student, mistaken = call.reply, call.case.outcome(mistake)
+        student, mistaken = call.reply, oracle.outcome(call.case, mistake)
         if not oracle.are_alike(student, mistaken):
             # Where the statement leaves a choice, the two may have chosen differently.
             had_a_choice = some_exact and not call.exact and not (student.error or mistaken.error)
@@ -58,7 +62,7 @@ def _behaves_like(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bo
 
 
 def _exposes(case: Case, mistake: Variant, oracle: Oracle) -> bool:
-    return not agree(case.outcome(mistake).value, case.expected, oracle.tolerance)
+    return case.is_known and not agree(oracle.outcome(case, mistake).value, case.expected, oracle.tolerance)
 
 
 def is_recognised(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
@@ -68,7 +72,7 @@ def is_recognised(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bo
         with suppress(Mismatch):
             answer = conform(answer, case.expected)
         try:
-            return bool(mistake.recognise and mistake.recognise(answer, *codec.decode(case.arguments)))
+            return bool(mistake.recognise and mistake.recognise(answer, *case.arguments))
         except Exception:  # it was not written for this form of answer
             return False
 

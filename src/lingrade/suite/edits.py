@@ -19,12 +19,12 @@ def edited(source: str, edits: Iterable[Edit]) -> str:
     places = []
     for old, new in edits:
         if source.count(old) != 1:
-            raise ValueError(f"{old!r} must occur exactly once in the base solution, not {source.count(old)} times.")
+            raise ValueError(f"{old!r} must occur exactly once in the solution, not {source.count(old)} times.")
         places.append((source.index(old), old, new))
     places.sort()
     for (start, old, _), (next_start, next_old, _) in pairwise(places):
         if start + len(old) > next_start:
-            raise ValueError(f"{old!r} and {next_old!r} overlap in the base solution. Make them one edit.")
+            raise ValueError(f"{old!r} and {next_old!r} overlap in the solution. Make them one edit.")
     for start, old, new in reversed(places):
         line = source[source.rfind("\n", 0, start) + 1 :]
         indentation = line[: len(line) - len(line.lstrip(" \t"))]
@@ -47,8 +47,12 @@ def edited_function(base: Callable[..., Any], source: str, edits: Sequence[Edit]
     defined: dict[str, Callable[..., Any]] = {}
     exec(compile(source, filename, "exec"), base.__globals__, defined)
     (function,) = defined.values()
-    function.__name__ = "; ".join(f"{old} -> {new}" for old, new in edits).replace("\n", "\\n")
+    function.__name__ = described(edits)
     return function
+
+
+def described(edits: Iterable[Edit]) -> str:
+    return "; ".join(f"{old} -> {new}" for old, new in edits).replace("\n", "\\n")
 
 
 def edited_sources(source: str) -> Iterator[str]:

@@ -11,11 +11,13 @@ import numpy as np
 
 from lingrade.common.text import count, sentence
 from lingrade.config import Tolerance
-from lingrade.sandbox import codec
 from lingrade.sandbox.process import Stopped
+from lingrade.sandbox.script import Script
+from lingrade.sandbox.tables import is_table
 from lingrade.suite.bounds import OutOfTime, bounded
 from lingrade.suite.compare import RESULT, ROUNDING, Mismatch, agree, as_numbers, is_finite, is_telling, leaves
-from lingrade.suite.oracle import Answer, Call, Oracle, run_locally
+from lingrade.suite.compare.tables import numbers_of
+from lingrade.suite.oracle import Answer, Call, Oracle, encoded
 from lingrade.suite.raised import explain_raised
 
 # Of one part of the answer: for each call, the student's array and the right one.
@@ -27,10 +29,12 @@ _FEWEST_INPUTS, _MOST_INPUTS = 4, 12  # on which to confirm that an answer is ri
 
 
 def general_diagnosis(calls: Sequence[Call], oracle: Oracle, answer: Answer) -> str | None:
+    if oracle.kind != "function" or any(len(call.case.script.steps) > 1 for call in calls):
+        return _of_a_value(calls, oracle)
     if all(call.reply.value is None and not call.reply.error for call in calls):
         return "Your function returns None. It needs a `return` on every path; printing a value does not return it."
     raised = [call for call in calls if call.reply.error]
-    found = explain_raised(raised, _sizes(raised, oracle)) if raised else None
+    found = explain_raised(raised, _sizes(raised)) if raised else None
     found = found or _not_finite(calls, oracle)
     exact = _compared(calls)
     if found or all(oracle.accepts(call.case, call.reply) for call in exact):
@@ -40,13 +44,36 @@ def general_diagnosis(calls: Sequence[Call], oracle: Oracle, answer: Answer) -> 
     return found or _one_size(exact, oracle, answer)
 
 
+def _of_a_value(calls: Sequence[Call], oracle: Oracle) -> str | None:
+    """For a variable, or for the one method or attribute of an object that is wrong."""
+    raised = [call for call in calls if call.reply.error]
+    if raised:
+        return explain_raised(raised, {})
+    exact = _compared(calls)
+    wrong = {oracle.label(call.case.script) for call in exact if not oracle.accepts(call.case, call.reply)}
+    if len(wrong) != 1:
+        return None
+    (label,) = wrong
+    own = [call for call in exact if oracle.label(call.case.script) == label]
+    as_released = [call for call in own if not call.case.script.data and oracle.accepts(call.case, call.reply)]
+    is_fixed = as_released and all(oracle.are_alike(call.reply, as_released[0].reply) for call in own)
+    if oracle.kind == "variable" and is_fixed:
+        return f"{label} is right for the data that you were given, but stays the same on other data. Work it out in code, rather than typing it in."
+    found = _wrong_parts(own, oracle)
+    return found and found.replace(sentence(RESULT), sentence(label))
+
+
 def rounding(calls: Sequence[Call], oracle: Oracle) -> str | None:
     """Says that the answer is rounded, if that is all that is wrong."""
     wrong = _wrong_pairs(_compared(calls), oracle)
     if not wrong:
         return None
     label = next(iter(wrong)) if len(wrong) == 1 else RESULT
-    return _in_words({label: _rounded([pair for pairs in wrong.values() for pair in pairs])})
+    pairs = [pair for each in wrong.values() for pair in each]
+    if oracle.kind == "variable":
+        rounded = _rounded(pairs, is_one_value=True)
+        return _in_words({label.replace(RESULT, f"`{oracle.name}`"): rounded and rounded.replace("Return", "Keep")})
+    return _in_words({label: _rounded(pairs)})
 
 
 def _compared(calls: Sequence[Call]) -> list[Call]:
@@ -71,7 +98,10 @@ def _wrong_pairs(calls: Sequence[Call], oracle: Oracle) -> dict[str, _Pairs]:
     try:
         for call in calls:
             for label, actual, expected in leaves(call.reply.value, call.case.expected):
-                array, right = as_numbers(actual), as_numbers(expected)
+                if is_table(expected):
+                    array, right = numbers_of(actual, expected)
+                else:
+                    array, right = as_numbers(actual.to_numpy() if is_table(actual) else actual), as_numbers(expected)
                 if array is None or right is None:
                     return {}
                 parts[label].append((array.astype(float), right.astype(float)))
@@ -91,7 +121,7 @@ def _wrong_parts(calls: Sequence[Call], oracle: Oracle) -> str | None:
         both = zip(ones + others, others + ones, strict=True)
         if holds([(actual, expected) for (actual, _), (_, expected) in both]):
             return f"The right values are there, but {first} and {second} have changed places."
-    sizes = _sizes(calls, oracle)
+    sizes = _sizes(calls)
     return _in_words({label: next(_relations(pairs, sizes, holds), None) for label, pairs in wrong.items()})
 
 
@@ -155,11 +185,12 @@ def _noise(rights: np.ndarray) -> np.ndarray:
     return np.asarray(ROUNDING.relative * np.abs(rights) + ROUNDING.absolute)
 
 
-def _rounded(pairs: _Pairs) -> str | None:
+def _rounded(pairs: _Pairs, is_one_value: bool = False) -> str | None:
     if any(actual.shape != expected.shape for actual, expected in pairs):
         return None
     actuals, rights = _flat(pairs)
-    if len(np.unique(actuals)) < 3:  # a constant or a class can be the nearest whole number by chance
+    are_few = len(np.unique(actuals)) < 3  # a constant or a class can be the nearest whole number by chance
+    if are_few and not (is_one_value and (actuals % 1).any()):
         return None
     for digits in range(_MOST_DECIMALS + 1):
         on_the_grid = np.allclose(actuals, actuals.round(digits), rtol=1e-14, atol=0)
@@ -176,16 +207,16 @@ def _factor(factor: float) -> str:
     return str(simple) if abs(float(simple) / factor - 1) < 1e-4 else f"{factor:.4g}"
 
 
-def _sizes(calls: Sequence[Call], oracle: Oracle) -> dict[str, list[int]]:
+def _sizes(calls: Sequence[Call]) -> dict[str, list[int]]:
     """The length of each axis of each argument, in every call."""
-    return {what: counts for what, (_, _, counts) in _axes(calls, oracle).items()}
+    return {what: counts for what, (_, _, counts) in _axes(calls).items()}
 
 
-def _axes(calls: Sequence[Call], oracle: Oracle) -> dict[str, tuple[int, int, list[int]]]:
+def _axes(calls: Sequence[Call]) -> dict[str, tuple[int, int, list[int]]]:
     """For each axis of each argument: the argument's position, the axis, and its length in every call."""
     found: dict[str, tuple[int, int, list[int]]] = {}
     for call in calls:
-        given = zip(oracle.signature.parameters, codec.decode(call.case.arguments), strict=False)
+        given = zip(call.case.script.parameters, call.case.arguments, strict=True)
         for position, (name, value) in enumerate(given):
             if isinstance(value, np.ndarray) and value.ndim in (1, 2):
                 words = ["the length"] if value.ndim == 1 else ["the number of rows", "the number of columns"]
@@ -194,11 +225,11 @@ def _axes(calls: Sequence[Call], oracle: Oracle) -> dict[str, tuple[int, int, li
     return {what: axis for what, axis in found.items() if len(axis[2]) == len(calls)}
 
 
-def _by_reference(oracle: Oracle, arguments: list[Any]) -> Any:
+def _by_reference(oracle: Oracle, script: Script) -> Any:
     """The reference's answer to an input that no test made. None where it has no finite one."""
     try:
         with bounded(seconds=1, memory_mb=256):
-            value = run_locally(oracle.reference, arguments).value
+            value = oracle.reply_of(None, script).value
     except OutOfTime:
         return None
     return value if is_finite(value) else None
@@ -206,17 +237,16 @@ def _by_reference(oracle: Oracle, arguments: list[Any]) -> Any:
 
 def _is_right_for(call: Call, arguments: list[Any], oracle: Oracle) -> bool:
     """Whether the call's answer is the right one to these other arguments."""
-    expected = _by_reference(oracle, arguments)
+    expected = _by_reference(oracle, call.case.script.given(encoded(arguments)))
     return expected is not None and agree(call.reply.value, expected, oracle.tolerance)
 
 
 def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
-    def form(argument: Any) -> object:
-        value = codec.decode(argument)
+    def form(value: Any) -> object:
         return type(value), np.ndim(value) if isinstance(value, np.ndarray) else 0
 
     def fits(call: Call, i: int, j: int) -> bool:
-        arguments = list(call.case.arguments)
+        arguments = call.case.arguments
         if max(i, j) >= len(arguments) or form(arguments[i]) != form(arguments[j]):
             return False
         arguments[i], arguments[j] = arguments[j], arguments[i]
@@ -234,10 +264,10 @@ def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> str | None:
     """One number is used in place of an argument, and nothing else is wrong."""
 
     def fits(call: Call, i: int, number: float) -> bool:
-        arguments = codec.decode(call.case.arguments)
+        arguments = call.case.arguments
         if i >= len(arguments) or not isinstance(arguments[i], int | float | np.number):
             return False
-        return _is_right_for(call, codec.encode([*arguments[:i], number, *arguments[i + 1 :]]), oracle)
+        return _is_right_for(call, [*arguments[:i], number, *arguments[i + 1 :]], oracle)
 
     wrong = [call for call in calls if not oracle.accepts(call.case, call.reply)]
     if len(wrong) < 2:
@@ -256,7 +286,7 @@ def _one_size(calls: Sequence[Call], oracle: Oracle, answer: Answer) -> str | No
     """The answer is right for one small length of an axis, and for no other."""
     right = [oracle.accepts(call.case, call.reply) for call in calls]
     wrong = [call for call, ok in zip(calls, right, strict=True) if not ok]
-    axes = _axes(calls, oracle)
+    axes = _axes(calls)
     for what, (_, _, counts) in axes.items():
         good = {size for size, ok in zip(counts, right, strict=True) if ok}
         bad = {size for size, ok in zip(counts, right, strict=True) if not ok}
@@ -270,21 +300,21 @@ def _one_size(calls: Sequence[Call], oracle: Oracle, answer: Answer) -> str | No
     return None
 
 
-def _cut_down(calls: Sequence[Call], axes: list[tuple[int, int]], size: int) -> Iterator[list[Any]]:
+def _cut_down(calls: Sequence[Call], axes: list[tuple[int, int]], size: int) -> Iterator[Script]:
     """Their arguments with `size` entries along these axes: the first of each call, then those one further on."""
     for start, call in product(range(_MOST_INPUTS), calls):
-        arguments = codec.decode(call.case.arguments)
+        arguments = call.case.arguments
         if all(start + size <= arguments[position].shape[axis] for position, axis in axes):
             for position, axis in axes:
                 arguments[position] = arguments[position].take(range(start, start + size), axis)
-            yield codec.encode(arguments)
+            yield call.case.script.given(encoded(arguments))
 
 
-def _is_right_on(inputs: Iterator[list[Any]], oracle: Oracle, answer: Answer) -> bool:
+def _is_right_on(inputs: Iterator[Script], oracle: Oracle, answer: Answer) -> bool:
     """The tests have few inputs of any one size, and an answer can be right on those by luck."""
-    cases = [(arguments, _by_reference(oracle, arguments)) for arguments in islice(inputs, _MOST_INPUTS)]
-    cases = [(arguments, expected) for arguments, expected in cases if expected is not None]
-    agreements = (agree(answer(arguments).value, expected, oracle.tolerance) for arguments, expected in cases)
+    cases = [(script, _by_reference(oracle, script)) for script in islice(inputs, _MOST_INPUTS)]
+    cases = [(script, expected) for script, expected in cases if expected is not None]
+    agreements = (agree(answer(script).value, expected, oracle.tolerance) for script, expected in cases)
     try:
         return len(cases) >= _FEWEST_INPUTS and all(agreements)
     except Stopped:

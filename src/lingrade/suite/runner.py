@@ -1,13 +1,14 @@
 """Collecting an assignment's hidden tests once with pytest, then running them for any number of answers."""
 
-import importlib
 import inspect
 import os
 import random
 from collections.abc import Callable
+from contextlib import chdir
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,16 @@ import pytest
 
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import GraderFault
-from lingrade.suite.catalogue import load_catalogue
-from lingrade.suite.check import Check, Failed, Trial
+from lingrade.notebooks.material import Material
+from lingrade.sandbox.script import copied
+from lingrade.suite.catalogue import HIDDEN, load_catalogue
+from lingrade.suite.check import Check
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
 from lingrade.suite.illustration import Illustration, declared_illustrations
-from lingrade.suite.oracle import Call, Oracle, run_locally
+from lingrade.suite.oracle import Call, Oracle
+from lingrade.suite.reference import Reference
 from lingrade.suite.seeds import seed_for
+from lingrade.suite.trial import Failed, Trial
 
 _MAX_REMEMBERED = 300
 _UNUSED_PLUGINS = ("cacheprovider", "capture", "faulthandler", "logging", "terminal", "warnings")
@@ -31,6 +36,7 @@ class Verdict:
     title: str
     weight: float
     failure: Failed | None  # None if the test passed
+    method: str = ""  # of a class, that the test is for
 
 
 @dataclass(frozen=True)
@@ -38,24 +44,38 @@ class _Test:
     item: pytest.Item
     title: str
     weight: float
+    method: str
 
 
-def with_suite(assignment: Assignment, secret: str, work: Callable[["Suite"], None]) -> None:
+def with_suite(assignment: Assignment, material: Material, secret: str, work: Callable[["Suite"], None]) -> None:
     """Calls `work` inside a pytest session. Raises GraderFault if the suite is not fit to grade with."""
-    suite = Suite(assignment, secret, work)
+    with Reference(assignment, material).opened() as reference:
+        suite = Suite(reference, secret, work)
+        if not assignment.in_code:
+            work(suite)
+        elif not assignment.folder("autograder").is_dir():
+            raise GraderFault(
+                f"There is no folder autograder/{assignment}, for the tests of `{assignment.in_code[0]}`."
+            )
+        else:
+            _run_pytest(assignment, suite)
+
+
+def _run_pytest(assignment: Assignment, suite: "Suite") -> None:
     # Nothing of the TA's own pytest set-up may select or change tests.
     for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
         os.environ.pop(variable, None)
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     folder = assignment.course.root / "autograder"
-    os.chdir(assignment.course.root)  # pytest reads brackets and colons in an absolute path as a test's name
     options = [
         *(f"autograder/{assignment}", "-c", os.devnull, "--rootdir=.", f"--confcutdir={folder}"),
         "--override-ini=python_files=*.py",  # a test in a file of another name must not be left out silently
+        f"--ignore=autograder/{assignment}/{HIDDEN}",
         *("--import-mode=importlib", "--assert=plain"),  # a rewritten assert would quote the hidden test
         *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS),
     ]
-    code = pytest.main(options, plugins=[suite])
+    with chdir(assignment.course.root):  # pytest reads brackets and colons in an absolute path as a test's name
+        code = pytest.main(options, plugins=[suite])
     if suite.problem:
         raise suite.problem
     if code not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):  # those are students' failures
@@ -65,19 +85,22 @@ def with_suite(assignment: Assignment, secret: str, work: Callable[["Suite"], No
 class Suite:
     """An assignment's tests and oracles. It is also the pytest plugin that collects and runs them."""
 
-    def __init__(self, assignment: Assignment, secret: str, work: Callable[["Suite"], None]) -> None:
+    def __init__(self, reference: Reference, secret: str, work: Callable[["Suite"], None]) -> None:
         self.problem: BaseException | None = None
+        self.reference, assignment = reference, reference.assignment
+        self._folder = os.getcwd()
         self._assignment, self._secret, self._work = assignment, secret, work
-        self._tests: dict[str, list[_Test]] = {exercise: [] for exercise in assignment.exercises}
+        self._tests: dict[str, list[_Test]] = {exercise: [] for exercise in assignment.in_code}
         self._raised: list[BaseException] = []
         self._trial: Trial
         self._reference_calls: dict[tuple[str, str], list[Call]] = {}  # by secret and exercise
+        self._loading = f"autograder/{assignment}"
         try:
             self.oracles = self._load_oracles()
         except GraderFault:
             raise
         except SUITE_ERRORS as error:
-            raise fault_in(assignment.course, f"autograder/{assignment}", error) from error
+            raise fault_in(assignment.course, self._loading, error) from error
 
     def files_of(self, exercise: str) -> set[Path]:
         """The files that hold its tests, known answers, picture, valid_input and objection."""
@@ -89,7 +112,9 @@ class Suite:
         return files | {Path(inspect.getfile(function)) for function in functions if function}
 
     def seed_labels(self) -> set[str]:
-        return {_seed_label(test.item) for tests in self._tests.values() for test in tests}
+        items = [test.item for tests in self._tests.values() for test in tests]
+        is_shared = any("shared_rng" in getattr(item, "fixturenames", ()) for item in items)
+        return {*map(_seed_label, items), *[self._shared_label] * is_shared}
 
     def use_secret(self, secret: str) -> None:
         self._secret = secret
@@ -102,22 +127,25 @@ class Suite:
             if not self._tests[exercise]:
                 raise GraderFault(f"autograder/{self._assignment} has no test for `{exercise}`.")
             oracle = self.oracles[exercise]
-            trial = Trial(oracle, partial(run_locally, oracle.reference))
+            trial = Trial(oracle, partial(oracle.reply_of, None))
             for test, verdict in zip(self._tests[exercise], self.run(exercise, trial), strict=True):
                 if verdict.failure:
-                    reason = verdict.failure.message or verdict.failure.error
-                    raise GraderFault(f"The reference itself fails {test.item.nodeid}: {reason}")
+                    reason = verdict.failure.message or _raised(verdict.failure)
+                    if oracle.kind == "variable" and self.reference.is_random():
+                        reason = f"{reason} Does the solution draw random numbers without a seed?"
+                    raise GraderFault(f"The reference itself fails {_where(test.item)}: {reason}")
             self._reference_calls[self._secret, exercise] = trial.calls
         return self._reference_calls[self._secret, exercise]
 
-    def run(self, exercise: str, trial: Trial) -> list[Verdict]:
+    def run(self, exercise: str, trial: Trial, method: str | None = None) -> list[Verdict]:
+        """Its tests, or only those of one method."""
         verdicts = []
         self._trial = trial
-        for test in self._tests[exercise]:
-            trial.test = test.item.nodeid
+        for test in (test for test in self._tests[exercise] if method in (None, test.method)):
+            trial.test, trial.history = test.item.nodeid, {}
             trial.sharing = _sharing(test.item)
             failure = Failed("Not run, after the failure above.") if trial.stopped else self._try(exercise, test.item)
-            verdicts.append(Verdict(test.title, test.weight, failure))
+            verdicts.append(Verdict(test.title, test.weight, failure, test.method))
         return verdicts
 
     def _try(self, exercise: str, item: pytest.Item) -> Failed | None:
@@ -145,27 +173,29 @@ class Suite:
             case [] if called:
                 return None
             case []:
-                raise GraderFault(f"{item.nodeid} never calls the student's function through `check`.")
+                raise GraderFault(f"{_where(item)} never reaches the student's answer through `check`.")
             case [Failed() as failure]:
                 return failure
             case [AssertionError() | pytest.fail.Exception() as error] if called:
-                return Failed(str(error) or "This does not hold for your function.")
+                return Failed(str(error) or f"This does not hold for {self._trial.oracle.subject.lower()}.")
         raise fault_in(self._assignment.course, item.nodeid, self._raised[-1])
 
     def _load_oracles(self) -> dict[str, Oracle]:
-        settings = self._assignment.settings
         variants = load_catalogue(self._assignment.course.root, self._assignment.name)
         for variant in variants:
-            self._require_exercise(variant.exercise, f"{variant.function.__module__}.{variant.function.__name__}")
+            file, line = variant.declared_at or (variant.file, 1)
+            self._require_exercise(
+                variant.exercise, f"{file.relative_to(self._assignment.course.root).as_posix()}, line {line},"
+            )
+            self.reference.check_variant(variant)
         illustrations = declared_illustrations(self._assignment.name)
-        module = importlib.import_module(self._assignment.reference_module)
+        if not self._assignment.reference_module:
+            self._loading = f"The solution of {self._assignment}"
         oracles = {}
-        for name, exercise in settings.exercises.items():
-            reference: Any = getattr(module, name, None)
-            if not callable(reference):
-                raise GraderFault(f"reference/{settings.reference}.py has no function `{name}`.")
+        for name in self._assignment.in_code:
             own = [variant for variant in variants if variant.exercise == name]
-            oracles[name] = Oracle(reference, own, exercise.tolerance, illustrations.get(name, Illustration()))
+            tolerance = self._assignment.exercises[name].tolerance
+            oracles[name] = Oracle(name, self.reference, own, tolerance, illustrations.get(name, Illustration()))
         return oracles
 
     def _require_exercise(self, exercise: object, where: str) -> None:
@@ -175,20 +205,36 @@ class Suite:
     def _add(self, item: pytest.Item) -> None:
         marker = item.get_closest_marker("exercise")
         if not marker or len(marker.args) != 1:
-            raise GraderFault(f'{item.nodeid} needs the marker pytest.mark.exercise("name").')
-        self._require_exercise(marker.args[0], item.nodeid)
+            raise GraderFault(f'{_where(item)} needs the marker pytest.mark.exercise("name").')
+        self._require_exercise(marker.args[0], _where(item))
         docstring = inspect.getdoc(item.function) if isinstance(item, pytest.Function) else None
         if not docstring:
-            raise GraderFault(f"{item.nodeid} needs a docstring: it tells the student what was checked.")
+            raise GraderFault(f"{_where(item)} needs a docstring: it tells the student what was checked.")
         title = " ".join(docstring.split("\n\n")[0].split())
         if hasattr(item, "callspec"):
             title = f"{title.removesuffix('.')} ({item.callspec.id})."
+        method = self._method(item, self.oracles[marker.args[0]])
+        title = f"`{method}`: {title}" if method else title
         weight = item.get_closest_marker("weight")
         match weight.args if weight else (1,):
             case (int(share) | float(share),) if 0 < share < float("inf"):
-                self._tests[marker.args[0]].append(_Test(item, title, share))
+                self._tests[marker.args[0]].append(_Test(item, title, share, method))
             case _:
-                raise GraderFault(f"{item.nodeid} needs a positive number in pytest.mark.weight(...).")
+                raise GraderFault(f"{_where(item)} needs a positive number in pytest.mark.weight(...).")
+
+    def _method(self, item: pytest.Item, oracle: Oracle) -> str:
+        marker = item.get_closest_marker("method")
+        match marker.args if marker else None:
+            case None:
+                return ""
+            case (str(method),) if oracle.kind == "class" and hasattr(oracle.right, method):
+                return method
+        raise GraderFault(f'{_where(item)} needs a method of the class `{oracle.name}` in pytest.mark.method("...").')
+
+    @pytest.fixture
+    def right(self) -> SimpleNamespace:
+        """Copies of the right answers, by name, to make inputs with."""
+        return SimpleNamespace(**{name: copied(oracle.right) for name, oracle in self.oracles.items()})
 
     @pytest.fixture
     def check(self) -> Check:
@@ -199,8 +245,18 @@ class Suite:
         """The same for every student and every run; different for every course, and for tests not marked alike."""
         return np.random.default_rng(seed_for(self._secret, _seed_label(request.node)))
 
+    @pytest.fixture
+    def shared_rng(self) -> np.random.Generator:
+        """As `rng`, but each of the assignment's tests gets the same numbers: for one hidden version of its data."""
+        return np.random.default_rng(seed_for(self._secret, self._shared_label))
+
+    @property
+    def _shared_label(self) -> str:
+        return f"autograder/{self._assignment}"
+
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.addinivalue_line("markers", "exercise(name): the function that this test grades")
+        config.addinivalue_line("markers", "exercise(name): the answer that this test grades")
+        config.addinivalue_line("markers", "method(name): the method of a class that this test is for")
         config.addinivalue_line("markers", "weight(share): its share of the exercise's points; 1 by default")
         config.addinivalue_line("markers", "same_calls(label): such tests get one `rng`, and each call is made once")
 
@@ -214,9 +270,10 @@ class Suite:
             if not self.problem:
                 for item in session.items:
                     self._add(item)
-                for exercise in self.oracles:
-                    self.reference_calls(exercise)
-                self._work(self)
+                with chdir(self._folder):
+                    for exercise in self.oracles:
+                        self.reference_calls(exercise)
+                    self._work(self)
         except Exception as error:  # raised again once pytest has shut down
             self.problem = error
         return True
@@ -232,6 +289,14 @@ class Suite:
         )
 
 
+def _where(item: pytest.Item) -> str:
+    return f"{item.nodeid} (line {(item.location[1] or 0) + 1})"
+
+
+def _raised(failure: Failed) -> str:
+    return f"{failure.error.type}: {failure.error.message}" if failure.error else ""
+
+
 def _seed_label(item: pytest.Item) -> str:
     return _sharing(item) or item.nodeid
 
@@ -244,4 +309,4 @@ def _sharing(item: pytest.Item) -> str | None:
     match marker.args:
         case (str(label),) if label:
             return label
-    raise GraderFault(f'{item.nodeid} needs a label in pytest.mark.same_calls("...").')
+    raise GraderFault(f'{_where(item)} needs a label in pytest.mark.same_calls("...").')

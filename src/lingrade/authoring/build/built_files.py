@@ -11,10 +11,10 @@ from pathlib import Path
 
 from lingrade.common.files import files_under, write_if_changed
 from lingrade.course import Assignment
+from lingrade.notebooks.material import VALIDATOR
 from lingrade.records.own_files import OwnFiles
 
 LISTS = Path("solutions/.built")
-VALIDATOR = "validate.py"
 
 
 class BuiltFiles:

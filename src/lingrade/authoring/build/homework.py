@@ -27,14 +27,17 @@ from nbgrader.preprocessors import ClearOutput, ComputeChecksums
 from traitlets.config import Config
 
 from lingrade.authoring import validate
-from lingrade.authoring.build.built_files import VALIDATOR, BuiltFiles
+from lingrade.authoring.build.built_files import BuiltFiles
 from lingrade.authoring.build.side_files import files_to_hold_back
 from lingrade.common.files import files_under, write_if_changed
 from lingrade.common.text import printable
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks import staff_only
+from lingrade.notebooks.code.parse import announced
+from lingrade.notebooks.completion import ADDED, completed, typed_label
 from lingrade.notebooks.master import nbgrader_marks, read_master
+from lingrade.notebooks.material import VALIDATOR, released_files
 from lingrade.records.course import locked
 from lingrade.records.gradebook.register import register
 
@@ -91,19 +94,21 @@ def out_of_date(assignment: Assignment) -> list[Path]:
 def _staged(assignment: Assignment) -> Iterator[_Staged]:
     """A build in a temporary folder, so that a failure leaves the last good one in place."""
     source = assignment.notebook("source")
-    master = nbformat.v4.to_notebook(read_master(assignment))
+    as_written = nbformat.v4.to_notebook(read_master(assignment))
+    master = nbformat.v4.to_notebook(completed(assignment).notebook)
     try:
         nbformat.validate(master)
     except nbformat.ValidationError as error:
         raise UserError(f"{source} is not a valid notebook: {printable(error.message)}") from None
-    staff_only.check_markers(source, (cell.source for cell in master.cells))
+    staff_only.check_markers(source, (cell.source for cell in as_written.cells))
     with tempfile.TemporaryDirectory() as temporary:
         staging = assignment.moved_to(Path(temporary).resolve())
         for path in files_under(source.parent):
             write_if_changed(staging.course.root / path.relative_to(assignment.course.root), path.read_bytes())
-        nbformat.write(master, staging.notebook("source"))
-        has_its_points = nbformat.reads(source.read_text("utf-8-sig"), as_version=4) == master
+        nbformat.write(as_written, staging.notebook("source"))
+        has_its_points = nbformat.reads(source.read_text("utf-8-sig"), as_version=4) == as_written
         new_master = None if has_its_points else staging.notebook("source").read_bytes()
+        nbformat.write(master, staging.notebook("source"))
         _generate_solutions(staging, master)
         # nbgrader releases all that is in its source/.
         held_back = files_to_hold_back(source, master)
@@ -145,6 +150,9 @@ def _generate_release(staging: Assignment, source: Path) -> None:
     for path in staging.folder("release").glob("*.ipynb"):
         notebook = nbformat.read(path, as_version=4)
         staff_only.drop_traces(notebook)
+        blanks = {typed_label(name): f"{name} = None" for name in staging.exercises.keys() - staging.in_code}
+        for cell in notebook.cells:
+            cell.source = blanks.get(nbgrader_marks(cell).get("grade_id", ""), cell.source)
         ComputeChecksums().preprocess(notebook, {})
         nbformat.write(notebook, path)
 
@@ -157,13 +165,17 @@ def _add_validator(staging: Assignment) -> None:
     cells = nbformat.read(notebook, as_version=4).cells
     position = {nbgrader_marks(cell).get("grade_id"): index for index, cell in enumerate(cells)}
     locked = [c for c in cells if c.cell_type == "code" and nbgrader_marks(c).get("locked")]
-    handout = {
+    handout: dict[str, object] = {
         "notebook": notebook.name,
         "setup": [cell.source.splitlines(True) for cell in locked if not nbgrader_marks(cell).get("grade")],
         "checks": {part: cells[position[part]].source.splitlines(True) for part in staging.exercises},
         "questions": {part: validate.fingerprint(cells[position[part] - 1].source) for part in staging.written},
         "cells": " ".join(validate.fingerprint(c.source) for c in cells if not nbgrader_marks(c).get("solution")),
     }
+    variables = [name for cell in cells for name, kind in announced(cell.source).items() if kind == "variable"]
+    handout["variables"] = [*variables, *(name for name in staging.exercises if name not in staging.in_code)]
+    handout["files"] = sorted(released_files(staging))
+    handout["seconds"] = staging.settings.limits.exercise_seconds if variables else 0
     blank = "HANDOUT: dict[str, Any] = "
     script = Path(validate.__file__).read_text("utf-8")
     path.write_bytes(script.replace(blank + "{}", blank + json.dumps(handout, indent=4, ensure_ascii=False)).encode())
@@ -218,6 +230,10 @@ class _ThisPython(KernelSpecManager):
 
 
 def _execute(notebook: NotebookNode, folder: Path, source: Path) -> None:
+    def added_before(index: int) -> int:
+        """Errors count cells as the master does."""
+        return sum(cell.get("id", "").startswith(ADDED) for cell in notebook.cells[: index + 1])
+
     reached = [0]
     client = NotebookClient(
         notebook,
@@ -226,7 +242,7 @@ def _execute(notebook: NotebookNode, folder: Path, source: Path) -> None:
         record_timing=False,
         coalesce_streams=True,
         resources={"metadata": {"path": str(folder)}},
-        on_cell_start=lambda cell, cell_index: reached.append(cell_index + 1),
+        on_cell_start=lambda cell, cell_index: reached.append(cell_index + 1 - added_before(cell_index)),
     )
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
     try:

@@ -7,26 +7,26 @@ from dataclasses import dataclass, field
 
 from lingrade.authoring.check.files import file_problems
 from lingrade.authoring.check.illustration import IllustrationProbe
-from lingrade.authoring.check.mutants import Mutant, ReferenceSource
+from lingrade.authoring.check.mutants import MasterSource, Mutant, ReferenceSource, Source
 from lingrade.authoring.check.papers import exam_file_problems, made_up_papers, summarise_papers
-from lingrade.authoring.check.probes import Batch, Probe, Recognisers, Report, Secrets, TrivialAnswers
+from lingrade.authoring.check.probes import Batch, Probe, Recognisers, Report, Secrets, TrivialAnswers, TypedProbe
 from lingrade.authoring.draft import Draft
 from lingrade.common.cores import usable_cores
 from lingrade.common.text import count
 from lingrade.course import Assignment
-from lingrade.errors import UserError
 from lingrade.grading.job import Setup, Task
 from lingrade.grading.pool import only_own_code, run_jobs
 from lingrade.notebooks.cells import Cell, read_cells
 from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import as_bytes, bank_notebook
 from lingrade.notebooks.master import read_handout
+from lingrade.notebooks.material import read_material
 from lingrade.records.course import locked
 from lingrade.records.marks.rubric import check_rubrics
 from lingrade.records.secret import read_secret
-from lingrade.suite.catalogue import Equivalent, Variant, load_catalogue, load_equivalents
-from lingrade.suite.faults import SUITE_ERRORS, fault_in
+from lingrade.suite.catalogue import Equivalent, Variant, load_equivalents
 from lingrade.suite.illustration import declared_illustrations
+from lingrade.suite.reference import catalogue_of
 
 _Progress = Callable[[int, int], None]  # is told how many tasks are done, and of how many
 _Built = tuple[bytes, bytes]  # the handout and the solutions
@@ -49,6 +49,7 @@ def check(
     paper_tasks: list[Task[Report]] = []
     exam = assignment.exam
     check_rubrics(assignment)
+    material = read_material(assignment)
     if exam:
         findings = Findings(problems=list(exam_file_problems(exam)))
         bank = read_bank(exam)
@@ -60,23 +61,21 @@ def check(
         findings = Findings(problems=list(file_problems(assignment)))
         read_handout(assignment)
         built = assignment.notebook("release").read_bytes(), assignment.notebook("solutions").read_bytes()
-    setup = Setup(assignment, secret, handout=read_cells(built[0]))
+    setup = Setup(assignment, secret, read_cells(built[0]), material)
     course = assignment.course
-    exercises = (only,) if only else tuple(assignment.exercises)
-    try:
-        variants = [each for each in load_catalogue(course.root, assignment.name) if each.exercise in exercises]
-    except SUITE_ERRORS as error:
-        raise UserError(str(fault_in(course, f"autograder/{assignment}", error))) from None
+    exercises = (only,) if only else tuple(assignment.in_code)
+    variants = [each for each in catalogue_of(assignment, material) if each.exercise in exercises]
     for stray in sorted(declared_illustrations(assignment.name).keys() - assignment.exercises.keys()):
         findings.problems.append(f"A picture, valid_input or objection is for `{stray}`, which is not an exercise.")
     secrets = {"the course's secret": secret} | {f"seed {n}": f"lingrade check {n}" for n in range(1, seeds + 1)}
 
     tasks: list[Task[Report]] = [*_answer_tasks(assignment, built, exercises, variants, secrets), *paper_tasks]
+    tasks += [TypedProbe(*map(read_cells, built))] * bool(material.typed and not only)
     tasks += map(IllustrationProbe, exercises)
     tasks += (Recognisers(secrets, exercise) for exercise in exercises)
     mutants: list[Mutant] = []
     if with_mutants:
-        reference = ReferenceSource(assignment)
+        reference = ReferenceSource(assignment) if assignment.reference_module else MasterSource(assignment, built)
         mutants = [mutant for mutant in reference.mutants() if mutant.exercise in exercises]
         tasks += _mutant_tasks(reference, mutants, exercises)
 
@@ -90,11 +89,15 @@ def check(
         findings.problems += faults  # whatever else was counted is incomplete
         return findings
     _summarise_answers(findings, reports, variants, len(secrets))
+    findings.facts += sorted({fact for report in reports for fact in report.facts})
     if paper_tasks:
         findings.facts.append(summarise_papers(reports))
     if with_mutants:
         records = [each for each in load_equivalents(course.root, assignment.name) if only in (None, each.exercise)]
-        _summarise_mutants(findings, reports, mutants, records)
+        untried = {
+            (miss.exercise, miss.answer) for report in reports for miss in report.misses if miss.kind == "untried"
+        }
+        _summarise_mutants(findings, reports, [m for m in mutants if (m.exercise, m.change) not in untried], records)
     return findings
 
 
@@ -117,14 +120,14 @@ def _answer_tasks(
 
 
 def _probe(secrets: Secrets, variant: Variant, cells: tuple[Cell, ...], is_base: bool) -> Probe:
-    name = variant.function.__name__
+    name = variant.name
     if variant.explanation:
         return Probe(secrets, f"the mistake `{name}`", cells, (variant.exercise,), "explained", variant.explanation)
     kind = "base solution" if is_base else "alternative"
     return Probe(secrets, f"the {kind} `{name}`", cells, (variant.exercise,), "right")
 
 
-def _mutant_tasks(reference: ReferenceSource, mutants: list[Mutant], exercises: tuple[str, ...]) -> Iterator[Probe]:
+def _mutant_tasks(reference: Source, mutants: list[Mutant], exercises: tuple[str, ...]) -> Iterator[Probe]:
     secret = {"the mutants' secret": _MUTANT_SECRET}
     # Were the reference itself to fail in the sandbox, every mutant would seem caught.
     yield Probe(secret, "the reference, as a submission", reference.cells({}), exercises, "right", from_scratch=False)
@@ -133,7 +136,7 @@ def _mutant_tasks(reference: ReferenceSource, mutants: list[Mutant], exercises: 
 
 
 def _summarise_answers(findings: Findings, reports: list[Report], variants: list[Variant], secrets: int) -> None:
-    misses = [miss for report in reports for miss in report.misses if miss.kind != "survived"]
+    misses = [miss for report in reports for miss in report.misses if miss.kind not in {"survived", "untried"}]
     kinds = Counter(miss.kind for miss in misses)
     mistakes = sum(bool(variant.explanation) for variant in variants)
     findings.facts += [

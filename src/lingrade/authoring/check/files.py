@@ -13,6 +13,7 @@ from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.notebooks.cells import built_cells, read_cells
 from lingrade.notebooks.master import nbgrader_marks
 from lingrade.notebooks.staff_only import KINDS, regions
+from lingrade.suite.catalogue import HIDDEN
 
 _MARKER = re.compile(rf"(BEGIN|END) ({'|'.join(KINDS)})|lingrade\.suite|pytest\.mark\.exercise")
 SHORTEST_SECRET = 15  # shorter code, such as `return x`, turns up anywhere
@@ -32,7 +33,7 @@ def file_problems(assignment: Assignment) -> Iterator[str]:
 
 
 def _wrong_points(assignment: Assignment) -> Iterator[str]:
-    for stage in ("source", "release", "solutions"):
+    for stage in ("release", "solutions"):
         built_cells(assignment, stage)  # a missing or damaged file gets its own message
         cells = map(nbgrader_marks, json.loads(assignment.notebook(stage).read_bytes())["cells"])
         found = {cell.get("grade_id"): cell.get("points") for cell in cells}
@@ -49,7 +50,7 @@ def _leaks(assignment: Assignment) -> Iterator[str]:
         for text in hidden:
             private[squeezed(text)] = f"the hidden part of cell {cell.number} of source/{assignment}"
     for path in [*files_under(root / "reference"), *files_under(assignment.folder("autograder"))]:
-        if path.suffix == ".py":
+        if path.suffix == ".py" and not path.is_relative_to(assignment.folder("autograder") / HIDDEN):
             private[squeezed(path.read_text("utf-8", "replace"))] = path.relative_to(root).as_posix()
 
     for path in files_under(assignment.folder("release")):

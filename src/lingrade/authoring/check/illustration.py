@@ -9,9 +9,8 @@ from lingrade.authoring.check.probes import Miss, Report, Reporting
 from lingrade.grading.evidence.sketch import sketch_of
 from lingrade.grading.grader import Grader
 from lingrade.reports.feedback.pictures import draw
-from lingrade.sandbox import codec
 from lingrade.suite.compare import conform
-from lingrade.suite.oracle import Call, Oracle, run_locally
+from lingrade.suite.oracle import Call, Oracle
 
 _PICTURES_DRAWN = 2
 
@@ -42,9 +41,13 @@ class IllustrationProbe(Reporting):
         if not oracle.illustration.picture:
             return
         inputs = list(oracle.illustration.picture.inputs())
-        sketches = (sketch_of(oracle, inputs, partial(run_locally, mistake.function)) for mistake in oracle.mistakes)
+        sketches = (sketch_of(oracle, inputs, partial(oracle.reply_of, mistake)) for mistake in oracle.mistakes)
         assignment = grader.setup.assignment
-        drawings = (draw(assignment, (self.exercise, sketch.input, sketch.answer)) for sketch in sketches if sketch)
+        drawings = (
+            draw(assignment, grader.setup.material, (self.exercise, sketch.input, sketch.answer))
+            for sketch in sketches
+            if sketch
+        )
         tried = list(islice((each for each in drawings if each.source or each.failure), _PICTURES_DRAWN))
         yield from (drawing.failure for drawing in tried if drawing.failure)
         if not tried and oracle.mistakes:
@@ -53,7 +56,7 @@ class IllustrationProbe(Reporting):
 
 def _valid_input(oracle: Oracle, calls: list[Call]) -> Iterator[str]:
     is_valid = oracle.illustration.is_valid
-    if is_valid and not [call for call in calls if is_valid(*codec.decode(call.case.arguments))]:
+    if is_valid and not [call for call in calls if is_valid(*call.case.arguments)]:
         yield "it refuses every input of the tests."
 
 
@@ -61,8 +64,8 @@ def _objection(oracle: Oracle, calls: list[Call]) -> Iterator[str]:
     objection = oracle.illustration.objection
     if objection:
         for case in dict.fromkeys(call.case for call in calls if not call.exact):
-            for function in (oracle.reference, *(right.function for right in oracle.alternatives)):
-                answer = conform(run_locally(function, case.arguments).value, case.expected)
-                said = objection(answer, *codec.decode(case.arguments))
+            for right in (None, *oracle.alternatives):
+                answer = conform(oracle.reply_of(right, case.script).value, case.expected)
+                said = objection(answer, *case.arguments)
                 if said:
-                    yield f"it objects to the right answer `{function.__name__}`: {said}"
+                    yield f"it objects to the right answer `{(right or oracle).name}`: {said}"

@@ -4,12 +4,15 @@ import ast
 import copy
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lingrade.authoring.draft import Draft
 from lingrade.course import Assignment
 from lingrade.errors import UserError
-from lingrade.notebooks.cells import Cell
+from lingrade.notebooks.cells import Cell, read_cells
+from lingrade.notebooks.code.parse import announced, syntax_tree
+from lingrade.notebooks.master import nbgrader_marks
 
 _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Add: (ast.Sub,),
@@ -33,6 +36,7 @@ _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.In: (ast.NotIn,),
     ast.NotIn: (ast.In,),
 }
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 _PAIRS = {"min": "max", "argmin": "argmax", "minimum": "maximum", "zeros": "ones", "std": "var", "any": "all"}
 _FUNCTIONS = {**_PAIRS, **{second: first for first, second in _PAIRS.items()}}
 _METHODS = {**_FUNCTIONS, "sum": "mean", "mean": "sum"}  # there is no built-in mean
@@ -45,34 +49,73 @@ class Mutant:
     cells: tuple[Cell, ...]
 
 
-class ReferenceSource:
-    """The assignment's reference module, with the course's modules that it imports written out in place."""
+class Source:
+    """Right answers as top-level statements, each in a cell."""
 
-    def __init__(self, assignment: Assignment) -> None:
-        self._exercises = list(assignment.exercises)
-        self._folder = assignment.course.root / "reference"
-        self._included: set[Path] = set()
-        self._sources = {node: ast.unparse(node) for node in self._read(assignment.settings.reference)}
+    def __init__(self, exercises: list[str], cells: dict[Cell, list[ast.stmt]]) -> None:
+        self._exercises, self._cells = exercises, cells
 
     def cells(self, changed: dict[ast.stmt, str]) -> tuple[Cell, ...]:
-        """A cell for each statement, with other source for those that are `changed`."""
-        sources = self._sources | changed
-        return tuple(Cell(number, "code", source) for number, source in enumerate(sources.values(), 1))
+        """With other source for the statements that are `changed`."""
+        return tuple(
+            replace(cell, source="\n".join(changed.get(node) or ast.unparse(node) for node in nodes))
+            if changed.keys() & nodes
+            else cell
+            for cell, nodes in self._cells.items()
+        )
 
     def mutants(self) -> Iterator[Mutant]:
         """Those of each exercise, and of each helper under the first exercise that uses it."""
-        unclaimed = {node.name: node for node in self._sources if isinstance(node, ast.FunctionDef)}
-        answers = {name: unclaimed.pop(name) for name in self._exercises if name in unclaimed}
-        for exercise, answer in answers.items():
-            functions = [answer]
+        nodes = [node for nodes in self._cells.values() for node in nodes]
+        unclaimed: dict[str, ast.stmt] = {node.name: node for node in nodes if isinstance(node, _DEFINITIONS)}
+        answers = {
+            name: [unclaimed.pop(name)] if name in unclaimed else self._setting(name) for name in self._exercises
+        }
+        for exercise, statements in answers.items():
             seen = Counter[str]()
-            for function in functions:
-                used = (node.id for node in ast.walk(function) if isinstance(node, ast.Name))
-                functions.extend(unclaimed.pop(name) for name in used if name in unclaimed)
-                for change, source in _mutations(function):
+            for statement in statements:
+                used = (node.id for node in ast.walk(statement) if isinstance(node, ast.Name))
+                statements.extend(unclaimed.pop(name) for name in used if name in unclaimed)
+                for change, source in _mutations(statement):
                     seen[change] += 1
                     label = change if seen[change] == 1 else f"{change} ({seen[change]})"
-                    yield Mutant(exercise, label, self.cells({function: source}))
+                    yield Mutant(exercise, label, self.cells({statement: source}))
+
+    def _setting(self, variable: str) -> list[ast.stmt]:
+        """The statements that set or change it."""
+
+        def sets(node: ast.AST) -> bool:
+            root = node
+            while isinstance(root, ast.Attribute | ast.Subscript):
+                root = root.value
+            return isinstance(getattr(node, "ctx", None), ast.Store) and getattr(root, "id", "") == variable
+
+        cells = [
+            nodes for cell, nodes in self._cells.items() if variable in announced(cell.source)
+        ] or self._cells.values()
+        return [node for nodes in cells for node in nodes if any(map(sets, ast.walk(node)))]
+
+
+class MasterSource(Source):
+    """The solved handout. Only its answer cells are changed."""
+
+    def __init__(self, assignment: Assignment, built: tuple[bytes, bytes]) -> None:
+        draft = Draft(assignment, built).solved()
+        labels = {nbgrader_marks(draft.answer_cells[name])["grade_id"] for name in assignment.in_code}
+        trees = {cell: cell.grade_id in labels and syntax_tree(cell.source) for cell in read_cells(draft.content())}
+        super().__init__(assignment.in_code, {cell: getattr(tree, "body", []) for cell, tree in trees.items()})
+
+
+class ReferenceSource(Source):
+    """The assignment's reference module, with the course's modules that it imports written out in place."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._folder = assignment.course.root / "reference"
+        self._included: set[Path] = set()
+        nodes = enumerate(self._read(assignment.settings.reference or ""), 1)
+        super().__init__(
+            assignment.in_code, {Cell(number, "code", ast.unparse(node)): [node] for number, node in nodes}
+        )
 
     def _read(self, module: str) -> Iterator[ast.stmt]:
         path = self._folder / f"{module}.py"
@@ -93,15 +136,16 @@ class ReferenceSource:
                     yield node
 
 
-def _mutations(function: ast.FunctionDef) -> Iterator[tuple[str, str]]:
-    """Each change in words, and the function's source with it."""
-    for parent, node in _edges(function.body, function):
+def _mutations(statement: ast.stmt) -> Iterator[tuple[str, str]]:
+    """Each change in words, and the statement's source with it."""
+    inside = statement.body if isinstance(statement, _DEFINITIONS) else list(ast.iter_child_nodes(statement))
+    for parent, node in _edges(inside, statement):
         # A bare "2 -> 3" would not say which 2.
         shown = parent if _is_atom(node) else node
         before = _first_line(shown)
         for replacement in _replacements(node):
             _replace(parent, node, replacement)
-            yield f"{before} -> {_first_line(parent if shown is parent else replacement)}", ast.unparse(function)
+            yield f"{before} -> {_first_line(parent if shown is parent else replacement)}", ast.unparse(statement)
             _replace(parent, replacement, node)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from lingrade.common.text import lettered
 from lingrade.course import Exam
-from lingrade.grading.exam.scoring import numbers_text
 from lingrade.notebooks.exam.layout import as_bytes, filled_in
+from lingrade.notebooks.exam.options import numbers_text
 from lingrade.notebooks.exam.paper import Question
 from lingrade.records.papers import paper_file, read_papers
 from lingrade.suite.catalogue import Variant, load_catalogue

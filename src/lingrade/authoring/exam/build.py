@@ -17,6 +17,7 @@ from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.exam.bank import read_bank
 from lingrade.notebooks.exam.layout import as_bytes, key_notebook, outline, paper_notebook
 from lingrade.notebooks.exam.paper import Paper
+from lingrade.notebooks.material import files_named
 from lingrade.notebooks.staff_only import check_markers
 from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
@@ -145,6 +146,8 @@ class Builder:
         name, notebook = self._exam.name, json.loads(content)
         folder, key_folder = (self._exam.course.output_folder(each) / who / name for each in (papers, keys))
         self._files.write(folder / f"{name}.ipynb", content)
+        for path, data in files_named(self._exam, ("".join(cell["source"]) for cell in notebook["cells"])).items():
+            self._files.write(folder / path, data)
         self._files.write(key_folder / f"{name}-key.ipynb", as_bytes(key_notebook(name, notebook, paper)))
         sheets, key_sheets = (self._printer.sheets(paper, notebook, is_key) for is_key in (False, True))
         self._files.write(folder / f"{name}.html", self._printer.page(self._exam.title, [sheets]))

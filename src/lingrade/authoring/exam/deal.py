@@ -10,17 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from lingrade.common.text import count, lettered
 from lingrade.config import QuestionKind
 from lingrade.course import Exam
 from lingrade.errors import UserError
-from lingrade.grading.exam.scoring import SELECT_ALL_RULE, numbers_text
+from lingrade.notebooks.code.parse import announced
 from lingrade.notebooks.exam.bank import Bank, Entry
+from lingrade.notebooks.exam.options import numbers_text, with_numbers, with_options
 from lingrade.notebooks.exam.paper import Paper, Question
+from lingrade.notebooks.material import read_material
 from lingrade.records.suite_files import suite_digest
 from lingrade.suite.by_hand import Numbers, Problem, declared_draws
-from lingrade.suite.catalogue import load_catalogue
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
+from lingrade.suite.reference import catalogue_of
 
 _MOST_DRAWS = 2000
 _BLANK = re.compile(r"<<(\w+)>>")
@@ -31,10 +32,7 @@ class Dealer:
     def __init__(self, exam: Exam, bank: Bank, secret: str) -> None:
         self._exam, self._bank, self._secret = exam, bank, secret
         self._suite = suite_digest(exam)
-        try:
-            self._variants = load_catalogue(exam.course.root, exam.name)
-        except SUITE_ERRORS as error:
-            raise UserError(str(fault_in(exam.course, f"autograder/{exam}", error))) from None
+        self._variants = catalogue_of(exam, read_material(exam))
         self._draws = declared_draws(exam.name)
 
     def paper(self, student: str, sitting: int = 1, avoid: Collection[str] = ()) -> Paper:
@@ -59,7 +57,8 @@ class Dealer:
         elif kind == "number":
             fields |= _by_hand(entry, self._problem(name, rng))
         elif kind != "written":
-            fields |= _with_options(entry, kind, rng)
+            shuffled = [entry.options[index] for index in rng.permutation(len(entry.options))]
+            fields |= with_options(entry.statement, shuffled, kind)
         return Question(name=name, kind=kind, source=entry.digest, **fields)
 
     def _from(self, pools: Mapping[str, Sequence[str]], student: str, sitting: int) -> Paper:
@@ -78,11 +77,15 @@ class Dealer:
         if not mistakes:
             raise UserError(f"autograder/{self._exam} has no @mistake for `{entry.name}`, from which to draw its bug.")
         mistake = mistakes[rng.integers(len(mistakes))]
-        # Only the body, unparsed: the mistake's name, docstring and comments would give it away.
-        faulty = mistake.definition()
-        body = "\n".join(map(ast.unparse, faulty.body[bool(ast.get_docstring(faulty)) :]))
-        stub = entry.stub.partition("# YOUR CODE HERE")[0].rstrip(" \t") + textwrap.indent(body, "    ")
-        statement = f"{entry.statement}\n\n{_BUG_RULE}"
+        # Unparsed, and for a function only the body: the mistake's name, docstring and comments would give it away.
+        if mistake.function and re.search(rf"(?m)^def {entry.name}\(", entry.stub):
+            faulty = mistake.definition()
+            body = "\n".join(map(ast.unparse, faulty.body[bool(ast.get_docstring(faulty)) :]))
+            stub = entry.stub.partition("# YOUR CODE HERE")[0].rstrip(" \t") + textwrap.indent(body, "    ")
+        else:
+            heading = re.findall(r"(?m)^# (?:Graded|Rule): .*", entry.stub)
+            stub = "\n".join([*heading, ast.unparse(ast.parse(mistake.code(entry.answer)))])
+        statement = f"{entry.statement}\n\n{_BUG_RULE.replace('function', 'code') if announced(stub) else _BUG_RULE}"
         return {"statement": statement, "stub": stub, "working": f"The bug that was given: {mistake.explanation}"}
 
     def _problem(self, name: str, rng: np.random.Generator) -> Problem:
@@ -119,42 +122,13 @@ def _by_hand(entry: Entry, problem: Problem) -> dict[str, Any]:
     unknown = set(_BLANK.findall(entry.statement)) - problem.given.keys()
     if unknown:
         raise UserError(f"The question `{entry.name}` has <<{min(unknown)}>>, which its @by_hand does not give.")
-    values = _listed(problem.answer)
-    form = f"to {count(problem.decimals, 'decimal place')}, or as a fraction"
-    if len(values) == 1:
-        how = f"Give one number, {form}." if problem.decimals else "Give a whole number."
-    else:
-        kind = f"numbers, each {form}" if problem.decimals else "whole numbers"
-        how = f"Give {len(values)} {kind}, in that order and with commas between them. All must be right."
+    statement = _BLANK.sub(lambda blank: _text(problem.given[blank[1]]), entry.statement)
     slips = {why: _listed(slip) for why, slip in problem.slips.items() if np.isfinite(_listed(slip)).all()}
-    return {
-        "statement": f"{_BLANK.sub(lambda blank: _text(problem.given[blank[1]]), entry.statement)}\n\n*{how}*",
-        "key": numbers_text(values, problem.decimals),
-        "values": values,
-        "decimals": problem.decimals,
-        "slips": slips,
-        "working": problem.working,
-    }
+    asked = with_numbers(statement, _listed(problem.answer), problem.decimals)
+    return asked | {"slips": slips, "working": problem.working}
 
 
 def _text(value: object) -> str:
     if isinstance(value, list | tuple | np.ndarray):
         return f"({', '.join(map(_text, value))})"
     return numbers_text([float(value)]) if isinstance(value, int | float | np.number) else str(value)
-
-
-def _with_options(entry: Entry, kind: QuestionKind, rng: np.random.Generator) -> dict[str, Any]:
-    options = [entry.options[index] for index in rng.permutation(len(entry.options))]
-    by_letter = lettered(options)
-    listing = "\n".join(f"- **({letter})** {option.text}" for letter, option in by_letter.items())
-    how = "Give one letter, in quotes." if kind == "choice" else SELECT_ALL_RULE
-    right = [letter for letter, option in by_letter.items() if option.right]
-    return {
-        "statement": f"{entry.statement}\n\n{listing}\n\n*{how}*",
-        "key": f'"{", ".join(right)}"',
-        "options": options,
-        "working": "\n".join(
-            f"- **({letter})** is {'right' if option.right else 'wrong'}. {option.why}".rstrip()
-            for letter, option in by_letter.items()
-        ),
-    }

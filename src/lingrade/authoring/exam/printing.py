@@ -6,7 +6,7 @@ from itertools import takewhile
 from markupsafe import Markup
 
 from lingrade.config import RubricItem
-from lingrade.grading.exam.scoring import numbers_text
+from lingrade.notebooks.exam.options import numbers_text
 from lingrade.notebooks.exam.paper import Paper
 from lingrade.notebooks.master import Notebook
 from lingrade.reports.pages import template

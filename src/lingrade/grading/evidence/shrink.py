@@ -1,10 +1,12 @@
-"""Making a failing input small and round. It knows only arrays, lists, text and numbers."""
+"""Making a failing input small and round. It knows only arrays, tables, lists, text and numbers."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+
+from lingrade.sandbox.tables import is_table
 
 Arguments = list[Any]
 _Axis = tuple[int, int]  # which argument, and which of its axes
@@ -42,6 +44,8 @@ def shrink(arguments: Arguments, usual: Sequence[Arguments], still_fails: Callab
 def shape_of(value: Any) -> tuple[int, ...]:
     if isinstance(value, np.ndarray):
         return tuple(value.shape)
+    if is_table(value):
+        return (len(value),)  # its columns are the exercise's
     if isinstance(value, str):
         return (len(value.split(" ")),)
     return (len(value),) if isinstance(value, list) else ()
@@ -76,6 +80,8 @@ def _subsets(size: int, least: int) -> Iterator[list[int]]:
 def _take(value: Any, kept: list[int], axis: int) -> Any:
     if isinstance(value, str):
         return " ".join(_take(value.split(" "), kept, axis))
+    if is_table(value):
+        return value.iloc[kept]
     if not isinstance(value, np.ndarray):
         return [value[index] for index in kept]
     taken = value.take(kept, axis)
@@ -93,7 +99,7 @@ def _are_shares(array: np.ndarray) -> bool:
 def _lower(arguments: Arguments, position: int, usual: list[Any]) -> Iterator[Arguments]:
     value = arguments[position]
     if type(value) is int and value > 0:
-        least = max(1, min(each for each in usual if type(each) is int))
+        least = max(1, min((each for each in usual if type(each) is int), default=value))
         for lower in dict.fromkeys([least, least + 1, least + 2, least + 4, value // 2]):
             if least <= lower < value:
                 yield _with(arguments, position, lower)

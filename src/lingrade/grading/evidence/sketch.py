@@ -26,11 +26,11 @@ def picture_inputs(oracle: Oracle) -> list[tuple[Any, ...]]:
 
 def sketch_of(oracle: Oracle, inputs: list[tuple[Any, ...]], answer: Answer) -> Sketch | None:
     picture = oracle.illustration.picture
-    if not picture:
+    if not picture or oracle.kind != "function":
         return None
     for number, arguments in enumerate(inputs):
-        case = oracle.case(arguments, {})
-        reply = answer(case.arguments)
+        case = oracle.call(arguments, {})
+        reply = answer(case.script)
         try:
             value = picture.drawable(reply.value, case.expected)
         except Mismatch:  # also where it raised

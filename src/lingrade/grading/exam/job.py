@@ -5,21 +5,17 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lingrade.config import Slot
-from lingrade.grading.exam.scoring import for_a_person, score_text
 from lingrade.grading.job import Job, Judgement, Results
+from lingrade.grading.typed import typed_result, without_typed
 from lingrade.notebooks.cells import Cell, Unreadable
-from lingrade.notebooks.exam.answers import find_answer, without_blank
 from lingrade.notebooks.exam.bank import BANK_POINTS
 from lingrade.notebooks.exam.layout import variable
 from lingrade.notebooks.exam.paper import Paper, Question
-from lingrade.notebooks.exam.typed import as_typed
 from lingrade.notebooks.written import written_answers
 from lingrade.records.results import ExerciseResult, PaperUsed, Result
 
 if TYPE_CHECKING:
     from lingrade.grading.grader import Grader
-
-_MOST_SHOWN = 2000
 
 
 @dataclass(frozen=True)
@@ -46,7 +42,7 @@ class ExamJob:
             functions = self._functions(grader, [questions[slot] for slot in digests], unchanged)
         except Unreadable as error:
             return self.job.unreadable(error)
-        exercises = {}
+        exercises, exam = {}, grader.setup.assignment.name
         for slot, question in questions.items():
             points = self.slots[slot].points
             judged = functions.exercises.get(question.name)
@@ -55,7 +51,9 @@ class ExamJob:
                 exercises[slot] = judged if is_scaled else _scaled(judged, question, points)
                 exercises[slot].suite_digest = digests[slot]
             elif question.kind != "written":
-                exercises[slot] = self._typed(grader, slot, question, points)
+                exercises[slot] = typed_result(
+                    grader, self.job, self.handout, variable(exam, slot), slot, question, points
+                )
         in_prose = [slot for slot, question in questions.items() if question.kind == "written"]
         written = written_answers(self.job.cells, self.handout, in_prose)
         result = grader.result(self.job, replace(functions, exercises=exercises), written)
@@ -74,9 +72,8 @@ class ExamJob:
         # Like an untouched stub, the faulty code as it was given must not replace a mended copy above it.
         untouched = {question.stub: question.name for question in questions if question.kind == "bug"}
         cells = [replace(cell, source="") if cell.source.strip() in untouched else cell for cell in self.job.cells]
-        # A number or letter need not be valid Python, and is not to be reported as a failed statement.
-        typed = tuple(variable(grader.setup.assignment.name, slot) for slot in self.slots)
-        job = replace(self.job, cells=tuple(replace(cell, source=_without_lines(cell.source, typed)) for cell in cells))
+        typed = [variable(grader.setup.assignment.name, slot) for slot in self.slots]
+        job = without_typed(replace(self.job, cells=tuple(cells)), typed)
         names = [question.name for question in questions]
         judgement = grader.judge(job, self.handout, names, unchanged, self.with_evidence)
         as_given = {untouched.get(cell.source.strip()) for cell in self.job.cells}
@@ -84,26 +81,6 @@ class ExamJob:
             if name in as_given and result.status == "not_attempted":
                 result.message = f"`{name}` is as it was given."
         return judgement
-
-    def _typed(self, grader: "Grader", slot: str, question: Question, points: float) -> ExerciseResult:
-        """The result of a number or a choice."""
-        name = variable(grader.setup.assignment.name, slot)
-        given = find_answer(name, slot, self.job.cells, self.handout)
-        if not given:
-            return ExerciseResult(score=0, max_score=points, status="not_attempted", message=f"`{name}` has no answer.")
-        result = None if given.is_built else score_text(question, given.text, points)
-        if not result and given.is_assigned:  # the student had Python work it out
-            value = grader.value_of(name, without_blank(name, self.job.cells), self.handout, self.job)
-            result = score_text(question, "" if value is None else as_typed(value), points)
-        result = result or for_a_person(question, given.text, points)
-        result.code = given.source[:_MOST_SHOWN]
-        return result
-
-
-def _without_lines(source: str, starts: tuple[str, ...]) -> str:
-    """Empties a cell whose one line starts so. A longer one may define something that a function needs."""
-    lines = [line.strip() for line in source.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    return "" if len(lines) == 1 and lines[0].startswith(starts) else source
 
 
 def _scaled(result: ExerciseResult, question: Question, points: float) -> ExerciseResult:

@@ -10,6 +10,7 @@ from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import as_bytes, bank_notebook, questions_found, questions_in
 from lingrade.notebooks.exam.paper import Paper
+from lingrade.notebooks.material import read_material
 from lingrade.notebooks.submission.folder import Submission
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.papers import paper_file, read_papers
@@ -27,7 +28,7 @@ class ExamJobs:
 
     def setup(self, secret: str) -> Setup:
         handout = read_cells(as_bytes(bank_notebook(self.bank, solved=False)))
-        return Setup(as_assignment(self._exam, self.bank), secret, handout)
+        return Setup(as_assignment(self._exam, self.bank), secret, handout, read_material(self._exam))
 
     def of(self, submission: Submission, graded_from: GradedFrom) -> ExamJob | Result:
         """The job, or the result itself where there is nothing to run."""
@@ -68,7 +69,7 @@ class ExamJobs:
         for question in (paper.questions[slot] for slot in self._exam.slots):
             if question.kind not in {"code", "bug"}:
                 continue  # its key is on record
-            if question.name not in self.bank.functions:
+            if question.name not in self.bank.in_code:
                 return f"This paper's `{question.name}` has left source/{self._exam}. Put it back, with its tests."
             if question.source != self.bank.entries[question.name].digest and paper.suite != self._suite:
                 return (

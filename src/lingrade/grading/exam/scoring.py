@@ -4,28 +4,12 @@ from collections.abc import Sequence
 from itertools import islice, permutations
 
 from lingrade.common.text import count, lettered, printable
+from lingrade.notebooks.exam.options import numbers_agree, numbers_text
 from lingrade.notebooks.exam.paper import Question
 from lingrade.notebooks.exam.typed import in_order_asked, labelled_parts, read_letters, read_numbers
 from lingrade.records.results import CheckResult, ExerciseResult
 
 _MOST_ORDERS = 720
-
-SELECT_ALL_RULE = (
-    "Give the letter of every option that is right, in quotes and with commas between them. You earn the share of the "
-    "right options that you give, less the share of the wrong ones that you give, and never below 0."
-)
-
-
-def numbers_text(values: Sequence[float], decimals: int | None = None) -> str:
-    if decimals is None:
-        return ", ".join(f"{value + 0.0:.10g}" for value in values)
-    return ", ".join(f"{round(value, decimals) + 0.0:.{decimals}f}" for value in values)
-
-
-def numbers_agree(given: Sequence[float], right: Sequence[float], decimals: int) -> bool:
-    """Each may be rounded up or down, so that neither cutting off nor rounding on the way costs the question."""
-    leeway = 10.0**-decimals - 1e-9 if decimals else 1e-9
-    return len(given) == len(right) and all(abs(a - b) < leeway for a, b in zip(given, right, strict=True))
 
 
 def score_text(question: Question, text: str, points: float) -> ExerciseResult | None:

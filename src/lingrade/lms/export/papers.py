@@ -2,8 +2,10 @@
 
 import hashlib
 import hmac
+import io
 import json
 import re
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from lingrade.config import Sitting
 from lingrade.course import Exam
 from lingrade.errors import UserError
 from lingrade.lms.export.summary import as_csv
+from lingrade.notebooks.cells import read_cells
+from lingrade.notebooks.material import files_named
 from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
 from lingrade.records.papers import paper_file, read_papers, recorded_papers, without_paper
@@ -46,14 +50,14 @@ def deliver(exam: Exam, url: str) -> Delivery:
         tables: dict[Path, list[list[str]]] = {main: []}
         folders = set()
         for student, paper in zip(students, papers, strict=True):
-            content = paper.read_bytes()
+            name, content = _download(exam, paper)
             facts = ["delivery", exam.name, student.id, paper.parent.name, hashlib.sha256(content).hexdigest()]
             folder = site / hmac.new(secret.encode(), json.dumps(facts).encode(), "sha256").hexdigest()[:_DIGITS]
-            files.write(folder / paper.name, content)
+            files.write(folder / name, content)
             folders.add(folder)
-            link = f"{url.rstrip('/')}/{folder.name}/{paper.name}".removeprefix("/")
+            link = f"{url.rstrip('/')}/{folder.name}/{name}".removeprefix("/")
             make_up = exam.settings.make_ups.get(student.id)
-            row = [student.id, student.name, student.email, link, str(folder / paper.name)]
+            row = [student.id, student.name, student.email, link, str(folder / name)]
             table = _make_ups_table(exam, main, make_up) if make_up else main
             tables.setdefault(table, []).append([*row, "make-up" if make_up else "main"])
         for table, rows in tables.items():
@@ -62,12 +66,29 @@ def deliver(exam: Exam, url: str) -> Delivery:
             if table not in tables and files.once_wrote(table):
                 files.remove(table)
         # Whatever else is there, such as the host's settings, is not ours.
-        stale = [path for path in site.glob(f"{'[0-9a-f]' * _DIGITS}/{exam}.ipynb") if path.parent not in folders]
+        stale = [
+            path
+            for path in site.glob(f"{'[0-9a-f]' * _DIGITS}/{exam}.*")
+            if path.suffix in {".ipynb", ".zip"} and path.parent not in folders
+        ]
         for path in stale:
             files.remove(path)
             if not any(path.parent.iterdir()):
                 path.parent.rmdir()
     return Delivery(site, main, sorted(tables.keys() - {main}), students, len(stale))
+
+
+def _download(exam: Exam, paper: Path) -> tuple[str, bytes]:
+    """The file's name and content: the paper, or a zip of it and the files that it names."""
+    content = paper.read_bytes()
+    files = files_named(exam, (cell.source for cell in read_cells(content)))
+    if not files:
+        return paper.name, content
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, data in {paper.name: content, **files}.items():
+            archive.writestr(zipfile.ZipInfo(path), data, zipfile.ZIP_DEFLATED)  # undated, so that the link stays
+    return f"{exam}.zip", buffer.getvalue()
 
 
 def _make_ups_table(exam: Exam, main: Path, sitting: Sitting) -> Path:

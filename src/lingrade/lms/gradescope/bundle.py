@@ -1,6 +1,7 @@
 """The autograder's zip: two scripts, and as much of the engine and the course as one assignment's grading needs."""
 
 import io
+import json
 import pprint
 import stat
 import sys
@@ -18,8 +19,13 @@ from lingrade.lms.gradescope.requirements import requirements_txt
 from lingrade.lms.gradescope.survey import survey
 from lingrade.lms.gradescope.terms import TERMS_FILE, Terms
 from lingrade.notebooks.cells import read_cells
+from lingrade.notebooks.code.modules import module_text
+from lingrade.notebooks.code.parse import parse_cell
 from lingrade.notebooks.code.program import Program
-from lingrade.notebooks.master import read_handout, read_master
+from lingrade.notebooks.code.statement import Statement
+from lingrade.notebooks.completion import completed
+from lingrade.notebooks.master import load_master, read_handout
+from lingrade.notebooks.material import read_material
 from lingrade.records.course import locked
 from lingrade.records.digests import NOT_FOR_GRADING
 from lingrade.records.own_files import OwnFiles
@@ -32,7 +38,7 @@ _ENGINE_ROOT = PACKAGE.parent
 _SCRIPTS = ("setup.sh", "run_autograder")
 _ENTRY_POINTS = (_HERE / "__main__.py", PACKAGE / "sandbox" / "zygote.py")
 # Installed with lingrade, so an answer may use them whether or not the handout does.
-_STUDENTS_LIBRARIES = ("IPython", "matplotlib", "numpy", "scipy", "sklearn", "tqdm")
+_STUDENTS_LIBRARIES = ("IPython", "matplotlib", "numpy", "pandas", "scipy", "sklearn", "tqdm")
 # Their files reach students, or the next zip.
 _UNFIT_FOLDERS = ("release", "source", "solutions", "autograder", "reference")
 
@@ -40,7 +46,7 @@ _UNFIT_FOLDERS = ("release", "source", "solutions", "autograder", "reference")
 def write_autograder(assignment: Assignment, visibility: Visibility, output: Path | None) -> Path:
     if assignment.exam:
         raise UserError(f"{assignment} is an exam. Its papers differ, so download its submissions and grade them here.")
-    read_master(assignment)  # a mismatch with the configuration should stop us now, not on Gradescope
+    completed(assignment)  # a mismatch with the configuration should stop us now, not on Gradescope
     read_handout(assignment)
     course = assignment.course
     for folder in _UNFIT_FOLDERS:
@@ -87,10 +93,13 @@ def _for_students(assignment: Assignment) -> Iterator[str]:
     yield from (package for exercise in exercises.values() for package in exercise.allowed)
     master = Program(read_cells(assignment.notebook("source").read_bytes()), (), exercises)
     yield from (module for statement in master.whole() for module in statement.imports)
+    for path, content in read_material(assignment).files.items():
+        parts = parse_cell(0, module_text(content)) if path.endswith(".py") else ()
+        yield from (module for part in parts if isinstance(part, Statement) for module in part.imports)
 
 
 def _course_files(assignment: Assignment, suite: set[Path]) -> dict[str, bytes]:
-    if not any(path.is_relative_to(assignment.folder("autograder")) for path in suite):
+    if assignment.in_code and not any(path.is_relative_to(assignment.folder("autograder")) for path in suite):
         raise UserError(f"{assignment.folder('autograder')} has no tests.")
     course = assignment.course
     secret = read_secret(course)
@@ -102,8 +111,18 @@ def _course_files(assignment: Assignment, suite: set[Path]) -> dict[str, bytes]:
         files = prune(_read(course.root, suite), course.config, assignment.name, opened)
     except SyntaxError as error:
         raise UserError(f"{error.filename}, line {error.lineno}: {error.msg}.") from None
+    material = read_material(assignment)
     files |= _read(course.root, {assignment.notebook("release")})
+    files |= {f"release/{assignment}/{path}": content for path, content in material.files.items()}
+    if material.solution or material.typed:
+        files[f"source/{assignment}/{assignment}.ipynb"] = _without_outputs(assignment)
     return files | {CONFIG_FILE: _config_file(assignment), TERMS_FILE: terms.model_dump_json().encode()}
+
+
+def _without_outputs(assignment: Assignment) -> bytes:
+    master = load_master(assignment)
+    cells = [{key: cell.get(key, {}) for key in ("cell_type", "source", "metadata")} for cell in master["cells"]]
+    return json.dumps({"cells": cells}, indent=1).encode()
 
 
 def _refuse_shared_seeds(assignment: Assignment, labels: Iterable[str]) -> None:

@@ -14,6 +14,7 @@ from lingrade.grading.job import Job, Setup
 from lingrade.grading.pool import run_jobs
 from lingrade.lms.gradescope.terms import TERMS_FILE, Terms
 from lingrade.notebooks.master import read_handout
+from lingrade.notebooks.material import read_material
 from lingrade.notebooks.submission.folder import read_folder
 from lingrade.records.course import open_course
 from lingrade.records.freshness import GradedFrom
@@ -50,7 +51,14 @@ class Container:
 
     def _run(self, job: Job) -> Result:
         handout = read_handout(self.assignment)
-        setup = Setup(self._limited, self.terms.seeds, handout, user=random.choice(_USERS), hidden=self._closed)
+        setup = Setup(
+            self._limited,
+            self.terms.seeds,
+            handout,
+            read_material(self.assignment),
+            user=random.choice(_USERS),
+            hidden=self._closed,
+        )
         (result,) = run_jobs(setup, iter([job]), 1)
         if result.status == "not_graded":
             raise GraderFault(" ".join(result.notes))

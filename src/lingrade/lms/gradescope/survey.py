@@ -10,6 +10,7 @@ from typing import Any
 
 from lingrade.course import Assignment
 from lingrade.errors import GraderFault, UserError
+from lingrade.notebooks.material import read_material
 from lingrade.sandbox.launch import ONE_THREAD
 
 
@@ -35,8 +36,10 @@ def _rehearse(assignment: Assignment, secret: str) -> Survey:
 
     def note_opening(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int):
-            found.opened.add(Path(os.path.abspath(os.fsdecode(arguments[0]))))
+            found.opened.add(Path(os.path.realpath(os.fsdecode(arguments[0]))))
 
     sys.addaudithook(note_opening)
-    with_suite(assignment, secret, lambda suite: found.seed_labels.update(suite.seed_labels()))
+    with_suite(
+        assignment, read_material(assignment), secret, lambda suite: found.seed_labels.update(suite.seed_labels())
+    )
     return found

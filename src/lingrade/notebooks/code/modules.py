@@ -65,6 +65,9 @@ class Modules:
         reached = self._reached(importer.imports, set())
         return next((each for each in reached if each.kind == "definition" and name in each.binds), None)
 
+    def definitions(self, importer: Statement) -> list[Statement]:
+        return [each for each in self._reached(importer.imports, set()) if each.kind == "definition"]
+
     def _files_of(self, module: str) -> list[PurePosixPath]:
         """In any folder, since the notebook may add one to `sys.path`."""
         names = {path: path.parent.name if path.stem == "__init__" else path.stem for path in self._statements}

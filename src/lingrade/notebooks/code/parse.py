@@ -19,6 +19,7 @@ _RECOVERY_EFFORT = 50
 
 STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 _UNFINISHED = re.compile(r"never closed|unterminated triple|unexpected EOF")
+_ANNOUNCED = re.compile(r"^# Graded: the (\w+) `(\w+)`", re.MULTILINE)
 _DEFINES = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)|^(\w+)[ \t]*=", re.MULTILINE)
 
 
@@ -34,12 +35,17 @@ class Broken:
 
     @property
     def binds(self) -> set[str]:
-        return names_defined(self.source)
+        return names_defined(_ANNOUNCED.sub("", self.source))
 
 
 def names_defined(text: str) -> set[str]:
     """The names that text seems meant to define, where it cannot be parsed."""
-    return {function or variable for function, variable in _DEFINES.findall(text)}
+    return {function or variable for function, variable in _DEFINES.findall(text)} | announced(text).keys()
+
+
+def announced(text: str) -> dict[str, str]:
+    """The answers that an answer cell's first lines name, each with its kind: "variable" or "class"."""
+    return {name: kind for kind, name in _ANNOUNCED.findall(text)}
 
 
 def syntax_tree(source: str, mode: str = "exec") -> ast.AST | None:

@@ -51,9 +51,11 @@ def scoring_code(modules: Iterable[Path]) -> dict[Path, str]:
 
 
 def is_edit(statement: ast.stmt) -> bool:
-    """Whether it is `base.mistake(...)`."""
+    """Whether it is `base.mistake(...)`, or the like."""
     match statement:
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(), attr="mistake"))):
+        case ast.Expr(
+            value=ast.Call(func=ast.Attribute(value=ast.Name() | ast.Call(), attr="mistake" | "alternative"))
+        ):
             return True
     return False
 

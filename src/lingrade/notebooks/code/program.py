@@ -1,6 +1,7 @@
 """Choosing which of a notebook's statements to run, and answering questions about its names."""
 
 import builtins
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -26,11 +27,11 @@ class Program:
         self.cells = cells
         self.files = files or {}
         self.exercises = frozenset(exercises)
-        self._handout = handout
+        self.handout = handout
         handed_in, self.broken = _parse(cells)
         self._modules = Modules(self.files, cells)
         handed_in = [self._modules.seen_through(statement, self.exercises) for statement in handed_in]
-        released, _ = _parse(handout)
+        self.released = released = _parse(handout)[0]
         self._stub_cells = {name: stub.cell for stub in released for name in stub.binds & self.exercises}
         self._released = {statement.source for statement in released}
 
@@ -55,7 +56,7 @@ class Program:
             changed = statement.changes_when_called - self._tools
             if changed:
                 self._set_by_calling |= dict.fromkeys(statement.binds - self.exercises, changed)
-        self.needed = frozenset(self._slice(self.exercises, self.statements))
+        self.needed = frozenset(self.slice(self.exercises, self.statements))
 
     def binders(self, name: str) -> list[Statement]:
         return self._binders.get(name, [])
@@ -67,8 +68,8 @@ class Program:
         if not definitions:
             return None
         number = self._stub_cells.get(exercise, 1)
-        above = self._handout[number - 2].source.strip()
-        label = self._handout[number - 1].grade_id
+        above = self.handout[number - 2].source.strip()
+        label = self.handout[number - 1].grade_id
         labelled = {cell.number for cell in self.cells if label and cell.grade_id == label}
         start = next((cell.number for cell in self.cells if cell.source.strip() == above), 0)
         best = min(definitions, key=lambda it: (it.cell not in labelled, it.kind == "import", it.cell < start, it.cell))
@@ -100,7 +101,7 @@ class Program:
         own.sort(key=lambda each: (each not in self.needed, each.kind != "definition"))
         kept, room = [], _MOST_OTHER_CODE
         for source in dict.fromkeys(part.source for parts in (own, self.broken) for part in parts):
-            if source not in answers and len(source) <= room:
+            if not any(source in answer for answer in answers) and len(source) <= room:
                 kept.append(source)
                 room -= len(source)
         return kept
@@ -117,20 +118,20 @@ class Program:
         end = self.statements.index(definition) + 1
         earlier = self.statements[:end]
         settled = {"*", *vars(builtins), *(name for each in earlier for name in each.binds)}
-        later = [each for each in self.statements[end:] if not self._affects(each) & settled]
-        return self._slice([exercise], earlier + later, definition)
+        later = [each for each in self.statements[end:] if not self.affects(each) & settled]
+        return self.slice([exercise], earlier + later, definition)
 
     def rests_on(self, exercise: str, statements: list[Statement]) -> list[Statement]:
         """The statements that an answer depends on. A function's name that is reused for a value is restored."""
         tools = self._tools - {"*"}
-        return self._slice([exercise], [each for each in statements if each.kind != "other" or not each.binds & tools])
+        return self.slice([exercise], [each for each in statements if each.kind != "other" or not each.binds & tools])
 
     def later_changes(self, exercise: str, definition: Statement) -> list[Statement]:
         """The statements below a definition that change something it uses."""
         kept = set(self.as_defined(exercise, definition))
         used = {"*", *self.names_used_by(exercise)} - {exercise}
         below = self.statements[self.statements.index(definition) + 1 :]
-        return [each for each in below if each not in kept and self._affects(each) & used]
+        return [each for each in below if each not in kept and self.affects(each) & used]
 
     def names_used_by(self, exercise: str) -> set[str]:
         """Global names that a call may read, through any of the notebook's functions."""
@@ -153,20 +154,34 @@ class Program:
         variables = {name for name in seen if {each.kind for each in self.binders(name)} == {"other"}}
         return variables - vars(builtins).keys()
 
-    def _is_stub(self, statement: Statement) -> bool:
-        return statement.kind == "stub" and bool(statement.binds & self.exercises)
+    def with_helpers(self, exercise: str, statements: Iterable[Statement]) -> list[Statement]:
+        """These statements, and the student's functions that they use, other than the other exercises."""
+        found = list(statements)
+        for statement in found:
+            for name in sorted(statement.reads - (self.exercises - {exercise})):
+                for binder in self.binders(name)[-1:] or self.binders("*"):
+                    inside = self._modules.definitions(binder) if binder.kind == "import" else [binder]
+                    words = set(re.findall(r"\w+", statement.source)) - self.exercises
+                    helpers = [each for each in inside if each.kind == "definition" and each.binds & words]
+                    found += [each for each in helpers if each not in found and self.is_students(each)]
+        return found
 
-    def _affects(self, statement: Statement) -> frozenset[str]:
+    def _is_stub(self, statement: Statement) -> bool:
+        is_given_class = statement.source.startswith(("class ", "@")) and not self.is_students(statement)
+        is_stub = statement.kind == "stub" or (is_given_class and "NotImplementedError" in statement.source)
+        return is_stub and bool(statement.binds & self.exercises)
+
+    def affects(self, statement: Statement) -> frozenset[str]:
         affected = statement.binds | statement.assigns_into | (statement.may_change - self._tools)
         if statement.kind != "other":
             return affected
         return affected.union(*(self._set_by_calling[name] for name in statement.reads & self._set_by_calling.keys()))
 
-    def _slice(self, names: Iterable[str], statements: list[Statement], *also: Statement) -> list[Statement]:
+    def slice(self, names: Iterable[str], statements: list[Statement], *also: Statement) -> list[Statement]:
         """The statements that give these names their values, directly or not."""
         affecting = defaultdict(list)
         for statement in statements:
-            for name in self._affects(statement):
+            for name in self.affects(statement):
                 affecting[name].append(statement)
         chosen = set(also)
         waiting = ["*", *names, *(name for statement in also for name in statement.reads)]

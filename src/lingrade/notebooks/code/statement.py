@@ -14,6 +14,7 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _BUILT_AT_ONCE = (ast.ListComp, ast.SetComp, ast.DictComp)
 _MAY_DIFFER = re.compile(r"\bfor\b|->|\w *: *[\w(]")  # spares most statements a walk
 _CHANGED_IN_A_BODY = re.compile(r"^[ \t]+(\w+)[.\[]", re.MULTILINE)
+_SHOWS = re.compile(r"(print|display)\(|(plt|sns|px)\.")
 # Any import may rest on these.
 _PREPARES_IMPORTS = re.compile(r"open\('[^']*\.py', '[wa]'|.*\bsys\.path\b", re.DOTALL)
 
@@ -37,6 +38,21 @@ class Statement:
     @property
     def place(self) -> str:
         return place(self.cell, self.line)
+
+    @property
+    def is_placeholder(self) -> bool:
+        """What is left of a variable's stub."""
+        return self.source.startswith("raise NotImplementedError")
+
+    @property
+    def shows_figures(self) -> bool:
+        """In Jupyter, what is drawn after that goes into a new figure."""
+        return self.kind == "other" and ".show()" in self.source
+
+    @property
+    def only_shows(self) -> bool:
+        """Whether it prints or draws, and so leaves what it is given as it is."""
+        return bool(_SHOWS.match(self.source))
 
 
 def statements_in(tree: ast.Module, source: str, cell: int, first_line: int) -> Iterator[Statement]:
@@ -69,7 +85,8 @@ def _statement(node: ast.stmt, source: str, cell: int, line: int) -> Statement:
     reads = frozenset(symbol.get_name() for symbol in symbols if symbol.is_referenced())
     stores = (part for part in outside_functions if isinstance(part, ast.Attribute | ast.Subscript))
     expressions = (part.value for part in outside_functions if isinstance(part, ast.Expr))
-    calls = [expression for expression in expressions if isinstance(expression, ast.Call)]
+    alone = [expression for expression in expressions if isinstance(expression, ast.Call)]
+    calls = alone + [part for part in outside_functions if isinstance(part, ast.Call) and _changes_its_object(part)]
     receivers = _roots(call.func for call in calls if isinstance(call.func, ast.Attribute))
     changed_inside = {symbol.get_name() for symbol in symbols if symbol.is_declared_global() and symbol.is_assigned()}
     changed_inside |= reads.intersection(_CHANGED_IN_A_BODY.findall(source)) - binds
@@ -83,12 +100,17 @@ def _statement(node: ast.stmt, source: str, cell: int, line: int) -> Statement:
         binds=frozenset(binds),
         reads=reads,
         assigns_into=_roots(target for target in stores if isinstance(target.ctx, ast.Store)),
-        may_change=receivers | {name.id for call in calls for name in call.args[:1] if isinstance(name, ast.Name)},
+        may_change=receivers | {name.id for call in alone for name in call.args[:1] if isinstance(name, ast.Name)},
         changes_when_called=frozenset(changed_inside if kind == "definition" else ()),
         imports=tuple(_imports(node)) if "import" in source else (),
         arguments=arguments,
         ignored_arguments=tuple(_ignored_arguments(node, list(arguments))) if isinstance(node, ast.FunctionDef) else (),
     )
+
+
+def _changes_its_object(call: ast.Call) -> bool:
+    """Also where its result is used, as in `scaled = scaler.fit_transform(X)`."""
+    return isinstance(call.func, ast.Attribute) and call.func.attr.startswith(("fit", "partial_fit", "pop"))
 
 
 def _global_symbols(node: ast.stmt, source: str) -> list[symtable.Symbol]:

@@ -3,23 +3,24 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lingrade import config
-from lingrade.common.text import squeezed
 from lingrade.config import Exercise, QuestionKind
 from lingrade.course import CONFIG_FILE, Assignment, Exam
 from lingrade.errors import UserError
-from lingrade.notebooks.cells import cells_in, lookup
+from lingrade.notebooks import stubs
+from lingrade.notebooks.cells import Cell, cells_in, lookup
+from lingrade.notebooks.code.parse import names_defined
+from lingrade.notebooks.exam.options import HEADING, TICKED, fault_of, split_options
 from lingrade.notebooks.exam.paper import Option
 from lingrade.notebooks.master import load_master
 from lingrade.notebooks.staff_only import HIDDEN_TESTS, MARK_SCHEME, MARKER_LINE, without, without_comments
+from lingrade.notebooks.stubs import kind_in, with_heading
 
 BANK_POINTS = 1000  # what each function is graded out of, before that is scaled to its slot
 
-_HEADING = re.compile(r"\s*#+ *Question: *(\w+)[ \t]*(?:\n|\Z)")
-_OPTION = re.compile(r"^[-*] \[([ xX])\] +(.+(?:\n[ \t]+\S.*)*)\n?", re.MULTILINE)
 _SOLUTION = re.compile(r"^([ \t]*)[^\n]*BEGIN SOLUTION.*?END SOLUTION[^\n]*", re.MULTILINE | re.DOTALL)
 
 
@@ -38,24 +39,19 @@ class Entry:
 
     @property
     def digest(self) -> str:
-        statement, options = _split(self.text)
+        statement, options = split_options(self.text)
         shown = [statement, sorted(option.text for option in options), self.stub]
         return hashlib.sha256(json.dumps(shown).encode()).hexdigest()
 
     def fault_as(self, kind: QuestionKind) -> str | None:
         """Why it cannot serve as a question of this kind, if it cannot."""
-        right = sum(option.right for option in self.options)
         if kind in {"choice", "select_all"}:
-            if len({option.text for option in self.options}) != len(self.options) or not 2 <= len(self.options) <= 8:
-                return "needs 2 to 8 different options, as `- [x] right` and `- [ ] wrong`"
-            if kind == "choice" and right != 1:
-                return "needs exactly one right option"
-            if not 0 < right < len(self.options):
-                return "needs a right and a wrong option"
+            if fault := fault_of(self.options, kind):
+                return fault
         elif self.options:
             return "has options"
-        if kind in {"code", "bug"} and not (self.stub and re.search(rf"(?m)^def {self.name}\(", self.stub)):
-            return f"needs an answer cell that defines `{self.name}`, with its body between solution markers"
+        if kind in {"code", "bug"} and self.name not in names_defined(self.stub):
+            return f"needs an answer cell that defines `{self.name}`, with the answer between solution markers"
         if kind == "written" and (self.stub or not self.answer):
             return "needs a Markdown answer cell with the model answer"
         if kind in {"number", "choice", "select_all"} and (self.answer or self.self_checks):
@@ -68,32 +64,41 @@ class Bank:
     cover: list[dict[str, Any]]  # the cells above the first question
     entries: dict[str, Entry]
     kernelspec: dict[str, Any]
+    code: list[Cell]  # of the cover and the answers
 
     @property
-    def functions(self) -> list[str]:
-        """The questions that ask for a function, even if no pool lists them now: someone may have been dealt one."""
+    def in_code(self) -> list[str]:
+        """The questions that ask for code, even if no pool lists them now: someone may have been dealt one."""
         return [name for name, entry in self.entries.items() if entry.stub]
 
 
 def read_bank(exam: Exam) -> Bank:
     path = exam.notebook("source")
     notebook = load_master(exam)
-    bank = Bank([], {}, lookup(notebook, "metadata", "kernelspec") or {})
+    bank = Bank([], {}, lookup(notebook, "metadata", "kernelspec") or {}, [])
     entry = None
     for cell, stored in zip(cells_in(notebook), notebook["cells"], strict=True):
         where = f"{path}, cell {cell.number}"
         is_answer = lookup(stored, "metadata", "nbgrader", "solution")
         shown = without(cell.source, HIDDEN_TESTS, MARK_SCHEME).strip()
-        heading = _HEADING.match(shown)
+        heading = HEADING.match(shown)
         if heading and cell.kind == "markdown":
             if heading[1] in bank.entries:
                 raise UserError(f"{where}: there is already a question `{heading[1]}`.")
             text = shown[heading.end() :]
-            entry = bank.entries[heading[1]] = Entry(heading[1], cell.number, text, *_split(without_comments(text)))
+            entry = bank.entries[heading[1]] = Entry(
+                heading[1], cell.number, text, *split_options(without_comments(text))
+            )
             shown = text if MARKER_LINE.search(text) else entry.statement
         elif not shown:
             continue
         elif entry and (is_answer or _SOLUTION.search(shown)) and not entry.answer:
+            if cell.kind == "code":
+                question = exam.settings.questions.get(entry.name, config.Question())
+                shown = with_heading(
+                    shown, stubs.heading(entry.name, kind_in(shown, entry.name) or "function", question)
+                )
+                bank.code.append(Cell(cell.number, "code", MARKER_LINE.sub("\n", shown)))
             entry.answer = MARKER_LINE.sub("", shown if cell.kind == "code" else cell.source).strip()
             entry.stub = shown = _stub(shown, where) if cell.kind == "code" else ""
         elif is_answer or (entry and (cell.kind != "code" or not entry.stub)):
@@ -105,27 +110,20 @@ def read_bank(exam: Exam) -> Bank:
         else:
             kept = {key: value for key, value in stored.get("metadata", {}).items() if key == "jupyter"}
             source = without_comments(shown) if cell.kind == "markdown" else shown
+            bank.code.extend([replace(cell, source=shown)] * (cell.kind == "code"))
             bank.cover.append({"cell_type": cell.kind, "source": source, "metadata": kept})
-        if MARKER_LINE.search(shown) or re.search(r"(?im)^\s*([-*+]|\d+\.) *\[x\]|^#+ *Question:", shown):
+        if MARKER_LINE.search(shown) or TICKED.search(shown) or re.search(r"(?im)^#+ *Question:", shown):
             raise UserError(f"{where}: this would show students an answer or another question. Check its layout.")
     _check_pools(exam, bank, str(path))
     return bank
 
 
 def as_assignment(exam: Exam, bank: Bank) -> Assignment:
-    """The exam as its suite sees it: with an exercise for each function in the bank."""
-    exercises = dict.fromkeys(bank.functions, Exercise(points=BANK_POINTS))
+    """The exam as its suite sees it: with an exercise for each question in code."""
+    questions = exam.settings.questions
+    exercises = {name: Exercise(points=BANK_POINTS, **dict(questions.get(name, ()))) for name in bank.in_code}
     shared = {key: getattr(exam.settings, key) for key in ("title", "reference", "forbidden", "limits")}
     return exam.with_settings(config.Assignment.model_construct(exercises=exercises, **shared))
-
-
-def _split(text: str) -> tuple[str, list[Option]]:
-    return _OPTION.sub("", text).strip(), [_option(mark, rest) for mark, rest in _OPTION.findall(text)]
-
-
-def _option(mark: str, rest: str) -> Option:
-    text, _, why = re.sub(r"\n\s*>", "\0", rest).partition("\0")
-    return Option(text=squeezed(text), right=mark != " ", why=squeezed(why.replace("\0", " ")))
 
 
 def _stub(source: str, where: str) -> str:

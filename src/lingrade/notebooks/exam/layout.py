@@ -86,7 +86,7 @@ def outline(exam: Exam, bank: Bank) -> Notebook:
 def bank_notebook(bank: Bank, solved: bool) -> Notebook:
     """Every function in one notebook, as if they were a homework. For `lingrade check` only."""
     cells = [_given(cell["cell_type"], cell["source"]) for cell in bank.cover]
-    for entry in (bank.entries[name] for name in bank.functions):
+    for entry in (bank.entries[name] for name in bank.in_code):
         cells.append(_answer(entry.name, 1, "code", entry.answer if solved else entry.stub))
     return _notebook(cells, bank)
 

@@ -8,6 +8,7 @@ from lingrade.common.text import squeezed
 from lingrade.notebooks.cells import PLACEHOLDER, Cell
 from lingrade.notebooks.code.plain import without_layout
 from lingrade.notebooks.code.program import Files, Program
+from lingrade.notebooks.code.variables import Variables
 from lingrade.notebooks.handout import Handout
 from lingrade.notebooks.submission.counting import Answers
 from lingrade.notebooks.written import answer_cells, written_answers
@@ -26,6 +27,9 @@ def answers_in(
     reaching = program.needed.union(statement for statement in own if statement.reads & _BACK_DOORS)
     code = [statement for statement in program.statements if statement in reaching]
     code.sort(key=lambda statement: sorted(statement.binds))  # cells may be moved
+    variables = Variables(program, handout.variables)
+    if variables.names:  # these may rest on any statement, and on their order
+        code += [statement for statement in variables.statements if statement in own]
     sources = [statement.source for statement in code]
     sources += [broken.source for broken in program.broken]
     data = [
@@ -40,6 +44,7 @@ def answers_in(
     answered |= {name for broken in program.broken for name in broken.binds}
     if program.binders("*"):
         answered |= handout.defined([Cell(0, "code", module) for module in modules])
+    answered |= {name for name in variables.names if variables.section(name)}
     answered &= set(handout.stubs)
     for question, name in handout.questions.items():
         if any(cell.source.strip() not in ("", PLACEHOLDER) for cell in answer_cells(question, cells, handout.cells)):
@@ -50,13 +55,15 @@ def answers_in(
     elsewhere = has_documents and not answered.issuperset(handout.questions.values())
 
     def alone(part: str) -> object:
+        if part in variables.names:
+            return _plain([each.source for parts in (variables.work_on(part, True), program.broken) for each in parts])
         others = program.exercises - {part}
         statements = program.rests_on(part, [each for each in program.statements if each.binds.isdisjoint(others)])
         return text.get(part) or _plain([each.source for parts in (statements, program.broken) for each in parts])
 
     def in_place(exercise: str) -> object:
         definition = program.in_answer_cell(exercise)
-        if not definition:
+        if not definition or exercise in variables.names:
             return alone(exercise)
         return _plain([statement.source for statement in program.as_defined(exercise, definition)])
 

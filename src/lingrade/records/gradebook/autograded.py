@@ -66,7 +66,7 @@ def _filled(cell: dict[str, Any], result: Result) -> dict[str, Any]:
     if marks.get("solution"):
         defined = names_defined("".join(cell["source"]))
         code = [exercise.code for name, exercise in result.exercises.items() if name in defined and exercise.code]
-        return {**cell, "source": "\n\n\n".join(code) or cell["source"]}
+        return {**cell, "source": "\n\n\n".join(dict.fromkeys(code)) or cell["source"]}
     return cell
 
 

@@ -15,16 +15,16 @@ from sqlalchemy.exc import DBAPIError
 
 from lingrade.course import Assignment
 from lingrade.errors import UserError
+from lingrade.notebooks.completion import completed
 from lingrade.notebooks.exam.bank import read_bank
 from lingrade.notebooks.exam.layout import outline
-from lingrade.notebooks.master import read_master
 from lingrade.records.gradebook.database import database_url, has_tables, unusable
 
 
 def register(assignment: Assignment) -> None:
     """Unlike nbgrader's own step, this can add and remove cells once submissions exist."""
     exam = assignment.exam
-    master = outline(exam, read_bank(exam)) if exam else read_master(assignment)
+    master = outline(exam, read_bank(exam)) if exam else completed(assignment).notebook
     notebook = nbformat.v4.to_notebook(master)
     try:
         for step in (LockCells, ClearSolutions, ComputeChecksums):

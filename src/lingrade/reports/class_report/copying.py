@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lingrade.grading.exam.scoring import numbers_agree
+from lingrade.notebooks.exam.options import numbers_agree
 from lingrade.notebooks.exam.paper import Paper, Question
 
 _FALSE_ALARMS = 0.05  # strong matches that an honest class is expected to give

@@ -1,7 +1,6 @@
 """Drawing the pictures that a course declares. It happens in other processes, which import the course's code."""
 
 import base64
-import importlib
 import io
 import json
 import multiprocessing
@@ -12,10 +11,14 @@ from collections.abc import Collection
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lingrade.common.cores import usable_cores
 from lingrade.course import Assignment
+from lingrade.notebooks.material import Material
+
+if TYPE_CHECKING:
+    from lingrade.suite.reference import Reference
 
 Request = tuple[str, int, str]  # the exercise, and its sketch's input and answer
 
@@ -39,7 +42,7 @@ class Drawing:
     failure: str = ""
 
 
-def draw_all(assignment: Assignment, requests: Collection[Request]) -> dict[Request, Drawing]:
+def draw_all(assignment: Assignment, material: Material, requests: Collection[Request]) -> dict[Request, Drawing]:
     if not requests:
         return {}
     from lingrade.sandbox.launch import ONE_THREAD
@@ -47,17 +50,20 @@ def draw_all(assignment: Assignment, requests: Collection[Request]) -> dict[Requ
     os.environ.update(ONE_THREAD)
     size = min(usable_cores(), 1 + len(requests) // _PER_PROCESS)
     with ProcessPoolExecutor(size, multiprocessing.get_context("spawn")) as pool:
-        return dict(zip(requests, pool.map(partial(draw, assignment), requests, chunksize=4), strict=True))
+        return dict(zip(requests, pool.map(partial(draw, assignment, material), requests, chunksize=4), strict=True))
 
 
-def draw(assignment: Assignment, request: Request) -> Drawing:
+def draw(assignment: Assignment, material: Material, request: Request) -> Drawing:
+    from lingrade.suite.reference import Reference
+
     try:
-        return _draw(assignment, *request)
+        with Reference(assignment, material).opened() as reference:
+            return _draw(reference, *request)
     except Exception as error:  # a student's answer can be anything, and the page does without
         return Drawing(failure=f"The picture of `{request[0]}` could not be drawn: {type(error).__name__}: {error}")
 
 
-def _draw(assignment: Assignment, exercise: str, number: int, answer: str) -> Drawing:
+def _draw(reference: "Reference", exercise: str, number: int, answer: str) -> Drawing:
     import matplotlib.style
     from matplotlib.figure import Figure
 
@@ -65,13 +71,13 @@ def _draw(assignment: Assignment, exercise: str, number: int, answer: str) -> Dr
     from lingrade.suite.catalogue import load_catalogue
     from lingrade.suite.illustration import declared_illustrations
 
+    assignment = reference.assignment
     if f"autograder.{assignment}" not in sys.modules:
         load_catalogue(assignment.course.root, assignment.name)
     picture = declared_illustrations(assignment.name)[exercise].picture
     assert picture
-    reference = getattr(importlib.import_module(assignment.reference_module), exercise)
     arguments = codec.encode(list(list(picture.inputs())[number]))
-    right = reference(*codec.decode(arguments))
+    right = reference.answer(exercise)(*codec.decode(arguments))
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
         figure, svg = Figure(_INCHES, layout="constrained"), io.BytesIO()
         yours = picture.drawable(codec.decode(json.loads(answer)), right)

@@ -11,7 +11,7 @@ from lingrade.common.package import PACKAGE
 from lingrade.course.assignment import Level
 from lingrade.records.results import ExerciseResult, Result
 
-_THEIR_OWN = {"student", "code", "written", "call", "answer"}  # shown as they are
+_THEIR_OWN = {"student", "code", "written", "call", "answer", "figure"}  # shown as they are
 # A function chooses the type and the sizes of what it returns, so it can spell out its input in them.
 _TYPE = re.compile(r"an object of type `.*")
 _SIZES = re.compile(r"shape:? \([\d, ]*\)|(?<=a list of )\d+|(?<=a tuple of )\d\d+")
@@ -52,8 +52,9 @@ def _exercise(exercise: ExerciseResult, level: Level, known: str) -> ExerciseRes
         check.model_copy(update=dict.fromkeys(["message", "hint"], _without_values(check.hint)))
         for check in exercise.checks
     ]
+    figure = exercise.figure if exercise.figure_is_public else ""
     told = {"message": message.strip(), "diagnosis": _without_key(exercise), "checks": checks}
-    return exercise.model_copy(update={**told, "example": None, "sketch": None})
+    return exercise.model_copy(update={**told, "example": None, "sketch": None, "figure": figure})
 
 
 def _without_key(exercise: ExerciseResult) -> str | None:

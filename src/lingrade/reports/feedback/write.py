@@ -9,6 +9,7 @@ from lingrade.common.text import some
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.exam.paper import Question
+from lingrade.notebooks.material import Material, read_material
 from lingrade.notebooks.written import prompts
 from lingrade.records.comments import GroupComments
 from lingrade.records.course import locked
@@ -97,7 +98,9 @@ class Pages:
         from lingrade.reports.pages import template
 
         assignment, page = self._assignment, template("feedback.html")
-        drawings = draw_all(assignment, dict.fromkeys(r for grade in grades for r in self._sketches(grade).values()))
+        drawings = draw_all(
+            assignment, self._material, dict.fromkeys(r for grade in grades for r in self._sketches(grade).values())
+        )
         for grade in grades:
             result, comments = self._shown(grade), self._group_comments(grade)
             pictures: dict[str, Drawing] = {title: drawings[each] for title, each in self._sketches(grade).items()}
@@ -113,7 +116,7 @@ class Pages:
                 comments=comments,
                 pictures={title: picture for title, picture in pictures.items() if picture.source},
                 priorities=priorities(grade, result, comments) if result and self._explains else [],
-                asked={slot: q.statement for slot, q in questions.items()} or (self._asked if grade.parts else {}),
+                asked=(self._asked if grade.parts else {}) | {part: q.statement for part, q in questions.items()},
                 questions=questions,
                 stamp=self._stamp(grade),
             )
@@ -133,9 +136,9 @@ class Pages:
         }
 
     def _questions(self, grade: Grade) -> dict[str, Question]:
-        """The questions on an exam's paper, by slot."""
+        """The questions on an exam's paper, by slot; or a homework's numbers and choices."""
         if not (grade.result and grade.result.paper):
-            return {}
+            return dict(self._material.typed)
         return read_papers(self._assignment, grade.author)[grade.result.paper.number - 1].questions
 
     def _group_comments(self, grade: Grade) -> dict[str, str]:
@@ -143,6 +146,10 @@ class Pages:
             return {}
         comments = {name: self._comments.on(grade.result, name) for name in grade.result.exercises}
         return {name: text for name, text in comments.items() if text}
+
+    @cached_property
+    def _material(self) -> Material:
+        return read_material(self._assignment)
 
     @cached_property
     def _asked(self) -> dict[str, str]:

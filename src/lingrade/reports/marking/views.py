@@ -84,6 +84,8 @@ class Views:
             has_more = is_code or "attachment:" in text or "data:image/" in text
             outputs = self._outputs_under(submission, part, hide) if has_more else []
             answer = self._parts.written(hide(without_pasted_images(text)), is_code, outputs)
+            figure = self._shown(result).exercises.get(self._assignment.written[part].figure or "")
+            answer += self._parts.drawn(figure) if figure else ""
         asked, model = self._parts.text(asked, False), self._parts.text(model, is_code)
         return AnswerView(str(asked), str(model), str(answer), self.named(submission.students))
 

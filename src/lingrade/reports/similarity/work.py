@@ -108,7 +108,7 @@ def _course_code(assignment: Assignment) -> Iterator[str]:
         for cell in built_cells(assignment, stage):
             if cell.kind == "code":
                 yield from (statement.source for statement in parse_cell(cell.number, cell.source))
-    for path in [assignment.reference_file, *files_under(assignment.folder("autograder"))]:
+    for path in [*assignment.reference_files, *files_under(assignment.folder("autograder"))]:
         try:
             source = decode_source(path.read_bytes()) if path.suffix == ".py" else ""
             module = ast.parse(source)

@@ -1,35 +1,53 @@
 """How an answer differs from the reference's: type, then shape, then values.
 
 Lenient on form (a list for an array, a NumPy scalar for a float), strict on shapes and values.
+`values` has numbers and arrays; `tables`, `matrices` and `plots` each have `conform` and `compare` for their own kind.
 """
 
 from collections.abc import Iterator
+from datetime import date, timedelta
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from lingrade.common.text import code_list, count, printable, sentence
+from lingrade.common.text import code_list, printable
 from lingrade.config import Tolerance
 from lingrade.sandbox.codec import Opaque
+from lingrade.sandbox.figures import Plot
+from lingrade.sandbox.script import INSTANCE, SELF
+from lingrade.sandbox.tables import is_sparse, is_table
+from lingrade.suite.compare import matrices, plots, tables
+from lingrade.suite.compare.values import Mismatch, as_numbers, describe, difference, wrong, wrong_form
 
-_EXACT = (str, set, int, type(None))  # what is not compared as an array
+__all__ = [
+    "RESULT",
+    "ROUNDING",
+    "Mismatch",
+    "agree",
+    "as_numbers",
+    "compare",
+    "conform",
+    "describe",
+    "has_objects",
+    "is_finite",
+    "is_telling",
+    "leaves",
+    "numbers_in",
+    "select",
+]
+
 RESULT = "the result"
 ROUNDING = Tolerance(relative=1e-10, absolute=1e-12)  # what the order of a calculation can change
-
-
-class Mismatch(Exception):
-    """The message is for the student. The hint says as much as it can without a hidden value."""
-
-    def __init__(self, message: str, hint: str = "") -> None:
-        super().__init__(message)
-        self.hint = sentence(hint or message)
 
 
 def conform(actual: Any, expected: Any, label: str = RESULT) -> Any:
     """The answer in the reference's types, once it has the reference's structure and shapes."""
     if actual is None and expected is not None and label == RESULT:
         raise Mismatch("the function returned None. Is a `return` missing?")
+    if kind := _own_kind(expected):
+        return kind.conform(actual, expected, label)
+    actual = _plain(actual, expected)
     if isinstance(expected, dict):
         return {key: conform(item, right, name) for key, name, item, right in _items(actual, expected, label)}
     if _is_record(expected):
@@ -37,18 +55,22 @@ def conform(actual: Any, expected: Any, label: str = RESULT) -> Any:
         return getattr(expected, "_make", tuple)(items)
     if isinstance(expected, int) and isinstance(actual, int):  # of any size
         return actual
-    if expected is None or isinstance(expected, str | set):
-        if type(actual) is not type(expected):
-            raise _wrong_form(actual, expected, label)
-        return actual
+    for single in (type(None), str, set, date, timedelta, Opaque):
+        if isinstance(expected, single):
+            if not isinstance(actual, single):
+                raise _wrong_form(actual, expected, label)
+            return actual
     array = as_numbers(actual)
     if array is None or array.shape != np.shape(expected):
         raise _wrong_form(actual if array is None else array, expected, label)
     return array if array.ndim else array.item()
 
 
-def select(actual: Any, expected: Any, part: str | int) -> tuple[Any, Any, str]:
-    """One entry of each dict or tuple, and what to call it."""
+def select(actual: Any, expected: Any, part: str | int, label: str = RESULT) -> tuple[Any, Any, str]:
+    """One entry of each dict, tuple, table or figure, and what to call it."""
+    if kind := _own_kind(expected):
+        return kind.select(actual, expected, part, label)  # type: ignore[no-any-return]
+    actual = _plain(actual, expected)
     if isinstance(expected, dict):
         if isinstance(actual, dict) and part in actual:  # the other keys are not this test's business
             actual = {part: actual[part]}
@@ -56,30 +78,58 @@ def select(actual: Any, expected: Any, part: str | int) -> tuple[Any, Any, str]:
     elif isinstance(part, str):
         part = expected._fields.index(part)
     if actual is None:
-        conform(actual, expected)
-    return next((item, right, name) for key, name, item, right in _items(actual, expected, RESULT) if key == part)
+        conform(actual, expected, label)
+    return next((item, right, name) for key, name, item, right in _items(actual, expected, label) if key == part)
 
 
 def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str = RESULT) -> None:
     """Raises Mismatch unless they agree."""
     for name, item, right in leaves(conform(actual, expected, label), expected, label):
-        wrong = _wrong(item, right, tolerance)
-        if wrong.any():
+        if kind := _own_kind(right):
+            kind.compare(item, right, tolerance, name)
+        elif (places := wrong(item, right, tolerance)).any():
             hint = f"{name} has the right form, but not the right value."
-            raise Mismatch(f"{name} {_difference(item, right, wrong)}.", hint)
-
-
-def _show(value: Any) -> str:
-    text = f"{{{', '.join(sorted(map(repr, value)))}}}" if isinstance(value, set) else repr(value)
-    return printable(text, 80)
+            raise Mismatch(f"{name} {difference(item, right, places)}.", hint)
 
 
 def agree(actual: Any, expected: Any, tolerance: Tolerance) -> bool:
     try:
-        pairs = leaves(conform(actual, expected), expected)
-        return not any(_wrong(item, right, tolerance).any() for _, item, right in pairs)
+        for name, item, right in leaves(conform(actual, expected), expected):
+            if kind := _own_kind(right):
+                kind.compare(item, right, tolerance, name)
+            elif wrong(item, right, tolerance).any():  # without putting it into words, which takes longer
+                return False
     except Mismatch:
         return False
+    return True
+
+
+def _own_kind(expected: Any) -> Any:
+    """The module that compares such a value, unless it is this one."""
+    if isinstance(expected, np.ndarray):
+        return matrices if expected.dtype.kind in "OUMm" else None
+    if isinstance(expected, Plot | plots.Part):
+        return plots
+    return tables if is_table(expected) else matrices if is_sparse(expected) else None
+
+
+def _plain(actual: Any, expected: Any) -> Any:
+    """A table or an array of text, where a dict, a list or numbers are expected."""
+    if is_table(actual):
+        if isinstance(expected, dict):
+            return actual.to_dict() if actual.ndim == 1 and actual.index.is_unique else actual
+        if not isinstance(expected, list | tuple | np.ndarray):
+            return actual
+        actual = actual.to_numpy()
+    is_text = isinstance(actual, np.ndarray) and actual.dtype.kind in "OUMm"
+    return matrices.as_list(actual) if is_text else actual
+
+
+def has_objects(value: Any) -> bool:
+    """Whether any of it is no plain data."""
+    if isinstance(value, dict | list | tuple):
+        return any(map(has_objects, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Opaque)
 
 
 def is_telling(value: Any) -> bool:
@@ -87,7 +137,9 @@ def is_telling(value: Any) -> bool:
     numbers = numbers_in(value)
     if numbers.size:
         return bool(np.isfinite(numbers).any())
-    return isinstance(value, str | set | list | tuple | dict) and bool(value)
+    return bool(_own_kind(value)) or (
+        isinstance(value, str | set | list | tuple | dict | date | timedelta) and bool(value)
+    )
 
 
 def is_finite(value: Any) -> bool:
@@ -110,27 +162,6 @@ def leaves(actual: Any, expected: Any, label: str = RESULT) -> Iterator[tuple[st
             yield from leaves(item, right, name)
     else:
         yield label, actual, expected
-
-
-def describe(value: Any) -> str:
-    match value:
-        case None:
-            return "None"
-        case Opaque(type_name):
-            return f"an object of type `{printable(type_name, 60)}`"
-        case np.random.Generator():
-            return "a random generator"
-        case str():
-            return "a string"
-        case dict():
-            return "a dict"
-        case set():
-            return "a set"
-        case tuple() | list():
-            return f"a {'list' if isinstance(value, list) else 'tuple'} of {count(len(value), 'item')}"
-        case np.ndarray() if value.ndim:
-            return f"an array of shape {value.shape}"
-    return "a single number"
 
 
 def _is_record(value: Any) -> bool:
@@ -166,52 +197,8 @@ def _wrong_form(actual: Any, expected: Any, label: str) -> Mismatch:
         wanted = f"the tuple `({', '.join(expected._fields)})`"
     elif isinstance(expected, list) and not _is_record(expected):
         wanted = describe(np.asarray(expected))
+    elif isinstance(expected, Opaque) and expected not in (SELF, INSTANCE):
+        wanted = "an object, such as a fitted model"  # its type may be the answer
     else:
         wanted = describe(expected)
-    return Mismatch(f"{label} should be {wanted}, but is {describe(actual)}.")
-
-
-def as_numbers(value: Any) -> np.ndarray | None:
-    try:
-        array = np.asarray(value)
-    except (ValueError, MemoryError):  # ragged
-        return None
-    if array.dtype.kind == "c" and not array.imag.any():
-        return array.real
-    return array if array.dtype.kind in "biuf" else None
-
-
-def _wrong(actual: Any, expected: Any, tolerance: Tolerance) -> np.ndarray:
-    """Where two values of the same form differ."""
-    if isinstance(expected, _EXACT):
-        near = isinstance(expected, int) and abs(actual - expected) <= tolerance.absolute
-        return np.asarray(actual != expected and not near)
-    actual, expected = np.asarray(actual), np.asarray(expected)
-    differs = np.asarray(actual != expected)
-    if {actual.dtype.kind, expected.dtype.kind} <= {"i", "u", "b"} or not differs.any():
-        return differs
-    relative = tolerance.relative if expected.dtype.kind == "f" else 0  # counts and labels are exact
-    actual, expected = actual.astype(float), expected.astype(float)
-    with np.errstate(all="ignore"):
-        size = np.abs(expected)
-        finite = np.isfinite(expected)
-        if size.size > 1 and finite.any():
-            # An entry that happens to lie near zero is held to the precision of the median one.
-            ordered = np.sort(size[finite])
-            size = np.maximum(size, ordered[(len(ordered) - 1) // 2])
-        close = finite & (np.abs(actual - expected) <= relative * size + tolerance.absolute)
-    return np.asarray(differs & ~close & ~(np.isnan(actual) & np.isnan(expected)))
-
-
-def _difference(actual: Any, expected: Any, wrong: np.ndarray) -> str:
-    if isinstance(expected, _EXACT):
-        return f"should be {_show(expected)}, but is {_show(actual)}"
-    actual, expected = np.asarray(actual, float), np.asarray(expected, float)
-    with np.errstate(all="ignore"):
-        error = np.nan_to_num(np.abs(actual - expected), nan=np.inf)
-    worst = np.unravel_index(np.argmax(np.where(wrong, error, -1)), wrong.shape)
-    values = f"should be {expected[worst]:.7g}, but is {actual[worst]:.7g}".replace("nan", "NaN")
-    if not wrong.ndim:
-        return values
-    places = f"{wrong.sum()} of {count(wrong.size, 'place')}"
-    return f"has the right shape, but is wrong in {places}. Entry [{', '.join(map(str, worst))}] {values}"
+    return wrong_form(actual, wanted, label)

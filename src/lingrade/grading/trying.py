@@ -1,0 +1,118 @@
+"""Running an exercise's tests once under a plan, which gives one candidate; and again, to get round an obstacle."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lingrade import config
+from lingrade.grading.calling import Caller
+from lingrade.grading.candidate import Candidate, scored
+from lingrade.grading.explain import Explainer
+from lingrade.grading.obstacles import Obstacle, ObstacleFinder
+from lingrade.grading.session import Plan, Session, Swap
+from lingrade.notebooks.code.rules import Breach, breach_of
+from lingrade.notebooks.code.statement import Statement
+from lingrade.records.results import ExerciseResult
+from lingrade.suite.runner import Suite, Verdict
+from lingrade.suite.trial import Trial
+
+
+class Trier:
+    def __init__(self, suite: Suite, settings: config.Assignment, session: Session) -> None:
+        self.caller = Caller(suite, settings, session)
+        self.explainer = Explainer(session)
+        self.finder = ObstacleFinder(session, settings.forbidden)
+        self._suite, self._settings, self._session = suite, settings, session
+        self._program, self._variables = session.program, session.variables
+
+    def round_obstacles(self, name: str, plan: Plan, replaced: Sequence[str]) -> Candidate:
+        """Runs the tests again for as long as this machine can be made more like the student's."""
+        if plan.for_variables:
+            plan = replace(plan, swaps=tuple(swap for each in replaced for swap in self._swaps(each, name, plan)))
+        candidate = self._run(name, plan, replaced)
+        while easier := self.finder.way_round(candidate.plan, candidate.obstacles):
+            if easier == candidate.plan:
+                self.caller.forget_stops()
+            again = self._run(name, easier, replaced)
+            if again.result.score < candidate.result.score:
+                break
+            candidate = again
+        return candidate
+
+    def by_method(self, best: Candidate) -> None:
+        """Gives each method of a class what its tests earn with right versions of the class's other wrong methods."""
+        name, verdicts = best.exercise, list(best.verdicts)
+        wrong = list(dict.fromkeys(verdict.method for verdict in verdicts if verdict.method and verdict.failure))
+        helped: dict[str, set[str]] = {}
+        for method in list(wrong) if len(wrong) > 1 and best.result.status != "forbidden" else ():
+            # One that has earned something so is no longer put right, or two could each pass by calling the other.
+            others = [f"{name}.{other}" for other in wrong if other != method and other not in helped]
+            stand_ins = self._session.stand_ins([*best.stand_ins.names, *others], ())
+            trial = Trial(best.trial.oracle, self.caller.answer(name, best.plan, stand_ins))
+            again = iter(self._suite.run(name, trial, method))
+            mended = [next(again) if verdict.method == method else verdict for verdict in verdicts]
+            if self._scored(name, trial, mended).score > self._scored(name, best.trial, verdicts).score:
+                verdicts, helped[method] = mended, stand_ins.used.intersection(others)
+        if helped:
+            best.adopt(self._scored(name, best.trial, verdicts), sorted(set().union(*helped.values())))
+
+    def _run(self, name: str, plan: Plan, replaced: Sequence[str]) -> Candidate:
+        is_variable = name in self._variables.names
+        loaded = None if is_variable else self._session.load(plan)
+        definition = loaded.chosen.get(name) if loaded else None
+        stand_ins = self._session.stand_ins(replaced, ())
+        stand_ins.used.update(swap.exercise for swap in plan.swaps)
+        self._suite.reference_calls(name)  # so that the tests can be replayed
+        trial = Trial(self._suite.oracles[name], self.caller.answer(name, plan, stand_ins))
+        verdicts = self._suite.run(name, trial)
+        self._session.recall(plan)
+        result = self._scored(name, trial, verdicts)
+        breach = self._breach(name, definition) if result.status not in {"forbidden", "not_attempted"} else None
+        if breach:
+            result = ExerciseResult(score=0, max_score=result.max_score, status="forbidden", message=breach.message)
+        obstacles = []
+        if result.status not in {"passed", "forbidden"}:
+            obstacles = self._obstacles(name, plan, trial, is_variable or bool(definition), replaced)
+        tools = loaded.tools if loaded else frozenset()
+        return Candidate(name, plan, stand_ins, definition, tools, trial, verdicts, result, obstacles, breach)
+
+    def _scored(self, name: str, trial: Trial, verdicts: list[Verdict]) -> ExerciseResult:
+        points = self._settings.exercises[name].points
+        return scored(name, points, self.caller.forbidden(name), trial, verdicts, self.explainer)
+
+    def _obstacles(
+        self, name: str, plan: Plan, trial: Trial, is_defined: bool, replaced: Sequence[str]
+    ) -> list[Obstacle]:
+        rests_on = self.caller.rests_on(name, plan) if name in self._variables.names else None
+        found = []
+        # The released data last, which is then what the session has in mind.
+        for data in [*{call.case.script.data for call in self._suite.reference_calls(name)} - {()}, ()]:
+            replies = [call.reply for call in trial.calls if call.case.script.data == data]
+            found += self.finder.obstacles(name, replace(plan, data=data), is_defined, replies, replaced, rests_on)
+        return list(dict.fromkeys(found))
+
+    def _breach(self, name: str, definition: Statement | None) -> Breach | None:
+        exercise = self._settings.exercises[name]
+        if not (exercise.no_loops or exercise.must_call):
+            return None
+        if name in self._variables.names:
+            answer = self.caller.work_on(name)
+        else:
+            answer = [self._program.body_of(name, definition)] if definition else []
+        everything = [*self._program.released, *self._program.statements]
+        return breach_of(exercise, self._program.with_helpers(name, answer), everything, self._program.exercises)
+
+    def _swaps(self, replaced: str, judged: str, plan: Plan) -> list[Swap]:
+        variables, running = self._variables, set(plan.statements)
+        if replaced not in variables.names:
+            return [Swap(replaced, after) for after in (None, *self._program.binders(replaced))]
+        if variables.shares_a_cell(replaced, judged):  # straight after it is set, and nothing else of the cell
+            setters = [
+                each for each in variables.setters(replaced) if each in running and each in variables.section(replaced)
+            ]
+            earlier = [each for each in plan.statements if each.cell < variables.first_cell(replaced)]
+            return [Swap(replaced, [None, *earlier, *setters][-1])]
+        # What the student's cell changes in place is put back too, or a spoilt table would spoil all that follows.
+        changed = {name for each in variables.section(replaced) for name in self._program.affects(each)}
+        others = frozenset(changed | self._suite.reference.set_with(replaced))
+        end = max([variables.first_cell(replaced), *variables.moments(replaced)[:1]])
+        return [Swap(replaced, [None, *(each for each in plan.statements if each.cell <= end)][-1], others)]

@@ -1,0 +1,117 @@
+"""Whether an answer keeps to its exercise's rules on how it is written. The code is read, out of its own reach."""
+
+import ast
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from lingrade.common.text import place
+from lingrade.config import Question
+from lingrade.notebooks.code.parse import syntax_tree
+from lingrade.notebooks.code.statement import Statement
+
+# Each loops in Python for its caller, or could hide a loop.
+_LOOPING_BUILTINS = {"map", "filter", "exec", "eval"}
+_LOOPING = {"apply", "applymap", "apply_along_axis", "vectorize", "frompyfunc", "reduce", "starmap"}
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+class Breach(NamedTuple):
+    message: str
+    cell: int = 0
+    line: int = 0
+
+
+def stated(question: Question) -> list[str]:
+    """Each rule, as the handout gives it."""
+    loops = "use no loop: no for, while, comprehension, recursion, map, apply or np.vectorize"
+    return [loops] * question.no_loops + [f"call `{function}`" for function in question.must_call]
+
+
+def breach_of(
+    question: Question, answer: Sequence[Statement], everything: Sequence[Statement], exercises: Collection[str]
+) -> Breach | None:
+    """`answer` is what the student wrote for it. `everything` is the notebook, which says what names stand for."""
+    trees = {statement: tree for statement in answer if (tree := syntax_tree(statement.source))}
+    meanings = _meanings([*everything, *answer])
+    own = {name for each in [*everything, *answer] if each.kind == "definition" for name in each.binds}
+    for statement, tree in trees.items() if question.no_loops else ():
+        for what, line in _loops(tree, meanings, own):
+            line += statement.line - 1
+            where = f" in {place(statement.cell, line)}" if statement.cell else ""
+            return Breach(f"Your answer uses {what}{where}. This exercise is to have no loop.", statement.cell, line)
+    used = [_dotted(node, meanings) for tree in trees.values() for node in _live(tree)]
+    used = [dotted for dotted in used if dotted and not (len(dotted) == 1 and dotted[0] in own - {*exercises})]
+    for function in question.must_call:
+        first, *rest = function.split(".")
+        wanted = [*meanings.get(first, [first]), *rest]
+        # A package may offer one function under several names. A method may be any object's.
+        if not any(dotted[-1] == wanted[-1] and (not rest or dotted[0] == wanted[0]) for dotted in used):
+            return Breach(f"Your answer does not use `{function}`, which this exercise is to call.")
+    return None
+
+
+def _loops(tree: ast.AST, meanings: dict[str, list[str]], own: set[str]) -> Iterator[tuple[str, int]]:
+    for node in _live(tree):
+        match node:
+            case ast.For() | ast.AsyncFor() | ast.While():
+                yield f"`{'while' if isinstance(node, ast.While) else 'for'}`", node.lineno
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                yield "a comprehension", node.lineno
+            case ast.FunctionDef(name=name):
+                calls = (each for each in _live(node) if isinstance(each, ast.Call))
+                again = (call for call in calls if _dotted(call.func, {}) in ([name], ["self", name]))
+                yield from (("recursion", call.lineno) for call in again)
+            case ast.Call(func=function) if dotted := _dotted(function, meanings):
+                name = dotted[-1]
+                is_compiled = name == "reduce" and dotted[0] != "functools"  # as in np.add.reduce
+                is_builtin = len(dotted) == 1 and name in _LOOPING_BUILTINS
+                if (is_builtin or name in _LOOPING) and not is_compiled and not (len(dotted) == 1 and name in own):
+                    yield f"`{name}`", node.lineno
+
+
+def _live(node: ast.AST, unread: Collection[str] = ()) -> Iterator[ast.AST]:
+    """It and all within it, but for code that plainly never runs, or whose result nothing reads."""
+    yield node
+    if isinstance(node, _FUNCTIONS):
+        names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+        shared = {name for each in ast.walk(node) if isinstance(each, ast.Global | ast.Nonlocal) for name in each.names}
+        unread = {name.id for name in names} - {name.id for name in names if isinstance(name.ctx, ast.Load)} - shared
+    match node:
+        case ast.If(test=ast.Constant(value=is_true)):
+            inner: list[list[ast.AST]] = [[*(node.body if is_true else node.orelse)]]
+        case ast.Assign(targets=[ast.Name(id=name)], value=value) if name in unread and not _has_loop(value):
+            inner = []
+        case _:
+            inner = [value if isinstance(value, list) else [value] for _, value in ast.iter_fields(node)]
+    for block in inner:
+        for child in (each for each in block if isinstance(each, ast.AST)):
+            yield from _live(child, unread)
+            if isinstance(child, ast.Return | ast.Raise):
+                break
+
+
+def _has_loop(expression: ast.expr) -> bool:
+    """Such a line may be there for what it does on the way."""
+    return any(_loops(expression, {}, set()))
+
+
+def _dotted(node: ast.AST, meanings: dict[str, list[str]]) -> list[str]:
+    """What a name or an attribute stands for, as ["numpy", "linalg", "solve"]. Empty for anything else."""
+    match node:
+        case ast.Name(id=name, ctx=ast.Load()):
+            return meanings.get(name, [name])
+        case ast.Attribute(value=owner, attr=name, ctx=ast.Load()):
+            return [*(_dotted(owner, meanings) or [""]), name]
+    return []
+
+
+def _meanings(statements: Sequence[Statement]) -> dict[str, list[str]]:
+    meanings: dict[str, list[str]] = {}
+    trees = filter(None, (syntax_tree(statement.source) for statement in statements if statement.imports))
+    for node in (node for tree in trees for node in ast.walk(tree)):
+        if isinstance(node, ast.Import):
+            meanings |= {alias.asname: alias.name.split(".") for alias in node.names if alias.asname}
+        elif isinstance(node, ast.ImportFrom):
+            package = (node.module or "").split(".")
+            meanings |= {alias.asname or alias.name: [*package, alias.name] for alias in node.names}
+    return meanings

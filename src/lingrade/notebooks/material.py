@@ -1,0 +1,68 @@
+"""What grading needs of an assignment besides its handout and its suite: solutions, keys, data files and modules."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lingrade.common.files import files_under
+from lingrade.course import Assignment
+from lingrade.errors import UserError
+from lingrade.notebooks.cells import Cell, built_cells
+from lingrade.notebooks.code.parse import announced
+from lingrade.notebooks.completion import completed
+from lingrade.notebooks.exam.bank import read_bank
+from lingrade.notebooks.exam.paper import Question
+from lingrade.notebooks.submission.companions import companions_of
+
+MAX_FILES, MAX_MB = 2000, 200
+VALIDATOR = "validate.py"
+_FOR_READING = {".ipynb", ".pdf", ".docx", ".pptx"}  # so that adding the slides outdates no grade
+
+
+@dataclass(frozen=True)
+class Material:
+    solution: tuple[Cell, ...] = ()  # the master's code, where grading uses it
+    typed: Mapping[str, Question] = field(default_factory=dict)  # a homework's numbers and choices
+    files: Mapping[str, bytes] = field(default_factory=dict)  # by path from the notebook
+
+
+def read_material(assignment: Assignment) -> Material:
+    if assignment.exam:
+        bank = read_bank(assignment.exam)
+        texts = [*(cell.source for cell in bank.code), *(entry.statement for entry in bank.entries.values())]
+        solution = tuple(bank.code) if _uses_master(assignment, bank.code) else ()
+        return Material(solution, files=files_named(assignment, texts))
+    files = released_files(assignment)
+    if not _uses_master(assignment, built_cells(assignment, "release")):
+        return Material(files=files)
+    master = completed(assignment)
+    return Material(master.code, master.typed, files)
+
+
+def released_files(assignment: Assignment) -> dict[str, bytes]:
+    return _read(assignment, assignment.folder("release"))
+
+
+def files_named(exam: Assignment, texts: Iterable[str]) -> dict[str, bytes]:
+    """An exam releases nothing in advance, so a file beside its master goes only where a text names it."""
+    cells = [Cell(0, "code", text) for text in texts]
+    return companions_of(exam.notebook("source").name, cells, _read(exam, exam.folder("source")))
+
+
+def _uses_master(assignment: Assignment, cells: Iterable[Cell]) -> bool:
+    """A reference module that holds only functions makes it unnecessary, and then it stays on this machine."""
+    has_typed = any(exercise.kind != "code" for exercise in assignment.exercises.values())
+    if not assignment.settings.reference or has_typed or any(announced(cell.source) for cell in cells):
+        return True
+    suite = (path for path in files_under(assignment.folder("autograder")) if path.suffix == ".py")
+    return any(re.search(rb"\bsolution\(", path.read_bytes()) for path in suite)
+
+
+def _read(assignment: Assignment, folder: Path) -> dict[str, bytes]:
+    paths = [path for path in files_under(folder) if path.suffix not in _FOR_READING and path != folder / VALIDATOR]
+    if len(paths) > MAX_FILES or sum(path.stat().st_size for path in paths) > MAX_MB << 20:
+        raise UserError(
+            f"{assignment} may have {MAX_FILES} data files and modules, of {MAX_MB} MB in all. {folder} has more."
+        )
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

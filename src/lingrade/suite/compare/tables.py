@@ -1,0 +1,196 @@
+"""Comparing DataFrames and Series: their columns, then their rows, then their values.
+
+A column is compared by what it holds, whatever its dtype: 1 is 1.0, a category is its text, and all that is missing is
+alike. A Series' name is not compared.
+"""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+
+from lingrade.common.text import code_list, count, printable
+from lingrade.config import Tolerance
+from lingrade.sandbox.tables import is_table
+from lingrade.suite.compare.values import Mismatch, as_numbers, comparable, describe, show, wrong, wrong_form
+
+_MOST_NAMED = 5
+
+
+def conform(actual: Any, expected: Any, label: str) -> Any:
+    """It has the right columns, in any order. Its rows are left to `compare`."""
+    if expected.ndim == 1 and isinstance(actual, dict):
+        return sys.modules["pandas"].Series(list(actual.values()), list(actual), object)
+    is_flat = isinstance(actual, list | tuple) or (isinstance(actual, np.ndarray) and actual.ndim == 1)
+    if expected.ndim == 1 and is_flat and _is_numbered(expected):
+        return sys.modules["pandas"].Series(actual)
+    if not is_table(actual) or actual.ndim != expected.ndim:
+        raise wrong_form(actual, describe(expected), label)
+    if expected.ndim == 2:
+        given, right = Counter(_labels(actual.columns)), Counter(_labels(expected.columns))
+        if right - given:
+            raise _lacks_columns(actual, right - given, label)
+        if given - right:
+            message = f"{label} should not have the {_named('column', given - right)}."
+            raise Mismatch(message, f"{label} has a column too many.")
+    return actual
+
+
+def select(actual: Any, expected: Any, part: str | int, label: str) -> tuple[Any, Any, str]:
+    """One column, or one entry of a Series."""
+    if expected.ndim == 1:
+        actual = conform(actual, expected, label)
+    elif not is_table(actual) or actual.ndim != 2:
+        raise wrong_form(actual, describe(expected), label)
+    given, right = (_labels(table.axes[-1]) for table in (actual, expected))
+    position = right.index(part)
+    if given.count(part) != 1:
+        message = f"{label} should have one row `{part}`."
+        raise _lacks_columns(actual, [part], label) if expected.ndim == 2 else Mismatch(message)
+    if expected.ndim == 1:
+        return comparable(actual.iloc[given.index(part)]), comparable(expected.iloc[position]), f"`{part}` of {label}"
+    return actual.iloc[:, given.index(part)], expected.iloc[:, position], f"the column `{part}` of {label}"
+
+
+def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str) -> None:
+    if expected.ndim == 2 and _labels(actual.columns) != _labels(expected.columns):
+        if not tolerance.any_column_order:
+            order = code_list(map(_text, _labels(expected.columns)[:12]))
+            hint = f"{label} has its columns in another order."
+            raise Mismatch(f"{hint} They should start {order}.", hint)
+        actual = actual.iloc[:, _positions(_labels(actual.columns), _labels(expected.columns))]
+    by_label = not (tolerance.any_row_numbers and _is_numbered(expected))
+    _compare_rows(actual, expected, by_label, label)
+    try:
+        _compare_in_order(actual, expected, by_label, tolerance, label)
+    except Mismatch as as_given:
+        try:
+            _compare_in_order(_sorted(actual, by_label), _sorted(expected, by_label), by_label, tolerance, label)
+        except Mismatch as when_sorted:
+            raise when_sorted if tolerance.any_row_order or by_label else as_given from None
+        if not tolerance.any_row_order:
+            hint = f"{label} has the right rows, but in another order."
+            raise Mismatch(f"{hint} As it stands, {as_given}", hint) from None
+
+
+def numbers_of(actual: Any, expected: Any) -> tuple[np.ndarray | None, np.ndarray | None]:
+    """Both as arrays, if they have the same labels and only numbers."""
+    if not is_table(actual) or list(map(_labels, actual.axes)) != list(map(_labels, expected.axes)):
+        return None, None
+    return as_numbers(actual.to_numpy()), as_numbers(expected.to_numpy())
+
+
+def _compare_rows(actual: Any, expected: Any, by_label: bool, label: str) -> None:
+    size = f"{label} should have {count(len(expected), 'row')}, but has {len(actual)}."
+    hint = f"{label} has too {'few' if len(actual) < len(expected) else 'many'} rows."
+    if len(actual) == len(expected):
+        size = hint = f"{label} has other row labels, in its index, than it should."
+    given, right = (Counter(_labels(table.index) if by_label else ()) for table in (actual, expected))
+    if right - given:
+        raise Mismatch(f"{size} It lacks the {_named('row', right - given)}.", hint)
+    if given - right:
+        raise Mismatch(f"{size} It should not have the {_named('row', given - right)}.", hint)
+    if len(actual) != len(expected):
+        raise Mismatch(size, hint)
+
+
+def _compare_in_order(actual: Any, expected: Any, by_label: bool, tolerance: Tolerance, label: str) -> None:
+    if by_label and _labels(actual.index) != _labels(expected.index):
+        pairs = zip(_labels(actual.index), _labels(expected.index), strict=True)
+        given, right = next(pair for pair in pairs if pair[0] != pair[1])
+        raise Mismatch(f"the row `{_text(given)}` is where `{_text(right)}` belongs.")
+    for (_, column), (name, right_column) in zip(_columns(actual), _columns(expected), strict=True):
+        if column.reset_index(drop=True).equals(right_column.reset_index(drop=True)):
+            continue
+        where = label if expected.ndim == 1 else f"the column `{_text(comparable(name))}` of {label}"
+        given, right = _labels(column, exact=True), _labels(right_column, exact=True)
+        holds, should_hold = _contents(given), _contents(right)
+        if holds != should_hold and holds and should_hold:
+            raise Mismatch(f"{where} should hold {should_hold}, but holds {holds}.")
+        if should_hold == "numbers":
+            numbers = np.array(given, float), np.array(right, float)
+            are_whole = all(type(entry) is not float for entry in right)
+            differs = wrong(*numbers, tolerance.model_copy(update={"relative": 0}) if are_whole else tolerance)
+        else:
+            differs = np.array([one != other for one, other in zip(given, right, strict=True)], bool)
+        if differs.any():
+            first = int(differs.argmax())
+            row = f"`{_text(comparable(actual.index[first]))}`"
+            values = f"should be {_entry(right[first])}, but is {_entry(given[first])}"
+            raise Mismatch(
+                f"{where} is wrong in {differs.sum()} of {count(len(right), 'row')}. The row {row} {values}.",
+                f"{where} does not have the right values.",
+            )
+
+
+def _sorted(table: Any, by_label: bool) -> Any:
+    """In an order that rounding does not change: by label, by the columns without fractions, then by the others."""
+    columns = [_labels(column) for _, column in _columns(table)]
+    columns.sort(key=lambda entries: any(type(entry) is float and entry % 1 for entry in entries))
+    columns[:0] = [_labels(table.index)] * by_label
+    rows = [(_rank(row, 5), _rank(row, 17)) for row in zip(*columns, strict=True)]
+    return table.iloc[sorted(range(len(rows)), key=rows.__getitem__)] if rows else table
+
+
+def _rank(entry: Any, digits: int) -> tuple[Any, ...]:
+    if isinstance(entry, tuple):
+        return 0, [_rank(part, digits) for part in entry]
+    if isinstance(entry, int | float):
+        return 1, float(f"{entry:.{digits}g}") if entry % 1 else entry
+    return 2, str(entry)
+
+
+def _columns(table: Any) -> Iterable[tuple[Any, Any]]:
+    return table.items() if table.ndim == 2 else [(None, table)]
+
+
+def _labels(values: Any, exact: bool = False) -> list[Any]:
+    entries = values.tolist()
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "biu":
+        return entries  # type: ignore[no-any-return]
+    kept = (entry if exact and type(entry) is float and entry == entry else comparable(entry) for entry in entries)
+    return [entry if entry.__hash__ else repr(entry) for entry in kept]
+
+
+def _positions(given: list[Any], right: list[Any]) -> list[int]:
+    """Where each right label is among the given ones. A label may occur twice."""
+    places = defaultdict(list)
+    for position, label in enumerate(given):
+        places[label].append(position)
+    return [places[label].pop(0) for label in right]
+
+
+def _is_numbered(table: Any) -> bool:
+    """Whether its index only counts rows, as it does after reading a file and filtering it."""
+    return table.index.nlevels == 1 and table.index.name is None and table.index.dtype.kind in "iu"
+
+
+def _contents(entries: list[Any]) -> str:
+    words = {int | float: "numbers", str: "text", date: "dates", timedelta: "lengths of time"}
+    types = set(map(type, entries)) - {type(None)}
+    found = {next((word for kind, word in words.items() if issubclass(each, kind)), "other things") for each in types}
+    return " and ".join(sorted(found))
+
+
+def _lacks_columns(actual: Any, lacking: Iterable[Any], label: str) -> Mismatch:
+    lacking = list(lacking)
+    in_index = " It is in the index: `reset_index()` makes it a column." if lacking[0] in actual.index.names else ""
+    found = f" It has the {_named('column', _labels(actual.columns), 12)}." if len(actual.columns) else ""
+    return Mismatch(f"{label} lacks the {_named('column', lacking)}.{in_index or found}", f"{label} lacks a column.")
+
+
+def _named(noun: str, labels: Iterable[Any], most: int = _MOST_NAMED) -> str:
+    listed = list(labels)
+    more = f", and {len(listed) - most} more" if len(listed) > most else ""
+    return f"{noun}{'s' * (len(listed) > 1)} {code_list(map(_text, listed[:most]))}{more}"
+
+
+def _text(label: Any) -> str:
+    return printable(label, 40) if isinstance(label, str) else show(label)
+
+
+def _entry(value: Any) -> str:
+    return "missing" if value is None else show(value)

@@ -1,0 +1,106 @@
+"""One run of an exercise's tests against one answer, with every call that they made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from lingrade.config import Tolerance
+from lingrade.sandbox.process import Stopped
+from lingrade.sandbox.replies import Raised, Reply
+from lingrade.sandbox.script import Script, Version
+from lingrade.suite.compare import ROUNDING, Mismatch, agree, select
+from lingrade.suite.oracle import Answer, Call, Case, Oracle
+
+
+class Failed(BaseException):
+    """Ends a test against the student. Not an Exception, so that a suite's `except` cannot swallow it."""
+
+    def __init__(self, message: str = "", error: Raised | None = None, hint: str = "") -> None:
+        self.message, self.error, self.hint = message, error, hint
+
+
+class Lacking(Failed, AttributeError):
+    """The student's object lacks an attribute. That ends a test, unless it was `hasattr` that asked."""
+
+
+@dataclass
+class Trial:
+    """One run of an exercise's tests against one answer."""
+
+    oracle: Oracle
+    answer: Answer
+    calls: list[Call] = field(default_factory=list)
+    stopped: Stopped | None = None
+    test: str = ""  # the one that is running
+    sharing: str | None = None  # its label in `same_calls`
+    history: dict[Version, Script] = field(default_factory=dict)  # what that test has done to objects so far
+    _shared: dict[tuple[str, Case], Reply] = field(default_factory=dict)
+    _answered: list[Call] = field(default_factory=list)  # by `passes`, which the test is about to ask again
+
+    @property
+    def distinct_calls(self) -> list[Call]:
+        """The calls, with one that several tests share counted once."""
+        return list({(id(call.reply), call.exact): call for call in self.calls}.values())
+
+    @property
+    def is_precise(self) -> bool:
+        """Whether every answer that was compared is right up to rounding, and not merely within the tolerance."""
+        precise = ROUNDING.model_copy(update={"any_column_order": False, "any_row_numbers": False})
+        return all(_matches(call, precise) for call in self.calls if call.exact)
+
+    def call(self, case: Case, exact: bool, part: str | int | None = None) -> Any:
+        try:
+            reply = self._reply_to(case)
+        except Stopped as stopped:
+            self.stopped = stopped
+            message = f"{self.oracle.subject} {stopped}."
+            raise Failed(message, hint=message) from None
+        self.calls.append(Call(self.test, case, exact, reply, part))
+        if reply.error:
+            is_lacking = (
+                reply.error.type == "AttributeError"
+                and case.script.steps[-1:]
+                and case.script.steps[-1].action == "get"
+            )
+            raise (Lacking if is_lacking else Failed)(error=reply.error)
+        return reply.value
+
+    def passes(self, comparisons: Sequence[Call]) -> bool:
+        """Whether the answer matches the reference in each. If not, the test itself is to be run, and to say why."""
+        first = len(self.calls)
+        self._answered = []
+        try:
+            # All of them, or the tolerance would decide whether a later input's hang or forbidden call is met.
+            for call in comparisons:
+                self.call(call.case, True, call.part)
+        except Failed:
+            if self.stopped:
+                raise
+        if all(_matches(call, self.oracle.tolerance) for call in self.calls[first:]):
+            return True
+        self._answered = self.calls[first:]
+        return False
+
+    def _reply_to(self, case: Case) -> Reply:
+        if self._answered:
+            earlier = self._answered.pop(0)
+            if earlier.case.script.key == case.script.key:
+                return earlier.reply
+        if self.sharing is None:
+            return self.answer(case.script)
+        if (self.sharing, case) not in self._shared:
+            self._shared[self.sharing, case] = self.answer(case.script)
+        return self._shared[self.sharing, case]
+
+
+def _matches(call: Call, tolerance: Tolerance) -> bool:
+    try:
+        actual, expected, _ = looked_at(call.reply.value, call.case, call.part, "")
+    except Mismatch:
+        return False
+    return not call.reply.error and agree(actual, expected, tolerance)
+
+
+def looked_at(actual: Any, case: Case, part: str | int | None, label: str) -> tuple[Any, Any, str]:
+    """That part of the answer, the same of the right one, and what to call it."""
+    return (actual, case.expected, label) if part is None else select(actual, case.expected, part, label)

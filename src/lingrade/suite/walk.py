@@ -1,0 +1,98 @@
+"""Running the master's solutions in this process, from the top and one cell after another, as Jupyter would."""
+
+import os
+import random
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from typing import Any
+from unittest.mock import MagicMock, patch
+
+import numpy as np
+
+from lingrade.notebooks.code.statement import Statement
+from lingrade.sandbox.figures import end_figures
+from lingrade.sandbox.script import copied, random_state, set_random_state
+from lingrade.sandbox.workspace import Workspace
+
+END = 10**9  # a cell below all others
+
+
+class Walk:
+    def __init__(
+        self, statements: Sequence[Statement], vital: set[Statement], workspace: Workspace, title: str, seed: int
+    ):
+        """A statement that is not `vital` may fail, as a download would. Tracebacks give the cells the `title`."""
+        self.cell = 0  # the last that has run
+        self.names: dict[str, Any] = {"__name__": "__main__", "get_ipython": MagicMock(), "display": MagicMock()}
+        self.drew_random_numbers = False
+        self._statements, self._vital, self._workspace, self._title = statements, vital, workspace, title
+        self._random_state = random.Random(seed).getstate(), np.random.RandomState(seed).get_state()
+        workspace.restore()
+
+    def advance(self, to_cell: int) -> None:
+        statements = [each for each in self._statements if self.cell < each.cell <= to_cell]
+        if statements:
+            with self._as_a_notebook():
+                self._run(statements, self.names)
+                self._random_state = random_state()
+        self.cell = max(self.cell, to_cell)
+
+    def trying(self, statements: Sequence[Statement], name: str) -> Any:
+        """What these statements would make of the variable. The walk stays as it is."""
+        before = dict(self.names)
+        read = {each for statement in statements for each in statement.reads} & before.keys()
+        self.names.update({each: copied(before[each]) for each in read if not isinstance(before[each], type(os))})
+        try:
+            with self._as_a_notebook():
+                self._run(statements, self.names, are_vital=True)
+            return self.names[name]
+        finally:
+            self.names.clear()
+            self.names.update(before)
+
+    def defining(self, statements: Sequence[Statement], name: str) -> Any:
+        """The function or class that these statements would give, among the walk's other names."""
+        names = dict(self.names)
+        with self._as_a_notebook():
+            self._run(statements, names, are_vital=True)
+        return names[name]
+
+    def _run(self, statements: Iterable[Statement], names: dict[str, Any], are_vital: bool = False) -> None:
+        cell = 0
+        for statement in statements:
+            if statement.cell != cell:
+                cell = statement.cell
+                end_figures()
+            source = "\n" * (statement.line - 1) + statement.source
+            try:
+                exec(compile(source, f"<{self._title}, cell {cell}>", "exec", dont_inherit=True), names)
+            except Exception:
+                if are_vital or statement in self._vital:
+                    raise
+            if statement.shows_figures:
+                end_figures()
+
+    @contextmanager
+    def _as_a_notebook(self) -> Iterator[None]:
+        outside = random_state()
+        set_random_state(self._random_state)
+        started = self._fingerprint()
+        try:
+            with (
+                self._workspace.entered(),
+                open(os.devnull, "w", encoding="utf-8") as nowhere,
+                redirect_stdout(nowhere),
+                warnings.catch_warnings(action="ignore"),
+                patch("numpy.random.bit_generator.randbits", random.getrandbits),  # so that all workers agree
+            ):
+                yield
+        finally:
+            self.drew_random_numbers |= self._fingerprint() != started
+            end_figures()
+            set_random_state(outside)
+
+    @staticmethod
+    def _fingerprint() -> object:
+        python, (_, key, position, *_) = random_state()
+        return python, key.tobytes(), position
