@@ -32,6 +32,7 @@ nav:
       - docs/feedback.md
       - docs/exporting.md
       - docs/exercises.md
+      - docs/answers.md
       - docs/exams.md
       - docs/gradescope.md
       - docs/cluster.md

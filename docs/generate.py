@@ -38,7 +38,9 @@ def settings_page() -> str:
 
 
 def rows(model: type) -> Iterator[str]:
-    """One for each field that the class itself declares, with the docstring under it."""
+    """One for each field that the class itself declares, and its points, with the docstring under it."""
+    for base in model.__bases__:
+        yield from rows(base) if base.__name__ == "_Worth" else ()
     (definition,) = ast.parse(inspect.getsource(model)).body
     assert isinstance(definition, ast.ClassDef)
     for field, following in pairwise([*definition.body, None]):

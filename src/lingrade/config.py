@@ -109,7 +109,7 @@ class _Worth(_Data):
 
 
 class Exercise(Question, _Worth):
-    """A `Question` of a homework, with its points. The grader scores it."""
+    """A part of a homework that the grader scores. It has the settings of a `Question` too."""
 
     kind: Literal["code", "number", "choice", "select_all"] = "code"
     """`"code"` is a function, a class or a variable, which a suite tests. `"number"`, `"choice"` and `"select_all"`
