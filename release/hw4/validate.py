@@ -102,9 +102,11 @@ def describe(cell: int, node: ast.stmt) -> Statement:
         sets = sets | {"*"}  # any import may rest on it
     elif isinstance(node, (ast.Import, ast.ImportFrom)):
         kind, sets = "import", sets or {"*"}
-    elif isinstance(node, ast.FunctionDef):
-        body = [ast.unparse(line) for line in node.body]
+    elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        methods = [each for each in node.body if isinstance(node, ast.ClassDef) and isinstance(each, ast.FunctionDef)]
+        body = [ast.unparse(line) for line in (methods[-1] if methods else node).body]
         stub = all(re.match(r"pass$|\.\.\.$|['\"]|raise NotImplementedError", line) for line in body)
+        stub = stub and (isinstance(node, ast.FunctionDef) or (node.name in HANDOUT["checks"] and bool(methods)))
         kind, changes = "stub" if stub else "definition", set()
     elif re.search(r"(?m)^ *(def |\w+ = lambda\b)", code):
         kind = "definition"

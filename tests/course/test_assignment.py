@@ -58,7 +58,7 @@ def test_paths():
     words = course_of(words=homework()).assignment("words")
     assert words.notebook("release") == Path("course/release/words/words.ipynb")
     assert words.student_folder("submitted", "ada") == Path("course/submitted/ada/words")
-    assert words.reference_file == Path("course/reference/text.py")
+    assert words.reference_files == [Path("course/reference/text.py")]
     assert words.moved_to(Path("copy")).folder("autograder") == Path("copy/autograder/words")
 
 
@@ -72,9 +72,9 @@ def test_a_changed_copy_leaves_the_original_and_the_other_assignments():
 
 def test_an_exams_slots_are_its_parts_and_its_pools_hold_its_functions():
     words, quiz = alone(homework()), alone(exam())
-    assert (words.points, words.functions, words.pool_questions) == ({"count": 4, "why": 1}, ["count"], {})
+    assert (words.points, words.in_code, words.pool_questions) == ({"count": 4, "why": 1}, ["count"], {})
     assert list(quiz.points.items()) == [("q1", 1), ("q2", 4), ("q3", 2)]
-    assert (list(quiz.exercises), list(quiz.written), quiz.functions) == (["q2", "q3"], ["q1"], ["f", "g", "h", "p"])
+    assert (list(quiz.exercises), list(quiz.written), quiz.in_code) == (["q2", "q3"], ["q1"], ["f", "g", "h", "p"])
     assert (quiz.pool_questions["g"], quiz.pool_questions["z"], len(quiz.pool_questions)) == (4, 2, 9)
 
 

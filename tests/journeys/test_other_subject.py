@@ -10,29 +10,31 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from lingrade.authoring.draft import Draft
 from lingrade.records.course import open_course
 
-
-def marked(cell, grade_id, grade, solution):
-    marks = {"schema_version": 3, "grade_id": grade_id, "grade": grade, "solution": solution, "locked": not solution}
-    cell.metadata["nbgrader"] = marks | ({"points": 0} if grade else {})
-    return cell
+SELF_CHECK = {
+    "schema_version": 3,
+    "grade_id": "word_counts",
+    "grade": True,
+    "solution": False,
+    "locked": True,
+    "points": 0,
+}
 
 
 def test_the_page_on_adding_exercises_can_be_followed(tmp_path):
     page = (ROOT / "docs/exercises.md").read_text("utf-8")
     blocks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    entry, reference, answer, self_check, suite, mistakes, pictures = blocks
+    entry, answer, self_check, suite, mistakes, pictures = blocks
     course = Class(tmp_path)
     course.run("init", tmp_path)
     for folder in ("source", "release", "solutions", "reference", "autograder"):
         shutil.rmtree(tmp_path / folder)
     cells = [
-        marked(new_code_cell(answer), "word_counts_answer", grade=False, solution=True),
-        marked(new_code_cell(self_check), "word_counts", grade=True, solution=False),
-        marked(new_markdown_cell("So that The and the are one word."), "why_lower_case", grade=True, solution=True),
+        new_code_cell(answer),
+        new_code_cell(self_check, metadata={"nbgrader": SELF_CHECK}),
+        new_markdown_cell("So that The and the are one word.", metadata={"tags": ["why_lower_case"]}),
     ]
     files = {
         "grading_config.py": f"from lingrade.config import *\nCONFIG = Config(title='Text', assignments={{{entry}}})",
-        "reference/text.py": reference,
         "autograder/words/test_word_counts.py": suite,
         "autograder/words/mistakes_word_counts.py": mistakes,
         "autograder/words/pictures.py": pictures,

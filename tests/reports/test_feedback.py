@@ -11,7 +11,7 @@ import pytest
 from kit import TEMPLATE, handout, solved
 from pages import SCRIPT, visit
 
-from lingrade.grading.evidence.literal import call_source
+from lingrade.grading.evidence.literal import script_source
 from lingrade.grading.evidence.shrink import shrink
 from lingrade.lms.export.feedback_zip import _WRAPPERS
 from lingrade.lms.gradescope import Visibility
@@ -24,6 +24,7 @@ from lingrade.reports.feedback.redact import redacted
 from lingrade.reports.feedback.reveal import level_of
 from lingrade.reports.feedback.write import write_feedback
 from lingrade.reports.pages.prose import explanation, markdown
+from lingrade.sandbox.script import Step
 
 NO_INTERCEPT = "def normal_equation(X, y):\n    return np.linalg.lstsq(X, y)[0], 0.0"
 CLASH = "def predict_linear(X, w, b):\n    scores = w @ X\n    return scores + b"
@@ -148,7 +149,7 @@ def test_shrinking_keeps_rows_together_and_pastes_back_exactly():
     assert (arguments[1].tolist(), arguments[2], arguments[3]) == ([7, 22], 4, 0.01)
     assert np.array_equal(arguments[0], X[[7, 22], :2].round())
     values = [*arguments, np.array([np.nan, -np.inf]), np.empty((0, 2)), np.float32([0.1]), ("it's",), {"k": [1]}]
-    source = call_source("f", "abcdefghi", values)
+    source = script_source("f", [Step("call", parameters=tuple("abcdefghi"))], values)
     assert repr(eval(source, {"np": np, "f": lambda *given: list(given)})) == repr(values)
     assert not any(isinstance(node, ast.Assign) for node in ast.walk(ast.parse(source)))
 

@@ -53,7 +53,7 @@ def test_each_edited_function_has_its_own_source():
 @pytest.mark.parametrize(
     ("edits", "error", "words"),
     [
-        ({"sum": "max"}, ValueError, "'sum' must occur exactly once in the base solution, not 0 times"),
+        ({"sum": "max"}, ValueError, "'sum' must occur exactly once in the solution, not 0 times"),
         ({"values": "[]"}, ValueError, "not 2 times"),
         ({"base_solution": ""}, ValueError, "not 0 times"),
         ({"total += value": "pass", "+= value": "-= value"}, ValueError, "overlap"),

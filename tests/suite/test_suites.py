@@ -16,7 +16,7 @@ BROKEN = {
     "syntax": (lambda c: add_test(c, "1 +"), "test_r_squared.py, line"),
     "raises": (lambda c: add_test(c, f"{CALL}; 1 / 0"), "ZeroDivisionError"),
     "fails the reference": (lambda c: add_test(c, f"{CALL}; assert False, 'never'"), "reference itself fails"),
-    "gives points away": (lambda c: add_test(c, "pass"), "never calls"),
+    "gives points away": (lambda c: add_test(c, "pass"), "never reaches"),
     "skips": (lambda c: add_test(c, f"{CALL}; pytest.skip('later')"), "test_added"),
     "no docstring": (lambda c: add_test(c, CALL, docstring=""), "needs a docstring"),
     "unknown fixture": (lambda c: add_test(c, CALL, "def test_added(check, dta):"), "`dta`"),

@@ -17,7 +17,7 @@ import platformdirs
 import psutil
 
 from lingrade.errors import GraderFault
-from lingrade.sandbox import account, scratch
+from lingrade.sandbox import account, scratch, workspace
 from lingrade.sandbox.settings import FILES, SYSCALLS, Settings
 from lingrade.sandbox.wire import Wire
 
@@ -50,7 +50,8 @@ class Launcher:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.is_alive = True
-        self._path = [entry for entry in sys.path if entry and str(Path(entry).resolve()) not in settings.hidden]
+        private = {*settings.hidden, *map(str, workspace.folders)}
+        self._path = [entry for entry in sys.path if entry and str(Path(entry).resolve()) not in private]
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._latest: Child | None = None
 

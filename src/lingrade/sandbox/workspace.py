@@ -11,7 +11,7 @@ from types import ModuleType
 
 from lingrade.sandbox import scratch
 
-_folders: set[Path] = set()
+folders: set[Path] = set()  # of every workspace that exists
 
 
 class Workspace:
@@ -20,7 +20,7 @@ class Workspace:
     def __init__(self, root: Path, files: Mapping[str, bytes], own_modules: tuple[str, ...] = ()) -> None:
         """`own_modules` are imported afresh here, like those among the `files`: they may read the data as they load."""
         self.folder = Path(tempfile.mkdtemp(prefix="lingrade-course-")).resolve()
-        _folders.add(self.folder)
+        folders.add(self.folder)
         self._files = files
         self._packages = {*own_modules, *(Path(path).parts[0].removesuffix(".py") for path in files if ".py" in path)}
         self._modules: dict[str, ModuleType] = {}
@@ -52,7 +52,7 @@ class Workspace:
             sys.modules.update(outer)
 
     def remove(self) -> None:
-        _folders.discard(self.folder)
+        folders.discard(self.folder)
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _take_modules(self) -> dict[str, ModuleType]:
@@ -62,5 +62,5 @@ class Workspace:
 
 def remove_workspaces() -> None:
     """For a process that leaves without unwinding."""
-    for folder in list(_folders):
+    for folder in list(folders):
         shutil.rmtree(folder, ignore_errors=True)

@@ -34,6 +34,7 @@ from lingrade.common.text import printable
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks import staff_only
+from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.code.parse import announced
 from lingrade.notebooks.completion import ADDED, completed, typed_label
 from lingrade.notebooks.master import nbgrader_marks, read_master
@@ -249,9 +250,17 @@ def _execute(notebook: NotebookNode, folder: Path, source: Path) -> None:
         # Notebooks skip their downloads when they see this, so a build is the same with and without a network.
         client.execute(env={**environment, "LINGRADE_OFFLINE": "1"}, cleanup_kc=True)
     except CellExecutionError as error:
-        raise UserError(f"{source}, cell {reached[-1]}: {error.ename}: {printable(error.evalue)}") from None
+        where = f"cell {reached[-1]}{_line_in(read_cells(source.read_bytes())[reached[-1] - 1].source, error)}"
+        raise UserError(f"{source}, {where}: {error.ename}: {printable(error.evalue)}") from None
     except (CellTimeoutError, DeadKernelError):
         raise UserError(f"{source}, cell {reached[-1]}: it crashed or ran for over {_CELL_SECONDS} s.") from None
+
+
+def _line_in(cell: str, error: CellExecutionError) -> str:
+    """Found by its text, since the cell that ran has lost its markers."""
+    pointed_at = re.search(r"(?m)^-+> *\d+ (.*)", re.sub(r"\x1b\[[\d;]*m", "", error.traceback))
+    lines = [line.strip() for line in cell.split("\n")]
+    return f", line {lines.index(pointed_at[1].strip()) + 1}" if pointed_at and pointed_at[1].strip() in lines else ""
 
 
 def _built_files(staging: Assignment, assignment: Assignment) -> BuiltFiles:

@@ -33,7 +33,9 @@ def breach_of(
     """`answer` is what the student wrote for it. `everything` is the notebook, which says what names stand for."""
     trees = {statement: tree for statement in answer if (tree := syntax_tree(statement.source))}
     meanings = _meanings([*everything, *answer])
-    own = {name for each in [*everything, *answer] if each.kind == "definition" for name in each.binds}
+    own = {name for each in answer if each.kind != "import" for name in each.binds}
+    names = (node for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.Name))
+    own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
     for statement, tree in trees.items() if question.no_loops else ():
         for what, line in _loops(tree, meanings, own):
             line += statement.line - 1

@@ -104,21 +104,26 @@ def _difference(series: Series, right: Series, tolerance: Tolerance) -> str | No
         is_same = series.y.shape == right.y.shape and not wrong(series.y, right.y, tolerance).any()
         return None if is_same else "has other values in its image"
     if series.names and right.names and sorted(series.names) == sorted(right.names):
-        readings = [(np.array(series.names), np.array(right.names))]
-    else:
-        readings = [(x, right_x) for x in _places(series) for right_x in _places(right)]
-    differences = [_difference_at(x, right_x, series, right, tolerance) for x, right_x in readings]
-    if series.names and right.names and series.kind == "bars" and len(readings) == 1 and readings[0][0].dtype == float:
-        return differences[0] or _renamed(series, right)
-    return None if None in differences else differences[0]
+        return _difference_at(np.array(series.names), np.array(right.names), series, right, tolerance)
+    x, right_x = _places(series), _places(right)
+    if right_x is None and not series.names:
+        return "does not name its values on the axis"
+    if x is None or right_x is None:
+        ranks = (np.argsort(np.argsort(each.x)).astype(float) for each in (series, right))  # in other words
+        difference = _difference_at(next(ranks), next(ranks), series, right, tolerance)
+        return difference or (_renamed(series, right) if right.names else None)
+    return _difference_at(x, right_x, series, right, tolerance)
 
 
-def _places(series: Series) -> list[np.ndarray]:
-    """Numbers on an axis of names may be what is meant: pandas draws its bars at 0, 1, 2, whatever their index."""
+def _places(series: Series) -> np.ndarray | None:
+    """Its numbers on the x axis; None if it has only names. pandas draws at 0, 1, 2, whatever its index says."""
+    counts = np.unique(series.x.round())
+    if not series.names or not np.array_equal(counts, np.arange(len(counts))):
+        return series.x
     try:
-        return [np.array([name.replace("\u2212", "-") for name in series.names], float), series.x][not series.names :]
+        return np.array([name.replace("\u2212", "-") for name in series.names], float)
     except ValueError:
-        return [series.x]
+        return None
 
 
 def _renamed(series: Series, right: Series) -> str | None:

@@ -1,0 +1,92 @@
+"""Figures as data: the many ways to draw the same picture agree, and others do not."""
+
+import json
+
+import matplotlib
+import numpy as np
+import pandas as pd
+import pytest
+
+from lingrade.config import Tolerance
+from lingrade.sandbox.codec import decode, encode
+from lingrade.sandbox.figures import end_figures, read_figure
+from lingrade.suite.compare import Mismatch, compare
+
+matplotlib.use("Agg")
+import matplotlib.pyplot as plt
+
+X, Y = np.array([2.0, 4, 6, 8]), np.array([3.0, 1, 4, 1.5])
+NAMES = {
+    "plt": plt,
+    "np": np,
+    "x": X,
+    "y": Y,
+    "by_hour": pd.Series(Y, X.astype(int)),
+    "by_name": pd.Series(Y, ["ant", "bee", "cat", "dog"]),
+    "by_day": pd.Series(Y, pd.date_range("2027-03-01", periods=4)),
+    "by_month": pd.Series(Y, pd.date_range("2027-03-01", periods=4, freq="MS")),
+}
+
+
+def drawn(code):
+    exec(code, dict(NAMES))
+    return decode(json.loads(json.dumps(encode(read_figure(end_figures())))))
+
+
+@pytest.mark.parametrize(
+    "actual, expected",
+    [
+        ("by_hour.plot(marker='o', color='red', figsize=(9, 2))", "plt.plot(x, y)"),
+        ("plt.plot(x[::-1], y[::-1]); plt.axhline(2); plt.plot([0, 9], [0, 9])", "plt.plot(x, y)"),
+        ("plt.plot(x, y); plt.xticks(x, ['2h', '4h', '6h', '8h'])", "plt.plot(x, y)"),
+        ("plt.plot(x, 2 * y); plt.plot(x, y)", "plt.plot(x, y); plt.plot(x, 2 * y)"),
+        ("plt.plot(x, y, 'o')", "plt.scatter(x, y)"),
+        ("plt.scatter(x[2:], y[2:]); plt.scatter(x[:2], y[:2])", "plt.scatter(x, y, c=y); plt.colorbar()"),
+        ("by_hour.plot.bar()", "plt.bar(x, y)"),
+        ("plt.bar(x, y, align='edge', width=0.3)", "by_hour.plot.bar()"),
+        ("by_name.plot.barh()", "plt.bar(by_name.index, y)"),
+        ("plt.bar(range(4), y, tick_label=['Ants', 'Bees', 'Cats', 'Dogs'])", "by_name.plot.bar()"),
+        ("by_name.plot()", "plt.plot(by_name.index, y)"),
+        ("by_day.plot()", "plt.plot(by_day.index, y)"),
+        ("by_month.plot()", "plt.plot(by_month.index, y)"),
+        ("by_hour.hist(bins=3)", "plt.hist(y, bins=3)"),
+        ("plt.pcolormesh(np.outer(x, y))", "plt.imshow(np.outer(x, y))"),
+        ("plt.plot(x, y); plt.suptitle('Mine')", "plt.plot(x, y); plt.title('Theirs')"),
+    ],
+)
+def test_the_same_picture_agrees(actual, expected):
+    compare(drawn(actual), drawn(expected), Tolerance())
+
+
+@pytest.mark.parametrize(
+    "actual, expected, words",
+    [
+        ("plt.plot(y)", "plt.plot(x, y)", "has a value at x = 0 that should be at 2"),
+        ("plt.plot(x, y + (x == 6))", "plt.plot(x, y)", "should be 4 at x = 6, but is 5"),
+        ("plt.plot(x[[0, 2, 1, 3]], y[[0, 2, 1, 3]])", "plt.plot(x, y)", "does not show the right data"),
+        ("plt.scatter(y, x)", "plt.scatter(x, y)", "does not show the right data"),
+        ("plt.plot(x, y); plt.plot(x, 2 * y)", "plt.plot(x, y)", "should have 1 line, but has 2"),
+        (
+            "plt.plot(x, y); plt.plot(x, y)",
+            "plt.plot(x, y); plt.plot(x, 2 * y, label='twice')",
+            "line for “twice” should be 6 at x = 2",
+        ),
+        ("plt.scatter(x, y)", "plt.plot(x, y)", "should show a line, but shows points"),
+        ("plt.plot(x, y)", "plt.semilogy(x, y)", "should have a log scale"),
+        ("plt.plot(x, y)", "plt.plot(x, y, label='a'); plt.legend()", "has no legend"),
+        ("plt.plot(x, y); plt.xlabel(' ')", "plt.plot(x, y); plt.xlabel('x')", "has no label on its x axis"),
+        ("plt.bar(x + 2, y)", "plt.bar(x, y)", "should be at 2"),
+        ("plt.bar(range(4), y)", "by_hour.plot.bar()", "does not show the right data"),
+        ("by_name.sort_values().plot.bar()", "by_name.plot.bar()", "in the order ant, bee, cat, dog"),
+        ("plt.bar(by_name.index[::-1], y)", "by_name.plot.bar()", "does not show the right data"),
+        ("plt.bar(['bee', 'ant', 'Cats', 'dog'], y)", "by_name.plot.bar()", "on another's bar"),
+        ("by_day.shift(freq='D').plot()", "by_day.plot()", "does not show the right data"),
+        ("plt.hist(y, bins=4)", "plt.hist(y, bins=3)", "should have 3 values, but has 4"),
+        ("plt.imshow(np.outer(y, x))", "plt.imshow(np.outer(x, y))", "other values in its image"),
+        ("plt.plot(x, y)", "plt.subplot(121).plot(x, y); plt.subplot(122).plot(x, y)", "should have 2 panels"),
+    ],
+)
+def test_another_picture_does_not(actual, expected, words):
+    with pytest.raises(Mismatch) as mismatch:
+        compare(drawn(actual), drawn(expected), Tolerance())
+    assert words in str(mismatch.value)
