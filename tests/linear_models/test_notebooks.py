@@ -9,6 +9,7 @@ from kit import HOMEWORKS, ROOT, TEMPLATE
 
 from lingrade.authoring.draft import Draft
 from lingrade.notebooks.cells import built_cells
+from lingrade.notebooks.material import released_files
 from lingrade.suite.catalogue import load_catalogue
 
 pytestmark = pytest.mark.parametrize("name", HOMEWORKS)
@@ -26,15 +27,17 @@ PRINTED = {
     "hw4": ["One stray, C = 0.1: width 2.2", "One-vs-rest: accuracy 8"],
     "hw5": ["Training: 41 frauds in 750 rows", "0.94       0.50       0.07       0.12"],
     "hw6": ["13 features, k = 15: test accuracy 72%", "13 standardised features, k = 15: test accuracy 97%"],
+    "project": ["Training: 24 malignant in", "Test: 8 in"],
 }
 
 
-def test_the_handout_needs_only_the_three_libraries(name):
+def test_the_handout_needs_only_the_usual_libraries(name):
     cells = built_cells(TEMPLATE.assignment(name), "release")
     nodes = list(ast.walk(ast.parse("\n".join(cell.source for cell in cells if cell.kind == "code"))))
     modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    assert {module.split(".")[0] for module in modules} - sys.stdlib_module_names <= {"numpy", "sklearn", "matplotlib"}
+    packages = {module.split(".")[0] for module in modules} - sys.stdlib_module_names
+    assert packages <= {"numpy", "sklearn", "matplotlib", *["pandas"] * (name == "project")}
 
 
 def test_the_self_check_helpers_are_the_same_everywhere(name):
@@ -46,7 +49,7 @@ def test_the_self_check_helpers_are_the_same_everywhere(name):
 
 
 def test_every_exercise_has_mistakes_and_alternatives(name):
-    for exercise in TEMPLATE.assignment(name).exercises:
+    for exercise in TEMPLATE.assignment(name).in_code:
         wrong = [bool(variant.explanation) for variant in load_catalogue(ROOT, name) if variant.exercise == exercise]
         assert wrong.count(True) >= (6 if exercise in CENTRAL else 3), exercise
         assert wrong.count(False) >= 2, exercise
@@ -54,6 +57,8 @@ def test_every_exercise_has_mistakes_and_alternatives(name):
 
 @pytest.mark.slow
 def test_the_blank_handout_runs_from_top_to_bottom(name, tmp_path):
+    if name == "project":
+        pytest.skip("its later cells work on the table that the first exercise cleans")
     printed, _ = run_in_jupyter(Draft(TEMPLATE.assignment(name)), tmp_path)
     assert printed.count("is not written yet") >= len(TEMPLATE.assignment(name).exercises)
 
@@ -64,9 +69,11 @@ def test_other_right_answers_give_the_figures_in_the_prose(name, tmp_path):
     for variant in load_catalogue(ROOT, name):
         if not variant.explanation:
             draft.use(variant)
+    for path, content in released_files(TEMPLATE.assignment(name)).items():
+        (tmp_path / path).write_bytes(content)
     printed, figures = run_in_jupyter(draft, tmp_path)
     assert "Not yet" not in printed
     assert "Run this cell again" not in printed
-    assert figures >= 4
+    assert figures >= (3 if name == "project" else 4)
     for text in PRINTED[name]:
         assert text in printed

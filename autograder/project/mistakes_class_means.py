@@ -1,0 +1,13 @@
+from lingrade.suite import solution
+
+means = solution("class_means")
+
+means.mistake("The test rows are in these means. Use the training rows only.", {"train.groupby": "biopsies.groupby"})
+means.mistake("Those are the medians, and not the means.", {".mean()": ".median()"})
+means.mistake(
+    "A row with one gap is left out of all four means. Skip only the missing value.",
+    {"train.groupby": "train.dropna().groupby"},
+)
+
+means.alternative("class_means = X_train.groupby(y_train).mean()")
+means.alternative('class_means = biopsies.query("split == \'train\'").groupby("malignant").mean(numeric_only=True)')
