@@ -164,7 +164,7 @@ class Assignment(_Data):
     title: str
     """Shown on its pages, and used to find its column in an LMS's sheet."""
     reference: _Identifier | None = None
-    """A module in `reference/` that holds a right version of each exercise. Without it, the master's solutions serve."""
+    """A module in `reference/` with a right version of each exercise. Without it, the master's solutions serve."""
     exercises: Annotated[dict[_Identifier, Exercise], Field(min_length=1)]
     """An `Exercise` by the name of each function, class, variable or question, in the notebook's order."""
     written: dict[_Identifier, Written] = {}

@@ -11,8 +11,10 @@ from lingrade.records.course import open_course
 
 ENTRY = "'a': Assignment(title='Größe', exercises={'x': Exercise(points=1)})"
 CONFIGS = {
-    "on one line": f"from lingrade.config import Assignment, Config, Exercise\nCONFIG = Config(title='é', assignments={{{ENTRY}}})",
-    "with a comma and a comment": f"from lingrade.config import *\nCONFIG = Config(title='', assignments={{\n\t{ENTRY},  # ok\n}})\n",
+    "on one line": "from lingrade.config import Assignment, Config, Exercise\n"
+    f"CONFIG = Config(title='é', assignments={{{ENTRY}}})",
+    "with a comma and a comment": "from lingrade.config import *\n"
+    f"CONFIG = Config(title='', assignments={{\n\t{ENTRY},  # ok\n}})\n",
     "worked out": f"from lingrade.config import *\nALL = {{{ENTRY}}}\nCONFIG = Config(title='', assignments=ALL)",
 }
 

@@ -17,6 +17,7 @@ import pytest
 from kernels import lacking
 from kit import ENVIRONMENT, HW1, ROOT, Class, handout, lost, solved, was_kept_from_a_file
 from quiz import sit, write_quiz
+from small_course import bikes, scores_lost
 
 from lingrade.errors import UserError
 from lingrade.grading.cluster import dispatch
@@ -148,6 +149,17 @@ def test_an_exam_is_graded_as_here_by_the_workers_that_fit(cluster, unfit, fit, 
     assert stored(there.results) == stored(grade(quiz.assignment("quiz"), preview=True).results)
     assert [each.score for each in there.results[0].exercises.values()] == [4, 3, 0, 1, 2]
     assert [unfit in warning for warning in there.warnings] == [True]
+    until(cluster.is_clear)
+
+
+@pytest.mark.slow
+def test_every_kind_of_answer_gets_the_result_that_it_gets_here(cluster, fit, tmp_path):
+    course = bikes(tmp_path)
+    course.hand_in("ada", course.answered(mean_rides="mean_rides = bikes.rides.median()"))
+    assignment = open_course(course.root).assignment("bikes")
+    there = grade(assignment, preview=True, scheduler=cluster.address).results
+    assert scores_lost(there[0].model_dump()) == {"mean_rides": 0}
+    assert stored(there) == stored(grade(assignment, preview=True).results)
     until(cluster.is_clear)
 
 

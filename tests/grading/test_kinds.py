@@ -27,14 +27,30 @@ LINEAR = FEATURES + "from sklearn.linear_model import LinearRegression\n"
 CASES = {
     "right": ({}, {}, ""),
     "in steps": ({"mean_rides": "mean_rides = 0\nfor n in bikes.rides:\n    mean_rides += n / len(bikes)"}, {}, ""),
-    "through another name": ({"mean_rides": "found = []\nsame = found\nsame.append(bikes.rides.mean())\nmean_rides = found[0]"}, {}, ""),
+    "through another name": (
+        {"mean_rides": "found = []\nsame = found\nsame.append(bikes.rides.mean())\nmean_rides = found[0]"},
+        {},
+        "",
+    ),
     "the stub's raise left": ({"mean_rides": "raise NotImplementedError()\nmean_rides = bikes.rides.mean()"}, {}, ""),
-    "name used again": ({"model": LINEAR + "model = LinearRegression().fit(features, bikes.rides)\nmean_rides = model"}, {}, ""),
+    "name used again": (
+        {"model": LINEAR + "model = LinearRegression().fit(features, bikes.rides)\nmean_rides = model"},
+        {},
+        "",
+    ),
     "median": ({"mean_rides": "mean_rides = bikes.rides.median()"}, {"mean_rides": 0}, "That is the median"),
     "rounded": ({"mean_rides": "mean_rides = round(bikes.rides.mean(), 1)"}, {"mean_rides": 0}, "rounded to 1 decimal"),
     "misnamed": ({"mean_rides": "mean_ride = bikes.rides.mean()"}, {"mean_rides": 0}, "Did you mean `mean_ride`"),
-    "raises": ({"mean_rides": "x = 1\nmean_rides = bikes['ride'].mean()"}, {"mean_rides": 0}, "KeyError in cell 5, line 2"),
-    "syntax error": ({"mean_rides": "mean_rides = bikes.rides.mean("}, {"mean_rides": 0}, "syntax error in cell 5, line 1"),
+    "raises": (
+        {"mean_rides": "x = 1\nmean_rides = bikes['ride'].mean()"},
+        {"mean_rides": 0},
+        "KeyError in cell 5, line 2",
+    ),
+    "syntax error": (
+        {"mean_rides": "mean_rides = bikes.rides.mean("},
+        {"mean_rides": 0},
+        "syntax error in cell 5, line 1",
+    ),
     "spoils the table": (
         {"mean_rides": "bikes.drop(bikes.index[:20], inplace=True)\nmean_rides = bikes.rides.mean()"},
         {"mean_rides": 0},
@@ -45,9 +61,17 @@ CASES = {
         {"mean_rides": None},
         "a person decides",
     ),
-    "rows and columns in another order": ({"by_weather": TABLE.format("mean") + '.sort_values("rides")[["rides", "days"]]'}, {}, ""),
+    "rows and columns in another order": (
+        {"by_weather": TABLE.format("mean") + '.sort_values("rides")[["rides", "days"]]'},
+        {},
+        "",
+    ),
     "sums": ({"by_weather": TABLE.format("sum")}, {"by_weather": 1}, "adds the days up"),
-    "largest": ({"by_weather": TABLE.format("max")}, {"by_weather": 1}, "column `rides` of `by_weather` is wrong in 3 of 3 rows. The row `cloud`"),
+    "largest": (
+        {"by_weather": TABLE.format("max")},
+        {"by_weather": 1},
+        "column `rides` of `by_weather` is wrong in 3 of 3 rows. The row `cloud`",
+    ),
     "no table": ({"by_weather": "raise NotImplementedError()"}, {"by_weather": 0}, "has no answer"),
     "without groupby": (
         {"by_weather": 'by_weather = bikes.pivot_table("rides", "weather").assign(days=bikes.weather.value_counts())'},
@@ -55,32 +79,83 @@ CASES = {
         "does not use `groupby`",
     ),
     "drawn by pandas": ({"weather_plot": FIGURE + 'by_weather.rides.plot.barh(xlabel="r", ylabel="w")'}, {}, ""),
-    "in a figure of its own": ({"weather_plot": FIGURE + 'by_weather.plot.bar(y="rides")' + LABELS + "\nplt.show()"}, {}, ""),
+    "in a figure of its own": (
+        {"weather_plot": FIGURE + 'by_weather.plot.bar(y="rides")' + LABELS + "\nplt.show()"},
+        {},
+        "",
+    ),
     "without the variable": ({"weather_plot": "plt.bar(by_weather.index, by_weather.rides)" + LABELS}, {}, ""),
-    "unlabelled": ({"weather_plot": FIGURE + "ax.bar(by_weather.index, by_weather.rides)"}, {"weather_plot": 1.5}, "no label on its x axis"),
-    "a line": ({"weather_plot": FIGURE + "ax.plot(by_weather.rides)" + LABELS}, {"weather_plot": 0.5}, "should show bars, but shows a line"),
+    "unlabelled": (
+        {"weather_plot": FIGURE + "ax.bar(by_weather.index, by_weather.rides)"},
+        {"weather_plot": 1.5},
+        "no label on its x axis",
+    ),
+    "a line": (
+        {"weather_plot": FIGURE + "ax.plot(by_weather.rides)" + LABELS},
+        {"weather_plot": 0.5},
+        "should show bars, but shows a line",
+    ),
     "parameter renamed": ({"slope": "def slope(g, x, h=5):\n    return (g(x + h) - g(x - h)) / 2 / h"}, {}, ""),
     "keyword only": ({"slope": "def slope(g, x, *, by=5):\n    return (g(x + by) - g(x - by)) / 2 / by"}, {}, ""),
-    "one-sided": ({"slope": "def slope(f, x, by=0.1):\n    return (f(x + by) - f(x)) / by"}, {"slope": 0}, "`f` = `np.cos`"),
+    "one-sided": (
+        {"slope": "def slope(f, x, by=0.1):\n    return (f(x + by) - f(x)) / by"},
+        {"slope": 0},
+        "`f` = `np.cos`",
+    ),
     "loop in a helper": (
-        {"slope": "def each(f, x):\n    return np.array([f(v) for v in x])\ndef slope(f, x, by=0.1):\n    return (each(f, x + by) - each(f, x - by)) / 2 / by"},
+        {
+            "slope": "def each(f, x):\n    return np.array([f(v) for v in x])\n"
+            "def slope(f, x, by=0.1):\n    return (each(f, x + by) - each(f, x - by)) / 2 / by"
+        },
         {"slope": 0},
         "uses a comprehension in cell 14, line 2",
     ),
-    "wrong fit": ({"Centre": CENTRE.format("self.means_ = X.mean(); return self", TRANSFORM)}, {"Centre": 1}, "Give `axis=0`"),
-    "no fit": ({"Centre": CENTRE.format("raise NotImplementedError()", TRANSFORM)}, {"Centre": 1}, "right version of `Centre.fit`"),
-    "fit returns nothing": ({"Centre": CENTRE.format("self.means_ = X.mean(0)", TRANSFORM)}, {"Centre": 1}, "should be the object itself, but is None"),
+    "wrong fit": (
+        {"Centre": CENTRE.format("self.means_ = X.mean(); return self", TRANSFORM)},
+        {"Centre": 1},
+        "Give `axis=0`",
+    ),
+    "no fit": (
+        {"Centre": CENTRE.format("raise NotImplementedError()", TRANSFORM)},
+        {"Centre": 1},
+        "right version of `Centre.fit`",
+    ),
+    "fit returns nothing": (
+        {"Centre": CENTRE.format("self.means_ = X.mean(0)", TRANSFORM)},
+        {"Centre": 1},
+        "should be the object itself, but is None",
+    ),
     "wrong transform": ({"Centre": CENTRE.format(FIT, "return self.means_ - X")}, {"Centre": 1}, "wrong sign"),
-    "both wrong": ({"Centre": CENTRE.format("self.means_ = X.sum(0); return self", "return X")}, {"Centre": 0}, "`means_`"),
-    "another model": ({"model": LINEAR + "model = LinearRegression()\nfitted = model.fit(features, bikes.rides)"}, {}, ""),
-    "a weak model": ({"model": LINEAR + "model = LinearRegression().fit(features, bikes.rides + 24)"}, {"model": 1}, "should be at most 18"),
+    "both wrong": (
+        {"Centre": CENTRE.format("self.means_ = X.sum(0); return self", "return X")},
+        {"Centre": 0},
+        "`means_`",
+    ),
+    "another model": (
+        {"model": LINEAR + "model = LinearRegression()\nfitted = model.fit(features, bikes.rides)"},
+        {},
+        "",
+    ),
+    "a weak model": (
+        {"model": LINEAR + "model = LinearRegression().fit(features, bikes.rides + 24)"},
+        {"model": 1},
+        "should be at most 18",
+    ),
     "not fitted": ({"model": LINEAR + "model = LinearRegression()"}, {"model": 0}, "NotFittedError"),
-    "predictions": ({"model": "model = bikes.rides.to_numpy()"}, {"model": 0}, "should be an object, such as a fitted model"),
+    "predictions": (
+        {"model": "model = bikes.rides.to_numpy()"},
+        {"model": 0},
+        "should be an object, such as a fitted model",
+    ),
     "typed freely": ({"unseen_days": "unseen_days = B)", "mean_error": "mean_error = 11,67"}, {}, ""),
     "worked out": ({"mean_error": "errors = np.array([10, 20, 5])\nmean_error = errors.mean()"}, {}, ""),
-    "slips": ({"mean_error": "mean_error = 35", "unseen_days": "unseen_days = 'c'"}, {"mean_error": 0, "unseen_days": 0}, "That is the sum"),
+    "slips": (
+        {"mean_error": "mean_error = 35", "unseen_days": "unseen_days = 'c'"},
+        {"mean_error": 0, "unseen_days": 0},
+        "That is the sum",
+    ),
     "unclear": ({"unseen_days": "unseen_days = 'the second one'"}, {"unseen_days": None}, "could not be read"),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")
@@ -192,15 +267,19 @@ def test_hints_give_no_value_and_no_key(course, tmp_path):
 def test_a_marker_sees_the_figure_beside_the_written_answer(course, browser, tmp_path):
     with serving(course.copy(tmp_path), "bikes") as server, browser.new_context() as context:
         marker = Marker(context, server.url)
+        marker.press("Enter")
         marker.sees("As the grader drew it")
         assert marker.page.locator("figure.drawn img").first.evaluate("image => image.naturalWidth") == 640
 
 
-@pytest.mark.parametrize("path, old, new", [
-    ("source/bikes/bikes.ipynb", '[\\"rides\\"].mean()', '[\\"rides\\"].max()'),
-    ("source/bikes/bikes.ipynb", "[x] 11.67", "[x] 12.67"),
-    ("release/bikes/bikes.csv", "\nsun,", "\nrain,"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    "path, old, new",
+    [
+        ("source/bikes/bikes.ipynb", '[\\"rides\\"].mean()', '[\\"rides\\"].max()'),
+        ("source/bikes/bikes.ipynb", "[x] 11.67", "[x] 12.67"),
+        ("release/bikes/bikes.csv", "\nsun,", "\nrain,"),
+    ],
+)
 def test_a_changed_solution_key_or_data_file_outdates_the_results(course, tmp_path, path, old, new):
     copy = course.copy(tmp_path)
     before = copy.grades("bikes")["blank"]

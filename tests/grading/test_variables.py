@@ -13,7 +13,9 @@ from lingrade.records.roster import Student, save_roster
 
 SETTINGS = """Assignment(
     title="", forbidden=("statistics",), limits=Limits(statement_seconds=0.2, call_seconds=1, exercise_seconds=4),
-    exercises={name: Exercise(points=2) for name in "sample clean table train total Spread width tags counts made three".split()},
+    exercises=dict.fromkeys(
+        "sample clean table train total Spread width tags counts made three".split(), Exercise(points=2)
+    ),
 )"""
 SPREAD = """class Spread:
     def __init__(self, values):
@@ -44,13 +46,16 @@ CELLS = [
 ]
 TESTS = '''from scipy import sparse
 
-@pytest.mark.parametrize("_", [pytest.param(0, marks=pytest.mark.exercise(name), id=name) for name in ("sample", "three")])
-def test_constant(check, _):
+def for_each(*names, mark=pytest.mark.exercise):
+    return pytest.mark.parametrize("name", [pytest.param(name, marks=mark(name)) for name in names])
+
+@for_each("sample", "three")
+def test_constant(check, name):
     """Is right."""
     check.matches_reference()
 
-@pytest.mark.parametrize("_", [pytest.param(0, marks=pytest.mark.exercise(n), id=n) for n in "table train total width".split()])
-def test_variable(check, _):
+@for_each("table", "train", "total", "width")
+def test_variable(check, name):
     """Is right on any data."""
     check.matches_reference()
     check.with_hidden_data().matches_reference()
@@ -62,7 +67,7 @@ def test_clean(check, rng):
         check.matches_reference(pd.DataFrame({"x": [np.nan, *rng.normal(size=rows)], "y": [*"a" * rows, None]}))
 
 @pytest.mark.exercise("Spread")
-@pytest.mark.parametrize("name", [pytest.param(name, marks=pytest.mark.method(name)) for name in ("variance", "deviation")])
+@for_each("variance", "deviation", mark=pytest.mark.method)
 def test_spread(check, rng, name):
     """Is right."""
     check.of(check.call(rng.normal(size=6)), name).matches_reference()
@@ -103,9 +108,15 @@ CASES = {
     "a wrong function under four variables": ({"clean": "def clean(frame):\n    return frame.fillna(0)"}, {"clean": 0}),
     "no such function": ({"clean": "def clean(frame):\n    raise NotImplementedError()"}, {"clean": 0}),
     "a wrong split, of which half is no exercise": ({"train": "train, rest = table[:2], table[2:]"}, {"train": 0}),
-    "a wrong class under a variable": ({"Spread": SPREAD.format("return np.var(self.values, ddof=1)", DEVIATION)}, {"Spread": 1}),
+    "a wrong class under a variable": (
+        {"Spread": SPREAD.format("return np.var(self.values, ddof=1)", DEVIATION)},
+        {"Spread": 1},
+    ),
     "no class": ({"Spread": "class Spread(:"}, {"Spread": 0}),
-    "each method calls the other": ({"Spread": SPREAD.format("return self.deviation() ** 2", DEVIATION)}, {"Spread": 1}),
+    "each method calls the other": (
+        {"Spread": SPREAD.format("return self.deviation() ** 2", DEVIATION)},
+        {"Spread": 1},
+    ),
     "a forbidden package": ({"width": "import statistics\nwidth = statistics.pstdev(table.x)"}, {"width": 0}),
     "a known mistake": ({"total": "total = table.x.sum()"}, {"total": 0}),
     "lists of text": ({"tags": "def tags(names, mark='#'):\n    return np.char.add(mark, names).tolist()"}, {}),
@@ -114,7 +125,7 @@ CASES = {
     "a wrong sparse matrix": ({"counts": "def counts(m):\n    return m @ m.T"}, {"counts": 0}),
     "calls back without end": ({"made": "def made(f):\n    while True: f(1)"}, {"made": 0}),
     "applies it once": ({"made": "def made(f):\n    return lambda x: f(x)"}, {"made": 0}),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")
@@ -165,14 +176,21 @@ def one_variable(root, code, test="check.matches_reference()", files=(), setting
     return course
 
 
-@pytest.mark.parametrize("code, test, cause", [
-    ("x = np.random.rand()", "check.matches_reference()", "without a seed"),
-    ("x = np.random.default_rng().random()", "check.matches_reference()", "without a seed"),
-    ("x = object()", "check.matches_reference()", "test_hw.py, line 8): an object cannot be compared"),
-    ("x = 1", "check.matches_reference(3)", "test_hw.py, line 8): `x` is a variable, so it takes no arguments"),
-    ("x = 1", "check.with_hidden_data({'a.csv': ''}).matches_reference()", "`a.csv` is no file that hw hands out"),
-    ("x = 1", "check.call()\nsolution('x').mistake('No.', {'y': 'z'})", "test_hw.py, line 9: 'y' must occur exactly once"),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    "code, test, cause",
+    [
+        ("x = np.random.rand()", "check.matches_reference()", "without a seed"),
+        ("x = np.random.default_rng().random()", "check.matches_reference()", "without a seed"),
+        ("x = object()", "check.matches_reference()", "test_hw.py, line 8): an object cannot be compared"),
+        ("x = 1", "check.matches_reference(3)", "test_hw.py, line 8): `x` is a variable, so it takes no arguments"),
+        ("x = 1", "check.with_hidden_data({'a.csv': ''}).matches_reference()", "`a.csv` is no file that hw hands out"),
+        (
+            "x = 1",
+            "check.call()\nsolution('x').mistake('No.', {'y': 'z'})",
+            "test_hw.py, line 9: 'y' must occur exactly once",
+        ),
+    ],
+)
 def test_a_suite_that_cannot_judge_grades_nobody_and_says_why(tmp_path, code, test, cause):
     course = one_variable(tmp_path, code, test)
     (result,) = course.hand_in("ada", course.answered()).results(code=1).values()
@@ -220,8 +238,8 @@ def test_an_exam_has_variables_classes_rules_and_data(tmp_path):
         f'@pytest.mark.exercise("{name}")\ndef test_{name}(check):\n    """Is right."""\n    '
         + (f"check.with_hidden_data({{'{name}.txt': '5 6'}}).matches_reference()\n" if "sum" in name else "")
         + (
-            f"check.of(check.call(), 'get').matches_reference(3)\nsolution('{name}').mistake('Thrice.', {{'2 *': '3 *'}})\n"
-            * ("Box" in name)
+            f"check.of(check.call(), 'get').matches_reference(3)\n"
+            f"solution('{name}').mistake('Thrice.', {{'2 *': '3 *'}})\n" * ("Box" in name)
         )
         for name in names
     )

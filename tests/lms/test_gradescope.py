@@ -17,6 +17,7 @@ import psutil
 import pytest
 from installs import Stage, share
 from kit import EXERCISES, HW1, TEMPLATE, handout, solved
+from small_course import bikes
 
 from lingrade.errors import GraderFault, UserError
 from lingrade.lms.gradescope import Visibility
@@ -176,7 +177,7 @@ def test_a_pending_exercise_is_said_at_once_to_be_not_final(visibility):
 class Image:
     """Built by the real setup.sh, whose pip finds the pinned packages, and no others, already there."""
 
-    def __init__(self, stage, zipped):
+    def __init__(self, stage, zipped, name="hw1"):
         self.root, self.temporary, programs = stage.new_folder() / "autograder", stage.new_folder(), stage.new_folder()
         zipfile.ZipFile(io.BytesIO(zipped)).extractall(self.root / "source")
         shutil.copy(self.root / "source/run_autograder", self.root)
@@ -196,7 +197,7 @@ class Image:
             (share if (installed / top).is_dir() else shutil.copy)(installed / top, packages / top)
         built = self.run("bash", self.root / "source/setup.sh", lacking=[FILES])
         assert built.returncode == 0, built.stderr
-        assert "The autograder for hw1 works" in built.stdout
+        assert f"The autograder for {name} works" in built.stdout
 
     def run(self, *command, lacking):
         options = {"cwd": self.root, "env": self.environment, "preexec_fn": kernels.lacking(*lacking)}
@@ -278,6 +279,21 @@ def test_own_modules_data_and_progress_bars_work_and_a_missing_package_is_not_fi
     assert failed(results).keys() == {"normal_equation"} and "`torch`" in failed(results)["normal_equation"]
     assert results["extra_data"]["not_final"] == {"normal_equation": "machines-differ"}
     assert results["output"].startswith("NOT FINAL") and results["extra_data"]["not_enforced"] == [FILES]
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("image")  # for its skip
+def test_every_kind_of_answer_gets_the_score_that_it_gets_here(tmp_path):
+    course = bikes(tmp_path)
+    work = course.answered(mean_rides="mean_rides = bikes.rides.median()", mean_error="mean_error = 35")
+    here = course.hand_in("ada", work).results()["ada"]["exercises"]
+    zipped = write_autograder(open_course(course.root).assignment("bikes"), Visibility.after_published, None)
+    with Stage() as stage:
+        results = Image(stage, zipped.read_bytes(), "bikes").hand_in(work, "bikes.ipynb")
+    there = {test["name"]: test for test in results["tests"] if "score" in test}
+    assert {name: test["score"] for name, test in there.items()} == {name: each["score"] for name, each in here.items()}
+    assert [name for name, test in there.items() if test["status"] == "failed"] == ["mean_rides", "mean_error"]
+    assert "That is the median" in there["mean_rides"]["output"]
 
 
 @pytest.mark.slow

@@ -64,11 +64,8 @@ def statements(cell: int, source: str) -> Iterator[Statement]:
                 break
         else:
             end, code = ends[0], "\n".join(lines[: ends[0]])
-            found = [
-                Statement(
-                    cell, code, "broken", set(re.findall(r"(?m)^(?:def +|class +|(?=\w+ *=))(\w+)", code)), set(), set()
-                )
-            ]
+            names = re.findall(r"(?m)^(?:def +|class +|(?=\w+ *=))(\w+)", code)
+            found = [Statement(cell, code, "broken", set(names), set(), set())]
         yield from found
         lines = lines[end:]
 
@@ -114,7 +111,7 @@ def describe(cell: int, node: ast.stmt) -> Statement:
 
 
 def needed(program: list[Statement], names: set[str]) -> list[Statement]:
-    """Only what these names depend on, so scratch work and plots never run."""
+    """Only what these names depend on, without scratch work and plots."""
     modules = {name for s in program if s.kind == "import" for name in s.sets}
     while True:
         chosen = [s for s in program if (s.sets | (s.changes - modules)) & (names | {"*"})]
@@ -244,7 +241,8 @@ def code_warnings(cells: list[dict[str, Any]], home: Path) -> Iterator[str]:
 
     given = [s for lines in HANDOUT["setup"] for s in statements(0, "".join(lines))]
     usable = [s for s in program if s.kind != "broken" and all(s in counted[n] for n in s.sets & set(counted))]
-    variables = [name for name in HANDOUT["variables"] if any(name in s.sets | s.changes for s in usable)]
+    set_in = {name: {s.cell for s in usable if name in s.sets | s.changes} for name in HANDOUT["variables"]}
+    variables = [name for name in set_in if set_in[name]]
     for name in HANDOUT["variables"]:
         if any(name in s.sets for s in program if s.kind == "broken"):
             yield f"{name} has a syntax error. Run its cell to see it."
@@ -253,11 +251,16 @@ def code_warnings(cells: list[dict[str, Any]], home: Path) -> Iterator[str]:
     wanted = {*counted, *variables}.union(
         *(s.reads for name in [*counted, *variables] for s in statements(0, checks[name]))
     )
+    # A variable may rest on anything above it, such as a seed or a line that is drawn on its figure.
+    last, vital = max((max(set_in[name]) for name in variables), default=0), needed(given + usable, wanted)
+    chosen = [s for s in given + usable if 0 < s.cell <= last or s in vital]
+    ends = {s.cell: s for s in chosen}
     steps = []
     # As in grading, either definition may work, either where it stands or at the end of the notebook.
-    for statement in (chosen := needed(given + usable, wanted)):
+    for statement in chosen:
         steps += [("", statement.code), *((name, checks[name]) for name in counted if statement in counted[name])]
-        steps += [(name, f"{name}\n{checks[name]}") for name in variables if name in statement.sets | statement.changes]
+        if statement is ends[statement.cell]:
+            steps += [(name, f"{name}\n{checks[name]}") for name in variables if statement.cell in set_in[name]]
     files = own_files(home, "\n".join(statement.code for statement in chosen if statement.cell))
     given_files = [home / name for name in HANDOUT["files"] if (home / name).is_file()]
     files = [file for file in files if file not in given_files]

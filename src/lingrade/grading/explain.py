@@ -64,7 +64,8 @@ class Explainer:
         yield from (f"There is a syntax error in {_syntax(broken)}" for broken in self.broken_in(variable))
         for statement in self._variables.section(variable):
             if statement in self._session.fared.raised:
-                yield f"The statement in {statement.place} failed with {_exception(self._session.fared.raised[statement])}"
+                error = self._session.fared.raised[statement]
+                yield f"The statement in {statement.place} failed with {_exception(error)}"
 
     def unanswered(self, exercise: str) -> str:
         if exercise in self._variables.names:

@@ -109,7 +109,7 @@ class StandIns:
         raise codec.Malformed
 
     def _sent(self, name: str, value: Any) -> list[Any]:
-        """Its encoding alone in a list, which is empty if it has none. A model goes as a stub, with what it has learnt."""
+        """Its encoding in a list, which is empty if it has none. A model goes as a stub, with what it has learnt."""
         sent = codec.encode([value], codec.MAX_TRUSTED_BYTES)
         if '{"opaque":' not in json.dumps(sent):
             return list(sent)

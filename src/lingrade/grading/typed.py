@@ -50,16 +50,15 @@ def without_typed(job: Job, variables: Collection[str]) -> Job:
 
 
 def was_asked_otherwise(question: Question, cells: Sequence[Cell]) -> bool:
-    """Whether the student's copy of a homework has this question with other numbers, or an option under another letter."""
+    """Whether the student's copy has this question with other numbers, or an option under another letter."""
     copies = [cell.source for cell in cells if f"**Question `{question.name}`.**" in cell.source]
 
     def differs(copy: str) -> bool:
         letters = {text.strip(): letter for letter, text in _OPTION.findall(question.statement)}
         theirs = {text.strip(): letter for letter, text in _OPTION.findall(copy)}
         has_moved = any(letters.get(text, letter) != letter for text, letter in theirs.items())
-        is_lost = any(option.right and option.text not in theirs for option in question.options) and len(theirs) != len(
-            letters
-        )
+        lacks_the_key = any(option.right and option.text not in theirs for option in question.options)
+        is_lost = lacks_the_key and len(theirs) != len(letters)
         asked, now = (Counter(re.findall(r"\d+(?:\.\d+)?", text)) for text in (copy, question.statement))
         return has_moved or is_lost or bool(now - asked)
 

@@ -1,4 +1,4 @@
-"""Answer cells: which one is an exercise's, and the lines at its top that say what is graded there, and by what rules."""
+"""Answer cells: which one is an exercise's, and the lines at its top that say what is graded, by what rules."""
 
 import re
 from collections.abc import Sequence

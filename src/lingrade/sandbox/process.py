@@ -78,7 +78,7 @@ class Process:
     def request(
         self, do: str, seconds: float, asked: Asked | None = None, room: int = codec.MAX_VALUE_BYTES, /, **details: Any
     ) -> Reply:
-        """The reply's `value` comes back decoded, and may take this much `room`. After Stopped, this process is gone."""
+        """The reply's `value` is decoded, and may take this much `room`. After Stopped, this process is gone."""
         try:
             with self._watchdog.allowing(seconds):
                 try:

@@ -36,7 +36,7 @@ class Check:
     _member: str = ""
 
     def part(self, key: str | int) -> "Check":
-        """Looks only at one key of a dict, item of a tuple or column of a table; or at a figure's "data" or "labels"."""
+        """Looks only at one key of a dict, item of a tuple or column of a table; or a figure's "data" or "labels"."""
         return replace(self, _part=key)
 
     def of(self, proxy: Proxy, member: str = "") -> "Check":
@@ -69,7 +69,7 @@ class Check:
             compare(actual, expected, self._trial.oracle.tolerance, label)
 
     def call(self, /, *args: Any, **kwargs: Any) -> Any:
-        """The answer, for the test to judge; a proxy for an object. Fails unless it has the reference's type and shape."""
+        """The answer or its proxy, for the test to judge. Fails unless it has the reference's type and shape."""
         return self._value(self._case(*self._step(args, kwargs)))
 
     def score(
@@ -126,6 +126,10 @@ class Check:
     def _is_method(self) -> bool:
         return self._member_of_reference().is_method
 
+    def _require(self) -> None:
+        """Fails unless the student's object has the member too."""
+        self._trial.call(self._member_of_reference(), exact=False)
+
     def _case(self, step: Step | None, arguments: list[Any]) -> Case:
         start = Script(data=self._data)
         return self._trial.oracle.case(
@@ -178,9 +182,8 @@ def _circumstances(case: Case) -> str:
     if calls:
         parts.append(f"after {', '.join(['...'] * (len(calls) > 6) + calls[-6:])}")
     if last and last.action == "call":
-        given = list(zip(script.parameters, case.arguments, strict=True))[
-            len(script.parameters) - len(last.parameters) :
-        ]
+        first = len(script.parameters) - len(last.parameters)
+        given = list(zip(last.parameters, case.arguments[first:], strict=True))
         if given or not earlier:
             parts.append(f"with {', '.join(_describe_argument(*each) for each in given) or 'no arguments'}")
     return f"{', '.join(parts)}: " if parts else ""

@@ -81,13 +81,9 @@ class Oracle:
         if not script.steps:
             return f"`{self.name}`"
         last = script.steps[-1]
-        return (
-            RESULT
-            if not last.member
-            else f"`{last.member}`"
-            if last.action == "get"
-            else f"what `{last.member}` returns"
-        )
+        if not last.member:
+            return RESULT
+        return f"`{last.member}`" if last.action == "get" else f"what `{last.member}` returns"
 
     def accepts(self, case: Case, reply: Reply) -> bool:
         return not reply.error and agree(reply.value, case.expected, self.tolerance)

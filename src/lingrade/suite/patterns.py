@@ -58,7 +58,10 @@ def _of_a_value(calls: Sequence[Call], oracle: Oracle) -> str | None:
     as_released = [call for call in own if not call.case.script.data and oracle.accepts(call.case, call.reply)]
     is_fixed = as_released and all(oracle.are_alike(call.reply, as_released[0].reply) for call in own)
     if oracle.kind == "variable" and is_fixed:
-        return f"{label} is right for the data that you were given, but stays the same on other data. Work it out in code, rather than typing it in."
+        return (
+            f"{label} is right for the data that you were given, but stays the same on other data. "
+            "Work it out in code, rather than typing it in."
+        )
     found = _wrong_parts(own, oracle)
     return found and found.replace(sentence(RESULT), sentence(label))
 

@@ -35,7 +35,10 @@ class Proxy:
         if name.startswith("__"):  # NumPy and pytest ask for many
             raise AttributeError(name)
         member = self._check.of(self, name)
-        return member.call if member._is_method() else member.call()
+        if not member._is_method():
+            return member.call()
+        member._require()  # or `hasattr` would speak of the reference's object
+        return member.call
 
     def __setattr__(self, name: str, value: Any) -> None:
         self._check._judged_by_test(Step("set", self._target(), name, (name,)), [value])

@@ -16,7 +16,7 @@ from lingrade.course import CONFIG_FILE
 from lingrade.records.digests import engine_digest
 
 # Those that answers and suites compute with, so that a score does not depend on which machine gave it.
-_LIBRARIES = ("NumPy", "SciPy", "scikit-learn", "Matplotlib", "pytest")
+_LIBRARIES = ("NumPy", "SciPy", "pandas", "scikit-learn", "Matplotlib", "pytest")
 
 _hosts: dict[str, subprocess.Popen[bytes]] = {}
 
