@@ -67,6 +67,8 @@ class Tolerance(_Data):
     """Added to what `relative` allows."""
     any_row_order: bool = False
     """Whether a table's rows, and a plot's named bars, may come in another order."""
+    any_tie_order: bool = True
+    """Whether rows that tie in a sorted table may."""
     any_column_order: bool = True
     """Whether a table's columns may."""
     any_row_numbers: bool = True

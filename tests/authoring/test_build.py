@@ -76,7 +76,7 @@ def test_the_release_holds_no_solution():
     ("old", "new", "cause"),
     [
         ("### END SOLUTION", "", "no end solution statement"),
-        ("table, target_name = load_table()", "1 / 0", "cell 7: ZeroDivisionError"),
+        ("table, target_name = load_table()", "1 / 0", "cell 7, line 12: ZeroDivisionError"),
         ('"grade_id": "r_squared"', '"grade_id": "r2"', "cell 16: this graded cell has the id 'r2'"),
         ('"cells": [', '"cells": [,', "damaged"),
     ],

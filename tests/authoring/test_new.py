@@ -91,3 +91,12 @@ def test_an_assignment_of_choices_needs_no_suite(tmp_path):
     course.run("build", "hw")
     assert "everything holds" in course.run("check", "hw").stderr
     assert course.hand_in("ada", course.answered(x="x = 'c'")).results()["ada"]["exercises"]["x"]["score"] == 1.5
+
+
+def test_a_course_may_start_with_only_the_new_assignment(tmp_path):
+    course = Small(tmp_path)
+    course.run("init", ".", "--starter", "birds")
+    assert list(open_course(tmp_path).config.assignments) == ["birds"]
+    assert sorted(path.name for path in tmp_path.glob("[!.]*/*")) == ["birds", "birds"]
+    course.write({"source/birds/hidden/bikes.csv": "a", "source/birds/solutions/bikes.csv": "b"}).run("build", "birds")
+    assert [path.name for path in (tmp_path / "release").rglob("*.csv")] == ["bikes.csv"]

@@ -56,8 +56,37 @@ CASES = {
         {"mean_rides": 0},
         "`mean_rides` should be",
     ),
-    "needs the network": (
-        {"mean_rides": "mean_rides = pd.read_csv('/home/ada/bikes.csv').rides.mean()"},
+    "read as in Colab": ({"mean_rides": "mean_rides = pd.read_csv('/content/bikes.csv').rides.mean()"}, {}, ""),
+    "read as on Windows": ({"mean_rides": r"mean_rides = pd.read_csv(r'C:\Ada\bikes.csv').rides.mean()"}, {}, ""),
+    "grouped further up": (
+        {
+            "mean_rides": "groups = bikes.groupby('weather')\nmean_rides = bikes.rides.mean()",
+            "by_weather": "by_weather = groups.rides.agg(days='size', rides='mean')",
+        },
+        {},
+        "",
+    ),
+    "a blank table that is drawn": (
+        {"by_weather": "", "weather_plot": FIGURE + "by_weather.plot.bar(y='rides', ax=ax)" + LABELS},
+        {"by_weather": 0},
+        "has no answer",
+    ),
+    "closed when saved": (
+        {"weather_plot": "plt.figure()\nplt.bar(by_weather.index, by_weather.rides)" + LABELS + "\nplt.close()"},
+        {},
+        "",
+    ),
+    "fitted to a column": ({"model": LINEAR + "model = LinearRegression().fit(features, bikes[['rides']])"}, {}, ""),
+    "on all cores": (
+        {
+            "model": LINEAR + "from sklearn.model_selection import GridSearchCV\n"
+            "model = GridSearchCV(LinearRegression(), {}, n_jobs=-1).fit(features, bikes.rides)"
+        },
+        {},
+        "",
+    ),
+    "needs another file": (
+        {"mean_rides": "mean_rides = pd.read_csv('/home/ada/others.csv').rides.mean()"},
         {"mean_rides": None},
         "a person decides",
     ),
@@ -168,6 +197,14 @@ def course(tmp_path_factory):
     course.hand_in("typed", course.answered(mean_rides=f"mean_rides = {mean}"))
     course.hand_in("blank", course.draft())
     course.hand_in("own-data", course.answered(), {"bikes.csv": right[:200]})
+    moved = course.answered(mean_rides="mean_rides = pd.read_csv('data/rides.csv').rides.mean()")
+    course.hand_in("moved-data", moved, {"data/rides.csv": right})
+    older = course.answered()
+    older.notebook["cells"] = [
+        cell | {"source": "".join(cell["source"]).replace('("bikes.csv")', '("bikes.csv").head(50)')}
+        for cell in older.notebook["cells"]
+    ]
+    course.hand_in("older-set-up", older)
     stripped = course.answered()
     for cell in stripped.notebook["cells"]:
         cell["metadata"] = {}
@@ -216,7 +253,9 @@ def test_the_handout_earns_nothing(course):
     }
 
 
-@pytest.mark.parametrize("student", ["own-data", "stripped", "mended-below", "scratch", "out-of-order"])
+@pytest.mark.parametrize(
+    "student", ["own-data", "moved-data", "older-set-up", "stripped", "mended-below", "scratch", "out-of-order"]
+)
 def test_an_accident_costs_nothing(course, student):
     assert scores_lost(course.graded[student]) == {}
 
@@ -269,6 +308,7 @@ def test_a_marker_sees_the_figure_beside_the_written_answer(course, browser, tmp
         marker = Marker(context, server.url)
         marker.press("Enter")
         marker.sees("As the grader drew it")
+        marker.sees("Not by itself")  # the model answer
         assert marker.page.locator("figure.drawn img").first.evaluate("image => image.naturalWidth") == 640
 
 
@@ -285,6 +325,12 @@ def test_a_changed_solution_key_or_data_file_outdates_the_results(course, tmp_pa
     before = copy.grades("bikes")["blank"]
     copy.edit(path, old, new)
     assert not before.needs and copy.grades("bikes")["blank"].needs
+
+
+def test_given_code_that_is_not_released_yet_grades_nobody(course, tmp_path):
+    copy = course.copy(tmp_path)
+    copy.edit("source/bikes/bikes.ipynb", '(\\"bikes.csv\\")', '(\\"bikes.csv\\").head(50)')
+    assert "is not as in release/. Run `lingrade build bikes`" in copy.run("grade", "bikes", code=1).stderr
 
 
 def test_the_zip_for_gradescope_has_the_master_and_the_data(course, tmp_path):

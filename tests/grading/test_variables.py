@@ -88,7 +88,7 @@ def test_counts(check, rng):
 def test_made(check, rng):
     """Applies it twice."""
     for shift in rng.normal(size=2):
-        check.of(check.call(lambda x, shift=shift: 2 * x + shift)).matches_reference(1.5)
+        check.of(check.call(lambda x: 2 * x + shift)).matches_reference(1.5)
 
 @mistake("total", "The rest is added.")
 def added(train, rest):
@@ -182,6 +182,11 @@ def one_variable(root, code, test="check.matches_reference()", files=(), setting
         ("x = np.random.rand()", "check.matches_reference()", "without a seed"),
         ("x = np.random.default_rng().random()", "check.matches_reference()", "without a seed"),
         ("x = object()", "check.matches_reference()", "test_hw.py, line 8): an object cannot be compared"),
+        (
+            "import matplotlib.pyplot as plt\nx = plt.pie([1, 2])[0][0].figure",
+            "check.matches_reference()",
+            "only lines, points",
+        ),
         ("x = 1", "check.matches_reference(3)", "test_hw.py, line 8): `x` is a variable, so it takes no arguments"),
         ("x = 1", "check.with_hidden_data({'a.csv': ''}).matches_reference()", "`a.csv` is no file that hw hands out"),
         (
@@ -247,7 +252,7 @@ def test_an_exam_has_variables_classes_rules_and_data(tmp_path):
         f"{{'q1': Slot(kind='code', points=2, pool={names[:3]}), 'q2': Slot(kind='bug', points=3, pool={names[3:]})}}"
     )
     rules = f"dict.fromkeys({names[:3]}, Question(no_loops=True))"
-    files = {f"source/hw/{name}.txt": "1 2" for name in names[:3]}
+    files = {f"source/hw/{folder}{name}.txt": "1 2" for name in names[:3] for folder in ("", "keys/")}
     course = Small(tmp_path).make(f"Exam(title='', minutes=9, slots={slots}, questions={rules})", cells, tests, files)
     opened = open_course(course.root)
     save_roster(opened, [Student(id=student) for student in ("key", "blank", "loop")])
@@ -256,7 +261,7 @@ def test_an_exam_has_variables_classes_rules_and_data(tmp_path):
         (paper,) = read_papers(opened.assignment("hw"), student)
         asked = paper.questions["q1"].name
         folder = course.root / "papers" / student / "hw"
-        assert [path.name for path in folder.glob("*.txt")] == [f"{asked}.txt"]
+        assert [path.name for path in folder.rglob("*.txt")] == [f"{asked}.txt"]
         assert "must use no loop" in paper.questions["q1"].stub
         answers = {slot: question.key for slot, question in paper.questions.items() if student != "blank"}
         answers |= {"q1": f"{asked} = sum(x for x in np.loadtxt('{asked}.txt'))"} if student == "loop" else {}
@@ -268,3 +273,32 @@ def test_an_exam_has_variables_classes_rules_and_data(tmp_path):
     course.run("deliver", "hw")
     zips = [zipfile.ZipFile(path).namelist() for path in course.root.glob("exports/hw-site/*/hw.zip")]
     assert [[name[-3:] for name in each] for each in zips] == [["ynb", "txt"]] * 3
+
+
+@pytest.mark.parametrize(
+    "old, new, answer, lost",
+    [
+        ("1/3", "3/1", "x = 3", None),
+        ("Work out", "Find", "x = 0.33", 1),
+        ("1/3", "1/3", "x = 3", 0),
+    ],
+)
+def test_a_number_for_an_older_wording_is_pending_unless_it_is_right(tmp_path, old, new, answer, lost):
+    settings = "Assignment(title='', exercises={'x': Exercise(points=1, kind='number')})"
+    course = Small(tmp_path).make(settings, ["## Question: x\nWork out 1/3.\n- [x] 0.33\n\n> As 1 over 3."])
+    course.run("build", "hw")
+    text = course.answered(x=answer).content().decode()
+    assert "over 3" not in text
+    course.write({"submitted/ada/hw/hw.ipynb": text.replace(old, new)})
+    assert scores_lost(course.results()["ada"]).get("x", 1) == lost
+
+
+def test_a_suite_with_a_reference_may_read_the_courses_files(tmp_path):
+    files = {"source/hw/n.txt": "4", "reference/own.py": "def f(x):\n    return 2 * x"}
+    test = "check.matches_reference(int(open('source/hw/n.txt').read()))"
+    tests = f'@pytest.mark.exercise("f")\ndef test_f(check):\n    """Is right."""\n    {test}\n'
+    settings = "Assignment(title='', reference='own', exercises={'f': Exercise(points=1)})"
+    cell = "def f(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
+    course = Small(tmp_path).make(settings, [cell], tests, files)
+    course.run("build", "hw")
+    assert scores_lost(course.hand_in("ada", course.answered()).results()["ada"]) == {}

@@ -47,4 +47,4 @@ def test_limits_matter_and_line_endings_do_not(course):
 def test_no_suite_needs_another_assignments_files(name):
     """They would travel with it to Gradescope."""
     folders = {path.parent.name for path in suite_files(TEMPLATE.assignment(name))}
-    assert folders == {name, "autograder", "reference"}
+    assert folders - {"reference"} == {name, "autograder"}

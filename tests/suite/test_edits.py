@@ -84,7 +84,12 @@ def test_two_mistakes_of_one_base_can_be_made_together():
     assert ast.unparse(second.definition()).startswith("def r_squared(y_true, y_pred):\n    rss = ")
 
 
-@pytest.mark.parametrize("name", TEMPLATE.config.assignments)
+def test_edits_of_a_solution_and_whole_cells_can_be_read_too():
+    module = "solution('x').mistake('It is a sum.', {'mean': 'sum'})\nsolution('x').alternative('x = np.mean(a)')"
+    assert {*edited_sources(module, ["y = 1", "x = a.mean()"])} == {"x = a.sum()", "x = np.mean(a)"}
+
+
+@pytest.mark.parametrize("name", [each.name for each in TEMPLATE.assignments if each.settings.reference])
 def test_the_courses_edits_can_be_read_without_running_them(name):
     """As the search for copying reads them."""
     files = (ROOT / "autograder" / name).glob("mistakes_*.py")

@@ -51,6 +51,18 @@ def drawn(code):
         ("by_month.plot()", "plt.plot(by_month.index, y)"),
         ("by_hour.hist(bins=3)", "plt.hist(y, bins=3)"),
         ("plt.pcolormesh(np.outer(x, y))", "plt.imshow(np.outer(x, y))"),
+        ("plt.plot(x, y); plt.plot(x, 0 * x + 2); plt.scatter(x, y); plt.plot(6, 4, 'r*')", "plt.plot(x, y)"),
+        ("plt.plot(x, y, 'o-')", "plt.plot(x, y); plt.scatter(x, y)"),
+        ("plt.plot(x, y)", "plt.plot(x, y); plt.plot([0, 1], [0, 1]); plt.axvline(3)"),
+        ("plt.scatter(x, y); plt.plot([0, 9], [1, 19])", "plt.scatter(x, y); plt.plot(x, 2 * x + 1)"),
+        ("plt.scatter(x, y); plt.axline((0, 1), slope=2)", "plt.scatter(x, y); plt.plot([2, 8], [5, 17])"),
+        ("plt.plot(x, y); plt.axhline(2)", "plt.plot(x, y); plt.plot(x, 0 * x + 2)"),
+        ("plt.bar(by_name.index, y, yerr=0.1, capsize=4)", "by_name.plot.bar()"),
+        ("plt.barh(by_name.index[::-1], y[::-1])", "by_name.plot.bar()"),
+        ("plt.bar(x, -y)", "plt.barh(x, -y)"),
+        ("plt.hist(y, bins=3, histtype='step')", "plt.hist(y, bins=3)"),
+        ("plt.hist(y, bins=3, histtype='stepfilled')", "plt.hist(y, bins=3)"),
+        ("plt.plot(x, y, label='Train loss')", "plt.plot(x, y, label='train')"),
         ("plt.plot(x, y); plt.suptitle('Mine')", "plt.plot(x, y); plt.title('Theirs')"),
     ],
 )
@@ -79,7 +91,24 @@ def test_the_same_picture_agrees(actual, expected):
         ("plt.bar(range(4), y)", "by_hour.plot.bar()", "does not show the right data"),
         ("by_name.sort_values().plot.bar()", "by_name.plot.bar()", "in the order ant, bee, cat, dog"),
         ("plt.bar(by_name.index[::-1], y)", "by_name.plot.bar()", "does not show the right data"),
-        ("plt.bar(['bee', 'ant', 'Cats', 'dog'], y)", "by_name.plot.bar()", "on another's bar"),
+        ("plt.bar(['bee', 'ant', 'pet', 'dog'], y)", "by_name.plot.bar()", "on another's bar"),
+        ("plt.bar(['Bees', 'Ants', 'Cats', 'Dogs'], y)", "by_name.plot.bar()", "in the order ant, bee"),
+        ("plt.scatter(x, y)", "plt.scatter(x, y); plt.plot([2, 8], [5, 17])", "should show a line and points"),
+        ("plt.plot([2, 8], [5, 16])", "plt.plot(x, 2 * x + 1)", "the wrong slope or height"),
+        ("plt.plot(x, y); plt.plot(2, 3, 'o')", "plt.plot(x, y); plt.plot(6, 4, 'o')", "should be at 6"),
+        ("plt.plot(x, y); plt.scatter(x, y + 1)", "plt.plot(x, y)", "but shows a line and points"),
+        ("plt.bar(x, y); plt.bar(x, x)", "plt.bar(x, y); plt.bar(x, x, bottom=y)", "have its bars stacked"),
+        ("plt.bar(x, -y)", "plt.bar(x, y)", "should be 3 at x = 2, but is -3"),
+        (
+            "plt.plot(x, y, label='Test'); plt.plot(x, 2 * y, label='Train')",
+            "plt.plot(x, y, label='train'); plt.plot(x, 2 * y, label='test')",
+            "has “Train” on the wrong data",
+        ),
+        (
+            "plt.scatter(x[:1], y[:1], label='a'); plt.scatter(x[1:], y[1:], label='b')",
+            "plt.scatter(x[:2], y[:2], label='a'); plt.scatter(x[2:], y[2:], label='b')",
+            "has “a” on the wrong data",
+        ),
         ("by_day.shift(freq='D').plot()", "by_day.plot()", "does not show the right data"),
         ("plt.hist(y, bins=4)", "plt.hist(y, bins=3)", "should have 3 values, but has 4"),
         ("plt.imshow(np.outer(y, x))", "plt.imshow(np.outer(x, y))", "other values in its image"),
@@ -90,3 +119,11 @@ def test_another_picture_does_not(actual, expected, words):
     with pytest.raises(Mismatch) as mismatch:
         compare(drawn(actual), drawn(expected), Tolerance())
     assert words in str(mismatch.value)
+
+
+@pytest.mark.parametrize("names", ["['Cats', 'Ants', 'Dogs', 'Bees']", "['Katze', 'Ameise', 'Hund', 'Biene']"])
+def test_bars_in_any_order_may_have_other_names(names):
+    tolerance = Tolerance(any_row_order=True)
+    compare(drawn(f"plt.bar({names}, [4, 3, 1.5, 1])"), drawn("by_name.plot.bar()"), tolerance)
+    with pytest.raises(Mismatch):
+        compare(drawn(f"plt.bar({names}, [4, 3, 2, 1])"), drawn("by_name.plot.bar()"), tolerance)

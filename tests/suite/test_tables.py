@@ -167,3 +167,17 @@ def test_a_damaged_reply_is_refused_or_compared_and_never_breaks_the_grader(valu
             with suppress(Malformed):
                 tried += not agree(decode(data), value, Tolerance())
     assert tried or isinstance(value, sparse.sparray)
+
+
+def test_rows_that_tie_in_a_sorted_table_may_come_in_any_order():
+    counts = pd.Series([5, 2, 2, 1], list("dbca"))
+    compare(counts[list("dcba")], counts, Tolerance())
+    for order, tolerance in [("bdca", Tolerance()), ("dcba", Tolerance(any_tie_order=False))]:
+        with pytest.raises(Mismatch, match="another order"):
+            compare(counts[list(order)], counts, tolerance)
+
+
+def test_a_second_key_that_the_reference_is_sorted_by_counts():
+    table = pd.DataFrame({"group": list("aaaabbbb"), "size": [9, 7, 4, 1, 8, 5, 3, 2]})
+    with pytest.raises(Mismatch, match="another order"):
+        compare(table.sort_values(["group", "size"]), table, Tolerance())

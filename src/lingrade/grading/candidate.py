@@ -1,11 +1,10 @@
 """One way of running an exercise's tests, and the result that it gives: the score, the status and the words."""
 
-import builtins
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lingrade.common.text import code_list
-from lingrade.grading.explain import Explainer, at
+from lingrade.grading.explain import Explainer, at, kind_of
 from lingrade.grading.obstacles import Obstacle
 from lingrade.grading.session import Plan
 from lingrade.grading.stand_ins import StandIns
@@ -65,12 +64,8 @@ class Candidate:
     def adopt(self, better: ExerciseResult, helpers: list[str]) -> None:
         """Takes the score and the checks that it earns with these further stand-ins."""
         result, earlier = self.result, self.result.judged_with
-        result.score, result.checks, result.message, result.status = (
-            better.score,
-            better.checks,
-            better.message,
-            better.status,
-        )
+        result.score, result.checks = better.score, better.checks
+        result.message, result.status = better.message, better.status
         self._credit([*earlier, *helpers])
 
     def _credit(self, stand_ins: list[str]) -> None:
@@ -189,9 +184,7 @@ def _check_result(verdict: Verdict, explainer: Explainer) -> CheckResult:
     check = CheckResult(title=verdict.title, weight=verdict.weight, passed=not failure)
     if failure and failure.error:
         check.message = explainer.error(failure.error)
-        # Without the exception's own message, into which a student could put the hidden input.
-        kind = failure.error.type if failure.error.type in vars(builtins) else "An error"
-        check.hint = f"{kind} was raised{at(failure.error)}."
+        check.hint = f"{kind_of(failure.error)} was raised{at(failure.error)}."
     elif failure:
         check.message, check.hint = failure.message, failure.hint
     return check

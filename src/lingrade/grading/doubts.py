@@ -1,8 +1,9 @@
-"""Where the file that was graded may not show all of a student's work, what it lacks is no zero."""
+"""Where the tests may not have seen all of a student's work, what they miss is no zero."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from lingrade.common.text import code_list
+from lingrade.config import Written
 from lingrade.grading.job import Job
 from lingrade.notebooks.cells import Cell
 from lingrade.notebooks.written import is_blank, may_be_a_pointer
@@ -22,6 +23,16 @@ def doubt_exercises(job: Job, exercises: Mapping[str, ExerciseResult], new: Coll
         elif name in new:
             exercise.unsure, exercise.doubt = True, "new-exercise"
             exercise.message = f"`{name}` is not in your copy of the handout. It was added later, so a person decides."
+
+
+def doubt_the_earlier(exercise: ExerciseResult, earlier: Collection[str]) -> None:
+    """With the student's own, the tests cannot tell this answer's faults from those that it inherits."""
+    exercise.unsure, exercise.doubt, exercise.diagnosis = True, "builds-on-wrong", None
+    exercise.judged_with = []
+    exercise.message = (
+        f"Your answer builds on your own {code_list(dict.fromkeys(earlier))}, which is not right, and does not run "
+        "with a right version. A person decides, so that one bug costs only once."
+    )
 
 
 def written_doubts(job: Job, written: Mapping[str, str], new: Collection[str]) -> dict[str, Doubt]:
@@ -44,7 +55,10 @@ def flags_on(job: Job, exercises: Mapping[str, ExerciseResult], written: Mapping
         yield f"The notebook has no answer to {code_list(blank)}. Look in {code_list(job.documents)}."
 
 
-def beyond_text(job: Job, written: Mapping[str, str], handout: Sequence[Cell]) -> list[str]:
-    """The questions whose answer may lie in a cell's outputs, or in a document beside the notebook."""
-    in_code = {cell.grade_id for cell in handout if cell.kind == "code"}
-    return [name for name, text in written.items() if name in in_code or (job.documents and may_be_a_pointer(text))]
+def beyond_text(
+    job: Job, written: Mapping[str, str], handout: Sequence[Cell], settings: Mapping[str, Written]
+) -> list[str]:
+    """The questions whose answer may lie in a cell's outputs, in a figure, or in a document beside the notebook."""
+    shown = {cell.grade_id for cell in handout if cell.kind == "code"}
+    shown |= {name for name, question in settings.items() if question.figure}
+    return [name for name, text in written.items() if name in shown or (job.documents and may_be_a_pointer(text))]

@@ -1,5 +1,6 @@
 """Putting into words what went wrong in a notebook, and where."""
 
+import builtins
 import difflib
 import re
 from collections.abc import Iterator
@@ -64,8 +65,7 @@ class Explainer:
         yield from (f"There is a syntax error in {_syntax(broken)}" for broken in self.broken_in(variable))
         for statement in self._variables.section(variable):
             if statement in self._session.fared.raised:
-                error = self._session.fared.raised[statement]
-                yield f"The statement in {statement.place} failed with {_exception(error)}"
+                yield f"{kind_of(self._session.fared.raised[statement])} was raised in {statement.place}."
 
     def unanswered(self, exercise: str) -> str:
         if exercise in self._variables.names:
@@ -164,6 +164,11 @@ class Explainer:
 def at(event: Raised | LibraryUse | None) -> str:
     """Where in the notebook it happened, to end a sentence; nothing if that is not known."""
     return f" in {place(event.cell, event.line)}" if event and event.cell else ""
+
+
+def kind_of(error: Raised) -> str:
+    """Without the exception's own words, into which a student could put a hidden input or a right answer."""
+    return error.type if error.type in vars(builtins) else "An error"
 
 
 def _exception(error: Raised, where: str = "") -> str:

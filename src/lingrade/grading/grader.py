@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from lingrade.common.text import code_list
 from lingrade.errors import GraderFault
 from lingrade.grading.doubts import beyond_text, doubt_exercises, flags_on, written_doubts
+from lingrade.grading.given_files import GivenFiles
 from lingrade.grading.job import Job, Judgement, Results, Setup
 from lingrade.grading.judge import Judge
 from lingrade.grading.session import Plan, Session
@@ -53,7 +54,9 @@ class Grader:
         names = [name for name in exercises if name == _GETTER or oracles[name].kind == "variable"]
         given = {path: content for path, content in self.setup.material.files.items() if path not in program.files}
         stand_ins = partial(StandIns, oracles, settings.limits)
-        return closing(Session(self.launchers, settings.limits, Variables(program, names), given, stand_ins))
+        return closing(
+            Session(self.launchers, settings.limits, Variables(program, names), GivenFiles(given), stand_ins)
+        )
 
     def judge(
         self, job: Job, handout: Sequence[Cell], exercises: Collection[str], unchanged: Results, with_evidence: bool
@@ -118,7 +121,7 @@ class Grader:
             raise GraderFault(f"`{name}` has changed in the master. Run `lingrade build {self.setup.assignment}`.")
         points = self.setup.assignment.points[name]
         result = typed_result(self, job, handout, name, typed_label(name), question, points)
-        if result.status != "not_attempted" and was_asked_otherwise(question, job.cells):
+        if result.status != "not_attempted" and was_asked_otherwise(question, job.cells, result.status == "passed"):
             result.unsure, result.doubt, result.diagnosis = True, "new-exercise", None
             result.message = f"Your copy of the handout has another version of `{name}`, so a person decides."
         return result
@@ -137,7 +140,7 @@ class Grader:
             exercises=judgement.exercises,
             written=written,
             written_doubts=written_doubts(job, written, new),
-            beyond_text=beyond_text(job, written, self.setup.handout),
+            beyond_text=beyond_text(job, written, self.setup.handout, self.setup.assignment.written),
             other_code=judgement.other_code,
             not_enforced=self.launchers.lean.not_enforced(),
             graded_from=job.graded_from,

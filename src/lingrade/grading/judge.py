@@ -8,25 +8,26 @@ An exercise is tested as the notebook stands. If it fails, there are further can
    statements that it needs, as they stood where it is defined.
 3. If its last definition is not the one in the answer cell, all of this is done for that one too.
 
-For a variable, 2 and 3 are instead: its value at other moments; without the student's scratch cells; and with its cell
-run last, if it needs something from further down. A class's methods then each get what they earn by themselves.
+For a variable, the other `Ways` take the place of 2 and 3. A class's methods then each get what they earn by
+themselves.
 
 Each is run again for as long as an obstacle can be got round. If one remains, a person decides.
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import combinations, islice
 
 from lingrade import config
 from lingrade.grading.candidate import Candidate, best_of, undefined
+from lingrade.grading.doubts import doubt_the_earlier
 from lingrade.grading.evidence import add_evidence, add_figure
 from lingrade.grading.evidence.example import ExampleSearch
 from lingrade.grading.job import Judgement, Results
 from lingrade.grading.obstacles import Obstacle
 from lingrade.grading.session import Plan, Session
 from lingrade.grading.trying import Trier
+from lingrade.grading.ways import Ways
 from lingrade.notebooks.code.statement import Statement
 from lingrade.records.results import ExerciseResult
 from lingrade.suite.runner import Suite
@@ -40,9 +41,11 @@ class Judge:
         self._program, self._variables = session.program, session.variables
         self._try = Trier(suite, settings, session)
         self._explain, self._finder, self._caller = self._try.explainer, self._try.finder, self._try.caller
+        self._ways = Ways(suite, session, self._caller)
         whole = self._program.whole()
         self._whole = Plan(self._variables.for_functions(whole) if self._variables.names else whole)
         self._obstacles: list[Obstacle] = []  # those that leave the current exercise in doubt
+        self._leans_on: list[str] = []  # the earlier exercises whose right versions it cannot run with
         self._results: Results = {}
         self._best: dict[str, Candidate] = {}  # of each exercise that was run
 
@@ -56,7 +59,7 @@ class Judge:
         # Where a function sets a global name, one exercise's calls may matter to another that does not call it.
         reusable = unchanged if all(len(definition.binds) == 1 for definition in chosen.values()) else {}
         for position, name in enumerate(names):
-            self._obstacles, self._caller.waiting = [], names[position:]
+            self._obstacles, self._leans_on, self._caller.waiting = [], [], names[position:]
             if name in self._variables.names:
                 result = self._variable(name)
             elif name not in chosen:
@@ -67,10 +70,12 @@ class Judge:
                 result = self._judged(name, chosen[name], self._plan_for(name))
             if self._obstacles and result.status != "passed":
                 self._obstacles[0].leave_to_a_person(result)
+            elif self._leans_on and result.status in {"wrong", "error"} and not result.unsure:
+                doubt_the_earlier(result, self._leans_on)
             self._results[name] = result
             notes += result.notes
         if self._variables.names:
-            self._session.recall(self._for_variables if self._best.keys() & {*self._variables.names} else self._whole)
+            self._session.recall(self._ways.whole if self._best.keys() & {*self._variables.names} else self._whole)
             notes[:0] = self._explain.notes()
         answers = [result.code for result in self._results.values()]
         return Judgement(self._results, notes, self._program.other_code(answers))
@@ -88,20 +93,12 @@ class Judge:
                 search = ExampleSearch(best.trial.oracle, judged, as_written)
                 add_evidence(best.result, best.trial, self._suite.reference_calls(name), search)
 
-    @cached_property
-    def _for_variables(self) -> Plan:
-        watched: dict[Statement, set[str]] = {}
-        for name in (name for name in self._variables.names if self._caller.forbidden(name)):
-            for statement in self._caller.work_on(name):
-                watched.setdefault(statement, set()).update(self._caller.forbidden(name))
-        return Plan(self._variables.statements, for_variables=True, watched=watched)
-
     def _plan_for(self, name: str) -> Plan:
         """A function that reads one of the variables needs them worked out."""
         needs_variables = name in self._variables.names or not self._program.names_used_by(name).isdisjoint(
             self._variables.names
         )
-        return self._for_variables if needs_variables else self._whole
+        return self._ways.whole if needs_variables else self._whole
 
     def _variable(self, name: str) -> ExerciseResult:
         moments, points = self._variables.moments(name), self._settings.exercises[name].points
@@ -109,7 +106,7 @@ class Judge:
         if not (moments and may_be_set):
             return undefined(name, points, self._explain)
         best, self._obstacles = None, []
-        for plan, note in self._ways_to(name):
+        for plan, note in self._ways.to(name):
             candidates, obstacles = self._best_scoring(name, None, plan)
             candidate = best_of(candidates)
             if not best or candidate.result.score > best.result.score:
@@ -125,25 +122,6 @@ class Judge:
             best.result.unsure, best.result.doubt = True, "unread-answer"
             best.result.message = f"`{name}` is given another value in {other.place}, so a person decides which counts."
         return best.result
-
-    def _ways_to(self, name: str) -> Iterator[tuple[Plan, str]]:
-        """Each plan for a variable, with the note that it earns if it is the best."""
-        whole, (first, *others) = self._for_variables, self._variables.moments(name)
-        yield replace(whole, moment=first), ""
-        for moment in others:
-            yield replace(whole, moment=moment), f"`{name}` was graded as it is at the end of cell {moment}."
-        tidy, rests_on = self._variables.without_scratch(), self._variables.rests_on(name)
-        scratch = [each for each in rests_on if each not in tidy]
-        for moment in (
-            [each for each in (first, *others) if any(kept.cell == each for kept in tidy)][:1] if scratch else ()
-        ):
-            note = f"`{name}` was graded without {scratch[0].place}, which changes something that it uses."
-            yield replace(whole, statements=tidy, moment=moment), note
-        raised = self._session.recall(whole).raised
-        lacking = [raised[each].missing for each in self._caller.work_on(name) if each in raised]
-        if any(binder.cell > first for missing in lacking for binder in self._program.binders(missing)):
-            note = f"`{name}` needs something from further down, so its cell was run last."
-            yield replace(whole, statements=self._variables.with_section_last(name), moment=first), note
 
     def _not_defined_here(self, name: str) -> ExerciseResult:
         """An obstacle may have kept its definition from running."""
@@ -168,7 +146,7 @@ class Judge:
             if other.merit > best.merit and other.definition:
                 best, definition = other, other.definition
         self._best[name] = best
-        self._try.by_method(best)
+        self._leans_on += self._try.by_method(best)
         best.result.notes[:0] = self._explain.choice(name, definition, best.plan)
         best.check_parameters(self._program.body_of(name, definition))
         return best.result
@@ -204,6 +182,9 @@ class Judge:
     ) -> tuple[list[Candidate], list[Obstacle]]:
         """The candidates with the top score, explained. That takes further calls, which the others would waste."""
         candidates = list(self._with_and_without_stand_ins(name, plan))
+        as_written, *helped = candidates
+        for candidate in (each for each in helped if each.replaces_the_wrong):
+            self._leans_on += self._try.leans_on(as_written, candidate)
         top = max(candidate.result.score for candidate in candidates)
         best = [candidate for candidate in candidates if candidate.result.score == top]
         for candidate in best:

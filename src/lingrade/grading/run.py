@@ -91,10 +91,9 @@ def _prepare(assignment: Assignment) -> tuple[Setup, Callable[[Submission, Grade
     if assignment.exam:
         jobs = ExamJobs(assignment.exam)
         return jobs.setup(read_secret(assignment.course)), jobs.of
-    completed(assignment)
-    return Setup(
-        assignment, read_secret(assignment.course), read_handout(assignment), read_material(assignment)
-    ), Job.of
+    handout = read_handout(assignment)
+    completed(assignment).require_released(assignment, handout)
+    return Setup(assignment, read_secret(assignment.course), handout, read_material(assignment)), Job.of
 
 
 class _Grading:

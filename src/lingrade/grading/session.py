@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from lingrade.config import Limits
 from lingrade.errors import GraderFault
+from lingrade.grading.given_files import GivenFiles
 from lingrade.grading.stand_ins import StandIns
 from lingrade.notebooks.code.program import Program
 from lingrade.notebooks.code.statement import Statement
@@ -45,12 +46,18 @@ class Plan:
     # Only where variables are worked out:
     for_variables: bool = False
     swaps: tuple[Swap, ...] = ()
+    draws_alike: bool = False  # each of the handout's cells starts with the reference's random generators
     watched: Mapping[Statement, set[str]] = field(default_factory=dict, compare=False)  # for these packages
     moment: int | None = field(default=None, compare=False)  # at which the variable that is judged was kept
 
     @property
     def key(self) -> tuple[object, ...]:
-        return (*map(id, self.statements),), self.dummies, self.older_numpy, self.data, self.for_variables, self.swaps
+        return (*map(id, self.statements),), self.dummies, self.older_numpy, self.setting
+
+    @property
+    def setting(self) -> tuple[object, ...]:
+        """What decides how a statement fares, besides the statements above it."""
+        return self.for_variables, self.data, self.swaps, self.draws_alike
 
 
 @dataclass
@@ -77,10 +84,9 @@ class Session:
         launchers: Launchers,
         limits: Limits,
         variables: Variables,
-        files: Mapping[str, bytes],
+        files: GivenFiles,
         stand_ins: Callable[[Iterable[str], Version], StandIns],
     ) -> None:
-        """`files` are the assignment's."""
         self.fared = Fared()  # under the plan that was last loaded or recalled
         self.unimportable: dict[str, Raised] = {}
         self.hidden = launchers.lean.settings.hidden
@@ -106,7 +112,7 @@ class Session:
         return True
 
     def recall(self, plan: Plan) -> Fared:
-        self.fared = self._fared[plan.for_variables, plan.data, plan.swaps]
+        self.fared = self._fared[plan.setting]
         return self.fared
 
     def has_loaded(self, plan: Plan) -> bool:
@@ -175,22 +181,26 @@ class Session:
     def _try_loading(self, process: Process) -> Loaded | None:
         """None if a statement cost us the process. It is left out next time, half-done effects and all."""
         plan = self._plan
-        process.provide({**self._files, **dict(plan.data)})
+        process.provide(self._files.on(plan.data))
         for path, content in self.program.files.items():
-            process.put(path, content)
+            process.put(path, self._files.version_of(content, plan.data))
         imported = set(self._bad_modules)
         statements = plan.statements
         stand_ins = self.stand_ins(dict.fromkeys(swap.exercise for swap in plan.swaps), plan.data)
+        draws = self.variables.at_starts(stand_ins.draws(), statements) if plan.draws_alike else {}
         self.unimportable.clear()
         self._swap(process, None, stand_ins)
         for number, statement in enumerate(statements):
             is_last_in_cell = number + 1 == len(statements) or statements[number + 1].cell != statement.cell
+            shows = is_last_in_cell or statements[number + 1].closes_figures
+            if generators := draws.get(statement):
+                self._help(process, "draw_alike", generators=generators)
             if not self._is_left_out(statement):
                 if self._is_troubled(_MOST_STOPS, _SLOWEST_LOAD):
                     raise GraderFault("Too many of the notebook's statements hang, crash or run for long.")
                 if not self._import_for(process, statement, imported):
                     return None
-                if not self._run(process, number, statement, is_last_in_cell, stand_ins):
+                if not self._run(process, number, statement, shows, stand_ins):
                     return None
             if plan.for_variables and is_last_in_cell:
                 self._keep(process, statement.cell)
@@ -240,14 +250,16 @@ class Session:
                 self.unimportable[module] = error
         return True
 
-    def _run(self, process: Process, number: int, statement: Statement, ends_cell: bool, stand_ins: StandIns) -> bool:
-        """False if it was stopped."""
+    def _run(self, process: Process, number: int, statement: Statement, shows: bool, stand_ins: StandIns) -> bool:
+        """False if it was stopped. After one that `shows`, the figures so far are finished."""
         seconds, fared = self._limits.statement_seconds, self.fared
-        patient = bool(self._waited_for) and statement in self._waited_for
+        is_given = self._plan.for_variables and not self.program.is_students(statement)
+        patient = is_given or (bool(self._waited_for) and statement in self._waited_for)
         if patient:
             seconds = max(seconds, min(self._limits.exercise_seconds, self._patience))
-        details = {"number": number, "source": statement.source, "cell": statement.cell, "line": statement.line}
-        details["shows_figures"] = ends_cell or statement.shows_figures
+        source = self._files.found_here(statement.source)
+        details = {"number": number, "source": source, "cell": statement.cell, "line": statement.line}
+        details["shows_figures"] = shows or statement.shows_figures
         details["forbidden"] = sorted(self._plan.watched.get(statement, ()))
         try:
             reply = process.request("run", seconds, stand_ins, binds=sorted(statement.binds), **details)

@@ -1,23 +1,23 @@
 """A *stand-in* is the reference's version of an earlier exercise, put in place of the student's for a later one.
 
-So one bug costs only once. For a function, a method or a model, the child holds a stub that asks for each value, and
+So one bug costs only once. For a function or a method, the child holds a stub that asks for each value, and
 the reference runs here, in the worker. A variable's value is simply sent. A test's own functions are asked for too.
 """
 
 import builtins
 import inspect
 import json
+import operator
 import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from lingrade.config import Limits
 from lingrade.sandbox import codec
+from lingrade.sandbox.parcels import Parcels
 from lingrade.sandbox.process import Stopped
-from lingrade.sandbox.script import Version, copied
+from lingrade.sandbox.script import Version
 from lingrade.suite import callbacks
 from lingrade.suite.bounds import OutOfTime, bounded
 from lingrade.suite.compare import has_objects
@@ -26,8 +26,6 @@ from lingrade.suite.oracle import Oracle
 MOST_CALLBACKS = 50_000  # in one call
 _MAX_ARGUMENT_BYTES = 1 << 20
 _ROOM_PER_BYTE_OF_DATA = 8  # an argument may also be a table that was read from the assignment's files
-# A library's other methods may write files, or give its objects away.
-_OF_A_MODEL = ("predict", "predict_proba", "predict_log_proba", "decision_function", "score", "transform")
 
 
 class StandIns:
@@ -41,13 +39,17 @@ class StandIns:
         self._oracles, self._limits = oracles, limits
         self._seconds_left = limits.exercise_seconds
         self._callbacks_left = MOST_CALLBACKS
-        self._models: dict[str, Any] = {}
+        self._rights: dict[tuple[str, Version], Any] = {}
         files = (content for oracle in [*oracles.values()][:1] for content in oracle.reference.material.files.values())
         self._extra_room = _ROOM_PER_BYTE_OF_DATA * sum(map(len, files))
         self.room = codec.MAX_VALUE_BYTES + self._extra_room
         self.stubs = {stub: name for name in self.names for stub in self._stubs_of(name)}
+        self._classes = {stub.partition(".")[0] for stub in self.stubs if "." in stub}
 
     def follow(self, link: codec.Link) -> Any:
+        match link:
+            case ["instance", str(name), state] if name in self._classes:
+                return _with_state(self._right(name), codec.decode(state, self.room))
         return callbacks.follow(link)
 
     def begin_call(self, data: Version) -> None:
@@ -55,17 +57,19 @@ class StandIns:
 
     def swap(self, name: str, others: set[str]) -> dict[str, Any]:
         """What the child needs to put it in place while the notebook runs, with these `others` of a variable's cell."""
-        oracle, values = self._oracles[name], {}
-        if oracle.kind == "variable":
-            values = oracle.reference.after_its_cell(name, others, self.data)
-            values[name] = oracle.reference.answer(name, self.data)
-        stubs = self._stubs_of(name)
+        oracle, stubs = self._oracles[name], self._stubs_of(name)
+        values = oracle.reference.parcels(name, others, self.data) if oracle.kind == "variable" else {}
         return {
-            "values": {"dict": [[key, *sent] for key, value in values.items() if (sent := self._sent(key, value))]},
+            "values": values,
+            "aliases": dict.fromkeys(sorted(others - values.keys()), name),
             "functions": [stub for stub in stubs if "." not in stub],
             "methods": [stub for stub in stubs if "." in stub],
             "room": self.room,
         }
+
+    def draws(self) -> dict[str, Parcels]:
+        """As in `Reference`."""
+        return next(iter(self._oracles.values())).reference.draws(self.data)
 
     def __call__(self, name: str, arguments: Any) -> dict[str, Any]:
         function = callbacks.callback(name) or self._reference(name)
@@ -75,12 +79,17 @@ class StandIns:
             raise Stopped(f"was stopped after calling the function that it is given {MOST_CALLBACKS:,} times", True)
         start = time.thread_time()
         try:
-            if len(json.dumps(codec.encode(arguments, self.room))) > _MAX_ARGUMENT_BYTES + self._extra_room:
+            given = codec.encode(arguments, self.room)
+            if len(json.dumps(given)) > _MAX_ARGUMENT_BYTES + self._extra_room:
                 return {}
             args, kwargs = arguments
             with bounded(min(self._seconds_left, self._limits.call_seconds), self._limits.memory_mb):
                 value = function(*args, **kwargs)
-            return {"value": codec.encode(value, self.room, callbacks.link_if_known)}
+            answer = {"value": codec.encode(value, self.room, self._link_to)}
+            if value is None or any(value is argument for argument in args):  # as when it works in place
+                now = zip(given[0]["tuple"], codec.encode([*args], self.room), strict=True)
+                answer["changed"] = [[place, new] for place, (old, new) in enumerate(now) if new != old]
+            return answer
         except OutOfTime:
             what = "the function that it is given" if is_callback else f"`{name}`"
             raise Stopped(f"was stopped because its calls to {what} took too long", timed_out=True) from None
@@ -100,44 +109,41 @@ class StandIns:
 
     def _reference(self, stub: str) -> Callable[..., Any]:
         owner, _, method = stub.partition(".")
-        if stub in self.stubs:
-            self.used.add(self.stubs[stub])
-            right = self._oracles[owner].reference.answer(owner, self.data)
-            return partial(_on_state, right, method) if method else right
-        if owner in self._models and method in _methods_of(self._models[owner]):
-            return lambda *args, **kwargs: getattr(copied(self._models[owner]), method)(*args, **kwargs)
-        raise codec.Malformed
+        if stub not in self.stubs:
+            raise codec.Malformed
+        self.used.add(self.stubs[stub])
+        return partial(_on_state, self._right(owner), method) if method else partial(self._right(owner))
 
-    def _sent(self, name: str, value: Any) -> list[Any]:
-        """Its encoding in a list, which is empty if it has none. A model goes as a stub, with what it has learnt."""
-        sent = codec.encode([value], codec.MAX_TRUSTED_BYTES)
-        if '{"opaque":' not in json.dumps(sent):
-            return list(sent)
-        if not _methods_of(value):
-            return []
-        self._models[name] = value
-        learnt = {key: item for key, item in vars(value).items() if key.endswith("_") and not key.startswith("_")}
-        plain = {key: item for key, item in learnt.items() if isinstance(item, np.ndarray | np.number | int | float)}
-        return [{"link": ["object", name, _methods_of(value), codec.encode(plain, codec.MAX_TRUSTED_BYTES)]}]
+    def _link_to(self, value: object) -> codec.Link | None:
+        if type(value).__name__ in self._classes:
+            return ["instance", type(value).__name__, codec.encode(vars(value), self.room)]
+        return callbacks.link_if_known(value)
+
+    def _right(self, name: str) -> Any:
+        if (name, self.data) not in self._rights:
+            self._rights[name, self.data] = self._oracles[name].reference.anew(name, self.data)
+        return self._rights[name, self.data]
 
 
 def _own_methods(kind: type) -> list[str]:
     """Those that the course's code defines, other than private ones."""
-    return [
-        name
-        for name, member in vars(kind).items()
-        if inspect.isfunction(member) and (not name.startswith("_") or name in {"__init__", "__len__", "__call__"})
-    ]
+
+    def is_public(name: str) -> bool:
+        is_operator = name.endswith("__") and (hasattr(operator, name) or hasattr(operator, f"__{name[3:]}"))
+        return is_operator or name in {"__init__", "__len__", "__str__"} or not name.startswith("_")
+
+    return [name for name, member in vars(kind).items() if inspect.isfunction(member) and is_public(name)]
 
 
-def _methods_of(model: object) -> list[str]:
-    return [method for method in _OF_A_MODEL if hasattr(model, method)]
+def _with_state(kind: type, state: dict[str, Any]) -> Any:
+    instance: Any = object.__new__(kind)
+    vars(instance).update({name: value for name, value in state.items() if name not in vars(kind)})
+    return instance
 
 
 def _on_state(kind: type, method: str, state: dict[str, Any], /, *args: Any, **kwargs: Any) -> Any:
     """Calls the right method on an object with the student's attributes. Returns those too, as it leaves them."""
-    instance: Any = object.__new__(kind)
-    vars(instance).update({name: value for name, value in state.items() if name not in vars(kind)})
+    instance = _with_state(kind, state)
     value = getattr(instance, method)(*args, **kwargs)
     changed = {name: item for name, item in vars(instance).items() if not has_objects(item)}
     return (None, True, changed) if value is instance else (value, False, changed)

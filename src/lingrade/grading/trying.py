@@ -38,11 +38,29 @@ class Trier:
             candidate = again
         return candidate
 
-    def by_method(self, best: Candidate) -> None:
-        """Gives each method of a class what its tests earn with right versions of the class's other wrong methods."""
+    def leans_on(self, as_written: Candidate, helped: Candidate) -> list[str]:
+        """Those of its stand-ins that are no functions, if the answer runs only without them.
+
+        A function's result has the form that its stub states. A variable or an object may hold more.
+        """
+        oracles, names = self._suite.oracles, helped.stand_ins.names
+        used = [name for name in names if name in helped.stand_ins.used and oracles[name].kind != "function"]
+        return used if used and self._stumbles(helped) and not self._stumbles(as_written) else []
+
+    def _stumbles(self, candidate: Candidate) -> bool:
+        own = self.caller.work_on(candidate.exercise) if candidate.exercise in self._variables.names else ()
+        raised = self._session.recall(candidate.plan).raised
+        return any(call.reply.error for call in candidate.trial.calls) or any(each in raised for each in own)
+
+    def by_method(self, best: Candidate) -> list[str]:
+        """Gives each method of a class what its tests earn with right versions of the class's other wrong methods.
+
+        Returns those that a method could not run with, as it needs an attribute that only the student's version sets.
+        """
         name, verdicts = best.exercise, list(best.verdicts)
         wrong = list(dict.fromkeys(verdict.method for verdict in verdicts if verdict.method and verdict.failure))
         helped: dict[str, set[str]] = {}
+        leans_on: list[str] = []
         for method in list(wrong) if len(wrong) > 1 and best.result.status != "forbidden" else ():
             # One that has earned something so is no longer put right, or two could each pass by calling the other.
             others = [f"{name}.{other}" for other in wrong if other != method and other not in helped]
@@ -52,8 +70,11 @@ class Trier:
             mended = [next(again) if verdict.method == method else verdict for verdict in verdicts]
             if self._scored(name, trial, mended).score > self._scored(name, best.trial, verdicts).score:
                 verdicts, helped[method] = mended, stand_ins.used.intersection(others)
+            elif _lacking(mended) - _lacking(verdicts):
+                leans_on += sorted(stand_ins.used.intersection(others))
         if helped:
             best.adopt(self._scored(name, best.trial, verdicts), sorted(set().union(*helped.values())))
+        return leans_on
 
     def _run(self, name: str, plan: Plan, replaced: Sequence[str]) -> Candidate:
         is_variable = name in self._variables.names
@@ -94,12 +115,14 @@ class Trier:
         exercise = self._settings.exercises[name]
         if not (exercise.no_loops or exercise.must_call):
             return None
+        borrowed = []
         if name in self._variables.names:
-            answer = self.caller.work_on(name)
+            answer, borrowed = self.caller.work_on(name), self._variables.own_steps_to(name)
         else:
             answer = [self._program.body_of(name, definition)] if definition else []
         everything = [*self._program.released, *self._program.statements]
-        return breach_of(exercise, self._program.with_helpers(name, answer), everything, self._program.exercises)
+        answer = self._program.with_helpers(name, answer)
+        return breach_of(exercise, answer, everything, self._program.exercises, borrowed)
 
     def _swaps(self, replaced: str, judged: str, plan: Plan) -> list[Swap]:
         variables, running = self._variables, set(plan.statements)
@@ -114,5 +137,10 @@ class Trier:
         # What the student's cell changes in place is put back too, or a spoilt table would spoil all that follows.
         changed = {name for each in variables.section(replaced) for name in self._program.affects(each)}
         others = frozenset(changed | self._suite.reference.set_with(replaced))
-        end = max([variables.first_cell(replaced), *variables.moments(replaced)[:1]])
+        end = max([variables.first_cell(replaced), *(each.cell for each in variables.section(replaced))])
         return [Swap(replaced, [None, *(each for each in plan.statements if each.cell <= end)][-1], others)]
+
+
+def _lacking(verdicts: list[Verdict]) -> set[str]:
+    errors = (verdict.failure.error for verdict in verdicts if verdict.failure)
+    return {error.missing for error in errors if error and error.type == "AttributeError"}

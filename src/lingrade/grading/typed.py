@@ -1,11 +1,11 @@
 """The result of a question that is answered with a number or a letter, in an exam or a homework."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from lingrade.common.text import squeezed
 from lingrade.grading.exam.scoring import for_a_person, score_text
 from lingrade.grading.job import Job
 from lingrade.notebooks.cells import Cell
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from lingrade.grading.grader import Grader
 
 _MOST_SHOWN = 2000
-_OPTION = re.compile(r"(?m)^- \*\*\((\w)\)\*\* (.*)")
 
 
 def typed_result(
@@ -44,22 +43,20 @@ def without_typed(job: Job, variables: Collection[str]) -> Job:
         lines = [line.strip() for line in cell.source.split("\n") if line.strip() and not line.lstrip().startswith("#")]
         # A longer cell may define something that a function needs, and a later one may use the number.
         is_typed = len(lines) == 1 and re.split(r"\W", lines[0])[0] in variables and "=" in lines[0]
-        return replace(cell, source="") if is_typed and not re.fullmatch(r"\w+ *= *-?\d+(\.\d+)?", lines[0]) else cell
+        is_unused = is_typed and not re.fullmatch(r"\w+ *= *-?\d+(\.\d+)?", lines[0])
+        is_self_check = len(lines) == 1 and any(lines[0].startswith(f"assert {name} ") for name in variables)
+        return replace(cell, source="") if is_unused or is_self_check else cell
 
     return replace(job, cells=tuple(map(kept, job.cells))) if variables else job
 
 
-def was_asked_otherwise(question: Question, cells: Sequence[Cell]) -> bool:
-    """Whether the student's copy has this question with other numbers, or an option under another letter."""
-    copies = [cell.source for cell in cells if f"**Question `{question.name}`.**" in cell.source]
+def was_asked_otherwise(question: Question, cells: Sequence[Cell], is_right: bool) -> bool:
+    """Whether the student's copy has the question in other words, which may have called for another answer.
 
-    def differs(copy: str) -> bool:
-        letters = {text.strip(): letter for letter, text in _OPTION.findall(question.statement)}
-        theirs = {text.strip(): letter for letter, text in _OPTION.findall(copy)}
-        has_moved = any(letters.get(text, letter) != letter for text, letter in theirs.items())
-        lacks_the_key = any(option.right and option.text not in theirs for option in question.options)
-        is_lost = lacks_the_key and len(theirs) != len(letters)
-        asked, now = (Counter(re.findall(r"\d+(?:\.\d+)?", text)) for text in (copy, question.statement))
-        return has_moved or is_lost or bool(now - asked)
-
-    return bool(copies) and all(map(differs, copies))
+    An answer that `is_right` today stands, as long as the right options are as they were.
+    """
+    copies = [squeezed(cell.source) for cell in cells if f"**Question `{question.name}`.**" in cell.source]
+    keys = [option.text for option in question.options if option.right]
+    lines = [line for line in question.statement.split("\n- ") if any(f")** {key}" in line for key in keys)]
+    parts = lines if is_right else [question.statement]
+    return bool(copies) and not any(all(squeezed(part) in copy for part in parts) for copy in copies)

@@ -3,13 +3,15 @@ cells of questions that are answered with a letter or a number. The master's fil
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import Cell, cells_in
-from lingrade.notebooks.code.parse import Broken, parse_cell
+from lingrade.notebooks.code.parse import Broken, announced, parse_cell
+from lingrade.notebooks.code.plain import without_layout
 from lingrade.notebooks.exam import options
 from lingrade.notebooks.exam.paper import Option, Question
 from lingrade.notebooks.exam.typed import read_numbers
@@ -27,6 +29,17 @@ class Completed:
     notebook: Notebook  # a valid nbgrader source
     code: tuple[Cell, ...]  # with the solutions and without their markers, numbered as in the master's file
     typed: dict[str, Question]  # by name
+
+    def require_released(self, assignment: Assignment, handout: Sequence[Cell]) -> None:
+        """The right value of a variable rests on the master's given code, so students must have the same."""
+        last = max((cell.number for cell in self.code if "variable" in announced(cell.source).values()), default=0)
+        released = {without_layout(cell.source) for cell in handout}
+        labels = map(nbgrader_marks, self.notebook["cells"])
+        answers = {marks["grade_id"] for marks in labels if marks.get("solution")}
+        for cell in (cell for cell in self.code if cell.number < last and cell.grade_id not in answers):
+            if without_layout(cell.source) not in released:
+                where = f"Cell {cell.number} of {assignment.notebook('source')}"
+                raise UserError(f"{where} is not as in release/. Run `lingrade build {assignment}`.")
 
 
 def typed_label(name: str) -> str:

@@ -1,5 +1,6 @@
 """The master notebook in source/, with its points taken from the configuration."""
 
+from dataclasses import replace
 from typing import Any
 
 from lingrade.course import CONFIG_FILE, Assignment
@@ -50,6 +51,14 @@ def read_master(assignment: Assignment) -> Notebook:
         points = unplaced.pop(part)
         marks["points"] = int(points) if points == int(points) else points
     return notebook
+
+
+def master_cells(assignment: Assignment) -> list[Cell]:
+    """A model answer that has only its question's tag gets that as its id."""
+    notebook = load_master(assignment)
+    tags = (cell.get("metadata", {}).get("tags", ()) for cell in notebook["cells"])
+    ids = (next((tag for tag in its if tag in assignment.written), None) for its in tags)
+    return [replace(cell, grade_id=cell.grade_id or tag) for cell, tag in zip(cells_in(notebook), ids, strict=True)]
 
 
 def read_handout(assignment: Assignment) -> tuple[Cell, ...]:

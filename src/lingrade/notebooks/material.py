@@ -9,11 +9,13 @@ from lingrade.common.files import files_under
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import Cell, built_cells
+from lingrade.notebooks.code.modules import module_text
 from lingrade.notebooks.code.parse import announced
 from lingrade.notebooks.completion import completed
 from lingrade.notebooks.exam.bank import read_bank
 from lingrade.notebooks.exam.paper import Question
-from lingrade.notebooks.submission.companions import companions_of
+from lingrade.notebooks.mentions import is_imported, is_mentioned
+from lingrade.notebooks.staff_only import MARKER_LINE
 
 MAX_FILES, MAX_MB = 2000, 200
 VALIDATOR = "validate.py"
@@ -46,8 +48,12 @@ def released_files(assignment: Assignment) -> dict[str, bytes]:
 
 def files_named(exam: Assignment, texts: Iterable[str]) -> dict[str, bytes]:
     """An exam releases nothing in advance, so a file beside its master goes only where a text names it."""
-    cells = [Cell(0, "code", text) for text in texts]
-    return companions_of(exam.notebook("source").name, cells, _read(exam, exam.folder("source")))
+    files, text = _read(exam, exam.folder("source")), "\n".join(texts)
+    text += "\n".join(["", *(module_text(files[path]) for path in files if is_imported(text, Path(path)))])
+    named = {path: files[path] for path in files if is_imported(text, Path(path)) or is_mentioned(text, Path(path))}
+    for path in (path for path, content in named.items() if MARKER_LINE.search(content.decode(errors="replace"))):
+        raise UserError(f"{exam.folder('source') / path} holds a solution, but the exam names it. Take that out.")
+    return named
 
 
 def _uses_master(assignment: Assignment, cells: Iterable[Cell]) -> bool:

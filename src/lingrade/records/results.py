@@ -14,7 +14,9 @@ FORMAT = 1
 
 ExerciseStatus = Literal["passed", "wrong", "not_attempted", "error", "timeout", "forbidden"]
 # Why the tests' score of an answer may not be what it deserves.
-Doubt = Literal["machines-differ", "new-exercise", "unread-answer", "damaged-file", "answer-elsewhere"]
+Doubt = Literal[
+    "machines-differ", "builds-on-wrong", "new-exercise", "unread-answer", "damaged-file", "answer-elsewhere"
+]
 
 
 class CheckResult(BaseModel):

@@ -7,8 +7,11 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from lingrade.sandbox import codec
 from lingrade.sandbox.script import ResultOf
+from lingrade.sandbox.tables import is_table
 
 Function = Callable[..., Any]
 # Sends a name and encoded arguments, and returns the grader's reply.
@@ -16,9 +19,10 @@ Exchange = Callable[[str, Any], dict[str, Any]]
 
 
 class Stubs:
-    def __init__(self, exchange: Exchange) -> None:
+    def __init__(self, exchange: Exchange, look_up: Callable[[str], Any]) -> None:
+        """`look_up` gives what a name means in the notebook."""
         self.room = codec.MAX_VALUE_BYTES  # for the arguments of one call
-        self._exchange = exchange
+        self._exchange, self._look_up = exchange, look_up
 
     def follow(self, link: codec.Link) -> Any:
         match link:
@@ -26,9 +30,10 @@ class Stubs:
                 return ResultOf(step)
             case ["public", module, name]:
                 return getattr(importlib.import_module(module), name)
-            case ["object", name, methods, attributes]:
-                members = {method: staticmethod(self.function(f"{name}.{method}")) for method in methods}
-                return type(name, (), members | codec.decode(attributes, codec.MAX_TRUSTED_BYTES))()
+            case ["instance", name, state]:
+                instance = object.__new__(self._look_up(name))
+                vars(instance).update(codec.decode(state, codec.MAX_TRUSTED_BYTES))
+                return instance
         return self.function(link[1], link=link)
 
     def function(self, name: str, own: Function | None = None, link: codec.Link | None = None) -> Function:
@@ -52,11 +57,30 @@ class Stubs:
         return stub
 
     def _ask(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        answer = self._exchange(name, codec.encode([args, kwargs], self.room, _link_of))
+        owner, is_method, _ = name.partition(".")
+
+        def link(value: object) -> codec.Link | None:
+            if is_method and type(value) is self._look_up(owner):
+                return ["instance", owner, codec.encode(vars(value), self.room)]
+            return _link_of(value)
+
+        answer = self._exchange(name, codec.encode([args, kwargs], self.room, link))
         if "value" not in answer:
             kind = vars(builtins).get(answer.get("raised", ""), ValueError)
             raise kind(answer.get("message") or f"a right {name} does not accept these arguments")
+        for place, changed in answer.get("changed", ()):
+            _become(args[place], codec.decode(changed, codec.MAX_TRUSTED_BYTES))
         return codec.decode(answer["value"], codec.MAX_TRUSTED_BYTES, self.follow)
+
+
+def _become(argument: Any, changed: Any) -> None:
+    if isinstance(argument, np.ndarray):
+        argument[...] = changed
+    elif isinstance(argument, dict | set):
+        argument.clear()
+        argument.update(changed)
+    elif isinstance(argument, list) or is_table(argument):
+        type(argument).__init__(argument, changed)
 
 
 def _link_of(value: object) -> codec.Link | None:

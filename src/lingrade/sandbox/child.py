@@ -26,7 +26,8 @@ from lingrade.sandbox import absent, codec, figures, lean, older_numpy, one_proc
 from lingrade.sandbox.asking import Stubs
 from lingrade.sandbox.libraries import LibraryWatch
 from lingrade.sandbox.namespace import Namespace, cell_of
-from lingrade.sandbox.script import Performer, Step, carried
+from lingrade.sandbox.parcels import Parcels, unpacked
+from lingrade.sandbox.script import Performer, Step, carried, set_random_state
 from lingrade.sandbox.settings import OUT_OF_MEMORY, Settings
 from lingrade.sandbox.tables import is_table
 from lingrade.sandbox.wire import Wire
@@ -125,7 +126,7 @@ class _Server:
         self._output = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
         self._folder = os.getcwd()
         self._token = ""
-        self._stubs = Stubs(self._exchange)
+        self._stubs = Stubs(self._exchange, self._namespace.get)
         self._performers: dict[tuple[str, int | None], Performer] = {}
         self._performer = Performer(None)
         self._performing: object = None
@@ -206,10 +207,24 @@ class _Server:
         self._namespace.keep(variable, first, moment)
         return {}
 
-    def do_swap(self, values: Any, functions: list[str], methods: list[str], room: int) -> Message:
-        """Puts right versions of earlier exercises in place, for the statements that follow."""
+    def do_draw_alike(self, generators: Parcels) -> Message:
+        """Puts the random generators as the reference has them here. Under "" are the global ones."""
+        values = unpacked(generators, self._namespace.get)
+        set_random_state(values.pop(""))
+        self._namespace.update(values)
+        return {}
+
+    def do_swap(
+        self, values: Parcels, aliases: dict[str, str], functions: list[str], methods: list[str], room: int
+    ) -> Message:
+        """Puts right versions of earlier exercises in place, for the statements that follow.
+
+        Each of the `aliases` gets the variable's new value too, if it has its old one: `df` after `table = df`.
+        """
         self._stubs.room = room
-        self._namespace.update(codec.decode(values, codec.MAX_TRUSTED_BYTES, self._stubs.follow))
+        get, right = self._namespace.get, unpacked(values, self._namespace.get)
+        same = {alias: name for alias, name in aliases.items() if name in right and get(alias) is get(name) is not None}
+        self._namespace.update(right | {alias: right[name] for alias, name in same.items()})
         for name in functions:
             self._namespace.update({name: self._stubs.function(name, self._namespace.answers.get(name))})
         self._put_methods(methods)

@@ -239,8 +239,9 @@ def _panel(fields: Any) -> Panel:
     texts = [panel.title, panel.xlabel, panel.ylabel, panel.xscale, panel.yscale, *panel.legend]
     for series in panel.series:
         texts += [series.kind, series.label, *series.names]
-        are_paired = series.x.ndim == 1 and (series.kind == "image" or series.x.shape == series.y.shape)
-        if not (are_paired and series.x.dtype == series.y.dtype == float and len(series.names) in (0, len(series.x))):
+        is_sound = series.x.ndim == 1 and (series.kind == "image" or series.x.shape == series.y.shape)
+        is_sound &= type(series.is_horizontal) is type(series.is_stacked) is bool
+        if not (is_sound and series.x.dtype == series.y.dtype == float and len(series.names) in (0, len(series.x))):
             raise Malformed
     if {*map(type, texts)} != {str}:
         raise Malformed

@@ -19,6 +19,8 @@ class Series:
     x: np.ndarray  # dates are days since 1970; a bar's is its middle, also where the bars are horizontal
     y: np.ndarray  # a bar's length, or an image's whole table
     names: list[str]  # what the axis says at each x, if it names them all
+    is_horizontal: bool = False  # of bars
+    is_stacked: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,30 +112,51 @@ def _shared_label(axes: Any, axis: str) -> str:
 
 def _series(axes: Any) -> Iterator[Series]:
     from matplotlib.collections import PathCollection, QuadMesh
-    from matplotlib.container import BarContainer
+    from matplotlib.container import BarContainer, ErrorbarContainer
 
-    def series(kind: str, artist: Any, x: Any, y: Any, axis: Any = axes.xaxis) -> Series:
+    def series(kind: str, artist: Any, x: Any, y: Any, is_horizontal: bool = False, is_stacked: bool = False) -> Series:
         label, x = str(artist.get_label() or ""), _floats(x)
-        return Series(kind, "" if label.startswith("_") else label, x, _floats(y), _names(axis, x))
+        names = _names(axes.yaxis if is_horizontal else axes.xaxis, x)
+        return Series(kind, "" if label.startswith("_") else label, x, _floats(y), names, is_horizontal, is_stacked)
 
-    for line in axes.lines:
+    caps = {cap for each in axes.containers if isinstance(each, ErrorbarContainer) for cap in each.lines[1]}
+    for line in (line for line in axes.lines if line not in caps):
         kind = "points" if line.get_linestyle() == "None" or not line.get_linewidth() else "line"
-        yield series(kind, line, _line_positions(line), line.get_xydata()[:, 1])
+        yield series(kind, line, *_points_of(line))
     for collection in axes.collections:
         if isinstance(collection, PathCollection):
             yield series("points", collection, *_floats(collection.get_offsets()).T)
     for bars in (each for each in axes.containers if isinstance(each, BarContainer)):
-        if bars.orientation == "horizontal":
-            middles, lengths = [bar.get_center()[1] for bar in bars], [bar.get_width() for bar in bars]
-            yield series("bars", bars, middles, lengths, axes.yaxis)
-        else:
-            yield series("bars", bars, [bar.get_center()[0] for bar in bars], [bar.get_height() for bar in bars])
+        is_horizontal = bars.orientation == "horizontal"
+        across, along = (1, 0) if is_horizontal else (0, 1)
+        middles, lengths = [bar.get_center()[across] for bar in bars], [bar.get_bbox().size[along] for bar in bars]
+        yield series("bars", bars, middles, lengths, is_horizontal, any(bar.xy[along] for bar in bars))
+    for outline in axes.patches:
+        if steps := _steps_of(outline):
+            yield series("bars", outline, *steps)
     for image in [*axes.images, *(each for each in axes.collections if isinstance(each, QuadMesh))]:
         yield series("image", image, [], image.get_array())
 
 
 def _floats(values: Any) -> np.ndarray:
     return np.asarray(np.ma.filled(np.ma.asarray(values, float), np.nan))
+
+
+def _points_of(line: Any) -> tuple[Any, Any]:
+    if type(line).__name__ == "AxLine" and line.get_xy1():  # it has no ends, and no data
+        (x, y), slope = line.get_xy1(), line.get_slope()
+        return tuple(zip((x, y), line.get_xy2() or (x + 1, y + slope), strict=True))  # type: ignore[return-value]
+    return _line_positions(line), line.get_xydata()[:, 1]
+
+
+def _steps_of(patch: Any) -> tuple[Any, Any] | None:
+    """The middles and heights of a histogram that is drawn as its outline."""
+    if type(patch).__name__ != "Polygon":
+        return None
+    x, y = patch.get_xy().T
+    x, y = (each[: 2 + int(x.argmax())] for each in (x, y))  # a filled one then goes back along the axis
+    is_stairs = len(x) > 4 and np.array_equal(x[::2], x[1::2]) and np.array_equal(y[1:-1:2], y[2::2])
+    return ((x[:-2:2] + x[2::2]) / 2, y[1:-1:2]) if is_stairs else None
 
 
 def _line_positions(line: Any) -> Any:

@@ -23,7 +23,7 @@ from lingrade.sandbox.wire import Wire
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
+) | {"JOBLIB_MULTIPROCESSING": "0"}
 # Without these, Python or NumPy may not start, or may compute differently from the reference.
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 _BOOTSTRAP = """\

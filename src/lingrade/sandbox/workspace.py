@@ -15,9 +15,9 @@ folders: set[Path] = set()  # of every workspace that exists
 
 
 class Workspace:
-    """A temporary folder, since solutions may write files. autograder/ and reference/ are linked into it."""
+    """A temporary folder, since solutions may write files. Some of the course's own are `linked` into it."""
 
-    def __init__(self, root: Path, files: Mapping[str, bytes], own_modules: tuple[str, ...] = ()) -> None:
+    def __init__(self, files: Mapping[str, bytes], linked: list[Path], own_modules: tuple[str, ...] = ()) -> None:
         """`own_modules` are imported afresh here, like those among the `files`: they may read the data as they load."""
         self.folder = Path(tempfile.mkdtemp(prefix="lingrade-course-")).resolve()
         folders.add(self.folder)
@@ -26,9 +26,9 @@ class Workspace:
         self._modules: dict[str, ModuleType] = {}
         self._is_entered = False
         self.restore()
-        for name in ("autograder", "reference"):
-            with suppress(OSError):  # Windows may not allow links
-                (self.folder / name).symlink_to(root / name, target_is_directory=True)
+        for path in linked:
+            with suppress(OSError):  # a file has its name, or Windows does not allow links
+                (self.folder / path.name).symlink_to(path, target_is_directory=path.is_dir())
 
     def restore(self) -> None:
         for path, content in self._files.items():

@@ -6,11 +6,12 @@ import inspect
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
+from types import CellType, FunctionType
 from typing import Any
 
 from lingrade.sandbox import codec
 from lingrade.sandbox.asking import public_link
-from lingrade.sandbox.script import ResultOf
+from lingrade.sandbox.script import ResultOf, copied
 
 _known: dict[str, Callable[..., Any]] = {}  # by name
 _held: list[object] = []
@@ -22,7 +23,8 @@ def link_to(value: object) -> codec.Link | None:
     if link := public_link(value):
         return link
     name = f"callback {hashlib.sha256(_identity(value, 0)).hexdigest()[:20]}"
-    _known.setdefault(name, value)
+    if name not in _known:
+        _known[name] = _frozen(value, 0)
     return ["callback", name]
 
 
@@ -47,6 +49,17 @@ def follow(link: codec.Link) -> Any:
             if public_link(function):
                 return function
     raise codec.Malformed
+
+
+def _frozen(value: Any, depth: int) -> Any:
+    """As it is now. A lambda in a loop would otherwise change with the loop's variable."""
+    if inspect.isfunction(value) and value.__closure__ and depth < 10:
+        held = (cell.cell_contents for cell in value.__closure__)
+        cells = tuple(CellType(each if each is value else _frozen(each, depth + 1)) for each in held)
+        frozen = FunctionType(value.__code__, value.__globals__, value.__name__, value.__defaults__, cells)
+        frozen.__kwdefaults__ = value.__kwdefaults__
+        return frozen
+    return copied(value)
 
 
 def _identity(value: Any, depth: int) -> bytes:

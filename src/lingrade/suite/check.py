@@ -14,10 +14,12 @@ import numpy as np
 from lingrade.common.text import code_list, printable, sentence
 from lingrade.errors import GraderFault
 from lingrade.sandbox.codec import Opaque
+from lingrade.sandbox.figures import Plot
 from lingrade.sandbox.script import ANSWER, SELF, Script, Step, Version
 from lingrade.sandbox.tables import is_table
 from lingrade.suite.catalogue import HIDDEN
 from lingrade.suite.compare import Mismatch, compare, conform, has_objects
+from lingrade.suite.compare.plots import require_readable
 from lingrade.suite.oracle import Case, call_step, encoded
 from lingrade.suite.proxy import Proxy, with_proxies
 from lingrade.suite.trial import Failed, Trial, looked_at
@@ -63,6 +65,8 @@ class Check:
         case = self._case(*self._step(args, kwargs))
         if not case.is_known:
             raise GraderFault(f"the reference's object fails at `{self._member}`")
+        if isinstance(case.expected, Plot) and self._part != "labels":
+            require_readable(case.expected)
         with self._observing(case, exact=True) as (actual, expected, label):
             if has_objects(expected) and not (isinstance(expected, Opaque) and expected == SELF):
                 raise GraderFault("an object cannot be compared. Get it with check.call(), and test what it does")
@@ -153,6 +157,8 @@ class Check:
                 # What it returns is for a test of its own: a `fit` without `return self` must not fail all the others.
                 return self._object if expected else None
             is_free = trial.oracle.kind == "variable" and steps and not steps[-1].member.startswith(_PREDICTS)
+            if trial.oracle.kind == "variable" and steps and not is_free and _differs_by_a_column(actual, expected):
+                actual = actual.reshape(expected.shape)
             answer = actual if is_free or not case.is_known else conform(actual, expected, label)
         check = Check(trial, _data=self._data)
         if isinstance(answer, Opaque) and self._part is None:
@@ -172,6 +178,12 @@ class Check:
             yield looked_at(actual, case, self._part, trial.oracle.label(script))
         except Mismatch as mismatch:
             raise Failed(sentence(f"{_circumstances(case)}{mismatch}"), hint=mismatch.hint) from None
+
+
+def _differs_by_a_column(actual: Any, expected: Any) -> bool:
+    """A model that was fitted to a column of shape (n, 1) predicts one."""
+    are_arrays = isinstance(actual, np.ndarray) and isinstance(expected, np.ndarray)
+    return are_arrays and {actual.shape, expected.shape} == {(expected.size,), (expected.size, 1)}
 
 
 def _circumstances(case: Case) -> str:
@@ -194,6 +206,8 @@ def _describe_argument(name: str, value: Any) -> str:
         return f"`{name}` of shape {value.shape}"
     if isinstance(value, np.ufunc):
         return f"`{name}` = `np.{value.__name__}`"
+    if isinstance(value, str) and len(value) <= 20:
+        return f"`{name}` = {value!r}"
     return f"`{name}` = {value:.4g}" if isinstance(value, int | float | np.number) else f"`{name}`"
 
 

@@ -55,13 +55,16 @@ def described(edits: Iterable[Edit]) -> str:
     return "; ".join(f"{old} -> {new}" for old, new in edits).replace("\n", "\\n")
 
 
-def edited_sources(source: str) -> Iterator[str]:
-    """What the edits written out in a module make of each of its base solutions that they fit. Nothing is run."""
+def edited_sources(source: str, solutions: Sequence[str] = ()) -> Iterator[str]:
+    """What the edits written out in a module make of the `solutions` and its own bases. Nothing is run."""
     statements = ast.parse(source).body
     bases = [ast.get_source_segment(source, each) or "" for each in statements if _is_base_solution(each)]
     calls = [each.value for each in statements if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)]
+    for whole in (each for call in calls for each in call.args[-1:] if isinstance(each, ast.Constant)):
+        with suppress(SyntaxError, ValueError):  # it is code, or else an explanation
+            yield ast.unparse(ast.parse(str(whole.value)))
     for table in (argument for call in calls for argument in call.args if isinstance(argument, ast.Dict)):
-        for base in bases:
+        for base in (*bases, *solutions):
             with suppress(SyntaxError, TypeError, ValueError):
                 edits = [Edit(old, new) for old, new in ast.literal_eval(table).items()]
                 yield ast.unparse(ast.parse(edited(base, edits)))

@@ -15,6 +15,7 @@ from lingrade.notebooks.code.statement import Statement
 from lingrade.notebooks.code.variables import without_self_checks
 from lingrade.notebooks.material import Material
 from lingrade.notebooks.stubs import answer_cell
+from lingrade.sandbox.parcels import Parcels, packed
 from lingrade.sandbox.script import Version, copied
 from lingrade.sandbox.workspace import Workspace
 from lingrade.suite.catalogue import HIDDEN, Variant, load_catalogue
@@ -70,7 +71,7 @@ class Reference:
         """A `second_run` differs only where a solution draws random numbers without a seed."""
         if self.assignment.reference_module:
             with self.on(data):
-                names = vars(importlib.import_module(self.assignment.reference_module))
+                names = self._names(data)
                 if name not in names:
                     raise GraderFault(f"reference/{self.assignment.settings.reference}.py has no `{name}`.")
                 return names[name]
@@ -80,6 +81,13 @@ class Reference:
         if name not in names:
             raise GraderFault(f"{self._title} has no `{name}`.")
         return names[name]
+
+    def anew(self, name: str, data: Version) -> Any:
+        """The function or class, without any state that other students' calls have left in it."""
+        binders = [] if self.assignment.reference_module else self._program.binders(name)
+        if [each.kind for each in binders] != ["definition"]:
+            return self.answer(name, data)
+        return self._finished(data, _SEED).defining(binders, name)
 
     def is_random(self) -> bool:
         return any(
@@ -113,21 +121,35 @@ class Reference:
     def set_with(self, variable: str) -> set[str]:
         """The other variables that its cell sets or changes for later cells, such as `y_train` with `X_train`."""
         cell = self._cells[variable]
-        if not cell or self.assignment.reference_module:
-            return set()
+        assert cell
         own = [each for each in self._statements if each.cell == cell.number and each.kind == "other"]
         changed = {name for each in own if not each.only_shows for name in self._program.affects(each)}
         return changed & self._read_after(cell.number)
 
-    def after_its_cell(self, variable: str, names: set[str], data: Version) -> dict[str, Any]:
-        """Those of these variables that later cells read, as they are once the variable is answered."""
+    def parcels(self, variable: str, others: set[str], data: Version) -> Parcels:
+        """For the sandbox: its value, and those of the `others` that later cells read, once it is answered."""
         cell = self._cells[variable]
-        if not (cell and names) or self.assignment.reference_module:
-            return {}
+        assert cell
         later = {other for other, its in self._cells.items() if its and its.number >= cell.number}
-        wanted = (names & self._read_after(cell.number)) - later
-        values = self._aside(data, cell.number).names if wanted else {}
-        return {name: copied(values[name]) for name in sorted(wanted & values.keys())}
+        wanted = (others & self._read_after(cell.number)) - later
+        names = self._aside(data, cell.number).names if wanted else {}
+        beside = packed({name: names[name] for name in sorted(wanted & names.keys())}, names)
+        with self.on(data):
+            return beside | packed({variable: self.answer(variable, data)}, self._names(data))
+
+    def draws(self, data: Version) -> dict[str, Parcels]:
+        """The random generators above each cell that draws from one.
+
+        An answer cell goes by each of its variables, and a given cell by its first statement.
+        """
+        draws = self._finished(data, _SEED).draws
+        firsts = {each.cell: each.source for each in reversed(self._statements)}
+        places = [*self._variables.items(), *((source, cell) for cell, source in firsts.items())]
+        return {place: draws[cell] for place, cell in places if cell in draws}
+
+    def _names(self, data: Version) -> dict[str, Any]:
+        module = self.assignment.reference_module
+        return vars(importlib.import_module(module)) if module else self._finished(data, _SEED).names
 
     def _read_after(self, cell: int) -> set[str]:
         return {name for each in self._statements if each.cell > cell for name in each.reads}
@@ -137,7 +159,10 @@ class Reference:
             for old in [each for each in self._versions if each][:-_MOST_VERSIONS]:
                 self._versions.pop(old).workspace.remove()
             files = {**self.material.files, **dict(data)}
-            self._versions[data] = _Version(Workspace(self.assignment.course.root, files, ("reference",) * bool(data)))
+            root = self.assignment.course.root
+            # A suite may read any of the course's files. The master's code is to find only what students do.
+            linked = [root / "autograder", root / "reference"] if self.material.solution else [*root.iterdir()]
+            self._versions[data] = _Version(Workspace(files, linked, ("reference",) * bool(data)))
         return self._versions[data]
 
     def _finished(self, data: Version, seed: int) -> Walk:

@@ -131,7 +131,7 @@ class Suite:
             for test, verdict in zip(self._tests[exercise], self.run(exercise, trial), strict=True):
                 if verdict.failure:
                     reason = verdict.failure.message or _raised(verdict.failure)
-                    if oracle.kind == "variable" and self.reference.is_random():
+                    if oracle.kind == "variable" and trial.calls[-1].exact and self.reference.is_random():
                         reason = f"{reason} Does the solution draw random numbers without a seed?"
                     raise GraderFault(f"The reference itself fails {_where(test.item)}: {reason}")
             self._reference_calls[self._secret, exercise] = trial.calls

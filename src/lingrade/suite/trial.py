@@ -45,7 +45,9 @@ class Trial:
     @property
     def is_precise(self) -> bool:
         """Whether every answer that was compared is right up to rounding, and not merely within the tolerance."""
-        precise = ROUNDING.model_copy(update={"any_column_order": False, "any_row_numbers": False})
+        precise = ROUNDING.model_copy(
+            update=dict.fromkeys(["any_tie_order", "any_column_order", "any_row_numbers"], False)
+        )
         return all(_matches(call, precise) for call in self.calls if call.exact)
 
     def call(self, case: Case, exact: bool, part: str | int | None = None) -> Any:

@@ -5,6 +5,7 @@ import random
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from itertools import groupby
 from typing import Any
 from unittest.mock import MagicMock, patch
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from lingrade.notebooks.code.statement import Statement
 from lingrade.sandbox.figures import end_figures
+from lingrade.sandbox.parcels import Parcels, packed
 from lingrade.sandbox.script import copied, random_state, set_random_state
 from lingrade.sandbox.workspace import Workspace
 
@@ -25,7 +27,8 @@ class Walk:
         """A statement that is not `vital` may fail, as a download would. Tracebacks give the cells the `title`."""
         self.cell = 0  # the last that has run
         self.names: dict[str, Any] = {"__name__": "__main__", "get_ipython": MagicMock(), "display": MagicMock()}
-        self.drew_random_numbers = False
+        self.drew_random_numbers = False  # from the global generators
+        self.draws: dict[int, Parcels] = {}  # every generator as it was above each cell that draws from one
         self._statements, self._vital, self._workspace, self._title = statements, vital, workspace, title
         self._random_state = random.Random(seed).getstate(), np.random.RandomState(seed).get_state()
         workspace.restore()
@@ -34,7 +37,11 @@ class Walk:
         statements = [each for each in self._statements if self.cell < each.cell <= to_cell]
         if statements:
             with self._as_a_notebook():
-                self._run(statements, self.names)
+                for cell, its_statements in groupby(statements, lambda each: each.cell):
+                    before = self._generators()
+                    self._run(its_statements, self.names)
+                    if not before.items() <= self._generators().items():
+                        self.draws[cell] = before
                 self._random_state = random_state()
         self.cell = max(self.cell, to_cell)
 
@@ -57,6 +64,12 @@ class Walk:
         with self._as_a_notebook():
             self._run(statements, names, are_vital=True)
         return names[name]
+
+    def _generators(self) -> Parcels:
+        """By name. The global ones have the empty name."""
+        kinds = np.random.Generator | np.random.RandomState | random.Random
+        named = {name: value for name, value in self.names.items() if isinstance(value, kinds)}
+        return packed({"": random_state(), **named}, {})
 
     def _run(self, statements: Iterable[Statement], names: dict[str, Any], are_vital: bool = False) -> None:
         cell = 0

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from lingrade.common.files import files_under
 from lingrade.common.text import squeezed
@@ -11,11 +10,12 @@ from lingrade.errors import UserError
 from lingrade.notebooks import staff_only
 from lingrade.notebooks.code.modules import module_text
 from lingrade.notebooks.master import nbgrader_marks
+from lingrade.notebooks.mentions import is_imported, is_mentioned
 from lingrade.notebooks.staff_only import HIDDEN_TESTS, KINDS, MARK_SCHEME, regions, without, without_comments
 
 _SHORTEST_SECRET = 40  # a shorter piece of code may be in a module by chance
 _BACKUP = re.compile(r"(~|#|\.(bak|orig|old|rej|swp|tmp))$", re.IGNORECASE)
-_TELLING_NAME = re.compile(r"solution|answer|rubric|marking|mark.?scheme", re.IGNORECASE)
+_TELLING_NAME = re.compile(r"solution|answer|rubric|marking|mark.?scheme|^hidden[/\\]", re.IGNORECASE)
 _EXPORTS = {".py", ".md", ".qmd", ".rmd", ".html", ".pdf", ".tex", ".zip"}
 
 
@@ -35,12 +35,12 @@ def files_to_hold_back(path: Path, master: Any) -> list[Path]:
         secrets += [text for text in map(squeezed, hidden) if len(text) >= _SHORTEST_SECRET]
 
     files = {file: file.relative_to(path.parent) for file in files_under(path.parent) if file != path}
-    shown += "\n".join(module_text(file.read_bytes()) for file, name in files.items() if _is_imported(shown, name))
+    shown += "\n".join(module_text(file.read_bytes()) for file, name in files.items() if is_imported(shown, name))
     held_back = []
     for file, name in files.items():
         # A handout may well say to hand in hw1.pdf, and does not mean the master's.
-        is_needed = _is_imported(shown, name) or (_is_mentioned(shown, name) and not _is_export(name, path.stem))
-        if not is_needed and (_is_stray(name, path.stem) or _is_mentioned(for_staff, name)):
+        is_needed = is_imported(shown, name) or (is_mentioned(shown, name) and not _is_export(name, path.stem))
+        if not is_needed and (_is_stray(name, path.stem) or is_mentioned(for_staff, Path(name.name))):
             held_back.append(file)
         elif file.suffix != ".ipynb" and _gives_away(file, secrets):  # a notebook is cleared as the master is
             if is_needed:
@@ -58,15 +58,6 @@ def _is_stray(file: Path, name: str) -> bool:
     is_like_master = re.search(rf"(?i)(?<![a-z\d]){re.escape(name)}(?!\d)", file.name)
     is_copy = ".ipynb" in file.name or (is_like_master and file.suffix.lower() in _EXPORTS)
     return bool(is_copy or _BACKUP.search(file.name) or _TELLING_NAME.search(str(file)))
-
-
-def _is_imported(text: str, file: Path) -> bool:
-    module = re.escape(file.parts[0].removesuffix(".py"))
-    return file.suffix == ".py" and bool(re.search(rf"(?m)^\s*(from|import)\s+([\w ]+,\s*)*{module}\b", text))
-
-
-def _is_mentioned(text: str, file: Path) -> bool:
-    return bool(re.search(rf"(?<![\w.-]){re.escape(file.name)}(?!\.?\w)", unquote(text)))
 
 
 def _gives_away(file: Path, secrets: list[str]) -> bool:

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 
 from lingrade.authoring.build.homework import out_of_date
 from lingrade.common.files import files_under
+from lingrade.common.text import squeezed
 from lingrade.course import CONFIG_FILE, Assignment
-from lingrade.notebooks.cells import built_cells, read_cells
-from lingrade.notebooks.master import nbgrader_marks
+from lingrade.notebooks.cells import built_cells
+from lingrade.notebooks.master import master_cells, nbgrader_marks
 from lingrade.notebooks.staff_only import KINDS, regions
 from lingrade.suite.catalogue import HIDDEN
 
@@ -45,7 +46,7 @@ def _wrong_points(assignment: Assignment) -> Iterator[str]:
 def _leaks(assignment: Assignment) -> Iterator[str]:
     root = assignment.course.root
     private = {}
-    for cell in read_cells(assignment.notebook("source").read_bytes()):
+    for cell in master_cells(assignment):
         hidden = [cell.source] if cell.grade_id in assignment.written else regions(cell.source, *KINDS)
         for text in hidden:
             private[squeezed(text)] = f"the hidden part of cell {cell.number} of source/{assignment}"
@@ -65,7 +66,3 @@ def _leaks(assignment: Assignment) -> Iterator[str]:
         for secret, origin in private.items():
             if len(secret) >= SHORTEST_SECRET and secret in text:
                 yield f"{where} holds {origin}."
-
-
-def squeezed(text: str) -> str:
-    return " ".join(text.split())

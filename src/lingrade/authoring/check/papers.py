@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import mean
 
-from lingrade.authoring.check.files import SHORTEST_SECRET, squeezed
+from lingrade.authoring.check.files import SHORTEST_SECRET
 from lingrade.authoring.check.probes import Miss, Report, Reporting
 from lingrade.authoring.exam.deal import Dealer
 from lingrade.common.files import files_under
-from lingrade.common.text import count
+from lingrade.common.text import count, squeezed
 from lingrade.config import Slot
 from lingrade.course import Exam
 from lingrade.grading.exam.job import ExamJob

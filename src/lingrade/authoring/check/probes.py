@@ -160,7 +160,8 @@ class TrivialAnswers(_UnderSecrets):
             for title, answer in _trivial_answers(oracle, calls):
                 for verdict in grader.suite.run(self.exercise, Trial(oracle, answer)):
                     if not verdict.failure:
-                        misses.append(Miss(self.exercise, title, secret, "paid", f"it passes “{verdict.title}”"))
+                        detail = f"it passes “{verdict.title}” Give that test inputs with different answers."
+                        misses.append(Miss(self.exercise, title, secret, "paid", detail))
         return Report(tuple(dict.fromkeys(misses)), facts=tuple(facts))
 
 

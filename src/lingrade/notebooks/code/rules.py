@@ -28,21 +28,29 @@ def stated(question: Question) -> list[str]:
 
 
 def breach_of(
-    question: Question, answer: Sequence[Statement], everything: Sequence[Statement], exercises: Collection[str]
+    question: Question,
+    answer: Sequence[Statement],
+    everything: Sequence[Statement],
+    exercises: Collection[str],
+    borrowed: Sequence[Statement] = (),
 ) -> Breach | None:
-    """`answer` is what the student wrote for it. `everything` is the notebook, which says what names stand for."""
-    trees = {statement: tree for statement in answer if (tree := syntax_tree(statement.source))}
+    """`answer` is what the student wrote for it, and `borrowed` what it uses from their work on other exercises.
+
+    `everything` is the notebook, which says what names stand for.
+    """
+    trees = {statement: tree for statement in (*answer, *borrowed) if (tree := syntax_tree(statement.source))}
     meanings = _meanings([*everything, *answer])
     own = {name for each in answer if each.kind != "import" for name in each.binds}
     names = (node for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.Name))
     own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
-    for statement, tree in trees.items() if question.no_loops else ():
-        for what, line in _loops(tree, meanings, own):
+    for statement in (each for each in answer if question.no_loops and each in trees):
+        for what, line in _loops(trees[statement], meanings, own):
             line += statement.line - 1
             where = f" in {place(statement.cell, line)}" if statement.cell else ""
             return Breach(f"Your answer uses {what}{where}. This exercise is to have no loop.", statement.cell, line)
     used = [_dotted(node, meanings) for tree in trees.values() for node in _live(tree)]
     used = [dotted for dotted in used if dotted and not (len(dotted) == 1 and dotted[0] in own - {*exercises})]
+    used += [[package, *dotted] for dotted in used if len(dotted) == 1 for package in meanings.get("*", ())]
     for function in question.must_call:
         first, *rest = function.split(".")
         wanted = [*meanings.get(first, [first]), *rest]
@@ -108,11 +116,18 @@ def _dotted(node: ast.AST, meanings: dict[str, list[str]]) -> list[str]:
 
 
 def _meanings(statements: Sequence[Statement]) -> dict[str, list[str]]:
+    """Of names that are imported, or set to part of a package. Under "*" are the packages that are imported whole."""
     meanings: dict[str, list[str]] = {}
-    trees = filter(None, (syntax_tree(statement.source) for statement in statements if statement.imports))
+    packages: set[str] = set()
+    trees = filter(None, (syntax_tree(each.source) for each in statements if each.imports or "." in each.source))
     for node in (node for tree in trees for node in ast.walk(tree)):
         if isinstance(node, ast.Import):
             meanings |= {alias.asname: alias.name.split(".") for alias in node.names if alias.asname}
+            packages |= {alias.name.partition(".")[0] for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            meanings.setdefault("*", []).append((node.module or "").partition(".")[0])
+        elif isinstance(node, ast.Assign) and packages.intersection(_dotted(node.value, meanings)[:1]):
+            meanings |= {each.id: _dotted(node.value, meanings) for each in node.targets if isinstance(each, ast.Name)}
         elif isinstance(node, ast.ImportFrom):
             package = (node.module or "").split(".")
             meanings |= {alias.asname or alias.name: [*package, alias.name] for alias in node.names}

@@ -50,6 +50,10 @@ class Statement:
         return self.kind == "other" and ".show()" in self.source
 
     @property
+    def closes_figures(self) -> bool:
+        return self.source.startswith("plt.close(")
+
+    @property
     def only_shows(self) -> bool:
         """Whether it prints or draws, and so leaves what it is given as it is."""
         return bool(_SHOWS.match(self.source))
@@ -85,7 +89,7 @@ def _statement(node: ast.stmt, source: str, cell: int, line: int) -> Statement:
     reads = frozenset(symbol.get_name() for symbol in symbols if symbol.is_referenced())
     stores = (part for part in outside_functions if isinstance(part, ast.Attribute | ast.Subscript))
     expressions = (part.value for part in outside_functions if isinstance(part, ast.Expr))
-    alone = [expression for expression in expressions if isinstance(expression, ast.Call)]
+    alone = [each for each in expressions if isinstance(each, ast.Call) and not _prints(each)]
     calls = alone + [part for part in outside_functions if isinstance(part, ast.Call) and _changes_its_object(part)]
     receivers = _roots(call.func for call in calls if isinstance(call.func, ast.Attribute))
     changed_inside = {symbol.get_name() for symbol in symbols if symbol.is_declared_global() and symbol.is_assigned()}
@@ -106,6 +110,10 @@ def _statement(node: ast.stmt, source: str, cell: int, line: int) -> Statement:
         arguments=arguments,
         ignored_arguments=tuple(_ignored_arguments(node, list(arguments))) if isinstance(node, ast.FunctionDef) else (),
     )
+
+
+def _prints(call: ast.Call) -> bool:
+    return isinstance(call.func, ast.Name) and call.func.id in {"print", "display"}
 
 
 def _changes_its_object(call: ast.Call) -> bool:

@@ -5,16 +5,19 @@ the top, and the variable is kept as it is at a few *moments*, each the end of a
 and the cells that the student added straight after that.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
+from typing import TypeVar
 
 from lingrade.notebooks.cells import Cell
 from lingrade.notebooks.code.parse import announced
 from lingrade.notebooks.code.program import RESTORED, Program
 from lingrade.notebooks.code.statement import Statement
 from lingrade.notebooks.stubs import answer_cell
+
+T = TypeVar("T")
 
 
 class Variables:
@@ -65,7 +68,10 @@ class Variables:
 
     def setters(self, name: str) -> list[Statement]:
         """The student's statements that set or change it, anywhere."""
-        return [each for each in self._own if name in self.program.affects(each) and not each.only_shows]
+        changes = [each for each in self._own if name in self.program.affects(each) and not each.only_shows]
+        # Where nothing sets it, `ax.plot(name)` only seems to change it.
+        is_set = self.program.binders(name) or any(name not in each.reads for each in changes)
+        return changes if is_set else []
 
     def moments(self, name: str) -> list[int]:
         """The end of its section, of its answer cell, and of the cell that last changes it."""
@@ -95,8 +101,12 @@ class Variables:
         """What the student wrote for it: what it rests on, short of other exercises' answers."""
         others = [other for other in self.names if not self.shares_a_cell(name, other)]
         theirs = {cell for other in others for cell in self._sections[other]}
+        return self.own_steps_to(name, whole_section, theirs)
+
+    def own_steps_to(self, name: str, whole_section: bool = False, but_cells: Collection[int] = ()) -> list[Statement]:
+        """The student's statements that it rests on, back to where another exercise is set."""
         neighbours = self.program.exercises - {name}
-        own = [each for each in self.rests_on(name, whole_section) if each in self._own and each.cell not in theirs]
+        own = [each for each in self.rests_on(name, whole_section) if each in self._own and each.cell not in but_cells]
         own = [each for each in own if name in each.binds or each.binds.isdisjoint(neighbours)]
         return own if whole_section else self.program.slice([name], own)
 
@@ -113,6 +123,34 @@ class Variables:
         below = [each for each in without_self_checks(self.program, self.program.handout) if each.cell > max(cells)]
         everything = dict.fromkeys([*self.statements, *below])
         return sorted(everything, key=lambda each: each.cell in cells)
+
+    @cached_property
+    def with_given_code(self) -> list[Statement] | None:
+        """The handout's code as it is today, around the student's answers. None if they have all of it already."""
+        program = self.program
+        stubs = {name: answer_cell(name, program.handout) for name in program.exercises}
+        sections = {stub.number: self._sections.get(name, set()) for name, stub in stubs.items() if stub}
+        sections |= {stub.number: self._sections[name] for name in self.names if (stub := stubs[name])}
+        handout = Program(program.handout, program.handout, program.exercises)
+        given = [each for each in without_self_checks(handout, program.handout) if each.cell not in sections]
+        answered = {cell for cells in sections.values() for cell in cells}
+        ordered = [each for each in program.statements if each.kind != "other" and each.cell not in answered]
+        present, has_all, above = {each.source for each in self.statements}, True, 0
+        for number, cells in sorted(pair for pair in sections.items() if pair[1]):
+            between = [each for each in given if above < each.cell < number]
+            has_all = has_all and all(each.source in present or each.only_shows for each in between)
+            ordered += [replace(each, cell=min(cells) - 1) for each in between]
+            ordered += [each for each in self.statements if each.cell in cells]
+            above = number
+        return None if has_all else ordered
+
+    def at_starts(self, by_place: Mapping[str, T], statements: Sequence[Statement]) -> dict[Statement, T]:
+        """By the statement at each place, which is a variable's section or the code of a given statement."""
+        given = (each for each in statements if each.source in by_place and not self.program.is_students(each))
+        found = {each: by_place[each.source] for each in given}
+        for name in by_place.keys() & self.names:
+            found |= dict.fromkeys(self.section(name)[:1], by_place[name])
+        return found
 
     def second_guess(self, name: str, moment: int) -> Statement | None:
         """A later statement that types in another value, where it was typed in at this moment too."""

@@ -10,7 +10,7 @@ from lingrade.notebooks.exam.paper import Option
 
 HEADING = re.compile(r"\s*#+ *Question: *(\w+)[ \t]*(?:\n|\Z)")
 TICKED = re.compile(r"(?im)^\s*([-*+]|\d+\.) *\[x\]")
-_OPTION = re.compile(r"^[-*] \[([ xX])\] +(.+(?:\n[ \t]+\S.*)*)\n?", re.MULTILINE)
+_OPTION = re.compile(r"^[-*] \[([ xX])\] +(.+(?:\n(?:[ \t]*\n)*(?:[ \t]+\S|>).*)*)\n?", re.MULTILINE)
 
 SELECT_ALL_RULE = (
     "Give the letter of every option that is right, in quotes and with commas between them. You earn the share of the "

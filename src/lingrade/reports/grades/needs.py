@@ -59,6 +59,11 @@ REASONS = {
         "Your code could not run as it may on your machine, so a person looks at it.",
         _SCORES,
     ),
+    "builds-on-wrong": Reason(
+        "It runs only with the student's own version of a wrong answer",
+        "This builds on an answer that is not right, so a person looks at it.",
+        _SCORES,
+    ),
     "new-exercise": Reason(
         "Added after the student got the handout", "Your copy of the handout lacks this, so a person decides.", _SCORES
     ),

@@ -9,6 +9,7 @@ from typing import Any
 
 from lingrade.notebooks.cells import PLACEHOLDER, Cell, Unreadable, built_cells
 from lingrade.notebooks.exam.layout import without_owner
+from lingrade.notebooks.master import master_cells
 from lingrade.notebooks.staff_only import MARK_SCHEME, MARKER_LINE, regions
 from lingrade.notebooks.submission.reading import Reading
 from lingrade.notebooks.written import answer_cells, parts_in, prompts
@@ -43,7 +44,7 @@ class NotebookView:
 
 
 class Views:
-    """With `for_pack`, they hold nothing of the hidden tests that a student may not see before the deadline."""
+    """With `for_pack`, they hold figures, but no more of the hidden tests than a student sees as hints."""
 
     def __init__(self, sheet: Sheet, show_names: bool = False, for_pack: bool = False) -> None:
         self._sheet, self._assignment = sheet, sheet.assignment
@@ -76,15 +77,13 @@ class Views:
             asked += "\n\n" + in_handout.source.replace(PLACEHOLDER, "")
         text = answer_of(result, part)
         if part in result.exercises:
-            shown = self._shown(result)
-            answer = self._parts.exercise(
-                shown.exercises[part], hide, lambda note: self.note(note, submission.students)
-            )
+            shown = self._shown(result).exercises[part].model_copy(update={"figure": result.exercises[part].figure})
+            answer = self._parts.exercise(shown, hide, lambda note: self.note(note, submission.students))
         else:
             has_more = is_code or "attachment:" in text or "data:image/" in text
             outputs = self._outputs_under(submission, part, hide) if has_more else []
             answer = self._parts.written(hide(without_pasted_images(text)), is_code, outputs)
-            figure = self._shown(result).exercises.get(self._assignment.written[part].figure or "")
+            figure = result.exercises.get(self._assignment.written[part].figure or "")
             answer += self._parts.drawn(figure) if figure else ""
         asked, model = self._parts.text(asked, False), self._parts.text(model, is_code)
         return AnswerView(str(asked), str(model), str(answer), self.named(submission.students))
@@ -160,7 +159,7 @@ class Views:
         """Each written question's model answer, and any mark scheme between it and the parts around it."""
         if self._assignment.exam:
             return {}
-        cells, models = built_cells(self._assignment, "source"), {}
+        cells, models = master_cells(self._assignment), {}
         for cell in cells:
             if cell.grade_id in self._assignment.written:
                 after = takewhile(lambda each: not each.grade_id, cells[cell.number :])

@@ -1,6 +1,7 @@
 """What is unusual in each submission: its traits, less those of the course's own material."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from importlib.util import decode_source
@@ -104,18 +105,18 @@ def passages(result: Result) -> Iterator[Passage]:
 
 def _course_code(assignment: Assignment) -> Iterator[str]:
     """The handout, the solutions, and the functions of the reference and the suite: its mistakes and alternatives."""
-    for stage in assignment.material_stages:
-        for cell in built_cells(assignment, stage):
-            if cell.kind == "code":
-                yield from (statement.source for statement in parse_cell(cell.number, cell.source))
+    cells = [cell for stage in assignment.material_stages for cell in built_cells(assignment, stage)]
+    cells = [cell for cell in cells if cell.kind == "code"]
+    yield from (statement.source for cell in cells for statement in parse_cell(cell.number, cell.source))
+    answers = [cell.source for cell in cells if (cell.grade_id or "").endswith("_answer")]
     for path in [*assignment.reference_files, *files_under(assignment.folder("autograder"))]:
         try:
             source = decode_source(path.read_bytes()) if path.suffix == ".py" else ""
             module = ast.parse(source)
         except (OSError, SyntaxError, ValueError):  # grading reports it
             continue
-        yield from edited_sources(source)
+        yield from edited_sources(source, answers * bool(re.search(r"\bsolution\(", source)))
         for node in module.body:
-            if isinstance(node, ast.FunctionDef) and not node.name.startswith("test"):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and not node.name.startswith("test"):
                 node.decorator_list = []
                 yield ast.unparse(node)

@@ -7,7 +7,9 @@ alike. A Series' name is not compared.
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from lingrade.sandbox.tables import is_table
 from lingrade.suite.compare.values import Mismatch, as_numbers, comparable, describe, show, wrong, wrong_form
 
 _MOST_NAMED = 5
+_FEW_TIES = 5  # fewer may be in some order by chance
 
 
 def conform(actual: Any, expected: Any, label: str) -> Any:
@@ -46,6 +49,8 @@ def select(actual: Any, expected: Any, part: str | int, label: str) -> tuple[Any
     elif not is_table(actual) or actual.ndim != 2:
         raise wrong_form(actual, describe(expected), label)
     given, right = (_labels(table.axes[-1]) for table in (actual, expected))
+    if part not in right:
+        raise KeyError(f"the right answer has no {'column' if expected.ndim == 2 else 'row'} {part!r}")
     position = right.index(part)
     if given.count(part) != 1:
         message = f"{label} should have one row `{part}`."
@@ -71,7 +76,7 @@ def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str) -> Non
             _compare_in_order(_sorted(actual, by_label), _sorted(expected, by_label), by_label, tolerance, label)
         except Mismatch as when_sorted:
             raise when_sorted if tolerance.any_row_order or by_label else as_given from None
-        if not tolerance.any_row_order:
+        if not (tolerance.any_row_order or _differs_only_in_ties(actual, expected, by_label, tolerance)):
             hint = f"{label} has the right rows, but in another order."
             raise Mismatch(f"{hint} As it stands, {as_given}", hint) from None
 
@@ -90,7 +95,9 @@ def _compare_rows(actual: Any, expected: Any, by_label: bool, label: str) -> Non
         size = hint = f"{label} has other row labels, in its index, than it should."
     given, right = (Counter(_labels(table.index) if by_label else ()) for table in (actual, expected))
     if right - given:
-        raise Mismatch(f"{size} It lacks the {_named('row', right - given)}.", hint)
+        moved = [name for name in expected.index.names if actual.ndim == 2 and name in actual.columns]
+        advice = f" `set_index({moved[0]!r})` makes that column the index." if moved else ""
+        raise Mismatch(f"{size} It lacks the {_named('row', right - given)}.{advice}", hint)
     if given - right:
         raise Mismatch(f"{size} It should not have the {_named('row', given - right)}.", hint)
     if len(actual) != len(expected):
@@ -126,11 +133,35 @@ def _compare_in_order(actual: Any, expected: Any, by_label: bool, tolerance: Tol
             )
 
 
-def _sorted(table: Any, by_label: bool) -> Any:
+def _differs_only_in_ties(actual: Any, expected: Any, by_label: bool, tolerance: Tolerance) -> bool:
+    groups = _tied_groups(expected, by_label) if tolerance.any_tie_order else None
+    if not groups:
+        return False
+    one, other = (_sorted(table, by_label, groups) for table in (actual, expected))
+    with suppress(Mismatch):
+        _compare_in_order(one, other, by_label, tolerance, "")
+        return True
+    return False
+
+
+def _tied_groups(table: Any, by_label: bool) -> list[int] | None:
+    """A number for each row, shared by those that tie in all that the table is sorted by. None if it is not sorted."""
+    columns = [*(column for _, column in _columns(table)), *[table.index] * by_label]
+    ranks = ([_rank(entry, 12) for entry in _labels(column) if entry is not None] for column in columns)
+    steps = [np.array([(a < b) - (a > b) for a, b in pairwise(each)]) for each in ranks if len(each) == len(table)]
+    tied = np.ones(len(table) - 1, bool)
+    while keys := [step for step in steps if len({*step[tied]} - {0}) == 1]:
+        tied &= ~np.any(keys, axis=0)
+        if tied.sum() < _FEW_TIES:
+            break
+    return None if tied.all() else [0, *np.cumsum(~tied).tolist()]
+
+
+def _sorted(table: Any, by_label: bool, groups: list[int] | None = None) -> Any:
     """In an order that rounding does not change: by label, by the columns without fractions, then by the others."""
     columns = [_labels(column) for _, column in _columns(table)]
     columns.sort(key=lambda entries: any(type(entry) is float and entry % 1 for entry in entries))
-    columns[:0] = [_labels(table.index)] * by_label
+    columns[:0] = [*filter(None, [groups]), *[_labels(table.index)] * by_label]
     rows = [(_rank(row, 5), _rank(row, 17)) for row in zip(*columns, strict=True)]
     return table.iloc[sorted(range(len(rows)), key=rows.__getitem__)] if rows else table
 
