@@ -9,7 +9,8 @@ import pytest
 
 from lingrade.config import Tolerance
 from lingrade.sandbox.codec import decode, encode
-from lingrade.sandbox.figures import end_figures, read_figure
+from lingrade.sandbox.figures import end_figures, watch_pyplot
+from lingrade.sandbox.plots import read_figure
 from lingrade.suite.compare import Mismatch, compare
 
 matplotlib.use("Agg")
@@ -25,10 +26,21 @@ NAMES = {
     "by_name": pd.Series(Y, ["ant", "bee", "cat", "dog"]),
     "by_day": pd.Series(Y, pd.date_range("2027-03-01", periods=4)),
     "by_month": pd.Series(Y, pd.date_range("2027-03-01", periods=4, freq="MS")),
+    "by_letter": pd.Series(np.arange(12.0) ** 2 % 7, list("abcdefghijkl")),
+    "gappy": pd.Series([np.nan, 1, 4, 2], X),
+    "rows": pd.DataFrame({"kind": list("baba"), "code": [1, 0, 1, 0], "x": X, "y": Y}),
+    "pairs": pd.DataFrame({"x": X, "y": Y}, ["ant", "bee", "cat", "dog"]),
 }
 
 
+GROUPS = "for k, d in rows.groupby('kind'): plt.scatter(d.x, d.y, label=k)\nplt.legend()"
+PAIRS = "pairs.plot.bar()"
+BOXES = "plt.boxplot([x, y], tick_labels=['x', 'y'])"
+CURVE = "t = np.linspace(-5, 5, 100); plt.plot(t, np.tanh(t))"
+
+
 def drawn(code):
+    watch_pyplot()
     exec(code, dict(NAMES))
     return decode(json.loads(json.dumps(encode(read_figure(end_figures())))))
 
@@ -64,6 +76,32 @@ def drawn(code):
         ("plt.hist(y, bins=3, histtype='stepfilled')", "plt.hist(y, bins=3)"),
         ("plt.plot(x, y, label='Train loss')", "plt.plot(x, y, label='train')"),
         ("plt.plot(x, y); plt.suptitle('Mine')", "plt.plot(x, y); plt.title('Theirs')"),
+        ("plt.plot(y); plt.show(); plt.plot(x, y); plt.show(); plt.close(); plt.clf()", "plt.plot(x, y)"),
+        ("plt.plot(x, y); plt.close(plt.gcf())", "plt.plot(x, y)"),
+        ("by_letter.plot()", "plt.plot(by_letter.index, by_letter)"),
+        ("plt.plot(by_letter.index, by_letter)", "by_letter.plot()"),
+        ("gappy.dropna().plot()", "gappy.plot()"),
+        ("plt.scatter(x[1:], gappy.dropna())", "plt.scatter(x, gappy)"),
+        ("plt.barh(x, y); plt.xlabel('n'); plt.xscale('log')", "plt.bar(x, y); plt.ylabel('n'); plt.yscale('log')"),
+        ("plt.hist(y); plt.plot([2, 2], [0, 9], label='mean')", "plt.hist(y); plt.axvline(2, label='mean')"),
+        ("for k, d in rows.groupby('kind'): plt.scatter(d.kind, d.y)", "plt.scatter(rows.kind, y)"),
+        ("pairs[['y', 'x']].plot.bar()", PAIRS),
+        ("pairs.plot.barh()", PAIRS),
+        ("plt.legend(plt.scatter(x, y, c=rows.code).legend_elements()[0], 'ab')", GROUPS),
+        (GROUPS, "plt.legend(plt.scatter(x, y, c=rows.code).legend_elements()[0], 'ab')"),
+        ("for r in rows.itertuples(): plt.plot(r.x, r.y, 'o', c=f'C{r.code}')\nplt.legend('ba')", GROUPS),
+        ("plt.scatter(x, y, c=[*'rgrg']); plt.legend([plt.Circle((0, 0), color=c) for c in 'gr'], 'ab')", GROUPS),
+        (
+            "plt.plot(x, 2 * y, 'k--'); plt.plot(x, y, 'k'); plt.legend(['test', 'train'])",
+            "plt.plot(x, y, label='train'); plt.plot(x, 2 * y, label='test'); plt.legend()",
+        ),
+        ("plt.boxplot([x, y], patch_artist=True, widths=0.7, showmeans=True, notch=True)", BOXES),
+        ("plt.boxplot([x, y], positions=[0, 3], showcaps=False, tick_labels=['X', 'Y'])", BOXES),
+        ("pairs.plot.box()", BOXES),
+        (BOXES.replace("],", "], orientation='horizontal',", 1), BOXES),
+        ("pairs.boxplot()", "plt.boxplot([x, y])"),
+        ("t = np.arange(-5, 5, 0.02); plt.plot(t, np.tanh(t))", CURVE),
+        (CURVE.replace("100", "50"), CURVE),
     ],
 )
 def test_the_same_picture_agrees(actual, expected):
@@ -113,6 +151,27 @@ def test_the_same_picture_agrees(actual, expected):
         ("plt.hist(y, bins=4)", "plt.hist(y, bins=3)", "should have 3 values, but has 4"),
         ("plt.imshow(np.outer(y, x))", "plt.imshow(np.outer(x, y))", "other values in its image"),
         ("plt.plot(x, y)", "plt.subplot(121).plot(x, y); plt.subplot(122).plot(x, y)", "should have 2 panels"),
+        ("by_letter.shift(fill_value=0).plot()", "plt.plot(by_letter.index, by_letter)", "not show the right data"),
+        ("gappy.fillna(0).plot()", "gappy.plot()", "should have 3 values, but has 4"),
+        ("plt.barh(x, y); plt.ylabel('n')", "plt.bar(x, y); plt.ylabel('n')", "no label on its x axis"),
+        ("plt.hist(y); plt.axvline(3, label='mean')", "plt.hist(y); plt.axvline(2, label='mean')", "the wrong data"),
+        ("plt.scatter(rows.kind[::-1], y)", "plt.scatter(rows.kind, y)", "does not show the right data"),
+        (GROUPS.replace(", label=k", "").replace("legend()", "legend(rows.kind.unique())"), GROUPS, "the wrong data"),
+        ("plt.scatter(x, y, label='all'); plt.legend()", GROUPS, "each group a colour of its own"),
+        (GROUPS.replace("'kind'", "x > 5"), GROUPS, "each group a colour of its own"),
+        ("pairs.plot.bar().legend('yx')", PAIRS, "has “x” on the wrong data"),
+        (
+            "plt.plot(x, y); plt.plot(x, 2 * y); plt.legend(['test', 'train'])",
+            "plt.plot(x, y, label='train'); plt.plot(x, 2 * y, label='test'); plt.legend()",
+            "has “train” on the wrong data",
+        ),
+        (BOXES.replace("],", "], usermedians=[5, 2],", 1), BOXES, "should be 2.25 at “y”, but is 2"),
+        (BOXES.replace("[x, y]", "[y, x]"), BOXES, "does not show the right data"),
+        ("plt.plot(x, y)", BOXES, "should show boxes, but shows a line"),
+        ("plt.subplot(projection='3d').scatter(x, y, x)", "plt.scatter(x, y)", "shows no series"),
+        (CURVE.replace("100", "200").replace("h(t)", "h(1.05 * t)"), CURVE, "does not show the right data"),
+        (CURVE.replace("5, 100", "3, 80"), CURVE, "does not show the right data"),
+        ("plt.plot(0.99 ** np.arange(99))", "plt.plot(0.99 ** np.arange(100))", "should have 100 values"),
     ],
 )
 def test_another_picture_does_not(actual, expected, words):

@@ -192,7 +192,6 @@ class Session:
         self._swap(process, None, stand_ins)
         for number, statement in enumerate(statements):
             is_last_in_cell = number + 1 == len(statements) or statements[number + 1].cell != statement.cell
-            shows = is_last_in_cell or statements[number + 1].closes_figures
             if generators := draws.get(statement):
                 self._help(process, "draw_alike", generators=generators)
             if not self._is_left_out(statement):
@@ -200,7 +199,7 @@ class Session:
                     raise GraderFault("Too many of the notebook's statements hang, crash or run for long.")
                 if not self._import_for(process, statement, imported):
                     return None
-                if not self._run(process, number, statement, shows, stand_ins):
+                if not self._run(process, number, statement, is_last_in_cell, stand_ins):
                     return None
             if plan.for_variables and is_last_in_cell:
                 self._keep(process, statement.cell)
@@ -250,8 +249,8 @@ class Session:
                 self.unimportable[module] = error
         return True
 
-    def _run(self, process: Process, number: int, statement: Statement, shows: bool, stand_ins: StandIns) -> bool:
-        """False if it was stopped. After one that `shows`, the figures so far are finished."""
+    def _run(self, process: Process, number: int, statement: Statement, ends_cell: bool, stand_ins: StandIns) -> bool:
+        """False if it was stopped."""
         seconds, fared = self._limits.statement_seconds, self.fared
         is_given = self._plan.for_variables and not self.program.is_students(statement)
         patient = is_given or (bool(self._waited_for) and statement in self._waited_for)
@@ -259,7 +258,7 @@ class Session:
             seconds = max(seconds, min(self._limits.exercise_seconds, self._patience))
         source = self._files.found_here(statement.source)
         details = {"number": number, "source": source, "cell": statement.cell, "line": statement.line}
-        details["shows_figures"] = shows or statement.shows_figures
+        details["ends_cell"] = ends_cell
         details["forbidden"] = sorted(self._plan.watched.get(statement, ()))
         try:
             reply = process.request("run", seconds, stand_ins, binds=sorted(statement.binds), **details)

@@ -10,7 +10,7 @@ In the worker   launch starts children; process talks to one, and checks its rep
 In the zygote   zygote; confine prepares the rules, with readable for files and syscalls for system calls
 In the child    child serves requests; namespace holds the notebook's names; libraries notices forbidden packages;
                 asking has stubs for code that stays with the grader;
-                absent, older_numpy and one_process imitate the student's own machine
-On both sides   wire and codec for messages, with tables and figures; script, what a test does to an answer;
-                settings; scratch, the working folder; account, an unprivileged user
+                absent, older_numpy, older_pandas and one_process imitate the student's own machine
+On both sides   wire and codec for messages, with tables, figures, plots and parcels; script, what a test does to an
+                answer; randomness; settings; scratch, the working folder; account, an unprivileged user
 """

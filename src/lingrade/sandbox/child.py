@@ -188,9 +188,10 @@ class _Server:
             reply["error"] = self._describe(error)
         self._watch.cover_compiled_functions()
         one_process.tame_progress_bars()
+        figures.watch_pyplot()
         return reply
 
-    def do_run(self, forbidden: list[str], shows_figures: bool, **statement: Any) -> Message:
+    def do_run(self, forbidden: list[str], ends_cell: bool, **statement: Any) -> Message:
         reply: Message = {}
         try:
             with self._watch.watching(forbidden):
@@ -199,7 +200,7 @@ class _Server:
             raise
         except BaseException as error:
             reply["error"] = self._describe(error)
-        if shows_figures:
+        if ends_cell:
             self._namespace.show_figures(statement["cell"])
         return {**reply, "library": self._watch.first_use}
 

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from lingrade.sandbox import tables
-from lingrade.sandbox.figures import Panel, Plot, Series, plot_of
+from lingrade.sandbox.plots import Panel, Plot, Series, plot_of
 
 MAX_VALUE_BYTES = 4 << 20  # of an answer, unless the right one is large too
 MAX_TRUSTED_BYTES = 256 << 20  # of the course's own values

@@ -17,6 +17,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from lingrade.sandbox import codec, figures
+from lingrade.sandbox.plots import read_figure
 
 ANSWER = -1  # the target that is the answer itself
 SELF = codec.Opaque("self")  # what a method gives that returns its own object
@@ -165,7 +166,7 @@ def carried(value: Any, figure: str, drawn: Any) -> Any:
         found = drawn
     if not found:
         return value
-    return figures.pixels_of(found) if figure == "pixels" else figures.read_figure(found)
+    return figures.pixels_of(found) if figure == "pixels" else read_figure(found)
 
 
 def _class_state(kind: type) -> list[tuple[object, str, Any]]:

@@ -14,7 +14,7 @@ import numpy as np
 from lingrade.common.text import code_list, printable, sentence
 from lingrade.errors import GraderFault
 from lingrade.sandbox.codec import Opaque
-from lingrade.sandbox.figures import Plot
+from lingrade.sandbox.plots import Plot
 from lingrade.sandbox.script import ANSWER, SELF, Script, Step, Version
 from lingrade.sandbox.tables import is_table
 from lingrade.suite.catalogue import HIDDEN

@@ -13,6 +13,7 @@ import numpy as np
 from lingrade.config import Tolerance
 from lingrade.errors import GraderFault
 from lingrade.sandbox import codec, figures
+from lingrade.sandbox.plots import Plot
 from lingrade.sandbox.replies import Raised, Reply
 from lingrade.sandbox.script import ANSWER, Performer, Script, Step, Version, carried
 from lingrade.suite import callbacks
@@ -124,7 +125,7 @@ class Oracle:
             raise GraderFault(
                 f"the right answer is over {codec.MAX_TRUSTED_BYTES >> 20} MB, or nested too deeply"
             ) from None
-        script = dataclasses.replace(script, room=room, figure="data" if isinstance(expected, figures.Plot) else "")
+        script = dataclasses.replace(script, room=room, figure="data" if isinstance(expected, Plot) else "")
         return Case(script, _as_received(expected), True, inspect.isroutine(value), _signature(value))
 
     def outcome(self, case: Case, variant: Variant) -> Reply:

@@ -12,7 +12,7 @@ from unittest.mock import MagicMock, patch
 import numpy as np
 
 from lingrade.notebooks.code.statement import Statement
-from lingrade.sandbox.figures import end_figures
+from lingrade.sandbox.figures import end_figures, watch_pyplot
 from lingrade.sandbox.parcels import Parcels, packed
 from lingrade.sandbox.script import copied, random_state, set_random_state
 from lingrade.sandbox.workspace import Workspace
@@ -83,8 +83,7 @@ class Walk:
             except Exception:
                 if are_vital or statement in self._vital:
                     raise
-            if statement.shows_figures:
-                end_figures()
+            watch_pyplot()
 
     @contextmanager
     def _as_a_notebook(self) -> Iterator[None]:

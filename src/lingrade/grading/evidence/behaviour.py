@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lingrade.sandbox.figures import Plot
+from lingrade.sandbox.plots import Plot
 from lingrade.sandbox.script import Script
 from lingrade.sandbox.tables import is_sparse, is_table
 from lingrade.suite.compare import as_numbers, describe

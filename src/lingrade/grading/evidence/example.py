@@ -13,7 +13,7 @@ from lingrade.common.text import sentence
 from lingrade.grading.evidence.literal import SEED, can_be_written, script_source, shown
 from lingrade.grading.evidence.shrink import Arguments, shape_of, shrink
 from lingrade.records.results import Example
-from lingrade.sandbox.figures import Plot
+from lingrade.sandbox.plots import Plot
 from lingrade.sandbox.replies import Reply
 from lingrade.sandbox.script import Script, Step
 from lingrade.sandbox.tables import is_sparse, is_table

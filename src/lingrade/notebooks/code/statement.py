@@ -45,15 +45,6 @@ class Statement:
         return self.source.startswith("raise NotImplementedError")
 
     @property
-    def shows_figures(self) -> bool:
-        """In Jupyter, what is drawn after that goes into a new figure."""
-        return self.kind == "other" and ".show()" in self.source
-
-    @property
-    def closes_figures(self) -> bool:
-        return self.source.startswith("plt.close(")
-
-    @property
     def only_shows(self) -> bool:
         """Whether it prints or draws, and so leaves what it is given as it is."""
         return bool(_SHOWS.match(self.source))

@@ -14,7 +14,7 @@ import numpy as np
 from lingrade.common.text import code_list, printable
 from lingrade.config import Tolerance
 from lingrade.sandbox.codec import Opaque
-from lingrade.sandbox.figures import Plot
+from lingrade.sandbox.plots import Plot
 from lingrade.sandbox.script import INSTANCE, SELF
 from lingrade.sandbox.tables import is_sparse, is_table
 from lingrade.suite.compare import matrices, plots, tables

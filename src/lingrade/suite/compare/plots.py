@@ -1,18 +1,18 @@
 """Comparing figures: what they show, and that they are labelled. Words, colours, sizes and limits are not compared."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lingrade.common.text import count, printable
 from lingrade.config import Tolerance
 from lingrade.errors import GraderFault
-from lingrade.sandbox.figures import Panel, Plot, Series
-from lingrade.suite.compare.series import difference, in_words_of, is_guide, is_straight, lies_on, together
+from lingrade.sandbox.plots import Panel, Plot, Series
+from lingrade.suite.compare.series import difference, in_words_of, is_guide, is_part_of, is_straight, lies_on, together
 from lingrade.suite.compare.values import Mismatch, wrong_form
 
 _LABELS = {"xlabel": "label on its x axis", "ylabel": "label on its y axis", "title": "title", "legend": "legend"}
-_KINDS = {"line": "a line", "points": "points", "bars": "bars", "image": "an image"}
+_KINDS = {"line": "a line", "points": "points", "bars": "bars", "boxes": "boxes", "image": "an image"}
 _PARTS = ("data", "labels")
 
 
@@ -45,6 +45,7 @@ def compare(actual: Plot, expected: Plot | Part, tolerance: Tolerance, label: st
         raise Mismatch(f"{message}, but has {len(actual.panels)}.", f"{message}.")
     for number, (panel, right_panel) in enumerate(zip(actual.panels, right.panels, strict=True), 1):
         where = label if len(right.panels) == 1 else f"panel {number} of {label}"
+        right_panel = _turned_like(right_panel, panel)
         if "data" in parts:
             _compare_data(panel, right_panel, tolerance, where)
         if "labels" in parts:
@@ -54,16 +55,43 @@ def compare(actual: Plot, expected: Plot | Part, tolerance: Tolerance, label: st
 def require_readable(right: Plot) -> None:
     """Or any figure would pass."""
     if not all(panel.series for panel in right.panels):
-        raise GraderFault("only lines, points, bars and images can be compared. Leave this figure's data to a marker")
+        raise GraderFault("only lines, points, bars, boxes and images in 2D can be compared. Leave these to a marker")
+
+
+def _turned_like(right: Panel, panel: Panel) -> Panel:
+    """With its axes' labels and scales swapped, if the other's bars lie the other way."""
+    if any(each.is_horizontal for each in right.series) == any(each.is_horizontal for each in panel.series):
+        return right
+    return replace(right, xlabel=right.ylabel, ylabel=right.xlabel, xscale=right.yscale, yscale=right.xscale)
 
 
 def _compare_labels(panel: Panel, right: Panel, tolerance: Tolerance, label: str) -> None:
     for field, words in _LABELS.items():
         if "".join(getattr(right, field)).strip() and not "".join(getattr(panel, field)).strip():
             raise Mismatch(f"{label} has no {words}.")
-    misnamed = _misnamed(panel, right, tolerance)
-    if misnamed and _has_the_data(panel, right, tolerance):  # wrong data costs only its own part
+    misnamed, is_mixed = _misnamed(panel, right, tolerance), _mixes_groups(panel, right, tolerance)
+    if (misnamed or is_mixed) and _has_the_data(panel, right, tolerance):  # wrong data costs only its own part
+        if not misnamed:
+            raise Mismatch(f"{label} does not give each group a colour of its own.")
         raise Mismatch(f"{label} has “{printable(misnamed, 40)}” on the wrong data.", f"{label} has a wrong legend.")
+
+
+def _mixes_groups(panel: Panel, right: Panel, tolerance: Tolerance) -> bool:
+    """Whether it draws points or bars alike that the reference's legend tells apart."""
+    for kind in ("points", "bars") if right.legend else ():
+        groups = _by_label(right.series, [each.label for each in right.series], kind).values()
+        for each in (each for each in panel.series if each.kind == kind and not lies_on(each, panel, wholly=False)):
+            if len(groups) > 1 and not any(is_part_of(each, group, tolerance) for group in groups):
+                return True
+    return False
+
+
+def _by_label(series: list[Series], labels: list[str], kind: str) -> dict[str, Series]:
+    groups: dict[str, list[Series]] = {}
+    for each, label in zip(series, labels, strict=True):
+        if each.kind == kind:
+            groups.setdefault(label, []).append(each)
+    return {label: together(some) for label, some in groups.items()}
 
 
 def _misnamed(panel: Panel, right: Panel, tolerance: Tolerance) -> str | None:
@@ -73,7 +101,8 @@ def _misnamed(panel: Panel, right: Panel, tolerance: Tolerance) -> str | None:
         pairs = zip(panel.series, meant, strict=True)
         given = [series for series, word in pairs if (word, series.kind) == (each.label, each.kind)]
         alike = [other for other in right.series if (other.label, other.kind) == (each.label, each.kind)]
-        if len(given) == len(alike) == 1 and difference(given[0], each, tolerance):
+        is_one = len(given) == len(alike) == 1 or (given and each.kind != "line")
+        if is_one and difference(together(given), together(alike), tolerance):
             return given[0].label
     return None
 
@@ -88,8 +117,7 @@ def _has_the_data(panel: Panel, right: Panel, tolerance: Tolerance) -> bool:
 def _compare_data(panel: Panel, right: Panel, tolerance: Tolerance, label: str) -> None:
     wanted = _by_kind([each for each in right.series if not _adorns(each, right)] or right.series)
     # Markers on a line, and further straight lines, do no harm.
-    marks = [each for each in panel.series if lies_on(each, panel, wholly="points" in wanted)]
-    marks *= "line" in wanted
+    marks = [each for each in panel.series if "line" in wanted and lies_on(each, panel, wholly="points" in wanted)]
     given = _by_kind([each for each in panel.series if each not in marks])
     needed = _by_kind([each for each in panel.series if each not in marks and not is_straight(each)])
     if not needed.keys() <= wanted.keys() <= given.keys():

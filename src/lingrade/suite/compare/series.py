@@ -1,4 +1,4 @@
-"""Comparing one line, set of points, set of bars or image with another."""
+"""Comparing one line or image, or one set of points, bars or boxes, with another."""
 
 import re
 from dataclasses import replace
@@ -7,8 +7,10 @@ import numpy as np
 
 from lingrade.common.text import count, printable
 from lingrade.config import Tolerance
-from lingrade.sandbox.figures import Panel, Series
+from lingrade.sandbox.plots import Panel, Series
 from lingrade.suite.compare.values import show, wrong
+
+_FINE_GRID = 20  # points
 
 
 def is_straight(series: Series) -> bool:
@@ -38,6 +40,13 @@ def together(series: list[Series]) -> Series:
     return replace(series[0], label="", x=x, y=y, names=names if len(names) == len(x) else [], is_stacked=is_stacked)
 
 
+def is_part_of(series: Series, group: Series, tolerance: Tolerance) -> bool:
+    """Whether each of its heights is one of the group's."""
+    heights = np.sort(group.y)
+    above = np.searchsorted(heights, series.y).clip(max=len(heights) - 1)
+    return not (wrong(series.y, heights[above], tolerance) & wrong(series.y, heights[above - 1], tolerance)).any()
+
+
 def in_words_of(names: list[str], right: list[str]) -> list[str]:
     """Each name as the reference spells it, where it plainly is one of the reference's: "Sunny" is "sun"."""
     spellings = {_folded(name): name for name in right}
@@ -52,7 +61,7 @@ def in_words_of(names: list[str], right: list[str]) -> list[str]:
 
 def difference(series: Series, right: Series, tolerance: Tolerance) -> str | None:
     """How they differ, to follow "It". A place on the x axis is its number, or the name that the axis gives it."""
-    if _is_same_line(series, right, tolerance):
+    if _is_same_line(series, right, tolerance) or _is_same_curve(series, right, tolerance):
         return None
     if series.y.size != right.y.size:
         is_fit = is_straight(series) and is_straight(right)
@@ -73,7 +82,7 @@ def difference(series: Series, right: Series, tolerance: Tolerance) -> str | Non
         return _difference_at(x, right_x, series, right, tolerance)
     if tolerance.any_row_order and right.kind == "bars":  # named in other words, so only their lengths can pair them
         series, right = replace(series, x=series.y), replace(right, x=right.y)
-    ranks = (np.argsort(np.argsort(each.x)).astype(float) for each in (series, right))
+    ranks = (np.unique(_rounded(each.x), return_inverse=True)[1].astype(float) for each in (series, right))
     return _difference_at(next(ranks), next(ranks), series, right, tolerance) or _renamed(series, right)
 
 
@@ -91,11 +100,30 @@ def _starts(word: str, start: str) -> bool:
 
 def _is_same_line(series: Series, right: Series, tolerance: Tolerance) -> bool:
     """A straight line, such as a fit, may be drawn through any of its points."""
-    if right.names or not (is_straight(series) and is_straight(right) and np.ptp(series.x) and np.ptp(right.x)):
+    if not (is_straight(series) and is_straight(right)):
+        return False
+    if not (np.ptp(series.x) and np.ptp(right.x)):
+        are_upright = np.ptp(series.y) and np.ptp(right.y) and not (np.ptp(series.x) or np.ptp(right.x))
+        return bool(are_upright and not wrong(series.x[0], right.x[0], tolerance))
+    if right.names:
         return False
     first, last = series.x.argmin(), series.x.argmax()
     slope = (series.y[last] - series.y[first]) / (series.x[last] - series.x[first])
     return not wrong(series.y[first] + slope * (right.x - series.x[first]), right.y, tolerance).any()
+
+
+def _is_same_curve(series: Series, right: Series, tolerance: Tolerance) -> bool:
+    """A formula may be drawn on another fine grid. Data is not smooth, or else has whole steps, as epochs do."""
+    if {series.kind, right.kind} != {"line"} or min(len(series.x), len(right.x)) < _FINE_GRID:
+        return False
+    steps, bend = np.diff(right.x), np.abs(np.diff(right.y, 2)).max()
+    is_formula = np.allclose(steps, steps[0]) and steps[0] > 0 and steps[0] % 1 and bend < 0.05 * np.ptp(right.y)
+    slack = 0.03 * np.ptp(right.x)  # np.arange stops short of its end
+    if not is_formula or np.abs(series.x[[0, -1]] - right.x[[0, -1]]).max() > slack or np.diff(series.x).min() < 0:
+        return False
+    within = (right.x[0] <= series.x) & (series.x <= right.x[-1])
+    between = tolerance.model_copy(update={"absolute": tolerance.absolute + bend / 2})  # what interpolating may miss
+    return not wrong(series.y[within], np.interp(series.x[within], right.x, right.y), between).any()
 
 
 def _places(series: Series) -> np.ndarray | None:
@@ -124,15 +152,15 @@ def _difference_at(
     is_named = x.dtype != float
     if right.kind == "line":  # the order of its points is part of what it shows, but not its direction
         orders = [np.arange(len(each.x))[:: -1 if each.x[0] > each.x[-1] else 1] for each in (series, right)]
-    elif is_named and not tolerance.any_row_order:
-        orders = [np.argsort(each.x, kind="stable") for each in (series, right)]
+    elif is_named and right.kind != "points" and not tolerance.any_row_order:
+        orders = [_by_name(series, 1), _by_name(right, 1)]
         if (series.is_horizontal or right.is_horizontal) and x[orders[0][0]] != right_x[orders[1][0]]:
-            orders[0] = orders[0][::-1]  # such bars are read from the top or from the bottom
+            orders[0] = _by_name(series, -1)  # such bars are read from the top or from the bottom
     else:
         orders = [np.lexsort((each.y, _rounded(places))) for each, places in ((series, x), (right, right_x))]
     x, y, right_x, right_y = x[orders[0]], series.y[orders[0]], right_x[orders[1]], right.y[orders[1]]
     if is_named and (x != right_x).any():
-        return f"should have its values in the order {printable(', '.join(right_x), 120)}"
+        return f"should have its values in the order {printable(', '.join(dict.fromkeys(right_x)), 120)}"
     if not is_named:
         # Bars may be set side by side, or start at their number.
         slack = 0.5 * np.diff(np.unique(right_x)).min(initial=np.ptp(right_x) or 1) if right.kind == "bars" else 0
@@ -144,6 +172,13 @@ def _difference_at(
     first = differs.argmax()
     at = f"“{printable(right_x[first], 40)}”" if is_named else f"x = {show(float(right_x[first]))}"
     return f"should be {show(float(right_y[first]))} at {at}, but is {show(float(y[first]))}" if differs.any() else None
+
+
+def _by_name(series: Series, direction: int) -> np.ndarray:
+    """The order of its names along the axis. Bars that share a name may stand in any order."""
+    places = dict(zip(series.names, series.x, strict=True))
+    along = [places[name] if name else x for name, x in zip(series.names, series.x, strict=True)]
+    return np.lexsort((series.y, direction * np.array(along)))
 
 
 def _rounded(places: np.ndarray) -> np.ndarray:
