@@ -62,7 +62,8 @@ class Tolerance(_Data):
     """How far an answer may lie from the reference's."""
 
     relative: Annotated[float, Field(ge=0, lt=1)] = 1e-5
-    """A share of the right value, or of its array's median size if that is larger. Integers are exact."""
+    """A share of the right value, or of its array's median size (in a table, at most 1) if that is larger. Integers
+    are exact."""
     absolute: Annotated[float, Field(ge=0)] = 1e-8
     """Added to what `relative` allows."""
     any_row_order: bool = False

@@ -100,3 +100,17 @@ def test_a_course_may_start_with_only_the_new_assignment(tmp_path):
     assert sorted(path.name for path in tmp_path.glob("[!.]*/*")) == ["birds", "birds"]
     course.write({"source/birds/hidden/bikes.csv": "a", "source/birds/solutions/bikes.csv": "b"}).run("build", "birds")
     assert [path.name for path in (tmp_path / "release").rglob("*.csv")] == ["bikes.csv"]
+
+
+def test_what_the_solutions_have_written_beside_the_master_is_not_released(tmp_path):
+    cells = [
+        "from pathlib import Path\nPath('given.txt').write_text('2')",
+        "#### Save the total as `total.txt`.",
+        solution("total = int(Path('log.txt').read_text()[0])\nopen('log.txt', 'a').write('!')\nout = 'total.txt'"),
+        "Path(out).write_text(str(total))",
+    ]
+    files = {f"source/hw/{name}.txt": "7" for name in ("given", "log", "total")}
+    course = Small(tmp_path).make("Assignment(title='', exercises={'total': Exercise(points=1)})", cells, files=files)
+    for _ in ("running the solutions", "reusing them"):
+        assert "total.txt" in course.run("build", "hw").stderr.partition("Not released")[2]
+        assert {path.name for path in (course.root / "release/hw").glob("*.txt")} == {"given.txt", "log.txt"}

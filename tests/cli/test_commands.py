@@ -74,7 +74,7 @@ def test_an_unknown_assignment_or_course_gets_one_message(course, tmp_path, comm
 
 def test_an_exercise_without_a_cell_is_refused(course):
     course.edit("grading_config.py", POINTS, f'{POINTS} "extra": Exercise(points=1),')
-    assert "no cell for 'extra'" in course.run("grade", "hw1", code=1).stderr
+    assert "has no stub for `extra`" in course.run("grade", "hw1", code=1).stderr
 
 
 @pytest.mark.parametrize("command", ["init", "demo"])

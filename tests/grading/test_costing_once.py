@@ -1,10 +1,8 @@
 """A wrong variable, model or class, and the right answers that build on it."""
 
-import textwrap
-
 import pytest
 from pages import words
-from small_course import Small, scores_lost, solution
+from small_course import Small, marked, scores_lost
 
 VECTOR = """class Vector:
     made = 0
@@ -121,13 +119,6 @@ CASES = {
         {"table": 0, "mean": 0},
     ),
 }
-
-
-def marked(code):
-    if not code.startswith(("def ", "class ")):
-        return solution(code)
-    header, _, body = code.partition("\n")
-    return f"{header}\n{textwrap.indent(solution(textwrap.dedent(body)), '    ')}"
 
 
 @pytest.fixture(scope="module")

@@ -28,8 +28,8 @@ def wrong(score=0, way="", **fields):
 class MadeUp(Class):
     def __init__(self, folder):
         super().__init__(folder / "Stats 101 [β], 50%")
-        shutil.copytree(ROOT / "release", self.root / "release")
-        shutil.copytree(ROOT / "solutions", self.root / "solutions")
+        for folder in ("release", "solutions", "source/project"):
+            shutil.copytree(ROOT / folder, self.root / folder)
         shutil.copy(ROOT / "grading_config.py", self.root)
         self.digests = {}
 

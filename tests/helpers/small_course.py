@@ -1,6 +1,7 @@
 """A course of one assignment, written from a few cells or by `lingrade new`."""
 
 import json
+import textwrap
 
 import nbformat
 from kit import Class
@@ -14,6 +15,13 @@ IMPORTS = "import numpy as np\nimport pandas as pd\nimport pytest\nfrom lingrade
 
 def solution(code, above=""):
     return f"{above}\n### BEGIN SOLUTION\n{code}\n### END SOLUTION".lstrip("\n")
+
+
+def marked(code):
+    if not code.startswith(("def ", "class ")):
+        return solution(code)
+    header, _, body = code.partition("\n")
+    return f"{header}\n{textwrap.indent(solution(textwrap.dedent(body)), '    ')}"
 
 
 class Small(Class):

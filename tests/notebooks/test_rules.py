@@ -27,6 +27,10 @@ def breach(body, above="", **rules):
         ("_ = [x.append(1) for v in x]", "", "a comprehension"),
         ("return list(map(abs, x))", "", "`map`"),
         ("return x.apply(abs)", "", "`apply`"),
+        ("return x.map(lambda v: v + 1)", "", "`map`"),
+        ("return x.map(given)", "", "`map`"),
+        ("return x.map(str.lower)", "", "`map`"),
+        ("return A().g(x)", "class A:\n    def g(self, x):\n        return self.g(x[1:])", "recursion"),
         ("return each(abs)(x)", "from numpy import vectorize as each", "`vectorize`"),
         ("return x and x[0] + f(x[1:])", "", "recursion"),
         ("exec('for v in x: pass')", "", "`exec`"),
@@ -52,6 +56,8 @@ def test_a_loop_is_found(body, above, what):
         ("return x", "def unused(x):\n    for v in x: pass\nfor n in range(3): print(f(n))"),
         ("return np.add.reduce(x.map({1: 2}))", ""),
         ("return mine.quick(x)", "import mine"),
+        ("dict = {1: 2}\nreturn x.map(dict)", ""),
+        ("return A().max(x)", "class A:\n    def max(self, x):\n        return max(x)"),
     ],
 )
 def test_other_code_may_loop(body, above):

@@ -181,3 +181,38 @@ def test_a_second_key_that_the_reference_is_sorted_by_counts():
     table = pd.DataFrame({"group": list("aaaabbbb"), "size": [9, 7, 4, 1, 8, 5, 3, 2]})
     with pytest.raises(Mismatch, match="another order"):
         compare(table.sort_values(["group", "size"]), table, Tolerance())
+
+
+def test_ties_are_free_beside_missing_values_and_after_groupby():
+    sizes = pd.Series([5, 2, 2, np.nan], list("dbca"))
+    compare(sizes[list("dcba")], sizes, Tolerance())
+    letters = pd.Series(list("gfedcbazz"))
+    compare(
+        letters.value_counts(), letters.groupby(letters).size().sort_values(ascending=False, kind="stable"), Tolerance()
+    )
+
+
+def test_a_dict_may_have_any_order_unless_the_series_is_ranked():
+    compare({"c": 2, "a": 1, "b": 3}, pd.Series({"a": 1, "b": 3, "c": 2}), Tolerance())
+    with pytest.raises(Mismatch, match="another order"):
+        compare({"c": 2, "a": 1, "b": 3}, pd.Series({"b": 3, "c": 2, "a": 1}), Tolerance())
+
+
+def test_a_day_is_its_date():
+    days = pd.Series([1, 2], pd.date_range("2027-03-01", periods=2))
+    compare(crossed(days.to_period("D")), days, Tolerance())
+    with pytest.raises(Mismatch, match="index of the result should hold dates, but holds text"):
+        compare(days.set_axis(["2027-03-01", "2027-03-02"]), days, Tolerance())
+
+
+@pytest.mark.parametrize(
+    "actual, expected, words",
+    [
+        (pd.Series([2e12, 5e7, 0.0], list("abc")), pd.Series([2e12, 5e7, 71.5], list("abc")), "should be 71.5"),
+        (pd.Series([2, 1]), pd.Series([7, 7, 3]).value_counts(), "only numbered"),
+        (pd.DataFrame({"a": [1]}, ["x"]).T, pd.DataFrame({"a": [1]}, ["x"]), "rows and columns swapped"),
+    ],
+)
+def test_what_only_looks_alike_differs(actual, expected, words):
+    with pytest.raises(Mismatch, match=words):
+        compare(actual, expected, Tolerance())

@@ -92,7 +92,7 @@ class Candidate:
 
     def _explain_variable(self, explainer: Explainer) -> None:
         result = self.result
-        cells = explainer.cells_of(self.exercise)
+        cells = explainer.cells_of(self.exercise, self.plan.moment)
         result.code = "\n\n".join(cell.source for cell in cells)[:_MAX_CODE_SHOWN]
         result.failing_line = self._failing_line(cells[0].number, 1, cells[0].source) if cells else None
         if result.status == "wrong":

@@ -30,8 +30,8 @@ def doubt_the_earlier(exercise: ExerciseResult, earlier: Collection[str]) -> Non
     exercise.unsure, exercise.doubt, exercise.diagnosis = True, "builds-on-wrong", None
     exercise.judged_with = []
     exercise.message = (
-        f"Your answer builds on your own {code_list(dict.fromkeys(earlier))}, which is not right, and does not run "
-        "with a right version. A person decides, so that one bug costs only once."
+        f"Your answer builds on your own {code_list(dict.fromkeys(earlier))}, which is not right, and cannot be "
+        "judged with a right version. A person decides, so that one bug costs only once."
     )
 
 

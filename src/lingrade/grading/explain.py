@@ -55,9 +55,9 @@ class Explainer:
         cells = {cell.number for cell in self._variables.section_cells(name)} if name in self._variables.names else ()
         return [broken for broken in self.program.broken if name in broken.binds or broken.cell in cells]
 
-    def cells_of(self, variable: str) -> list[Cell]:
-        """Those that hold the student's work on it."""
-        numbers = {each.cell for each in (*self._variables.section(variable), *self._variables.setters(variable)[-1:])}
+    def cells_of(self, variable: str, moment: int | None) -> list[Cell]:
+        """Those that hold the student's work on it, as it was graded."""
+        numbers = {moment, *(each.cell for each in self._variables.section(variable))}
         return [cell for cell in self.program.cells if cell.number in numbers]
 
     def accidents_in(self, variable: str) -> Iterator[str]:
@@ -136,7 +136,9 @@ class Explainer:
     def imitations(self, exercise: str, plan: Plan) -> Iterator[str]:
         if plan.dummies:
             yield f"`{exercise}` was graded without {code_list(sorted(plan.dummies))}, which the grader lacks."
-        if plan.older_numpy:
+        if "pandas" in plan.older:
+            yield f"`{exercise}` fails under today's pandas, and was graded as pandas 2 runs it."
+        if "numpy" in plan.older:
             code = " ".join(statement.source for statement in self.program.rests_on(exercise, plan.statements))
             names = sorted(RENAMED.keys() & set(re.findall(r"\b(?:np|numpy)\.(\w+)", code)))
             advice = (f" Write `{RENAMED[old]}` for `np.{old}`." for old in names if "lambda" not in RENAMED[old])

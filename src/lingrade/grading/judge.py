@@ -19,6 +19,7 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from lingrade import config
+from lingrade.common.text import code_list
 from lingrade.grading.candidate import Candidate, best_of, undefined
 from lingrade.grading.doubts import doubt_the_earlier
 from lingrade.grading.evidence import add_evidence, add_figure
@@ -29,10 +30,12 @@ from lingrade.grading.session import Plan, Session
 from lingrade.grading.trying import Trier
 from lingrade.grading.ways import Ways
 from lingrade.notebooks.code.statement import Statement
+from lingrade.notebooks.code.variables import inherited
 from lingrade.records.results import ExerciseResult
 from lingrade.suite.runner import Suite
 
 _MOST_CHOICES = 15  # of exercises to replace: every choice among four
+_MOST_RUNS = 3
 
 
 class Judge:
@@ -117,6 +120,9 @@ class Judge:
         assert best and best.plan.moment is not None
         self._best[name] = best
         best.result.notes[:0] = self._explain.imitations(name, best.plan)
+        for passed in (each for each in best.result.judged_with if self._results[each].status == "passed"):
+            if changed := self._try.side_effects(passed, name):
+                best.result.notes.append(f"Your answer to `{passed}` changes {code_list(changed)} for all later cells.")
         other = self._variables.second_guess(name, best.plan.moment)
         if other and best.result.score:
             best.result.unsure, best.result.doubt = True, "unread-answer"
@@ -182,9 +188,8 @@ class Judge:
     ) -> tuple[list[Candidate], list[Obstacle]]:
         """The candidates with the top score, explained. That takes further calls, which the others would waste."""
         candidates = list(self._with_and_without_stand_ins(name, plan))
-        as_written, *helped = candidates
-        for candidate in (each for each in helped if each.replaces_the_wrong):
-            self._leans_on += self._try.leans_on(as_written, candidate)
+        for helped in (each for each in candidates if each.replaces_the_wrong):
+            self._leans_on += self._try.leans_on(helped, candidates)
         top = max(candidate.result.score for candidate in candidates)
         best = [candidate for candidate in candidates if candidate.result.score == top]
         for candidate in best:
@@ -203,15 +208,23 @@ class Judge:
         suspect = tuple(other for other in used if other in wrong or self._may_mislead(other))
         # The answer may rely on a helper's quirk. Which are suspect depends on no tolerance, so neither do the choices.
         choices = (some for size in range(len(suspect), 0, -1) for some in combinations(suspect, size))
-        for replaced in filter(
-            None, dict.fromkeys([wrong, *islice(choices, 1 if plan.for_variables else _MOST_CHOICES)])
-        ):
-            if candidate.result.status == "timeout" and replaced not in (wrong, suspect):
+        stumbled = False
+        for number, replaced in enumerate(filter(None, dict.fromkeys([wrong, *islice(choices, _MOST_CHOICES)]))):
+            is_usual = replaced in (wrong, suspect)
+            # For a variable, each choice costs a run of the notebook.
+            is_worth_it = not plan.for_variables or (stumbled and number < _MOST_RUNS)
+            if not is_usual and (candidate.result.status == "timeout" or not is_worth_it):
                 return
             candidate = self._try.round_obstacles(name, candidate.plan, replaced)
+            stumbled = stumbled or self._try.stumbles(candidate)
             yield replace(candidate, replaces_the_wrong=replaced == wrong)
             if candidate.result.status == "passed":
                 return
+            if replaced == wrong and any(self._try.side_effects(other, name) for other in wrong):
+                candidate = self._try.round_obstacles(name, candidate.plan, wrong, undoes=False)
+                yield candidate
+                if candidate.result.status == "passed":
+                    return
 
     def _uses(self, name: str, other: str) -> bool:
         if name not in self._variables.names:
@@ -221,12 +234,13 @@ class Judge:
         if other not in self._variables.names or self._variables.shares_a_cell(name, other):
             return other in reads
         gives = {other, *self._suite.reference.set_with(other)}
-        return bool(gives & reads or set(self._variables.section(other)).intersection(statements))
+        below = (each for each in statements if each.cell >= self._variables.first_cell(other))
+        return bool(gives & inherited(below) or set(self._variables.section(other)).intersection(statements))
 
     def _may_mislead(self, passed: str) -> bool:
         """It earned a note, as by changing its arguments; or it is only near enough, and a caller may magnify that."""
-        if self._results[passed].notes:
+        # A variable's cell may have spoilt another, or it is one of many right answers.
+        if self._results[passed].notes or passed in self._variables.names:
             return True
         candidate = self._best.get(passed) or self._try.round_obstacles(passed, self._plan_for(passed), [])
-        # Its cell may have spoilt another variable, or it is one of many right answers.
-        return passed in self._variables.names or not candidate.trial.is_precise
+        return not candidate.trial.is_precise

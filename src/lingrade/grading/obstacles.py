@@ -12,6 +12,7 @@ from lingrade.grading.session import Plan, Session
 from lingrade.notebooks.code.parse import TOO_LONG
 from lingrade.notebooks.code.statement import Statement
 from lingrade.records.results import ExerciseResult
+from lingrade.sandbox import older_pandas
 from lingrade.sandbox.older_numpy import RENAMED
 from lingrade.sandbox.replies import Raised, Reply
 
@@ -32,9 +33,17 @@ _OLDER_NUMPY = re.compile(
     r"|keyword argument '(newshape|interpolation)'|'numpy.linalg' has no attribute 'linalg'"
     rf"|'numpy' has no attribute '({'|'.join(RENAMED)}|msort)'|name '({'|'.join(RENAMED)})' from 'numpy'"
 )
+# Likewise for pandas 2.
+_OLDER_PANDAS = re.compile(
+    r"'(DataFrame|Series)' object has no attribute '(applymap|backfill|pad|first|last|swapaxes|ravel|view)'"
+    r"|(fillna|replace)\(\) got an unexpected keyword argument '(method|downcast|limit)'"
+    r"|unexpected keyword argument 'delim_whitespace'|groupby\(\) got an unexpected keyword argument 'axis'"
+    r"|Invalid frequency: .*(no longer supported|Did you mean)|^Invalid value '.*' for dtype '(str|int|bool)"
+)
 # What came after the oldest Python and NumPy that lingrade runs on.
 _NEWER = {
     "numpy": "cumulative_prod cumulative_sum matvec unstack vecmat",
+    "pandas": "col",
     "math": "fma sumprod",
     "itertools": "batched",
     "copy": "replace",
@@ -54,8 +63,9 @@ class Obstacle:
     cause: str  # completes "Your answer ..."
     # What may get round it:
     dummy: str = ""  # for this module
-    older_numpy: bool = False
+    older: str = ""  # an imitation of this library's older versions
     more_time_for: Statement | None = None
+    is_a_guess: bool = False  # worth a try, but no reason to doubt the result
 
     def leave_to_a_person(self, result: ExerciseResult) -> None:
         result.unsure, result.doubt = True, "machines-differ"
@@ -98,15 +108,24 @@ class ObstacleFinder:
         found += (obstacle for error in errors for obstacle in self._in_error(error, statements))
         found += (obstacle for each in sorted(unknown) for obstacle in self._behind(each, statements, plan))
         found += self._stopped(statements)
+        if is_defined and "pandas" not in plan.older and self._may_need_older_pandas(statements, errors):
+            found.append(Obstacle("may need an older pandas", older="pandas", is_a_guess=True))
         return list(dict.fromkeys(found))
 
     def way_round(self, plan: Plan, obstacles: Sequence[Obstacle]) -> Plan | None:
         """The plan to try next. None where nothing more can be done."""
         waited = [self._session.wait_for(each.more_time_for) for each in obstacles if each.more_time_for]
         dummies = plan.dummies | {each.dummy for each in obstacles if each.dummy}
-        older_numpy = plan.older_numpy or any(each.older_numpy for each in obstacles)
-        easier = replace(plan, dummies=dummies, older_numpy=older_numpy)
+        easier = replace(plan, dummies=dummies, older=plan.older | {each.older for each in obstacles if each.older})
         return easier if easier != plan or any(waited) else None
+
+    def _may_need_older_pandas(self, statements: list[Statement], errors: list[Raised]) -> bool:
+        """In pandas 2, `counts[0]` was the first entry of a Series with labels."""
+        if "pandas" not in _packages_imported(self._program.statements) or not self._session.has_libraries:
+            return False
+        is_position = any(error.type == "KeyError" and error.message.lstrip("-").isdigit() for error in errors)
+        own = filter(self._program.is_students, statements)
+        return is_position or any(map(older_pandas.may_matter_to, (each.source for each in own)))
 
     def _errors_of(self, statements: list[Statement]) -> list[Raised]:
         """What they raised, and then their imports that failed, which the code may have caught."""
@@ -133,7 +152,9 @@ class ObstacleFinder:
         elif error.type == "SyntaxError" and _AWAITS in error.message:
             yield _ONLY_IN_JUPYTER
         elif _OLDER_NUMPY.search(error.message):
-            yield Obstacle(f"needs an older NumPy than the one here ({said})", older_numpy=True)
+            yield Obstacle(f"needs an older NumPy than the one here ({said})", older="numpy")
+        elif _OLDER_PANDAS.search(error.message):
+            yield Obstacle(f"needs an older pandas than the one here ({said})", older="pandas")
         elif found:
             module, name = found.group(1, 2) if found[1] else found.group(4, 3)
             if name in _NEWER.get(module, "").split():

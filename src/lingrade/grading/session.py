@@ -41,7 +41,7 @@ class Plan:
 
     statements: list[Statement]
     dummies: frozenset[str] = frozenset()  # the missing modules to imitate
-    older_numpy: bool = False
+    older: frozenset[str] = frozenset()  # the libraries whose older versions to imitate
     data: Version = ()
     # Only where variables are worked out:
     for_variables: bool = False
@@ -52,7 +52,7 @@ class Plan:
 
     @property
     def key(self) -> tuple[object, ...]:
-        return (*map(id, self.statements),), self.dummies, self.older_numpy, self.setting
+        return (*map(id, self.statements),), self.dummies, self.older, self.setting
 
     @property
     def setting(self) -> tuple[object, ...]:
@@ -75,6 +75,7 @@ class Fared:
     raised: dict[Statement, Raised] = field(default_factory=dict)
     absent: dict[Statement, str] = field(default_factory=dict)  # as in `Reply`
     library: dict[Statement, LibraryUse] = field(default_factory=dict)
+    unlike: set[str] = field(default_factory=set)  # as in `StandIns`
     seconds: float = 0  # of all that had no more than a statement's time
 
 
@@ -115,6 +116,11 @@ class Session:
         self.fared = self._fared[plan.setting]
         return self.fared
 
+    @property
+    def has_libraries(self) -> bool:
+        """Whether the notebook has needed more than NumPy."""
+        return self._launcher is not self._launchers.lean or not self._launcher.settings.lean
+
     def has_loaded(self, plan: Plan) -> bool:
         return self._loaded is not None and plan == self._plan
 
@@ -126,7 +132,7 @@ class Session:
         fared = self.recall(plan)
         functions = sorted(self.program.exercises.difference(self.variables.names))
         while self._loaded is None:
-            process = Process(self._launcher, functions, plan.dummies, plan.older_numpy)
+            process = Process(self._launcher, functions, plan.dummies, plan.older)
             spent = fared.seconds
             try:
                 self._loaded = self._try_loading(process)
@@ -154,7 +160,8 @@ class Session:
             process = self.load(plan).process
             for module in script.libraries:
                 process.request("preimport", _IMPORT_SECONDS, module=module)
-            reply = process.request("call", seconds, stand_ins, script.room, **details)
+            with stand_ins.serving():
+                reply = process.request("call", seconds, stand_ins, script.room, **details)
         except NeedsLibraries:
             self.close()
             self._launcher = self._launchers.full()
@@ -261,7 +268,9 @@ class Session:
         details["ends_cell"] = ends_cell
         details["forbidden"] = sorted(self._plan.watched.get(statement, ()))
         try:
-            reply = process.request("run", seconds, stand_ins, binds=sorted(statement.binds), **details)
+            with stand_ins.serving():
+                reply = process.request("run", seconds, stand_ins, binds=sorted(statement.binds), **details)
+            fared.unlike |= stand_ins.unlike
             if reply.threads and self._is_spare(statement) and not self._plan.for_variables:
                 raise Stopped("left a thread running")
         except Stopped as stopped:

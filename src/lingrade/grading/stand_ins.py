@@ -9,14 +9,17 @@ import inspect
 import json
 import operator
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from lingrade.config import Limits
 from lingrade.sandbox import codec
-from lingrade.sandbox.parcels import Parcels
+from lingrade.sandbox.figures import end_figures
+from lingrade.sandbox.parcels import Parcels, packed
 from lingrade.sandbox.process import Stopped
+from lingrade.sandbox.randomness import Randomness, seeded
 from lingrade.sandbox.script import Version
 from lingrade.suite import callbacks
 from lingrade.suite.bounds import OutOfTime, bounded
@@ -35,7 +38,9 @@ class StandIns:
         """A name is an exercise's, or that of a class and one of its methods, as in "Stack.pop"."""
         self.names = list(names)
         self.used: set[str] = set()
+        self.unlike: set[str] = set()  # those that could not do here all that they would do in the notebook
         self.data = data
+        self._randomness = Randomness(seeded(0))
         self._oracles, self._limits = oracles, limits
         self._seconds_left = limits.exercise_seconds
         self._callbacks_left = MOST_CALLBACKS
@@ -54,6 +59,19 @@ class StandIns:
 
     def begin_call(self, data: Version) -> None:
         self.data, self._callbacks_left = data, MOST_CALLBACKS
+
+    @contextmanager
+    def serving(self) -> Iterator[None]:
+        """Around a request to the child. What stand-ins draw, numbers or figures, is not the notebook's."""
+        if not self.stubs:
+            yield
+            return
+        try:
+            with self._randomness.entered():
+                yield
+        finally:
+            if end_figures() or self._randomness.was_used:
+                self.unlike.update(self.used)
 
     def swap(self, name: str, others: set[str]) -> dict[str, Any]:
         """What the child needs to put it in place while the notebook runs, with these `others` of a variable's cell."""
@@ -83,9 +101,11 @@ class StandIns:
             if len(json.dumps(given)) > _MAX_ARGUMENT_BYTES + self._extra_room:
                 return {}
             args, kwargs = arguments
+            if not is_callback and has_objects(arguments) and "." not in name:
+                self.unlike.add(name)
             with bounded(min(self._seconds_left, self._limits.call_seconds), self._limits.memory_mb):
                 value = function(*args, **kwargs)
-            answer = {"value": codec.encode(value, self.room, self._link_to)}
+            answer = {"value": codec.encode(value, self.room, partial(self._link_to, self.stubs.get(name)))}
             if value is None or any(value is argument for argument in args):  # as when it works in place
                 now = zip(given[0]["tuple"], codec.encode([*args], self.room), strict=True)
                 answer["changed"] = [[place, new] for place, (old, new) in enumerate(now) if new != old]
@@ -114,14 +134,25 @@ class StandIns:
         self.used.add(self.stubs[stub])
         return partial(_on_state, self._right(owner), method) if method else partial(self._right(owner))
 
-    def _link_to(self, value: object) -> codec.Link | None:
+    def _link_to(self, stand_in: str | None, value: object) -> codec.Link | None:
+        """For what is no plain data. A library's object, such as a fitted model, can go as it is."""
         if type(value).__name__ in self._classes:
             return ["instance", type(value).__name__, codec.encode(vars(value), self.room)]
-        return callbacks.link_if_known(value)
+        link = callbacks.link_if_known(value)
+        if link or not stand_in:
+            return link
+        is_own = callable(value) or type(value).__module__.partition(".")[0] == "reference"
+        if not is_own and (parcels := packed({"": value}, {})):
+            return ["parcel", parcels]
+        self.unlike.add(stand_in)
+        return None
 
     def _right(self, name: str) -> Any:
         if (name, self.data) not in self._rights:
-            self._rights[name, self.data] = self._oracles[name].reference.anew(name, self.data)
+            reference = self._oracles[name].reference
+            self._rights[name, self.data] = reference.anew(name, self.data)
+            if reference.reads_a_generator(name, self.data):
+                self.unlike.add(name)
         return self._rights[name, self.data]
 
 

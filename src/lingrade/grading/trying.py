@@ -24,33 +24,58 @@ class Trier:
         self._suite, self._settings, self._session = suite, settings, session
         self._program, self._variables = session.program, session.variables
 
-    def round_obstacles(self, name: str, plan: Plan, replaced: Sequence[str]) -> Candidate:
-        """Runs the tests again for as long as this machine can be made more like the student's."""
+    def round_obstacles(self, name: str, plan: Plan, replaced: Sequence[str], undoes: bool = True) -> Candidate:
+        """Runs the tests again for as long as this machine can be made more like the student's.
+
+        A variable's stand-in also `undoes` whatever else the student's cell has changed.
+        """
         if plan.for_variables:
-            plan = replace(plan, swaps=tuple(swap for each in replaced for swap in self._swaps(each, name, plan)))
+            swaps = (swap for each in replaced for swap in self._swaps(each, name, plan, undoes))
+            plan = replace(plan, swaps=tuple(swaps))
         candidate = self._run(name, plan, replaced)
         while easier := self.finder.way_round(candidate.plan, candidate.obstacles):
             if easier == candidate.plan:
                 self.caller.forget_stops()
             again = self._run(name, easier, replaced)
-            if again.result.score < candidate.result.score:
+            gain = again.result.score - candidate.result.score
+            if gain < 0 or (not gain and all(each.is_a_guess for each in candidate.obstacles)):
                 break
             candidate = again
-        return candidate
+        return replace(candidate, obstacles=[each for each in candidate.obstacles if not each.is_a_guess])
 
-    def leans_on(self, as_written: Candidate, helped: Candidate) -> list[str]:
-        """Those of its stand-ins that are no functions, if the answer runs only without them.
+    def leans_on(self, helped: Candidate, others: Sequence[Candidate]) -> list[str]:
+        """Those of its stand-ins that may themselves be why it fails.
 
-        A function's result has the form that its stub states. A variable or an object may hold more.
+        A function's result has the form that its stub states. But the student's variable or object may hold more than
+        the right one: then the answer runs only in one of the `others`.
         """
-        oracles, names = self._suite.oracles, helped.stand_ins.names
-        used = [name for name in names if name in helped.stand_ins.used and oracles[name].kind != "function"]
-        return used if used and self._stumbles(helped) and not self._stumbles(as_written) else []
+        oracles = self._suite.oracles
+        used = [name for name in helped.stand_ins.names if name in helped.stand_ins.used]
+        unlike = helped.stand_ins.unlike | self._session.recall(helped.plan).unlike
+        needs_own = self.stumbles(helped) and not all(map(self.stumbles, others))
+        return [name for name in used if name in unlike or (needs_own and oracles[name].kind != "function")]
 
-    def _stumbles(self, candidate: Candidate) -> bool:
+    def stumbles(self, candidate: Candidate) -> bool:
         own = self.caller.work_on(candidate.exercise) if candidate.exercise in self._variables.names else ()
         raised = self._session.recall(candidate.plan).raised
         return any(call.reply.error for call in candidate.trial.calls) or any(each in raised for each in own)
+
+    def side_effects(self, earlier: str, judged: str) -> list[str]:
+        """What the student's cell for one variable changes, though the master's does not, and a later answer reads."""
+        variables = self._variables
+        if earlier not in variables.names or judged not in variables.names or variables.shares_a_cell(earlier, judged):
+            return []
+        above = {
+            name for each in variables.statements if each.cell < variables.first_cell(earlier) for name in each.binds
+        }
+        read = {name for each in self.caller.work_on(judged) for name in each.reads}
+        return sorted(
+            (self._changed_with(earlier) & above & read) - self._suite.reference.set_with(earlier) - {earlier}
+        )
+
+    def _changed_with(self, variable: str) -> set[str]:
+        section = (each for each in self._variables.section(variable) if each.kind == "other" and not each.only_shows)
+        return {name for each in section for name in self._program.affects(each)}
 
     def by_method(self, best: Candidate) -> list[str]:
         """Gives each method of a class what its tests earn with right versions of the class's other wrong methods.
@@ -87,7 +112,7 @@ class Trier:
         verdicts = self._suite.run(name, trial)
         self._session.recall(plan)
         result = self._scored(name, trial, verdicts)
-        breach = self._breach(name, definition) if result.status not in {"forbidden", "not_attempted"} else None
+        breach = self._breach(name, definition, plan) if result.status not in {"forbidden", "not_attempted"} else None
         if breach:
             result = ExerciseResult(score=0, max_score=result.max_score, status="forbidden", message=breach.message)
         obstacles = []
@@ -111,20 +136,21 @@ class Trier:
             found += self.finder.obstacles(name, replace(plan, data=data), is_defined, replies, replaced, rests_on)
         return list(dict.fromkeys(found))
 
-    def _breach(self, name: str, definition: Statement | None) -> Breach | None:
+    def _breach(self, name: str, definition: Statement | None, plan: Plan) -> Breach | None:
         exercise = self._settings.exercises[name]
         if not (exercise.no_loops or exercise.must_call):
             return None
         borrowed = []
         if name in self._variables.names:
-            answer, borrowed = self.caller.work_on(name), self._variables.own_steps_to(name)
+            answer = [each for each in self.caller.work_on(name) if each.cell <= (plan.moment or each.cell)]
+            borrowed = [each for each in self._variables.own_steps_to(name) if each.cell <= (plan.moment or each.cell)]
         else:
             answer = [self._program.body_of(name, definition)] if definition else []
         everything = [*self._program.released, *self._program.statements]
         answer = self._program.with_helpers(name, answer)
         return breach_of(exercise, answer, everything, self._program.exercises, borrowed)
 
-    def _swaps(self, replaced: str, judged: str, plan: Plan) -> list[Swap]:
+    def _swaps(self, replaced: str, judged: str, plan: Plan, undoes: bool) -> list[Swap]:
         variables, running = self._variables, set(plan.statements)
         if replaced not in variables.names:
             return [Swap(replaced, after) for after in (None, *self._program.binders(replaced))]
@@ -135,7 +161,7 @@ class Trier:
             earlier = [each for each in plan.statements if each.cell < variables.first_cell(replaced)]
             return [Swap(replaced, [None, *earlier, *setters][-1])]
         # What the student's cell changes in place is put back too, or a spoilt table would spoil all that follows.
-        changed = {name for each in variables.section(replaced) for name in self._program.affects(each)}
+        changed = self._changed_with(replaced).difference(() if undoes else self.side_effects(replaced, judged))
         others = frozenset(changed | self._suite.reference.set_with(replaced))
         end = max([variables.first_cell(replaced), *(each.cell for each in variables.section(replaced))])
         return [Swap(replaced, [None, *(each for each in plan.statements if each.cell <= end)][-1], others)]

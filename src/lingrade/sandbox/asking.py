@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from lingrade.sandbox import codec
+from lingrade.sandbox.parcels import unpacked
 from lingrade.sandbox.script import ResultOf
 from lingrade.sandbox.tables import is_table
 
@@ -34,6 +35,8 @@ class Stubs:
                 instance = object.__new__(self._look_up(name))
                 vars(instance).update(codec.decode(state, codec.MAX_TRUSTED_BYTES))
                 return instance
+            case ["parcel", parcels]:
+                return unpacked(parcels, self._look_up).get("")
         return self.function(link[1], link=link)
 
     def function(self, name: str, own: Function | None = None, link: codec.Link | None = None) -> Function:

@@ -22,12 +22,13 @@ import psutil
 from numpy.random import bit_generator
 from numpy.random import seed as seed_numpy
 
-from lingrade.sandbox import absent, codec, figures, lean, older_numpy, one_process
+from lingrade.sandbox import absent, codec, figures, lean, older_numpy, older_pandas, one_process
 from lingrade.sandbox.asking import Stubs
 from lingrade.sandbox.libraries import LibraryWatch
 from lingrade.sandbox.namespace import Namespace, cell_of
 from lingrade.sandbox.parcels import Parcels, unpacked
-from lingrade.sandbox.script import Performer, Step, carried, set_random_state
+from lingrade.sandbox.randomness import set_random_state
+from lingrade.sandbox.script import Performer, Step, carried
 from lingrade.sandbox.settings import OUT_OF_MEMORY, Settings
 from lingrade.sandbox.tables import is_table
 from lingrade.sandbox.wire import Wire
@@ -157,14 +158,17 @@ class _Server:
             self._output = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
         sys.stdout = sys.stderr = self._output
 
-    def do_begin(self, exercises: list[str], dummies: list[str], as_older: bool) -> Message:
+    def do_begin(self, exercises: list[str], dummies: list[str], older: list[str]) -> Message:
         _seed()  # but not again before each statement, or the notebook's own seed would do nothing
         self._namespace.exercises = exercises
         if dummies:
             absent.install_dummies(dummies)
-        if as_older:
+        if "pandas" in older:
+            older_pandas.restore()
+            self._namespace.rewrites.append(older_pandas.rewritten)
+        if "numpy" in older:
             older_numpy.restore(self._folder)
-            self._namespace.rewrite = older_numpy.rewritten
+            self._namespace.rewrites.append(older_numpy.rewritten)
         return {}
 
     def do_put(self, path: str, piece: str) -> Message:

@@ -35,14 +35,17 @@ class Namespace:
         self._names = vars(module)
         self._tools: dict[str, object] = {}
         self._folder = os.getcwd()
-        self.rewrite: Callable[[str, str], ast.Module | str] = lambda source, filename: source
+        self.rewrites: list[Callable[[ast.Module], ast.Module]] = []
         _imitate_jupyter()
 
     def run(self, number: int, source: str, cell: int, line: int, binds: list[str]) -> None:
         # Annotations are never evaluated, so one that names a missing package costs nothing.
         flags = __future__.annotations.compiler_flag
         filename = f"<cell {cell}>"
-        code = compile(self.rewrite("\n" * (line - 1) + source, filename), filename, "exec", flags, dont_inherit=True)
+        tree: Any = "\n" * (line - 1) + source
+        for rewrite in self.rewrites:
+            tree = rewrite(ast.parse(tree, filename))
+        code = compile(tree, filename, "exec", flags, dont_inherit=True)
         before = [self._names.get(name) for name in self.exercises]
         try:
             exec(code, self._names)

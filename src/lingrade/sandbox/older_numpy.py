@@ -44,18 +44,17 @@ def restore(folder: str) -> None:
     def get_own_code(loader: SourceFileLoader, module: str) -> Any:
         if not loader.path.startswith(folder):
             return get_code(loader, module)
-        return compile(rewritten(loader.get_data(loader.path), loader.path), loader.path, "exec")
+        return compile(rewritten(ast.parse(loader.get_data(loader.path), loader.path)), loader.path, "exec")
 
     SourceFileLoader.get_code = get_own_code  # type: ignore[method-assign, assignment]
 
 
-def rewritten(source: str | bytes, filename: str) -> ast.Module:
+def rewritten(tree: ast.Module) -> ast.Module:
     """An array's own methods cannot be patched, so whatever may want a number of one passes through `_lenient`."""
 
     def hooked(node: ast.expr) -> ast.expr:
         return ast.copy_location(ast.Call(ast.Name(_HOOK, ast.Load()), [node], []), node)
 
-    tree = ast.parse(source, filename)
     for node in list(ast.walk(tree)):
         match node:
             case ast.Call():

@@ -135,9 +135,8 @@ def _in_groups(series: Series, artists: Sequence[Any], legend: list[_Entry]) -> 
         yield _drawn(series)
         return
     for colour in distinct:
-        entries = [
-            each for each in legend if each.colour == colour and (each.kind == "line") == (series.kind == "line")
-        ]
+        is_line = series.kind == "line"
+        entries = [entry for entry in legend if entry.colour == colour and (entry.kind == "line") == is_line]
         if len(entries) > 1:
             entries = [entry for entry in entries if (entry.kind, entry.style) == (series.kind, _style(artists[0]))]
         label = entries[0].text if len(entries) == 1 else series.label

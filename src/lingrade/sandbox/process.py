@@ -46,14 +46,16 @@ class NeedsLibraries(Exception):
 
 
 class Process:
-    def __init__(self, launcher: Launcher, exercises: list[str], dummies: Collection[str], older_numpy: bool) -> None:
+    def __init__(
+        self, launcher: Launcher, exercises: list[str], dummies: Collection[str], older: Collection[str]
+    ) -> None:
         self._launcher = launcher
         self._settings = launcher.settings
         self._child = launcher.start()
         self._watchdog = Watchdog(self._child, self._settings)
         self._exit_code: int | None = None
         try:
-            self.request("begin", _START_SECONDS, exercises=exercises, dummies=sorted(dummies), as_older=older_numpy)
+            self.request("begin", _START_SECONDS, exercises=exercises, dummies=sorted(dummies), older=sorted(older))
         except Stopped as stopped:
             raise launcher.fault(f"could not start: it {stopped}") from None
         self._watchdog.start_counting_memory()

@@ -7,17 +7,16 @@ script stands by itself, and the same one runs on the student's answer, on the r
 import copy
 import inspect
 import json
-import random
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
 from lingrade.sandbox import codec, figures
 from lingrade.sandbox.plots import read_figure
+from lingrade.sandbox.randomness import Randomness, random_state
+from lingrade.sandbox.tables import is_table
 
 ANSWER = -1  # the target that is the answer itself
 SELF = codec.Opaque("self")  # what a method gives that returns its own object
@@ -83,7 +82,7 @@ class Performer:
         self._answer = answer
         self._done: list[tuple[Step, list[Any]]] = []
         self._results: dict[int, Any] = {}
-        self._random_state: Any = None
+        self._randomness: Randomness | None = None  # a seed that an object sets in one step holds in the next
         self._class_state = _class_state(answer) if isinstance(answer, type) else []
 
     def anew(self) -> "Performer":
@@ -102,7 +101,7 @@ class Performer:
         if not kept:
             self._start(may_change=bool(steps))
         value = self._results[ANSWER]
-        with self._own_randomness(goes_on=bool(kept)):
+        with self._randomness.entered() if self._randomness else nullcontext():
             for n, step in list(enumerate(steps))[kept:]:
                 given = values[starts[n] : starts[n + 1]]
                 given = [self._results[each.step] if isinstance(each, ResultOf) else each for each in given]
@@ -112,21 +111,6 @@ class Performer:
             return SELF
         is_instance = isinstance(self._answer, type) and isinstance(value, self._answer)
         return INSTANCE if is_instance else value  # even if it is a list too
-
-    @contextmanager
-    def _own_randomness(self, goes_on: bool) -> Iterator[None]:
-        """A seed that an object sets in one step still holds in the next, whatever was drawn between them."""
-        if not isinstance(self._answer, type):
-            yield
-            return
-        outside = random_state()
-        if goes_on:
-            set_random_state(self._random_state)
-        try:
-            yield
-        finally:
-            self._random_state = random_state()
-            set_random_state(outside)
 
     def _still_good(self, wanted: list[tuple[Step, list[Any]]]) -> int:
         """How many of these steps are done, and have not been changed since by others."""
@@ -139,16 +123,7 @@ class Performer:
         for owner, name, value in self._class_state:
             setattr(owner, name, copied(value))
         self._results = {ANSWER: copied(self._answer) if may_change else self._answer}
-
-
-def random_state() -> Any:
-    """Of Python's and NumPy's global generators."""
-    return random.getstate(), np.random.get_state()
-
-
-def set_random_state(state: Any) -> None:
-    random.setstate(state[0])
-    np.random.set_state(state[1])
+        self._randomness = Randomness(random_state()) if isinstance(self._answer, type) else None
 
 
 def copied(value: Any) -> Any:
@@ -189,8 +164,15 @@ def _do(step: Step, target: Any, values: list[Any]) -> Any:
         case "slice":
             return target[slice(*values)]
     function = getattr(target, step.member) if step.member else target
+    values = [_as_fitted(value, target) for value in values] if step.member else values
     by_position = _by_position(step, function)
     return function(*values[:by_position], **dict(list(zip(step.parameters, values, strict=True))[by_position:]))
+
+
+def _as_fitted(rows: Any, model: Any) -> Any:
+    """A table's columns in the order that the model was fitted on, as it refuses any other."""
+    names = list(getattr(model, "feature_names_in_", ())) if is_table(rows) and rows.ndim == 2 else []
+    return rows[names] if names and len(names) == rows.shape[1] and {*names} == {*rows.columns} else rows
 
 
 def _by_position(step: Step, function: Callable[..., Any]) -> int:

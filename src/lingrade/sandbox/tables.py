@@ -27,9 +27,11 @@ def is_missing(value: object) -> bool:
     return pandas is not None and (value is pandas.NA or value is pandas.NaT)
 
 
-def as_label(value: Any) -> str | None:
-    """The text that stands for an interval, a period or a dtype."""
+def as_label(value: Any) -> Any:
+    """The text that stands for an interval, a period or a dtype, or the date for a day. Otherwise None."""
     pandas = sys.modules.get("pandas")
+    if pandas and isinstance(value, pandas.Period) and value.freqstr == "D":
+        return value.start_time
     kinds = (pandas.Interval, pandas.Period, pandas.api.extensions.ExtensionDtype) if pandas else ()
     return str(value) if isinstance(value, (np.dtype, *kinds)) else None
 

@@ -52,6 +52,8 @@ class Check:
 
         Without `files`, those in the suite's folder hidden/.
         """
+        if not isinstance(files, Mapping | None):
+            raise GraderFault('check.with_hidden_data takes nothing, or a dict such as {"data.csv": table}')
         reference = self._trial.oracle.reference
         given = reference.hidden_files() if files is None else {name: _as_file(name, files[name]) for name in files}
         if not given:
@@ -206,7 +208,7 @@ def _describe_argument(name: str, value: Any) -> str:
         return f"`{name}` of shape {value.shape}"
     if isinstance(value, np.ufunc):
         return f"`{name}` = `np.{value.__name__}`"
-    if isinstance(value, str) and len(value) <= 20:
+    if isinstance(value, bool) or (isinstance(value, str) and len(value) <= 20):
         return f"`{name}` = {value!r}"
     return f"`{name}` = {value:.4g}" if isinstance(value, int | float | np.number) else f"`{name}`"
 

@@ -16,6 +16,7 @@ from lingrade.notebooks.code.variables import without_self_checks
 from lingrade.notebooks.material import Material
 from lingrade.notebooks.stubs import answer_cell
 from lingrade.sandbox.parcels import Parcels, packed
+from lingrade.sandbox.randomness import GENERATORS
 from lingrade.sandbox.script import Version, copied
 from lingrade.sandbox.workspace import Workspace
 from lingrade.suite.catalogue import HIDDEN, Variant, load_catalogue
@@ -34,6 +35,7 @@ class _Version:
         self.workspace = workspace
         self.values: dict[int, dict[str, Any]] = {}  # the answers, by the seed of the walk
         self.finished: dict[int, Walk] = {}
+        self.untouched: dict[str, Any] = {}  # the variables that functions read, before any test has called them
         self.aside: Walk | None = None  # stops at each answer cell in turn, to try something there
         self.variants: dict[Variant, Any] = {}
 
@@ -75,7 +77,7 @@ class Reference:
                 if name not in names:
                     raise GraderFault(f"reference/{self.assignment.settings.reference}.py has no `{name}`.")
                 return names[name]
-        is_random = second_run and self._finished(data, _SEED).drew_random_numbers
+        is_random = second_run and self._finished(data, _SEED).randomness.was_used
         seed = _OTHER_SEED if is_random else _SEED
         names = self._finished(data, seed).names | self._on(data).values[seed]
         if name not in names:
@@ -84,14 +86,21 @@ class Reference:
 
     def anew(self, name: str, data: Version) -> Any:
         """The function or class, without any state that other students' calls have left in it."""
-        binders = [] if self.assignment.reference_module else self._program.binders(name)
-        if [each.kind for each in binders] != ["definition"]:
+        if self.assignment.reference_module or not self._definition(name):
             return self.answer(name, data)
-        return self._finished(data, _SEED).defining(binders, name)
+        used = filter(None, map(self._definition, self._program.names_used_by(name)))
+        again = {self._definition(name), *(each for each in used if not each.source.startswith("class "))}
+        own = {read: copied(value) for read, value in self._read_by(name, data).items()}
+        return self._finished(data, _SEED).defining([each for each in self._statements if each in again], name, own)
+
+    def reads_a_generator(self, name: str, data: Version) -> bool:
+        """Whether the function or class draws from one of the notebook's."""
+        values = () if self.assignment.reference_module else self._read_by(name, data).values()
+        return any(isinstance(value, GENERATORS) for value in values)
 
     def is_random(self) -> bool:
         return any(
-            walk.drew_random_numbers for version in self._versions.values() for walk in version.finished.values()
+            walk.randomness.was_used for version in self._versions.values() for walk in version.finished.values()
         )
 
     def variant(self, variant: Variant, data: Version = ()) -> Any:
@@ -147,6 +156,20 @@ class Reference:
         places = [*self._variables.items(), *((source, cell) for cell, source in firsts.items())]
         return {place: draws[cell] for place, cell in places if cell in draws}
 
+    def _definition(self, name: str) -> Statement | None:
+        binders = self._program.binders(name)
+        return binders[0] if [each.kind for each in binders] == ["definition"] else None
+
+    def _variables_of(self, name: str) -> set[str]:
+        """Those that the function or class reads, also through others."""
+        definitions = filter(None, map(self._definition, [name, *self._program.names_used_by(name)]))
+        return {read for each in definitions for read in self._program.variables_read_by(each)}
+
+    def _read_by(self, name: str, data: Version) -> dict[str, Any]:
+        self._finished(data, _SEED)
+        untouched = self._on(data).untouched
+        return {read: untouched[read] for read in self._variables_of(name) & untouched.keys()}
+
     def _names(self, data: Version) -> dict[str, Any]:
         module = self.assignment.reference_module
         return vars(importlib.import_module(module)) if module else self._finished(data, _SEED).names
@@ -174,6 +197,9 @@ class Reference:
                 walk.advance(cell)
                 values |= {name: copied(walk.names[name])} if name in walk.names else {}
             walk.advance(END)
+            if seed == _SEED:
+                read = set().union(*map(self._variables_of, self._cells.keys() - self._variables.keys()))
+                version.untouched = {name: copied(walk.names[name]) for name in read & walk.names.keys()}
             version.finished[seed], version.values[seed] = walk, values
         return version.finished[seed]
 

@@ -5,16 +5,16 @@ import random
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 from unittest.mock import MagicMock, patch
 
-import numpy as np
-
 from lingrade.notebooks.code.statement import Statement
 from lingrade.sandbox.figures import end_figures, watch_pyplot
 from lingrade.sandbox.parcels import Parcels, packed
-from lingrade.sandbox.script import copied, random_state, set_random_state
+from lingrade.sandbox.randomness import GENERATORS, Randomness, random_state, seeded
+from lingrade.sandbox.script import copied
 from lingrade.sandbox.workspace import Workspace
 
 END = 10**9  # a cell below all others
@@ -27,22 +27,20 @@ class Walk:
         """A statement that is not `vital` may fail, as a download would. Tracebacks give the cells the `title`."""
         self.cell = 0  # the last that has run
         self.names: dict[str, Any] = {"__name__": "__main__", "get_ipython": MagicMock(), "display": MagicMock()}
-        self.drew_random_numbers = False  # from the global generators
+        self.randomness = Randomness(seeded(seed))
         self.draws: dict[int, Parcels] = {}  # every generator as it was above each cell that draws from one
         self._statements, self._vital, self._workspace, self._title = statements, vital, workspace, title
-        self._random_state = random.Random(seed).getstate(), np.random.RandomState(seed).get_state()
         workspace.restore()
 
     def advance(self, to_cell: int) -> None:
         statements = [each for each in self._statements if self.cell < each.cell <= to_cell]
         if statements:
-            with self._as_a_notebook():
+            with self._as_a_notebook(self.randomness):
                 for cell, its_statements in groupby(statements, lambda each: each.cell):
                     before = self._generators()
                     self._run(its_statements, self.names)
                     if not before.items() <= self._generators().items():
                         self.draws[cell] = before
-                self._random_state = random_state()
         self.cell = max(self.cell, to_cell)
 
     def trying(self, statements: Sequence[Statement], name: str) -> Any:
@@ -51,24 +49,23 @@ class Walk:
         read = {each for statement in statements for each in statement.reads} & before.keys()
         self.names.update({each: copied(before[each]) for each in read if not isinstance(before[each], type(os))})
         try:
-            with self._as_a_notebook():
+            with self._as_a_notebook(replace(self.randomness)):
                 self._run(statements, self.names, are_vital=True)
             return self.names[name]
         finally:
             self.names.clear()
             self.names.update(before)
 
-    def defining(self, statements: Sequence[Statement], name: str) -> Any:
-        """The function or class that these statements would give, among the walk's other names."""
-        names = dict(self.names)
-        with self._as_a_notebook():
+    def defining(self, statements: Sequence[Statement], name: str, own: dict[str, Any] | None = None) -> Any:
+        """The function or class that these statements would give, among its `own` names and the walk's others."""
+        names = self.names | (own or {})
+        with self._as_a_notebook(replace(self.randomness)):
             self._run(statements, names, are_vital=True)
         return names[name]
 
     def _generators(self) -> Parcels:
         """By name. The global ones have the empty name."""
-        kinds = np.random.Generator | np.random.RandomState | random.Random
-        named = {name: value for name, value in self.names.items() if isinstance(value, kinds)}
+        named = {name: value for name, value in self.names.items() if isinstance(value, GENERATORS)}
         return packed({"": random_state(), **named}, {})
 
     def _run(self, statements: Iterable[Statement], names: dict[str, Any], are_vital: bool = False) -> None:
@@ -86,12 +83,10 @@ class Walk:
             watch_pyplot()
 
     @contextmanager
-    def _as_a_notebook(self) -> Iterator[None]:
-        outside = random_state()
-        set_random_state(self._random_state)
-        started = self._fingerprint()
+    def _as_a_notebook(self, randomness: Randomness) -> Iterator[None]:
         try:
             with (
+                randomness.entered(),
                 self._workspace.entered(),
                 open(os.devnull, "w", encoding="utf-8") as nowhere,
                 redirect_stdout(nowhere),
@@ -100,11 +95,4 @@ class Walk:
             ):
                 yield
         finally:
-            self.drew_random_numbers |= self._fingerprint() != started
             end_figures()
-            set_random_state(outside)
-
-    @staticmethod
-    def _fingerprint() -> object:
-        python, (_, key, position, *_) = random_state()
-        return python, key.tobytes(), position

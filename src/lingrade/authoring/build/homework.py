@@ -4,10 +4,8 @@ import copy
 import hashlib
 import json
 import logging
-import os
 import re
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,10 +14,6 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 
 import nbformat
-from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
@@ -28,21 +22,21 @@ from traitlets.config import Config
 
 from lingrade.authoring import validate
 from lingrade.authoring.build.built_files import BuiltFiles
+from lingrade.authoring.build.kernel import run_solutions
 from lingrade.authoring.build.side_files import files_to_hold_back
 from lingrade.common.files import files_under, write_if_changed
 from lingrade.common.text import printable
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks import staff_only
-from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.code.parse import announced
-from lingrade.notebooks.completion import ADDED, completed, typed_label
+from lingrade.notebooks.completion import completed, typed_label
 from lingrade.notebooks.master import nbgrader_marks, read_master
 from lingrade.notebooks.material import VALIDATOR, released_files
 from lingrade.records.course import locked
 from lingrade.records.gradebook.register import register
 
-_CELL_SECONDS = 600
+_WRITES = "writes"  # in the solutions' metadata: the files beside the master that running it made
 
 
 @dataclass(frozen=True)
@@ -57,6 +51,7 @@ class _Staged:
     copy: Assignment  # in the temporary folder
     master: bytes | None  # with the configured points, if it had others
     held_back: list[Path]
+    source_has_changed: bool
 
 
 def build(assignment: Assignment) -> Built:
@@ -64,10 +59,7 @@ def build(assignment: Assignment) -> Built:
     source = assignment.notebook("source")
     with locked(assignment.course):
         as_read = source.is_file() and source.read_bytes()
-        with _staged(assignment) as staged:
-            is_reused = _reuse_solutions(staged.copy, assignment)
-            if not is_reused:
-                _execute_solutions(staged.copy, assignment)
+        with _staged(assignment, may_run=True) as staged:
             files = _built_files(staged.copy, assignment)
         if source.read_bytes() != as_read:
             raise UserError(f"{source} was saved during the build, so nothing was changed. Build again.")
@@ -75,7 +67,7 @@ def build(assignment: Assignment) -> Built:
         if staged.master:
             changed.append(source)
             write_if_changed(source.resolve(), staged.master, source.stat().st_mode)
-        changed += files.update(source_has_changed=not is_reused)
+        changed += files.update(source_has_changed=staged.source_has_changed)
         register(assignment)
     theirs = [path for path in files.theirs() if path.is_relative_to(assignment.folder("release"))]
     return Built(changed, staged.held_back, theirs)
@@ -83,16 +75,15 @@ def build(assignment: Assignment) -> Built:
 
 def out_of_date(assignment: Assignment) -> list[Path]:
     """The files that a build would change."""
-    with _staged(assignment) as staged:
-        is_reused = _reuse_solutions(staged.copy, assignment)  # otherwise they stay unexecuted here, and so differ
-        changes = _built_files(staged.copy, assignment).changes(source_has_changed=not is_reused)
+    with _staged(assignment, may_run=False) as staged:  # solutions that have not run differ
+        changes = _built_files(staged.copy, assignment).changes(source_has_changed=staged.source_has_changed)
     # `nbgrader generate_assignment` makes a sound release without the validator.
     changes = [path for path in changes if path.exists() or path.name != VALIDATOR]
     return [assignment.notebook("source"), *changes] if staged.master else changes
 
 
 @contextmanager
-def _staged(assignment: Assignment) -> Iterator[_Staged]:
+def _staged(assignment: Assignment, may_run: bool) -> Iterator[_Staged]:
     """A build in a temporary folder, so that a failure leaves the last good one in place."""
     source = assignment.notebook("source")
     as_written = nbformat.v4.to_notebook(read_master(assignment))
@@ -111,15 +102,20 @@ def _staged(assignment: Assignment) -> Iterator[_Staged]:
         new_master = None if has_its_points else staging.notebook("source").read_bytes()
         nbformat.write(master, staging.notebook("source"))
         _generate_solutions(staging, master)
-        # nbgrader releases all that is in its source/.
         held_back = files_to_hold_back(source, master)
+        is_reused = _reuse_solutions(staging, assignment)
+        if may_run and not is_reused:
+            _execute_solutions(staging, assignment, master)
+        written = nbformat.read(staging.notebook("solutions"), as_version=4).metadata.lingrade.get(_WRITES, ())
+        held_back = sorted({*held_back, *(source.parent / name for name in written)})
+        # nbgrader releases all that is in its source/.
         for path in held_back:
             (staging.course.root / path.relative_to(assignment.course.root)).unlink()
         for path in staging.folder("source").glob("*.ipynb"):
             _drop_mark_schemes(path, source.with_name(path.name))
         _generate_release(staging, source)
         _add_validator(staging)
-        yield _Staged(staging, new_master, held_back)
+        yield _Staged(staging, new_master, held_back, not is_reused)
 
 
 def _drop_mark_schemes(path: Path, origin: Path) -> None:
@@ -193,6 +189,8 @@ def _generate_solutions(staging: Assignment, master: NotebookNode) -> None:
     path, folder = staging.notebook("solutions"), staging.folder("source")
     digest = hashlib.sha256(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files_under(folder)))
     notebook.metadata["lingrade"] = {"source_digest": digest.hexdigest()}
+    if len(files_under(folder)) > 1:
+        notebook.metadata["lingrade"][_WRITES] = []
     shutil.copytree(folder, path.parent)
     nbformat.write(notebook, path)
 
@@ -203,64 +201,24 @@ def _reuse_solutions(staging: Assignment, assignment: Assignment) -> bool:
     try:
         old, new = (nbformat.read(path, as_version=4) for path in paths)
         same_cells = [cell.source for cell in old.cells] == [cell.source for cell in new.cells]
-        if not same_cells or old.metadata.lingrade != new.metadata.lingrade:
+        if not same_cells or old.metadata.lingrade | {_WRITES: []} != new.metadata.lingrade | {_WRITES: []}:
             return False
-    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
+        if _WRITES in new.metadata.lingrade and _WRITES not in old.metadata.lingrade:
+            return False
+    except (OSError, ValueError, AttributeError, TypeError, nbformat.ValidationError):
         return False
     shutil.copyfile(*paths)
     return True
 
 
-def _execute_solutions(staging: Assignment, assignment: Assignment) -> None:
+def _execute_solutions(staging: Assignment, assignment: Assignment, master: NotebookNode) -> None:
     path = staging.notebook("solutions")
     notebook = nbformat.read(path, as_version=4)
-    metadata = copy.deepcopy(notebook.metadata)  # the kernel would add its own version
-    with tempfile.TemporaryDirectory() as folder:  # for whatever the notebook writes
-        shutil.copytree(path.parent, folder, dirs_exist_ok=True)
-        _execute(notebook, Path(folder), assignment.notebook("source"))
-    notebook.metadata = metadata
+    answers = (index for index, cell in enumerate(master.cells) if nbgrader_marks(cell).get("solution"))
+    written = run_solutions(notebook, path.parent, assignment.notebook("source"), next(answers, 0))
+    if written:
+        notebook.metadata.lingrade[_WRITES] = written
     nbformat.write(notebook, path)
-
-
-class _ThisPython(KernelSpecManager):
-    """Whatever kernel the notebook names, use the Python that grades."""
-
-    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=ERROR"]
-        return KernelSpec(argv=command, language="python")
-
-
-def _execute(notebook: NotebookNode, folder: Path, source: Path) -> None:
-    def added_before(index: int) -> int:
-        """Errors count cells as the master does."""
-        return sum(cell.get("id", "").startswith(ADDED) for cell in notebook.cells[: index + 1])
-
-    reached = [0]
-    client = NotebookClient(
-        notebook,
-        km=AsyncKernelManager(kernel_spec_manager=_ThisPython()),
-        timeout=_CELL_SECONDS,
-        record_timing=False,
-        coalesce_streams=True,
-        resources={"metadata": {"path": str(folder)}},
-        on_cell_start=lambda cell, cell_index: reached.append(cell_index + 1 - added_before(cell_index)),
-    )
-    environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
-    try:
-        # Notebooks skip their downloads when they see this, so a build is the same with and without a network.
-        client.execute(env={**environment, "LINGRADE_OFFLINE": "1"}, cleanup_kc=True)
-    except CellExecutionError as error:
-        where = f"cell {reached[-1]}{_line_in(read_cells(source.read_bytes())[reached[-1] - 1].source, error)}"
-        raise UserError(f"{source}, {where}: {error.ename}: {printable(error.evalue)}") from None
-    except (CellTimeoutError, DeadKernelError):
-        raise UserError(f"{source}, cell {reached[-1]}: it crashed or ran for over {_CELL_SECONDS} s.") from None
-
-
-def _line_in(cell: str, error: CellExecutionError) -> str:
-    """Found by its text, since the cell that ran has lost its markers."""
-    pointed_at = re.search(r"(?m)^-+> *\d+ (.*)", re.sub(r"\x1b\[[\d;]*m", "", error.traceback))
-    lines = [line.strip() for line in cell.split("\n")]
-    return f", line {lines.index(pointed_at[1].strip()) + 1}" if pointed_at and pointed_at[1].strip() in lines else ""
 
 
 def _built_files(staging: Assignment, assignment: Assignment) -> BuiltFiles:

@@ -1,6 +1,7 @@
 """Whether an answer keeps to its exercise's rules on how it is written. The code is read, out of its own reach."""
 
 import ast
+import builtins
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -43,8 +44,11 @@ def breach_of(
     own = {name for each in answer if each.kind != "import" for name in each.binds}
     names = (node for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.Name))
     own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    functions = {name for each in everything if each.kind == "definition" for name in each.binds}
+    functions |= {node.name for tree in trees.values() for node in ast.walk(tree) if isinstance(node, _FUNCTIONS)}
+    functions |= vars(builtins).keys() - own
     for statement in (each for each in answer if question.no_loops and each in trees):
-        for what, line in _loops(trees[statement], meanings, own):
+        for what, line in _loops(trees[statement], meanings, own, functions):
             line += statement.line - 1
             where = f" in {place(statement.cell, line)}" if statement.cell else ""
             return Breach(f"Your answer uses {what}{where}. This exercise is to have no loop.", statement.cell, line)
@@ -60,7 +64,10 @@ def breach_of(
     return None
 
 
-def _loops(tree: ast.AST, meanings: dict[str, list[str]], own: set[str]) -> Iterator[tuple[str, int]]:
+def _loops(
+    tree: ast.AST, meanings: dict[str, list[str]], own: set[str], functions: Collection[str]
+) -> Iterator[tuple[str, int]]:
+    methods = {member for each in ast.walk(tree) if isinstance(each, ast.ClassDef) for member in each.body}
     for node in _live(tree):
         match node:
             case ast.For() | ast.AsyncFor() | ast.While():
@@ -68,15 +75,22 @@ def _loops(tree: ast.AST, meanings: dict[str, list[str]], own: set[str]) -> Iter
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 yield "a comprehension", node.lineno
             case ast.FunctionDef(name=name):
+                itself = ["self", name] if node in methods else [name]
                 calls = (each for each in _live(node) if isinstance(each, ast.Call))
-                again = (call for call in calls if _dotted(call.func, {}) in ([name], ["self", name]))
+                again = (call for call in calls if _dotted(call.func, {}) == itself)
                 yield from (("recursion", call.lineno) for call in again)
+            case ast.Call(func=ast.Attribute(attr="map"), args=[given, *_]) if _is_function(given, functions):
+                yield "`map`", node.lineno  # a table's, with a function and not with a dict
             case ast.Call(func=function) if dotted := _dotted(function, meanings):
                 name = dotted[-1]
                 is_compiled = name == "reduce" and dotted[0] != "functools"  # as in np.add.reduce
                 is_builtin = len(dotted) == 1 and name in _LOOPING_BUILTINS
                 if (is_builtin or name in _LOOPING) and not is_compiled and not (len(dotted) == 1 and name in own):
                     yield f"`{name}`", node.lineno
+
+
+def _is_function(node: ast.expr, functions: Collection[str]) -> bool:
+    return isinstance(node, ast.Lambda) or any(name in functions for name in _dotted(node, {})[:1])
 
 
 def _live(node: ast.AST, unread: Collection[str] = ()) -> Iterator[ast.AST]:
@@ -102,7 +116,7 @@ def _live(node: ast.AST, unread: Collection[str] = ()) -> Iterator[ast.AST]:
 
 def _has_loop(expression: ast.expr) -> bool:
     """Such a line may be there for what it does on the way."""
-    return any(_loops(expression, {}, set()))
+    return any(_loops(expression, {}, set(), ()))
 
 
 def _dotted(node: ast.AST, meanings: dict[str, list[str]]) -> list[str]:

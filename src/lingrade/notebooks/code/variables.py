@@ -92,8 +92,11 @@ class Variables:
             end = max(self.moments(name), default=0)
             earlier = [each for each in self.statements if each.cell <= end and not each.only_shows]
             if whole_section:
-                shown = [each for each in self.section(name) if each.only_shows]
-                return self._in_order({*self.program.slice([name], earlier, *self.section(name)), *shown})
+                inside = [each for each in self.statements if each.cell in self._sections[name]]
+                above = [each for each in earlier if each.cell < self.first_cell(name)]
+                below = self.program.slice([name], [each for each in earlier if each not in above])
+                own = self._in_order({*inside, *below})
+                return self._in_order({*own, *self.program.slice(inherited(own), above)})
             self._slices[name] = self.program.slice([name], earlier)
         return self._slices[name]
 
@@ -206,3 +209,14 @@ def without_self_checks(program: Program, handout: Sequence[Cell]) -> list[State
         for each in program.statements
         if not each.is_placeholder and (each.cell not in skipped or (each.binds and each in program.needed))
     ]
+
+
+def inherited(statements: Iterable[Statement]) -> set[str]:
+    """The names that they read before they set them. Each plot sets `ax` anew, and so rests on no other plot."""
+    read: set[str] = set()
+    fresh: set[str] = set()
+    for statement in statements:
+        read |= statement.reads - fresh
+        if ":\n" not in statement.source:  # it may set them only sometimes
+            fresh |= statement.binds
+    return read

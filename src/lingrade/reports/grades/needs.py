@@ -60,7 +60,7 @@ REASONS = {
         _SCORES,
     ),
     "builds-on-wrong": Reason(
-        "It runs only with the student's own version of a wrong answer",
+        "It builds on a wrong answer, and cannot be judged with a right one",
         "This builds on an answer that is not right, so a person looks at it.",
         _SCORES,
     ),

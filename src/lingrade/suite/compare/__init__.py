@@ -76,6 +76,8 @@ def select(actual: Any, expected: Any, part: str | int, label: str = RESULT) -> 
             actual = {part: actual[part]}
         expected = {part: expected[part]}
     elif isinstance(part, str):
+        if part not in getattr(expected, "_fields", ()):
+            raise KeyError(f"the right answer is {describe(expected)}, which has no part {part!r}")
         part = expected._fields.index(part)
     if actual is None:
         conform(actual, expected, label)

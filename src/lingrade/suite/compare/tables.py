@@ -26,7 +26,7 @@ _FEW_TIES = 5  # fewer may be in some order by chance
 def conform(actual: Any, expected: Any, label: str) -> Any:
     """It has the right columns, in any order. Its rows are left to `compare`."""
     if expected.ndim == 1 and isinstance(actual, dict):
-        return sys.modules["pandas"].Series(list(actual.values()), list(actual), object)
+        return _as_series(actual, expected)
     is_flat = isinstance(actual, list | tuple) or (isinstance(actual, np.ndarray) and actual.ndim == 1)
     if expected.ndim == 1 and is_flat and _is_numbered(expected):
         return sys.modules["pandas"].Series(actual)
@@ -40,6 +40,14 @@ def conform(actual: Any, expected: Any, label: str) -> Any:
             message = f"{label} should not have the {_named('column', given - right)}."
             raise Mismatch(message, f"{label} has a column too many.")
     return actual
+
+
+def _as_series(actual: dict[Any, Any], expected: Any) -> Any:
+    """The order of a dict counts only where the reference is sorted by its values."""
+    series = sys.modules["pandas"].Series(list(actual.values()), list(actual), object)
+    given, right = _labels(series.index), _labels(expected.index)
+    is_ranked = expected.is_monotonic_increasing or expected.is_monotonic_decreasing
+    return series.iloc[_positions(given, right)] if Counter(given) == Counter(right) and not is_ranked else series
 
 
 def select(actual: Any, expected: Any, part: str | int, label: str) -> tuple[Any, Any, str]:
@@ -94,9 +102,14 @@ def _compare_rows(actual: Any, expected: Any, by_label: bool, label: str) -> Non
     if len(actual) == len(expected):
         size = hint = f"{label} has other row labels, in its index, than it should."
     given, right = (Counter(_labels(table.index) if by_label else ()) for table in (actual, expected))
+    holds, should_hold = _contents([*given]), _contents([*right])
+    if right - given and holds and should_hold and holds != should_hold and not _is_numbered(actual):
+        raise Mismatch(f"the index of {label} should hold {should_hold}, but holds {holds}.")
     if right - given:
         moved = [name for name in expected.index.names if actual.ndim == 2 and name in actual.columns]
         advice = f" `set_index({moved[0]!r})` makes that column the index." if moved else ""
+        if _is_numbered(actual) and not advice:
+            advice = " Its rows are only numbered, as after `reset_index()` or `as_index=False`."
         raise Mismatch(f"{size} It lacks the {_named('row', right - given)}.{advice}", hint)
     if given - right:
         raise Mismatch(f"{size} It should not have the {_named('row', given - right)}.", hint)
@@ -120,7 +133,8 @@ def _compare_in_order(actual: Any, expected: Any, by_label: bool, tolerance: Tol
         if should_hold == "numbers":
             numbers = np.array(given, float), np.array(right, float)
             are_whole = all(type(entry) is not float for entry in right)
-            differs = wrong(*numbers, tolerance.model_copy(update={"relative": 0}) if are_whole else tolerance)
+            allowed = tolerance.model_copy(update={"relative": 0}) if are_whole else tolerance
+            differs = wrong(*numbers, allowed, is_mixed=True)
         else:
             differs = np.array([one != other for one, other in zip(given, right, strict=True)], bool)
         if differs.any():
@@ -146,15 +160,20 @@ def _differs_only_in_ties(actual: Any, expected: Any, by_label: bool, tolerance:
 
 def _tied_groups(table: Any, by_label: bool) -> list[int] | None:
     """A number for each row, shared by those that tie in all that the table is sorted by. None if it is not sorted."""
-    columns = [*(column for _, column in _columns(table)), *[table.index] * by_label]
-    ranks = ([_rank(entry, 12) for entry in _labels(column) if entry is not None] for column in columns)
-    steps = [np.array([(a < b) - (a > b) for a, b in pairwise(each)]) for each in ranks if len(each) == len(table)]
+    steps = [step for _, column in _columns(table) for step in _steps(column)]
+    index = _steps(table.index) if by_label else []  # only as the first key: `groupby` leaves ties in its order
     tied = np.ones(len(table) - 1, bool)
-    while keys := [step for step in steps if len({*step[tied]} - {0}) == 1]:
-        tied &= ~np.any(keys, axis=0)
+    while keys := [step for step in steps + index if len({*step[tied]} - {0}) == 1]:
+        tied, index = tied & ~np.any(keys, axis=0), []
         if tied.sum() < _FEW_TIES:
             break
     return None if tied.all() else [0, *np.cumsum(~tied).tolist()]
+
+
+def _steps(column: Any) -> list[np.ndarray]:
+    """1 where it rises to the next row, and -1 where it falls; with missing values as the least, and as the most."""
+    ranks = ([(end,) if entry is None else _rank(entry, 12) for entry in _labels(column)] for end in (-1, 3))
+    return [np.array([(a < b) - (a > b) for a, b in pairwise(each)]) for each in ranks]
 
 
 def _sorted(table: Any, by_label: bool, groups: list[int] | None = None) -> Any:
@@ -196,7 +215,8 @@ def _positions(given: list[Any], right: list[Any]) -> list[int]:
 
 def _is_numbered(table: Any) -> bool:
     """Whether its index only counts rows, as it does after reading a file and filtering it."""
-    return table.index.nlevels == 1 and table.index.name is None and table.index.dtype.kind in "iu"
+    is_counted = table.ndim == 1 and table.name in ("count", "proportion")  # by `value_counts`
+    return not is_counted and table.index.nlevels == 1 and table.index.name is None and table.index.dtype.kind in "iu"
 
 
 def _contents(entries: list[Any]) -> str:
@@ -210,6 +230,8 @@ def _lacks_columns(actual: Any, lacking: Iterable[Any], label: str) -> Mismatch:
     lacking = list(lacking)
     in_index = " It is in the index: `reset_index()` makes it a column." if lacking[0] in actual.index.names else ""
     found = f" It has the {_named('column', _labels(actual.columns), 12)}." if len(actual.columns) else ""
+    if not _is_numbered(actual) and {*lacking} <= {*_labels(actual.index)}:
+        found = " It has that among its rows. Are its rows and columns swapped?"
     return Mismatch(f"{label} lacks the {_named('column', lacking)}.{in_index or found}", f"{label} lacks a column.")
 
 

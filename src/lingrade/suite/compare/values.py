@@ -77,8 +77,8 @@ def as_numbers(value: Any) -> np.ndarray | None:
     return array if array.dtype.kind in "biuf" else None
 
 
-def wrong(actual: Any, expected: Any, tolerance: Tolerance) -> np.ndarray:
-    """Where two values of the same form differ."""
+def wrong(actual: Any, expected: Any, tolerance: Tolerance, is_mixed: bool = False) -> np.ndarray:
+    """Where two values of the same form differ. The entries of one that `is_mixed` may be in different units."""
     if isinstance(expected, _EXACT):
         near = isinstance(expected, int) and abs(actual - expected) <= tolerance.absolute
         return np.asarray(_moment(actual) != _moment(expected) and not near)
@@ -94,7 +94,8 @@ def wrong(actual: Any, expected: Any, tolerance: Tolerance) -> np.ndarray:
         if size.size > 1 and finite.any():
             # An entry that happens to lie near zero is held to the precision of the median one.
             ordered = np.sort(size[finite])
-            size = np.maximum(size, ordered[(len(ordered) - 1) // 2])
+            median = ordered[(len(ordered) - 1) // 2]
+            size = np.maximum(size, min(median, 1) if is_mixed else median)
         close = finite & (np.abs(actual - expected) <= relative * size + tolerance.absolute)
     return np.asarray(differs & ~close & ~(np.isnan(actual) & np.isnan(expected)))
 
