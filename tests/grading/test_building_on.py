@@ -127,7 +127,7 @@ def graded(tmp_path_factory):
     for number, (cells, _) in enumerate(CASES.values()):
         course.hand_in(number, course.answered(**cells))
     for student in SAME:
-        course.hand_in(student, course.answered(flip=f"def flip(n):\n    return np.full(n, 7)  # {student}"))
+        course.hand_in(student, course.answered(flip=f"def flip(n):\n    return rng.integers(7, 8, n)  # {student}"))
     draft = course.answered()
     draft.add_cell(
         "for n in (1, 2):\n    plt.plot(doubled)", draft.notebook["cells"].index(draft.answer_cells["doubled"]) + 1
@@ -152,5 +152,6 @@ def test_a_loop_that_draws_the_answer_in_another_cell_breaks_no_rule(graded):
 def test_the_notes_name_the_cause(graded):
     assert "Your answer to `top` changes `raw` for all later cells." in graded["a harmful side effect"]["notes"]
     assert "was graded as pandas 2 runs it" in str(graded["a chained fillna"]["notes"])
+    assert "from elsewhere" not in graded[SAME[0]]["exercises"]["flip"]["message"]  # the solution reads `rng` too
     assert "pandas 2" not in str(graded["a wrong chained fillna"]["notes"])
     assert graded["two wrong plots"]["exercises"]["two_plot"]["judged_with"] == []

@@ -79,7 +79,9 @@ class Candidate:
     def _explain_definition(self, definition: Statement, explainer: Explainer) -> None:
         result = self.result
         if self._can_be_diagnosed() and (not result.diagnosis or definition.ignored_arguments):
-            stray = explainer.stray_variables(definition, self.tools, self.trial.oracle.subject)
+            oracle = self.trial.oracle
+            rightly_read = self.tools.union(oracle.reference.variables_of(self.exercise))
+            stray = explainer.stray_variables(definition, rightly_read, oracle.subject)
             if stray:
                 result.status = "wrong"
                 result.message = f"{stray} {result.message}"

@@ -107,8 +107,8 @@ class Explainer:
             if error.type == "SyntaxError" and statement.cell == definition.cell:  # such as an unindented `break`
                 yield f"There is a syntax error in {statement.place}: {error.message.partition(' (<cell')[0]}."
 
-    def stray_variables(self, definition: Statement, tools: frozenset[str], subject: str) -> str | None:
-        names = self.program.variables_read_by(definition) - tools - self.program.exercises
+    def stray_variables(self, definition: Statement, rightly_read: frozenset[str], subject: str) -> str | None:
+        names = self.program.variables_read_by(definition) - rightly_read - self.program.exercises
         if not definition.ignored_arguments:  # then a name in capitals is a constant, and replaces no argument
             names = {name for name in names if not (len(name) > 1 and name.isupper())}
         if not names:

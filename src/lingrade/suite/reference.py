@@ -93,6 +93,11 @@ class Reference:
         own = {read: copied(value) for read, value in self._read_by(name, data).items()}
         return self._finished(data, _SEED).defining([each for each in self._statements if each in again], name, own)
 
+    def variables_of(self, name: str) -> set[str]:
+        """Those that the function or class reads, also through others."""
+        definitions = filter(None, map(self._definition, [name, *self._program.names_used_by(name)]))
+        return {read for each in definitions for read in self._program.variables_read_by(each)}
+
     def reads_a_generator(self, name: str, data: Version) -> bool:
         """Whether the function or class draws from one of the notebook's."""
         values = () if self.assignment.reference_module else self._read_by(name, data).values()
@@ -160,15 +165,10 @@ class Reference:
         binders = self._program.binders(name)
         return binders[0] if [each.kind for each in binders] == ["definition"] else None
 
-    def _variables_of(self, name: str) -> set[str]:
-        """Those that the function or class reads, also through others."""
-        definitions = filter(None, map(self._definition, [name, *self._program.names_used_by(name)]))
-        return {read for each in definitions for read in self._program.variables_read_by(each)}
-
     def _read_by(self, name: str, data: Version) -> dict[str, Any]:
         self._finished(data, _SEED)
         untouched = self._on(data).untouched
-        return {read: untouched[read] for read in self._variables_of(name) & untouched.keys()}
+        return {read: untouched[read] for read in self.variables_of(name) & untouched.keys()}
 
     def _names(self, data: Version) -> dict[str, Any]:
         module = self.assignment.reference_module
@@ -198,7 +198,7 @@ class Reference:
                 values |= {name: copied(walk.names[name])} if name in walk.names else {}
             walk.advance(END)
             if seed == _SEED:
-                read = set().union(*map(self._variables_of, self._cells.keys() - self._variables.keys()))
+                read = set().union(*map(self.variables_of, self._cells.keys() - self._variables.keys()))
                 version.untouched = {name: copied(walk.names[name]) for name in read & walk.names.keys()}
             version.finished[seed], version.values[seed] = walk, values
         return version.finished[seed]
