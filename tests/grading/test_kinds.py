@@ -14,6 +14,8 @@ from small_course import bikes, scores_lost
 from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.handout import load_handout
 from lingrade.notebooks.submission.answers import answers_in
+from lingrade.records.course import open_course
+from lingrade.reports.marking.sheet import Sheet
 
 FIGURE = "weather_plot, ax = plt.subplots()\n"
 LABELS = '\nplt.xlabel("w")\nplt.ylabel("r")'
@@ -288,6 +290,13 @@ def test_feedback_has_the_figure_and_an_example_to_paste(course):
     assert re.search(r"example_1 = Centre\(\)\s*example_1\.fit\(", words(pages["wrong transform"]))
     assert re.search(r"slope\(\s*np\.cos,", words(pages["one-sided"]))
     assert "The right answer is 11.67." in words(pages["slips"])
+
+
+def test_the_same_words_beside_another_figure_are_marked_apart(course):
+    sheet = Sheet(open_course(course.root).assignment("bikes"))
+    twins = {sheet.submissions[each.key].result.student: each.twin for each in sheet.questions[0].answers}
+    right, same_figure, other = (twins[str(list(CASES).index(n))] for n in ("right", "slips", "drawn by pandas"))
+    assert right and right == same_figure != other
 
 
 def test_hints_give_no_value_and_no_key(course, tmp_path):

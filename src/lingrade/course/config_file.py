@@ -16,7 +16,8 @@ def load_config(path: Path) -> Config:
     except (SyntaxError, ValueError) as error:
         line = getattr(error, "lineno", None) or 1
         hint = " Save the file as UTF-8." if b"\0" in path.read_bytes() else ""
-        raise UserError(f"{path}, line {line}: {getattr(error, 'msg', error)}.{hint}") from None
+        cause = f"{getattr(error, 'msg', error)}.".replace("?.", "?")
+        raise UserError(f"{path}, line {line}: {cause}{hint}") from None
     _refuse_repeated_keys(tree, path)
 
     names: dict[str, object] = {}

@@ -146,7 +146,7 @@ class Oracle:
     def _perform(self, whose: object, script: Script, answer: Callable[[], Any]) -> Any:
         if (whose, script.data) not in self._performers:
             self._performers[whose, script.data] = Performer(answer())
-        with self.reference.on(script.data):
+        with self.reference.on(script.data), warnings.catch_warnings(action="ignore"):
             return self._performers[whose, script.data].perform(script.steps, script.arguments, arguments_of(script))
 
 

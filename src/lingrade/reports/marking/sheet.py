@@ -200,7 +200,9 @@ class Sheet:
             return ""
         paper = result.paper and read_papers(self.assignment, result.student)[result.paper.number - 1]
         asked = paper and paper.questions[part].statement
-        return derived_id(asked, (text, exercise.score, exercise.message) if exercise else squeezed(text))
+        shown = exercise or result.exercises.get(self.assignment.written[part].figure or "")
+        answer = (text, exercise.score, exercise.message) if exercise else squeezed(text)
+        return derived_id(asked, (answer, shown.figure) if shown and shown.figure else answer)
 
     @cached_property
     def _written_in_code(self) -> set[str | None]:
