@@ -72,6 +72,8 @@ class Tolerance(_Data):
     """Whether rows that tie in a sorted table may."""
     any_column_order: bool = True
     """Whether a table's columns may."""
+    any_index: bool = True
+    """Whether a DataFrame's key, such as that of a `groupby`, may be a column in place of the index, or the reverse."""
     any_row_numbers: bool = True
     """Whether a table's index is ignored where the reference's is of integers and has no name."""
 
@@ -104,6 +106,9 @@ class Question(_Data):
     must_call: tuple[_DottedName, ...] = ()
     """Functions or methods, as the handout would write them: `("np.linalg.solve", "groupby")`. An answer that leaves
     one out earns nothing. The handout says so."""
+    older_pandas: bool = True
+    """Whether an answer that works only in pandas 2, such as a chained assignment, earns its points. In a `bug`
+    question it never does."""
 
 
 class _Worth(_Data):

@@ -107,10 +107,14 @@ def test_what_the_solutions_have_written_beside_the_master_is_not_released(tmp_p
         "from pathlib import Path\nPath('given.txt').write_text('2')",
         "#### Save the total as `total.txt`.",
         solution("total = int(Path('log.txt').read_text()[0])\nopen('log.txt', 'a').write('!')\nout = 'total.txt'"),
-        "Path(out).write_text(str(total))",
+        "Path(out).write_text(str(total))\nif not Path('kept/a.txt').exists():\n    open('kept/a.txt', 'w').write('7')",
     ]
-    files = {f"source/hw/{name}.txt": "7" for name in ("given", "log", "total")}
+    files = {f"source/hw/{name}.txt": "7" for name in ("given", "log", "total", "kept/a")}
     course = Small(tmp_path).make("Assignment(title='', exercises={'total': Exercise(points=1)})", cells, files=files)
     for _ in ("running the solutions", "reusing them"):
         assert "total.txt" in course.run("build", "hw").stderr.partition("Not released")[2]
-        assert {path.name for path in (course.root / "release/hw").glob("*.txt")} == {"given.txt", "log.txt"}
+        assert {path.name for path in (course.root / "release/hw").rglob("*.txt")} == {
+            "given.txt",
+            "log.txt",
+            "about.txt",
+        }

@@ -302,3 +302,36 @@ def test_a_suite_with_a_reference_may_read_the_courses_files(tmp_path):
     course = Small(tmp_path).make(settings, [cell], tests, files)
     course.run("build", "hw")
     assert scores_lost(course.hand_in("ada", course.answered()).results()["ada"]) == {}
+
+
+def test_a_homeworks_number_must_round_to_its_key_and_may_be_used_again(tmp_path):
+    settings = "Assignment(title='', exercises={'x': Exercise(points=1, kind='number')})"
+    course = Small(tmp_path).make(settings, ["## Question: x\nWork out 200/3.\n\n- [x] 66.7"])
+    course.run("build", "hw")
+    cases = [("200 / 3", "", 1), ("66.79", "", 0), ("'66.7%'", "", None), ("66.7", "x = 60", 0)]
+    cases += [("66.7", "x = x / 100", 1), ("66.7", "for x in range(3): pass", 1)]
+    for number, (answer, later, _) in enumerate(cases):
+        draft = course.draft().answer("x", f"x = {answer}")
+        course.hand_in(number, draft.add_cell(later, len(draft.notebook["cells"])))
+    results = course.results()
+    assert [scores_lost(results[str(n)]).get("x", 1) for n in range(len(cases))] == [case[2] for case in cases]
+
+
+def test_hints_name_no_key_of_the_hidden_data_and_a_plot_on_it_has_its_figure(tmp_path):
+    settings = "Assignment(title='', feedback='hints', exercises=dict.fromkeys(['sizes', 'fig'], Exercise(points=1)))"
+    cells = [
+        "import matplotlib.pyplot as plt\nnames = open('names.txt').read().split()",
+        solution("sizes = {name: len(name) for name in names}"),
+        solution("fig, ax = plt.subplots()\nax.bar(names, list(map(len, names)))"),
+    ]
+    test = "check.with_hidden_data({'names.txt': 'ant zebra'}).matches_reference()"
+    tests = "".join(
+        f'@pytest.mark.exercise("{n}")\ndef test_{n}(check):\n    "Is right."\n    {test}\n' for n in ("sizes", "fig")
+    )
+    course = Small(tmp_path).make(settings, cells, tests, {"source/hw/names.txt": "ant bee"})
+    course.run("build", "hw")
+    result = course.hand_in("ada", course.answered(sizes="sizes = dict.fromkeys(names, 3)")).results()["ada"]
+    assert "`zebra` should be 5" in result["exercises"]["sizes"]["message"]
+    course.run("feedback", "hw")
+    page = (course.root / "feedback/ada/hw/hw.html").read_text("utf-8")
+    assert "zebra" not in page and "not the right value" in page and "data:image/png" in page

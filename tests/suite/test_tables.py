@@ -77,6 +77,9 @@ def test_a_time_crosses(value):
         ([3, 1, 2], TABLE.days),
         (TABLE.days, np.array([3, 1, 2])),
         (TABLE.city, ["Oslo", "Rome", "Lima"]),
+        (BY_CITY, TABLE),
+        (TABLE, BY_CITY),
+        (BY_CITY, TABLE.set_index(["city", "days"])),
         (TABLE.columns, ["city", "rain", "days"]),
         (TABLE.city.unique(), np.array(["Oslo", "Rome", "Lima"])),
         (pd.Series(DAYS.date), pd.Series(DAYS)),
@@ -106,7 +109,7 @@ def test_another_form_of_the_same_values_agrees(actual, expected):
             TABLE,
             "lacks the columns `city`, `rain` and `days`. It has the columns `City`",
         ),
-        (BY_CITY, TABLE, "It is in the index"),
+        (BY_CITY.assign(days=[3, 1, 4]), TABLE, "the column `days` of the result is wrong in 1 of 3 rows"),
         (TABLE.reset_index(), TABLE, "should not have the column `index`"),
         (TABLE.dropna(), TABLE, "should have 3 rows, but has 2"),
         (BY_CITY.dropna(), BY_CITY, "It lacks the row `Rome`"),
@@ -131,6 +134,9 @@ def test_a_difference_is_named(actual, expected, words):
 
 
 def test_the_tolerance_says_which_orders_count():
+    for actual, expected, advice in [(TABLE, BY_CITY, "set_index"), (BY_CITY, TABLE, "reset_index")]:
+        with pytest.raises(Mismatch, match=advice):
+            compare(actual, expected, Tolerance(any_index=False))
     assert not agree(TABLE[["days", "rain", "city"]], TABLE, Tolerance(any_column_order=False))
     assert not agree(TABLE.set_axis([7, 8, 9]), TABLE, Tolerance(any_row_numbers=False))
 

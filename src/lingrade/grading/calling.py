@@ -52,7 +52,7 @@ class Caller:
     def figure_script(self, name: str) -> Script | None:
         """For the pixels of the exercise's figure, if it has one."""
         scripts = (call.case.script for call in self._suite.reference_calls(name))
-        return next((replace(script, figure="pixels") for script in scripts if script.figure and not script.data), None)
+        return next((replace(script, figure="pixels", data=()) for script in scripts if script.figure), None)
 
     def rests_on(self, variable: str, plan: Plan) -> list[Statement]:
         """What must have gone well for it, under the plan: not the work on exercises that have a stand-in."""

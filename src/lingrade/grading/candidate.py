@@ -185,8 +185,8 @@ def _check_result(verdict: Verdict, explainer: Explainer) -> CheckResult:
     failure = verdict.failure
     check = CheckResult(title=verdict.title, weight=verdict.weight, passed=not failure)
     if failure and failure.error:
-        check.message = explainer.error(failure.error)
-        check.hint = f"{kind_of(failure.error)} was raised{at(failure.error)}."
+        check.message = failure.message + explainer.error(failure.error)
+        check.hint = f"{failure.message}{kind_of(failure.error)} was raised{at(failure.error)}."
     elif failure:
         check.message, check.hint = failure.message, failure.hint
     return check

@@ -13,7 +13,7 @@ from lingrade.grading.job import Job, Judgement, Results, Setup
 from lingrade.grading.judge import Judge
 from lingrade.grading.session import Plan, Session
 from lingrade.grading.stand_ins import StandIns
-from lingrade.grading.typed import typed_result, was_asked_otherwise, without_typed
+from lingrade.grading.typed import before_reuse, typed_result, was_asked_otherwise, without_typed
 from lingrade.notebooks.cells import Cell, Unreadable
 from lingrade.notebooks.code.modules import runnable
 from lingrade.notebooks.code.program import Program
@@ -121,6 +121,9 @@ class Grader:
             raise GraderFault(f"`{name}` has changed in the master. Run `lingrade build {self.setup.assignment}`.")
         points = self.setup.assignment.points[name]
         result = typed_result(self, job, handout, name, typed_label(name), question, points)
+        if result.status != "passed" and (above := before_reuse(job, handout, name, typed_label(name), question)):
+            in_its_cell = typed_result(self, above, handout, name, typed_label(name), question, points)
+            result = in_its_cell if in_its_cell.score > result.score else result
         if result.status != "not_attempted" and was_asked_otherwise(question, job.cells, result.status == "passed"):
             result.unsure, result.doubt, result.diagnosis = True, "new-exercise", None
             result.message = f"Your copy of the handout has another version of `{name}`, so a person decides."

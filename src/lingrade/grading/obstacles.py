@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lingrade.common.text import code_list
+from lingrade.config import Assignment
 from lingrade.grading.session import Plan, Session
 from lingrade.notebooks.code.parse import TOO_LONG
 from lingrade.notebooks.code.statement import Statement
@@ -38,6 +39,7 @@ _OLDER_PANDAS = re.compile(
     r"'(DataFrame|Series)' object has no attribute '(applymap|backfill|pad|first|last|swapaxes|ravel|view)'"
     r"|(fillna|replace)\(\) got an unexpected keyword argument '(method|downcast|limit)'"
     r"|unexpected keyword argument 'delim_whitespace'|groupby\(\) got an unexpected keyword argument 'axis'"
+    r"|^Cannot specify both 'axis' and 'index'/'columns'"
     r"|Invalid frequency: .*(no longer supported|Did you mean)|^Invalid value '.*' for dtype '(str|int|bool)"
 )
 # What came after the oldest Python and NumPy that lingrade runs on.
@@ -78,8 +80,8 @@ _ONLY_IN_JUPYTER = Obstacle("needs an `await` outside any function, which only J
 
 
 class ObstacleFinder:
-    def __init__(self, session: Session, forbidden: Collection[str]) -> None:
-        self._session, self._forbidden = session, forbidden
+    def __init__(self, session: Session, settings: Assignment) -> None:
+        self._session, self._forbidden, self._exercises = session, settings.forbidden, settings.exercises
         self._program = session.program
 
     def obstacles(
@@ -110,7 +112,7 @@ class ObstacleFinder:
         found += self._stopped(statements)
         if is_defined and "pandas" not in plan.older and self._may_need_older_pandas(statements, errors):
             found.append(Obstacle("may need an older pandas", older="pandas", is_a_guess=True))
-        return list(dict.fromkeys(found))
+        return [each for each in dict.fromkeys(found) if each.older != "pandas" or self._exercises[name].older_pandas]
 
     def way_round(self, plan: Plan, obstacles: Sequence[Obstacle]) -> Plan | None:
         """The plan to try next. None where nothing more can be done."""

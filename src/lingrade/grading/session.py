@@ -97,7 +97,8 @@ class Session:
         self._launcher = launchers.lean
         self._plan = Plan([])
         self._loaded: Loaded | None = None
-        self._fared: dict[object, Fared] = defaultdict(Fared)
+        self._fared: dict[object, Fared] = {}
+        self._stopped: dict[object, dict[Statement, Stopped]] = defaultdict(dict)  # by setting
         self._bad_modules: set[str] = set()
         self._waited_for = set(variables.needed if variables.names else ())
         self._patience = _PATIENCE * limits.exercise_seconds
@@ -107,13 +108,17 @@ class Session:
         if statement in self._waited_for:
             return False
         self._waited_for.add(statement)
-        for fared in self._fared.values():
-            fared.stopped.pop(statement, None)
+        for stopped in self._stopped.values():
+            stopped.pop(statement, None)
         self.close()
         return True
 
     def recall(self, plan: Plan) -> Fared:
-        self.fared = self._fared[plan.setting]
+        # What fails only because a variable is tried without some statements is not the notebook's fault.
+        key = plan.setting, plan.for_variables and plan.key[0]
+        if key not in self._fared:
+            self._fared[key] = Fared(self._stopped[plan.setting])
+        self.fared = self._fared[key]
         return self.fared
 
     @property

@@ -97,7 +97,7 @@ class StandIns:
             raise Stopped(f"was stopped after calling the function that it is given {MOST_CALLBACKS:,} times", True)
         start = time.thread_time()
         try:
-            given = codec.encode(arguments, self.room)
+            given = codec.encode_as_it_is(arguments, self.room)
             if len(json.dumps(given)) > _MAX_ARGUMENT_BYTES + self._extra_room:
                 return {}
             args, kwargs = arguments
@@ -105,9 +105,9 @@ class StandIns:
                 self.unlike.add(name)
             with bounded(min(self._seconds_left, self._limits.call_seconds), self._limits.memory_mb):
                 value = function(*args, **kwargs)
-            answer = {"value": codec.encode(value, self.room, partial(self._link_to, self.stubs.get(name)))}
+            answer = {"value": codec.encode_as_it_is(value, self.room, partial(self._link_to, self.stubs.get(name)))}
             if value is None or any(value is argument for argument in args):  # as when it works in place
-                now = zip(given[0]["tuple"], codec.encode([*args], self.room), strict=True)
+                now = zip(given[0]["tuple"], codec.encode_as_it_is([*args], self.room), strict=True)
                 answer["changed"] = [[place, new] for place, (old, new) in enumerate(now) if new != old]
             return answer
         except OutOfTime:
@@ -115,6 +115,8 @@ class StandIns:
             raise Stopped(f"was stopped because its calls to {what} took too long", timed_out=True) from None
         except Exception as error:  # without the message, which may quote the reference
             kind = type(error).__name__
+            if not is_callback and has_objects(arguments):
+                self.unlike.add(self.stubs[name])
             if is_callback and kind in vars(builtins):
                 return {"raised": kind, "message": "the function that was passed in fails on what it is called with"}
             return {}
@@ -137,7 +139,7 @@ class StandIns:
     def _link_to(self, stand_in: str | None, value: object) -> codec.Link | None:
         """For what is no plain data. A library's object, such as a fitted model, can go as it is."""
         if type(value).__name__ in self._classes:
-            return ["instance", type(value).__name__, codec.encode(vars(value), self.room)]
+            return ["instance", type(value).__name__, codec.encode_as_it_is(vars(value), self.room)]
         link = callbacks.link_if_known(value)
         if link or not stand_in:
             return link

@@ -20,7 +20,7 @@ class Trier:
     def __init__(self, suite: Suite, settings: config.Assignment, session: Session) -> None:
         self.caller = Caller(suite, settings, session)
         self.explainer = Explainer(session)
-        self.finder = ObstacleFinder(session, settings.forbidden)
+        self.finder = ObstacleFinder(session, settings)
         self._suite, self._settings, self._session = suite, settings, session
         self._program, self._variables = session.program, session.variables
 
@@ -80,7 +80,7 @@ class Trier:
     def by_method(self, best: Candidate) -> list[str]:
         """Gives each method of a class what its tests earn with right versions of the class's other wrong methods.
 
-        Returns those that a method could not run with, as it needs an attribute that only the student's version sets.
+        Returns those that a method could not run with, as when it needs an attribute that only the student's sets.
         """
         name, verdicts = best.exercise, list(best.verdicts)
         wrong = list(dict.fromkeys(verdict.method for verdict in verdicts if verdict.method and verdict.failure))
@@ -95,7 +95,7 @@ class Trier:
             mended = [next(again) if verdict.method == method else verdict for verdict in verdicts]
             if self._scored(name, trial, mended).score > self._scored(name, best.trial, verdicts).score:
                 verdicts, helped[method] = mended, stand_ins.used.intersection(others)
-            elif _lacking(mended) - _lacking(verdicts):
+            elif stand_ins.unlike or _lacking(mended) - _lacking(verdicts):
                 leans_on += sorted(stand_ins.used.intersection(others))
         if helped:
             best.adopt(self._scored(name, best.trial, verdicts), sorted(set().union(*helped.values())))

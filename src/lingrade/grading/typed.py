@@ -36,6 +36,16 @@ def typed_result(
     return result
 
 
+def before_reuse(job: Job, handout: Sequence[Cell], name: str, label: str, question: Question) -> Job | None:
+    """The notebook down to the answer's cell, if later code uses the name. An answer that is typed there counts."""
+    last = find_answer(name, label, job.cells, handout)
+    if not last or not (last.is_built or not score_text(question, last.text, 1)):
+        return None
+    ends = [cell.number for cell in job.cells if cell.grade_id == label]
+    ends += [cell.number + 1 for cell in job.cells if f"**Question `{name}`.**" in cell.source]
+    return replace(job, cells=job.cells[: ends[0]]) if ends else None
+
+
 def without_typed(job: Job, variables: Collection[str]) -> Job:
     """A number or letter need not be valid Python, and is not to be reported as a failed statement."""
 

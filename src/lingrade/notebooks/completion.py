@@ -181,4 +181,8 @@ def _number(statement: str, given: list[Option], where: str) -> dict[str, Any]:
         if not (slip and option.why) or options.numbers_agree(slip, values, decimals):
             raise UserError(f"{where}: `{option.text}` must be another number than the answer, with its `> reason`.")
         slips[option.why] = slip
-    return options.with_numbers(statement, values, decimals) | {"slips": slips, "working": right[0].why}
+    return options.with_numbers(statement, values, decimals) | {
+        "slips": slips,
+        "working": right[0].why,
+        "is_rounded": True,
+    }

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lingrade.common.files import files_under
-from lingrade.course import Assignment
+from lingrade.course import Assignment, Exam
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import Cell, built_cells
 from lingrade.notebooks.code.modules import module_text
 from lingrade.notebooks.code.parse import announced
 from lingrade.notebooks.completion import completed
-from lingrade.notebooks.exam.bank import read_bank
+from lingrade.notebooks.exam.bank import Bank, read_bank
 from lingrade.notebooks.exam.paper import Question
-from lingrade.notebooks.mentions import is_imported, is_mentioned
+from lingrade.notebooks.mentions import is_imported, is_made_by, is_mentioned
 from lingrade.notebooks.staff_only import MARKER_LINE
 
 MAX_FILES, MAX_MB = 2000, 200
@@ -27,14 +27,15 @@ class Material:
     solution: tuple[Cell, ...] = ()  # the master's code, where grading uses it
     typed: Mapping[str, Question] = field(default_factory=dict)  # a homework's numbers and choices
     files: Mapping[str, bytes] = field(default_factory=dict)  # by path from the notebook
+    is_bank: bool = False  # each answer then follows straight on the cover, as a paper has only some
 
 
 def read_material(assignment: Assignment) -> Material:
     if assignment.exam:
         bank = read_bank(assignment.exam)
-        texts = [*(cell.source for cell in bank.code), *(entry.statement for entry in bank.entries.values())]
+        texts = [*_cover(bank), *(f"{entry.statement}\n{entry.answer}" for entry in bank.entries.values())]
         solution = tuple(bank.code) if _uses_master(assignment, bank.code) else ()
-        return Material(solution, files=files_named(assignment, texts))
+        return Material(solution, files=files_named(assignment.exam, texts), is_bank=True)
     files = released_files(assignment)
     if not _uses_master(assignment, built_cells(assignment, "release")):
         return Material(files=files)
@@ -46,11 +47,27 @@ def released_files(assignment: Assignment) -> dict[str, bytes]:
     return _read(assignment, assignment.folder("release"))
 
 
-def files_named(exam: Assignment, texts: Iterable[str]) -> dict[str, bytes]:
+def require_named_files(exam: Exam, bank: Bank) -> None:
+    """Refuses a question whose solution reads a file that its paper would lack."""
+    asked = {name for slot in exam.slots.values() if slot.kind == "code" for name in (*slot.pool, *slot.practice)}
+    for entry in (entry for name, entry in bank.entries.items() if name in asked):
+        shown = files_named(exam, [*_cover(bank), entry.statement, entry.stub, *entry.self_checks])
+        for path in files_named(exam, [entry.answer]).keys() - shown.keys():
+            where = f"{exam.notebook('source')}, cell {entry.cell}"
+            raise UserError(f"{where}: the solution needs {path}. Name it in the question, or no paper will have it.")
+
+
+def _cover(bank: Bank) -> list[str]:
+    return [cell["source"] for cell in bank.cover]
+
+
+def files_named(exam: Exam, texts: Iterable[str]) -> dict[str, bytes]:
     """An exam releases nothing in advance, so a file beside its master goes only where a text names it."""
     files, text = _read(exam, exam.folder("source")), "\n".join(texts)
     text += "\n".join(["", *(module_text(files[path]) for path in files if is_imported(text, Path(path)))])
     named = {path: files[path] for path in files if is_imported(text, Path(path)) or is_mentioned(text, Path(path))}
+    solutions = "\n".join(cell.source for cell in read_bank(exam).code if announced(cell.source)) if named else ""
+    named = {path: content for path, content in named.items() if not is_made_by(solutions, Path(path))}
     for path in (path for path, content in named.items() if MARKER_LINE.search(content.decode(errors="replace"))):
         raise UserError(f"{exam.folder('source') / path} holds a solution, but the exam names it. Take that out.")
     return named

@@ -4,6 +4,7 @@ import builtins
 import contextlib
 import importlib
 import inspect
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -64,10 +65,10 @@ class Stubs:
 
         def link(value: object) -> codec.Link | None:
             if is_method and type(value) is self._look_up(owner):
-                return ["instance", owner, codec.encode(vars(value), self.room)]
+                return ["instance", owner, codec.encode_as_it_is(vars(value), self.room)]
             return _link_of(value)
 
-        answer = self._exchange(name, codec.encode([args, kwargs], self.room, link))
+        answer = self._exchange(name, codec.encode_as_it_is([args, kwargs], self.room, link))
         if "value" not in answer:
             kind = vars(builtins).get(answer.get("raised", ""), ValueError)
             raise kind(answer.get("message") or f"a right {name} does not accept these arguments")
@@ -82,7 +83,7 @@ def _become(argument: Any, changed: Any) -> None:
     elif isinstance(argument, dict | set):
         argument.clear()
         argument.update(changed)
-    elif isinstance(argument, list) or is_table(argument):
+    elif isinstance(argument, list | deque) or is_table(argument):
         type(argument).__init__(argument, changed)
 
 

@@ -7,11 +7,13 @@ import binascii
 import math
 import numbers
 import re
-from collections import Counter
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,7 +25,7 @@ MAX_VALUE_BYTES = 4 << 20  # of an answer, unless the right one is large too
 MAX_TRUSTED_BYTES = 256 << 20  # of the course's own values
 _MAX_DEPTH = 20
 _MAX_AXES = 64  # as in NumPy
-_BYTES_PER_ITEM = 24
+_BYTES_PER_ITEM, _BYTES_PER_CLASS = 24, 2000
 _TEXT = (str, bytes, bytearray)
 _ONLY_FLOAT, _ONLY_INT = frozenset([float]), frozenset([int])
 _PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16|[Mm]8\[(Y|M|W|D|h|m|[mun]?s)\])")
@@ -50,6 +52,11 @@ class Opaque:
 
 def encode(value: object, room: int = MAX_VALUE_BYTES, link: Callable[[object], Link | None] | None = None) -> Any:
     return _Encoder(TooLarge, room, link).encode(value, 0)
+
+
+def encode_as_it_is(value: object, room: int, link: Callable[[object], Link | None] | None = None) -> Any:
+    """For code that goes on working with it: a Counter stays a Counter, where a test would get a dict."""
+    return _KeepingEncoder(TooLarge, room, link).encode(value, 0)
 
 
 def size_of(value: object) -> int:
@@ -144,6 +151,18 @@ class _Encoder(_Bounded):
         return {"array": [dtype, list(array.shape), binascii.b2a_base64(array.tobytes(), newline=False).decode()]}
 
 
+class _KeepingEncoder(_Encoder):
+    def encode(self, value: Any, depth: int) -> Any:
+        plain = super().encode(value, depth)
+        if type(value) in (Counter, OrderedDict, deque):
+            return {type(value).__name__: [plain, getattr(value, "maxlen", None)]}
+        if type(value) is defaultdict and value.default_factory:
+            return {"defaultdict": [plain, self.encode(value.default_factory(), depth + 1)]}
+        if isinstance(value, tuple) and type(value).__module__ == "__main__" and hasattr(value, "_fields"):
+            return {"namedtuple": [plain, " ".join(value._fields)]}
+        return plain
+
+
 def decode(data: Any, room: int = MAX_VALUE_BYTES, follow: Callable[[Link], Any] | None = None) -> Any:
     try:
         return _Decoder(Malformed, room, follow).decode(data, 0)
@@ -206,6 +225,17 @@ class _Decoder(_Bounded):
                 return matrix
             case {"plot": list(panels)}:
                 return plot_of(list(map(_panel, self.decode(panels, depth))))
+            case {"Counter": [{"dict": _} as plain, _]}:
+                return Counter(self.decode(plain, depth))
+            case {"OrderedDict": [{"dict": _} as plain, _]}:
+                return OrderedDict(self.decode(plain, depth))
+            case {"deque": [list(plain), int() | None as longest]}:
+                return deque(self.decode(plain, depth), longest)
+            case {"defaultdict": [{"dict": _} as plain, default]}:
+                return defaultdict(partial(deepcopy, self.decode(default, depth)), self.decode(plain, depth))
+            case {"namedtuple": [{"tuple": _} as plain, str(fields)]} if len(fields) < 1000:
+                self._spend(_BYTES_PER_CLASS)
+                return namedtuple("Result", fields)(*self.decode(plain, depth))
             case {"link": list(link)} if self._links:
                 return self._links(link)
         raise Malformed

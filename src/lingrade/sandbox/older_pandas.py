@@ -30,6 +30,11 @@ def restore() -> None:
             rule = re.sub(r"[A-Z]+", lambda found: _FREQUENCIES.get(found[0], found[0]), rule)
         return group(table, rule, *args, **kwargs)
 
+    def drop(without: Callable[..., Any], table: Any, *args: Any, **kwargs: Any) -> Any:
+        if "columns" in kwargs or "index" in kwargs:
+            kwargs.pop("axis", None)
+        return without(table, *args, **kwargs)
+
     if int(pd.__version__.partition(".")[0]) > 2:
         pd.set_option("future.infer_string", False)  # text has the dtype `object`
         pd.DataFrame.applymap = pd.DataFrame.map
@@ -37,6 +42,7 @@ def restore() -> None:
         for kind in (pd.Series, pd.DataFrame):
             _wrap(kind, "fillna", fill)
             _wrap(kind, "resample", resample)
+            _wrap(kind, "drop", drop)
 
     @contextmanager
     def column(owner: Any, key: Any, is_attribute: bool) -> Iterator[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import compress
+from itertools import compress, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,7 +102,9 @@ def _series(axes: Any, legend: list[_Entry]) -> Iterator[Series]:
         places = [box.place for box in boxes for _ in box.values]
         values = [value for box in boxes for value in box.values]
         found = series("boxes", boxes[0].lines[0], places, values, is_horizontal=boxes[0].is_horizontal)
-        yield _drawn(replace(found, label="", x=_floats(np.unique(places, return_inverse=True)[1])))
+        ranks = _floats(np.unique(places, return_inverse=True)[1])
+        is_named = found.names != [f"{rank + 1:g}" for rank in ranks]  # matplotlib numbers them by itself
+        yield _drawn(replace(found, label="", x=ranks) if is_named else replace(found, label="", x=ranks + 1, names=[]))
     for line in (line for line in axes.lines if line not in taken):
         yield from _in_groups(series(_kind_of(line), line, *_points_of(line)), [line], legend)
     for points in (each for each in axes.collections if isinstance(each, PathCollection)):
@@ -175,17 +177,25 @@ def _colours(artist: Any) -> list[str]:
 
 
 def _boxes(lines: Sequence[Any]) -> Iterator[_Box]:
-    """matplotlib keeps only a box plot's loose lines. It draws each median a tenth of a layer above the others."""
+    """matplotlib keeps only a box plot's loose lines: for each box two whiskers, any two caps, and the median."""
     corners = {line: points for line in lines if len(points := _floats(line.get_xydata()))}
-    for median in (line for line, points in corners.items() if len(points) == 2 and 0.09 < line.zorder % 1 < 0.11):
-        across = int(corners[median][0, 0] == corners[median][1, 0])
-        place = corners[median][:, across].mean()
-        ends = {line: (points[:, across].min(), points[:, across].max()) for line, points in corners.items()}
-        own = [line for line, (low, high) in ends.items() if abs((low + high) / 2 - place) < 1e-6]
-        whiskers = [corners[line] for line in own if _kind_of(line) == "line" and len({*ends[line]}) == 1][:2]
-        if len(whiskers) == 2:
-            values = np.concatenate([*whiskers, corners[median][:1]])[:, 1 - across]
+    short = [points for line, points in corners.items() if len(points) == 2 and _kind_of(line) == "line"]
+    for first, across in product(range(len(short) - 2), (0, 1)):
+        low, high, *others = short[first : first + 5]
+        place, along = low[0, across], 1 - across
+        ends = [low[1, along], low[0, along], high[0, along], high[1, along]]
+        median = others[-1] if [each[0, along] for each in others[:2]] == [ends[0], ends[3]] else others[0]
+        values = [*ends[:2], median[0, along], *ends[2:]]
+        is_crossed = (
+            median[0, along] == median[1, along] and np.ptp(median[:, across]) and _is_at(median, across, place)
+        )
+        if is_crossed and {*low[:, across], *high[:, across]} == {place} and ends == sorted(ends):
+            own = [line for line, points in corners.items() if _is_at(points, across, place)]
             yield _Box(round(place, 6), sorted(values), bool(across), own)
+
+
+def _is_at(points: np.ndarray, axis: int, place: float) -> bool:
+    return bool(abs((points[:, axis].min() + points[:, axis].max()) / 2 - place) < 1e-6)
 
 
 def _floats(values: Any) -> np.ndarray:

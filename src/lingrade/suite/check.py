@@ -1,6 +1,7 @@
 """The `check` fixture: a test's only way to the student's answer."""
 
 import math
+import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -179,7 +180,18 @@ class Check:
         try:
             yield looked_at(actual, case, self._part, trial.oracle.label(script))
         except Mismatch as mismatch:
-            raise Failed(sentence(f"{_circumstances(case)}{mismatch}"), hint=mismatch.hint) from None
+            hint = _without_hidden_names(mismatch.hint, script.data, trial.oracle.reference.material.files)
+            raise Failed(sentence(f"{_circumstances(case)}{mismatch}"), hint=hint) from None
+
+
+def _without_hidden_names(hint: str, data: Version, released: Mapping[str, bytes]) -> str:
+    """A key or a column may be named after a value that only the hidden data has."""
+
+    def shown(quoted: re.Match[str]) -> str:
+        name = quoted[1].removesuffix("...").encode()
+        return "`...`" if any(name in hidden and name not in released[path] for path, hidden in data) else quoted[0]
+
+    return re.sub(r"`([^`]+)`", shown, hint)
 
 
 def _differs_by_a_column(actual: Any, expected: Any) -> bool:
@@ -198,8 +210,8 @@ def _circumstances(case: Case) -> str:
     if last and last.action == "call":
         first = len(script.parameters) - len(last.parameters)
         given = list(zip(last.parameters, case.arguments[first:], strict=True))
-        if given or not earlier:
-            parts.append(f"with {', '.join(_describe_argument(*each) for each in given) or 'no arguments'}")
+        if given:
+            parts.append(f"with {', '.join(_describe_argument(*each) for each in given)}")
     return f"{', '.join(parts)}: " if parts else ""
 
 

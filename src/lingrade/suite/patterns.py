@@ -67,16 +67,18 @@ def _of_a_value(calls: Sequence[Call], oracle: Oracle) -> str | None:
 
 
 def rounding(calls: Sequence[Call], oracle: Oracle) -> str | None:
-    """Says that the answer is rounded, if that is all that is wrong."""
+    """Says that the answer is rounded, or is not, if that is all that is wrong."""
     wrong = _wrong_pairs(_compared(calls), oracle)
     if not wrong:
         return None
     label = next(iter(wrong)) if len(wrong) == 1 else RESULT
     pairs = [pair for each in wrong.values() for pair in each]
-    if oracle.kind == "variable":
-        rounded = _rounded(pairs, is_one_value=True)
-        return _in_words({label.replace(RESULT, f"`{oracle.name}`"): rounded and rounded.replace("Return", "Keep")})
-    return _in_words({label: _rounded(pairs)})
+    is_variable = oracle.kind == "variable"
+    label = label.replace(RESULT, f"`{oracle.name}`") if is_variable else label
+    if digits := _decimals([(expected, actual) for actual, expected in pairs], is_variable):
+        return _in_words({label: f"is not rounded. It should have {count(digits, 'decimal')}"})
+    rounded = _rounded(pairs, is_variable)
+    return _in_words({label: rounded.replace("Return", "Keep") if rounded and is_variable else rounded})
 
 
 def _compared(calls: Sequence[Call]) -> list[Call]:
@@ -189,6 +191,13 @@ def _noise(rights: np.ndarray) -> np.ndarray:
 
 
 def _rounded(pairs: _Pairs, is_one_value: bool = False) -> str | None:
+    digits = _decimals(pairs, is_one_value)
+    places = count(digits, "decimal") if digits else "whole numbers"
+    return None if digits is None else f"is rounded to {places}. Return the full value, and round only to print"
+
+
+def _decimals(pairs: _Pairs, is_one_value: bool) -> int | None:
+    """To how many the first of each pair is the second, rounded."""
     if any(actual.shape != expected.shape for actual, expected in pairs):
         return None
     actuals, rights = _flat(pairs)
@@ -198,8 +207,7 @@ def _rounded(pairs: _Pairs, is_one_value: bool = False) -> str | None:
     for digits in range(_MOST_DECIMALS + 1):
         on_the_grid = np.allclose(actuals, actuals.round(digits), rtol=1e-14, atol=0)
         if on_the_grid and np.all(np.abs(actuals - rights) <= 0.5 * 10.0**-digits + _noise(rights)):
-            places = count(digits, "decimal") if digits else "whole numbers"
-            return f"is rounded to {places}. Return the full value, and round only to print"
+            return digits
     return None
 
 

@@ -86,6 +86,8 @@ class Reference:
 
     def anew(self, name: str, data: Version) -> Any:
         """The function or class, without any state that other students' calls have left in it."""
+        if self.material.is_bank and not self.assignment.reference_module:
+            return self._finished(data, _SEED).defining(self._apart(name), name)
         if self.assignment.reference_module or not self._definition(name):
             return self.answer(name, data)
         used = filter(None, map(self._definition, self._program.names_used_by(name)))
@@ -156,7 +158,10 @@ class Reference:
 
         An answer cell goes by each of its variables, and a given cell by its first statement.
         """
-        draws = self._finished(data, _SEED).draws
+        walk = self._finished(data, _SEED)
+        draws = walk.draws | (
+            dict.fromkeys(self._variables.values(), walk.generators()) if self.material.is_bank else {}
+        )
         firsts = {each.cell: each.source for each in reversed(self._statements)}
         places = [*self._variables.items(), *((source, cell) for cell, source in firsts.items())]
         return {place: draws[cell] for place, cell in places if cell in draws}
@@ -175,7 +180,13 @@ class Reference:
         return vars(importlib.import_module(module)) if module else self._finished(data, _SEED).names
 
     def _read_after(self, cell: int) -> set[str]:
-        return {name for each in self._statements if each.cell > cell for name in each.reads}
+        later = self._program.statements if self.material.is_bank else [s for s in self._statements if s.cell > cell]
+        return {name for each in later for name in each.reads}
+
+    def _apart(self, question: str) -> list[Statement]:
+        """Its answer in an exam, which no walk runs."""
+        cell = self._cells[question]
+        return [each for each in self._program.statements if cell and each.cell == cell.number]
 
     def _on(self, data: Version) -> _Version:
         if data not in self._versions:
@@ -197,6 +208,8 @@ class Reference:
                 walk.advance(cell)
                 values |= {name: copied(walk.names[name])} if name in walk.names else {}
             walk.advance(END)
+            for name in self._cells if self.material.is_bank else ():
+                values[name] = (walk.trying if name in self._variables else walk.defining)(self._apart(name), name)
             if seed == _SEED:
                 read = set().union(*map(self.variables_of, self._cells.keys() - self._variables.keys()))
                 version.untouched = {name: copied(walk.names[name]) for name in read & walk.names.keys()}
@@ -236,6 +249,9 @@ class Reference:
         for broken in (each for each in program.broken if each.cell <= last):
             raise GraderFault(f"{self._title}, cell {broken.cell}, line {broken.line}: {broken.reason}.")
         everything = without_self_checks(program, self.material.solution)
+        if self.material.is_bank:
+            answers = {cell.number for cell in self._cells.values() if cell}
+            everything = [each for each in everything if each.cell not in answers]
         return [each for each in everything if each.cell <= last or each.kind != "other" or each in program.needed]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from lingrade.common.text import code_list
 from lingrade.config import Tolerance
 from lingrade.sandbox.process import Stopped
 from lingrade.sandbox.replies import Raised, Reply
@@ -46,7 +47,7 @@ class Trial:
     def is_precise(self) -> bool:
         """Whether every answer that was compared is right up to rounding, and not merely within the tolerance."""
         precise = ROUNDING.model_copy(
-            update=dict.fromkeys(["any_tie_order", "any_column_order", "any_row_numbers"], False)
+            update=dict.fromkeys(["any_tie_order", "any_column_order", "any_index", "any_row_numbers"], False)
         )
         return all(_matches(call, precise) for call in self.calls if call.exact)
 
@@ -64,7 +65,8 @@ class Trial:
                 and case.script.steps[-1:]
                 and case.script.steps[-1].action == "get"
             )
-            raise (Lacking if is_lacking else Failed)(error=reply.error)
+            where = f"On a hidden version of {code_list(dict(case.script.data))}: " if case.script.data else ""
+            raise (Lacking if is_lacking else Failed)(where, reply.error)
         return reply.value
 
     def passes(self, comparisons: Sequence[Call]) -> bool:

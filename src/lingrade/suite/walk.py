@@ -37,9 +37,9 @@ class Walk:
         if statements:
             with self._as_a_notebook(self.randomness):
                 for cell, its_statements in groupby(statements, lambda each: each.cell):
-                    before = self._generators()
+                    before = self.generators()
                     self._run(its_statements, self.names)
-                    if not before.items() <= self._generators().items():
+                    if not before.items() <= self.generators().items():
                         self.draws[cell] = before
         self.cell = max(self.cell, to_cell)
 
@@ -49,8 +49,9 @@ class Walk:
         read = {each for statement in statements for each in statement.reads} & before.keys()
         self.names.update({each: copied(before[each]) for each in read if not isinstance(before[each], type(os))})
         try:
-            with self._as_a_notebook(replace(self.randomness)):
+            with self._as_a_notebook(aside := replace(self.randomness)):
                 self._run(statements, self.names, are_vital=True)
+            self.randomness.was_used = aside.was_used
             return self.names[name]
         finally:
             self.names.clear()
@@ -63,7 +64,7 @@ class Walk:
             self._run(statements, names, are_vital=True)
         return names[name]
 
-    def _generators(self) -> Parcels:
+    def generators(self) -> Parcels:
         """By name. The global ones have the empty name."""
         named = {name: value for name, value in self.names.items() if isinstance(value, GENERATORS)}
         return packed({"": random_state(), **named}, {})

@@ -111,6 +111,9 @@ def _staged(assignment: Assignment, may_run: bool) -> Iterator[_Staged]:
         # nbgrader releases all that is in its source/.
         for path in held_back:
             (staging.course.root / path.relative_to(assignment.course.root)).unlink()
+        for folder in {(staging.folder("source") / name).parent for name in written}:
+            if not files_under(folder):  # an empty one would not be released
+                (folder / "about.txt").write_bytes(b"The notebook saves files in this folder.\n")
         for path in staging.folder("source").glob("*.ipynb"):
             _drop_mark_schemes(path, source.with_name(path.name))
         _generate_release(staging, source)

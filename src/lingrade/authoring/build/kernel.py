@@ -19,6 +19,7 @@ from lingrade.common.text import printable
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.completion import ADDED
+from lingrade.notebooks.mentions import is_saved
 
 _CELL_SECONDS = 600
 
@@ -46,6 +47,10 @@ def run_solutions(notebook: NotebookNode, files: Path, source: Path, first_answe
     metadata = copy.deepcopy(notebook.metadata)  # the kernel would add its own version
     written = [name for name in run(notebook, []) if (files / name).exists()]
     notebook.metadata = metadata
+    # It may save a file only if that is not there yet.
+    code = "\n".join(cell.source for cell in notebook.cells[first_answer:] if cell.cell_type == "code")
+    present = (path.relative_to(files) for path in files_under(files))
+    written = sorted({*written, *(path.as_posix() for path in present if is_saved(code, path))})
     # A file may be read first, as a database is.
     return written if not written or runs_without(written) else [name for name in written if runs_without([name])]
 

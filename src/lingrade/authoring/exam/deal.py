@@ -17,7 +17,7 @@ from lingrade.notebooks.code.parse import announced
 from lingrade.notebooks.exam.bank import Bank, Entry
 from lingrade.notebooks.exam.options import numbers_text, with_numbers, with_options
 from lingrade.notebooks.exam.paper import Paper, Question
-from lingrade.notebooks.material import read_material
+from lingrade.notebooks.material import read_material, require_named_files
 from lingrade.records.suite_files import suite_digest
 from lingrade.suite.by_hand import Numbers, Problem, declared_draws
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
@@ -32,6 +32,7 @@ class Dealer:
     def __init__(self, exam: Exam, bank: Bank, secret: str) -> None:
         self._exam, self._bank, self._secret = exam, bank, secret
         self._suite = suite_digest(exam)
+        require_named_files(exam, bank)
         self._variants = catalogue_of(exam, read_material(exam))
         self._draws = declared_draws(exam.name)
 

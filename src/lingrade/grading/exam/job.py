@@ -1,6 +1,7 @@
 """Grading one handed-in paper, in a worker."""
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from lingrade.config import Slot
 from lingrade.grading.job import Job, Judgement, Results
 from lingrade.grading.typed import typed_result, without_typed
 from lingrade.notebooks.cells import Cell, Unreadable
+from lingrade.notebooks.code.parse import announced
 from lingrade.notebooks.exam.bank import BANK_POINTS
 from lingrade.notebooks.exam.layout import variable
 from lingrade.notebooks.exam.paper import Paper, Question
@@ -75,7 +77,14 @@ class ExamJob:
         typed = [variable(grader.setup.assignment.name, slot) for slot in self.slots]
         job = without_typed(replace(self.job, cells=tuple(cells)), typed)
         names = [question.name for question in questions]
-        judgement = grader.judge(job, self.handout, names, unchanged, self.with_evidence)
+        # A variable may be mended by dropping or moving lines, so all lines of its faulty code count as the student's.
+        handout = [
+            replace(cell, source="\n".join(re.findall(r"(?m)^#.*", cell.source)))
+            if cell.source.strip() in untouched and "variable" in announced(cell.source).values()
+            else cell
+            for cell in self.handout
+        ]
+        judgement = grader.judge(job, handout, names, unchanged, self.with_evidence)
         as_given = {untouched.get(cell.source.strip()) for cell in self.job.cells}
         for name, result in judgement.exercises.items():
             if name in as_given and result.status == "not_attempted":

@@ -25,9 +25,11 @@ def score_text(question: Question, text: str, points: float) -> ExerciseResult |
         return read_numbers(between.join(parts[label] for label in order), len(question.values)) or []
 
     def is_right(numbers: list[float]) -> bool:
-        return numbers_agree(numbers, question.values, question.decimals)
+        return numbers_agree(numbers, question.values, question.decimals, question.is_rounded)
 
     typed = read_numbers(text, len(question.values)) or read([*parts])
+    if typed and not is_right(typed) and is_right(read_numbers(text.replace("%", ""), len(question.values)) or []):
+        return None  # 25% may be meant as 25
     if not typed or not parts:
         return score_numbers(question, typed, points) if typed else None
     asked = in_order_asked(parts, question.statement)
@@ -42,7 +44,7 @@ def score_text(question: Question, text: str, points: float) -> ExerciseResult |
 
 def score_numbers(question: Question, given: list[float], points: float) -> ExerciseResult:
     right, decimals = question.values, question.decimals
-    share = float(numbers_agree(given, right, decimals))
+    share = float(numbers_agree(given, right, decimals, question.is_rounded))
     diagnosis = None
     if not share:
         slips = [why for why, values in question.slips.items() if numbers_agree(given, values, decimals)]

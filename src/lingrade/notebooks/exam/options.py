@@ -73,7 +73,11 @@ def numbers_text(values: Sequence[float], decimals: int | None = None) -> str:
     return ", ".join(f"{round(value, decimals) + 0.0:.{decimals}f}" for value in values)
 
 
-def numbers_agree(given: Sequence[float], right: Sequence[float], decimals: int) -> bool:
-    """Each may be rounded up or down, so that neither cutting off nor rounding on the way costs the question."""
-    leeway = 10.0**-decimals - 1e-9 if decimals else 1e-9
+def numbers_agree(given: Sequence[float], right: Sequence[float], decimals: int, is_rounded: bool = False) -> bool:
+    """Each may be rounded up or down, so that neither cutting off nor rounding on the way costs the question.
+
+    If the key itself `is_rounded`, the true value is not known, and each must round to it.
+    """
+    unit = 10.0**-decimals
+    leeway = 1e-9 if not decimals else unit / 2 + 1e-9 if is_rounded else unit - 1e-9
     return len(given) == len(right) and all(abs(a - b) < leeway for a, b in zip(given, right, strict=True))

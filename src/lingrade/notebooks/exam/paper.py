@@ -1,6 +1,6 @@
 """One student's exam paper: its questions, and their key."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from lingrade.config import QuestionKind
 
@@ -23,6 +23,7 @@ class Question(BaseModel):
     working: str = ""
     values: list[float] = []
     decimals: int = 0
+    is_rounded: bool = Field(False, exclude=True)  # the values are, in a homework; a paper stores exact ones
     slips: dict[str, list[float]] = {}
     options: list[Option] = []  # in the paper's order
 

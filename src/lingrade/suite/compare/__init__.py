@@ -4,6 +4,7 @@ Lenient on form (a list for an array, a NumPy scalar for a float), strict on sha
 `values` has numbers and arrays; `tables`, `matrices` and `plots` each have `conform` and `compare` for their own kind.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import islice
@@ -129,7 +130,7 @@ def _plain(actual: Any, expected: Any) -> Any:
 
 def has_objects(value: Any) -> bool:
     """Whether any of it is no plain data."""
-    if isinstance(value, dict | list | tuple):
+    if isinstance(value, dict | list | tuple | deque):
         return any(map(has_objects, value.values() if isinstance(value, dict) else value))
     return isinstance(value, Opaque)
 

@@ -69,6 +69,12 @@ def _compare_labels(panel: Panel, right: Panel, tolerance: Tolerance, label: str
     for field, words in _LABELS.items():
         if "".join(getattr(right, field)).strip() and not "".join(getattr(panel, field)).strip():
             raise Mismatch(f"{label} has no {words}.")
+    for kind in _KINDS:
+        named = {each.label for each in right.series if each.kind == kind and not _adorns(each, right)} & {
+            *right.legend
+        }
+        if len({*panel.legend}) < len(named):
+            raise Mismatch(f"the legend of {label} does not have a name of its own for each line or group.")
     misnamed, is_mixed = _misnamed(panel, right, tolerance), _mixes_groups(panel, right, tolerance)
     if (misnamed or is_mixed) and _has_the_data(panel, right, tolerance):  # wrong data costs only its own part
         if not misnamed:
@@ -97,14 +103,16 @@ def _by_label(series: list[Series], labels: list[str], kind: str) -> dict[str, S
 def _misnamed(panel: Panel, right: Panel, tolerance: Tolerance) -> str | None:
     """A label of the reference's that the figure gives to other data than the reference does."""
     meant = in_words_of([each.label for each in panel.series], [each.label for each in right.series])
+    found = {}
     for each in (each for each in right.series if each.label):
         pairs = zip(panel.series, meant, strict=True)
         given = [series for series, word in pairs if (word, series.kind) == (each.label, each.kind)]
         alike = [other for other in right.series if (other.label, other.kind) == (each.label, each.kind)]
         is_one = len(given) == len(alike) == 1 or (given and each.kind != "line")
         if is_one and difference(together(given), together(alike), tolerance):
-            return given[0].label
-    return None
+            found[given[0].label] = each.label
+    # One label that merely starts alike may mean something else, as "Rides, weekly mean" does beside "Rides".
+    return next((own for own, word in found.items() if len(found) > 1 or own.casefold() == word.casefold()), None)
 
 
 def _has_the_data(panel: Panel, right: Panel, tolerance: Tolerance) -> bool:
@@ -132,7 +140,9 @@ def _compare_data(panel: Panel, right: Panel, tolerance: Tolerance, label: str) 
             differences = [difference(candidate, each, tolerance) for candidate in unmatched]
             if None not in differences:
                 which = f"The line for “{printable(each.label, 40)}”" if len(series) > 1 and each.label else "It"
-                closest = differences[0] if sum(not is_guide(other) for other in unmatched) <= 1 else "is not there"
+                closest = differences[0]
+                if sum(not is_guide(other) for other in unmatched) > 1:
+                    which, closest = which if each.label else "One of the lines", "is missing, or has wrong values"
                 hint = f"{label} does not show the right data."
                 raise Mismatch(f"{hint} {which} {closest}.", hint)
             del unmatched[differences.index(None)]

@@ -37,7 +37,11 @@ def together(series: list[Series]) -> Series:
     x, y = (np.concatenate([getattr(each, axis) for each in series]) for axis in "xy")
     names = [name for each in series for name in each.names]
     is_stacked = any(each.is_stacked for each in series)
-    return replace(series[0], label="", x=x, y=y, names=names if len(names) == len(x) else [], is_stacked=is_stacked)
+    names = names if len(names) == len(x) else []
+    if series[0].kind == "points":  # one that is drawn twice is seen once
+        kept = np.sort(np.unique([_rounded(x), _rounded(y)], axis=1, return_index=True)[1])
+        x, y, names = x[kept], y[kept], [names[place] for place in kept] if names else []
+    return replace(series[0], label="", x=x, y=y, names=names, is_stacked=is_stacked)
 
 
 def is_part_of(series: Series, group: Series, tolerance: Tolerance) -> bool:

@@ -17,9 +17,10 @@ import numpy as np
 from lingrade.common.text import code_list, count, printable
 from lingrade.config import Tolerance
 from lingrade.sandbox.tables import is_table
-from lingrade.suite.compare.values import Mismatch, as_numbers, comparable, describe, show, wrong, wrong_form
+from lingrade.suite.compare.values import Mismatch, comparable, describe, show, wrong, wrong_form
 
 _MOST_NAMED = 5
+_MOVED = "moved by the grader"
 _FEW_TIES = 5  # fewer may be in some order by chance
 
 
@@ -33,6 +34,7 @@ def conform(actual: Any, expected: Any, label: str) -> Any:
     if not is_table(actual) or actual.ndim != expected.ndim:
         raise wrong_form(actual, describe(expected), label)
     if expected.ndim == 2:
+        actual = _indexed_like(actual, expected)
         given, right = Counter(_labels(actual.columns)), Counter(_labels(expected.columns))
         if right - given:
             raise _lacks_columns(actual, right - given, label)
@@ -40,6 +42,21 @@ def conform(actual: Any, expected: Any, label: str) -> Any:
             message = f"{label} should not have the {_named('column', given - right)}."
             raise Mismatch(message, f"{label} has a column too many.")
     return actual
+
+
+def _indexed_like(actual: Any, expected: Any) -> Any:
+    """A key, such as that of a `groupby`, may be a column or the index. It is put where the reference has it."""
+    own = [name for name in actual.index.names if name is not None]
+    wanted = [*expected.index.names] if None not in expected.index.names else []
+    given, right = _labels(actual.columns), _labels(expected.columns)
+    moved = [name for name in own if name in right] + [name for name in wanted if name in given and name not in right]
+    names = [*own, *given]
+    if not moved or actual.columns.nlevels > 1 or len({*names}) < len(names) or not {*wanted} <= {*names}:
+        return actual
+    table = actual.reset_index(own) if own else actual
+    table = table.set_index(wanted) if wanted else table
+    table.attrs[_MOVED] = moved[0]
+    return table
 
 
 def _as_series(actual: dict[Any, Any], expected: Any) -> Any:
@@ -56,6 +73,8 @@ def select(actual: Any, expected: Any, part: str | int, label: str) -> tuple[Any
         actual = conform(actual, expected, label)
     elif not is_table(actual) or actual.ndim != 2:
         raise wrong_form(actual, describe(expected), label)
+    else:
+        actual = _indexed_like(actual, expected)
     given, right = (_labels(table.axes[-1]) for table in (actual, expected))
     if part not in right:
         raise KeyError(f"the right answer has no {'column' if expected.ndim == 2 else 'row'} {part!r}")
@@ -69,6 +88,12 @@ def select(actual: Any, expected: Any, part: str | int, label: str) -> tuple[Any
 
 
 def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str) -> None:
+    if _MOVED in actual.attrs and not tolerance.any_index:
+        key = actual.attrs[_MOVED]
+        place = (
+            "as its index, which `set_index` sets" if key in expected.index.names else "as a column: `reset_index()`"
+        )
+        raise Mismatch(f"{label} should have `{_text(key)}` {place}.")
     if expected.ndim == 2 and _labels(actual.columns) != _labels(expected.columns):
         if not tolerance.any_column_order:
             order = code_list(map(_text, _labels(expected.columns)[:12]))
@@ -90,10 +115,20 @@ def compare(actual: Any, expected: Any, tolerance: Tolerance, label: str) -> Non
 
 
 def numbers_of(actual: Any, expected: Any) -> tuple[np.ndarray | None, np.ndarray | None]:
-    """Both as arrays, if they have the same labels and only numbers."""
-    if not is_table(actual) or list(map(_labels, actual.axes)) != list(map(_labels, expected.axes)):
+    """The columns of numbers of each, as an array, if the two agree in their labels and in all other columns."""
+    try:
+        actual = conform(actual, expected, "")
+    except Mismatch:
         return None, None
-    return as_numbers(actual.to_numpy()), as_numbers(expected.to_numpy())
+    axes = slice(int(_is_numbered(expected)), None)
+    if len(actual) != len(expected) or [*map(_labels, actual.axes[axes])] != [*map(_labels, expected.axes[axes])]:
+        return None, None
+    given, right = ([_labels(column, exact=True) for _, column in _columns(table)] for table in (actual, expected))
+    numeric = [place for place, column in enumerate(right) if _contents(column) == _contents(given[place]) == "numbers"]
+    if not numeric or any(given[place] != right[place] for place in range(len(right)) if place not in numeric):
+        return None, None
+    one, other = (np.array([columns[place] for place in numeric], float).T for columns in (given, right))
+    return one, other
 
 
 def _compare_rows(actual: Any, expected: Any, by_label: bool, label: str) -> None:
@@ -106,10 +141,7 @@ def _compare_rows(actual: Any, expected: Any, by_label: bool, label: str) -> Non
     if right - given and holds and should_hold and holds != should_hold and not _is_numbered(actual):
         raise Mismatch(f"the index of {label} should hold {should_hold}, but holds {holds}.")
     if right - given:
-        moved = [name for name in expected.index.names if actual.ndim == 2 and name in actual.columns]
-        advice = f" `set_index({moved[0]!r})` makes that column the index." if moved else ""
-        if _is_numbered(actual) and not advice:
-            advice = " Its rows are only numbered, as after `reset_index()` or `as_index=False`."
+        advice = " Its rows are only numbered, as after `reset_index()`." if _is_numbered(actual) else ""
         raise Mismatch(f"{size} It lacks the {_named('row', right - given)}.{advice}", hint)
     if given - right:
         raise Mismatch(f"{size} It should not have the {_named('row', given - right)}.", hint)
@@ -228,11 +260,10 @@ def _contents(entries: list[Any]) -> str:
 
 def _lacks_columns(actual: Any, lacking: Iterable[Any], label: str) -> Mismatch:
     lacking = list(lacking)
-    in_index = " It is in the index: `reset_index()` makes it a column." if lacking[0] in actual.index.names else ""
     found = f" It has the {_named('column', _labels(actual.columns), 12)}." if len(actual.columns) else ""
     if not _is_numbered(actual) and {*lacking} <= {*_labels(actual.index)}:
         found = " It has that among its rows. Are its rows and columns swapped?"
-    return Mismatch(f"{label} lacks the {_named('column', lacking)}.{in_index or found}", f"{label} lacks a column.")
+    return Mismatch(f"{label} lacks the {_named('column', lacking)}.{found}", f"{label} lacks a column.")
 
 
 def _named(noun: str, labels: Iterable[Any], most: int = _MOST_NAMED) -> str:
