@@ -136,6 +136,13 @@ CASES = {
     "an axis beside columns": ({"sums": "sums = filled.drop(columns='y', axis=1).groupby('kind').sum().x"}, {}),
     "pandas 2 where it is ruled out": ({"doubled": "doubled = X.y.fillna(method='ffill') * 2"}, {"doubled": 0}),
     "not rounded": (edited("mean", "round(1)", "item()"), {"mean": 0}),
+    "two old idioms": (
+        {
+            "top": "top = raw.drop(columns='y', axis=1).x.max()",
+            "filled": COPY + "filled = filled.fillna(method='ffill')",
+        },
+        {},
+    ),
     "an old frequency": (edited("monthly", "ME", "M"), {}),
     "an old frequency elsewhere": (
         {"monthly": "monthly = days.groupby(pd.Grouper(freq='M')).sum()"},

@@ -74,3 +74,8 @@ def test_a_file_that_a_solution_writes_goes_with_no_paper(course):
 def test_a_file_that_only_a_solution_names_stops_the_build(tmp_path):
     refusal = exam(tmp_path, more="\npd.read_csv('other.csv')").run("build", "hw", code=1).stderr
     assert "hw.ipynb, cell 2: the solution needs other.csv" in refusal
+
+
+def test_check_judges_each_question_apart(course):
+    said = course.run("check", "hw", "--seeds", "0", "--papers", "0", "--exercise", "total_2").stderr
+    assert "everything holds" in said

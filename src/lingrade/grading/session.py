@@ -114,8 +114,8 @@ class Session:
         return True
 
     def recall(self, plan: Plan) -> Fared:
-        # What fails only because a variable is tried without some statements is not the notebook's fault.
-        key = plan.setting, plan.for_variables and plan.key[0]
+        # Variables are judged from what each run left, so one run must not overwrite the record of another.
+        key = plan.key if plan.for_variables else plan.setting
         if key not in self._fared:
             self._fared[key] = Fared(self._stopped[plan.setting])
         self.fared = self._fared[key]

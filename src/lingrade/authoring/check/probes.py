@@ -13,6 +13,7 @@ from lingrade.grading.grader import Grader
 from lingrade.grading.job import Job
 from lingrade.grading.judge import Judge
 from lingrade.notebooks.cells import Cell
+from lingrade.notebooks.code.parse import announced
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.results import ExerciseResult
 from lingrade.sandbox.script import Script
@@ -79,14 +80,24 @@ class Probe(_UnderSecrets):
         if self.expectation == "caught" and _has_many_right_answers(grader, self.exercises[0]):
             return Report((Miss(self.exercises[0], self.title, "", "untried", ""),))
         misses = []
-        with grader.session(self.cells, grader.setup.handout, grader.setup.assignment.in_code, {}) as session:
-            judge = Judge(grader.suite, settings, session)
-            for secret in self._each_secret(grader):
-                for exercise, result in judge.judge(self.exercises, {}).exercises.items():
-                    miss = self._miss(result)
-                    if miss:
-                        misses.append(Miss(exercise, self.title, secret, *miss))
+        for exercises, cells in self._notebooks(grader.setup.material.is_bank):
+            with grader.session(cells, grader.setup.handout, grader.setup.assignment.in_code, {}) as session:
+                judge = Judge(grader.suite, settings, session)
+                for secret in self._each_secret(grader):
+                    for exercise, result in judge.judge(exercises, {}).exercises.items():
+                        miss = self._miss(result)
+                        if miss:
+                            misses.append(Miss(exercise, self.title, secret, *miss))
         return Report(tuple(misses))
+
+    def _notebooks(self, is_bank: bool) -> Iterator[tuple[tuple[str, ...], tuple[Cell, ...]]]:
+        """Each with the exercises to judge in it. An exam's question must not meet what another's variable changes."""
+        sets = {cell: {n for n, kind in announced(cell.source).items() if kind == "variable"} for cell in self.cells}
+        if not (is_bank and any(sets.values())):
+            yield self.exercises, self.cells
+            return
+        for name in self.exercises:
+            yield (name,), tuple(replace(cell, source="") if sets[cell] - {name} else cell for cell in self.cells)
 
     def _miss(self, result: ExerciseResult) -> tuple[Kind, str] | None:
         full = result.score == result.max_score
