@@ -80,11 +80,11 @@ class Probe(_UnderSecrets):
         if self.expectation == "caught" and _has_many_right_answers(grader, self.exercises[0]):
             return Report((Miss(self.exercises[0], self.title, "", "untried", ""),))
         misses = []
-        for exercises, cells in self._notebooks(grader.setup.material.is_bank):
+        for names, cells in self._notebooks(grader.setup.material.is_bank):
             with grader.session(cells, grader.setup.handout, grader.setup.assignment.in_code, {}) as session:
                 judge = Judge(grader.suite, settings, session)
                 for secret in self._each_secret(grader):
-                    for exercise, result in judge.judge(exercises, {}).exercises.items():
+                    for exercise, result in judge.judge(names, {}).exercises.items():
                         miss = self._miss(result)
                         if miss:
                             misses.append(Miss(exercise, self.title, secret, *miss))
