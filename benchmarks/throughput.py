@@ -120,7 +120,9 @@ def cold_start(folder: Path, name: str, calls: dict[str, bytes]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=[*TEMPLATE.config.assignments], help="assignments; all by default")
+    # The peers are given the same calls, which takes a reference of functions.
+    of_functions = [name for name, settings in TEMPLATE.config.assignments.items() if settings.reference]
+    parser.add_argument("names", nargs="*", default=of_functions, help="assignments; all but the project by default")
     parser.add_argument("--size", type=int, default=300, help="submissions in the class")
     parser.add_argument("--sample", type=int, default=6, help="of them, how many each process of nbgrader grades")
     parser.add_argument("--rounds", type=int, default=3, help="how often lingrade and nbgrader take turns")

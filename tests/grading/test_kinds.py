@@ -9,7 +9,7 @@ import pytest
 from marker import Marker, serving
 from pages import words
 from PIL import Image
-from small_course import bikes, scores_lost
+from small_course import Small, bikes, scores_lost
 
 from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.handout import load_handout
@@ -350,5 +350,18 @@ def test_the_zip_for_gradescope_has_the_master_and_the_data(course, tmp_path):
 
 
 @pytest.mark.slow
+def test_check_goes_on_from_one_assignment_to_the_next(tmp_path):
+    course = Small(tmp_path / "course")
+    course.root.mkdir()
+    course.run("init", ".", "--starter", "one")
+    course.run("new", "two")
+    mistake = (
+        "from lingrade.suite import mistake\n@mistake('slope', 'Flat.')\ndef flat(f, x, by=1):\n    return 0 * x\n"
+    )
+    course.write({"autograder/two/more.py": mistake}).run("build")
+    said = course.run("check", "--exercise", "slope", "--seeds", "0", "--no-mutants").stderr
+    assert said.count("everything holds") == 2
+
+
 def test_check_passes_on_the_new_assignment(course):
     assert "everything holds" in course.run("check", "bikes", "--seeds", "1").stderr

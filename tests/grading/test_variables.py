@@ -335,3 +335,12 @@ def test_hints_name_no_key_of_the_hidden_data_and_a_plot_on_it_has_its_figure(tm
     course.run("feedback", "hw")
     page = (course.root / "feedback/ada/hw/hw.html").read_text("utf-8")
     assert "zebra" not in page and "not the right value" in page and "data:image/png" in page
+
+
+def test_the_assignments_module_comes_before_one_in_the_courses_folder(tmp_path):
+    tests = '@pytest.mark.exercise("x")\ndef test_x(check):\n    "Is right."\n    check.matches_reference()\n'
+    files = {"source/hw/utils.py": "SIZE = 1", "utils.py": "SIZE = 2"}
+    settings = "Assignment(title='', exercises={'x': Exercise(points=1)})"
+    course = Small(tmp_path).make(settings, ["import utils", solution("x = utils.SIZE")], tests, files)
+    course.run("build", "hw")
+    assert scores_lost(course.hand_in("ada", course.answered()).results()["ada"]) == {}

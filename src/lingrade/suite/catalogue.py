@@ -18,6 +18,7 @@ from lingrade.common.files import files_under
 from lingrade.common.text import printable
 from lingrade.errors import UserError
 from lingrade.notebooks.code.parse import Broken, announced, parse_cell
+from lingrade.sandbox import workspace
 from lingrade.suite.edits import Edit, described, edited, edited_function, without_decorators
 
 HIDDEN = "hidden"  # the folder, in a suite's, for other versions of the assignment's files
@@ -210,12 +211,15 @@ def _import_suite(root: Path, name: str) -> Iterator[str]:
     # Cached bytecode can outlive a quick edit, and then grade with the old suite.
     sys.dont_write_bytecode = True
     if str(root) not in sys.path:
-        sys.path.insert(0, str(root))
+        sys.path.insert(int(Path(sys.path[0]) in workspace.folders), str(root))  # the assignment's modules come first
     for package in ("reference", "autograder"):
-        # A folder without __init__.py would lose to any package of that name on the path, such as another course's.
+        # Not through the path, which may have another course's, or a link in a working folder that is soon removed.
         spec = PathFinder.find_spec(package, [str(root)])
-        if spec and not spec.origin and package not in sys.modules:
-            sys.modules[package] = module_from_spec(spec)
+        if spec and package not in sys.modules:
+            module = sys.modules[package] = module_from_spec(spec)
+            module.__path__ = [str(root / package)]
+            if spec.loader and spec.origin:
+                spec.loader.exec_module(module)
     # pytest would load conftest.py itself, but keep quiet about why it could not.
     for path in [root / "autograder" / "conftest.py", *files_under(root / "autograder" / name)]:
         if path.suffix == ".py" and path.exists() and not path.is_relative_to(root / "autograder" / name / HIDDEN):
