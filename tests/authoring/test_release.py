@@ -73,7 +73,7 @@ def editing(course, name="hw1"):
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     """Small. Running the solutions is slow, and tested elsewhere."""
-    monkeypatch.setattr(build, "_execute", lambda *arguments: None)
+    monkeypatch.setattr(build, "run_solutions", lambda *arguments: [])
     files = {"grading_config.py": CONFIG, "reference/sums.py": "", "source/hw1/hw1.ipynb": nbformat.writes(master())}
     write(tmp_path / "course", files)
     return Class(tmp_path / "course")
@@ -233,7 +233,7 @@ def test_the_committed_lists_know_every_built_file(new_class):
 
 
 def test_a_new_course_rebuilds_without_setting_anything_aside(new_class, command, monkeypatch):
-    monkeypatch.setattr(build, "_execute", lambda *arguments: None)
+    monkeypatch.setattr(build, "run_solutions", lambda *arguments: [])
     course = new_class()
     for name in ("hw1", "midterm"):
         with editing(course, name) as notebook:
@@ -249,7 +249,7 @@ def test_what_is_saved_in_source_during_a_build_stays(course, command, monkeypat
             notebook.cells[0].source = "Saved meanwhile."
 
     course.edit("grading_config.py", "points=2", "points=3")
-    monkeypatch.setattr(build, "_execute", meanwhile)
+    monkeypatch.setattr(build, "run_solutions", meanwhile)
     with pytest.raises(UserError, match="saved during the build"):
         command(course, "build")
     assert json.loads((course.root / "source/hw1/hw1.ipynb").read_bytes())["cells"][0]["source"] == ["Saved meanwhile."]

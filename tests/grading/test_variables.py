@@ -344,3 +344,24 @@ def test_the_assignments_module_comes_before_one_in_the_courses_folder(tmp_path)
     course = Small(tmp_path).make(settings, ["import utils", solution("x = utils.SIZE")], tests, files)
     course.run("build", "hw")
     assert scores_lost(course.hand_in("ada", course.answered()).results()["ada"]) == {}
+
+
+def test_a_table_that_the_test_judges_may_have_other_columns(tmp_path):
+    cells = [
+        "import pandas as pd\nraw = pd.DataFrame({'a': [1, None], 'b': [2, 3]})",
+        *(solution(f"{name} = raw.fillna(0)") for name in ("free", "named")),
+        "def load():\n    ### BEGIN SOLUTION\n    return raw.fillna(0)\n    ### END SOLUTION",
+        "def column():\n    ### BEGIN SOLUTION\n    return load()['b']\n    ### END SOLUTION",
+    ]
+    bodies = {"free": "assert check.call().notna().all(axis=None)", "named": "assert check.call()['a'].notna().all()"}
+    bodies |= dict.fromkeys(["load", "column"], "check.matches_reference()")
+    test = '@pytest.mark.exercise("{0}")\ndef test_{0}(check):\n    "Is right."\n    {1}\n'
+    settings = f"Assignment(title='', exercises=dict.fromkeys({[*bodies]}, Exercise(points=1)))"
+    course = Small(tmp_path).make(settings, cells, "".join(test.format(*each) for each in bodies.items()))
+    course.run("build", "hw")
+    answers = {name: f"{name} = pd.DataFrame(raw.fillna(0).to_numpy())\nlook()" for name in ("free", "named")}
+    answers["load"] = "def load():\n    return raw.fillna(0).set_axis([['a', 'b']], axis=1)"  # one level of several
+    result = course.hand_in("ada", course.answered(**answers)).results()["ada"]
+    assert scores_lost(result) == {"named": 0}
+    assert result["exercises"]["named"]["message"].endswith("It has the columns `0` and `1`.")
+    assert "everything holds" in course.run("check", "hw", "--seeds", "1").stderr

@@ -98,7 +98,8 @@ class Candidate:
         result.code = "\n\n".join(cell.source for cell in cells)[:_MAX_CODE_SHOWN]
         result.failing_line = self._failing_line(cells[0].number, 1, cells[0].source) if cells else None
         if result.status == "wrong":
-            result.message = " ".join([result.message, *explainer.accidents_in(self.exercise)][:2])
+            is_figure = any(call.case.script.figure for call in self.trial.calls)
+            result.message = " ".join([result.message, *explainer.accidents_in(self.exercise, is_figure)][:2])
 
     def check_parameters(self, body: Statement) -> None:
         """Diagnoses parameters that are out of order or unused. That does not show that the rest is right."""

@@ -60,11 +60,11 @@ class Explainer:
         numbers = {moment, *(each.cell for each in self._variables.section(variable))}
         return [cell for cell in self.program.cells if cell.number in numbers]
 
-    def accidents_in(self, variable: str) -> Iterator[str]:
+    def accidents_in(self, variable: str, is_figure: bool) -> Iterator[str]:
         """What may have left it half built."""
         yield from (f"There is a syntax error in {_syntax(broken)}" for broken in self.broken_in(variable))
         for statement in self._variables.section(variable):
-            if statement in self._session.fared.raised:
+            if statement in self._session.fared.raised and statement in self._variables.rests_on(variable, is_figure):
                 yield f"{kind_of(self._session.fared.raised[statement])} was raised in {statement.place}."
 
     def unanswered(self, exercise: str) -> str:

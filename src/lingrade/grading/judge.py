@@ -56,6 +56,8 @@ class Judge:
         """`unchanged` came of the same tests earlier. Each is reused, unless it calls an exercise that ran again."""
         self._results, self._best = {}, {}
         self._caller.waiting = names = list(exercises)
+        for name in names:  # so that tests can be replayed; and now, as pytest cannot run one within another
+            self._suite.reference_calls(name)
         has_functions = not self._variables.names or not set(names) <= {*self._variables.names}
         chosen = self._session.load(self._whole).chosen if has_functions else {}
         notes = [] if self._variables.names else self._explain.notes()

@@ -107,7 +107,6 @@ class Trier:
         definition = loaded.chosen.get(name) if loaded else None
         stand_ins = self._session.stand_ins(replaced, ())
         stand_ins.used.update(swap.exercise for swap in plan.swaps)
-        self._suite.reference_calls(name)  # so that the tests can be replayed
         trial = Trial(self._suite.oracles[name], self.caller.answer(name, plan, stand_ins))
         verdicts = self._suite.run(name, trial)
         self._session.recall(plan)

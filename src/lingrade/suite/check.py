@@ -21,6 +21,7 @@ from lingrade.sandbox.tables import is_table
 from lingrade.suite.catalogue import HIDDEN
 from lingrade.suite.compare import Mismatch, compare, conform, has_objects
 from lingrade.suite.compare.plots import require_readable
+from lingrade.suite.compare.tables import OtherColumns
 from lingrade.suite.oracle import Case, call_step, encoded
 from lingrade.suite.proxy import Proxy, with_proxies
 from lingrade.suite.trial import Failed, Trial, looked_at
@@ -162,7 +163,10 @@ class Check:
             is_free = trial.oracle.kind == "variable" and steps and not steps[-1].member.startswith(_PREDICTS)
             if trial.oracle.kind == "variable" and steps and not is_free and _differs_by_a_column(actual, expected):
                 actual = actual.reshape(expected.shape)
-            answer = actual if is_free or not case.is_known else conform(actual, expected, label)
+            try:
+                answer = actual if is_free or not case.is_known else conform(actual, expected, label)
+            except OtherColumns as mismatch:
+                answer, trial.odd_columns = actual, self._failure(case, mismatch)
         check = Check(trial, _data=self._data)
         if isinstance(answer, Opaque) and self._part is None:
             return self._object if answer == SELF else Proxy(check, answer, len(steps) - 1, (), case.signature)
@@ -180,8 +184,11 @@ class Check:
         try:
             yield looked_at(actual, case, self._part, trial.oracle.label(script))
         except Mismatch as mismatch:
-            hint = _without_hidden_names(mismatch.hint, script.data, trial.oracle.reference.material.files)
-            raise Failed(sentence(f"{_circumstances(case)}{mismatch}"), hint=hint) from None
+            raise self._failure(case, mismatch) from None
+
+    def _failure(self, case: Case, mismatch: Mismatch) -> Failed:
+        hint = _without_hidden_names(mismatch.hint, case.script.data, self._trial.oracle.reference.material.files)
+        return Failed(sentence(f"{_circumstances(case)}{mismatch}"), hint=hint)
 
 
 def _without_hidden_names(hint: str, data: Version, released: Mapping[str, bytes]) -> str:

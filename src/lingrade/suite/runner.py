@@ -142,7 +142,7 @@ class Suite:
         verdicts = []
         self._trial = trial
         for test in (test for test in self._tests[exercise] if method in (None, test.method)):
-            trial.test, trial.history = test.item.nodeid, {}
+            trial.test, trial.history, trial.odd_columns = test.item.nodeid, {}, None
             trial.sharing = _sharing(test.item)
             failure = Failed("Not run, after the failure above.") if trial.stopped else self._try(exercise, test.item)
             verdicts.append(Verdict(test.title, test.weight, failure, test.method))
@@ -178,6 +178,8 @@ class Suite:
                 return failure
             case [AssertionError() | pytest.fail.Exception() as error] if called:
                 return Failed(str(error) or f"This does not hold for {self._trial.oracle.subject.lower()}.")
+            case [Exception()] if self._trial.odd_columns:
+                return self._trial.odd_columns
         raise fault_in(self._assignment.course, item.nodeid, self._raised[-1])
 
     def _load_oracles(self) -> dict[str, Oracle]:

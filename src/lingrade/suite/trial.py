@@ -9,7 +9,8 @@ from lingrade.config import Tolerance
 from lingrade.sandbox.process import Stopped
 from lingrade.sandbox.replies import Raised, Reply
 from lingrade.sandbox.script import Script, Version
-from lingrade.suite.compare import ROUNDING, Mismatch, agree, select
+from lingrade.sandbox.tables import is_table
+from lingrade.suite.compare import ROUNDING, Mismatch, agree, leaves, select
 from lingrade.suite.oracle import Answer, Call, Case, Oracle
 
 
@@ -35,6 +36,7 @@ class Trial:
     test: str = ""  # the one that is running
     sharing: str | None = None  # its label in `same_calls`
     history: dict[Version, Script] = field(default_factory=dict)  # what that test has done to objects so far
+    odd_columns: Failed | None = None  # of a table that it was given, in case it trips over them
     _shared: dict[tuple[str, Case], Reply] = field(default_factory=dict)
     _answered: list[Call] = field(default_factory=list)  # by `passes`, which the test is about to ask again
 
@@ -46,10 +48,9 @@ class Trial:
     @property
     def is_precise(self) -> bool:
         """Whether every answer that was compared is right up to rounding, and not merely within the tolerance."""
-        precise = ROUNDING.model_copy(
-            update=dict.fromkeys(["any_tie_order", "any_column_order", "any_index", "any_row_numbers"], False)
-        )
-        return all(_matches(call, precise) for call in self.calls if call.exact)
+        # A table has more to it than is compared, such as its dtypes.
+        values = (value for call in self.calls for *_, value in leaves(call.case.expected, call.case.expected))
+        return not any(map(is_table, values)) and all(_matches(call, ROUNDING) for call in self.calls if call.exact)
 
     def call(self, case: Case, exact: bool, part: str | int | None = None) -> Any:
         try:

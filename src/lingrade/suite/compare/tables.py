@@ -24,6 +24,10 @@ _MOVED = "moved by the grader"
 _FEW_TIES = 5  # fewer may be in some order by chance
 
 
+class OtherColumns(Mismatch):
+    """Where many answers are right, that need be no fault."""
+
+
 def conform(actual: Any, expected: Any, label: str) -> Any:
     """It has the right columns, in any order. Its rows are left to `compare`."""
     if expected.ndim == 1 and isinstance(actual, dict):
@@ -40,7 +44,7 @@ def conform(actual: Any, expected: Any, label: str) -> Any:
             raise _lacks_columns(actual, right - given, label)
         if given - right:
             message = f"{label} should not have the {_named('column', given - right)}."
-            raise Mismatch(message, f"{label} has a column too many.")
+            raise OtherColumns(message, f"{label} has a column too many.")
     return actual
 
 
@@ -263,7 +267,7 @@ def _lacks_columns(actual: Any, lacking: Iterable[Any], label: str) -> Mismatch:
     found = f" It has the {_named('column', _labels(actual.columns), 12)}." if len(actual.columns) else ""
     if not _is_numbered(actual) and {*lacking} <= {*_labels(actual.index)}:
         found = " It has that among its rows. Are its rows and columns swapped?"
-    return Mismatch(f"{label} lacks the {_named('column', lacking)}.{found}", f"{label} lacks a column.")
+    return OtherColumns(f"{label} lacks the {_named('column', lacking)}.{found}", f"{label} lacks a column.")
 
 
 def _named(noun: str, labels: Iterable[Any], most: int = _MOST_NAMED) -> str:
