@@ -216,10 +216,11 @@ def _import_suite(root: Path, name: str) -> Iterator[str]:
         # Not through the path, which may have another course's, or a link in a working folder that is soon removed.
         spec = PathFinder.find_spec(package, [str(root)])
         if spec and package not in sys.modules:
-            module = sys.modules[package] = module_from_spec(spec)
-            module.__path__ = [str(root / package)]
+            sys.modules[package] = module_from_spec(spec)
             if spec.loader and spec.origin:
-                spec.loader.exec_module(module)
+                spec.loader.exec_module(sys.modules[package])
+        if spec:
+            sys.modules[package].__path__ = [str(root / package)]
     # pytest would load conftest.py itself, but keep quiet about why it could not.
     for path in [root / "autograder" / "conftest.py", *files_under(root / "autograder" / name)]:
         if path.suffix == ".py" and path.exists() and not path.is_relative_to(root / "autograder" / name / HIDDEN):
