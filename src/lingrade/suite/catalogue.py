@@ -220,7 +220,7 @@ def _import_suite(root: Path, name: str) -> Iterator[str]:
             if spec.loader and spec.origin:
                 spec.loader.exec_module(sys.modules[package])
         if spec:
-            sys.modules[package].__path__ = [str(root / package)]
+            sys.modules[package].__path__ = [*dict.fromkeys([str(root / package), *sys.modules[package].__path__])]
     # pytest would load conftest.py itself, but keep quiet about why it could not.
     for path in [root / "autograder" / "conftest.py", *files_under(root / "autograder" / name)]:
         if path.suffix == ".py" and path.exists() and not path.is_relative_to(root / "autograder" / name / HIDDEN):
