@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 __all__ = [
+    "Adopted",
     "Assignment",
     "Category",
     "Config",
@@ -16,6 +17,7 @@ __all__ = [
     "Exercise",
     "LatePolicy",
     "Limits",
+    "Nbgrader",
     "Question",
     "RubricItem",
     "Sitting",
@@ -32,7 +34,7 @@ def _with_time_of_day(value: object) -> object:
     raise ValueError('write a date and a time of day, such as "2027-03-02 23:59"')
 
 
-def _known_zone(name: str) -> str:
+def known_zone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):
@@ -44,11 +46,14 @@ def _known_zone(name: str) -> str:
 
 _Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 _DottedName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*$")]
-_FolderName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 _Positive = Annotated[float, Field(gt=0, strict=True)]
 _Count = Annotated[int, Field(ge=0, strict=True)]
 _Percent = Annotated[float, Field(ge=0, le=100, strict=True)]
 _Time = Annotated[datetime, BeforeValidator(_with_time_of_day)]
+
+_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]*"
+# nbgrader, too, puts the name into patterns of files, and separates the parts of a name in the exchange with "+".
+ADOPTED_NAME = r"[^\x00-\x20.*?\[\]/\\+-][^\x00-\x1f*?\[\]/\\+]*"
 
 QuestionKind = Literal["code", "bug", "number", "choice", "select_all", "written"]
 FeedbackLevel = Literal["withheld", "score", "hints", "full"]
@@ -155,6 +160,8 @@ class LatePolicy(_Data):
     """Each student's pool for the assignments under this policy. It is spent by itself, earliest deadline first."""
     marker_days: _Count | None = None
     """The days that a download's late marker counts as, where it gives no time. Without it, a person decides."""
+    undecided: bool = False
+    """Whether late work is pending. `lingrade adopt` sets it where it cannot tell what nbgrader's plugin charges."""
 
 
 class Category(_Data):
@@ -313,22 +320,102 @@ class Exam(Assignment):
         return [self.sitting, *self.make_ups.values()]
 
 
+class Adopted(Assignment):
+    """An `Assignment` of an nbgrader course. Its exercises are its test cells, and its points are in its notebooks."""
+
+    python: str | None = None
+    """An environment in place of the course's `python`."""
+    leave_out: tuple[str, ...] = ()
+    """Notebooks in its folder that are no part of it, without `.ipynb`."""
+    cell_seconds: _Positive | None = None
+    """The time that one cell may compute or sleep, in place of nbgrader's `timeout`."""
+    reads: tuple[str, ...] = ()
+    """Files and folders outside the assignment that its code may read, besides those that the source is seen to open.
+    A relative path starts at the course."""
+    hidden_messages: bool = False
+    """Whether students see the message with which a hidden test fails. It may quote the test."""
+    suites: dict[str, _Identifier] = {}
+    """For a test cell, by its id, the function, class or variable whose suite in autograder/ scores it instead."""
+    questions: dict[_Identifier, Question] = {}
+    """A `Question`, for each of those that needs a tolerance or a rule."""
+
+    exercises: dict[str, Exercise] = {}
+    """Not to be set: it follows from the notebooks, as does `written`."""
+    rubrics: dict[str, dict[_Identifier, RubricItem]] = {}
+    """As in an `Assignment`, by the cell's id."""
+    limits: Limits = Limits(memory_mb=2048, disk_mb=256)
+    """A `Limits`. Its seconds are for the `suites` alone."""
+
+    @model_validator(mode="after")
+    def _is_adopted(self) -> Self:
+        if self.exercises or self.written:
+            raise ValueError("the points of an adopted assignment are in its notebooks; see `suites`")
+        for name in self.questions.keys() - set(self.suites.values()):
+            raise ValueError(f"{name!r} is in `questions`, but not in `suites`")
+        return self
+
+
+class Nbgrader(_Data):
+    """What `lingrade adopt` took from nbgrader_config.py. Paths start at the course."""
+
+    source: str = "source"
+    """The folder that the manual calls source/."""
+    release: str = "release"
+    """Likewise."""
+    submitted: str = "submitted"
+    """Likewise."""
+    autograded: str = "autograded"
+    """Likewise."""
+    feedback: str = "feedback"
+    """Likewise."""
+    gradebook: str = "gradebook.db"
+    """The SQLite file."""
+    course_id: str = "default_course"
+    """The course's name in that file."""
+    header: str = ""
+    """A notebook whose cells go above those of each adopted notebook."""
+    footer: str = ""
+    """One whose cells go below."""
+    code_stub: str = "# YOUR CODE HERE\nraise NotImplementedError()"
+    """What takes the place of a solution in code."""
+    text_stub: str = "YOUR ANSWER HERE"
+    """And of one in prose."""
+    solution_marks: tuple[str, str] = ("BEGIN SOLUTION", "END SOLUTION")
+    """What stands in the lines around a solution."""
+    hidden_marks: tuple[str, str] = ("BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
+    """And around hidden tests."""
+    scheme_marks: tuple[str, str] = ("BEGIN MARK SCHEME", "END MARK SCHEME")
+    """And around a mark scheme."""
+    autotest: dict[str, str] = {}
+    """The settings of nbgrader's `InstantiateTests` that are text."""
+    timeout: _Positive = 30
+    """The seconds that one cell may compute or sleep."""
+    ignore: tuple[str, ...] = (".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback")
+    """Patterns of names in source/ that are no part of an assignment."""
+    students_files: dict[str, tuple[str, ...]] = {}
+    """By assignment, the files of which the student's version counts: nbgrader's `exclude_overwriting`."""
+
+
 class Config(_Data):
     """The whole course."""
 
     title: str
     """The course's name."""
-    assignments: Annotated[dict[_FolderName, Assignment], Field(min_length=1)]
-    """An `Assignment` or an `Exam` by name, which is also that of its folders."""
+    assignments: Annotated[dict[str, Assignment], Field(min_length=1)]
+    """An `Assignment`, an `Exam` or an `Adopted` one by name, which is also that of its folders."""
     sandbox: Literal["auto", "strict", "portable"] = "auto"
     """Where code cannot be confined, `"auto"` refuses to grade, and `"strict"` does so on Gradescope too. `"portable"`
     confines nothing."""
     preload: tuple[str, ...] = ()
     """Modules to import once, for all the notebooks that need more than NumPy and the standard library."""
+    nbgrader: Nbgrader = Nbgrader()
+    """An `Nbgrader`."""
+    python: str | None = None
+    """The environment in which adopted notebooks run: its folder, or its `python`. Without it, lingrade's own."""
 
     feedback: FeedbackLevel = "full"
     """How much students see: `"withheld"`, `"score"`, `"hints"` or `"full"`."""
-    timezone: Annotated[str, AfterValidator(_known_zone)] | None = None
+    timezone: Annotated[str, AfterValidator(known_zone)] | None = None
     """An IANA name, such as `"Europe/Oslo"`, for every time that names no offset. Any date needs it."""
     late: LatePolicy = LatePolicy()
     """A `LatePolicy`. By default, lateness costs nothing."""
@@ -338,6 +425,8 @@ class Config(_Data):
     @model_validator(mode="after")
     def _policy_is_consistent(self) -> Self:
         for name, assignment in self.assignments.items():
+            if not re.fullmatch(ADOPTED_NAME if isinstance(assignment, Adopted) else _NAME, name):
+                raise ValueError(f"{name!r} cannot name an assignment. Use letters, digits, - and _")
             if assignment.category not in self.categories:
                 raise ValueError(f"{name} is in the category {assignment.category!r}, which `categories` lacks")
             for student, time in assignment.extensions.items():

@@ -16,7 +16,6 @@ from lingrade.records.course import locked
 from lingrade.records.decisions import TOTAL, Override, Overrides, add_override
 from lingrade.records.everyone import everyone
 from lingrade.records.freshness import GivenFor
-from lingrade.records.gradebook.database import gradebook_path
 from lingrade.records.history import History
 from lingrade.reports.grades.reader import read_grades
 
@@ -115,7 +114,7 @@ def test_submitted_itself_is_not_a_download(desk):
 
 
 def query(desk, sql, *values):
-    with closing(sqlite3.connect(gradebook_path(desk.course))) as database, database:
+    with closing(sqlite3.connect(desk.course.gradebook)) as database, database:
         return database.execute(sql, values).fetchall()
 
 

@@ -10,7 +10,6 @@ from lingrade.course import Course
 from lingrade.errors import UserError
 from lingrade.records.attempts import Attempt, Attempts
 from lingrade.records.everyone import everyone
-from lingrade.records.gradebook.database import gradebook_path
 from lingrade.records.gradebook.scores import follow_results
 from lingrade.records.gradebook.students import read_students
 from lingrade.records.roster import read_roster
@@ -166,7 +165,7 @@ def test_a_shared_email_joins_nobody(give, opened):
 @pytest.mark.parametrize("made_later", [False, True])
 def test_names_reach_the_gradebook_without_tags(give, opened, made_later):
     if made_later:
-        gradebook_path(opened).unlink()
+        opened.gradebook.unlink()
     give("id,last name,first name,email\nada,O'Quill,<b>Ada,ada@example.edu\n")
     if made_later:
         follow_results(opened.assignment("hw1"), [])

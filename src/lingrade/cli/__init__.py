@@ -7,6 +7,7 @@ import typer
 
 from lingrade import __version__
 from lingrade.cli import (
+    adopt,
     authoring,
     collect,
     comment,
@@ -32,6 +33,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 # In the order of a term's work, which is how --help lists them.
 app.command()(demo.demo)
+app.command()(adopt.adopt)
 app.command()(authoring.init)
 app.command()(authoring.new)
 app.command()(authoring.build)

@@ -13,7 +13,7 @@ from lingrade.common.text import some
 from lingrade.errors import UserError
 
 if TYPE_CHECKING:
-    from lingrade.course import Assignment
+    from lingrade.course import Adopted, Assignment
 
 
 def init(
@@ -71,9 +71,21 @@ def build(
     for each in assignments:
         if each.exam:
             build_exam(each.exam, bool(name), redraw, practice, gave or [])
+        elif each.adopted:
+            _build_adopted(each.adopted)
         else:
             _build_homework(each)
     say("Before handing anything out, run `lingrade check`.")
+
+
+def _build_adopted(adopted: "Adopted") -> None:
+    from lingrade.authoring.build.adopted import build_adopted
+
+    changed, problems = build_adopted(adopted)
+    names = [os.path.relpath(path, adopted.course.root) for path in changed]
+    say(f"{adopted}: updated {some(names)}." if changed else f"{adopted}: already up to date.")
+    for problem in problems:
+        say(problem, "yellow")
 
 
 def _build_homework(assignment: "Assignment") -> None:

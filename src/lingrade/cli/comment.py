@@ -1,6 +1,7 @@
 """`lingrade comment`."""
 
 import re
+import shlex
 from typing import Annotated
 
 import typer
@@ -40,4 +41,4 @@ def comment(
             say(f'Nobody sees it while the feedback level of {name} is "{assignment.feedback_level}".', "yellow")
         elif level_of(assignment) == "total":
             say(f"Nobody sees it until {open_until(assignment)}.", "yellow")
-    say(f"Write the feedback again: lingrade feedback {name}")
+    say(f"Write the feedback again: lingrade feedback {shlex.quote(name)}")

@@ -47,7 +47,8 @@ def run_feedback(assignment: "Assignment", release: bool = False) -> None:
         copy_receipts(assignment, students)
         if exchange:
             unreached = release_pages(assignment, exchange, students)
-            say(f"Released {count(len(students) - len(unreached), 'page')} for `nbgrader fetch_feedback {assignment}`.")
+            pages = count(len(students) - len(unreached), "page")
+            say(f"Released {pages} for `nbgrader fetch_feedback {assignment.typed}`.")
             if unreached:
                 say(f"Handed in nothing through the exchange, so cannot fetch a page: {some(unreached)}", "yellow")
     show_grades(assignment.name, grades)

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 # Left out of --json.
 _OF_EXERCISE = dict.fromkeys(
-    ["sketch", "figure", "figure_is_public", "behaviour", "read_as", "notes", "suite_digest"], True
+    ["sketch", "figure", "figure_is_public", "behaviour", "read_as", "notes", "suite_digest", "departure"], True
 )
-_INTERNAL: dict[str, Any] = dict.fromkeys(["format", "graded_from", "other_code", "beyond_text"], True) | {
+_INTERNAL: dict[str, Any] = dict.fromkeys(["format", "graded_from", "other_code", "beyond_text", "outputs"], True) | {
     "paper": {"number", "sitting"},
     "exercises": {"__all__": _OF_EXERCISE | {"checks": {"__all__": {"hint"}}}},
 }
@@ -54,16 +54,20 @@ def run_grade(assignment: "Assignment", as_json: bool = False, preview: bool = F
     gc.set_threshold(10_000)  # every result is kept to the end, so most searches for garbage would find none
     from lingrade.cli.show import show_changes, show_each_change, show_results
     from lingrade.grading.run import grade
+    from lingrade.records.adoption import config_has_changed
     from lingrade.records.course import locked
     from lingrade.records.gradebook.scores import follow_results
     from lingrade.records.marks.standing import outdated_marks
     from lingrade.reports.changes import Changes
 
     start = time.monotonic()
+    if assignment.adopted and config_has_changed(assignment.course):
+        say("nbgrader_config.py has changed. To follow it, run `lingrade adopt` again.", "yellow")
     try:
         with progress_bar(f"Grading {assignment}") as on_progress, locked(assignment.course):
             changes = Changes(assignment)
-            run = grade(assignment, on_progress=on_progress, on_change=changes.add, preview=preview, **options)
+            options |= {"on_change": changes.add, "on_warning": lambda warning: say(warning, "yellow")}
+            run = grade(assignment, on_progress=on_progress, preview=preview, **options)
             if not preview:
                 follow_results(assignment, run.results)
                 outdated = outdated_marks(assignment, run.results)

@@ -2,6 +2,7 @@
 
 import html
 import os
+import shlex
 import signal
 import socket
 import sys
@@ -100,7 +101,7 @@ def _say_what_awaits(course: "Course", wanted: str | None) -> list[str]:
             stale = {grade.author for grade in grades if grade.status == "not_graded"}
             if stale:
                 listed = count(len(stale), "submission")
-                say(f"Not graded, or changed since: {listed}. Run `lingrade grade {name}`.", "red")
+                say(f"Not graded, or changed since: {listed}. Run `lingrade grade {shlex.quote(name)}`.", "red")
             graded = {grade.author for grade in grades if grade.parts}
             if graded:
                 names.append(name)
@@ -109,7 +110,8 @@ def _say_what_awaits(course: "Course", wanted: str | None) -> list[str]:
                 }
                 say(f"{name}: {count(len(waiting), 'answer')} to mark in {count(len(graded), 'graded submission')}.")
     if not names:
-        raise UserError(f"Nothing is graded yet, so there is nothing to mark. Run `lingrade grade {wanted or 'NAME'}`.")
+        command = f"lingrade grade {shlex.quote(wanted or 'NAME')}"
+        raise UserError(f"Nothing is graded yet, so there is nothing to mark. Run `{command}`.")
     return names
 
 

@@ -26,9 +26,11 @@ def split(assignment: "Assignment", markers: list[str], by_student: bool) -> Non
             say(f"{pack.marker}: nothing is left for them.")
     if done.kept_back:
         kept = count(done.kept_back, "answer")
-        say(f"In no pack, as the student's files decide them: {kept}. Use `lingrade mark {assignment}`.", "yellow")
+        say(
+            f"In no pack, as the student's files decide them: {kept}. Use `lingrade mark {assignment.typed}`.", "yellow"
+        )
     say("Send each marker their file, and keep it among staff: it has model answers.")
-    say(f"When they send back what it saves: lingrade mark {assignment} --merge FILE...")
+    say(f"When they send back what it saves: lingrade mark {assignment.typed} --merge FILE...")
 
 
 def merge(assignment: "Assignment", files: list[Path]) -> None:
@@ -49,11 +51,11 @@ def merge(assignment: "Assignment", files: list[Path]) -> None:
             needs = [(student, need) for student, needs in queue[reason].needs.items() for need in needs]
             listed = some((f"{who} ({', '.join(filter(None, (n.part, n.detail)))})" for who, n in needs), _MOST_LISTED)
             heading = "Conflict: two markers gave different marks" if reason == "two-marks" else queue[reason].title
-            say(f"{heading}: {listed}. Pending until you decide in `lingrade mark {assignment}`.", "yellow")
+            say(f"{heading}: {listed}. Pending until you decide in `lingrade mark {assignment.typed}`.", "yellow")
     unmarked = {(each.author, n.part) for each in merged.grades for n in each.needs if n.reason == "unmarked"}
-    say(f"Still unmarked: {count(len(unmarked), 'answer')}. Next: lingrade status {assignment}")
+    say(f"Still unmarked: {count(len(unmarked), 'answer')}. Next: lingrade status {assignment.typed}")
     if merged.homeless:
         raise UserError(
             f"Not merged, as their submissions are not graded here: {count(len(merged.homeless), 'mark')}. "
-            f"Keep the files, and merge them again after `lingrade grade {assignment}`."
+            f"Keep the files, and merge them again after `lingrade grade {assignment.typed}`."
         )

@@ -1,5 +1,7 @@
 """The commands that only show how things stand. They print on standard output."""
 
+import shlex
+
 import typer
 
 from lingrade.cli.common import AnyName, CourseFolder, Name, StudentId, course_of, warn_misplaced
@@ -35,7 +37,7 @@ def status(context: typer.Context, name: AnyName = None, course: CourseFolder = 
         for step in each.steps:
             output.print(f"  {printable(step, 2000)}")
         if any("lingrade settle" in step for step in each.steps):
-            output.print(f"  For each case, and what the decisions mean: lingrade settle {each.name}")
+            output.print(f"  For each case, and what the decisions mean: lingrade settle {shlex.quote(each.name)}")
         show_cautions(each.name, each.grades)
     if not any(each.steps for each in statuses):
         output.print("When work has been handed in: lingrade collect NAME DOWNLOAD")

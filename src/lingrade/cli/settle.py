@@ -1,5 +1,6 @@
 """`lingrade settle`."""
 
+import shlex
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -43,7 +44,7 @@ def settle(
             if each.score is not None and what in before.parts and before.parts[what].score is None
         ]
         say(f"{after.student}: {''.join(f'{each}; ' for each in parts)}{name} is now {outcome(after)}.")
-    say(f"Settled {reason} for {count(len(settled), 'student')}. Next: lingrade status {name}")
+    say(f"Settled {reason} for {count(len(settled), 'student')}. Next: lingrade status {shlex.quote(name)}")
 
 
 def _show(assignment: "Assignment", reason: str | None) -> None:
@@ -63,7 +64,7 @@ def _show(assignment: "Assignment", reason: str | None) -> None:
         if known.command:
             output.print(f"  {waiting.command(assignment.name)}", style="cyan")
         for word, effect in known.decisions.items():
-            output.print(f"  lingrade settle {assignment} {waiting.reason} {word}  # {effect}", style="cyan")
+            output.print(f"  lingrade settle {assignment.typed} {waiting.reason} {word}  # {effect}", style="cyan")
         output.print()
     if queue:
         output.print("Each decision is for everyone listed, unless you add students' ids after it.")

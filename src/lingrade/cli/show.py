@@ -1,5 +1,6 @@
 """Results, grades and findings, as the commands print them."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from statistics import mean
@@ -35,12 +36,14 @@ _HEADLINES = {
 
 def show_results(name: str, results: Sequence[Result], fresh: int, seconds: float) -> None:
     graded = [result for result in results if result.status == "graded"]
-    if graded:
+    if graded and graded[0].exercises:
         console.print(_exercise_table(graded))
     say(
         f"{name}: {tally(Counter(result.status for result in results))}. "
         f"{fresh} new or changed, {len(results) - fresh} unchanged; {seconds:.1f} s."
     )
+    if any(exercise.can_be_fooled for result in graded for exercise in result.exercises.values()):
+        say("As under nbgrader, test cells run with the student's code, which can be written to read or fool them.")
     gaps = sorted({gap for result in graded for gap in result.not_enforced})
     if gaps:
         say(f"Students' code ran with limits on time and memory, but NOT prevented: {'; '.join(gaps)}.", "yellow")
@@ -54,7 +57,10 @@ def show_results(name: str, results: Sequence[Result], fresh: int, seconds: floa
         say(f"{title} ({some(students)}): {cause}", style)
     unsure = [r.student for r in graded if r.written_doubts or any(each.unsure for each in r.exercises.values())]
     if unsure:
-        say(f"The tests could not settle every answer of {some(unsure)}. See: lingrade settle {name}", "yellow")
+        say(
+            f"The tests could not settle every answer of {some(unsure)}. See: lingrade settle {shlex.quote(name)}",
+            "yellow",
+        )
 
 
 def show_each_change(changes: Sequence["Change"]) -> None:
@@ -83,12 +89,12 @@ def show_grades(name: str, grades: Collection["Grade"]) -> None:
     if statuses["pending"]:
         reasons = Counter(r for g in grades if g.status == "pending" for r in {need.reason for need in g.needs})
         listed = ", ".join(f"{number} {reason}" for reason, number in sorted(reasons.items()))
-        say(f"Pending grades wait for a person ({listed}): lingrade settle {name}")
+        say(f"Pending grades wait for a person ({listed}): lingrade settle {shlex.quote(name)}")
     if statuses["not_graded"]:
         number = count(statuses["not_graded"], "submission")
-        say(f"NOT GRADED, or changed since: {number}. Run `lingrade grade {name}`.", "bold red")
+        say(f"NOT GRADED, or changed since: {number}. Run `lingrade grade {shlex.quote(name)}`.", "bold red")
     flagged = [grade.student for grade in grades if grade.is_flagged]
-    say_list(f"Flagged when graded, as `lingrade history {name} STUDENT` explains", flagged)
+    say_list(f"Flagged when graded, as `lingrade history {shlex.quote(name)} STUDENT` explains", flagged)
     show_cautions(name, grades)
 
 
@@ -119,7 +125,7 @@ def show_collected(name: str, report: "Report") -> None:
             say(f"{title}:", "yellow")
             for line in dict.fromkeys(lines):
                 say(f"- {line}")
-    say(f"Next: lingrade grade {name}")
+    say(f"Next: lingrade grade {shlex.quote(name)}")
 
 
 def show_findings(name: str, facts: Sequence[str], problems: Sequence[str]) -> None:
@@ -132,7 +138,7 @@ def show_findings(name: str, facts: Sequence[str], problems: Sequence[str]) -> N
 
 def _exercise_table(graded: Sequence[Result]) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    table.add_column("Exercise", no_wrap=True)
+    table.add_column("Exercise", overflow="fold")
     for title in ("Mean", *_STATUS_TITLES.values()):
         table.add_column(title, justify="right", no_wrap=True)
     for name, first in graded[0].exercises.items():

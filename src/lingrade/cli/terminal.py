@@ -13,8 +13,9 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False)
 output = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)  # for what a command was asked to show
 
 
-def say(text: str, style: str = "") -> None:
-    console.print(printable(text, 2000), style=style, soft_wrap=True)
+def say(text: str, style: str = "", indent: int = 0) -> None:
+    indent += len(text) - len(text.lstrip(" "))
+    console.print(" " * indent + printable(text, 2000), style=style, soft_wrap=True)
 
 
 def say_list(title: str, names: Collection[str], style: str = "yellow", most: int = 20) -> None:

@@ -1,6 +1,7 @@
 """A course on disk. Nothing here is stored.
 
 assignment, exam   the object that answers for one assignment's paths, dates and rules; its `settings` are config.py's
+adopted, source    the same for an nbgrader course's, whose points are in its source notebooks
 late               the late rules
 config_file        reading grading_config.py
 """
@@ -10,11 +11,12 @@ from pathlib import Path
 
 from lingrade import config
 from lingrade.common.files import write_if_changed
+from lingrade.course.adopted import Adopted
 from lingrade.course.assignment import Assignment
 from lingrade.course.exam import Exam
 from lingrade.errors import UserError
 
-__all__ = ["CONFIG_FILE", "Assignment", "Course", "Exam"]
+__all__ = ["CONFIG_FILE", "Adopted", "Assignment", "Course", "Exam"]
 
 CONFIG_FILE = "grading_config.py"
 
@@ -34,8 +36,12 @@ class Course:
         if name not in self.config.assignments:
             known = ", ".join(self.config.assignments)
             raise UserError(f"There is no assignment {name!r} in {self.root / CONFIG_FILE}. It has: {known}.")
-        kind = Exam if isinstance(self.config.assignments[name], config.Exam) else Assignment
-        return kind(self, name)
+        match self.config.assignments[name]:
+            case config.Exam():
+                return Exam(self, name)
+            case config.Adopted():
+                return Adopted(self, name)
+        return Assignment(self, name)
 
     def exam(self, name: str) -> Exam:
         exam = self.assignment(name).exam
@@ -45,6 +51,14 @@ class Course:
 
     def one_or_all(self, name: str | None) -> list[Assignment]:
         return self.assignments if name is None else [self.assignment(name)]
+
+    def folder(self, stage: str) -> Path:
+        """Such as source/ or submitted/, which an nbgrader course may have renamed."""
+        return self.root / getattr(self.config.nbgrader, stage, stage)
+
+    @property
+    def gradebook(self) -> Path:
+        return self.root / self.config.nbgrader.gradebook
 
     def output_folder(self, name: str) -> Path:
         """A folder for files about students, which git ignores even in a course whose .gitignore does not list it."""

@@ -1,5 +1,6 @@
 """The one object that the engine passes around. This is a homework; `Exam` answers in its own way."""
 
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -11,7 +12,7 @@ from lingrade import config
 from lingrade.course import late
 
 if TYPE_CHECKING:
-    from lingrade.course import Course, Exam
+    from lingrade.course import Adopted, Course, Exam
 
 # "total" is no setting: it is all that an exam shows while someone has yet to sit it.
 Level = config.FeedbackLevel | Literal["total"]
@@ -31,6 +32,16 @@ class Assignment:
         return None
 
     @property
+    def adopted(self) -> "Adopted | None":
+        """Likewise."""
+        return None
+
+    @property
+    def typed(self) -> str:
+        """Its name in a command."""
+        return shlex.quote(self.name)
+
+    @property
     def settings(self) -> config.Assignment:
         return self.course.config.assignments[self.name]
 
@@ -40,8 +51,11 @@ class Assignment:
         return replace(self.course, config=changed).assignment(self.name)
 
     def moved_to(self, root: Path) -> "Assignment":
-        """In a copy of the course."""
-        return replace(self, course=replace(self.course, root=root))
+        """In a copy of the course, whose folders have their usual names."""
+        usual = {name: name for name in ("source", "release", "submitted", "autograded", "feedback")}
+        nbgrader = self.course.config.nbgrader.model_copy(update=usual | {"gradebook": "gradebook.db"})
+        moved = self.course.config.model_copy(update={"nbgrader": nbgrader})
+        return replace(self, course=replace(self.course, root=root, config=moved))
 
     @property
     def title(self) -> str:
@@ -81,14 +95,27 @@ class Assignment:
 
     def folder(self, stage: str) -> Path:
         """In source/, release/, solutions/ or autograder/."""
-        return self.course.root / stage / self.name
+        return self.course.folder(stage) / self.name
 
     def notebook(self, stage: str) -> Path:
         return self.folder(stage) / f"{self.name}.ipynb"
 
+    @property
+    def is_built(self) -> bool:
+        """Whether it is known what students were handed."""
+        return self.notebook("release").is_file()
+
+    @property
+    def notebook_names(self) -> list[str]:
+        return [self.name]
+
+    def part_in(self, notebook: str, grade_id: str) -> str:
+        """The name of the exercise or question that nbgrader knows by these."""
+        return grade_id
+
     def student_folder(self, stage: str, student: str) -> Path:
         """In submitted/, autograded/ or feedback/."""
-        return self.course.root / stage / student / self.name
+        return self.course.folder(stage) / student / self.name
 
     @property
     def reference_module(self) -> str:

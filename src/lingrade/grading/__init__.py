@@ -2,7 +2,7 @@
 
 The main process holds the course's lock, and is the only one that writes to the course.
     run      finds what is new or changed, makes a `job` of each, and stores the results
-    pool     starts a worker for each core; cluster/ does so on other machines
+    pool     starts a worker for each core; cluster/ does so on other machines, once their `health` is checked
 
 A worker holds pytest, the suite and the reference, and grades one submission after another.
     worker   its main loop; `grader` makes a submission's result, with the `doubts` that a person must settle
@@ -10,5 +10,6 @@ A worker holds pytest, the suite and the reference, and grades one submission af
     trying   runs the tests once; `calling` takes their scripts to the answer; `typed` scores numbers and choices
     session  keeps the notebook loaded in the sandbox; `explain` says what went wrong in it
 
-evidence/ looks for a small example of a failure, once the score is settled. exam/ has what only exams need.
+evidence/ looks for a small example of a failure, once the score is settled. exam/ has what only exams need,
+and adopted/ is the judge for the test cells of an nbgrader course.
 """

@@ -145,6 +145,6 @@ class Grader:
             written_doubts=written_doubts(job, written, new),
             beyond_text=beyond_text(job, written, self.setup.handout, self.setup.assignment.written),
             other_code=judgement.other_code,
-            not_enforced=self.launchers.lean.not_enforced(),
+            not_enforced=self.launchers.first.not_enforced(),
             graded_from=job.graded_from,
         )

@@ -12,6 +12,7 @@ from lingrade.records.freshness import GradedFrom
 from lingrade.records.results import ExerciseResult, Result
 
 if TYPE_CHECKING:
+    from lingrade.grading.adopted.stage import Stage
     from lingrade.grading.grader import Grader
 
 Outcome = TypeVar("Outcome", covariant=True)
@@ -21,7 +22,7 @@ READY = "ready"
 
 
 class Task(Protocol[Outcome]):
-    """Anything that a worker can do: a Job, an ExamJob, or one of `lingrade check`'s probes."""
+    """Anything that a worker can do: a Job, an ExamJob, an AdoptedJob, or one of `lingrade check`'s probes."""
 
     def perform(self, grader: "Grader") -> Outcome:
         """In a worker."""
@@ -38,6 +39,7 @@ class Setup:
     material: Material = field(default_factory=Material)
     user: int | None = None  # for root: students' code runs under this id, and the course must be closed to it
     hidden: tuple[str, ...] = ()  # paths to keep from students' code, besides the course
+    stage: "Stage | None" = None  # for an adopted assignment. The rest is then for its exercises that have a suite
 
 
 @dataclass(frozen=True)

@@ -64,10 +64,10 @@ class _Worker:
         except (EOFError, OSError):
             return GraderFault("A grading process died.")
 
-    def is_stuck(self, cpu_limit: float) -> bool:
+    def is_stuck(self, cpu_limit: float, most_silent: float) -> bool:
         """To be asked once for each second in which no worker has spoken."""
         self._silent_seconds += 1
-        return self._cpu_seconds() - self._cpu_at_start > cpu_limit or self._silent_seconds > _MOST_SILENT_SECONDS
+        return self._cpu_seconds() - self._cpu_at_start > cpu_limit or self._silent_seconds > most_silent
 
     def stop(self) -> None:
         self.process.terminate()
@@ -98,6 +98,9 @@ def run_jobs(
     os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")
     assignment = setup.assignment
     cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.settings.limits.exercise_seconds * len(assignment.exercises)
+    # Each cell may use up its time, and the watchdog's own work adds up meanwhile.
+    cells_seconds = setup.stage.seconds * sum(len(each.cells) for each in setup.stage.source) if setup.stage else 0
+    cpu_limit, most_silent = cpu_limit + cells_seconds, _MOST_SILENT_SECONDS + cells_seconds
     again: deque[Task[Outcome]] = deque()
     fault: object = None
     workers: list[_Worker] = []
@@ -109,7 +112,7 @@ def run_jobs(
                 if worker.connection in speaking:
                     message = worker.receive()
                 elif not speaking and worker.is_stuck(
-                    cpu_limit if worker.job or setup.material.solution else _SPARE_CPU_SECONDS
+                    cpu_limit if worker.job or setup.material.solution else _SPARE_CPU_SECONDS, most_silent
                 ):
                     message = GraderFault(f"A test in autograder/{assignment}, or the reference, does not finish.")
                 else:

@@ -9,6 +9,8 @@ from functools import partial
 from lingrade.common.cores import usable_cores
 from lingrade.common.text import some
 from lingrade.course import Assignment
+from lingrade.grading.adopted.job import AdoptedJob
+from lingrade.grading.adopted.rehearsal import problems_of, rehearsed
 from lingrade.grading.exam.job import ExamJob
 from lingrade.grading.exam.pairing import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
@@ -43,6 +45,7 @@ def grade(
     preview: bool = False,
     scheduler: str | None = None,
     on_change: Callable[[Regraded], None] = lambda regraded: None,
+    on_warning: Callable[[str], None] = lambda said: None,  # before anyone is graded
 ) -> Run:
     """Stores each result as it comes; a preview stores nothing. Hold the lock."""
     warnings: list[str] = []
@@ -51,7 +54,7 @@ def grade(
         from lingrade.grading.cluster.dispatch import run_on_cluster  # dask is optional
 
         run, size = partial(run_on_cluster, scheduler, warnings.append), workers or sys.maxsize
-    setup, job_of = _prepare(assignment)
+    setup, job_of = _prepare(assignment, preview, on_warning)
     grading = _Grading(HistoryWriter(assignment, never_lower, preview, on_change), force)
     to_grade = grading.out_of_date()
     if to_grade:
@@ -76,7 +79,7 @@ def grade(
                 keep(result)
     unclear = [s for s, work in grading.filed.items() if len(contending(assignment.course.config, work.record)) > 1]
     if unclear:
-        warnings.append(f"It is unclear which work counts for {some(unclear)}. See: lingrade settle {assignment}")
+        warnings.append(f"It is unclear which work counts for {some(unclear)}. See: lingrade settle {assignment.typed}")
     return Run([grading.results[student] for student in grading.folders], len(to_grade), warnings)
 
 
@@ -86,8 +89,15 @@ def _run_here(setup: Setup, jobs: Iterator[Task[Result]], size: int) -> Generato
     return run_jobs(setup, jobs, size)
 
 
-def _prepare(assignment: Assignment) -> tuple[Setup, Callable[[Submission, GradedFrom], Job | ExamJob | Result]]:
+def _prepare(
+    assignment: Assignment, preview: bool, on_warning: Callable[[str], None]
+) -> tuple[Setup, Callable[[Submission, GradedFrom], Job | ExamJob | AdoptedJob | Result]]:
     """Reads the master too: a mismatch with the configuration should stop us now, not after grading."""
+    if assignment.adopted:
+        setup = rehearsed(assignment.adopted, saves=not preview)
+        for problem in problems_of(setup):
+            on_warning(problem)
+        return setup, AdoptedJob.of
     if assignment.exam:
         jobs = ExamJobs(assignment.exam)
         return jobs.setup(read_secret(assignment.course)), jobs.of

@@ -137,12 +137,14 @@ class Session:
         fared = self.recall(plan)
         functions = sorted(self.program.exercises.difference(self.variables.names))
         while self._loaded is None:
-            process = Process(self._launcher, functions, plan.dummies, plan.older)
+            process = Process(
+                self._launcher, exercises=functions, dummies=sorted(plan.dummies), older=sorted(plan.older)
+            )
             spent = fared.seconds
             try:
                 self._loaded = self._try_loading(process)
             except NeedsLibraries:
-                self._launcher = self._launchers.full()
+                self._launcher = self._launchers.full
                 fared.seconds = spent
             finally:
                 if self._loaded is None:
@@ -169,7 +171,7 @@ class Session:
                 reply = process.request("call", seconds, stand_ins, script.room, **details)
         except NeedsLibraries:
             self.close()
-            self._launcher = self._launchers.full()
+            self._launcher = self._launchers.full
             return self.call(plan, name, script, forbidden, stand_ins)
         if reply.too_large:
             raise Stopped("returned far more data than any right answer has")

@@ -31,7 +31,7 @@ def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: _leave(launchers))
     os.dup2(2, 1)  # a suite's prints must not end up in the JSON on standard output
     try:
-        launchers = _open_sandbox(setup)
+        launchers = open_sandbox(setup)
         # Only now, or it could leave with a scratch folder half made.
         threading.Thread(target=_follow_parent, args=(launchers,), daemon=True).start()
         _serve(connection, setup, launchers, is_own_code)
@@ -52,7 +52,7 @@ def _serve(connection: Connection, setup: Setup, launchers: Launchers, is_own_co
     from lingrade.suite.runner import Suite, with_suite
 
     def take_jobs(suite: Suite) -> None:
-        gaps = launchers.lean.not_enforced()  # waits until it is warm, or fails
+        gaps = launchers.first.not_enforced()  # waits until it is warm, or fails
         files_are_safe = is_own_code or setup.user is not None
         require_protection(gaps, setup.assignment.course.config.sandbox, files_are_safe)
         gc.freeze()  # what is loaded by now stays, and need not be searched at each collection
@@ -70,7 +70,7 @@ def _serve(connection: Connection, setup: Setup, launchers: Launchers, is_own_co
     with_suite(setup.assignment, setup.material, setup.secret, take_jobs)
 
 
-def _open_sandbox(setup: Setup) -> Launchers:
+def open_sandbox(setup: Setup) -> Launchers:
     course, settings = setup.assignment.course, setup.assignment.settings
     sandbox = Settings(
         preload=list(course.config.preload),
@@ -81,7 +81,8 @@ def _open_sandbox(setup: Setup) -> Launchers:
         user=setup.user,
         handout_imports=[] if settings.reference else _libraries_in(setup.handout),
     )
-    return Launchers(sandbox, portable=course.config.sandbox == "portable")
+    for_kernels = setup.stage.sandbox(sandbox) if setup.stage else None
+    return Launchers(sandbox, course.config.sandbox == "portable", for_kernels)
 
 
 def _libraries_in(handout: Sequence[Cell]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable
-from contextlib import chdir, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,20 +22,12 @@ class Exchange:
 
 
 def find_exchange(course: Course) -> Exchange:
-    """From the files that nbgrader reads, the course's own last."""
-    from jupyter_core.paths import jupyter_config_path
-    from traitlets.config.loader import Config, ConfigFileNotFound, JSONFileConfigLoader, PyFileConfigLoader
+    from lingrade.lms.nbgrader_config import read_nbgrader_config
 
-    config = Config()
-    usual = jupyter_config_path()[::-1]
-    for stem, folders in (("jupyter_config", usual), ("nbgrader_config", [*usual, str(course.root)])):
-        for folder in folders:
-            for loader, suffix in ((PyFileConfigLoader, "py"), (JSONFileConfigLoader, "json")):
-                try:
-                    with chdir(course.root), suppress(ConfigFileNotFound):
-                        config.merge(loader(f"{stem}.{suffix}", folder).load_config())
-                except Exception as error:  # it is a program
-                    raise UserError(f"{Path(folder, stem)}.{suffix} could not be read: {error!r}") from None
+    found = read_nbgrader_config(course.root)
+    for failure in found.failures:  # it may have been about the exchange
+        raise UserError(failure)
+    config = found.values
     if "collect" in config.ExchangeFactory:
         raise UserError("This exchange is not a folder. Run `nbgrader collect`: it fills submitted/ as well.")
     course_id = config.Exchange.get("course_id") or config.CourseDirectory.get("course_id")
@@ -77,7 +68,7 @@ def release_pages(assignment: Assignment, exchange: Exchange, students: Iterable
                 unreached.append(student)
                 continue
             page = (assignment.student_folder("feedback", student) / f"{assignment}.html").read_bytes()
-            for file in _released_as(assignment.name, handed_in[0]):
+            for file in _released_as(assignment, handed_in[0]):
                 files.write(folder / file, page)
                 (folder / file).chmod(0o644)
     return unreached
@@ -90,19 +81,19 @@ def withdraw_pages(assignment: Assignment, exchange: Exchange, students: Iterabl
     with OwnFiles(assignment.course) as files:
         for student in students:
             for handed_in in _folders_with_secret(assignment, student):
-                for file in _released_as(assignment.name, handed_in):
+                for file in _released_as(assignment, handed_in):
                     if (folder / file).exists():
                         files.remove(folder / file)
                         withdrawn.add(student)
     return len(withdrawn)
 
 
-def _released_as(name: str, handed_in: Path) -> list[str]:
+def _released_as(assignment: Assignment, handed_in: Path) -> list[str]:
     """fetch_feedback asks under the name of each notebook that the student handed in."""
-    notebooks = [path.stem for path in handed_in.glob("*.ipynb")]
+    notebooks, usual = [path.stem for path in handed_in.glob("*.ipynb")], assignment.notebook_names
     return [
         hashlib.md5(_read(handed_in / SECRET) + notebook.encode(), usedforsecurity=False).hexdigest() + ".html"
-        for notebook in ([name] if name in notebooks else [name, *notebooks])
+        for notebook in (usual if {*usual} <= {*notebooks} else dict.fromkeys([*usual, *notebooks]))
     ]
 
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from lingrade.course import Assignment
+from lingrade.course import Adopted, Assignment
 from lingrade.errors import UserError
 
 MAX_NOTEBOOK_MB = 100
@@ -41,13 +41,24 @@ class Cell:
 
 
 def built_cells(assignment: Assignment, stage: str) -> tuple[Cell, ...]:
+    if assignment.adopted:
+        return _adopted_cells(assignment.adopted, stage)
     path = assignment.notebook(stage)
     if not path.is_file():
-        raise UserError(f"{path} is missing. Run `lingrade build {assignment}`.")
+        raise UserError(f"{path} is missing. Run `lingrade build {assignment.typed}`.")
     try:
         return read_cells(path.read_bytes())
     except Unreadable as error:
-        raise UserError(f"{path}: {error} Run `lingrade build {assignment}`.") from None
+        raise UserError(f"{path}: {error} Run `lingrade build {assignment.typed}`.") from None
+
+
+def _adopted_cells(adopted: Adopted, stage: str) -> tuple[Cell, ...]:
+    """Its notebooks one after another, each cell with the name of its part for an id. release/ is not needed."""
+    cells = (cell for notebook in adopted.source for cell in notebook.cells)
+    return tuple(
+        Cell(number, cell.kind, cell.released if stage == "release" else cell.source, cell.label or None)
+        for number, cell in enumerate(cells, 1)
+    )
 
 
 def read_cells(content: bytes) -> tuple[Cell, ...]:

@@ -39,7 +39,7 @@ class Completed:
         for cell in (cell for cell in self.code if cell.number < last and cell.grade_id not in answers):
             if without_layout(cell.source) not in released:
                 where = f"Cell {cell.number} of {assignment.notebook('source')}"
-                raise UserError(f"{where} is not as in release/. Run `lingrade build {assignment}`.")
+                raise UserError(f"{where} is not as in release/. Run `lingrade build {assignment.typed}`.")
 
 
 def typed_label(name: str) -> str:

@@ -69,7 +69,7 @@ def read_handout(assignment: Assignment) -> tuple[Cell, ...]:
         if exercise not in defined:
             raise UserError(
                 f"{assignment.notebook('release')} has no stub for `{exercise}`. In the master, keep its `def` line "
-                f"outside the solution markers; then run `lingrade build {assignment}`."
+                f"outside the solution markers; then run `lingrade build {assignment.typed}`."
             )
     return cells
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from lingrade.common.files import files_under
 from lingrade.course import Assignment, Exam
 from lingrade.errors import UserError
+from lingrade.notebooks.adopted.files import source_files
+from lingrade.notebooks.adopted.moved import moved_in
 from lingrade.notebooks.cells import Cell, built_cells
 from lingrade.notebooks.code.modules import module_text
 from lingrade.notebooks.code.parse import announced
@@ -31,6 +33,10 @@ class Material:
 
 
 def read_material(assignment: Assignment) -> Material:
+    """Of an adopted assignment, for its exercises that have a suite."""
+    if assignment.adopted:
+        adopted = assignment.adopted
+        return Material(moved_in(adopted).solution, files=source_files(adopted)) if adopted.in_code else Material()
     if assignment.exam:
         bank = read_bank(assignment.exam)
         texts = [*_cover(bank), *(f"{entry.statement}\n{entry.answer}" for entry in bank.entries.values())]

@@ -1,9 +1,11 @@
 """Finding the answers to written questions, with or without the cells' metadata."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 
-from lingrade.notebooks.cells import PLACEHOLDER, Cell
+from lingrade.course import Assignment
+from lingrade.notebooks.adopted.reliance import questions_in
+from lingrade.notebooks.cells import PLACEHOLDER, Cell, built_cells
 from lingrade.notebooks.code.parse import names_defined
 
 POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
@@ -57,13 +59,15 @@ def _text(cells: Iterable[Cell]) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def prompts(handout: Sequence[Cell], parts: Collection[str]) -> dict[str, str]:
+def prompts_of(assignment: Assignment) -> dict[str, str]:
     """The text that comes just before the answer to each exercise or question."""
+    if assignment.adopted:
+        return {part: text for notebook in assignment.adopted.source for part, text in questions_in(notebook).items()}
     return {
         part: text.source
-        for text, cell in pairwise(handout)
+        for text, cell in pairwise(built_cells(assignment, "release"))
         if text.kind == "markdown" and not text.grade_id
-        for part in parts_in(cell).intersection(parts)
+        for part in parts_in(cell).intersection(assignment.points)
     }
 
 

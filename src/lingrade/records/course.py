@@ -24,7 +24,8 @@ def open_course(folder: Path) -> Course:
     if not (root / CONFIG_FILE).is_file():
         raise UserError(
             f"{root} is not a course: it has no {CONFIG_FILE}. "
-            "Name the course with --course DIR, or make one with `lingrade init DIR`."
+            "Name the course with --course DIR, make one with `lingrade init DIR`, or take over an nbgrader course "
+            "with `lingrade adopt`."
         )
     return with_extensions(Course(root, load_config(root / CONFIG_FILE)))
 
@@ -43,7 +44,7 @@ def locked(course: Course, despite_losses: bool = False, wait: bool = True) -> I
         lock.acquire()
     try:
         if not despite_losses:
-            refuse_losses(course.root)
+            refuse_losses(course)
         yield
         if not despite_losses:
             take_inventory(course)

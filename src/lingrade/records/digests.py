@@ -1,8 +1,9 @@
 """Today's digests of what a result depends on. They are stored, so unchanged files must always give the same."""
 
 import hashlib
+import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -10,13 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from lingrade.common.package import PACKAGE
-from lingrade.course import Assignment
+from lingrade.course import Adopted, Assignment
+from lingrade.course.source import SourceCell
+from lingrade.notebooks.adopted.files import course_paths
 from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.code.plain import scoring_code, without_layout
 from lingrade.notebooks.material import Material, read_material
 from lingrade.notebooks.submission.folder import WorkDigests
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.papers import Proceedings, read_papers
+from lingrade.records.rehearsals import last_rehearsal
 from lingrade.records.results import Result
 from lingrade.records.secret import read_secret
 from lingrade.records.suite_files import digest_of, module_files, suite_files, with_imports
@@ -75,7 +79,8 @@ class Present:
 
     @cached_property
     def _engine(self) -> str:
-        return engine_digest(self.assignment.course.config.sandbox)
+        engine, adopted = engine_digest(self.assignment.course.config.sandbox), self.assignment.adopted
+        return digest_of([engine, last_rehearsal(adopted).environment], PACKAGE, []) if adopted else engine
 
     @cached_property
     def _scoring(self) -> str:
@@ -90,7 +95,10 @@ def course_digest(assignment: Assignment) -> str:
 def scoring_digest(assignment: Assignment) -> str:
     """As `course_digest`, without the words and known answers that only explain a score."""
     facts = {what: fact for what, fact in _facts(assignment).items() if what != "the papers on record"}
-    if facts["the handout"]:
+    if assignment.adopted:  # the comments in a test may be AUTOTEST directives
+        cells = (cell for notebook in assignment.adopted.source for cell in notebook.cells)
+        facts["the source"] = [_scoring_part(cell, bool(assignment.in_code)) for cell in cells if cell.grade_id]
+    elif facts["the handout"]:
         code = [cell.source for cell in built_cells(assignment, "release") if cell.kind == "code"]
         facts["the handout"] = [without_layout(source) for source in code]
     files = {path for path in suite_files(assignment) if path.suffix != ".md"}
@@ -108,6 +116,8 @@ def course_parts(assignment: Assignment) -> dict[str, str]:
 
 
 def _facts(assignment: Assignment) -> dict[str, object]:
+    if assignment.adopted:
+        return source_facts(assignment.adopted, last_rehearsal(assignment.adopted).reads)
     # Without defaults, so that a setting added by a later release outdates no stored result.
     facts: dict[str, object] = {
         "the secret": read_secret(assignment.course),
@@ -119,6 +129,32 @@ def _facts(assignment: Assignment) -> dict[str, object]:
         # The outline repeats the time allowed, which has no bearing on a score.
         facts |= {"the handout": None, "the papers on record": Proceedings.read(assignment).mended}
     return facts | material_facts(assignment, read_material(assignment))
+
+
+def source_facts(adopted: Adopted, reads: Iterable[str]) -> dict[str, object]:
+    """`reads` are what the source was seen to read."""
+    files = [*adopted.source_files, *course_paths(adopted, [*adopted.settings.reads, *reads])]
+    settings = adopted.settings.model_dump_json(exclude=_UNSCORED, exclude_defaults=True)
+    return {
+        "the secret": read_secret(adopted.course),
+        "the settings": [settings, adopted.cell_seconds, sorted(adopted.students_files), adopted.course.config.python],
+        "the source": [
+            (each.name, [(c.kind, c.source, c.released, _scoring_part(c, False)) for c in each.cells])
+            for each in adopted.source
+        ],
+        "the preloaded modules": adopted.course.config.preload,
+        _FILES: [(Path(os.path.relpath(path, adopted.course.root)).as_posix(), _file_digest(path)) for path in files],
+    }
+
+
+def _scoring_part(cell: SourceCell, has_suites: bool) -> object:
+    code = cell.source if cell.kind == "code" and (cell.is_instructors or has_suites) else ""
+    return cell.label, cell.role, cell.points, cell.is_skipped, code
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def material_facts(assignment: Assignment, material: Material) -> dict[str, object]:

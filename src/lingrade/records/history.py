@@ -13,6 +13,8 @@ from lingrade.records.freshness import GradedFrom
 from lingrade.records.results import Result, load_result
 from lingrade.records.store import Record, Stored
 
+BY_NBGRADER = "nbgrader"  # in place of lingrade's version, for the scores that an adopted course came with
+
 
 class Grading(Stored):
     time: datetime | None = None
@@ -114,7 +116,7 @@ class HistoryWriter:
         kept: dict[str, float] = {}
         for grading, scores in floors:
             for name in scores.keys() & new.scores.keys():
-                score = round(scores[name] / grading.points[name] * new.points[name], 2)
+                score = round(scores[name] / (grading.points[name] or 1) * new.points[name], 2)
                 if score > kept.get(name, new.scores[name]):
                     kept[name] = score
         return dict(sorted(kept.items()))

@@ -24,7 +24,7 @@ from lingrade.records.secret import SECRET_PATH
 from lingrade.records.store import Record, ids_on_record
 
 UNFINISHED = ".lingrade/unfinished/{assignment}.json"  # there while a collect has not ended
-_GRADEBOOK, _INVENTORY = "gradebook.db", ".lingrade/inventory"
+_INVENTORY = ".lingrade/inventory"
 # Every kind of record is listed here, or named as harmless to lose in tests/records/test_store.py.
 # These follow a student's work when it is refiled under another id. Each has one list, whose field is named here.
 STUDENT_LOGS: dict[type[Record], str] = {History: "gradings", Overrides: "entries", Marks: "entries"}
@@ -33,8 +33,8 @@ _FIXED = [kind.pattern() for kind in (Roster, Matches, Papers, Voids, Settled, E
 _FIXED += [ItemVersions.pattern(), PAPER_FILES.format(assignment="*")]
 
 
-def refuse_losses(root: Path) -> None:
-    lost = losses(root)
+def refuse_losses(course: Course) -> None:
+    root, lost = course.root, losses(course)
     if SECRET_PATH in lost:
         way_on = "To grade everyone again on new inputs instead, run `lingrade secret --new`."
     elif lost:
@@ -47,16 +47,16 @@ def refuse_losses(root: Path) -> None:
     )
 
 
-def losses(root: Path) -> list[str]:
+def losses(course: Course) -> list[str]:
     """The paths that the inventory lists, and that are gone."""
-    listed = _listed(root)
+    root, listed = course.root, _listed(course.root)
     if listed is None:  # then the others vouch for these two
-        has_graded, has_autograded = _has_dealt_or_graded(root), any(glob.iglob("autograded/*/*/*", root_dir=root))
-        expected = {SECRET_PATH: has_graded or _holds_scores(root), _GRADEBOOK: has_graded and has_autograded}
+        has_graded, has_autograded = _has_dealt_or_graded(root), any(course.folder("autograded").glob("*/*/[!.]*"))
+        expected = {SECRET_PATH: has_graded or _holds_scores(course), _gradebook(course): has_graded and has_autograded}
         listed = [path for path, is_expected in expected.items() if is_expected]
     if any(glob.iglob(UNFINISHED.format(assignment="*"), root_dir=root)):
         listed = [path for path in listed if not any(map(Path(path).match, _MOVABLE))]
-    return [path for path in listed if _is_gone(root, path)]
+    return [path for path in listed if _is_gone(course, path)]
 
 
 def take_inventory(course: Course) -> None:
@@ -64,15 +64,19 @@ def take_inventory(course: Course) -> None:
     found = [path for pattern in _MOVABLE + _FIXED for path in glob.iglob(pattern, root_dir=root)]
     if (root / SECRET_PATH).exists() and _has_dealt_or_graded(root):
         found.append(SECRET_PATH)
-    is_needed = _ask_gradebook(root, lambda database: _holds_more_than_the_records(course, database))
-    if is_needed or (is_needed is None and _GRADEBOOK in (_listed(root) or ())):
-        found.append(_GRADEBOOK)
+    is_needed = _ask_gradebook(course, lambda database: _holds_more_than_the_records(course, database))
+    if is_needed or (is_needed is None and _gradebook(course) in (_listed(root) or ())):
+        found.append(_gradebook(course))
     if found or (root / _INVENTORY).exists():
         write_if_changed(root / _INVENTORY, os.fsencode("\n".join(sorted(Path(path).as_posix() for path in found))))
 
 
-def _is_gone(root: Path, path: str) -> bool:
-    return _holds_scores(root) is False if path == _GRADEBOOK else not os.path.exists(root / path)
+def _gradebook(course: Course) -> str:
+    return course.config.nbgrader.gradebook
+
+
+def _is_gone(course: Course, path: str) -> bool:
+    return _holds_scores(course) is False if path == _gradebook(course) else not os.path.exists(course.root / path)
 
 
 def _listed(root: Path) -> list[str] | None:
@@ -86,8 +90,8 @@ def _has_dealt_or_graded(root: Path) -> bool:
     return any(any(glob.iglob(f".lingrade/{kind}/*/*", root_dir=root)) for kind in ("results", "history", "papers"))
 
 
-def _holds_scores(root: Path) -> bool | None:
-    return _ask_gradebook(root, lambda database: True)
+def _holds_scores(course: Course) -> bool | None:
+    return _ask_gradebook(course, lambda database: True)
 
 
 def _holds_more_than_the_records(course: Course, database: sqlite3.Connection) -> bool:
@@ -98,12 +102,12 @@ def _holds_more_than_the_records(course: Course, database: sqlite3.Connection) -
     return bool(students - ids_on_record(course) - read_roster(course).keys())
 
 
-def _ask_gradebook(root: Path, question: Callable[[sqlite3.Connection], bool]) -> bool | None:
+def _ask_gradebook(course: Course, question: Callable[[sqlite3.Connection], bool]) -> bool | None:
     """False if it has no scores: nbgrader puts an empty one in place of a missing one. None if busy or damaged."""
-    if not (root / _GRADEBOOK).exists():
+    if not course.gradebook.exists():
         return False
     try:
-        with closing(sqlite3.connect(root / _GRADEBOOK, timeout=0)) as database:
+        with closing(sqlite3.connect(course.gradebook, timeout=0)) as database:
             if not _has_table(database, "lingrade_answer"):
                 return False
             return bool(database.execute("SELECT 1 FROM lingrade_answer").fetchone()) and question(database)

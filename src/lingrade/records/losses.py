@@ -11,9 +11,9 @@ from lingrade.records.unfinished import give_up_unfinished
 
 def give_up_losses(course: Course) -> list[str]:
     with locked(course, despite_losses=True):
-        lost = losses(course.root)
+        lost = losses(course)
         if SECRET_PATH in lost:
-            refuse_losses(course.root)
+            refuse_losses(course)
         for assignment in course.assignments:
             for student in students_with_attempts(course, assignment.name):
                 work = FiledWork(assignment, student)

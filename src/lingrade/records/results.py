@@ -15,8 +15,18 @@ FORMAT = 1
 ExerciseStatus = Literal["passed", "wrong", "not_attempted", "error", "timeout", "forbidden"]
 # Why the tests' score of an answer may not be what it deserves.
 Doubt = Literal[
-    "machines-differ", "builds-on-wrong", "new-exercise", "unread-answer", "damaged-file", "answer-elsewhere"
+    "machines-differ",
+    "builds-on-wrong",
+    "new-exercise",
+    "unread-answer",
+    "damaged-file",
+    "answer-elsewhere",
+    "source-fails",
+    "replaced-tools",
+    "unclear-test",
 ]
+# Why nbgrader would give a test cell another score.
+Departure = Literal["stderr", "negative", "numpy-number", "error-after-value", "skip-tag", "suite"]
 
 
 class CheckResult(BaseModel):
@@ -68,6 +78,17 @@ class ExerciseResult(Stored):
     doubt: Doubt | None = None
     notes: list[str] = []  # those of the result's that came of judging this exercise
     suite_digest: Annotated[str, Field(alias="basis")] = ""  # of its own part of the suite
+    # Of a test cell in an adopted notebook:
+    can_be_fooled: bool = False  # it ran in the student's process, where code written for that can read or fool it
+    for_staff: str = ""  # the hidden line that failed, and what it said
+    departure: Departure | None = None
+
+
+class Shown(BaseModel):
+    """One output of a cell that a person marks."""
+
+    text: str = ""
+    picture: str = ""  # a PNG, in base 64
 
 
 class PaperUsed(Stored):
@@ -89,6 +110,7 @@ class Result(Stored):
     written: dict[str, str] = {}  # the answer to each written question; empty where there is none
     written_doubts: dict[str, Doubt] = {}  # why an empty one of those is no zero
     beyond_text: list[str] = []  # those of which the text may not be all
+    outputs: dict[str, list[Shown]] = {}  # of those that are code in an adopted notebook, as the grader ran it
     other_code: list[str] = []  # the student's statements besides the exercises' `code`, for comparing submissions
     not_enforced: list[str] = []  # what the sandbox could not prevent on this system
     paper: PaperUsed | None = None

@@ -1,15 +1,17 @@
 """nbgrader's timestamp.txt."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from lingrade.config import Config
 
 # `nbgrader submit` adds these to the work.
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
-_FORM = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.]*) ?([+-][\d:]+)? ?([A-Z]*)")
+_FORM = re.compile(r"(\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:.]*) ?([+-][\d:]+)? ?([A-Za-z_/]*)")
 
 
 def read_timestamp(config: Config, folder: Path) -> datetime | None:
@@ -33,6 +35,9 @@ def read_timestamp(config: Config, folder: Path) -> datetime | None:
         return time
     if zone in {"", "Z", "UTC", "GMT"}:  # nbgrader, too, reads a time without a zone as UTC
         return time.replace(tzinfo=UTC)
+    if "/" in zone:
+        with suppress(KeyError, OSError):
+            return time.replace(tzinfo=ZoneInfo(zone))
     for local in (config.local(time), config.local(time.replace(fold=1))):
         if local.tzname() == zone:
             return local

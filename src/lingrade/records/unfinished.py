@@ -65,7 +65,7 @@ def staging_folder(course: Course) -> Iterator[Path]:
 
 
 def refuse_unfinished(assignment: Assignment) -> None:
-    way_on = f"Run `lingrade collect {assignment}` on it again. If it is not wanted, run `lingrade accept-loss`."
+    way_on = f"Run `lingrade collect {assignment.typed}` on it again. If it is not wanted, run `lingrade accept-loss`."
     unfinished = sorted({*_Unfinished.read(assignment).titles.values()})
     if unfinished:
         raise UserError(f"Collecting {some(unfinished)} did not finish, so work may be missing. {way_on}")

@@ -16,7 +16,7 @@ from lingrade.records.decisions import (
     Settled,
     Voids,
 )
-from lingrade.records.history import History, Versions
+from lingrade.records.history import BY_NBGRADER, History, Versions
 from lingrade.records.marks.entries import ItemVersion, Mark, group_marks, in_time_order
 from lingrade.records.marks.rubric import Rubric, item_versions
 from lingrade.reports.grades.grade import Grade
@@ -115,7 +115,8 @@ def _gradings(assignment: Assignment, student: str) -> Iterator[str]:
         found = f"tests gave {sum(grading.scores.values()):g}/{possible:g}" if grading.scores else grading.status
         file = f"{grading.file}, sha256 {grading.sha256[:_SHORT]}" if grading.file else "no file on record"
         suite = f"suite {grading.graded_from.course[:_SHORT]}"
-        yield f"{_when(assignment.course, grading.time)}: {found}; {file}; {suite}; lingrade {grading.version}"
+        how = "by nbgrader" if grading.version == BY_NBGRADER else f"{file}; {suite}; lingrade {grading.version}"
+        yield f"{_when(assignment.course, grading.time)}: {found}; {how}"
         changed = before and versions.changed(before.graded_from.course, grading.graded_from.course)
         if changed:
             yield f"   changed since: {some(changed, 5)}"

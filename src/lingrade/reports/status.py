@@ -55,8 +55,8 @@ def _has_begun(grades: list[Grade]) -> bool:
 
 def _steps(assignment: Assignment, grades: list[Grade]) -> Iterator[str]:
     exam, due = assignment.exam, assignment.deadline()
-    if not assignment.notebook("release").is_file():
-        yield f"Build it: lingrade build {assignment}"
+    if not assignment.is_built:
+        yield f"Build it: lingrade build {assignment.typed}"
     elif _has_begun(grades):
         if exam:
             yield from _after_an_exam(exam, grades)
@@ -66,7 +66,7 @@ def _steps(assignment: Assignment, grades: list[Grade]) -> Iterator[str]:
     elif exam:
         yield from _before_an_exam(exam)
     elif due and due < datetime.now(UTC):
-        yield f"It is past due. Collect it: lingrade collect {assignment} DOWNLOAD"
+        yield f"It is past due. Collect it: lingrade collect {assignment.typed} DOWNLOAD"
 
 
 def _grading_steps(assignment: Assignment, grades: list[Grade]) -> Iterator[str]:
@@ -75,27 +75,28 @@ def _grading_steps(assignment: Assignment, grades: list[Grade]) -> Iterator[str]
     results, sandbox = {g.author: g.result for g in grades if g.result}, assignment.course.config.sandbox
     exposed = [author for author, result in results.items() if could_be_safer(result.not_enforced, sandbox)]
     if exposed:
-        yield f"Grade again, confined, what was graded unconfined ({some(exposed, 10)}): lingrade grade {assignment}"
+        listed = some(exposed, 10)
+        yield f"Grade again, confined, what was graded unconfined ({listed}): lingrade grade {assignment.typed}"
     changed = out_of_date(assignment, {grade.student: grade for grade in grades})
     if changed:
         listed = some((f"{student} ({change})" for student, change in changed.items()), 10)
-        yield f"The uploaded grade is out of date for {listed}: lingrade export {assignment} --sheet GRADEBOOK"
+        yield f"The uploaded grade is out of date for {listed}: lingrade export {assignment.typed} --sheet GRADEBOOK"
     flagged = [grade.student for grade in grades if grade.is_flagged and not grade.is_other_paper]
     if flagged:
-        yield f"See that the right work was graded, for {some(flagged)}: lingrade history {assignment} STUDENT"
+        yield f"See that the right work was graded, for {some(flagged)}: lingrade history {assignment.typed} STUDENT"
 
 
 def _handing_back(assignment: Assignment, grades: list[Grade]) -> Iterator[str]:
     if level_of(assignment) == "withheld":
         if assignment.exam:
-            yield f"Compare the questions of each pool: lingrade report {assignment}"
+            yield f"Compare the questions of each pool: lingrade report {assignment.typed}"
         yield f'When everyone has sat it, release the feedback: set feedback="full" in {CONFIG_FILE}'
     pages = Pages(assignment)
     stale = [grade for grade in grades if pages.is_due(grade) and not pages.is_current(grade)]
     if stale:
-        yield f"Write {count(len(stale), 'feedback page')}: lingrade feedback {assignment}"
+        yield f"Write {count(len(stale), 'feedback page')}: lingrade feedback {assignment.typed}"
     if not was_sent(assignment) and not any(grade.status == "pending" for grade in grades):
-        yield f"Export the grades: lingrade export {assignment} --sheet GRADEBOOK"
+        yield f"Export the grades: lingrade export {assignment.typed} --sheet GRADEBOOK"
 
 
 def _step(name: str, waiting: Waiting, grades: list[Grade]) -> str:

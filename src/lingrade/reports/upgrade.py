@@ -50,7 +50,7 @@ def _notes(assignment: Assignment, reader: GradeReader, grade: Grade) -> Iterato
             yield "Since the upgrade, this is less late, as an earlier attempt held the same answers"
     result = load_result(assignment, work.author)
     if result and result.graded_from.is_format_1 and _may_be_unfair(result):
-        yield f"Run `lingrade grade {assignment}`: before the upgrade, code that works elsewhere could score 0"
+        yield f"Run `lingrade grade {assignment.typed}`: before the upgrade, code that works elsewhere could score 0"
 
 
 def _may_be_unfair(result: Result) -> bool:

@@ -11,6 +11,7 @@ In the zygote   zygote; confine prepares the rules, with readable for files and 
 In the child    child serves requests; namespace holds the notebook's names; libraries notices forbidden packages;
                 asking has stubs for code that stays with the grader;
                 absent, older_numpy, older_pandas and one_process imitate the student's own machine
+For an adopted notebook, kernel/ takes the place of child, and may run under another `interpreter`.
 On both sides   wire and codec for messages, with tables, figures, plots and parcels; script, what a test does to an
                 answer; randomness; settings; scratch, the working folder; account, an unprivileged user
 """

@@ -6,8 +6,6 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 _MAX_TASKS = 100  # processes and threads together; above the watchdog's limit on threads
 
 
@@ -40,6 +38,8 @@ def become(user: int, hidden: list[str]) -> None:
 
 def kill_descendants(pid: int) -> None:
     """Without seccomp, students' code can start processes, and go on doing so while they are being killed."""
+    import psutil  # which a course's own environment may lack
+
     killed: set[psutil.Process] = set()
     with suppress(psutil.NoSuchProcess):
         while found := set(psutil.Process(pid).children(recursive=True)) - killed:

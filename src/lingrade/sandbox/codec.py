@@ -20,6 +20,7 @@ import numpy as np
 
 from lingrade.sandbox import tables
 from lingrade.sandbox.plots import Panel, Plot, Series, plot_of
+from lingrade.sandbox.wire import Malformed as Malformed
 
 MAX_VALUE_BYTES = 4 << 20  # of an answer, unless the right one is large too
 MAX_TRUSTED_BYTES = 256 << 20  # of the course's own values
@@ -36,10 +37,6 @@ Link = list[Any]
 
 
 class TooLarge(Exception):
-    pass
-
-
-class Malformed(Exception):
     pass
 
 

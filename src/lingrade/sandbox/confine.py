@@ -15,7 +15,7 @@ from py_landlock.abi import get_supported_fs, get_supported_net, get_supported_s
 
 from lingrade.sandbox.readable import import_folders, readable_paths
 from lingrade.sandbox.settings import FILES, SYSCALLS, Settings
-from lingrade.sandbox.syscalls import compile_filter
+from lingrade.sandbox.syscalls import KERNEL, PROCESSES, SIGNALS, compile_filter
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
 _SECCOMP_MODE_FILTER = 2
@@ -40,8 +40,8 @@ class Confinement:
     """Two layers: a Landlock ruleset for files, and a seccomp filter for system calls."""
 
     def __init__(self, settings: Settings, scratch: Path) -> None:
-        self.ruleset = _ruleset([Path(path) for path in settings.hidden], scratch) if _kernel_has_landlock() else None
-        self._filter = _seccomp_filter()
+        self.ruleset = _ruleset(settings, scratch) if _kernel_has_landlock() else None
+        self._filter = _seccomp_filter(_further_calls(settings))
         self.not_enforced = _gaps(self.ruleset is not None, self._filter is not None)
 
     def enter(self) -> None:
@@ -60,7 +60,7 @@ class Confinement:
 
 def missing_layers() -> list[str]:
     """What a Confinement would not enforce, without the cost of preparing one."""
-    return _gaps(_kernel_has_landlock(), _seccomp_filter() is not None)
+    return _gaps(_kernel_has_landlock(), _seccomp_filter([]) is not None)
 
 
 def _gaps(has_landlock: bool, has_seccomp: bool) -> list[str]:
@@ -76,7 +76,14 @@ def adopt_orphans() -> None:
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 
-def _ruleset(hidden: list[Path], scratch: Path) -> landlock.RulesetFd:
+def _further_calls(settings: Settings) -> list[str]:
+    if not settings.processes:
+        return [KERNEL] * settings.is_kernel
+    keeps_signals_in = _kernel_has_landlock() and get_supported_scope(landlock.get_abi_version())
+    return [KERNEL, PROCESSES, *[SIGNALS] * bool(keeps_signals_in)]
+
+
+def _ruleset(settings: Settings, scratch: Path) -> landlock.RulesetFd:
     abi = landlock.get_abi_version()
     handled = landlock.RulesetAttr()
     handled.handled_access_fs = _supported()
@@ -84,15 +91,18 @@ def _ruleset(hidden: list[Path], scratch: Path) -> landlock.RulesetFd:
     handled.scoped = get_supported_scope(abi)
     ruleset = landlock.create_ruleset(handled)
 
-    readable, listable = readable_paths(hidden), import_folders()
+    hidden, listable = [Path(path) for path in settings.hidden], import_folders()
+    fonts = [os.environ["MPLCONFIGDIR"]] * settings.is_kernel  # a notebook may be the first to load matplotlib
+    readable = readable_paths(hidden, map(Path, [*settings.readable, *fonts]), settings.processes)
+    run = AccessFs.EXECUTE if settings.processes else AccessFs(0)
     _hold_open({*readable, *listable, scratch})
     for path in readable:
-        _allow(ruleset, path, _READ if path.is_dir() else AccessFs.READ_FILE)
+        _allow(ruleset, path, run | (_READ if path.is_dir() else AccessFs.READ_FILE))
     for folder in listable:
         _allow(ruleset, folder, AccessFs.READ_DIR)  # importing lists the folder; names alone give nothing away
     _allow(ruleset, "/proc", AccessFs.READ_FILE)  # each child narrows this to one file
     _allow(ruleset, os.devnull, AccessFs.READ_FILE | _WRITE)
-    _allow(ruleset, scratch, _READ | _WRITE | _ARRANGE)
+    _allow(ruleset, scratch, run | _READ | _WRITE | _ARRANGE)
     return ruleset
 
 
@@ -151,13 +161,13 @@ def _kernel_has_landlock() -> bool:
     return True
 
 
-def _seccomp_filter() -> bytes | None:
+def _seccomp_filter(further: list[str]) -> bytes | None:
     """None where the kernel has no seccomp, or libseccomp is not installed."""
     try:
         _prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, 0)
     except OSError as error:
         if error.errno == errno.EFAULT:  # the kernel got as far as reading the null filter
-            return compile_filter()
+            return compile_filter(further)
     return None
 
 

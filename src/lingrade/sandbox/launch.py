@@ -10,6 +10,8 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ import psutil
 
 from lingrade.errors import GraderFault
 from lingrade.sandbox import account, scratch, workspace
+from lingrade.sandbox.interpreter import interpreter
 from lingrade.sandbox.settings import FILES, SYSCALLS, Settings
 from lingrade.sandbox.wire import Wire
 
@@ -28,11 +31,17 @@ ONE_THREAD = dict.fromkeys(
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 _BOOTSTRAP = """\
 import json, sys
-sys.path[:], settings = json.loads(sys.argv.pop())
+sys.path[:], lent, settings = json.loads(sys.argv.pop())
+from importlib.machinery import PathFinder
+class Lent:
+    def find_spec(name, *_):
+        return PathFinder.find_spec(name, [lent[name]]) if name in lent else None
+sys.meta_path.insert(0, Lent)
 from lingrade.sandbox.settings import Settings
 from lingrade.sandbox.{module} import main
 main(Settings(**settings))
 """
+_LENT = ("lingrade", "py_landlock", "pyseccomp")  # to a course's own environment. All are plain Python
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,7 @@ class Child:
     scratch: Path
     kill: Callable[[], None]  # from any thread
     reap: Callable[[], int]  # kills it if need be, clears up, and returns its exit code
+    offspring: Callable[[], list[psutil.Process]] = list  # what it has started, where it may
 
 
 class Launcher:
@@ -51,7 +61,7 @@ class Launcher:
         self.settings = settings
         self.is_alive = True
         private = {*settings.hidden, *map(str, workspace.folders)}
-        self._path = [entry for entry in sys.path if entry and str(Path(entry).resolve()) not in private]
+        self._path = [entry for entry in interpreter(settings.python).path if str(Path(entry).resolve()) not in private]
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._latest: Child | None = None
 
@@ -59,8 +69,8 @@ class Launcher:
         return [FILES, SYSCALLS]
 
     def start(self) -> Child:
-        folder = _new_scratch()
-        started = self._python("child", folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        folder, module = _new_scratch(), "kernel" if self.settings.is_kernel else "child"
+        started = self._python(module, folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert started.stdin and started.stdout
         process = psutil.Process(started.pid)
 
@@ -103,10 +113,11 @@ class Launcher:
             "MPLBACKEND": "Agg",
             "MPLCONFIGDIR": str(platformdirs.user_cache_path("lingrade") / "matplotlib"),  # its font list
         }
-        argument = json.dumps([self._path, asdict(self.settings)])
         # On Windows a virtual environment's python.exe only starts the real one, which we must watch.
         python = vars(sys)["_base_executable"] if sys.platform == "win32" else sys.executable
-        command = [python, "-s", "-P", "-c", _BOOTSTRAP.format(module=module), argument]
+        python, lent = (interpreter(self.settings.python).executable, _lent()) if self.settings.python else (python, {})
+        argument = json.dumps([self._path, lent, asdict(self.settings)])
+        command = [python, "-s", "-c", _BOOTSTRAP.format(module=module), argument]
         # A session of its own keeps it away from the terminal, and Ctrl-C from looking like a crash.
         return subprocess.Popen(
             command, cwd=folder, env=environment, stderr=self._errors, start_new_session=True, **streams
@@ -144,10 +155,16 @@ class ForkingLauncher(Launcher):
         def kill() -> None:
             with contextlib.suppress(psutil.Error):
                 process.kill()
+            with contextlib.suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
             if self.settings.user is not None:  # a process that it forked would hold the pipe open
                 account.kill_descendants(self._zygote.pid)
 
-        return Child(process, wire, self._scratch, kill, reap=lambda: int(self._exchange(b"reap")))
+        def offspring() -> list[psutil.Process]:
+            found = psutil.Process(self._zygote.pid).children(recursive=True) if self.settings.processes else []
+            return [each for each in found if each != process]
+
+        return Child(process, wire, self._scratch, kill, lambda: int(self._exchange(b"reap")), offspring)
 
     def close(self) -> None:
         # Not through Popen, whose lock a signal handler that calls this could find taken.
@@ -168,20 +185,27 @@ class ForkingLauncher(Launcher):
 
 
 class Launchers:
-    """A worker's launcher of lean children, and one of full children once a notebook has needed it."""
+    """A worker's launchers, each started on first need. Only the `first` one's gaps are checked and recorded."""
 
-    def __init__(self, settings: Settings, portable: bool) -> None:
+    def __init__(self, settings: Settings, portable: bool, for_kernels: Settings | None = None) -> None:
         self._settings, self._portable = settings, portable
-        self.lean = _open_launcher(replace(settings, lean=True), portable)
-        self._started = [self.lean]
+        self.first = open_launcher(for_kernels or replace(settings, lean=True), portable)
+        self._started = [self.first]
 
+    @cached_property
+    def lean(self) -> Launcher:
+        return self.first if self.first.settings.lean else self._another(replace(self._settings, lean=True))
+
+    @cached_property
     def full(self) -> Launcher:
-        if self._started[-1] is self.lean:
-            self._started.append(_open_launcher(self._settings, self._portable))
-        full = self._started[-1]
-        if full.not_enforced() != self.lean.not_enforced():  # only the lean one's are checked and recorded
-            raise full.fault("could not be set up in the same way a second time")
-        return full
+        return self._another(self._settings)
+
+    def _another(self, settings: Settings) -> Launcher:
+        launcher = open_launcher(settings, self._portable)
+        self._started.append(launcher)
+        if launcher.not_enforced() != self.first.not_enforced():
+            raise launcher.fault("could not be set up in the same way a second time")
+        return launcher
 
     def are_alive(self) -> bool:
         return all(launcher.is_alive for launcher in self._started)
@@ -191,7 +215,7 @@ class Launchers:
             launcher.close()
 
 
-def _open_launcher(settings: Settings, portable: bool) -> Launcher:
+def open_launcher(settings: Settings, portable: bool) -> Launcher:
     if sys.platform == "linux" and not portable:
         return ForkingLauncher(settings)
     if settings.user is not None:
@@ -201,3 +225,9 @@ def _open_launcher(settings: Settings, portable: bool) -> Launcher:
 
 def _new_scratch() -> Path:
     return Path(tempfile.mkdtemp(prefix="lingrade-")).resolve()
+
+
+def _lent() -> dict[str, str]:
+    """The folder that holds each."""
+    specs = filter(None, map(find_spec, _LENT))
+    return {each.name: str(Path(str(each.origin)).parents[bool(each.submodule_search_locations)]) for each in specs}

@@ -5,7 +5,8 @@ import contextlib
 import secrets
 import signal
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Protocol
 
 import psutil
@@ -46,19 +47,21 @@ class NeedsLibraries(Exception):
 
 
 class Process:
-    def __init__(
-        self, launcher: Launcher, exercises: list[str], dummies: Collection[str], older: Collection[str]
-    ) -> None:
+    def __init__(self, launcher: Launcher, **begin: Any) -> None:
         self._launcher = launcher
         self._settings = launcher.settings
         self._child = launcher.start()
         self._watchdog = Watchdog(self._child, self._settings)
         self._exit_code: int | None = None
         try:
-            self.request("begin", _START_SECONDS, exercises=exercises, dummies=sorted(dummies), older=sorted(older))
+            self.request("begin", _START_SECONDS, **begin)
         except Stopped as stopped:
             raise launcher.fault(f"could not start: it {stopped}") from None
         self._watchdog.start_counting_memory()
+
+    @property
+    def scratch(self) -> Path:
+        return self._child.scratch
 
     def provide(self, files: Mapping[str, bytes]) -> None:
         """Writes the course's own files to the working folder, which is quicker than `put`. No code has run yet."""
@@ -95,7 +98,8 @@ class Process:
             reply = None
         if reply is None or self._watchdog.breach:
             raise self._why_stopped(self.close(), seconds)
-        return reply.model_copy(update={"value": value, "seconds": self._watchdog.last_seconds})
+        seen = {"seconds": self._watchdog.last_seconds, "was_interrupted": self._watchdog.has_interrupted}
+        return reply.model_copy(update={"value": value, **seen})
 
     def close(self) -> int:
         if self._exit_code is None:
@@ -146,6 +150,7 @@ class Process:
         if code >= 0:
             return Stopped(f"ended the Python process (exit code {code})")
         # Confined code cannot send signals, so these came from a person or the out-of-memory killer.
-        if SYSCALLS not in self._launcher.not_enforced() and -code in (signal.SIGKILL, signal.SIGTERM):
+        can_signal = self._settings.processes or SYSCALLS in self._launcher.not_enforced()
+        if not can_signal and -code in (signal.SIGKILL, signal.SIGTERM):
             return GraderFault("The process running this submission was killed from outside.")
         return Stopped(f"crashed Python ({signal.strsignal(-code)})")

@@ -22,6 +22,8 @@ _SYSTEM = (
     *zoneinfo.TZPATH,  # conda has its own
     *mimetypes.knownfiles,  # one that exists and cannot be read is an error, as in `import openpyxl`
 )
+_PROGRAMS = ("/bin", "/lib", "/lib64", "/usr/bin", "/usr/include", "/usr/lib", "/usr/lib64", "/usr/libexec")
+_PROGRAMS_DATA = ("/etc/fonts", "/usr/local/bin", "/usr/share/misc", "/usr/share/terminfo")
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 
 
@@ -37,23 +39,27 @@ def import_folders() -> set[Path]:
     }
 
 
-def readable_paths(hidden: Iterable[Path]) -> set[Path]:
+def readable_paths(hidden: Iterable[Path], granted: Iterable[Path] = (), with_programs: bool = False) -> set[Path]:
     """A library folder inside a hidden one, like a course's own .venv, is readable; the rest of it is not."""
     python = import_folders()
     python |= {store for folder in python for store in _stores(folder)}
     maps = Path("/proc/self/maps").read_text(errors="replace")
     native = {Path(library).parent for library in re.findall(r" (/.*\.so[.\d]*)$", maps, re.MULTILINE)}
     native = {folder for folder in native if not any(map(folder.is_relative_to, python))}
+    if with_programs:
+        own = (Path(prefix, name) for prefix in (sys.prefix, sys.base_prefix) for name in ("bin", "pyvenv.cfg"))
+        native |= {path.resolve() for path in (*map(Path, _PROGRAMS + _PROGRAMS_DATA), *own)}
     private = {path.resolve() for path in hidden}
     # Any Python on the machine may have its own copy of lingrade, and so of the solutions.
     other_installs = {folder / name for folder in python for name in ("lingrade", *_PACKAGE_FOLDERS)}
-    other_installs |= {found for folder in native for found in folder.glob("python*")}
+    other_installs |= {found for folder in native for found in folder.glob("python*") if found.is_dir()}
     excluded = private | {path for path in other_installs if path.exists()}
     # Python's own shared libraries and time zones may be links into a store as well.
     shared = {library.resolve() for library in Path(sys.base_prefix, "lib").glob("*.so*") if library.is_file()}
     zones = {Path(folder, "zone.tab").resolve().parent for folder in zoneinfo.TZPATH}
     system = {*zones, *(Path(path).resolve() for path in _SYSTEM)}
     roots = {*python, *native, *(library for library in shared if library.parent not in native), *system} - private
+    roots |= {path.resolve() for path in granted}
     return {path for root in roots if os.path.exists(root) for path in _without(root, excluded)}
 
 

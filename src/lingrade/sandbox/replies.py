@@ -15,6 +15,10 @@ def _tidy(text: object) -> object:
     return printable(re.sub(r" at 0x[0-9a-fA-F]+", "", text)) if isinstance(text, str) else text
 
 
+def _encodable(text: object) -> object:
+    return text.encode(errors="replace").decode() if isinstance(text, str) else text
+
+
 def _few(items: object) -> object:
     # Before they are validated: an error for each of a million items would fill the memory.
     if isinstance(items, list | dict) and len(items) > _MOST_ITEMS:
@@ -50,6 +54,34 @@ class LibraryUse(_Untrusted):
     line: _Count
 
 
+class CellError(_Untrusted):
+    type: _Text
+    message: _Text = ""
+    missing: _Text = ""  # the name or module that was not found
+    places: Annotated[list[Annotated[list[_Count], Field(min_length=2, max_length=2)]], _FEW] = []  # a key and a line
+
+
+class Output(_Untrusted):
+    text: Annotated[str, Field(max_length=5000), BeforeValidator(_encodable)] = ""
+    picture: Annotated[str, Field(max_length=400_000, pattern=r"^[A-Za-z0-9+/=]*$")] = ""  # a PNG
+
+
+class Ran(_Untrusted):
+    """How a cell went in a kernel."""
+
+    error: CellError | None = None
+    value: _Text = ""  # the start of the first that it gave
+    whole_value: Annotated[str, BeforeValidator(_encodable)] = ""  # the last, where that is asked for
+    complaint: Annotated[str, Field(max_length=10_000), BeforeValidator(_encodable)] = ""  # a test's, on standard error
+    was_noisy: bool = False  # anything else went there
+    was_refused: bool = False  # something by the sandbox
+    outputs: Annotated[list[Output], Field(max_length=30)] = []
+    origins: Annotated[dict[str, _Text], _FEW] = {}
+    altered: Annotated[list[_Text], _FEW] = []
+    rebound: Annotated[list[str], _FEW] = []
+    wanted: Annotated[list[str], _FEW] = []
+
+
 class Reply(_Untrusted):
     token: str
     seconds: float = 0  # of CPU time; measured outside, whatever the child says
@@ -65,3 +97,7 @@ class Reply(_Untrusted):
     # Of a loaded notebook, as in `Namespace`. Plain defaults would be deep-copied for every reply.
     chosen: Annotated[dict[str, _Count], _FEW] = Field(default_factory=dict)
     tools: Annotated[list[str], _FEW] = Field(default_factory=list)
+    # Of a kernel:
+    ran: Ran | None = None
+    was_interrupted: bool = False  # its time ran out; known outside, whatever the child says
+    modules: Annotated[list[str], _FEW] = Field(default_factory=list)

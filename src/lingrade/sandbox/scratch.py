@@ -17,7 +17,7 @@ def write(folder: Path, path: str, content: bytes) -> None:
     file = folder / path
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(content)
-    file.chmod(0o666)
+    file.chmod(0o777 if content.startswith((b"#!", b"\x7fELF")) else 0o666)
     for inner in Path(path).parents[:-1]:
         (folder / inner).chmod(0o777)
 

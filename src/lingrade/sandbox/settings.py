@@ -8,6 +8,10 @@ NEEDS_LIBRARIES = 98  # the exit code with which a lean child asks for a full on
 FILES = "reading and writing files outside the scratch folder"
 SYSCALLS = "network access, new processes, signals and changes to files' metadata"
 
+# What a kernel says that a cell wanted, besides paths; and how it starts the origin of a function.
+PROGRAMS, NETWORK = "programs", "network"
+LIBRARY, STUDENTS = "library", "student's"
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -19,3 +23,8 @@ class Settings:
     user: int | None = None  # root may name an id, of user and group, for students' code to run under
     handout_imports: list[str] = field(default_factory=list)  # preloaded too, as far as they can be
     lean: bool = False  # with only NumPy and Python's own modules, and no `preload`
+    # For an adopted notebook, which runs cell by cell in a `kernel`:
+    is_kernel: bool = False
+    python: str = ""  # another interpreter than lingrade's
+    readable: list[str] = field(default_factory=list)  # files and folders, besides the libraries
+    processes: bool = False  # it may start programs, which are confined as it is

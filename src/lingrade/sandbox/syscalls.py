@@ -3,8 +3,10 @@
 import errno
 import fcntl
 import os
+import socket
 import tempfile
 import termios
+from collections.abc import Collection
 
 # Which files these may touch is Landlock's business. Names that an architecture lacks are passed over.
 _ALLOWED = """
@@ -19,11 +21,23 @@ _ALLOWED = """
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname sysinfo
     getpid getppid gettid getuid geteuid getgid getegid exit exit_group
 """
+# An adopted course's code was written for a whole machine: it uses SQLite, asyncio, alarms and shutil.
+KERNEL = """
+    fsync fdatasync flock sendfile fadvise64 statfs fstatfs listxattr llistxattr umask getgroups getpgrp getpgid
+    alarm setitimer getitimer epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
+    sendto recvfrom getsockname getpeername
+"""
+PROCESSES = "fork vfork execve wait4 waitid arch_prctl rt_sigsuspend rt_sigtimedwait getresuid getresgid pidfd_open"
+SIGNALS = "kill tgkill"  # only where Landlock keeps them within the sandbox
+# Landlock does not govern these. They report success and do nothing, or copying a file would fail.
+_IDLE = "chmod fchmod fchmodat fchmodat2 utimensat setsid setpgid"
 _CLONE_THREAD = 0x10000
+_CLONE_OUT_OF_REACH = 0x7E028080  # a new namespace, or another parent
+_SOCKET_KIND = 0xF
 
 
-def compile_filter() -> bytes | None:
-    """The seccomp filter as a BPF program; None where libseccomp is not installed."""
+def compile_filter(further: Collection[str] = ()) -> bytes | None:
+    """The seccomp filter as a BPF program, with `further` lists from above; None where libseccomp is not installed."""
     try:
         import pyseccomp as seccomp
     except (ImportError, RuntimeError, OSError):
@@ -34,7 +48,7 @@ def compile_filter() -> bytes | None:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) >= 0:
             rules.add_rule(action, name, *conditions)
 
-    for name in _ALLOWED.split():
+    for name in " ".join([_ALLOWED, *further]).split():
         add(name)
     # Older Landlock lets a file that is opened for reading be truncated.
     for name, flags in (("open", 1), ("openat", 2)):
@@ -49,6 +63,17 @@ def compile_filter() -> bytes | None:
         add("fcntl", seccomp.Arg(1, seccomp.EQ, command))
     for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX):
         add("ioctl", seccomp.Arg(1, seccomp.EQ, request))
+    if KERNEL in further:
+        for name in _IDLE.split():
+            add(name, action=seccomp.ERRNO(0))
+        for command in (fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW, fcntl.F_SETFL):
+            add("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+        add("ioctl", seccomp.Arg(1, seccomp.EQ, termios.FIONBIO))
+        # Unlike one for datagrams, such a socket can reach only its other end.
+        is_stream = seccomp.Arg(1, seccomp.MASKED_EQ, _SOCKET_KIND, socket.SOCK_STREAM)
+        add("socketpair", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), is_stream)
+    if PROCESSES in further:
+        add("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_OUT_OF_REACH, 0))
 
     with tempfile.TemporaryFile() as program:
         rules.export_bpf(program)

@@ -1,5 +1,6 @@
 """Enforcing limits from outside the child, where its code cannot switch them off."""
 
+import signal
 import sys
 import threading
 import time
@@ -22,6 +23,7 @@ _SECONDS_TO_ASK = 0.001  # not charged to the student; an iterative answer may a
 _WAITING_PER_CPU_SECOND = 2
 # A child that gets so little of a busy machine is not graded, rather than timed out.
 _WALL_PER_CPU_SECOND = 200
+_SECONDS_TO_STOP = 1  # for a cell that is interrupted
 _BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
@@ -39,6 +41,9 @@ class Watchdog:
     def __init__(self, child: Child, settings: Settings) -> None:
         self.breach: Breach | None = None
         self.last_seconds = 0.0  # of CPU time, for the last request
+        self.has_interrupted = False  # the last request. A kernel's cell gets that chance to stop, as under nbgrader
+        self._is_kernel = settings.is_kernel
+        self._turn = threading.Lock()  # so that an interrupt cannot reach the next request
         self.disk_limit = settings.disk_mb << 20
         self._child = child
         self._memory_limit = settings.memory_mb << 20
@@ -64,7 +69,7 @@ class Watchdog:
 
     @contextmanager
     def allowing(self, seconds: float) -> Iterator[None]:
-        cpu = self._cpu_seconds()
+        cpu, self.has_interrupted = self._cpu_seconds(), False
         self._watch = watch = _Watch(seconds, cpu, cpu)
         try:
             yield
@@ -73,7 +78,8 @@ class Watchdog:
             if scratch.is_over(self._child.scratch, self.disk_limit):
                 self.breach = self.breach or "disk"
         finally:
-            self._watch = None
+            with self._turn:
+                self._watch = None
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -112,11 +118,21 @@ class Watchdog:
             watch.waited += _TICK
         watch.elapsed += _TICK
         watch.cpu_at_last_tick = cpu
-        if cpu - watch.cpu_at_start > watch.seconds:
+        if self._is_kernel:
+            overtime = cpu - watch.cpu_at_start + watch.waited - watch.seconds
+            if overtime > _SECONDS_TO_STOP and self.has_interrupted:
+                return "cpu"
+            if overtime > 0:
+                self._interrupt(watch)
+        elif cpu - watch.cpu_at_start > watch.seconds:
             return "cpu"
-        if watch.waited > _WAITING_PER_CPU_SECOND * watch.seconds:
+        elif watch.waited > _WAITING_PER_CPU_SECOND * watch.seconds:
             return "waiting"
-        if self._base_memory and process.memory_info().rss - self._base_memory > self._memory_limit:
+        offspring = self._child.offspring()
+        if len(offspring) > _MAX_THREADS:
+            return "threads"
+        memory = process.memory_info().rss + sum(map(_own_memory, offspring))
+        if self._base_memory and memory - self._base_memory > self._memory_limit:
             return "memory"
         # Deleted files that are kept open fill the disk without showing in the folder.
         if scratch.is_over(self._child.scratch, self.disk_limit) or self._bytes_written() > 8 * self.disk_limit:
@@ -125,8 +141,21 @@ class Watchdog:
             return "threads"
         return "starved" if watch.elapsed > _WALL_PER_CPU_SECOND * watch.seconds else None
 
+    def _interrupt(self, watch: _Watch) -> None:
+        with self._turn, suppress(ValueError):  # Windows has no such signal
+            if self._watch is watch and not self.has_interrupted:
+                self.has_interrupted = True
+                self._child.process.send_signal(signal.SIGINT)
+
     def _bytes_written(self) -> int:
         try:
             return self._child.process.io_counters().write_bytes
         except (AttributeError, psutil.AccessDenied):  # not every system counts them
             return 0
+
+
+def _own_memory(process: psutil.Process) -> int:
+    try:
+        return process.memory_info().rss
+    except psutil.Error:  # it has just ended
+        return 0

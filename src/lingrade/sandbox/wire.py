@@ -4,13 +4,15 @@ import json
 from contextlib import suppress
 from typing import IO, Any
 
-from lingrade.sandbox.codec import MAX_VALUE_BYTES, Malformed
-
-MAX_MESSAGE_BYTES = 2 * MAX_VALUE_BYTES
+MAX_MESSAGE_BYTES = 8 << 20
 
 # Our own instances, which a notebook that replaces json.dumps cannot reach by accident.
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
 _from_json = json.JSONDecoder().decode
+
+
+class Malformed(Exception):
+    pass
 
 
 class Wire:

@@ -11,8 +11,9 @@ import socket
 import sys
 import sysconfig
 import traceback
+from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from lingrade.sandbox import account, scratch
 from lingrade.sandbox.confine import Confinement, adopt_orphans, signal_when_parent_dies
@@ -38,13 +39,18 @@ def main(settings: Settings) -> NoReturn:
 
 
 def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
-    from lingrade.sandbox import child  # only now, so that a grader that dies during the imports is noticed
+    child: Any  # imported only now, so that a grader that dies during the imports is noticed
+    if settings.is_kernel:
+        from lingrade.sandbox import kernel as child
+    else:
+        from lingrade.sandbox import child
 
-    watch = child.warm_up(settings)
+    warm = child.warm_up(settings)
     scratch.empty(folder)
     confinement = Confinement(settings, folder)
     if settings.user is not None:
         account.share(folder, settings.user)
+    if settings.user is not None or settings.processes:
         adopt_orphans()
     gc.freeze()  # or each child's first collection would copy every page
     control.send(json.dumps(confinement.not_enforced).encode())
@@ -55,13 +61,14 @@ def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
         if pid == 0:
             try:
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                os.setpgid(0, 0)  # what it starts cannot leave the group, so one signal ends them all
                 if settings.user is not None:
                     account.become(settings.user, settings.hidden)
                 signal_when_parent_dies(signal.SIGKILL)  # only now: a change of user clears it
                 if os.getppid() == parent:
                     control.close()
                     child.limit_resources(settings)
-                    child.serve(pipes[0], pipes[1], settings, watch, confine=lambda: _enter(confinement))
+                    child.serve(pipes[0], pipes[1], settings, warm, confine=lambda: _enter(confinement))
             except Exception:
                 traceback.print_exc()
             finally:
@@ -73,7 +80,12 @@ def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
             control.recv(1)  # not reaped until asked, so the pid cannot come to mean another process
         finally:
             os.kill(pid, signal.SIGKILL)
+            with suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)
             _, status = os.waitpid(pid, 0)
+            with suppress(ChildProcessError):
+                while settings.processes:
+                    os.waitpid(-pid, 0)
             if settings.user is not None:  # or a leftover could swap links into the folder while root empties it
                 account.reap_descendants()
         scratch.empty(folder)
@@ -83,7 +95,8 @@ def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
 def _enter(confinement: Confinement) -> None:
     confinement.enter()
     # Were the libraries out of reach, students would be blamed for their imports failing.
-    for library in (Path(sysconfig.get_path("stdlib"), "fractions.py"), sys.modules["numpy"].__file__):
+    package = sys.modules.get("numpy") or sys.modules["IPython"]
+    for library in (Path(sysconfig.get_path("stdlib"), "fractions.py"), package.__file__):
         try:
             os.close(os.open(str(library), os.O_RDONLY))
         except PermissionError:

@@ -96,7 +96,7 @@ def _staged(assignment: Assignment, may_run: bool) -> Iterator[_Staged]:
     with tempfile.TemporaryDirectory() as temporary:
         staging = assignment.moved_to(Path(temporary).resolve())
         for path in files_under(source.parent):
-            write_if_changed(staging.course.root / path.relative_to(assignment.course.root), path.read_bytes())
+            write_if_changed(staging.folder("source") / path.relative_to(source.parent), path.read_bytes())
         nbformat.write(as_written, staging.notebook("source"))
         has_its_points = nbformat.reads(source.read_text("utf-8-sig"), as_version=4) == as_written
         new_master = None if has_its_points else staging.notebook("source").read_bytes()
@@ -110,7 +110,7 @@ def _staged(assignment: Assignment, may_run: bool) -> Iterator[_Staged]:
         held_back = sorted({*held_back, *(source.parent / name for name in written)})
         # nbgrader releases all that is in its source/.
         for path in held_back:
-            (staging.course.root / path.relative_to(assignment.course.root)).unlink()
+            (staging.folder("source") / path.relative_to(source.parent)).unlink()
         for folder in {(staging.folder("source") / name).parent for name in written}:
             if not files_under(folder):  # an empty one would not be released
                 (folder / "about.txt").write_bytes(b"The notebook saves files in this folder.\n")
@@ -225,7 +225,10 @@ def _execute_solutions(staging: Assignment, assignment: Assignment, master: Note
 
 
 def _built_files(staging: Assignment, assignment: Assignment) -> BuiltFiles:
-    made = (path for stage in ("release", "solutions") for path in files_under(staging.folder(stage)))
-    return BuiltFiles(
-        assignment, {assignment.course.root / path.relative_to(staging.course.root): path.read_bytes() for path in made}
-    )
+    made = {stage: staging.folder(stage) for stage in ("release", "solutions")}
+    wanted = {
+        assignment.folder(stage) / path.relative_to(folder): path.read_bytes()
+        for stage, folder in made.items()
+        for path in files_under(folder)
+    }
+    return BuiltFiles(assignment, wanted)

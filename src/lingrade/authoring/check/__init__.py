@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
+from lingrade.authoring.check.adopted import check_adopted, moved_notebooks
 from lingrade.authoring.check.files import file_problems
 from lingrade.authoring.check.illustration import IllustrationProbe
 from lingrade.authoring.check.mutants import MasterSource, Mutant, ReferenceSource, Source
@@ -16,6 +17,7 @@ from lingrade.common.text import count
 from lingrade.course import Assignment
 from lingrade.grading.job import Setup, Task
 from lingrade.grading.pool import only_own_code, run_jobs
+from lingrade.notebooks.adopted.moved import as_homework
 from lingrade.notebooks.cells import Cell, read_cells
 from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import as_bytes, bank_notebook
@@ -50,7 +52,12 @@ def check(
     exam = assignment.exam
     check_rubrics(assignment)
     material = read_material(assignment)
-    if exam:
+    if assignment.adopted:
+        findings = Findings(*check_adopted(assignment.adopted))
+        if not assignment.in_code:
+            return findings
+        built, assignment = moved_notebooks(assignment.adopted), as_homework(assignment.adopted)
+    elif exam:
         findings = Findings(problems=list(exam_file_problems(exam)))
         bank = read_bank(exam)
         if not only:

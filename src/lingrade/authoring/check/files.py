@@ -23,7 +23,7 @@ SHORTEST_SECRET = 15  # shorter code, such as `return x`, turns up anywhere
 def file_problems(assignment: Assignment) -> Iterator[str]:
     for path in out_of_date(assignment):
         where = path.relative_to(assignment.course.root).as_posix()
-        yield f"{where} is out of date. Run `lingrade build {assignment}`."
+        yield f"{where} is out of date. Run `lingrade build {assignment.typed}`."
     yield from _wrong_points(assignment)
     yield from _leaks(assignment)
     # A package may be forbidden without being installed, so only a near miss is suspect.

@@ -11,8 +11,9 @@ from typing import Any
 
 from lingrade.errors import GraderFault, UserError
 from lingrade.grading.cluster.agent import engine
-from lingrade.grading.cluster.host import CourseCopy, HealthCheck
+from lingrade.grading.cluster.host import CourseCopy
 from lingrade.grading.cluster.link import Call, Link, connect
+from lingrade.grading.health import HealthCheck
 from lingrade.grading.job import Outcome, Setup, Task
 
 _MOST_LOSSES = 3

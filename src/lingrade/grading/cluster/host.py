@@ -55,16 +55,6 @@ class CourseCopy:
         return replace(self.setup, assignment=self.setup.assignment.moved_to(folder))
 
 
-class HealthCheck:
-    """The first task, so that a machine that cannot grade is given no submission."""
-
-    def perform(self, grader: object) -> object:
-        return None
-
-    def not_graded(self, cause: object) -> object:
-        return GraderFault(str(cause))
-
-
 def main(folder: Path) -> None:
     """Reads a CourseCopy and then Tasks. Writes the outcome of each Task; or an exception, after which it stops."""
     signal.signal(signal.SIGTERM, _stop)

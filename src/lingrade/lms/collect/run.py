@@ -88,7 +88,7 @@ def _opened(assignment: Assignment, path: Path | None) -> Iterator[Download]:
     if not path:
         yield read_inbound(find_exchange(course), context)
         return
-    path, submitted = path.resolve(), (course.root / "submitted").resolve()
+    path, submitted = path.resolve(), course.folder("submitted").resolve()
     if path.is_relative_to(submitted) or submitted.is_relative_to(path):
         raise UserError(f"Collecting writes into submitted/, so it cannot read {path}. Move the files elsewhere.")
     with ExitStack() as stack:

@@ -12,8 +12,8 @@ from lingrade.errors import UserError
 from lingrade.lms.collect.names import file_name
 from lingrade.lms.collect.upload import Download, Upload
 from lingrade.notebooks.submission.archive import ArchiveError, FreeNames
-from lingrade.notebooks.submission.folder import read_folder
 from lingrade.records.attempts import File
+from lingrade.records.submitted.folders import read_submission
 
 _FAULTS_OF_THE_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EILSEQ, errno.EINVAL}
 
@@ -74,7 +74,7 @@ def _unpack(upload: Upload, folder: Path) -> Staged:
 
 def _examine(assignment: Assignment, folder: Path) -> tuple[str, str]:
     """The hash of the file that would be graded, or else the reason why there is none."""
-    submission = read_folder("", folder, assignment.notebook("release"))
+    submission = read_submission(assignment, "", folder)
     fault = submission.fault()
     return ("", fault) if fault else (submission.sha256, "")
 
@@ -84,10 +84,10 @@ def _refuse_another_assignment(assignment: Assignment, title: str, staged: Seque
     if len(faulty) <= len(staged) - len(faulty):
         return
     for other in assignment.course.assignments:
-        if other != assignment and other.notebook("release").is_file():
+        if other != assignment and other.is_built:
             fitting = sum(bool(_examine(other, folder)[0]) for folder in faulty)
             if 2 * fitting > len(staged):
                 raise UserError(
                     f"{title} looks like {other}, not {assignment} ({fitting} of {count(len(staged), 'submission')}). "
-                    f"Nothing was changed. Collect it with `lingrade collect {other}`."
+                    f"Nothing was changed. Collect it with `lingrade collect {other.typed}`."
                 )

@@ -62,7 +62,8 @@ def explain_choice(assignment: Assignment, student: str, record: Attempts, offer
     works = contending(config, record)
     if len(works) > 1:
         listed = some(f"{copies[0].version.file} of attempt {copies[0].attempt.number}" for copies in works)
-        return f"{student}: nothing tells which counts, of {listed}. The grade is pending: lingrade settle {assignment}"
+        pending = f"The grade is pending: lingrade settle {assignment.typed}"
+        return f"{student}: nothing tells which counts, of {listed}. {pending}"
     counted = record.get(record.counted)
     if not counted:
         return f"{student}: no attempt counts, as staff chose."

@@ -19,7 +19,7 @@ def write_export(course: Course, content: bytes, output: Path | None, default: s
     suffix = Path(default).suffix
     if path.suffix.lower() in {".xlsx", ".zip"} - {suffix}:
         raise UserError(f"This export is a {suffix} file, so it cannot be called {path.name}.")
-    if any(path.resolve().is_relative_to(course.root / folder) for folder in ("source", "release")):
+    if any(path.resolve().is_relative_to(course.folder(folder)) for folder in ("source", "release")):
         raise UserError(f"From {path}, the grades would go to all students. Name another file with -o.")
     if sheet and path.exists() and path.samefile(sheet):
         raise UserError(f"{path} is the sheet itself, which is never overwritten. Name another file with -o.")

@@ -28,11 +28,7 @@ def grade(root: Path, name: str, visibility: Visibility) -> None:
 
 
 def prove(root: Path, name: str) -> None:
-    """Grading the handout runs the whole suite against the reference, and starts the sandbox with its checks."""
-    container = Container(root, name)
-    result, _ = container.grade(container.assignment.folder("release"))
-    if result.status != "graded":
-        raise GraderFault(f"The handout could not be graded. {' '.join(result.notes)}")
+    Container(root, name).prove()
     print(f"The autograder for {name} works: the reference passes every test, and the hidden files are closed.")
 
 

@@ -5,20 +5,25 @@ import random
 import signal
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
 from lingrade.course import Assignment
 from lingrade.errors import GraderFault
-from lingrade.grading.job import Job, Setup
+from lingrade.grading.adopted.job import AdoptedJob
+from lingrade.grading.adopted.rehearsal import setup_of
+from lingrade.grading.health import HealthCheck
+from lingrade.grading.job import Job, Setup, Task
 from lingrade.grading.pool import run_jobs
 from lingrade.lms.gradescope.terms import TERMS_FILE, Terms
 from lingrade.notebooks.master import read_handout
 from lingrade.notebooks.material import read_material
-from lingrade.notebooks.submission.folder import read_folder
 from lingrade.records.course import open_course
 from lingrade.records.freshness import GradedFrom
+from lingrade.records.rehearsals import Rehearsal
 from lingrade.records.results import Result
+from lingrade.records.submitted.folders import read_submission
 
 _DEFAULT_MEMORY_MB = 768
 _GRADER_MEMORY_MB = 340  # our own processes, with the libraries that they preload
@@ -26,6 +31,7 @@ _LEAST_STUDENT_MEMORY_MB = 256
 _MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _NO_LIMIT = 1 << 60
 _MOST_SECONDS = 570  # at 600, Gradescope would end us and give a zero
+_SECONDS_FOR_A_CELL = 30
 # A new one each run, because the kernel counts a user's processes over all the containers on a machine.
 _USERS = range(40_000, 60_000)
 
@@ -39,27 +45,38 @@ class Container:
         self._closed = _close_all_but_python(root)
         course = open_course(root / "source" / "course")
         self.assignment = course.assignment(name)
-        self._limited = _within_memory(self.assignment)
+        self._limited = _within_time(_within_memory(self.assignment))
+        self._cell_seconds = self.assignment.adopted.cell_seconds if self.assignment.adopted else 0
         self.terms = Terms.model_validate_json((course.root / TERMS_FILE).read_bytes())
 
     def grade(self, folder: Path) -> tuple[Result, Sequence[str]]:
         """The result, graded or unreadable, and the notes that needed no code run. Anything else is a GraderFault."""
         if not folder.is_dir():  # not the student's doing
             raise GraderFault(f"{folder} is missing.")
-        job = Job.of(read_folder("", folder, self.assignment.notebook("release")), GradedFrom())
-        return (self._run(job) if isinstance(job, Job) else job), job.notes
+        job_of = AdoptedJob.of if self.assignment.adopted else Job.of
+        job = job_of(read_submission(self.assignment, "", folder), GradedFrom())
+        return (job if isinstance(job, Result) else self._run(job)), job.notes
 
-    def _run(self, job: Job) -> Result:
-        handout = read_handout(self.assignment)
-        setup = Setup(
-            self._limited,
-            self.terms.seeds,
-            handout,
-            read_material(self.assignment),
-            user=random.choice(_USERS),
-            hidden=self._closed,
-        )
-        (result,) = run_jobs(setup, iter([job]), 1)
+    def prove(self) -> None:
+        """Starts the sandbox with its checks, and runs the whole suite against the reference."""
+        if self.assignment.adopted:
+            for fault in filter(None, run_jobs(self._setup(), iter([HealthCheck()]), 1)):
+                raise GraderFault(str(fault))
+            return
+        result, _ = self.grade(self.assignment.folder("release"))
+        if result.status != "graded":
+            raise GraderFault(f"The handout could not be graded. {' '.join(result.notes)}")
+
+    def _setup(self) -> Setup:
+        if adopted := self._limited.adopted:
+            setup = setup_of(adopted, Rehearsal.read(adopted), self.terms.seeds)
+        else:
+            handout, material = read_handout(self.assignment), read_material(self.assignment)
+            setup = Setup(self._limited, self.terms.seeds, handout, material)
+        return replace(setup, user=random.choice(_USERS), hidden=self._closed)
+
+    def _run(self, job: Task[Result]) -> Result:
+        (result,) = run_jobs(self._setup(), iter([job]), 1)
         if result.status == "not_graded":
             raise GraderFault(" ".join(result.notes))
         if result.not_enforced:
@@ -70,6 +87,9 @@ class Container:
             for exercise in result.exercises.values():
                 if exercise.status != "passed" and f"more than {allowed_mb} MB of memory" in exercise.message:
                     exercise.unsure, exercise.doubt = True, "machines-differ"
+        if self._limited.adopted and self._limited.adopted.cell_seconds < self._cell_seconds:
+            for exercise in (each for each in result.exercises.values() if each.status == "timeout"):
+                exercise.unsure, exercise.doubt = True, "machines-differ"
         return result
 
 
@@ -92,6 +112,14 @@ def _within_memory(assignment: Assignment) -> Assignment:
         raise GraderFault(f"The container has {container_mb} MB of memory. Give it at least {_DEFAULT_MEMORY_MB} MB.")
     limits = settings.limits.model_copy(update={"memory_mb": min(settings.limits.memory_mb, spare_mb)})
     return assignment.with_settings(settings.model_copy(update={"limits": limits}))
+
+
+def _within_time(assignment: Assignment) -> Assignment:
+    """So that an endless loop loses its cells before the container's time is up."""
+    if not (adopted := assignment.adopted):
+        return assignment
+    seconds = min(adopted.cell_seconds, max(_SECONDS_FOR_A_CELL, 3 * Rehearsal.read(adopted).seconds))
+    return adopted.with_settings(adopted.settings.model_copy(update={"cell_seconds": seconds}))
 
 
 def _container_memory_mb() -> int:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import PurePosixPath
 
-from lingrade.config import Config
+from lingrade.config import Adopted, Assignment, Config
 from lingrade.notebooks.code.plain import is_edit
 
 _Definition = ast.FunctionDef | ast.ClassDef
@@ -41,7 +41,7 @@ def _used_code(files: dict[str, bytes], config: Config, name: str) -> dict[str, 
         if is_edit(node) and _is_anothers(path, config, name)
     }
     kept = [node for tree in trees.values() for node in tree.body if node not in unused and node not in edits]
-    mentioned = {*config.assignments[name].exercises, "__getattr__", *_names_in(kept)}
+    mentioned = {*_answers(config.assignments[name]), "__getattr__", *_names_in(kept)}
     while used := [node for node in unused if node.name in mentioned]:
         mentioned.update(_names_in(used))
         unused = {node: path for node, path in unused.items() if node not in used}
@@ -59,8 +59,12 @@ def _is_spare(node: _Definition, path: str, config: Config, name: str) -> bool:
     """Whether it can be used only by name. pytest finds tests and fixtures itself, and a decorator may register."""
     if _is_anothers(path, config, name):
         return True
-    is_exercise = any(node.name in assignment.exercises for assignment in config.assignments.values())
+    is_exercise = any(node.name in _answers(assignment) for assignment in config.assignments.values())
     return path.startswith("reference/") and (is_exercise or isinstance(node, ast.ClassDef) or not node.decorator_list)
+
+
+def _answers(assignment: Assignment) -> Collection[str]:
+    return assignment.suites.values() if isinstance(assignment, Adopted) else assignment.exercises
 
 
 def _is_anothers(path: str, config: Config, name: str) -> bool:

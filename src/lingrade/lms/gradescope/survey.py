@@ -10,6 +10,7 @@ from typing import Any
 
 from lingrade.course import Assignment
 from lingrade.errors import GraderFault, UserError
+from lingrade.notebooks.adopted.moved import as_homework
 from lingrade.notebooks.material import read_material
 from lingrade.sandbox.launch import ONE_THREAD
 
@@ -39,7 +40,6 @@ def _rehearse(assignment: Assignment, secret: str) -> Survey:
             found.opened.add(Path(os.path.realpath(os.fsdecode(arguments[0]))))
 
     sys.addaudithook(note_opening)
-    with_suite(
-        assignment, read_material(assignment), secret, lambda suite: found.seed_labels.update(suite.seed_labels())
-    )
+    judged = as_homework(assignment.adopted) if assignment.adopted else assignment
+    with_suite(judged, read_material(assignment), secret, lambda suite: found.seed_labels.update(suite.seed_labels()))
     return found

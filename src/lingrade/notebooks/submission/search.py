@@ -21,13 +21,13 @@ MAX_READ_MB = 400  # of candidates and of zips within zips, together
 MAX_COMPANIONS, MAX_COMPANIONS_MB = 200, 20  # modules and data files, together
 
 _HEAD = 4096
-_NOT_THE_STUDENTS = {"timestamp.txt", "submission_secret.txt"}  # nbgrader's exchange adds them
+NOT_THE_STUDENTS = {"timestamp.txt", "submission_secret.txt"}  # nbgrader's exchange adds them
 _VALIDATOR = b'"""Checks your notebook before you hand it in'
 _LIBRARIES = {"site-packages", "node_modules"}
 # Not worth opening, and there may be thousands. Several are zips inside.
 _DATA = {".csv", ".jpeg", ".jpg", ".npy", ".npz", ".png", ".pptx", ".pt", ".tsv", ".xlsx"}
 _PICTURES = {".heic", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
-_DOCUMENTS = {".doc", ".docx", ".md", ".odt", ".pages", ".pdf", ".pptx", ".rtf", ".tex", ".txt", *_PICTURES}
+DOCUMENTS = {".doc", ".docx", ".md", ".odt", ".pages", ".pdf", ".pptx", ".rtf", ".tex", ".txt", *_PICTURES}
 _NEVER_READ = {".doc", ".docx", ".html", ".ipynb", ".odt", ".pages", ".pdf", ".pptx", ".zip"}  # by an answer
 _NOTEBOOK = re.compile(r'\s*[{<].*?"(cells|cell_type|nbformat|kernelspec)"\s*:', re.DOTALL)
 _PYTHON = re.compile(r"^(def \w+\(|import \w|from [\w.]+ import )|^# ?(In\[|%%|-\*- coding|!/usr)", re.MULTILINE)
@@ -89,13 +89,13 @@ class Found:
         try:
             head = b"" if suffix in _DATA else entry.head(_HEAD)
             kind = other_format(head)
-            if head.startswith(b"PK\x03\x04") and not kind and suffix not in _DOCUMENTS:
+            if head.startswith(b"PK\x03\x04") and not kind and suffix not in DOCUMENTS:
                 self._open_zip(entry, name, within)
             elif suffix == ".ipynb" or (not kind and _may_be_work(entry, decode(head))):
                 self._keep(entry, name)
             elif not head.startswith(_VALIDATOR):
                 self.others.append(name)
-                if suffix in _DOCUMENTS and entry.size and entry.path.name != "requirements.txt":
+                if suffix in DOCUMENTS and entry.size and entry.path.name != "requirements.txt":
                     self.documents[name] = entry.size
                 if kind or not entry.size:
                     self.wrong_kinds.append(f"`{name}` is {kind}, not a notebook." if kind else f"`{name}` is empty.")
@@ -131,7 +131,7 @@ class Found:
 def _is_ignored(entry: Entry) -> bool:
     parts = [part for part in entry.path.parts if part != ".ipynb_checkpoints"]
     hidden = any(part.startswith(".") or part in _LIBRARIES for part in parts)
-    return hidden or entry.path.name in _NOT_THE_STUDENTS or (entry.litter and len(parts) == len(entry.path.parts))
+    return hidden or entry.path.name in NOT_THE_STUDENTS or (entry.litter and len(parts) == len(entry.path.parts))
 
 
 def _may_be_work(entry: Entry, head: str) -> bool:

@@ -16,7 +16,7 @@ from lingrade.course import Assignment
 from lingrade.notebooks.code.parse import names_defined
 from lingrade.notebooks.master import nbgrader_marks
 from lingrade.records.papers import paper_file
-from lingrade.records.results import Result
+from lingrade.records.results import ExerciseResult, Result
 from lingrade.records.timestamp import TIMESTAMP
 
 _NO_ANSWER = "*No answer.*"
@@ -39,16 +39,26 @@ class Autograded:
             handout["cells"][0]["source"] = handout["cells"][0]["source"].partition("\n")[0]  # marking is blind
         notebook = {**handout, "cells": [_filled(cell, result) for cell in handout["cells"]]}
         write_if_changed(path, json.dumps(notebook).encode())
-        if timestamp:
-            write_if_changed(path.with_name(TIMESTAMP), f"{timestamp} UTC".encode())
-        else:
-            path.with_name(TIMESTAMP).unlink(missing_ok=True)
+        write_timestamp(path.parent, timestamp)
 
     def keep_only(self, students: Container[str]) -> None:
         """Deletes the others' notebooks, or the formgrader would offer work that is now unreadable or gone."""
-        for path in self._assignment.course.root.glob(f"autograded/*/{self._assignment}/{self._assignment}.ipynb"):
+        for path in self._assignment.course.folder("autograded").glob(f"*/{self._assignment}/{self._assignment}.ipynb"):
             if path.parent.parent.name not in students:
                 path.unlink()
+
+
+def write_timestamp(folder: Path, timestamp: str | None) -> None:
+    if timestamp:
+        write_if_changed(folder / TIMESTAMP, f"{timestamp} UTC".encode())
+    else:
+        (folder / TIMESTAMP).unlink(missing_ok=True)
+
+
+def verdict_of(exercise: ExerciseResult) -> dict[str, Any]:
+    """As a cell's output."""
+    score = "To be marked" if exercise.unsure else f"{exercise.score:g} of {exercise.max_score:g}"
+    return {"output_type": "stream", "name": "stdout", "text": f"{score}. {exercise.diagnosis or exercise.message}\n"}
 
 
 def _filled(cell: dict[str, Any], result: Result) -> dict[str, Any]:
@@ -56,13 +66,11 @@ def _filled(cell: dict[str, Any], result: Result) -> dict[str, Any]:
     part = marks.get("grade_id")
     if part in result.written and marks.get("solution"):
         answer = result.written[part]
-        return {**cell, "source": _as_markdown(answer) if cell["cell_type"] == "markdown" else answer}
+        return {**cell, "source": as_markdown(answer) if cell["cell_type"] == "markdown" else answer}
     if part in result.exercises:
         exercise = result.exercises[part]
-        score = "To be marked" if exercise.unsure else f"{exercise.score:g} of {exercise.max_score:g}"
-        verdict = f"{score}. {exercise.diagnosis or exercise.message}\n"
         source = exercise.code if marks.get("solution") and exercise.code else cell["source"]
-        return {**cell, "source": source, "outputs": [{"output_type": "stream", "name": "stdout", "text": verdict}]}
+        return {**cell, "source": source, "outputs": [verdict_of(exercise)]}
     if marks.get("solution"):
         defined = names_defined("".join(cell["source"]))
         code = [exercise.code for name, exercise in result.exercises.items() if name in defined and exercise.code]
@@ -70,6 +78,6 @@ def _filled(cell: dict[str, Any], result: Result) -> dict[str, Any]:
     return cell
 
 
-def _as_markdown(answer: str) -> str:
+def as_markdown(answer: str) -> str:
     """nbgrader's pages pass HTML through, and would load an image or follow a link from anywhere."""
     return re.sub(r"\](?=[(:])", r"] ", html.escape(answer, quote=False)) or _NO_ANSWER

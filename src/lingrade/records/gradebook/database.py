@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lingrade.course import Course
@@ -15,14 +14,10 @@ if TYPE_CHECKING:
 WAIT_SECONDS = 30  # for the formgrader to finish saving
 
 
-def gradebook_path(course: Course) -> Path:
-    return course.root / "gradebook.db"
-
-
 @contextmanager
 def transaction(course: Course, writing: bool = False) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(gradebook_path(course), timeout=WAIT_SECONDS)) as database, database:
+        with closing(sqlite3.connect(course.gradebook, timeout=WAIT_SECONDS)) as database, database:
             database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield database
     except sqlite3.Error as error:
@@ -31,12 +26,12 @@ def transaction(course: Course, writing: bool = False) -> Iterator[sqlite3.Conne
 
 def unusable(course: Course, error: object) -> UserError:
     return UserError(
-        f"{gradebook_path(course)} cannot be used: {error}. No result is lost; run the command again once it can."
+        f"{course.gradebook} cannot be used: {error}. No result is lost; run the command again once it can."
     )
 
 
 def has_tables(course: Course) -> bool:
-    if not gradebook_path(course).exists():
+    if not course.gradebook.exists():
         return False
     with transaction(course) as database:
         return bool(database.execute("SELECT 1 FROM sqlite_master WHERE name = 'grade'").fetchone())
@@ -46,4 +41,4 @@ def database_url(course: Course) -> "URL":
     """For nbgrader's own API."""
     from sqlalchemy import URL
 
-    return URL.create("sqlite", database=str(gradebook_path(course)), query={"timeout": str(WAIT_SECONDS)})
+    return URL.create("sqlite", database=str(course.gradebook), query={"timeout": str(WAIT_SECONDS)})

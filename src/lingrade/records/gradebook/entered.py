@@ -2,10 +2,12 @@
 
 import json
 import sqlite3
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from lingrade.course import Assignment
+from lingrade.notebooks.adopted.reliance import commented_cells
 from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.code.parse import names_defined
 from lingrade.records.freshness import GivenFor
@@ -25,17 +27,20 @@ _OF_ASSIGNMENT = """
     JOIN submitted_assignment ON submitted_assignment.id = submitted_notebook.assignment_id
     JOIN assignment ON assignment.id = submitted_assignment.assignment_id
     JOIN base_cell cell ON cell.id = own.cell_id
+    JOIN notebook ON notebook.id = cell.notebook_id
     WHERE assignment.name = ?
 """
 # Saving a mark in the formgrader clears needs_manual_grade.
 _GRADES = f"""
-    SELECT student_id, cell.name, own.notebook_id, own.cell_id, digest, entered, marks,
+    SELECT student_id, timestamp, notebook.name, cell.name, own.notebook_id, own.cell_id, digest, entered, marks,
         manual_score, COALESCE(extra_credit, 0), needs_manual_grade AND changed_since_marked
     FROM grade own
     LEFT JOIN lingrade_answer USING (notebook_id, cell_id) LEFT JOIN lingrade_seen USING (notebook_id, cell_id)
     {_OF_ASSIGNMENT}
 """
-_COMMENTS = f"SELECT own.notebook_id, cell.name, own.id, manual_comment FROM comment own {_OF_ASSIGNMENT}"
+_COMMENTS = (
+    f"SELECT own.notebook_id, notebook.name, cell.name, own.id, manual_comment FROM comment own {_OF_ASSIGNMENT}"
+)
 _ONE_ROW = "WHERE notebook_id = ? AND cell_id = ?"
 
 
@@ -53,11 +58,12 @@ class Row:
     student: str
     part: str
     key: tuple[str, str]
-    own_comment: str | None  # the id of the comment's row, unless several exercises share a cell
+    own_comment: str | None  # the id of the comment's row, unless it is shared, or is one of several
     given_for: GivenFor | None  # None until lingrade has written its scores there
     entered: Entered
     seen: Entered
     seen_marks: list[str]
+    handed_in: str | None  # the time that the gradebook has
 
     @property
     def is_rescored(self) -> bool:
@@ -75,22 +81,30 @@ def add_own_tables(database: sqlite3.Connection) -> None:
 
 
 def read_rows(database: sqlite3.Connection, assignment: Assignment) -> list[Row]:
-    comments = {(book, cell): rest for book, cell, *rest in database.execute(_COMMENTS, (assignment.name,))}
+    comments = {
+        (book, assignment.part_in(notebook, cell)): (comment_id, (comment or "").strip())
+        for book, notebook, cell, comment_id, comment in database.execute(_COMMENTS, (assignment.name,))
+    }
     cells, rows = _answer_cells(assignment) if comments else {}, []
-    for student, part, book, cell, digest, seen, marks, *grade in database.execute(_GRADES, (assignment.name,)):
-        comment_id, comment = comments.get((book, cells.get(part, part)), (None, ""))
-        is_shared = part in cells and [*cells.values()].count(cells[part]) > 1
+    uses = Counter(cell for its in cells.values() for cell in its)
+    for student, time, notebook, name, book, cell, digest, seen, marks, *grade in database.execute(
+        _GRADES, (assignment.name,)
+    ):
+        part = assignment.part_in(notebook, name)
+        its = cells.get(part, [part])
+        found = [comments[book, each] for each in its if (book, each) in comments]
         answer, _, file = (digest or "").partition(" ")
         rows.append(
             Row(
                 student,
                 part,
                 (book, cell),
-                None if is_shared else comment_id,
+                found[0][0] if len(found) == 1 and uses[its[0]] < 2 else None,
                 GivenFor(answer=answer, sha256=file) if digest else None,
-                Entered(grade[0], grade[1], (comment or "").strip(), bool(grade[2])),
+                Entered(grade[0], grade[1], "\n\n".join(text for _, text in found if text), bool(grade[2])),
                 Entered(*json.loads(seen)) if seen else Entered(),
                 json.loads(marks) if marks else [],
+                time,
             )
         )
     return rows
@@ -114,10 +128,12 @@ def remember(database: sqlite3.Connection, row: Row, entered: Entered, marks: li
     database.execute("INSERT OR REPLACE INTO lingrade_seen VALUES (?, ?, ?, ?)", seen)
 
 
-def _answer_cells(assignment: Assignment) -> dict[str, str]:
-    """The id of the cell that holds each exercise's code, which is where the formgrader takes a comment."""
+def _answer_cells(assignment: Assignment) -> dict[str, list[str]]:
+    """The cells that hold each exercise's code, which is where the formgrader takes a comment."""
+    if assignment.adopted:
+        return {part: its for notebook in assignment.adopted.source for part, its in commented_cells(notebook).items()}
     return {
-        exercise: cell.grade_id
+        exercise: [cell.grade_id]
         for cell in built_cells(assignment, "release")
         if cell.grade_id and cell.kind == "code"
         for exercise in names_defined(cell.source) & assignment.exercises.keys()

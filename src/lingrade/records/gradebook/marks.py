@@ -4,11 +4,13 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import cache, partial
 
 from lingrade.course import Assignment
 from lingrade.records.freshness import GivenFor
 from lingrade.records.gradebook.database import has_tables, transaction
 from lingrade.records.gradebook.entered import Entered, Row, add_own_tables, enter, is_migrated, read_rows, remember
+from lingrade.records.gradebook.inherited import changed_since_autograded, stored_time
 from lingrade.records.marks.entries import Mark, Marks, add_marks, derived_id, marked_for
 from lingrade.records.marks.rubric import read_rubrics
 from lingrade.records.marks.standing import Standing, scale_of, standing_of
@@ -54,7 +56,7 @@ def take_in(database: sqlite3.Connection, assignment: Assignment) -> dict[str, l
     """Returns all the marks. Ours are saved before the transaction ends, so a run that is killed loses none."""
     if not is_migrated(database):
         add_own_tables(database)
-        for each in assignment.course.assignments:
+        for each in (each for each in assignment.course.assignments if not each.adopted):
             _take_in(database, each, time=None)
     return _take_in(database, assignment, datetime.now(UTC))
 
@@ -92,7 +94,8 @@ def _take_in(database: sqlite3.Connection, assignment: Assignment, time: datetim
     for row, mark in _news(assignment, read_rows(database, assignment), logs):
         remember(database, row, row.entered, [mark.id])
         if mark.id not in {known.id for known in logs[row.student]}:
-            new[row.student].append(mark.model_copy(update={"time": time}))
+            is_inherited = assignment.adopted and not row.given_for  # nbgrader does not keep when it was given
+            new[row.student].append(mark.model_copy(update={"time": None if is_inherited else time}))
     for student, marks in new.items():
         logs[student] += add_marks(assignment, student, marks)
     return logs
@@ -100,11 +103,15 @@ def _take_in(database: sqlite3.Connection, assignment: Assignment, time: datetim
 
 def _news(assignment: Assignment, rows: list[Row], logs: dict[str, list[Mark]]) -> Iterator[tuple[Row, Mark]]:
     """Rows that someone changed; and rows that show marks which we lack, as after restoring an older backup."""
+    adopted = assignment.adopted
+    changed = cache(partial(changed_since_autograded, adopted)) if adopted else lambda student, time: ()
     for row in rows:
         shown = [mark for mark in logs[row.student] if mark.id in row.seen_marks] if row.seen_marks else []
         if row.entered == row.seen and len(shown) >= len(row.seen_marks):
             continue
         given_for = GivenFor() if row.entered.is_outdated else row.given_for or _graded_answer(assignment, row)
+        if given_for and not row.given_for and row.part in changed(row.student, stored_time(row.handed_in)):
+            given_for = GivenFor()
         if given_for:
             yield row, _as_mark(row, given_for, shown)
 

@@ -15,30 +15,45 @@ from sqlalchemy.exc import DBAPIError
 
 from lingrade.course import Assignment
 from lingrade.errors import UserError
+from lingrade.notebooks.adopted.release import generated
 from lingrade.notebooks.completion import completed
 from lingrade.notebooks.exam.bank import read_bank
 from lingrade.notebooks.exam.layout import outline
 from lingrade.records.gradebook.database import database_url, has_tables, unusable
+from lingrade.records.rehearsals import last_rehearsal
 
 
 def register(assignment: Assignment) -> None:
     """Unlike nbgrader's own step, this can add and remove cells once submissions exist."""
-    exam = assignment.exam
-    master = outline(exam, read_bank(exam)) if exam else completed(assignment).notebook
-    notebook = nbformat.v4.to_notebook(master)
+    adopted = assignment.adopted
     try:
-        for step in (LockCells, ClearSolutions, ComputeChecksums):
-            notebook, _ = step().preprocess(notebook, {})
+        if adopted:
+            notebooks = dict(generated(adopted, last_rehearsal(adopted).expanded, for_students=False))
+        else:
+            notebooks = {assignment.name: _cleared(assignment)}
     except (RuntimeError, ValueError, KeyError) as error:
         raise UserError(f"{assignment.notebook('source')}: nbgrader refused it: {error}") from None
     try:
         url = database_url(assignment.course)
         if not has_tables(assignment.course):
             _create_tables(url)
-        with warnings.catch_warnings(action="ignore"), Gradebook(url) as gradebook:
-            _save_cells(gradebook, notebook, assignment.name)
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Gradebook(url, assignment.course.config.nbgrader.course_id) as gradebook,
+        ):
+            for name, notebook in notebooks.items():
+                _save_cells(gradebook, notebook, name, assignment.name)
     except DBAPIError as error:
         raise unusable(assignment.course, error.orig) from None
+
+
+def _cleared(assignment: Assignment) -> nbformat.NotebookNode:
+    exam = assignment.exam
+    master = outline(exam, read_bank(exam)) if exam else completed(assignment).notebook
+    notebook: nbformat.NotebookNode = nbformat.v4.to_notebook(master)
+    for step in (LockCells, ClearSolutions, ComputeChecksums):
+        notebook, _ = step().preprocess(notebook, {})
+    return notebook
 
 
 def _create_tables(url: URL) -> None:
@@ -51,17 +66,19 @@ def _create_tables(url: URL) -> None:
     engine.dispose()
 
 
-def _save_cells(gradebook: Gradebook, notebook: nbformat.NotebookNode, name: str) -> None:
-    gradebook.update_or_create_assignment(name)
+def _save_cells(gradebook: Gradebook, notebook: nbformat.NotebookNode, name: str, assignment: str) -> None:
+    gradebook.update_or_create_assignment(assignment)
     kernelspec = json.dumps(notebook.metadata.get("kernelspec", {}))
-    saved = gradebook.update_or_create_notebook(name, name, kernelspec=kernelspec)
+    saved = gradebook.update_or_create_notebook(name, assignment, kernelspec=kernelspec)
     current = set()
     for cell in notebook.cells:
         marks = cell.metadata.get("nbgrader", {})
         if "checksum" not in marks:
             continue
-        where, kind = (marks.grade_id, name, name), cell.cell_type
-        if utils.is_grade(cell):
+        where, kind = (marks.grade_id, name, assignment), "code" if cell.cell_type == "code" else "markdown"
+        if utils.is_task(cell):
+            current.add(gradebook.update_or_create_task_cell(*where, max_score=marks.points, cell_type=kind))
+        elif utils.is_grade(cell):
             current.add(gradebook.update_or_create_grade_cell(*where, max_score=marks.points, cell_type=kind))
         if utils.is_solution(cell):
             current.add(gradebook.update_or_create_solution_cell(*where))

@@ -1,11 +1,14 @@
 """Writing results and marks to the gradebook, in one transaction."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC
 from pathlib import Path
 
-from lingrade.course import Assignment, Course
+from lingrade.course import Assignment
+from lingrade.records.attempts import Attempts
+from lingrade.records.gradebook.adopted_copies import AdoptedCopies
 from lingrade.records.gradebook.autograded import Autograded
 from lingrade.records.gradebook.database import has_tables, transaction
 from lingrade.records.gradebook.marks import take_in, write_out
@@ -17,16 +20,23 @@ from lingrade.records.submitted.folders import submission_folders
 from lingrade.records.timestamp import read_timestamp
 
 _CELLS = """
-    SELECT cell.name, cell.id, cell.type, graded.max_score
+    SELECT notebook.name, cell.name, cell.id, cell.type, COALESCE(graded.max_score, task.max_score)
     FROM base_cell cell
     JOIN notebook ON notebook.id = cell.notebook_id
     JOIN assignment ON assignment.id = notebook.assignment_id
     LEFT JOIN grade_cells graded ON graded.id = cell.id
-    WHERE assignment.name = :name AND notebook.name = :name
+    LEFT JOIN task_cells task ON task.id = cell.id
+    WHERE assignment.name = ?
 """
 _NOTEBOOK = """
     SELECT assignment.id, notebook.id FROM notebook JOIN assignment ON assignment.id = notebook.assignment_id
-    WHERE assignment.name = :name AND notebook.name = :name
+    WHERE assignment.name = ? AND notebook.name = ?
+"""
+# Whoever has no result now must not keep an earlier run's scores. Those that nbgrader gave stay.
+_CLEAR = """
+    UPDATE grade SET auto_score = NULL, needs_manual_grade = needs_manual_grade OR manual_score IS NULL
+    WHERE notebook_id IN (SELECT id FROM submitted_notebook WHERE notebook_id = ?)
+    AND (NOT ? OR notebook_id IN (SELECT notebook_id FROM lingrade_answer))
 """
 _NEW_ID = "lower(hex(randomblob(16)))"  # of the form that nbgrader's have
 _SET_GRADE = f"""
@@ -48,28 +58,25 @@ def follow_results(assignment: Assignment, results: Sequence[Result]) -> None:
         register(assignment)
     folders = submission_folders(assignment)
     graded = [result for result in results if result.status == "graded"]
-    times = {result.student: _timestamp(assignment.course, folders.get(result.student)) for result in graded}
+    times = {result.student: _timestamp(assignment, result.student, folders.get(result.student)) for result in graded}
     with transaction(assignment.course, writing=True) as database:
-        assignment_id, notebook = database.execute(_NOTEBOOK, {"name": assignment.name}).fetchone()
-        cells = database.execute(_CELLS, {"name": assignment.name}).fetchall()
         marks = take_in(database, assignment)  # while each row is still for the answer that the formgrader showed
-        # Whoever has no result now must not keep an earlier run's scores.
-        database.execute(
-            "UPDATE grade SET auto_score = NULL, needs_manual_grade = needs_manual_grade OR manual_score IS NULL "
-            "WHERE notebook_id IN (SELECT id FROM submitted_notebook WHERE notebook_id = ?)",
-            (notebook,),
-        )
         database.executemany("INSERT OR IGNORE INTO student (id) VALUES (?)", [(each.student,) for each in results])
-        commented = [cell_id for _, cell_id, kind, _ in cells if kind != "GradeCell"]
-        scored = [(part, cell_id, points) for part, cell_id, kind, points in cells if kind != "SolutionCell"]
-        for result in graded:
-            submitted = _submitted_notebook(database, assignment_id, notebook, result.student, times[result.student])
-            database.executemany(_ADD_COMMENT, [(submitted, cell_id) for cell_id in commented])
-            rows = [_grade_row(submitted, cell, result) for cell in scored]
-            for statement in (_SET_GRADE, _SET_ANSWER):
-                database.executemany(statement, rows)
+        for name, cells in _cells(database, assignment).items():
+            assignment_id, notebook = database.execute(_NOTEBOOK, (assignment.name, name)).fetchone()
+            database.execute(_CLEAR, (notebook, bool(assignment.adopted)))
+            commented = [cell_id for _, cell_id, kind, _ in cells if kind != "GradeCell"]
+            scored = [(part, cell_id, points) for part, cell_id, kind, points in cells if kind != "SolutionCell"]
+            for result in graded:
+                submitted = _submitted_notebook(
+                    database, assignment_id, notebook, result.student, times[result.student]
+                )
+                database.executemany(_ADD_COMMENT, [(submitted, cell_id) for cell_id in commented])
+                rows = [_grade_row(submitted, cell, result) for cell in scored]
+                for statement in (_SET_GRADE, _SET_ANSWER):
+                    database.executemany(statement, rows)
         write_out(database, assignment, graded, marks)
-    autograded = Autograded(assignment)
+    autograded = AdoptedCopies(assignment.adopted) if assignment.adopted else Autograded(assignment)
     autograded.keep_only(times)
     for result in graded:
         autograded.write(result, times[result.student])
@@ -92,8 +99,17 @@ def _is_registered(assignment: Assignment) -> bool:
     if not has_tables(assignment.course):
         return False
     with transaction(assignment.course) as database:
-        known = {part: points for part, _, _, points in database.execute(_CELLS, {"name": assignment.name}) if points}
-    return known == assignment.points
+        cells = [cell for its in _cells(database, assignment).values() for cell in its if cell[2] != "SolutionCell"]
+    return {part: points for part, _, _, points in cells if points or part in assignment.points} == assignment.points
+
+
+def _cells(database: sqlite3.Connection, assignment: Assignment) -> dict[str, list[tuple[str, str, str, float]]]:
+    """By notebook: each one's part, id, type and points."""
+    cells = defaultdict(list)
+    for notebook, name, cell_id, kind, points in database.execute(_CELLS, (assignment.name,)):
+        if notebook in assignment.notebook_names:
+            cells[notebook].append((assignment.part_in(notebook, name), cell_id, kind, points))
+    return cells
 
 
 def _submitted_notebook(
@@ -116,10 +132,13 @@ def _submitted_notebook(
     return str(database.execute(query, row).fetchone()[0])
 
 
-def _timestamp(course: Course, folder: Path | None) -> str | None:
+def _timestamp(assignment: Assignment, student: str, folder: Path | None) -> str | None:
     """The time of handing in, as the naive UTC that nbgrader stores."""
     try:
-        time = folder and read_timestamp(course.config, folder)
+        time = folder and read_timestamp(assignment.course.config, folder)
     except ValueError:  # said when grades are read
-        return None
+        time = None
+    if not time and assignment.adopted:  # it may have come from the gradebook
+        record = Attempts.read(assignment, student)
+        time = next((each.time for each in record.attempts if each.number == record.counted), None)
     return time.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S.%f") if time else None

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from lingrade.common.files import flush_folder, write_if_changed
 from lingrade.course import Assignment
 from lingrade.errors import UserError
+from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.submission.folder import Submission
 from lingrade.records.attempts import BY_HAND, Attempt, Attempts, File, attempts_folder
 from lingrade.records.papers import handouts_for
@@ -71,8 +72,11 @@ class FiledWork:
     def read_answers(self) -> None:
         """Fills in each attempt's `versions`."""
         handouts = handouts_for(self.assignment, self.student)
-        root = self.assignment.course.root
-        digest = digest_of([_WAY_OF_COMPARING, sys.version_info[:2]], root, filter(Path.is_file, handouts))
+        root, facts = self.assignment.course.root, [_WAY_OF_COMPARING, sys.version_info[:2]]
+        if self.assignment.adopted:
+            digest = digest_of([facts, built_cells(self.assignment, "source")], root, [])
+        else:
+            digest = digest_of(facts, root, filter(Path.is_file, handouts))
         unread = [a for a in self.record.attempts if a.versions is None or self.record.compared_with != digest]
         for attempt in unread:
             submission = read_submission(self.assignment, self.student, self._intact(attempt))

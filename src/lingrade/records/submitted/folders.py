@@ -5,6 +5,7 @@ import stat
 from pathlib import Path
 
 from lingrade.course import Assignment, Course
+from lingrade.notebooks.adopted.submission import is_copy, read_adopted
 from lingrade.notebooks.cells import MAX_NOTEBOOK_MB, Unreadable
 from lingrade.notebooks.handout import load_handout
 from lingrade.notebooks.submission.folder import Submission, read_folder
@@ -23,11 +24,13 @@ def submission_folders(assignment: Assignment) -> dict[str, Path]:
 
 
 def read_submission(assignment: Assignment, student: str, folder: Path) -> Submission:
+    if assignment.adopted:
+        return read_adopted(assignment.adopted, student, folder)
     return read_folder(student, folder, handouts_for(assignment, student)[-1])
 
 
 def student_folders(course: Course) -> dict[str, Path]:
-    submitted = course.root / "submitted"
+    submitted = course.folder("submitted")
     entries = submitted.iterdir() if submitted.exists() else ()
     folders = {student: submitted / student for student in students_with_attempts(course)}
     folders |= {_student_id(path): path for path in entries if _may_exist(path)}
@@ -50,22 +53,27 @@ def _student_id(folder: Path) -> str:
     return os.fsencode(folder.name).decode("utf-8", "backslashreplace")
 
 
-def is_work_for(file: Path, handout: Path) -> bool:
+def is_work_for(file: Path, assignment: Assignment) -> bool:
     if file.is_symlink() or not file.is_file() or file.stat().st_size > MAX_NOTEBOOK_MB << 20:
         return False
     try:
-        return bool(load_handout(handout).defined(read_file(file.read_bytes(), load_handout(handout)).cells))
+        if assignment.adopted:
+            return is_copy(file.read_bytes(), assignment.adopted.source)
+        handout = load_handout(assignment.notebook("release"))
+        return bool(handout.defined(read_file(file.read_bytes(), handout).cells))
     except Unreadable:
         return False
 
 
 def misplaced_notebooks(course: Course) -> list[Path]:
     """Notebooks in submitted/ that are in no student's folder for any assignment."""
-    submitted = course.root / "submitted"
+    submitted = course.folder("submitted")
     found = [path for depth in range(3) for path in submitted.glob("*/" * depth + "*.ipynb")]
+    # An adopted course may have assignments that stay with nbgrader.
+    known = {*course.config.assignments, *(path.name for path in course.folder("source").glob("*"))}
     return sorted(
-        path.relative_to(course.root)
+        Path(os.path.relpath(path, course.root))
         for path in found
-        if not (path.parent.parent.parent == submitted and path.parent.name in course.config.assignments)
+        if not (path.parent.parent.parent == submitted and path.parent.name in known)
         and not any(part.startswith(".") for part in path.relative_to(submitted).parts)
     )

@@ -33,7 +33,7 @@ def follow_attempts(assignment: Assignment, only_restore: bool = False) -> dict[
         _take_as_it_is(work, folder)
     if replaced:
         said = f"Put the attempt that counts in submitted/ for {count(len(replaced), 'student')}: {some(replaced, 5)}."
-        way = f"To count another: lingrade collect {assignment} --use STUDENT=N"
+        way = f"To count another: lingrade collect {assignment.typed} --use STUDENT=N"
         print(printable(f"{assignment}: {said} {way}"), file=sys.stderr)
     return filed
 

@@ -22,10 +22,13 @@ class Task:
     def commands(self, name: str, most: int) -> list[str]:
         """One for all, or one for each of the first few. A click selects one whole, so none of them decides."""
         if self.reason:
-            return [REASONS[self.reason].command.replace("NAME", name) or f"lingrade settle {name} {self.reason}"]
+            return [
+                REASONS[self.reason].command.replace("NAME", shlex.quote(name))
+                or f"lingrade settle {shlex.quote(name)} {self.reason}"
+            ]
         # An id that starts with a dash would be read as an option.
         ids = [f"-- {shlex.quote(id)}" if id.startswith("-") else shlex.quote(id) for id in self.students[:most]]
-        return [f"lingrade history {name} {id}" for id in ids]
+        return [f"lingrade history {shlex.quote(name)} {id}" for id in ids]
 
 
 def tasks(grades: Collection[Grade]) -> list[Task]:

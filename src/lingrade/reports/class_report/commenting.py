@@ -1,5 +1,6 @@
 """Writing one comment for a whole group."""
 
+import shlex
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -65,7 +66,7 @@ def _meant(name: str, group: str, behaviours: Collection[str]) -> str:
     if not matches:
         raise UserError(
             f"{name} has no group {printable(group, 80)!r}. Ids change with the suite, and work that awaits grading "
-            f"is in no group. `lingrade report {name}` shows the present ones."
+            f"is in no group. `lingrade report {shlex.quote(name)}` shows the present ones."
         )
     if len(matches) > 1:
         raise UserError(f"Several groups of {name} begin with {start}. Say which: {some(short_ids(matches).values())}.")

@@ -24,7 +24,7 @@ class Item:
 
 
 def items(assignment: Assignment, works: list[Work]) -> list[Item]:
-    return [_item(assignment, name, works) for name in assignment.points] if works else []
+    return [_item(assignment, name, works) for name, points in assignment.points.items() if points] if works else []
 
 
 def _item(assignment: Assignment, name: str, works: list[Work]) -> Item:

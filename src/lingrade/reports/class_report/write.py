@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -179,7 +180,7 @@ def _namesakes(people: Collection[Student]) -> set[str]:
 def _feedback_links(assignment: Assignment, students: Iterable[str]) -> dict[str, str]:
     paths = {student: page_path(assignment, student) for student in students}
     return {
-        student: f"../{quote(path.relative_to(assignment.course.root).as_posix())}"
+        student: quote(Path(os.path.relpath(path, assignment.course.root / "reports")).as_posix())
         for student, path in paths.items()
         if path.is_file()
     }

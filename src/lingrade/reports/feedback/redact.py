@@ -27,7 +27,7 @@ def redacted(result: Result, level: Level, root: Path) -> Result:
     notes = [note if level == "full" else _LACKING.sub("a package", note) for note in result.notes]
     known = "\n".join([*notes, *result.other_code, *(each.code for each in result.exercises.values())])
     exercises = {title: _exercise(each, level, known) for title, each in result.exercises.items()}
-    changes: dict[str, Any] = {"exercises": exercises, "notes": notes}
+    changes: dict[str, Any] = {"exercises": exercises, "notes": notes, "outputs": {}}
     if result.status == "not_graded":  # the cause is for staff: it may name hidden tests
         changes["notes"] = []
     elif result.status == "graded" and level not in {"hints", "full"}:
@@ -37,6 +37,7 @@ def redacted(result: Result, level: Level, root: Path) -> Result:
 
 def _exercise(exercise: ExerciseResult, level: Level, known: str) -> ExerciseResult:
     """`known` is text that the student has anyway."""
+    exercise = exercise.model_copy(update={"for_staff": ""})
     if level == "full":
         return exercise
     if level != "hints":

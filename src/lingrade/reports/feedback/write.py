@@ -7,10 +7,9 @@ from pathlib import Path
 
 from lingrade.common.text import some
 from lingrade.course import CONFIG_FILE, Assignment
-from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.exam.paper import Question
 from lingrade.notebooks.material import Material, read_material
-from lingrade.notebooks.written import prompts
+from lingrade.notebooks.written import prompts_of
 from lingrade.records.comments import GroupComments
 from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
@@ -37,7 +36,7 @@ def write_feedback(assignment: Assignment) -> Written:
     with locked(assignment.course), OwnFiles(assignment.course) as files:
         level = level_of(assignment)
         if level == "withheld":
-            for page in assignment.course.root.glob(f"feedback/*/{assignment}/{assignment}.html"):
+            for page in assignment.course.folder("feedback").glob(f"*/{assignment}/{assignment}.html"):
                 files.remove(page)
             way_on = f'To release it, set its feedback="full" in {CONFIG_FILE}.'
             return Written([], [f"The feedback of {assignment} is withheld. {way_on}"])
@@ -153,7 +152,7 @@ class Pages:
 
     @cached_property
     def _asked(self) -> dict[str, str]:
-        return prompts(built_cells(self._assignment, "release"), self._assignment.points)
+        return prompts_of(self._assignment)
 
     def _stamp(self, grade: Grade) -> str:
         """Stands in a page's head for all that the page says."""

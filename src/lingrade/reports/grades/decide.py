@@ -65,8 +65,8 @@ def _check_possible(assignment: Assignment, grade: Grade, what: str) -> None:
         raise UserError(f"{student} has handed in nothing for {assignment}. An extension goes in {CONFIG_FILE}.")
     if what not in grade.overridable:
         remedies = {
-            "not_graded": f"Run `lingrade grade {assignment}`, or",
-            "pending": f"See `lingrade settle {assignment}`, or",
+            "not_graded": f"Run `lingrade grade {assignment.typed}`, or",
+            "pending": f"See `lingrade settle {assignment.typed}`, or",
         }
         remedy = remedies.get(grade.status, "You can")
         raise UserError(f"{assignment} of {student} is {grade.status.replace('_', ' ')}. {remedy} override the total.")

@@ -1,6 +1,8 @@
 """What it means that a student has no work: a zero, time still to come, or a question for staff."""
 
+import os
 from functools import cached_property
+from pathlib import Path
 
 from lingrade.common.text import some
 from lingrade.course import Assignment
@@ -41,10 +43,10 @@ class Absences:
         """Uploads that are filed under nobody: what to call each, by a key."""
         course = self._assignment.course
         uploads = dict(Matches.read(course).waiting.get(self._assignment.name, {}))
-        handout = self._assignment.notebook("release")
         for path in misplaced_notebooks(course):
-            owner = path.parts[1] if len(path.parts) > 2 else ""
-            if owner not in self._class_work.authors and handout.is_file() and is_work_for(course.root / path, handout):
+            owner, *within = Path(os.path.relpath(course.root / path, course.folder("submitted"))).parts
+            is_owned = within and owner in self._class_work.authors
+            if not is_owned and self._assignment.is_built and is_work_for(course.root / path, self._assignment):
                 uploads[path.as_posix()] = path.as_posix()
         return {key: label for key, label in uploads.items() if key not in self._settled.ignored}
 

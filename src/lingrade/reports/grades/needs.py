@@ -54,6 +54,16 @@ REASONS = {
     "exam-time": Reason("Not known to be within the exam's time", _TIME, _ACCEPT),
     "days-late": Reason("The days late are unknown, and change the grade", _TIME, _DAYS),
     "free-days": Reason("Earlier days late are unknown, and so are the free days left", _TIME, _DAYS),
+    "late-policy": Reason(
+        "Late, and the rule of nbgrader's plugin is not known: write it as `late` in grading_config.py", _TIME, _TOTAL
+    ),
+    "source-fails": Reason("The source fails this test too", _LOOKING, _SCORES),
+    "replaced-tools": Reason(
+        "The notebook replaces what the tests rely on",
+        "Your notebook changes something that the tests rely on, so a person looks at it.",
+        _SCORES,
+    ),
+    "unclear-test": Reason("It is unclear what the test cell gave", _LOOKING, _SCORES),
     "machines-differ": Reason(
         "It may work on the student's machine",
         "Your code could not run as it may on your machine, so a person looks at it.",
@@ -70,7 +80,7 @@ REASONS = {
     "damaged-file": Reason("The file is damaged", "Your file is damaged, so a person looks at it.", _SCORES),
     "unread-answer": Reason("The answer could not be read", "A person reads this answer.", _SCORES),
     "answer-elsewhere": Reason(
-        "Blank, but there is a document beside the notebook", "A person looks for this in your other files.", _PROSE
+        "Blank, but the answer may be elsewhere", "A person looks for this in the rest of your work.", _SCORES
     ),
     "changed-override": Reason(
         "Overridden for other work, points or marks",

@@ -15,6 +15,8 @@ from lingrade.reports.grades.needs import Need
 def automatic(result: Result, name: str, points: float, kept: float | None) -> Part:
     if name in result.written:
         is_open = result.written[name] or name in result.written_doubts
+        if is_open and not points:
+            return Part(0, 0, "tests")
         return Part(None, points, "unmarked") if is_open else Part(0, points, "blank")
     score = result.exercises[name].score
     if result.exercises[name].unsure and (kept or 0) < points:

@@ -19,7 +19,7 @@ class Waiting:
         return REASONS[self.reason].title
 
     def command(self, name: str) -> str:
-        return REASONS[self.reason].command.replace("NAME", name) or self.settling(name)
+        return REASONS[self.reason].command.replace("NAME", shlex.quote(name)) or self.settling(name)
 
     def settling(self, name: str) -> str:
         """Pasted as it stands, it takes no decision that the reader has not picked."""

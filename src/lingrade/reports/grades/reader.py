@@ -154,6 +154,8 @@ class GradeReader:
     def _doubts_of_time(self, grade: Grade, before: list[lateness.Lateness]) -> Iterator[Need]:
         """Days that are in doubt, here or in the `earlier` assignments, matter only if they change the penalty."""
         late, days_before = grade.lateness, sum(each.days for each in before)
+        if self._assignment.late_policy.undecided and (late.days or late.days_in_doubt):
+            yield Need("late-policy")
         if late.held:
             yield Need("exam-time", late.doubt)
         at_most = late.days + late.days_in_doubt, days_before + sum(each.days_in_doubt for each in before)

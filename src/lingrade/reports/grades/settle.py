@@ -46,7 +46,7 @@ def settle(
 ) -> list[tuple[Grade, Grade]]:
     """Each grade before and after. Without `students`, for everyone with that reason. Hold the lock."""
     if reason not in REASONS:
-        raise UserError(f"There is no reason {reason!r}. `lingrade settle {assignment}` lists those that wait.")
+        raise UserError(f"There is no reason {reason!r}. `lingrade settle {assignment.typed}` lists those that wait.")
     choices, is_number = REASONS[reason].decisions, bool(re.fullmatch(r"\d{1,6}(\.\d+)?", decision, re.ASCII))
     if decision == "N" or ("N" if is_number else decision) not in choices:
         listed = "; ".join(f"{word}, for {effect}" for word, effect in choices.items())

@@ -2,6 +2,7 @@
 
 import io
 import secrets
+import shlex
 import time
 import zipfile
 from contextlib import suppress
@@ -135,7 +136,7 @@ class Desk:
 
     def _submission(self, key: str) -> Submission:
         if key not in self._sheet.submissions:
-            raise UserError(f"This work is not graded. See `lingrade status {self._name}`.")
+            raise UserError(f"This work is not graded. See `lingrade status {shlex.quote(self._name)}`.")
         return self._sheet.submissions[key]
 
     def _take(self, delivery: Delivery) -> list[str]:
@@ -194,7 +195,7 @@ class Desk:
             "part": case.need.part,
             "title": reason.title,
             "detail": "Show names to read the details." if is_hidden else prose(views.note(detail, students)),
-            "command": reason.command.replace("NAME", self._name),
+            "command": reason.command.replace("NAME", shlex.quote(self._name)),
             "versions": [[views.cell(cell, views.hiding(students)) for cell in cells] for cells in versions],
             "decisions": list(case.decisions.items()),
         }

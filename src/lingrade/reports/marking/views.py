@@ -1,21 +1,21 @@
 """What a marker reads, as HTML: an answer beside its question, and a whole notebook."""
 
 import time
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
-from lingrade.notebooks.cells import PLACEHOLDER, Cell, Unreadable, built_cells
+from lingrade.notebooks.cells import Cell, Unreadable, built_cells
 from lingrade.notebooks.exam.layout import without_owner
 from lingrade.notebooks.master import master_cells
 from lingrade.notebooks.staff_only import MARK_SCHEME, MARKER_LINE, regions
 from lingrade.notebooks.submission.reading import Reading
-from lingrade.notebooks.written import answer_cells, parts_in, prompts
+from lingrade.notebooks.written import answer_cells, parts_in, prompts_of
 from lingrade.records.marks.entries import answer_of
 from lingrade.records.papers import read_papers
-from lingrade.records.results import Result
+from lingrade.records.results import Result, Shown
 from lingrade.records.roster import Student
 from lingrade.records.submitted.folders import read_submission
 from lingrade.reports.feedback.redact import redacted
@@ -52,7 +52,7 @@ class Views:
         self._parts: Any = template("marking/pieces.html").module
         self._handout = built_cells(self._assignment, "release")
         self._drawn: dict[tuple[str, str], str] = {}  # the handout's cells, which every notebook repeats
-        self._prompts = prompts(self._handout, self._assignment.points)
+        self._prompts = prompts_of(self._assignment)
 
     def hiding(self, students: Sequence[str]) -> Hide:
         return str if self._show_names else self._sheet.names.hiding(students)
@@ -73,16 +73,17 @@ class Views:
         if result.paper:
             question = read_papers(self._assignment, result.student)[result.paper.number - 1].questions[part]
             asked, model = question.statement, question.key
-        elif in_handout and not is_code:  # nbgrader lets a question stand in its answer's cell
-            asked += "\n\n" + in_handout.source.replace(PLACEHOLDER, "")
+        elif in_handout and not is_code and in_handout.source != asked:  # a question may stand in its answer's cell
+            asked += "\n\n" + in_handout.source.replace(self._assignment.course.config.nbgrader.text_stub, "")
         text = answer_of(result, part)
         if part in result.exercises:
             shown = self._shown(result).exercises[part].model_copy(update={"figure": result.exercises[part].figure})
             answer = self._parts.exercise(shown, hide, lambda note: self.note(note, submission.students))
         else:
             has_more = is_code or "attachment:" in text or "data:image/" in text
-            outputs = self._outputs_under(submission, part, hide) if has_more else []
-            answer = self._parts.written(hide(without_pasted_images(text)), is_code, outputs)
+            outputs = self._outputs_under(submission, part, hide) if has_more and part not in result.outputs else []
+            answer = self._parts.written(hide(without_pasted_images(text)), is_code or part in result.outputs, outputs)
+            answer += self._parts.as_run(_as_html(result.outputs.get(part, ()), hide))
             figure = result.exercises.get(self._assignment.written[part].figure or "")
             answer += self._parts.drawn(figure) if figure else ""
         asked, model = self._parts.text(asked, False), self._parts.text(model, is_code)
@@ -95,7 +96,7 @@ class Views:
         notes = [self.note(note, submission.students) for note in self._shown(submission.result).notes]
         reading = self._reading(submission)
         if not reading:
-            notes.append(f"The file has changed since it was graded. Run `lingrade grade {self._assignment}`.")
+            notes.append(f"The file has changed since it was graded. Run `lingrade grade {self._assignment.typed}`.")
         view = NotebookView([str(self._parts.notes(notes))], {})
         if reading:
             self._add_cells(view, reading, submission, room, free)
@@ -159,10 +160,15 @@ class Views:
         """Each written question's model answer, and any mark scheme between it and the parts around it."""
         if self._assignment.exam:
             return {}
-        cells, models = master_cells(self._assignment), {}
+        cells = built_cells(self._assignment, "source") if self._assignment.adopted else master_cells(self._assignment)
+        models = {}
         for cell in cells:
             if cell.grade_id in self._assignment.written:
                 after = takewhile(lambda each: not each.grade_id, cells[cell.number :])
                 beside = "\n".join(each.source for each in (*cells[cell.number - 2 : cell.number - 1], *after))
                 models[cell.grade_id] = "\n\n".join([MARKER_LINE.sub("", cell.source), *regions(beside, MARK_SCHEME)])
         return models
+
+
+def _as_html(outputs: Iterable[Shown], hide: Hide) -> list[str]:
+    return [clean.image(each.picture) if each.picture else clean.plain(each.text, hide) for each in outputs]

@@ -88,8 +88,8 @@ class Reader:
             for topic, traits in self.traits(passage):
                 topics.update(dict.fromkeys(traits.keys() - topics.keys() - self._ordinary, topic))
         for name, exercise in result.exercises.items():
-            # Not errors or timeouts, which look alike whatever their cause.
-            if exercise.status == "wrong" and exercise.behaviour and not exercise.diagnosis:
+            # Not errors, timeouts or failed test cells, which look alike whatever their cause.
+            if exercise.status == "wrong" and exercise.behaviour and not (exercise.diagnosis or exercise.can_be_fooled):
                 topics[hash(exercise.behaviour)] = Topic("behaviour", name)
         return topics
 

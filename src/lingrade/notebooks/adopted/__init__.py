@@ -1,0 +1,8 @@
+"""The notebooks of an nbgrader course.
+
+placing      which of a student's cells is which of the source's, with the instructor's put back
+reliance     what each test cell rests on: answers, functions and given values
+work         what a placed notebook answers
+submission   which files in a student's folder are the assignment's notebooks
+moved        the exercises that have a suite, as a homework of their own
+"""

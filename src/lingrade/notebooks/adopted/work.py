@@ -1,0 +1,140 @@
+"""One notebook of a student's, placed against its source: what it answers."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+
+from lingrade.common.text import squeezed
+from lingrade.course.source import SourceCell, SourceNotebook
+from lingrade.notebooks.adopted.placing import Placed
+from lingrade.notebooks.adopted.reliance import names_set_in, reliances
+from lingrade.notebooks.code.plain import without_layout
+from lingrade.notebooks.submission.counting import Answers
+
+NO_TASK_CELL = "(Nothing was added under this task. Its work may be anywhere in the notebook.)"
+
+
+@dataclass(frozen=True)
+class Work:
+    """Without cells where the notebook was not handed in."""
+
+    file: str = ""
+    cells: tuple[Placed, ...] = ()
+    is_mended: bool = False
+    is_renamed: bool = False
+    is_damaged: bool = False  # the cells may not be all of it
+    elsewhere: frozenset[str] = frozenset()  # the parts that it leaves blank, and another file answers
+
+
+class Answered:
+    def __init__(self, work: Work, source: SourceNotebook) -> None:
+        self.work, self.source = work, source
+
+    def original(self, cell: Placed) -> SourceCell | None:
+        return None if cell.original is None else self.source.cells[cell.original]
+
+    def is_students(self, cell: Placed) -> bool:
+        """Whether the student wrote any of what runs."""
+        original = self.original(cell)
+        return not cell.is_given and not (original and original.is_instructors) and bool(cell.source.strip())
+
+    def section(self, index: int) -> list[Placed]:
+        """What stands in an answer cell, and in the cells that the student added straight after it."""
+        cells, found = self.work.cells, []
+        for at in (at for at, cell in enumerate(cells) if cell.original == index):
+            found += [cells[at], *takewhile(lambda cell: cell.is_added, cells[at + 1 :])]
+        return found
+
+    def tested_by(self, test: int) -> list[Placed]:
+        """The student's code cells that answer it. Failing their sections, wherever they set its names."""
+        reliance = reliances(self.source)[test]
+        cells = [cell for index in reliance.answers for cell in self.section(index) if cell.kind == "code"]
+        if reliance.answers and any(map(self.is_students, cells)):
+            return cells
+        own = [cell for cell in self.work.cells if cell.kind == "code" and self.is_students(cell)]
+        if reliance.answers:
+            return [cell for cell in own if names_set_in(cell.source) & {"*", *reliance.names}] or cells
+        end = next((cell.number for cell in self.work.cells if cell.original == test), 0)
+        return [cell for cell in own if cell.number <= end][-1:]  # the course marks no cell as the answer
+
+    def written(self, index: int) -> list[Placed]:
+        """A written answer, or the work for a task. Nothing where the stub stands as it was."""
+        original, cells = self.source.cells[index], self.work.cells
+        if original.role == "task":
+            below = (cells[at + 1 :] for at, cell in enumerate(cells) if cell.original == index)
+            return [*filter(self.is_students, takewhile(lambda cell: not self._starts_another(cell), next(below, ())))]
+        return [cell for cell in self.section(index) if squeezed(cell.source) not in {"", squeezed(original.released)}]
+
+    @cached_property
+    def for_markers(self) -> dict[int, str]:
+        """The position of each code cell whose outputs a person looks at, with the name of its question."""
+        questions = [(at, cell) for at, cell in enumerate(self.source.cells) if cell.role in {"written", "task"}]
+        shown = {id(each): cell.label for at, cell in questions for each in self.written(at) if each.kind == "code"}
+        return {at: shown[id(cell)] for at, cell in enumerate(self.work.cells) if id(cell) in shown}
+
+    @cached_property
+    def parts(self) -> dict[str, str]:
+        """The text of each test's and question's answer; empty where there is none."""
+        parts = {}
+        for index, cell in enumerate(self.source.cells):
+            if cell.role == "test":
+                tested = self.tested_by(index)
+                parts[cell.label] = joined(tested) if any(map(self.is_students, tested)) else ""
+            elif cell.role in {"written", "task"}:
+                is_open = cell.role == "task" and self.work.cells
+                parts[cell.label] = joined(self.written(index)) or (NO_TASK_CELL if is_open else "")
+        return parts
+
+    def _starts_another(self, cell: Placed) -> bool:
+        original = self.original(cell)
+        return bool(original and original.role in {"task", "written"})
+
+
+def blank(source: SourceNotebook) -> Work:
+    """The handout, as a submission."""
+    pairs = zip(solved(source).work.cells, source.cells, strict=True)
+    return Work(source.file, tuple(replace(cell, source=its.released, is_given=True) for cell, its in pairs))
+
+
+def solved(source: SourceNotebook) -> Answered:
+    """The source itself, as a submission."""
+    cells = (
+        Placed(cell.kind, cell.source, index + 1, None if cell.role == "given" else index, cell.role == "given")
+        for index, cell in enumerate(source.cells)
+    )
+    skipping = (replace(cell, is_skipped=its.is_skipped) for cell, its in zip(cells, source.cells, strict=True))
+    return Answered(Work(source.file, tuple(skipping)), source)
+
+
+def joined(cells: Iterable[Placed]) -> str:
+    return "\n\n".join(cell.source.rstrip() for cell in cells).rstrip()
+
+
+def answers_of(notebooks: Sequence[Answered], files: Mapping[str, bytes]) -> Answers:
+    """For telling which of several attempts counts. Any cell may bear on a test, and so may the order."""
+    parts = {name: text for each in notebooks for name, text in each.parts.items() if text not in {"", NO_TASK_CELL}}
+    own = [cell for each in notebooks for cell in each.work.cells if each.is_students(cell)]
+    code = [without_layout(cell.source) for cell in own if cell.kind == "code"]
+    cells = "\n".join(cell.source for each in notebooks for cell in each.source.cells) + joined(own)
+    used = (content for name, content in files.items() if name.rpartition("/")[2].partition(".")[0] in cells)
+    digests = tuple(sorted(hashlib.sha256(content).hexdigest()[:20] for content in used))
+    # Where a course is answered in files, or in cells that it does not mark, there is work all the same.
+    answered = sorted(parts) or ["(other work)"] * bool(own or digests)
+    written = {cell.label for each in notebooks for cell in each.source.cells if cell.role != "test"}
+    prose = [squeezed(cell.source) for cell in own if cell.kind != "code"]
+    return Answers(
+        answered=tuple(answered),
+        code=_digest([code, digests]),
+        text=_digest([prose, [squeezed(text) for name, text in parts.items() if name in written]]),
+        each=tuple(_digest(squeezed(parts.get(name, ""))) for name in answered),
+        in_place=_digest(code),
+        without_files=_digest(code),
+        files=digests,
+        damaged=any(each.work.is_damaged for each in notebooks),
+    )
+
+
+def _digest(facts: object) -> str:
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]
