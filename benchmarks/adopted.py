@@ -17,12 +17,14 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 from lingrade.authoring.adopt import adopt
-from lingrade.authoring.adopt.compare import Stock, differences_of
+from lingrade.authoring.adopt.compare import differences_of
+from lingrade.authoring.adopt.stock import Stock
 from lingrade.authoring.build.adopted import handout_files
 from lingrade.course import Adopted
 from lingrade.errors import UserError
@@ -94,6 +96,10 @@ DAMAGED: dict[str, Callable[[Cells], Cells]] = {
 }
 
 
+def damaged(damage: Callable[[Cells], Cells], blank: Cells, solved: Cells) -> Cells:
+    return damage(half_done(blank, solved))
+
+
 def hand_in(adopted: Adopted, release: Path, student: str, change: Change, rename: bool = False) -> None:
     """Made from the handout that nbgrader itself generated."""
     folder = adopted.student_folder("submitted", student)
@@ -126,15 +132,15 @@ def scores(adopted: Adopted, stock: Stock, totals: Counter[str]) -> str:
     for name, change in COPIES.items():
         hand_in(adopted, release, name, change)
     for name, damage in DAMAGED.items():
-        hand_in(adopted, release, name, lambda *both, damage=damage: damage(half_done(*both)), name == "renamed")  # type: ignore[misc]
+        hand_in(adopted, release, name, partial(damaged, damage), rename=name == "renamed")
     results, _ = grade(adopted)
     stock.autograde()
-    recorded, found = stock.recorded(), Counter[str]()
+    found = Counter[str]()
     half = results["half"].exercises
     for student, result in results.items():
         kind = "damaged" if student in DAMAGED else "sound"
         found[f"{kind}: test cells"] += len(adopted.exercises)
-        for each in differences_of(adopted, result, recorded):
+        for each in differences_of(adopted, result, stock):
             exercise = result.exercises.get(each.part)
             cause = each.cause
             if exercise and exercise.unsure:
@@ -170,6 +176,8 @@ def speed(adopted: Adopted, stock: Stock, ratios: list[tuple[float, float, float
     for number in range(SMALL_CLASS):
         hand_in(adopted, stock.copy.folder("release"), f"s{number}", kinds[number % len(kinds)])
     whole = stock.autograde()
+    if len(stock.scores) < SMALL_CLASS:
+        raise UserError(f"nbgrader failed: {stock.failures}")
     start = stock.autograde()  # it finds nothing to do
     small = grade(adopted)[1]
     size = CLASS if own < 4 * QUICK else 4 * SMALL_CLASS
@@ -197,10 +205,7 @@ def assignments(course: Path, python: str | None, only: list[str]) -> Iterator[A
         for name, reason in outcome.left_out.items():
             print(f"{course.name}/{name}: not adopted. {reason}")
         with (root / "grading_config.py").open("a") as config:
-            config.write("for each in CONFIG.assignments.values():\n")
-            config.write(
-                f"    vars(each)['cell_seconds'] = {MOST_SECONDS} if CONFIG.nbgrader.timeout > {MOST_SECONDS} else None\n"
-            )
+            config.write(f"vars(CONFIG.nbgrader)['timeout'] = min(CONFIG.nbgrader.timeout, {MOST_SECONDS})\n")
         yield from filter(None, (each.adopted for each in open_course(root).assignments))
 
 

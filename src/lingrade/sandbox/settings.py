@@ -10,7 +10,7 @@ SYSCALLS = "network access, new processes, signals and changes to files' metadat
 
 # What a kernel says that a cell wanted, besides paths; and how it starts the origin of a function.
 PROGRAMS, NETWORK = "programs", "network"
-LIBRARY, STUDENTS = "library", "student's"
+LIBRARY, GIVEN, STUDENTS = "library", "given", "student's"
 
 
 @dataclass(frozen=True)

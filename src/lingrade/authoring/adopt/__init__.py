@@ -4,7 +4,7 @@ settings   what nbgrader_config.py says, in lingrade's terms
 survey     which folders of source/ can be adopted, and with which settings
 writing    grading_config.py, new or brought up to date
 term       the students, extensions, submissions and scores so far
-compare    grading with both, and the cause of each difference
+compare    grading with both, and the cause of each difference; `stock` runs nbgrader for that
 """
 
 from collections.abc import Callable, Iterator
@@ -58,7 +58,8 @@ def adopt(root: Path, python: str | None, on_progress: Callable[[int, int], None
     with locked(course):
         read_secret(course)
         keep_a_copy(course)
-        whole.facts.append(f"The roster has {count(take_over_students(course, translation.students), 'student')}.")
+        if students := take_over_students(course, translation.students):
+            whole.facts.append(f"The roster has {count(students, 'student')}.")
         for each in listed:
             facts, problems = take_over_work(each, found.recorded[each.name])
             findings[each.name].facts += facts

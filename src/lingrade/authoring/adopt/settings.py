@@ -24,7 +24,7 @@ _MARKS = {
     "scheme_marks": ("ClearMarkScheme", "mark_scheme"),
 }
 _NOT_FOLLOWED = {
-    "Autograde": ("sanitize_preprocessors", "autograde_preprocessors"),
+    "Autograde": ("sanitize_preprocessors", "autograde_preprocessors", "pre_convert_hook", "post_convert_hook"),
     "GenerateAssignment": ("preprocessors",),
     "Execute": ("extra_arguments",),
     "ExecutePreprocessor": ("extra_arguments",),

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+import tempfile
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,14 +13,16 @@ from pathlib import Path
 from lingrade import config
 from lingrade.authoring.adopt.settings import EXECUTE, Translation
 from lingrade.authoring.config_text import quoted
+from lingrade.common.files import write_if_changed
 from lingrade.common.text import code_list
 from lingrade.course import Adopted, Course
 from lingrade.errors import UserError
-from lingrade.records.gradebook.inherited import Recorded, read_recorded
+from lingrade.records.gradebook.inherited import Recorded, is_of_older_nbgrader, read_recorded
 from lingrade.sandbox.interpreter import interpreter
 
 Settings = dict[str, str]  # each as Python, by keyword
 _LONGEST_LINE = 100
+_UPGRADED = "gradebook-upgraded.db"
 
 
 @dataclass
@@ -34,7 +37,7 @@ class Survey:
 
 
 def survey(root: Path, translation: Translation, python: str | None) -> Survey:
-    nbgrader = translation.nbgrader
+    nbgrader = _with_usable_gradebook(root, translation)
     course = Course(
         root, config.Config.model_construct(assignments={}, nbgrader=nbgrader, timezone=translation.timezone)
     )
@@ -128,3 +131,27 @@ def _if_another(program: str) -> str:
         if Path(program).parent != Path(sys.executable).parent:
             return interpreter(program).executable
     return ""
+
+
+def _with_usable_gradebook(root: Path, translation: Translation) -> config.Nbgrader:
+    """An older nbgrader could not open its gradebook after an upgrade, so that is done to a copy."""
+    nbgrader = translation.nbgrader
+    course = Course(root, config.Config.model_construct(nbgrader=nbgrader))
+    if not is_of_older_nbgrader(course):
+        return nbgrader
+    if not (root / _UPGRADED).exists():
+        from lingrade.authoring.adopt.stock import complaint_in, run_nbgrader
+
+        with tempfile.TemporaryDirectory() as folder:
+            copy = shutil.copy(course.gradebook, Path(folder, "gradebook.db"))
+            ran = run_nbgrader(Path(folder), "db", "upgrade", f"--db=sqlite:///{copy}")
+            if ran.returncode:
+                raise UserError(
+                    f"`nbgrader db upgrade` fails on a copy of {course.gradebook}. {complaint_in(ran.stderr)}"
+                )
+            write_if_changed(root / _UPGRADED, Path(copy).read_bytes(), durable=True)
+    translation.problems.append(
+        f"{nbgrader.gradebook} is of an older nbgrader, and stays as it is. lingrade uses an upgraded copy, "
+        f"{_UPGRADED}, so what you enter in nbgrader from now on does not reach it."
+    )
+    return nbgrader.model_copy(update={"gradebook": _UPGRADED})

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from lingrade.sandbox.launch import Launcher
 
 _MOST_ROUNDS = 8  # each may get one file further
-_MOST_NAMED = 5
+_MOST_NAMED = 4
 _SECONDS_WORTH_WARMING = 30  # a notebook that takes longer hardly gains by having its libraries loaded
 # These start threads as they load, and then cannot be forked.
 _NOT_TO_FORK = {"grpc", "jax", "jaxlib", "keras", "polars", "pyspark", "ray", "tensorflow", "torch", "tqdm"}
@@ -42,17 +42,18 @@ def rehearsed(adopted: Adopted, saves: bool = True) -> Setup:
     adopted.require_python()
     for name in (name for name in adopted.settings.reads if is_private(adopted.course, _real(adopted, name))):
         raise UserError(f"`reads` of {adopted} in {CONFIG_FILE} has {name}, which would show students private files.")
-    python, last = interpreter(adopted.python), last_rehearsal(adopted)
+    python, rehearsal = interpreter(adopted.python), last_rehearsal(adopted)
     environment = digest_of([python.version, python.packages()], PACKAGE, [])
-    if (last.made_from, last.environment) == (_made_from(adopted, last), environment):
-        return setup_of(adopted, last)
-    try:
-        rehearsal = _rehearse(adopted, last.modules)
-    except GraderFault as fault:
-        raise UserError(f"The source of {adopted} could not be run. {fault}") from None
-    rehearsal.made_from, rehearsal.environment = _made_from(adopted, rehearsal), environment
-    if saves:
-        rehearsal.save(adopted)
+    if (rehearsal.made_from, rehearsal.environment) != (_made_from(adopted, rehearsal), environment):
+        try:
+            rehearsal = _rehearse(adopted, rehearsal.modules)
+        except GraderFault as fault:
+            raise UserError(f"The source of {adopted} could not be run. {fault}") from None
+        rehearsal.made_from, rehearsal.environment = _made_from(adopted, rehearsal), environment
+        if saves:
+            rehearsal.save(adopted)
+    if rehearsal.lacking and 2 * len(rehearsal.faults) >= len(rehearsal.tests) > 0:  # nearly all would be pending
+        raise UserError(f"The source of {adopted} fails its own tests. {_what_it_lacks(rehearsal)}")
     return setup_of(adopted, rehearsal)
 
 
@@ -87,14 +88,18 @@ def problems_of(setup: Setup) -> Iterator[str]:
         f"The source of {name} fails its own tests in {len(faults)} of {len(rehearsal.tests)} cells. Whoever "
         "answers one of those and does not pass is pending, until you mend the source or settle it."
     )
-    yield from (f"  {cell}: {fault}" for cell, fault in list(faults.items())[:_MOST_NAMED])
+    yield from (f"  {cell}, in {fault}" for cell, fault in list(faults.items())[:_MOST_NAMED])
     if rehearsal.lacking:
-        yield (
-            f"  It imports {some(rehearsal.lacking)}, which this Python lacks. Install that, or name the course's own "
-            "environment: lingrade adopt --python PATH"
-        )
+        yield f"  {_what_it_lacks(rehearsal)}"
     if rehearsal.refused:
         yield f"  The sandbox refused it {some(rehearsal.refused, _MOST_NAMED)}."
+
+
+def _what_it_lacks(rehearsal: Rehearsal) -> str:
+    return (
+        f"It imports {some(rehearsal.lacking)}, which this Python lacks. Install that, or name the course's own "
+        "environment: lingrade adopt --python PATH"
+    )
 
 
 def require_as_rehearsed(stage: Stage, launcher: "Launcher") -> None:

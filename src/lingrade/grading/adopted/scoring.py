@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from lingrade.common.text import code_list, count
+from lingrade.common.text import code_list, count, sentence
 from lingrade.grading.adopted.running import Outcome, Run
 from lingrade.grading.adopted.stage import Stage
 from lingrade.grading.adopted.telling import Teller, Told
+from lingrade.notebooks.adopted.placing import Placed
 from lingrade.notebooks.adopted.reliance import names_set_in, reliances
 from lingrade.notebooks.adopted.work import Answered, joined
 from lingrade.records.rehearsals import Seen
 from lingrade.records.results import CheckResult, Departure, Doubt, ExerciseResult, ExerciseStatus
-from lingrade.sandbox.settings import LIBRARY, STUDENTS
+from lingrade.sandbox.settings import GIVEN, LIBRARY, STUDENTS
 
 _NUMPY_NUMBER = re.compile(r"np\.(?:float|u?int)\d+\((.*)\)")
 _UNITTEST_FAILED = re.compile(r"(?m)^FAILED \(")
@@ -57,7 +58,9 @@ class Scorer:
             seen.altered = [*seen.altered, *self._rebound(at)]
             told = self._verdict(index, at, seen).told
             if told.message:
-                seen.fault = f"{self._title(at)} {told.message} {told.for_staff}".strip()
+                error, cause = ran.error, self._cause(index, at).message.removeprefix("Before that, ")
+                how = cause if cause and error and error.type == "NameError" else f"{told.message} {told.for_staff}"
+                seen.fault = f"{self._notebook.source.file}, {self._tell.name(at)}: {sentence(how)}".strip()
             found[cell.label] = seen
         return found
 
@@ -83,7 +86,8 @@ class Scorer:
         result.code, result.for_staff = self._notebook.parts[cell.label], told.for_staff
         result.status = "passed" if is_passed else self._status(index, at, result)
         if result.status == "not_attempted":
-            told = Told(*["There is no answer for it to test."] * 2)
+            stub = self._stub_reached(index, at) or next(iter(self._notebook.tested_by(index)), None)
+            told = _said(f"Cell {stub.number} has no answer." if stub else "There is no answer for it to test.")
         check = CheckResult(title=self._title(at), weight=1, passed=is_passed, message=told.message, hint=told.hint)
         result.checks = [check]
         result.message = "Passed every check." if is_passed else f"Failed the check “{check.title}” {check.message}"
@@ -123,12 +127,23 @@ class Scorer:
         outcome, reliance = self._run.outcomes.get(at, Outcome()), reliances(self._notebook.source)[index]
         error = outcome.ran.error
         # Where the test's code leads to no answer cell, the answer may lie in a file or anywhere else.
-        is_known = reliance.names or (error and error.type == "NotImplementedError")
-        if not result.code and not result.score and is_known:
+        if not result.score and ((reliance.names and not result.code) or self._stub_reached(index, at)):
             return "not_attempted"
         if outcome.is_timeout or any(self._run.outcomes[each].is_timeout for each in self._causes(index, at)):
             return "timeout"
         return "error" if outcome.stop or (error and error.type != "AssertionError") else "wrong"
+
+    def _stub_reached(self, index: int, at: int) -> Placed | None:
+        """The untouched answer cell whose stub has made the test fail."""
+        error = self._run.outcomes.get(at, Outcome()).ran.error
+        causes = self._causes(index, at) if error and error.type == "NameError" else []
+        for raised in (error, *(self._run.outcomes[each].ran.error for each in causes)):
+            for where, _ in self._tell.lines(raised)[-1:] if raised and raised.type == "NotImplementedError" else ():
+                cell = self._cells[where]
+                original = self._notebook.original(cell)
+                if original and original.is_answer and cell.original is not None:
+                    return None if any(map(self._notebook.is_students, self._notebook.section(cell.original))) else cell
+        return None
 
     def _causes(self, index: int, at: int) -> list[int]:
         """The earlier cells that failed, and that hold its answer or were to set a name that it lacks."""
@@ -166,7 +181,7 @@ class Scorer:
 
     def _replaced(self, index: int, at: int, seen: Seen) -> Iterator[_Doubt]:
         ran = self._run.outcomes.get(at, Outcome()).ran
-        tools = [name for name, origin in ran.origins.items() if _is_other(name, origin, seen.origins.get(name, ""))]
+        tools = [name for name, origin in ran.origins.items() if _is_other(origin, seen.origins.get(name, ""))]
         values = self._rebound(at) & reliances(self._notebook.source)[index].values
         names = sorted({*(name.removesuffix(" before") for name in tools), *ran.altered, *values} - {*seen.altered})
         if names:
@@ -240,9 +255,12 @@ def _number(text: str) -> float | None:
     return None
 
 
-def _is_other(name: str, origin: str, in_source: str) -> bool:
-    """A library's function of the same name will do, as after `from numpy import *`."""
+def _is_other(origin: str, in_source: str) -> bool:
+    """Each starts with the kind of its origin, and ends with a name or a digest of its code."""
     if not origin or in_source in {"", "value", STUDENTS} or origin == in_source:
         return False
-    are_alike = origin.startswith(LIBRARY) and in_source.startswith(LIBRARY)
-    return not (are_alike and origin.split()[-1] == in_source.split()[-1] not in _UNLIKE_NUMPYS)
+    (kind, *_, name), (its_kind, *_, its_name) = (f"{each} {each}".split() for each in (origin, in_source))
+    if kind == its_kind == LIBRARY:  # one of the same name will do, as after `from numpy import *`
+        return name != its_name or name in _UNLIKE_NUMPYS
+    # Another of the instructor's versions may stand, where the cell that redefines it has failed.
+    return its_kind in {LIBRARY, "module"} or not (kind == GIVEN or name == its_name)

@@ -65,7 +65,7 @@ class Teller:
         is_theirs = bool(own) or bool(error and error.type == "NameError" and self._is_asked_for(error.missing))
         shown = self._safe(said, "") if is_theirs or not is_hidden else ""
         shown = said if self._stage.hidden_messages else shown
-        message = f"{hint[:-1]}: {shown}" if shown else hint
+        message = _quoting(hint, shown)
         hidden = [self._line(*place) for place in lines if self._is_hidden(place)][-1:]
         for_staff = " ".join([*(f"`{line}`" for line in hidden), said if said != shown else ""]).strip()
         return Told(message, message if not self._follows_hidden(at) else hint, for_staff)
@@ -79,7 +79,7 @@ class Teller:
         line = next((f", line {line}" for where, line in self.lines(error) if where == at), "")
         hint = f"{name}{line}{',' if line else ''} raised {self._safe(error.type, 'an error')}."
         said = self._safe(error.message, "")
-        message = f"{hint[:-1]}: {said}" if said else hint
+        message = _quoting(hint, said)
         return Told(message, hint if self._follows_hidden(at) else message)
 
     def _complaint(self, outcome: Outcome) -> tuple[str, str]:
@@ -122,6 +122,10 @@ class Teller:
         hidden = (_pieces("\n".join(self._hidden_lines(at).values())) for at in range(len(self._cells)))
         public = [cell.released for cell in self._notebook.source.cells]
         return set().union(*hidden).difference(*map(_pieces, [*public, *dir(builtins)]))
+
+
+def _quoting(sentence: str, said: str) -> str:
+    return f"{sentence[:-1]}: {said.rstrip('.')}." if said else sentence
 
 
 def _pieces(text: str) -> set[str]:

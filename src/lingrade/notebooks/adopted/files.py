@@ -38,6 +38,7 @@ def course_paths(adopted: Adopted, reads: Iterable[str]) -> list[Path]:
 def is_private(course: Course, path: Path) -> bool:
     """Whether reading it could show something about other students, or a suite."""
     private = [*map(course.folder, _PRIVATE), course.gradebook, course.root / CONFIG_FILE, course.root / ".lingrade"]
+    private += course.root.glob("*.db")
     path = path.resolve()
     is_around = any(each.resolve().is_relative_to(path) for each in [*private, Path.home()])
     return is_around or any(path.is_relative_to(each.resolve()) for each in private)

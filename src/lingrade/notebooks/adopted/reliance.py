@@ -87,7 +87,8 @@ class _Names:
                 waiting += reads - seen
                 seen |= reads
         binds = {name for statement in own for name in statement.binds}
-        dotted = sorted({name for statement in code for name in _dotted_names(statement) if self._is_tool(name)})
+        defined = {name for statement in own if statement.kind == "definition" for name in statement.binds}
+        dotted = sorted({name for each in code for name in _dotted_names(each) if self._is_tool(name)} - defined)
         return Reliance(
             answers=tuple(sorted(answers)) or self._answers_above(test),
             names=frozenset().union(*answers.values()),

@@ -8,7 +8,6 @@ from datetime import UTC, datetime, timedelta
 
 from lingrade.common.text import squeezed
 from lingrade.course import Adopted, Course
-from lingrade.errors import UserError
 from lingrade.notebooks.adopted.submission import read_adopted
 from lingrade.records.gradebook.database import transaction
 from lingrade.records.store import STATE
@@ -67,6 +66,14 @@ class Recorded:
     submissions: dict[str, Graded] = field(default_factory=dict)  # by student
 
 
+def is_of_older_nbgrader(course: Course) -> bool:
+    if not course.gradebook.exists():
+        return False
+    with transaction(course) as database:
+        columns = {table: {row[1] for row in database.execute(f"PRAGMA table_info({table})")} for table in _NEEDED}
+    return any(columns.values()) and not all(column in columns[table] for table, column in _NEEDED.items())
+
+
 def read_recorded(course: Course) -> dict[str, Recorded]:
     """By assignment. It has an empty one for any other name."""
     found: dict[str, Recorded] = defaultdict(Recorded)
@@ -75,9 +82,6 @@ def read_recorded(course: Course) -> dict[str, Recorded]:
     with transaction(course) as database:
         if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
             return found
-        for table, column in _NEEDED.items():
-            if column not in {row[1] for row in database.execute(f"PRAGMA table_info({table})")}:
-                raise UserError(f"{course.gradebook} is from an older nbgrader. First run: nbgrader db upgrade")
         for name, due in database.execute("SELECT name, duedate FROM assignment"):
             found[name].due = stored_time(due)
         for name, notebook, cell, source, is_locked, points in database.execute(_CELLS):

@@ -97,6 +97,8 @@ class _Server:
         self._origins: Origins
         self._reach: Reach | None = None
         _set_handler(signal.SIGINT, signal.SIG_IGN)
+        if sys.platform != "win32":  # a worker blocks it, and that is inherited
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
 
     def run(self) -> None:
         while True:

@@ -16,7 +16,7 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 
 from lingrade.sandbox.kernel.shell import Shell, cell_key
-from lingrade.sandbox.settings import LIBRARY, STUDENTS
+from lingrade.sandbox.settings import GIVEN, LIBRARY, STUDENTS
 
 # Where `np.allclose` and its like look up the functions that do their work.
 _COMPARING_MODULES = ("numpy._core.numeric", "numpy.core.numeric", "numpy.testing._private.utils")
@@ -81,11 +81,12 @@ class Origins:
         if any(self._is_own_file(code.co_filename) for code in codes):
             return STUDENTS
         if codes:
-            return f"code {hashlib.sha256(ascii([*map(_steps, codes)]).encode()).hexdigest()[:16]}"
+            writer = "written" if any(map(self.is_students, codes)) else GIVEN
+            return f"{writer} {hashlib.sha256(ascii([*map(_steps, codes)]).encode()).hexdigest()[:16]}"
         kind = thing if isinstance(thing, type) else type(thing)
         module = getattr(thing, "__module__", None) or kind.__module__
         name = getattr(thing, "__name__", kind.__name__)
-        return f"code {name}" if module == "__main__" else f"{LIBRARY} {module} {name}"
+        return f"written {name}" if module == "__main__" else f"{LIBRARY} {module} {name}"
 
     def _is_local(self, file: str) -> bool:
         return not file.startswith("<") and os.path.abspath(file).startswith(self._scratch)
