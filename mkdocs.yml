@@ -25,6 +25,7 @@ nav:
   - Reference:
       - docs/commands.md
       - docs/settings.md
+      - docs/nbgrader.md
       - docs/collecting.md
       - docs/grading.md
       - docs/marking.md

@@ -45,7 +45,7 @@ CASES = {
     "as-markdown": (
         [text(c["source"]) | {"metadata": c["metadata"]} if id_of(c) == "total" else c for c in solved()],
         {},
-        None,
+        "gave up",
     ),
     "magics": (solved(total="%matplotlib inline\n%autosave 0\n!echo hello\n%time total = sum(squares(3))"), {}, None),
     "cell-magic": (solved(total="%%capture\ntotal = 14\nprint(total)"), {}, None),

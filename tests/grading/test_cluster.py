@@ -16,6 +16,7 @@ import psutil
 import pytest
 from kernels import lacking
 from kit import ENVIRONMENT, HW1, ROOT, Class, handout, lost, solved, was_kept_from_a_file
+from nbgrader_course import SQUARES, tried, work
 from quiz import sit, write_quiz
 from small_course import bikes, scores_lost
 
@@ -150,6 +151,16 @@ def test_an_exam_is_graded_as_here_by_the_workers_that_fit(cluster, unfit, fit, 
     assert [each.score for each in there.results[0].exercises.values()] == [4, 3, 0, 1, 2]
     assert [unfit in warning for warning in there.warnings] == [True]
     until(cluster.is_clear)
+
+
+@pytest.mark.slow
+def test_an_adopted_assignment_is_graded_as_here(cluster, fit, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if not (Path(entry) / "reference").exists()])
+    students = {"ada": work(SQUARES), "bo": work(SQUARES, total="total = 0")}
+    ps1 = open_course(tried(tmp_path, SQUARES, students).root).assignment("ps1")
+    there = grade(ps1, force=True, preview=True, scheduler=cluster.address)
+    assert stored(there.results) == stored(grade(ps1, preview=True).results)
+    assert [result.score for result in there.results] == [6, 5]
 
 
 @pytest.mark.slow

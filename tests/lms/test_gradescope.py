@@ -17,6 +17,7 @@ import psutil
 import pytest
 from installs import Stage, share
 from kit import EXERCISES, HW1, TEMPLATE, handout, solved
+from nbgrader_course import SQUARES, Nbcourse, checks, notebook, work
 from small_course import bikes
 
 from lingrade.errors import GraderFault, UserError
@@ -382,3 +383,19 @@ def test_a_broken_suite_is_an_autograder_error_and_fails_the_build(image):
         assert (built.returncode, "a_missing_package" in built.stderr) == (1, True)
     finally:
         broken.unlink()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root on Linux")
+def test_an_adopted_assignment_is_graded_as_at_home(tmp_path):
+    cells = [*SQUARES, checks("test_data", 1, "import pandas\nassert len(pandas.read_csv('a.csv')) == 1")]
+    course = Nbcourse(tmp_path, "c.Execute.timeout = 2\nc.CourseDirectory.source_directory = 'masters'", "masters")
+    course.source(cells, "Week 1").write("masters/Week 1/a.csv", "x\n1\n")
+    course.adopt()
+    course.run("gradescope", "Week 1")
+    snoops = "import os, sys\ntotal = 14 * bool(os.listdir(sys.prefix + '/../source'))"
+    with Stage() as stage:
+        image = Image(stage, (tmp_path / "exports/Week 1-gradescope.zip").read_bytes(), "Week 1")
+        results = image.hand_in(notebook(work(cells, squares="squares = lambda n: [1, 4]", total=snoops)).encode())
+    assert [test["score"] for test in results["tests"] if "score" in test] == [0, 0, 1, 2, 1]
+    assert "A hidden test does not hold" in json.dumps(results) and "seventh" not in json.dumps(results)
