@@ -113,7 +113,7 @@ def test_the_instructors_files_count_but_for_those_that_are_the_students(week):
 
 
 def test_a_task_always_goes_to_a_marker(week):
-    assert week.results["ada"]["written"]["sketch"] == "print('my sketch')"
+    assert week.results["ada"]["written"]["sketch"] == "~~~~python\nprint('my sketch')\n~~~~"
     assert [need.part for need in week.grades("Week 1")["only-a"].needs] == ["sketch"]
 
 

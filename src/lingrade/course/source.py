@@ -40,6 +40,11 @@ class SourceCell:
         return self.role in {"locked", "test"}
 
     @property
+    def is_part(self) -> bool:
+        """Whether it gets a score."""
+        return self.role in {"test", "written", "task"}
+
+    @property
     def is_answer(self) -> bool:
         return self.role in {"answer", "written"}
 

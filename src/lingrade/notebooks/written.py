@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 
 from lingrade.course import Assignment
-from lingrade.notebooks.adopted.reliance import questions_in
+from lingrade.notebooks.adopted.parts import questions_in, titles_in
 from lingrade.notebooks.cells import PLACEHOLDER, Cell, built_cells
 from lingrade.notebooks.code.parse import names_defined
 
@@ -69,6 +69,17 @@ def prompts_of(assignment: Assignment) -> dict[str, str]:
         if text.kind == "markdown" and not text.grade_id
         for part in parts_in(cell).intersection(assignment.points)
     }
+
+
+def titles_of(assignment: Assignment) -> dict[str, str]:
+    """For the parts whose ids nbgrader made up."""
+    notebooks = assignment.adopted.source if assignment.adopted else ()
+    return {part: title for each in notebooks for part, title in titles_in(each, len(notebooks) > 1).items()}
+
+
+def written_in_code(assignment: Assignment) -> set[str | None]:
+    cells = built_cells(assignment, "release")
+    return {cell.grade_id for cell in cells if cell.kind == "code" and cell.grade_id in assignment.written}
 
 
 def parts_in(cell: Cell) -> set[str]:

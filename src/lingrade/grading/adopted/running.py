@@ -112,7 +112,7 @@ class Runner:
             key=at,
             source=self._stage.text_of(notebook, cell),
             is_students=notebook.is_students(cell),
-            keep="value" if reliance else "outputs" * (at in notebook.for_markers and not self._is_rehearsal),
+            keep="value" if reliance else "outputs" * (at in notebook.for_markers),
             tools=reliance.tools if reliance else {},
             guarded=sorted({name for each in tests.values() for name in each.values}),
         )

@@ -90,7 +90,8 @@ class Scorer:
             told = _said(f"Cell {stub.number} has no answer." if stub else "There is no answer for it to test.")
         check = CheckResult(title=self._title(at), weight=1, passed=is_passed, message=told.message, hint=told.hint)
         result.checks = [check]
-        result.message = "Passed every check." if is_passed else f"Failed the check “{check.title}” {check.message}"
+        failure = check.message if result.status == "not_attempted" else f"{check.title[:-1]} fail. {check.message}"
+        result.message = "Passed every check." if is_passed else failure
         result.failing_line = self._failing_line(index, at)
         if result.status != "not_attempted":
             doubts = [*self._replaced(index, at, seen), *filter(None, [verdict.doubt])]
@@ -146,16 +147,17 @@ class Scorer:
         return None
 
     def _causes(self, index: int, at: int) -> list[int]:
-        """The earlier cells that failed, and that hold its answer or were to set a name that it lacks."""
-        error = self._run.outcomes.get(at, Outcome()).ran.error
-        missing = error.missing if error and error.type == "NameError" else None
-        answer = set(map(id, self._notebook.tested_by(index)))
-        return [
-            other
-            for other, outcome in sorted(self._run.outcomes.items())
-            if other < at and (outcome.stop or outcome.ran.error or outcome.ran.was_refused)
-            if id(self._cells[other]) in answer or missing in self._names_set_by(other)
-        ]
+        """The earlier cells that failed, and that hold its answer or were to set a name that is lacking."""
+        answer, causes, lacking = set(map(id, self._notebook.tested_by(index))), [], set[str]()
+        for other, outcome in sorted((pair for pair in self._run.outcomes.items() if pair[0] <= at), reverse=True):
+            error = outcome.ran.error
+            if other < at:
+                has_failed = outcome.stop or error or outcome.ran.was_refused
+                if not has_failed or not (id(self._cells[other]) in answer or lacking & self._names_set_by(other)):
+                    continue
+                causes.append(other)
+            lacking |= {error.missing} if error and error.type == "NameError" else set()
+        return causes[::-1]
 
     def _names_set_by(self, at: int) -> set[str]:
         return names_set_in(self._stage.text_of(self._notebook, self._cells[at]))

@@ -35,28 +35,6 @@ def reliances(source: SourceNotebook) -> dict[int, Reliance]:
     return {index: names.reliance(index) for index, cell in enumerate(source.cells) if cell.role == "test"}
 
 
-def commented_cells(source: SourceNotebook) -> dict[str, list[str]]:
-    """For each part, the cells whose comments in nbgrader are its own. An answer goes with the first test of it."""
-    parts = [index for index, cell in enumerate(source.cells) if cell.role in {"test", "written", "task"}]
-    cells = {index: [source.cells[index].label] * (source.cells[index].role != "test") for index in parts}
-    for index, cell in enumerate(source.cells):
-        if cell.role == "answer" and cell.label and parts:
-            tests = [test for test, reliance in reliances(source).items() if index in reliance.answers]
-            cells[[*tests, *(part for part in parts if part > index), parts[-1]][0]].append(cell.label)
-    return {source.cells[index].label: labels for index, labels in cells.items()}
-
-
-def questions_in(source: SourceNotebook) -> dict[str, str]:
-    """For each part, the nearest prose above its answer. A task is its own question."""
-    questions, tests = {}, reliances(source)
-    for index, cell in enumerate(source.cells):
-        if cell.role in {"test", "written", "task"}:
-            answer = next(iter(tests[index].answers), index) if index in tests else index + (cell.role == "task")
-            prose = (each for each in reversed(source.cells[:answer]) if each.kind == "markdown" and not each.is_answer)
-            questions[cell.label] = next((each.released for each in prose), "")
-    return {part: text for part, text in questions.items() if text}
-
-
 class _Names:
     def __init__(self, source: SourceNotebook) -> None:
         self._cells = source.cells

@@ -84,7 +84,8 @@ class Answered:
                 parts[cell.label] = joined(tested) if any(map(self.is_students, tested)) else ""
             elif cell.role in {"written", "task"}:
                 is_open = cell.role == "task" and self.work.cells
-                parts[cell.label] = joined(self.written(index)) or (NO_TASK_CELL if is_open else "")
+                own = [each if cell.kind == "code" else _as_prose(each) for each in self.written(index)]
+                parts[cell.label] = joined(own) or (NO_TASK_CELL if is_open else "")
         return parts
 
     def _starts_another(self, cell: Placed) -> bool:
@@ -106,6 +107,10 @@ def solved(source: SourceNotebook) -> Answered:
     )
     skipping = (replace(cell, is_skipped=its.is_skipped) for cell, its in zip(cells, source.cells, strict=True))
     return Answered(Work(source.file, tuple(skipping)), source)
+
+
+def _as_prose(cell: Placed) -> Placed:
+    return replace(cell, source=f"~~~~python\n{cell.source.rstrip()}\n~~~~") if cell.kind == "code" else cell
 
 
 def joined(cells: Iterable[Placed]) -> str:

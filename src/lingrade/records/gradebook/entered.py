@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lingrade.course import Assignment
-from lingrade.notebooks.adopted.reliance import commented_cells
+from lingrade.notebooks.adopted.parts import commented_cells
 from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.code.parse import names_defined
 from lingrade.records.freshness import GivenFor

@@ -40,7 +40,7 @@ def priorities(grade: Grade, result: Result, comments: dict[str, str]) -> list[P
 def _plain_advice(result: Result, name: str) -> str:
     exercise = result.exercises[name]
     failed = [check for check in exercise.checks if not check.passed]
-    if exercise.status != "wrong" or not failed or exercise.read_as:
+    if exercise.status != "wrong" or not failed or exercise.read_as or exercise.can_be_fooled:
         return exercise.message
     more = "Start from the small example below." if exercise.example else failed[0].message
     return f"It fails the check “{failed[0].title}” {more}".strip()

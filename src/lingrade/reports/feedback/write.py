@@ -9,7 +9,7 @@ from lingrade.common.text import some
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.notebooks.exam.paper import Question
 from lingrade.notebooks.material import Material, read_material
-from lingrade.notebooks.written import prompts_of
+from lingrade.notebooks.written import prompts_of, titles_of, written_in_code
 from lingrade.records.comments import GroupComments
 from lingrade.records.course import locked
 from lingrade.records.own_files import OwnFiles
@@ -97,6 +97,7 @@ class Pages:
         from lingrade.reports.pages import template
 
         assignment, page = self._assignment, template("feedback.html")
+        titles, in_code = titles_of(assignment), written_in_code(assignment) if grades else set()
         drawings = draw_all(
             assignment, self._material, dict.fromkeys(r for grade in grades for r in self._sketches(grade).values())
         )
@@ -117,6 +118,8 @@ class Pages:
                 priorities=priorities(grade, result, comments) if result and self._explains else [],
                 asked=(self._asked if grade.parts else {}) | {part: q.statement for part, q in questions.items()},
                 questions=questions,
+                titles=titles,
+                in_code=in_code,
                 stamp=self._stamp(grade),
             )
             files.write(page_path(assignment, grade.student), content.encode(errors="replace"))

@@ -8,8 +8,9 @@ from typing import Any
 
 from lingrade.common.text import count, sentence, squeezed
 from lingrade.course import Assignment
+from lingrade.notebooks.adopted.work import NO_TASK_CELL
 from lingrade.notebooks.cells import built_cells
-from lingrade.notebooks.written import may_be_a_pointer
+from lingrade.notebooks.written import may_be_a_pointer, titles_of, written_in_code
 from lingrade.records.decisions import Override
 from lingrade.records.everyone import everyone
 from lingrade.records.marks.entries import ItemVersions, answer_of, derived_id, marked_for, other_files_of
@@ -144,7 +145,7 @@ class Sheet:
         return {each.key: each for each in sorted(submissions, key=lambda each: each.key)}
 
     def _questions(self) -> list[Question]:
-        assignment, questions = self.assignment, []
+        assignment, questions, titles = self.assignment, [], titles_of(self.assignment)
         overrides = {
             grade.student: self.reader.overrides(grade.student, assignment) for grade in self.grades if grade.parts
         }
@@ -156,6 +157,7 @@ class Sheet:
                 answers = [self._answer(each, part, overrides) for each in submissions]
                 is_written = part in assignment.written
                 title = sentence(name.replace("_", " ")) if is_written else name
+                title = titles.get(part, title).replace("`", "")
                 answers = (_written_in_order if is_written else _code_in_order)(answers, submissions, part)
                 title = title if name == part else f"{part}: {title}"
                 marks = [mark for each in submissions for mark in each.grades[0].marks[part].marks if mark.items]
@@ -196,7 +198,13 @@ class Sheet:
         """Empty where the text is not all of the answer."""
         result, text = submission.result, answer_of(submission.result, part)
         exercise = result.exercises.get(part)
-        if not text or "attachment:" in text or part in self._written_in_code:
+        if (
+            not text
+            or "attachment:" in text
+            or part in self._written_in_code
+            or part in result.outputs
+            or text == NO_TASK_CELL
+        ):
             return ""
         paper = result.paper and read_papers(self.assignment, result.student)[result.paper.number - 1]
         asked = paper and paper.questions[part].statement
@@ -206,8 +214,7 @@ class Sheet:
 
     @cached_property
     def _written_in_code(self) -> set[str | None]:
-        cells = built_cells(self.assignment, "release")
-        return {cell.grade_id for cell in cells if cell.kind == "code" and cell.grade_id in self.assignment.written}
+        return written_in_code(self.assignment)
 
 
 def _why_no_mark_counts(grade: Grade, part: str) -> str:

@@ -82,7 +82,7 @@ class Views:
         else:
             has_more = is_code or "attachment:" in text or "data:image/" in text
             outputs = self._outputs_under(submission, part, hide) if has_more and part not in result.outputs else []
-            answer = self._parts.written(hide(without_pasted_images(text)), is_code or part in result.outputs, outputs)
+            answer = self._parts.written(hide(without_pasted_images(text)), is_code, outputs)
             answer += self._parts.as_run(_as_html(result.outputs.get(part, ()), hide))
             figure = result.exercises.get(self._assignment.written[part].figure or "")
             answer += self._parts.drawn(figure) if figure else ""
