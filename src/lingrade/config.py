@@ -331,7 +331,7 @@ class Adopted(Assignment):
     """The time that one cell may compute or sleep, in place of nbgrader's `timeout`."""
     reads: tuple[str, ...] = ()
     """Files and folders outside the assignment that its code may read, besides those that the source is seen to open.
-    A relative path starts at the course."""
+    A relative path starts at the course. `folder/*.py` names only the modules in that folder."""
     hidden_messages: bool = False
     """Whether students see the message with which a hidden test fails. It may quote the test."""
     suites: dict[str, _Identifier] = {}

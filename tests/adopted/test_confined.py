@@ -73,10 +73,25 @@ def test_what_the_source_reads_outside_its_folder_is_allowed_and_no_more(tmp_pat
     }
     files = {"data/more.txt": "more", "common.py": "", "grades.csv": "ada,1"}
     course = tried(tmp_path / "course", cells, students, files=files)
-    assert f"It reads {tmp_path}/shared/data.txt, common.py, data/more.txt, so students' code may too." in course.said
+    assert f"It reads *.py, {tmp_path}/shared/data.txt, data/more.txt, so students' code may too." in course.said
     assert [course.results[student]["exercises"]["test"]["score"] for student in students] == [1, 0, 0]
     course.write("data/more.txt", "")
     assert course.grades()["ada"].status == "not_graded"
+
+
+def test_a_source_that_looks_through_a_folder_of_notebooks_opens_it_to_nobody(tmp_path):
+    for path in ("exchange/trial/inbound/a.txt", "solutions/ps2.ipynb", "library/tool.py", "library/key.txt"):
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text("private = 1")
+    looks = (
+        f"try:\n    os.listdir('{tmp_path}/{name}')\nexcept OSError:\n    pass" for name in ("exchange", "solutions")
+    )
+    imports = f"import os, sys\nsys.path.append('{tmp_path}/library')\nimport tool"
+    cells = [answer("x", "\n".join([imports, *looks, "reached = True"])), CELLS[1]]
+    private = {"inbound": "exchange/trial/inbound/a.txt", "solution": "solutions/ps2.ipynb", "key": "library/key.txt"}
+    students = {name: work(cells, x=f"reached = open('{tmp_path}/{path}').read()") for name, path in private.items()}
+    results = tried(tmp_path / "course", cells, students | {"ada": work(cells)}).results
+    assert [name for name, result in results.items() if result["exercises"]["test"]["score"]] == ["ada"]
 
 
 def test_students_work_cannot_be_named_for_reading(tmp_path):

@@ -245,12 +245,32 @@ def test_the_usual_libraries_work_in_the_sandbox(tmp_path):
         "knows": "import os\nassert os.environ['NBGRADER_EXECUTION'] == 'autograde' and 'autograded' in os.getcwd()",
         "plots": "import matplotlib.pyplot as plt\nplt.plot([1]);",
         "closes": "assert not plt.get_fignums()",
+        "recurses": "def down(n):\n    return n and down(n - 1)\nassert down(970) == 0",
+        "loops": "assert asyncio.get_event_loop()",
+        "stores": "kept = 1\n%store kept",
+        "notebook": "assert type(get_ipython()).__name__ == 'ZMQInteractiveShell'",
         "writes": "%%writefile made.py\ny = 2",
         "runs": "%run made.py\nassert y == 2",
     }
     cells = [answer("f", "def f():\n    return 1"), *(checks(name, 1, code) for name, code in uses.items())]
     course = tried(tmp_path, cells, {"ada": work(cells)}, config="")
     assert scores(course.results["ada"]) == dict.fromkeys(uses, 1), course.said
+
+
+def test_a_students_file_stays_though_the_source_has_its_name_in_another_folder(tmp_path):
+    cells = [answer("x", "x = 1"), checks("test", 1, "assert open('clean/data.csv').read() < open('data.csv').read()")]
+    files = {"source/ps1/data.csv": "raw", "submitted/ada/ps1/clean/data.csv": "clean"}
+    assert scores(tried(tmp_path, cells, {"ada": work(cells)}, files=files).results["ada"]) == {"test": 1}
+
+
+def test_a_test_can_read_the_time_of_handing_in(tmp_path):
+    code = "import os\nassert not os.path.exists('timestamp.txt') or open('timestamp.txt').read() < '2026-03'"
+    cells = [answer("x", "x = 1"), checks("test", 1, code)]
+    files = {
+        f"submitted/{student}/ps1/timestamp.txt": f"2026-0{month}-01 10:00:00 UTC" for student, month in ("a2", "b4")
+    }
+    results = tried(tmp_path, cells, dict.fromkeys("ab", work(cells)), files=files).results
+    assert [scores(results[student])["test"] for student in "ab"] == [1, 0]
 
 
 def test_random_tests_give_the_same_submission_the_same_score(tmp_path):

@@ -3,7 +3,21 @@
 import re
 
 import pytest
-from nbgrader_course import FULL, SQUARES, answer, cell, id_of, scores, stripped, text, tried, with_added, without, work
+from nbgrader_course import (
+    FULL,
+    SQUARES,
+    answer,
+    cell,
+    checks,
+    id_of,
+    scores,
+    stripped,
+    text,
+    tried,
+    with_added,
+    without,
+    work,
+)
 
 NOTHING = dict.fromkeys(FULL, 0)
 WRONG = "def squares(n):\n    return [1, 4, 9][:n]"  # it passes what is visible, and gives the right total
@@ -72,6 +86,11 @@ CASES = {
     "skips-test": (tagged(wrong(), "test_squares"), {"test_squares": 0}, "tagged to be skipped"),
     "copied-test": ([*wrong(), find(wrong(), "test_total")], {"test_squares": 0}, "copied"),
     "copied-answer": (with_added(wrong(), "squares", find(solved(), "squares")), {}, "copied"),
+    "raw-copy-of-answer": (
+        with_added(solved(), "squares", text(WRONG) | {"cell_type": "raw", "metadata": SQUARES[4]["metadata"]}),
+        {},
+        "copied",
+    ),
     "answer-in-copy-of-test": (
         with_added(solved(total=""), "total", find(solved(), "test_total") | {"source": "total = 14"}),
         {},
@@ -198,3 +217,35 @@ def test_an_answer_cell_is_told_by_its_place_when_nothing_else_is_left(tmp_path)
     result = tried(tmp_path, [*SQUARES, answer("spare", "x = 1")], {"ada": cells}).results["ada"]
     assert scores(result) == FULL | {"test_squares": 0}
     assert result["exercises"]["test_total"]["code"].startswith("t = 14")
+
+
+def test_a_checker_in_an_unlocked_cell_fails_its_test_though_the_cell_was_edited(tmp_path):
+    checker = "import sys\n\ndef check(x):\n    if x != 1:\n        print('no', file=sys.stderr)"
+    cells = [cell(checker), answer("x", "x = 1"), checks("test", 1, "check(x)")]
+    edits = {"comment": f"# mine\n{checker}\nimport os", "docstring": checker.replace("(x):", "(x):\n    'It checks.'")}
+    students = {
+        f"{name}-{x}": [cell(code), *work(cells, x=f"x = {x}")[1:]] for name, code in edits.items() for x in "12"
+    }
+    results = tried(tmp_path, cells, students).results
+    assert [scores(results[student])["test"] for student in students] == [1, 0, 1, 0]
+
+
+def test_a_function_that_is_tested_is_no_tool_though_its_cell_is_not_marked_as_an_answer(tmp_path):
+    cells = [cell("def double(x):\n    return 2 * x"), checks("test", 1, "assert double(2) == 4")]
+    students = {
+        name: [cell(f"def double(x):\n    return {how}"), cells[1]] for name, how in {"a": "x + x", "b": "x"}.items()
+    }
+    results = tried(tmp_path, cells, students).results
+    assert [scores(results[student])["test"] for student in students] == [1, 0]
+
+
+def test_a_tests_own_loop_variable_leads_to_no_answer(tmp_path):
+    cells = [answer("n", "n = 3"), answer("f", "f = abs"), checks("test", 1, "for n in (1, 2):\n    assert f(-n) == n")]
+    result = tried(tmp_path, cells, {"ada": work(cells, f="f = int")}).results["ada"]
+    assert result["exercises"]["test"]["code"] == "f = int"
+
+
+def test_an_edited_question_is_no_part_of_the_answer_above_it(tmp_path):
+    cells = [*SQUARES, text("Now say how the cubes grow, and give your reasons.")]
+    edited = [*work(SQUARES, solved=False), text("Now say how the cubes grow, and give **your** reasons.")]
+    assert tried(tmp_path, cells, {"ada": edited}).results["ada"]["written"] == {"why": ""}

@@ -69,7 +69,7 @@ def test_adopting_changes_none_of_nbgraders_files(term):
     assert {path: content for path, content in after.items() if not path.startswith(".lingrade/")} == before | {
         "grading_config.py": after["grading_config.py"]
     }
-    assert "due 2026-02-01 23:59 UTC. 4 submissions, 1 extension, 6 marks, 2 comments." in said
+    assert "due 2026-02-01 23:59 UTC. 4 submissions, 1 extension, 1 late submission, 6 marks, 2 comments." in said
     assert "Left out `draft.ipynb`" in said and "The roster has 6 students." in said
     assert "Nothing is new" in term.adopt() and files_in(term.root) == after
 
@@ -81,8 +81,8 @@ def test_the_term_so_far_comes_along(term):
     grades = term.grades()
     assert {student: grade.score for student, grade in grades.items()} == {
         "ada": 1.5 + 4 + 2 + 4,
-        "bo": 0,  # late, by the time in the gradebook
-        "cy": 8,  # within the extension
+        "bo": 2,  # nbgrader's penalty took what the tests gave, and the mark came later
+        "cy": 8,  # within an extension that came after the penalty
         "dee": None,
         "eve": None,
         "gone": 8,
@@ -143,13 +143,25 @@ def test_adopting_again_follows_nbgrader_and_keeps_staffs_own_edits(term):
     assert (term.root / "grading_config.py").read_text() == config
 
 
-def test_late_work_is_pending_while_a_plugins_rule_is_unknown(term):
+def test_a_plugins_penalties_stand_and_later_work_is_pending_while_its_rule_is_unknown(term):
     term.write("nbgrader_config.py", "c.AssignLatePenalties.plugin_class = 'late.PerHour'")
-    assert "Late work is pending" in term.adopt()
+    term.sql("UPDATE submitted_notebook SET late_submission_penalty = 1.5 WHERE late_submission_penalty = 6")
+    assert "other late work is pending" in term.adopt()
+    term.hand_in("eve", work(SQUARES, why="YOUR ANSWER HERE"), time=LATE)
     term.grade()
-    assert [need.reason for need in term.grades()["bo"].needs] == ["late-policy"]
+    assert term.grades()["bo"].score == 8 - 1.5
+    assert [need.reason for need in term.grades()["eve"].needs] == ["late-policy"]
     term.edit("grading_config.py", "undecided=True", "percent_per_day=10")
-    assert term.grades()["bo"].score == 8 - 1.8
+    assert (term.grades()["bo"].score, term.grades()["eve"].score) == (8 - 1.5, 6 - 1.8)
+    term.run("override", "ps1", "bo", "days-late", "0", "--reason", "ill")
+    assert term.grades()["bo"].score == 8
+
+
+def test_a_penalty_that_staff_had_waived_stays_waived(term):
+    term.sql("UPDATE submitted_notebook SET late_submission_penalty = 0")
+    term.adopt()
+    term.grade()
+    assert term.grades()["bo"].score == 8
 
 
 def test_a_test_that_is_added_later_is_run_for_everyone(term):
@@ -159,7 +171,7 @@ def test_a_test_that_is_added_later_is_run_for_everyone(term):
     assert term.grades()["ada"].status == "not_graded"
     assert "test_five: not in the assignment -> 1/1" in term.run("grade", "ps1", "--preview").stderr
     assert [scores(result)["test_five"] for result in term.grade().values()] == [0, 1, 1, 1]
-    assert (term.grades()["ada"].score, term.grades()["cy"].score) == (11.5, 9)
+    assert (term.grades()["ada"].score, term.grades()["cy"].score, term.grades()["bo"].score) == (11.5, 9, 2)
     assert term.sql(
         "SELECT TOTAL(auto_score) FROM grade JOIN base_cell c ON c.id = cell_id WHERE name = 'test_five'"
     ) == [(3,)]
@@ -219,6 +231,7 @@ def test_files_as_students_hand_them_in(tmp_path):
         "in-a-copy": {"problem1.ipynb": blank, "problem1-Copy1.ipynb": right},
         "as-text": {"problem1.ipynb.txt": right.encode("utf-16")},
         "with-scratch": {"problem1.ipynb": right, "Untitled.ipynb": notebook([cell("1")])},
+        "with-a-worse-copy": {"problem1.ipynb": right, "problem1-1.ipynb": half},
         "spread": {"problem1.ipynb": half, "more.ipynb": right},
         "cut": {"problem1.ipynb": right[: right.index("Write `root`")]},
         "other": {"problem1.ipynb": notebook([cell("print('another course')")])},
@@ -226,9 +239,9 @@ def test_files_as_students_hand_them_in(tmp_path):
     }
     files = {f"submitted/{student}/ps1/{name}": own[name] for student, own in folders.items() for name in own}
     results = tried(tmp_path, SQUARES, {}, files=files).results
-    for student in ("in-a-copy", "as-text", "with-scratch"):
+    for student in ("in-a-copy", "as-text", "with-scratch", "with-a-worse-copy"):
         assert scores(results[student]) == FULL
-    assert scores(results["spread"]) == {"test_squares": 0, "test_total": None, "test_root": None, "test_share": None}
+    assert scores(results["spread"]) == dict.fromkeys(FULL)
     assert scores(results["cut"]) == FULL | {"test_root": None, "test_share": None}
     assert "is other work" in results["other"]["notes"][-1] and "a PDF" in results["pdf"]["notes"][-1]
 
@@ -251,7 +264,7 @@ def test_the_report_groups_failures_and_finds_a_copy(tmp_path):
     course = tried(tmp_path, SQUARES, students)
     course.run("report", "ps1")
     report = words(tmp_path / "reports/ps1.html")
-    assert "lingrade comment ps1" in report and "ann" in words(tmp_path / "reports/ps1.html", "copying")
+    assert "lingrade comment ps1" in report and "1 pair of similar submissions" in report
     assert json.loads((tmp_path / ".lingrade/results/ann/ps1.json").read_text())["exercises"]["test_squares"][
         "behaviour"
     ]

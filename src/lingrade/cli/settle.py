@@ -49,7 +49,7 @@ def settle(
 
 def _show(assignment: "Assignment", reason: str | None) -> None:
     from lingrade.records.course import locked
-    from lingrade.reports.grades.needs import REASONS
+    from lingrade.reports.grades.needs import REASONS, decisions_for
     from lingrade.reports.grades.queue import queue_of
     from lingrade.reports.grades.reader import read_grades
 
@@ -60,10 +60,9 @@ def _show(assignment: "Assignment", reason: str | None) -> None:
         for detail, students in waiting.by_detail().items():
             who = printable(some(students, 50), 2000)
             output.print(f"  {who}: {printable(detail, 1000)}" if detail else f"  {who}")
-        known = REASONS[waiting.reason]
-        if known.command:
+        if REASONS[waiting.reason].command:
             output.print(f"  {waiting.command(assignment.name)}", style="cyan")
-        for word, effect in known.decisions.items():
+        for word, effect in decisions_for(assignment, waiting.reason).items():
             output.print(f"  lingrade settle {assignment.typed} {waiting.reason} {word}  # {effect}", style="cyan")
         output.print()
     if queue:

@@ -6,7 +6,8 @@ late               the late rules
 config_file        reading grading_config.py
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from lingrade import config
@@ -14,6 +15,7 @@ from lingrade.common.files import write_if_changed
 from lingrade.course.adopted import Adopted
 from lingrade.course.assignment import Assignment
 from lingrade.course.exam import Exam
+from lingrade.course.source import Labels
 from lingrade.errors import UserError
 
 __all__ = ["CONFIG_FILE", "Adopted", "Assignment", "Course", "Exam"]
@@ -27,6 +29,7 @@ class Course:
 
     root: Path
     config: config.Config
+    labels: Mapping[str, Labels] = field(default_factory=dict)  # that the cells of adopted assignments have so far
 
     @property
     def assignments(self) -> list[Assignment]:

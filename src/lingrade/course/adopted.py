@@ -36,7 +36,7 @@ class Adopted(Assignment):
 
     @cached_property
     def source(self) -> tuple[SourceNotebook, ...]:
-        return read_source(self.course.root, self.source_paths, self.nbgrader)
+        return read_source(self.course.root, self.source_paths, self.nbgrader, self.course.labels.get(self.name, {}))
 
     @cached_property
     def source_files(self) -> list[Path]:

@@ -7,7 +7,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -19,6 +19,7 @@ from lingrade.errors import UserError
 # A student's version of a "given" cell or an "answer" runs, and the instructor's of a "locked" cell or a "test".
 # A person marks what is "written" in a cell, and a "task", which may be done anywhere.
 Role = Literal["given", "locked", "answer", "test", "written", "task"]
+Labels = Mapping[str, str]  # by "notebook/id"
 SKIP_TAG = "skip-execution"
 
 
@@ -61,23 +62,27 @@ class SourceNotebook:
         return f"{self.name}.ipynb"
 
 
-def read_source(root: Path, paths: Sequence[Path], settings: Nbgrader) -> tuple[SourceNotebook, ...]:
-    """One assignment's notebooks, which are parsed again only once a file has changed."""
+def read_source(root: Path, paths: Sequence[Path], settings: Nbgrader, labels: Labels) -> tuple[SourceNotebook, ...]:
+    """One assignment's notebooks, which are parsed again only once a file has changed. `labels` stay as they are."""
     around = [root / name for name in (settings.header, settings.footer) if name]
     for path in (path for path in around if not path.is_file()):
         raise UserError(f"The header or footer {path} is missing.")
     versions = tuple((status.st_mtime_ns, status.st_size) for status in map(Path.stat, [*paths, *around]))
-    return _read(root, tuple(paths), settings.model_dump_json(), versions)
+    return _read(root, tuple(paths), settings.model_dump_json(), frozenset(labels.items()), versions)
 
 
 @lru_cache(maxsize=64)
-def _read(root: Path, paths: tuple[Path, ...], settings_json: str, versions: object) -> tuple[SourceNotebook, ...]:
+def _read(
+    root: Path, paths: tuple[Path, ...], settings_json: str, known: frozenset[tuple[str, str]], versions: object
+) -> tuple[SourceNotebook, ...]:
     settings = Nbgrader.model_validate_json(settings_json)
     notebooks = [_notebook(root, path, settings) for path in paths]
     uses = Counter(cell.grade_id for notebook in notebooks for cell in notebook.cells if cell.grade_id)
+    labels = dict(known)
 
     def labelled(notebook: SourceNotebook, cell: SourceCell) -> SourceCell:
-        return replace(cell, label=f"{notebook.name}/{cell.grade_id}" if uses[cell.grade_id] > 1 else cell.grade_id)
+        in_full = f"{notebook.name}/{cell.grade_id}"
+        return replace(cell, label=labels.get(in_full) or (in_full if uses[cell.grade_id] > 1 else cell.grade_id))
 
     return tuple(replace(each, cells=tuple(labelled(each, cell) for cell in each.cells)) for each in notebooks)
 
@@ -134,8 +139,10 @@ def _cell(stored: dict[str, Any], settings: Nbgrader) -> SourceCell:
     elif marks.get("solution"):
         role, cleared = "written" if marks.get("grade") else "answer", stub if cleared == source else cleared
     grade_id = "" if role == "given" else str(marks.get("grade_id") or "")
-    if role != "given" and not grade_id:
-        raise ValueError("nbgrader's metadata gives the cell no id")
+    if not grade_id and role in {"test", "written", "task"}:
+        raise ValueError("the cell is graded, but has no id. Give it one in nbgrader's Create Assignment panel")
+    if not grade_id and role == "locked":  # nothing could put it back
+        role = "given"
     return SourceCell(
         kind,
         "answer" if role == "given" and cleared != source else role,

@@ -5,12 +5,11 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from lingrade.common.cores import usable_cores
 from lingrade.common.text import some
 from lingrade.course import Assignment
-from lingrade.grading.adopted.job import AdoptedJob
-from lingrade.grading.adopted.rehearsal import problems_of, rehearsed
 from lingrade.grading.exam.job import ExamJob
 from lingrade.grading.exam.pairing import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
@@ -21,12 +20,16 @@ from lingrade.notebooks.submission.folder import Submission
 from lingrade.records.digests import Present, course_parts
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.history import HistoryWriter, Regraded, remember_version
+from lingrade.records.labels import keep_labels
 from lingrade.records.results import ExerciseResult, Result, load_result, save_result
 from lingrade.records.secret import read_secret
 from lingrade.records.submitted.folders import read_submission, submission_folders
 from lingrade.records.submitted.following import follow_attempts
 from lingrade.records.submitted.order import contending
 from lingrade.sandbox.gaps import could_be_safer
+
+if TYPE_CHECKING:
+    from lingrade.grading.adopted.job import AdoptedJob
 
 
 @dataclass(frozen=True)
@@ -91,9 +94,12 @@ def _run_here(setup: Setup, jobs: Iterator[Task[Result]], size: int) -> Generato
 
 def _prepare(
     assignment: Assignment, preview: bool, on_warning: Callable[[str], None]
-) -> tuple[Setup, Callable[[Submission, GradedFrom], Job | ExamJob | AdoptedJob | Result]]:
+) -> tuple[Setup, Callable[[Submission, GradedFrom], "Job | ExamJob | AdoptedJob | Result"]]:
     """Reads the master too: a mismatch with the configuration should stop us now, not after grading."""
     if assignment.adopted:
+        from lingrade.grading.adopted.job import AdoptedJob  # with the sandbox, as in `_run_here`
+        from lingrade.grading.adopted.rehearsal import problems_of, rehearsed
+
         setup = rehearsed(assignment.adopted, saves=not preview)
         for problem in problems_of(setup):
             on_warning(problem)
@@ -118,6 +124,8 @@ class _Grading:
         self.results: dict[str, Result] = {}
         if not history.preview:
             remember_version(self._assignment, self._present.course, course_parts(self._assignment))
+            if self._assignment.adopted:
+                keep_labels(self._assignment.adopted)
 
     def out_of_date(self) -> list[str]:
         """The students to grade. The others' stored results go into `results`."""

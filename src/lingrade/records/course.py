@@ -12,6 +12,7 @@ from lingrade.course.config_file import load_config
 from lingrade.errors import UserError
 from lingrade.records.extensions import with_extensions
 from lingrade.records.inventory import refuse_losses, take_inventory
+from lingrade.records.labels import with_labels
 from lingrade.records.store import STATE
 
 
@@ -27,7 +28,7 @@ def open_course(folder: Path) -> Course:
             "Name the course with --course DIR, make one with `lingrade init DIR`, or take over an nbgrader course "
             "with `lingrade adopt`."
         )
-    return with_extensions(Course(root, load_config(root / CONFIG_FILE)))
+    return with_extensions(with_labels(Course(root, load_config(root / CONFIG_FILE))))
 
 
 @contextmanager

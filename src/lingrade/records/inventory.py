@@ -16,9 +16,11 @@ from lingrade.records.comments import GroupComments
 from lingrade.records.decisions import Overrides, Settled, Voids
 from lingrade.records.extensions import Extensions
 from lingrade.records.history import History
+from lingrade.records.labels import CellLabels
 from lingrade.records.marks.entries import ItemVersions, Marks
 from lingrade.records.matches import Matches
 from lingrade.records.papers import PAPER_FILES, Papers, Proceedings
+from lingrade.records.penalties import Penalties
 from lingrade.records.roster import Roster, read_roster
 from lingrade.records.secret import SECRET_PATH
 from lingrade.records.store import Record, ids_on_record
@@ -30,7 +32,7 @@ _INVENTORY = ".lingrade/inventory"
 STUDENT_LOGS: dict[type[Record], str] = {History: "gradings", Overrides: "entries", Marks: "entries"}
 _MOVABLE = [Attempts.pattern(), *(kind.pattern() for kind in STUDENT_LOGS)]
 _FIXED = [kind.pattern() for kind in (Roster, Matches, Papers, Voids, Settled, Extensions, Proceedings, GroupComments)]
-_FIXED += [ItemVersions.pattern(), PAPER_FILES.format(assignment="*")]
+_FIXED += [ItemVersions.pattern(), CellLabels.pattern(), Penalties.pattern(), PAPER_FILES.format(assignment="*")]
 
 
 def refuse_losses(course: Course) -> None:

@@ -11,6 +11,7 @@ class Seen(Stored):
     """Of one test cell."""
 
     fault: str = ""  # why the source does not get its full points
+    lacking: list[str] = []  # the packages for want of which it does not
     value: str = ""  # that the cell gave
     complaint: str = ""  # that it wrote to standard error
     origins: dict[str, str] = {}  # of the functions that it relies on
@@ -30,8 +31,11 @@ class Rehearsal(Record):
     reads: list[str] = []  # as the setting of that name
     processes: bool = False  # it starts programs
     refused: list[str] = []  # what it wanted besides, and did not get
-    lacking: list[str] = []  # packages
     seconds: float = 0
+
+    @property
+    def lacking(self) -> list[str]:
+        return sorted({package for seen in self.tests.values() for package in seen.lacking})
 
     @property
     def faults(self) -> dict[str, str]:

@@ -88,7 +88,9 @@ def _lateness(assignment: Assignment, grade: Grade) -> Iterator[str]:
         extended = late.due != (assignment.deadline() or late.due)
         came = f"; these answers first came {moment(late.time)}" if late.time else ""
         yield f"Due {moment(late.due)}{' with an extension' if extended else ''}{came}."
-    if late.days and not late.doubt:
+    if late.is_nbgraders:
+        yield f"The penalty is the one that nbgrader had: {count(grade.penalty, 'point')}."
+    elif late.days and not late.doubt:
         source = {"marker": " by the download's marker", "staff": " by override"}.get(late.known_from, "")
         charge = late.charge
         free = f", {charge.free_days} of them free ({charge.free_days_left} left)" if charge.free_days else ""

@@ -38,7 +38,13 @@ def status_of(assignment: Assignment) -> Status:
         refuse_unfinished(assignment)
     except UserError as error:
         return Status(assignment.name, due, [], Counter(), [str(error)], "not all is collected")
-    reader = GradeReader(assignment)
+    try:
+        reader = GradeReader(assignment)
+    except UserError as error:
+        if not assignment.adopted:
+            raise
+        # A source may be half written, which must not hide the other assignments.
+        return Status(assignment.name, due, [], Counter(), [str(error)], "cannot be read")
     grades = [reader.grade(student) for student in reader.students]
     # Once grades are sent, what changes is told exactly.
     notes = {} if was_sent(assignment) else upgrade_notes(assignment, reader, grades)

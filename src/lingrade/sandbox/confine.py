@@ -23,7 +23,7 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _BPF_INSTRUCTION_BYTES = 8
 # These forget a file's identity once nothing holds it open, and Landlock's rule goes with it. WSL2's /mnt/c is one.
 _FORGETFUL_FILE_SYSTEMS = {b"9p"}
-_FIRST_HELD_DESCRIPTOR = 256  # above those that a child may use
+_FIRST_HELD_DESCRIPTOR = 256  # above those that a child commonly uses
 
 _READ = AccessFs.READ_FILE | AccessFs.READ_DIR
 _WRITE = AccessFs.WRITE_FILE | AccessFs.TRUNCATE
@@ -92,6 +92,7 @@ def _ruleset(settings: Settings, scratch: Path) -> landlock.RulesetFd:
     ruleset = landlock.create_ruleset(handled)
 
     hidden, listable = [Path(path) for path in settings.hidden], import_folders()
+    listable |= set(filter(Path.is_dir, map(Path, settings.listable)))
     fonts = [os.environ["MPLCONFIGDIR"]] * settings.is_kernel  # a notebook may be the first to load matplotlib
     readable = readable_paths(hidden, map(Path, [*settings.readable, *fonts]), settings.processes)
     run = AccessFs.EXECUTE if settings.processes else AccessFs(0)

@@ -142,7 +142,7 @@ class Process:
                 reason = f"wrote more than {self._settings.disk_mb} MB to disk, or too many files"
                 return Stopped(reason, out_of_room=True)
             case "threads":
-                return Stopped("started too many threads")
+                return Stopped(f"started too many threads{' or programs' * self._settings.processes}")
             case "starved":
                 return GraderFault("The machine was too busy to run this submission.")
         if code == NEEDS_LIBRARIES and self._settings.lean:

@@ -8,9 +8,10 @@ NEEDS_LIBRARIES = 98  # the exit code with which a lean child asks for a full on
 FILES = "reading and writing files outside the scratch folder"
 SYSCALLS = "network access, new processes, signals and changes to files' metadata"
 
-# What a kernel says that a cell wanted, besides paths; and how it starts the origin of a function.
+# What a kernel says that a cell wanted, besides paths; and the origin of a function that is the student's.
 PROGRAMS, NETWORK = "programs", "network"
-LIBRARY, GIVEN, STUDENTS = "library", "given", "student's"
+MODULES = "*.py"  # at the end of a path: the modules and packages of that folder
+WRITTEN = "written"
 
 
 @dataclass(frozen=True)
@@ -27,4 +28,5 @@ class Settings:
     is_kernel: bool = False
     python: str = ""  # another interpreter than lingrade's
     readable: list[str] = field(default_factory=list)  # files and folders, besides the libraries
+    listable: list[str] = field(default_factory=list)  # folders that hold some of those modules
     processes: bool = False  # it may start programs, which are confined as it is

@@ -18,7 +18,7 @@ from lingrade.sandbox.settings import Settings
 Breach = Literal["cpu", "waiting", "memory", "disk", "threads", "starved"]
 
 _TICK = 0.05
-_MAX_THREADS = 64
+_MAX_THREADS, _MAX_KERNEL_THREADS, _MAX_PROGRAMS = 64, 256, 64
 _SECONDS_TO_ASK = 0.001  # not charged to the student; an iterative answer may ask thousands of times
 _WAITING_PER_CPU_SECOND = 2
 # A child that gets so little of a busy machine is not graded, rather than timed out.
@@ -129,7 +129,7 @@ class Watchdog:
         elif watch.waited > _WAITING_PER_CPU_SECOND * watch.seconds:
             return "waiting"
         offspring = self._child.offspring()
-        if len(offspring) > _MAX_THREADS:
+        if len(offspring) > _MAX_PROGRAMS:
             return "threads"
         memory = process.memory_info().rss + sum(map(_own_memory, offspring))
         if self._base_memory and memory - self._base_memory > self._memory_limit:
@@ -137,7 +137,7 @@ class Watchdog:
         # Deleted files that are kept open fill the disk without showing in the folder.
         if scratch.is_over(self._child.scratch, self.disk_limit) or self._bytes_written() > 8 * self.disk_limit:
             return "disk"
-        if process.num_threads() > _MAX_THREADS:
+        if process.num_threads() > (_MAX_KERNEL_THREADS if self._is_kernel else _MAX_THREADS):
             return "threads"
         return "starved" if watch.elapsed > _WALL_PER_CPU_SECOND * watch.seconds else None
 

@@ -66,9 +66,8 @@ def compare(adopted: Adopted, on_progress: Callable[[int, int], None], on_warnin
         stock = Stock(adopted, Path(folder).resolve())
         their_seconds = stock.autograde()
         if not stock.scores:
-            raise UserError(
-                f"nbgrader graded nobody, so there is nothing to compare. {some(stock.failures.values(), 1)}"
-            )
+            said = some((f"{student}: {failure}" for student, failure in stock.failures.items()), 3)
+            raise UserError(f"nbgrader graded nobody, so there is nothing to compare. {said}")
         differences = [each for result in results for each in differences_of(adopted, result, stock)]
     return Comparison(len(results), len(results) * len(adopted.points), differences, (their_seconds, our_seconds))
 

@@ -18,7 +18,6 @@ from lingrade.config import Nbgrader
 from lingrade.course import Adopted
 from lingrade.errors import UserError
 from lingrade.lms.nbgrader_config import read_nbgrader_config
-from lingrade.notebooks.adopted.files import is_private
 from lingrade.notebooks.adopted.release import quiet_validator
 from lingrade.records.adoption import NBGRADER_CONFIG
 from lingrade.records.gradebook.inherited import read_recorded
@@ -27,7 +26,7 @@ from lingrade.sandbox.interpreter import interpreter
 
 _STAGES = ("source", "release", "submitted", "autograded")
 _SAID = re.compile(
-    r"(?m)^\s*[\w.]*(?:Error|Exception): (.*)|\| ERROR\] (?!Traceback|There was an error p|Please see)(.*)"
+    r"(?m)^\s*[\w.]*?(\w*(?:Error|Exception): .*)|\| ERROR\] (?!Traceback|There was an error p|Please see)(.*)"
 )
 
 
@@ -61,9 +60,10 @@ class Stock:
         self._configure()
         self._install_kernels()
         self._update("source")
+        private = {*map(adopted.course.folder, (*_STAGES, "feedback")), adopted.course.gradebook}
         for path in adopted.course.root.iterdir():  # notebooks may reach these by relative paths
             is_its_own = path.name in {*_STAGES, Nbgrader().gradebook} or (root / path.name).exists()
-            if not (is_its_own or is_private(adopted.course, path)):
+            if not (is_its_own or path in private):
                 (root / path.name).symlink_to(path)
         ran = run_nbgrader(root, "generate_assignment", f"--assignment={adopted.name}")
         if ran.returncode:

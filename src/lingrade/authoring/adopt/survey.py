@@ -96,8 +96,8 @@ def _late_policy(translation: Translation, found: Survey) -> Settings:
         each.penalty for recorded in found.recorded.values() for each in recorded.submissions.values()
     ):
         translation.problems.append(
-            "A plugin of the course's own sets nbgrader's late penalties. Late work is pending until you write its "
-            "rule as `late` in grading_config.py."
+            "nbgrader's late penalties follow a rule of the course's own. Those so far stand, and other late work is "
+            "pending until you write that rule as `late` in grading_config.py."
         )
         return {"late": "LatePolicy(undecided=True)"}
     return {}

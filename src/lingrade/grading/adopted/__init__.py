@@ -4,6 +4,7 @@ rehearsal    runs the source first, to learn what it needs and whether it passes
 stage        what the workers are told
 job          one submission's result
 running      runs its notebooks cell by cell, in a kernel
-scoring      what each test cell earns, by nbgrader's rule, and when a person must decide
+tracing      one test cell's run, with the earlier cells that explain it
+scoring      what it earns, by nbgrader's rule; `doubts` says when a person must decide
 telling      what went wrong, in words that show no hidden test
 """

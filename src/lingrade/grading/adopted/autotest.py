@@ -46,7 +46,7 @@ def _expanded(adopted: Adopted, notebook: SourceNotebook, process: Process) -> I
     writer = _writer(adopted, resources)
 
     def execute(code: str) -> str | None:
-        details = {"key": 0, "source": code, "is_students": False, "keep": "whole value", "tools": {}, "guarded": []}
+        details = {"key": 0, "source": code, "given_lines": None, "keep": "whole value", "tools": {}, "guarded": []}
         ran = process.request("cell", adopted.cell_seconds, **details).ran
         assert ran
         errors.extend(f"the source raised {error.type}" for error in filter(None, [ran.error]))

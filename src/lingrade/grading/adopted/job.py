@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from lingrade.common.text import code_list
-from lingrade.course.source import SourceCell
+from lingrade.common.text import code_list, count
+from lingrade.grading.adopted.doubts import leave_to_a_person, of_the_unseen
+from lingrade.grading.adopted.running import Run, Runner
+from lingrade.grading.adopted.scoring import Scorer
 from lingrade.grading.adopted.stage import Stage
 from lingrade.grading.doubts import flags_on
 from lingrade.grading.job import Job, Results
-from lingrade.notebooks.adopted.placing import given_texts
 from lingrade.notebooks.adopted.reliance import reliances
 from lingrade.notebooks.adopted.submission import AdoptedSubmission
 from lingrade.notebooks.adopted.work import Answered, Work
@@ -17,19 +18,13 @@ from lingrade.notebooks.cells import Unreadable
 from lingrade.notebooks.submission.folder import Submission
 from lingrade.notebooks.written import may_be_a_pointer
 from lingrade.records.freshness import GradedFrom
-from lingrade.records.results import Doubt, ExerciseResult, Result, Shown
+from lingrade.records.results import ExerciseResult, Result, Shown
 
 if TYPE_CHECKING:
-    from lingrade.grading.adopted.running import Run
     from lingrade.grading.grader import Grader
 
 _MOST_NOTES = 10
 _MOST_OTHER_CODE = 5000  # characters, since a whole class's results are held in memory
-_REASONS: dict[Doubt, str] = {
-    "damaged-file": "Some of your work may be in what could not be read.",
-    "answer-elsewhere": "Another of your files has an answer to this.",
-    "new-exercise": "Your copy of the handout lacks this exercise.",
-}
 
 
 @dataclass(frozen=True)
@@ -56,36 +51,41 @@ class AdoptedJob:
         return self.job.not_graded(cause)
 
     def perform(self, grader: "Grader") -> Result:
-        # The main process imports this module too, and does without the sandbox.
-        from lingrade.grading.adopted.running import Runner
-        from lingrade.grading.adopted.scoring import Scorer
-
-        stage = grader.setup.stage
-        assert stage
-        notebooks = [Answered(*pair) for pair in zip(self.works, stage.source, strict=True)]
-        runner = Runner(stage, grader.launchers.first, self.job.student)
-        runner.lay_out(notebooks, self.job.files)
-        result = Result(student=self.job.student, status="graded", graded_from=self.job.graded_from)
-        notes: list[str] = []
-        for notebook, run in zip(notebooks, runner.run(notebooks), strict=True):
-            scorer = Scorer(stage, notebook, run)
-            result.exercises |= scorer.results()
-            notes += [*_mended(notebook), *scorer.notes()]
-            self._add_written(result, notebook, run)
         try:
-            result.exercises |= self._by_suites(grader, stage, notebooks, result.exercises)
+            result, notebooks = self._graded(grader, self.works)
+            for number, work in enumerate(self.works):
+                for rival in work.rivals:
+                    other, _ = self._graded(grader, (*self.works[:number], rival, *self.works[number + 1 :]))
+                    _doubt_where_better(result, other, rival.file)
         except Unreadable as error:
             return self.job.unreadable(error)
         for notebook in notebooks:
             _doubt_the_unseen(result, notebook)
+        points = {cell.label: cell.points for notebook in notebooks for cell in notebook.source.cells}
+        result.written_doubts = {name: doubt for name, doubt in result.written_doubts.items() if points[name]}
         has_work = any(notebook.is_students(cell) for notebook in notebooks for cell in notebook.work.cells)
         result.flags = [*self.job.flags, *([] if has_work else flags_on(self.job, {}, {}))]
-        result.notes = [*self.job.notes, *result.flags, *notes[:_MOST_NOTES]]
+        result.notes = [*self.job.notes, *result.flags, *result.notes[:_MOST_NOTES]]
         result.other_code = _other_code(notebooks, result)
         result.not_enforced = grader.launchers.first.not_enforced()
         return result
 
-    def _add_written(self, result: Result, notebook: Answered, run: "Run") -> None:
+    def _graded(self, grader: "Grader", works: tuple[Work, ...]) -> tuple[Result, list[Answered]]:
+        stage = grader.setup.stage
+        assert stage
+        notebooks = [Answered(*pair) for pair in zip(works, stage.source, strict=True)]
+        runner = Runner(stage, grader.launchers.first, self.job.student)
+        runner.lay_out(notebooks, self.job.files)
+        result = Result(student=self.job.student, status="graded", graded_from=self.job.graded_from)
+        for notebook, run in zip(notebooks, runner.run(notebooks), strict=True):
+            scorer = Scorer(stage, notebook, run)
+            result.exercises |= scorer.results()
+            result.notes += [*_mended(notebook), *scorer.notes()]
+            self._add_written(result, notebook, run)
+        result.exercises |= self._by_suites(grader, stage, notebooks, result.exercises)
+        return result, notebooks
+
+    def _add_written(self, result: Result, notebook: Answered, run: Run) -> None:
         for cell in (cell for cell in notebook.source.cells if cell.role in {"written", "task"}):
             text = result.written[cell.label] = notebook.parts[cell.label]
             if cell.kind == "code" or cell.role == "task" or (self.job.documents and may_be_a_pointer(text)):
@@ -122,38 +122,23 @@ def _mended(notebook: Answered) -> Iterator[str]:
         yield f"`{notebook.source.file}` lacks the test cells {code_list(restored)}. They were run all the same."
 
 
+def _doubt_where_better(result: Result, other: Result, file: str) -> None:
+    """A copy that earns no more anywhere leaves nothing to decide."""
+    for name, exercise in result.exercises.items():
+        if other.exercises[name].score > exercise.score:
+            gets = count(other.exercises[name].score, "point")
+            leave_to_a_person(exercise, "answer-elsewhere", f"Your `{file}` would get {gets} here.")
+    blank = (name for name, text in result.written.items() if not text and other.written[name])
+    result.written_doubts |= dict.fromkeys(blank, "answer-elsewhere")
+
+
 def _doubt_the_unseen(result: Result, notebook: Answered) -> None:
-    """Where the tests may not have seen all of the work, what they miss is no zero."""
-    from lingrade.grading.adopted.scoring import leave_to_a_person
-
     for index, cell in enumerate(notebook.source.cells):
-        exercise = result.exercises.get(cell.label) if cell.role == "test" else None
-        if exercise and exercise.status != "passed" and (doubt := _why_unseen(notebook, index, cell)):
-            leave_to_a_person(exercise, doubt, _REASONS[doubt])
-        elif result.written.get(cell.label) == "" and (doubt := _why_unseen(notebook, index, cell)):
-            result.written_doubts[cell.label] = doubt
-
-
-def _why_unseen(notebook: Answered, index: int, cell: SourceCell) -> Doubt | None:
-    work, tests = notebook.work, reliances(notebook.source)
-    if work.is_damaged:
-        return "damaged-file"
-    if cell.label in work.elsewhere:
-        return "answer-elsewhere"
-    if notebook.parts[cell.label] or not work.is_mended:
-        return None
-    present = {each.original for each in work.cells if not each.is_restored}
-    answers = tests[index].answers if index in tests else (index,)
-    if not answers or index in present or not present.isdisjoint(answers):
-        return None
-    # Its cells are gone. With its question still there, they were deleted, and the answer may stand anywhere.
-    texts = {each.source.strip() for each in work.cells}
-    has_question = notebook.source.cells[answers[0] - 1].released.strip() in texts
-    has_prose = any(notebook.is_students(each) and each.is_added and each.kind == cell.kind for each in work.cells)
-    if index not in tests and has_prose:
-        return "answer-elsewhere"
-    given = given_texts(notebook.source)
-    return "new-exercise" if not has_question and 2 * len(given & texts) > len(given) else None
+        exercise = result.exercises[cell.label] if cell.role == "test" else None
+        if exercise and exercise.status != "passed" and (reason := of_the_unseen(notebook, index)):
+            leave_to_a_person(exercise, *reason)
+        elif result.written.get(cell.label) == "" and (reason := of_the_unseen(notebook, index)):
+            result.written_doubts[cell.label] = reason[0]
 
 
 def _other_code(notebooks: list[Answered], result: Result) -> list[str]:

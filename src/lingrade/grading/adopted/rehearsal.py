@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from lingrade.common.package import PACKAGE
 from lingrade.common.text import some
-from lingrade.course import CONFIG_FILE, Adopted
+from lingrade.course import Adopted
 from lingrade.errors import GraderFault, UserError
 from lingrade.grading.adopted.stage import Stage
 from lingrade.grading.job import Setup
-from lingrade.notebooks.adopted.files import COURSE, course_files, is_private, source_files
+from lingrade.notebooks.adopted.files import COURSE, course_files, is_outside, is_private, named_by, source_files
 from lingrade.notebooks.adopted.moved import as_homework, moved_in
 from lingrade.notebooks.adopted.work import solved
 from lingrade.notebooks.material import read_material
@@ -23,7 +23,7 @@ from lingrade.records.rehearsals import Rehearsal, last_rehearsal
 from lingrade.records.secret import read_secret
 from lingrade.records.suite_files import digest_of
 from lingrade.sandbox.interpreter import interpreter
-from lingrade.sandbox.settings import NETWORK, PROGRAMS
+from lingrade.sandbox.settings import MODULES, NETWORK, PROGRAMS
 
 if TYPE_CHECKING:
     from lingrade.sandbox.launch import Launcher
@@ -40,8 +40,9 @@ _OF_THE_SYSTEM = ("/dev/", "/proc/", "/sys/", "/run/", "/etc/")
 def rehearsed(adopted: Adopted, saves: bool = True) -> Setup:
     """Runs the source only if something has changed since it last ran. Hold the lock."""
     adopted.require_python()
-    for name in (name for name in adopted.settings.reads if is_private(adopted.course, _real(adopted, name))):
-        raise UserError(f"`reads` of {adopted} in {CONFIG_FILE} has {name}, which would show students private files.")
+    for name in adopted.settings.reads:
+        if any(is_private(adopted.course, path) for path in named_by(adopted.course, name)):
+            raise UserError(f"`reads` of {adopted} has {name}, which would show students private files or notebooks.")
     python, rehearsal = interpreter(adopted.python), last_rehearsal(adopted)
     environment = digest_of([python.version, python.packages()], PACKAGE, [])
     if (rehearsal.made_from, rehearsal.environment) != (_made_from(adopted, rehearsal), environment):
@@ -67,6 +68,7 @@ def setup_of(adopted: Adopted, rehearsal: Rehearsal, secret: str = "") -> Setup:
         files=source_files(adopted),
         course_files=course_files(adopted, reads),
         reads=reads,
+        readable=[str(path) for name in reads if is_outside(name) for path in named_by(adopted.course, name)],
         python=adopted.python,
         seconds=adopted.cell_seconds,
         hidden_messages=adopted.settings.hidden_messages,
@@ -132,7 +134,8 @@ def _rehearse(adopted: Adopted, modules: list[str]) -> Rehearsal:
             break
         rehearsal.reads, rehearsal.processes = reads, processes
     outside = (path for path in wanted if os.path.isabs(path) and not path.startswith(_OF_THE_SYSTEM))
-    rehearsal.refused = [*["the network"] * (NETWORK in wanted), *outside]
+    rehearsal.refused = ["the network"] if NETWORK in wanted else []
+    rehearsal.refused += sorted(path for path in outside if not path.endswith(MODULES))
     imported = [name for name in imported if name.partition(".")[0] not in _NOT_TO_FORK and "__main__" not in name]
     if rehearsal.seconds > _SECONDS_WORTH_WARMING or set(imported) <= set(rehearsal.modules):
         return rehearsal
@@ -160,13 +163,11 @@ def run_source(stage: Stage, launcher: "Launcher") -> tuple[Rehearsal, set[str],
     runner.lay_out(notebooks, stage.files)
     runs = runner.run(notebooks)
     outcomes = [outcome for run in runs for outcome in run.outcomes.values()]
-    errors = (outcome.ran.error for outcome in outcomes)
     seen = (Scorer(stage, notebook, run).seen() for notebook, run in zip(notebooks, runs, strict=True))
     modules = [*dict.fromkeys(module for run in runs for module in run.modules)]
     found = {
         "imported": sorted({module.partition(".")[0] for module in modules}),
         "tests": {name: test for tests in seen for name, test in tests.items()},
-        "lacking": sorted({each.missing for each in errors if each and each.type == "ModuleNotFoundError"}),
         "seconds": sum(outcome.seconds for outcome in outcomes),
     }
     wanted = {what for outcome in outcomes for what in outcome.ran.wanted}
@@ -177,17 +178,8 @@ def _grantable(adopted: Adopted, wanted: str) -> list[str]:
     """As `reads` would name it. A kernel calls its scratch folder "~", and has the course's files within that."""
     if wanted in {NETWORK, PROGRAMS} or f"{wanted}/".startswith(_OF_THE_SYSTEM):
         return []
-    root = adopted.course.root
     name = wanted.removeprefix(f"~/{COURSE}").lstrip("/") if f"{wanted}/".startswith(f"~/{COURSE}/") else wanted
-    path = _real(adopted, name)
-    if path.resolve() == root:  # it was added to sys.path
-        modules = [*root.glob("*.py"), *(file.parent for file in root.glob("*/__init__.py"))]
-        named = (os.path.join(name, each.name) for each in modules if each.name != "nbgrader_config.py")
-        return [each for each in named if not is_private(adopted.course, _real(adopted, each))]
+    paths = named_by(adopted.course, name)
     # Programs keep their settings and keys in the home folder's hidden ones.
-    is_unfit = name.startswith("~/.") or name == tempfile.gettempdir() or not path.exists()
-    return [] if is_unfit or is_private(adopted.course, path) else [name]
-
-
-def _real(adopted: Adopted, name: str) -> Path:
-    return adopted.course.root / os.path.expanduser(name)
+    is_unfit = name.startswith("~/.") or name == tempfile.gettempdir() or not any(map(Path.exists, paths))
+    return [] if is_unfit or any(is_private(adopted.course, path) for path in paths) else [name]

@@ -17,6 +17,7 @@ from lingrade.notebooks.submission.archive import ArchiveError, open_entries
 from lingrade.sandbox.launch import Launcher
 from lingrade.sandbox.process import Process, Stopped
 from lingrade.sandbox.replies import Ran
+from lingrade.sandbox.settings import MODULES
 
 _START_SECONDS = 60
 _MOST_STOPS = 50  # of one notebook's process
@@ -65,10 +66,8 @@ class Runner:
             try:
                 process.provide(self._files)
                 (process.scratch / COURSE).mkdir(exist_ok=True)
-                for name in (name[2:] for name in self._stage.reads if name.startswith("~/")):
-                    (process.scratch / name).parent.mkdir(parents=True, exist_ok=True)
-                    with suppress(FileExistsError):  # a folder above it is linked
-                        (process.scratch / name).symlink_to(Path.home() / name)
+                for name in sorted(name[2:].removesuffix(MODULES) for name in self._stage.reads if name[:2] == "~/"):
+                    _link(process.scratch / name, Path.home() / name)
                 details = {"given": self._given, "seed": self._stage.rehearsal.seed, "is_rehearsal": self._is_rehearsal}
                 process.request("enter", _START_SECONDS, folder=self._folder, **details)
             except (Stopped, OSError) as error:
@@ -111,7 +110,7 @@ class Runner:
             self._stage.seconds,
             key=at,
             source=self._stage.text_of(notebook, cell),
-            is_students=notebook.is_students(cell),
+            given_lines=notebook.given_lines(cell) if notebook.is_students(cell) else None,
             keep="value" if reliance else "outputs" * (at in notebook.for_markers),
             tools=reliance.tools if reliance else {},
             guarded=sorted({name for each in tests.values() for name in each.values}),
@@ -125,6 +124,12 @@ class Runner:
         """For the next notebook. No link is followed."""
         with suppress(ArchiveError), open_entries(scratch) as entries:
             self._files = {str(entry.path): entry.read() for entry in entries if not entry.problem}
+
+
+def _link(path: Path, target: Path) -> None:
+    if not any(map(Path.is_symlink, (path, *path.parents))) and not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.symlink_to(target)
 
 
 def _role(notebook: Answered, cell: Placed) -> str:

@@ -9,7 +9,7 @@ from lingrade.notebooks.adopted.moved import Moved
 from lingrade.notebooks.adopted.placing import Placed
 from lingrade.notebooks.adopted.work import Answered
 from lingrade.records.rehearsals import Rehearsal
-from lingrade.sandbox.settings import Settings
+from lingrade.sandbox.settings import MODULES, Settings
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,7 @@ class Stage:
     students_files: set[str]  # those of them of which the student's version counts
     course_files: Mapping[str, bytes]
     reads: tuple[str, ...]  # as the setting
+    readable: list[str]  # the paths that the absolute ones of those name
     python: str
     seconds: float  # for a cell
     hidden_messages: bool
@@ -28,12 +29,13 @@ class Stage:
     rehearsal: Rehearsal
 
     def sandbox(self, settings: Settings) -> Settings:
-        outside = [path for path in map(os.path.expanduser, self.reads) if os.path.isabs(path)]
+        on_the_path = [os.path.expanduser(name).removesuffix(MODULES) for name in self.reads if name.endswith(MODULES)]
         return replace(
             settings,
             is_kernel=True,
             python=self.python,
-            readable=outside,
+            readable=self.readable,
+            listable=list(filter(os.path.isabs, on_the_path)),
             processes=self.rehearsal.processes,
             handout_imports=self.rehearsal.modules,
         )

@@ -22,10 +22,16 @@ class Told:
     hint: str  # without what an error says, which may hold a hidden input
     for_staff: str = ""  # what students are not shown
 
-    def then(self, other: "Told") -> "Told":
+    def after(self, cause: "Told") -> "Told":
+        if not cause.message:
+            return self
         return Told(
-            *(f"{one} {two}".strip() for one, two in zip(vars(self).values(), vars(other).values(), strict=True))
+            f"{self.message} Before that, {cause.message}", f"{self.hint} Before that, {cause.hint}", self.for_staff
         )
+
+
+def plainly(text: str) -> Told:
+    return Told(text, text)
 
 
 class Teller:
@@ -54,7 +60,7 @@ class Teller:
         is_hidden = any(map(self._is_hidden, lines)) or (not lines and bool(self._hidden_lines(at)))
         subject = "A hidden test" if is_hidden else self._quoted(*lines[0]) if lines and lines[0][0] == at else "It"
         if outcome.stop:
-            return Told(*[f"{subject if lines else 'It'} {outcome.stop}{in_own}."] * 2)
+            return plainly(f"{subject if lines else 'It'} {outcome.stop}{in_own}.")
         what, said = (
             (f"raised {self._safe(error.type, 'an error')}", error.message) if error else self._complaint(outcome)
         )
@@ -75,7 +81,7 @@ class Teller:
         outcome, name = self._run.outcomes[at], self.name(at)
         error = outcome.ran.error
         if outcome.stop or not error:
-            return Told(*[f"{name} {outcome.stop}."] * 2)
+            return plainly(f"{name} {outcome.stop}.")
         line = next((f", line {line}" for where, line in self.lines(error) if where == at), "")
         hint = f"{name}{line}{',' if line else ''} raised {self._safe(error.type, 'an error')}."
         said = self._safe(error.message, "")

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import pprint
 import re
 import stat
@@ -22,6 +21,7 @@ from lingrade.lms.gradescope.pruning import prune
 from lingrade.lms.gradescope.requirements import requirements_txt
 from lingrade.lms.gradescope.survey import survey
 from lingrade.lms.gradescope.terms import TERMS_FILE, Terms
+from lingrade.notebooks.adopted.files import is_outside
 from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.code.modules import module_text
 from lingrade.notebooks.code.parse import parse_cell
@@ -32,6 +32,7 @@ from lingrade.notebooks.master import Notebook, load_master, read_handout
 from lingrade.notebooks.material import read_material
 from lingrade.records.course import locked
 from lingrade.records.digests import NOT_FOR_GRADING
+from lingrade.records.labels import CellLabels
 from lingrade.records.own_files import OwnFiles
 from lingrade.records.rehearsals import Rehearsal, last_rehearsal
 from lingrade.records.secret import read_secret
@@ -134,13 +135,15 @@ def _adopted_files(adopted: Adopted, suite: set[Path]) -> dict[str, bytes]:
     """The source, with its header in it, and what came of running it here."""
     stage = rehearsed(adopted).stage
     assert stage
-    for name in (name for name in stage.reads if os.path.isabs(os.path.expanduser(name))):
+    for name in filter(is_outside, stage.reads):
         raise UserError(f"{adopted} reads {name}, which Gradescope would lack. Put it in {adopted.folder('source')}.")
     files = {**stage.course_files, **{f"source/{adopted}/{name}": content for name, content in stage.files.items()}}
     for path in adopted.source_paths:
         notebook = stored_notebook(adopted.course.root, path, adopted.nbgrader)
         files[f"source/{adopted}/{path.name}"] = _without_outputs(notebook)
     files[Rehearsal.PATH.format(assignment=adopted)] = stage.rehearsal.model_dump_json().encode()
+    labels = CellLabels(labels=dict(adopted.course.labels.get(adopted.name, {})))
+    files[CellLabels.PATH.format(assignment=adopted)] = labels.model_dump_json().encode()
     return files | _suite_files(adopted, suite)
 
 

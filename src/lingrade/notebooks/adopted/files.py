@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from itertools import filterfalse
 from pathlib import Path
 
 from lingrade.common.files import files_under
 from lingrade.course import CONFIG_FILE, Adopted, Course
 from lingrade.errors import UserError
+from lingrade.sandbox.settings import MODULES
 
 MAX_FILES, MAX_MB = 20_000, 1000
 COURSE = "course"  # stands for the course's folder
@@ -23,25 +25,41 @@ def source_files(adopted: Adopted) -> dict[str, bytes]:
 
 
 def course_files(adopted: Adopted, reads: Iterable[str]) -> dict[str, bytes]:
-    """By path from the course."""
-    return _read(adopted, course_paths(adopted, reads), adopted.course.root)
+    """What the relative ones of the `reads` name, by path from the course."""
+    return _read(adopted, course_paths(adopted, filterfalse(is_outside, reads)), adopted.course.root)
 
 
 def course_paths(adopted: Adopted, reads: Iterable[str]) -> list[Path]:
-    """The files that the relative ones of the `reads` name."""
-    root, paths = adopted.course.root, set()
-    for path in (root / name for name in reads if not os.path.isabs(os.path.expanduser(name))):
-        paths |= {file for file in files_under(path) or [path] if file.is_file() and file.suffix != ".ipynb"}
-    return sorted(paths)
+    """The files that the `reads` name, as far as they lie in the course."""
+    named = (path for name in reads for path in named_by(adopted.course, name))
+    inside = (path for path in named if path.is_relative_to(adopted.course.root))
+    return sorted({file for path in inside for file in files_under(path) or [path] if file.is_file()})
+
+
+def is_outside(name: str) -> bool:
+    """Whether code reads it where it lies, and not in a copy."""
+    return os.path.isabs(os.path.expanduser(name))
+
+
+def named_by(course: Course, name: str) -> list[Path]:
+    path = course.root / os.path.expanduser(name)
+    if path.name != MODULES:
+        return [path]
+    modules = [*path.parent.glob(MODULES), *(file.parent for file in path.parent.glob("*/__init__.py"))]
+    return sorted(each for each in modules if not each.name.endswith("_config.py") and not is_private(course, each))
 
 
 def is_private(course: Course, path: Path) -> bool:
-    """Whether reading it could show something about other students, or a suite."""
+    """Whether reading it could show something about other students, a source notebook or a suite."""
     private = [*map(course.folder, _PRIVATE), course.gradebook, course.root / CONFIG_FILE, course.root / ".lingrade"]
-    private += course.root.glob("*.db")
+    private = [each.resolve() for each in (*private, *course.root.glob("*.db"))]
     path = path.resolve()
-    is_around = any(each.resolve().is_relative_to(path) for each in [*private, Path.home()])
-    return is_around or any(path.is_relative_to(each.resolve()) for each in private)
+    if any(each.is_relative_to(path) for each in [*private, Path.home()]) or any(map(path.is_relative_to, private)):
+        return True
+    if path.suffix == ".ipynb":
+        return path.parent.parent == course.folder("source").resolve()
+    # nbgrader's exchange has an inbound/, also before anyone has handed in.
+    return any("inbound" in folders or any(".ipynb" in name for name in names) for _, folders, names in os.walk(path))
 
 
 def _read(adopted: Adopted, paths: list[Path], start: Path) -> dict[str, bytes]:

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
-from lingrade.course.source import SKIP_TAG, SourceNotebook
+from lingrade.course.source import SKIP_TAG, SourceCell, SourceNotebook
 from lingrade.notebooks.cells import Cell, lookup
 from lingrade.notebooks.code.parse import names_defined
 
@@ -23,13 +24,14 @@ class Placed:
     number: int  # in the student's notebook; for a cell that was put back, of the one above it
     original: int | None = None  # its index in the source, if it is more than given
     is_given: bool = False  # it reads as a cell of the handout
+    is_edited: bool = False  # it is one of the handout's plain cells, though the student or the source has changed it
     is_restored: bool = False
     is_guessed: bool = False  # it was put back, perhaps above the answer that it needs
     is_skipped: bool = False
 
     @property
     def is_added(self) -> bool:
-        return self.original is None and not self.is_given
+        return self.original is None and not (self.is_given or self.is_edited)
 
 
 @dataclass(frozen=True)
@@ -50,20 +52,23 @@ def place(cells: Sequence[Cell], stored: Sequence[Any], source: SourceNotebook) 
     anchors = _aligned(cells, stored, source, set(by_id.values())) if needs_aligning else {}
     originals = {at: index for at, (index, _) in anchors.items() if source.cells[index].role != "given"} | by_id
     for index, found in labelled.items():
-        if source.cells[index].is_answer:  # each copy of an answer is part of it
-            originals |= dict.fromkeys(found, index)
+        if source.cells[index].is_answer:  # each copy of an answer is part of it, but for one that was put out of use
+            in_use = [at for at in found if cells[at].kind == source.cells[index].kind] or found[-1:]
+            originals = {at: its for at, its in originals.items() if at not in found} | dict.fromkeys(in_use, index)
         elif found and index not in originals.values():
             originals[found[-1]] = index
 
     given, present = given_texts(source), set(originals.values())
     missing = [index for index in labelled if index not in present and not source.cells[index].is_answer]
+    texts = {cell.source.strip() for cell in cells}
+    changed = [cell for cell in source.cells if cell.role == "given" and cell.released.strip() not in texts]
     placed: list[Placed] = []
 
     def restore(above: int, number: int, is_guessed: bool) -> None:
         while missing and missing[0] < above:
             index = missing.pop(0)
-            original = source.cells[index]
-            placed.append(Placed(original.kind, original.released, number, index, True, True, is_guessed))
+            cell = Placed(source.cells[index].kind, source.cells[index].released, number, index, is_given=True)
+            placed.append(replace(cell, is_restored=True, is_guessed=is_guessed))
 
     for at, cell in enumerate(cells):
         if at in anchors:  # as late as can be, since an answer may go on in cells of its own
@@ -71,6 +76,8 @@ def place(cells: Sequence[Cell], stored: Sequence[Any], source: SourceNotebook) 
         tags = lookup(stored[at], "metadata", "tags")
         own = Placed(cell.kind, cell.source, cell.number, originals.get(at), cell.source.strip() in given)
         own = replace(own, is_skipped=isinstance(tags, list) and SKIP_TAG in tags)
+        if own.is_added and any(_is_version_of(each, cell, stored[at]) for each in changed):
+            own = replace(own, is_edited=True, is_given=cell.kind != "code")
         placed.append(own if own.original is None else replace(own, kind=source.cells[own.original].kind))
     restore(len(source.cells), len(cells), is_guessed=False)
     return Placing(tuple(placed), is_mended)
@@ -79,6 +86,19 @@ def place(cells: Sequence[Cell], stored: Sequence[Any], source: SourceNotebook) 
 @lru_cache(maxsize=64)
 def given_texts(source: SourceNotebook) -> frozenset[str]:
     return frozenset(cell.released.strip() for cell in source.cells) - {""}
+
+
+def _is_version_of(original: SourceCell, cell: Cell, stored: Any) -> bool:
+    if cell.kind != original.kind:
+        return False
+    old, new = original.released.split(), cell.source.split()
+    is_longer = len(new) > 1.5 * len(old) + 2  # it may hold an answer
+    is_alike = SequenceMatcher(None, old, new, autojunk=False).quick_ratio() >= 0.6
+    return not is_longer and (is_alike or _has_its_jupyter_id(original, stored))
+
+
+def _has_its_jupyter_id(original: SourceCell, stored: Any) -> bool:
+    return len(original.jupyter_id) >= 8 and lookup(stored, "id") == original.jupyter_id  # a shorter one may be a count
 
 
 def _aligned(
@@ -96,7 +116,7 @@ def _aligned(
             return 0
         if is_same_text:
             return _SAME_TEXT if cell.source.strip() else _SAME_PLACE
-        if len(original.jupyter_id) >= 8 and lookup(stored[at], "id") == original.jupyter_id:
+        if _has_its_jupyter_id(original, stored[at]):
             return _SAME_JUPYTER_ID
         # The instructor's text takes the place of a cell's, so a likeness is not enough: it may hold an answer.
         if cell.source.strip() in given or not cell.source.strip() or original.is_instructors:

@@ -25,6 +25,8 @@ def generated(
         quiet_validator().upgrade_notebook_metadata(notebook)
         notebook.metadata.pop("celltoolbar", None)
         for cell, original in zip(notebook.cells, source.cells, strict=True):
+            if not original.grade_id and any(map(cell.metadata.get("nbgrader", {}).get, ("locked", "solution"))):
+                del cell.metadata["nbgrader"]  # nbgrader would refuse it
             cell.source = expanded.get(original.label, original.cleared)
             for marks in (settings.hidden_marks, settings.scheme_marks) if for_students else ():
                 cell.source = without_regions(cell.source, marks)

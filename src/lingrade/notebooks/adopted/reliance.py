@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from lingrade.course.source import SourceNotebook
 from lingrade.notebooks.code.parse import parse_cell, syntax_tree
+from lingrade.notebooks.code.plain import without_layout
 from lingrade.notebooks.code.statement import Statement
 
 
@@ -15,6 +16,7 @@ from lingrade.notebooks.code.statement import Statement
 class Reliance:
     answers: tuple[int, ...]  # the indexes of the answer cells that it tests
     names: frozenset[str]  # that those cells set for it
+    unlocked: frozenset[str]  # failing those, what it tests may be in cells that are not marked as answers
     tools: dict[str, bool]  # functions that are no answer, such as `np.allclose`; with whether one is set beforehand
     values: frozenset[str]  # variables that only the instructor's cells set
 
@@ -26,6 +28,15 @@ def statements_of(source: str) -> list[Statement]:
 def names_set_in(source: str) -> set[str]:
     """Also by lines that cannot run."""
     return {name for part in parse_cell(0, source) for name in part.binds}
+
+
+@lru_cache(maxsize=64)
+def given_definitions(source: SourceNotebook) -> frozenset[str]:
+    """The functions and classes outside the answer cells, without their layout."""
+    given = (cell.released for cell in source.cells if cell.kind == "code" and not cell.is_answer)
+    return frozenset(
+        without_layout(each.source) for text in given for each in statements_of(text) if each.kind == "definition"
+    )
 
 
 @lru_cache(maxsize=64)
@@ -51,25 +62,30 @@ class _Names:
     def reliance(self, test: int) -> Reliance:
         answers: dict[int, set[str]] = defaultdict(set)
         own = self._statements[test]
-        code, waiting = [*own], [(name, test) for statement in own for name in statement.reads]
-        seen = set(waiting)
+        code, waiting = [*own], [(name, test) for name in _taken_in(own)]
+        seen, unlocked = set(waiting), set()
         while waiting:
             name, below = waiting.pop()
             for index, statement in self._last_setters(name, below):
                 if self._cells[index].is_answer:
                     answers[index].add(name)
                     continue
+                if self._cells[index].role == "given":
+                    unlocked.add(name)
                 code += [statement] * (statement.kind == "definition")
                 # A function reads its names when the test calls it.
-                reads = {(read, test if statement.kind == "definition" else index) for read in statement.reads}
+                reads = {(read, test if statement.kind == "definition" else index) for read in _taken_in([statement])}
                 waiting += reads - seen
                 seen |= reads
         binds = {name for statement in own for name in statement.binds}
         defined = {name for statement in own if statement.kind == "definition" for name in statement.binds}
-        dotted = sorted({name for each in code for name in _dotted_names(each) if self._is_tool(name)} - defined)
+        unlocked = set() if answers else unlocked
+        read = {name for statement in code for name in _dotted_names(statement)} - defined - unlocked
+        dotted = sorted(filter(self._is_tool, read))
         return Reliance(
             answers=tuple(sorted(answers)) or self._answers_above(test),
             names=frozenset().union(*answers.values()),
+            unlocked=frozenset(unlocked),
             tools={name: name.partition(".")[0] not in binds and "*" not in binds for name in dotted},
             values=frozenset(filter(self._is_value, {name for each in code for name in each.reads} - binds)),
         )
@@ -99,6 +115,16 @@ class _Names:
         setters = self._setters[name]
         are_instructors = all(self._cells[index].is_instructors and each.kind == "other" for index, each in setters)
         return bool(setters) and are_instructors and name not in self._in_answers
+
+
+def _taken_in(statements: list[Statement]) -> set[str]:
+    """The names that they read from earlier cells. A loop or a branch is taken to set its own names first."""
+    read: set[str] = set()
+    bound: set[str] = set()
+    for statement in statements:
+        read |= statement.reads - bound - (statement.binds if ":\n" in statement.source else set())
+        bound |= statement.binds
+    return read
 
 
 def _dotted_names(statement: Statement) -> Iterator[str]:

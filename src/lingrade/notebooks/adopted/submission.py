@@ -14,7 +14,7 @@ from lingrade.common.text import code_list, printable
 from lingrade.course import Adopted
 from lingrade.course.source import SourceNotebook
 from lingrade.notebooks.adopted.placing import given_texts, place
-from lingrade.notebooks.adopted.work import NO_TASK_CELL, Answered, Work, answers_of
+from lingrade.notebooks.adopted.work import NO_TASK_CELL, TIMESTAMP, Answered, Work, answers_of
 from lingrade.notebooks.cells import (
     MAX_NOTEBOOK_MB,
     Cell,
@@ -35,6 +35,7 @@ from lingrade.notebooks.submission.search import DOCUMENTS, MAX_ZIP_DEPTH, NOT_T
 
 MAX_FILES, MAX_MB = 2000, 200
 _KINSHIP = 0.3  # the share of the source's ids, texts or names that makes a notebook a copy of it
+_MOST_RIVALS = 4  # each is run too
 _LEFT_OUT = {".git", ".venv", "venv", "site-packages", "node_modules", "__pycache__", "__MACOSX"}
 
 
@@ -70,6 +71,11 @@ class AdoptedSubmission(Submission):
         return self._choice.works
 
     @property
+    def stored(self) -> tuple[list[Any], ...]:
+        """The cells of each of those, as JSON."""
+        return self._choice.stored
+
+    @property
     def answered(self) -> list[Answered]:
         return [Answered(*pair) for pair in zip(self.works, self.source, strict=True)]
 
@@ -84,6 +90,11 @@ class AdoptedSubmission(Submission):
             for name, content in self.companions.items()
             if name.startswith(folder)
         }
+
+    def laid_out(self) -> dict[str, bytes]:
+        """Its files as nbgrader would want them, each notebook under the source's name."""
+        contents = {printable(name): content for name, content in self.notebooks.items()}
+        return self.files | {each.source.file: contents[each.work.file] for each in self.answered if each.work.file}
 
     def versions(self, handouts: Sequence[Path] = ()) -> list[Version]:
         if self.fault():
@@ -122,7 +133,10 @@ def read_adopted(assignment: Adopted, student: str, folder: Path) -> AdoptedSubm
         if folder.is_symlink():
             raise Unreadable("The submission is a link to another folder.")
         overwritten = {path.relative_to(assignment.folder("source")).as_posix() for path in assignment.source_files}
-        found = _Gatherer(overwritten - assignment.students_files).files_in(folder)
+        # Some tests take points off by the time of handing in.
+        is_timed = any("timestamp" in cell.source for notebook in assignment.source for cell in notebook.cells)
+        unneeded = NOT_THE_STUDENTS - {TIMESTAMP} if is_timed else NOT_THE_STUDENTS
+        found = _Gatherer((overwritten - assignment.students_files) | unneeded).files_in(folder)
     except (Unreadable, ArchiveError) as error:
         return AdoptedSubmission(student, _digest(str(error)), handout, problem=str(error))
     notebooks = {name: found.pop(name) for name in list(found) if ".ipynb" in PurePosixPath(name).name.lower()}
@@ -133,7 +147,9 @@ def read_adopted(assignment: Adopted, student: str, folder: Path) -> AdoptedSubm
     # Opening a notebook in Jupyter makes a checkpoint, which must outdate nothing.
     proper = {name: content for name, content in notebooks.items() if ".ipynb_checkpoints/" not in name} or notebooks
     digest = _digest(ascii([(name, hashlib.sha256(content).hexdigest()) for name, content in proper.items()]))
-    documents = [name for name in found if PurePosixPath(name).suffix.lower() in DOCUMENTS and found[name]]
+    documents = [
+        name for name in found if PurePosixPath(name).suffix.lower() in DOCUMENTS and found[name] and name != TIMESTAMP
+    ]
     documents = [name for name in documents if not any(Path(name).name.encode() in each for each in proper.values())]
     return AdoptedSubmission(
         student,
@@ -163,7 +179,9 @@ class _Gatherer:
 
     def files_in(self, source: Path | IO[bytes], within: str = "", depth: int = 0) -> dict[str, bytes]:
         with open_entries(source, SUBMISSION) as entries:
-            wanted = [entry for entry in entries if self._is_wanted(entry)]
+            homes = {PurePosixPath(), *(entry.path.parent for entry in entries if entry.path.suffix == ".ipynb")}
+            overwritten = {home / name for home in homes for name in self._overwritten}
+            wanted = [entry for entry in entries if entry.path not in overwritten and _is_wanted(entry)]
             for entry in wanted:
                 self._found[f"{within}{entry.path}"] = self._read(entry)
         # Beside a notebook, a zip is data.
@@ -174,15 +192,6 @@ class _Gatherer:
                 self.files_in(io.BytesIO(self._found.pop(name)), f"{name}/", depth + 1)
         return self._found
 
-    def _is_wanted(self, entry: Entry) -> bool:
-        parts = entry.path.parts
-        is_checkpoint = ".ipynb_checkpoints" in parts and entry.path.suffix == ".ipynb"
-        is_given = any("/".join(parts[start:]) in self._overwritten for start in range(len(parts)))
-        is_unneeded = not _LEFT_OUT.isdisjoint(parts) or entry.path.name in NOT_THE_STUDENTS or is_given
-        if entry.problem and entry.path.suffix != ".ipynb":  # such as a link to shared data
-            return False
-        return not is_unneeded and (is_checkpoint or not entry.litter)
-
     def _read(self, entry: Entry) -> bytes:
         self._bytes += entry.size
         if entry.path.suffix == ".ipynb" and entry.size > MAX_NOTEBOOK_MB << 20:
@@ -190,6 +199,13 @@ class _Gatherer:
         if self._bytes > MAX_MB << 20 or len(self._found) >= MAX_FILES:
             raise Unreadable(f"The submission holds more than {MAX_FILES} files or {MAX_MB} MB of the student's own.")
         return entry.read()
+
+
+def _is_wanted(entry: Entry) -> bool:
+    is_notebook = entry.path.suffix == ".ipynb"
+    if not _LEFT_OUT.isdisjoint(entry.path.parts) or (entry.problem and not is_notebook):  # such as a link to data
+        return False
+    return not entry.litter or (is_notebook and ".ipynb_checkpoints" in entry.path.parts)
 
 
 class _Chooser:
@@ -233,21 +249,22 @@ class _Chooser:
             return bool(answered), not file.is_checkpoint, not work.is_renamed, answered
 
         work, file = max(options, key=merit)
-        others = [other.name for _, other in options if other is not file and not other.is_checkpoint]
-        rivals = [name for name in others if parts[name].items() - parts[file.name].items()]
-        elsewhere = {part for name in rivals for part in parts[name]} - parts.get(file.name, {}).keys()
+        others = [(each, other) for each, other in options if other is not file and not other.is_checkpoint]
+        rivals = [each for each, other in others if parts[other.name].items() - parts[file.name].items()]
         unread = [f"`{name}`: {cause}" for name, cause in self._unread.items() if _is_named(name, notebook)]
         flags = [*unread, *[f"`{file.name}`: {file.damage}"] * bool(file.damage)]
         flags += ["Jupyter's checkpoint was graded, which may be out of date."] * file.is_checkpoint
         if _kinship(file, notebook) < _KINSHIP:
             flags.append(f"`{file.name}` has little of the handout. Is it another assignment's?")
-        is_damaged = bool(flags or (rivals and work.is_renamed))
+        is_damaged = bool(flags) or len(rivals) > _MOST_RIVALS
         if rivals:
-            flags.append(f"Graded `{file.name}`, not {code_list(rivals[:MOST_NAMED])}, with other answers.")
+            flags.append(
+                f"Graded `{file.name}`, not {code_list(each.file for each in rivals[:MOST_NAMED])}, with other answers."
+            )
         elif work.is_renamed:
             self._notes.append(f"Graded `{file.name}` as `{notebook.file}`.")
         self._flags += flags
-        return replace(work, is_damaged=is_damaged, elsewhere=frozenset(elsewhere)), file
+        return replace(work, is_damaged=is_damaged, rivals=tuple(rivals[:_MOST_RIVALS])), file
 
     def _copies_of(self, notebook: SourceNotebook) -> Iterator[_File]:
         for file in self._files:

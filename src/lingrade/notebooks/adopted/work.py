@@ -1,6 +1,7 @@
 """One notebook of a student's, placed against its source: what it answers."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,11 +10,13 @@ from itertools import takewhile
 from lingrade.common.text import squeezed
 from lingrade.course.source import SourceCell, SourceNotebook
 from lingrade.notebooks.adopted.placing import Placed
-from lingrade.notebooks.adopted.reliance import names_set_in, reliances
+from lingrade.notebooks.adopted.reliance import given_definitions, names_set_in, reliances, statements_of
 from lingrade.notebooks.code.plain import without_layout
 from lingrade.notebooks.submission.counting import Answers
 
-NO_TASK_CELL = "(Nothing was added under this task. Its work may be anywhere in the notebook.)"
+NO_TASK_CELL = "(No cell was added under this task. The work may be elsewhere in the notebook.)"
+TIMESTAMP = "timestamp.txt"
+_EMPTY = without_layout("")
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Work:
     is_mended: bool = False
     is_renamed: bool = False
     is_damaged: bool = False  # the cells may not be all of it
-    elsewhere: frozenset[str] = frozenset()  # the parts that it leaves blank, and another file answers
+    rivals: tuple["Work", ...] = ()  # other copies of the notebook, with other answers
 
 
 class Answered:
@@ -40,6 +43,14 @@ class Answered:
         original = self.original(cell)
         return not cell.is_given and not (original and original.is_instructors) and bool(cell.source.strip())
 
+    def given_lines(self, cell: Placed) -> list[list[int]]:
+        """The first and last line of each function or class in it that is as in the source, but for its layout."""
+        if not re.search(r"(?m)^(def|class) ", cell.source) or not (given := given_definitions(self.source)):
+            return []
+        skipped = cell.source[: len(cell.source) - len(cell.source.lstrip())].count("\n")  # IPython drops blank lines
+        kept = (each for each in statements_of(cell.source) if without_layout(each.source) in given)
+        return [[each.line - skipped, each.line - skipped + each.source.count("\n")] for each in kept]
+
     def section(self, index: int) -> list[Placed]:
         """What stands in an answer cell, and in the cells that the student added straight after it."""
         cells, found = self.work.cells, []
@@ -51,13 +62,15 @@ class Answered:
         """The student's code cells that answer it. Failing their sections, wherever they set its names."""
         reliance = reliances(self.source)[test]
         cells = [cell for index in reliance.answers for cell in self.section(index) if cell.kind == "code"]
-        if reliance.answers and any(map(self.is_students, cells)):
+        if reliance.names and any(map(self.is_students, cells)):
             return cells
-        own = [cell for cell in self.work.cells if cell.kind == "code" and self.is_students(cell)]
-        if reliance.answers:
-            return [cell for cell in own if names_set_in(cell.source) & {"*", *reliance.names}] or cells
         end = next((cell.number for cell in self.work.cells if cell.original == test), 0)
-        return [cell for cell in own if cell.number <= end][-1:]  # the course marks no cell as the answer
+        own = [cell for cell in self.work.cells if cell.kind == "code" and self.is_students(cell)]
+        setting = [cell for cell in own if names_set_in(cell.source) & {"*", *reliance.names, *reliance.unlocked}]
+        above = [cell for cell in own if cell.number <= end]
+        if setting and not reliance.names:
+            return [cell for cell in setting if cell in above][-1:] or setting[-1:]
+        return setting or cells or ([] if reliance.answers else above[-1:])  # the course may mark no cell as the answer
 
     def written(self, index: int) -> list[Placed]:
         """A written answer, or the work for a task. Nothing where the stub stands as it was."""
@@ -118,13 +131,16 @@ def joined(cells: Iterable[Placed]) -> str:
 
 
 def answers_of(notebooks: Sequence[Answered], files: Mapping[str, bytes]) -> Answers:
-    """For telling which of several attempts counts. Any cell may bear on a test, and so may the order."""
+    """For telling which of several attempts counts. Any cell or file may bear on a test, and so may the order."""
     parts = {name: text for each in notebooks for name, text in each.parts.items() if text not in {"", NO_TASK_CELL}}
     own = [cell for each in notebooks for cell in each.work.cells if each.is_students(cell)]
-    code = [without_layout(cell.source) for cell in own if cell.kind == "code"]
-    cells = "\n".join(cell.source for each in notebooks for cell in each.source.cells) + joined(own)
-    used = (content for name, content in files.items() if name.rpartition("/")[2].partition(".")[0] in cells)
-    digests = tuple(sorted(hashlib.sha256(content).hexdigest()[:20] for content in used))
+    running = (
+        cell for each in notebooks for cell in each.work.cells if each.is_students(cell) or cell.original is None
+    )
+    code = [*filter(_EMPTY.__ne__, (without_layout(cell.source) for cell in running if cell.kind == "code"))]
+    digests = tuple(
+        sorted(hashlib.sha256(content).hexdigest()[:20] for name, content in files.items() if name != TIMESTAMP)
+    )
     # Where a course is answered in files, or in cells that it does not mark, there is work all the same.
     answered = sorted(parts) or ["(other work)"] * bool(own or digests)
     written = {cell.label for each in notebooks for cell in each.source.cells if cell.role != "test"}

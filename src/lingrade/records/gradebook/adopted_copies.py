@@ -11,6 +11,7 @@ from lingrade.course import Adopted
 from lingrade.course.source import SourceCell
 from lingrade.notebooks.adopted.submission import read_adopted
 from lingrade.notebooks.adopted.work import Answered
+from lingrade.notebooks.cells import lookup
 from lingrade.records.gradebook.autograded import as_markdown, verdict_of, write_timestamp
 from lingrade.records.history import BY_NBGRADER, History
 from lingrade.records.results import Result
@@ -32,14 +33,16 @@ class AdoptedCopies:
         if any(stamp.encode() in head for head in heads):
             return
         submission = read_adopted(adopted, student, adopted.student_folder("submitted", student))
-        for notebook in [] if submission.fault() else submission.answered:
+        for notebook, handed_in in (
+            [] if submission.fault() else zip(submission.answered, submission.stored, strict=True)
+        ):
             if notebook.work.cells:
                 metadata = {"lingrade": stamp, "kernelspec": {"name": notebook.source.kernel, "display_name": "Python"}}
                 stored = {
                     "metadata": metadata,
                     "nbformat": 4,
                     "nbformat_minor": 4,
-                    "cells": [*_cells(notebook, result)],
+                    "cells": [*_cells(notebook, handed_in, result)],
                 }
                 write_if_changed(folder / notebook.source.file, json.dumps(stored).encode())
             else:
@@ -64,7 +67,7 @@ def _head(path: Path) -> bytes:
         return b""
 
 
-def _cells(notebook: Answered, result: Result) -> Iterator[dict[str, Any]]:
+def _cells(notebook: Answered, handed_in: list[Any], result: Result) -> Iterator[dict[str, Any]]:
     """nbgrader wants each id once."""
     unplaced = {index: cell for index, cell in enumerate(notebook.source.cells) if cell.grade_id}
     questions = {question: at for at, question in notebook.for_markers.items()}
@@ -77,7 +80,11 @@ def _cells(notebook: Answered, result: Result) -> Iterator[dict[str, Any]]:
             data = {"image/png": shown.picture} if shown.picture else {"text/plain": shown.text}
             outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
         is_prose = cell.kind != "code" and not cell.is_given
-        yield _cell(cell.kind, as_markdown(cell.source) if is_prose else cell.source, original, outputs)
+        source = as_markdown(cell.source).replace("] (attachment:", "](attachment:") if is_prose else cell.source
+        pasted = None if cell.is_restored or cell.kind == "code" else lookup(handed_in[cell.number - 1], "attachments")
+        yield _cell(cell.kind, source, original, outputs) | (
+            {"attachments": pasted} if isinstance(pasted, dict) else {}
+        )
     for original in unplaced.values():
         yield _cell(original.kind, original.released, original, [])
 

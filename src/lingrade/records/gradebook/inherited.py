@@ -25,7 +25,7 @@ _CELLS = """
 """
 _SUBMISSIONS = """
     SELECT assignment.name, submission.id, student_id, timestamp, extension,
-        (SELECT TOTAL(late_submission_penalty) FROM submitted_notebook WHERE assignment_id = submission.id)
+        (SELECT SUM(late_submission_penalty) FROM submitted_notebook WHERE assignment_id = submission.id)
     FROM submitted_assignment submission JOIN assignment ON assignment.id = submission.assignment_id
 """
 _GRADES = """
@@ -47,7 +47,7 @@ class Graded:
 
     time: datetime | None
     extension: timedelta
-    penalty: float
+    penalty: float | None
     automatic: dict[Place, float] = field(default_factory=dict)
     total: float = 0  # before the penalty
     marks: int = 0

@@ -12,13 +12,14 @@ from pathlib import Path, PurePosixPath
 from lingrade.common.files import flush_folder, write_if_changed
 from lingrade.course import Assignment
 from lingrade.errors import UserError
+from lingrade.notebooks.adopted.submission import AdoptedSubmission
 from lingrade.notebooks.cells import built_cells
 from lingrade.notebooks.submission.folder import Submission
 from lingrade.records.attempts import BY_HAND, Attempt, Attempts, File, attempts_folder
 from lingrade.records.papers import handouts_for
 from lingrade.records.submitted.contents import contents, discard, is_litter, looks_copied, names_in
 from lingrade.records.submitted.folders import read_submission
-from lingrade.records.submitted.order import copies_of, should_count
+from lingrade.records.submitted.order import arrival, copies_of, should_count
 from lingrade.records.suite_files import digest_of
 from lingrade.records.timestamp import SECRET, TIMESTAMP, read_timestamp
 
@@ -151,6 +152,21 @@ class FiledWork:
         self.record.choose(number)
         self.save()
         self.put_in_submitted()
+
+    def combine(self, attempts: list[Attempt]) -> None:
+        """Counts a new attempt with the newest copy of each notebook and file. It came when the last of these did."""
+        attempts, together = (
+            sorted(attempts, key=lambda a: (arrival(self.assignment.course.config, a), a.number)),
+            self.folder / ".copy",
+        )
+        discard(together)
+        for attempt in attempts:
+            submission = read_submission(self.assignment, self.student, self._intact(attempt))
+            assert isinstance(submission, AdoptedSubmission)
+            for name, content in submission.laid_out().items():
+                write_if_changed(together / name, content)
+        times = attempts[-1].model_dump(include={"time", "serial", "marked_late", "needs_time", "arrived_by"})
+        self.choose(self.add(self.as_attempt(contents(together), together).model_copy(update=times), together).number)
 
     def put_in_submitted(self) -> bool:
         """Puts the attempt that counts into submitted/, and says if it had to. Call `keep_what_staff_put` first."""

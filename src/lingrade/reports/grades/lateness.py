@@ -22,6 +22,7 @@ class Lateness:
     charge: Charge = field(default_factory=Charge)
     doubt: str = ""  # why it is held, or the days are in doubt
     caution: str = ""
+    is_nbgraders: bool = False  # the penalty is the one that an adopted course came with
     held: bool = False  # an exam that may be outside its time, on which a person must decide
 
 

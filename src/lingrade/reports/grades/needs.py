@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from lingrade.course import Assignment
+
 
 @dataclass(frozen=True)
 class Need:
@@ -28,6 +30,7 @@ _LOOKING = "The course staff are checking this before they give the score."
 _AGAIN, _MARK = "This is waiting to be marked again.", "lingrade mark NAME"
 _TIME = "The course staff are checking when your work came in."
 
+COMBINE = "newest"
 FOR_THE_CLASS = {"no-deadline", "unmatched"}  # the reasons that are decided once, for everyone
 # The most urgent first.
 REASONS = {
@@ -80,7 +83,7 @@ REASONS = {
     "damaged-file": Reason("The file is damaged", "Your file is damaged, so a person looks at it.", _SCORES),
     "unread-answer": Reason("The answer could not be read", "A person reads this answer.", _SCORES),
     "answer-elsewhere": Reason(
-        "Blank, but the answer may be elsewhere", "A person looks for this in the rest of your work.", _SCORES
+        "The answer may be in another file or cell", "A person looks for this in the rest of your work.", _SCORES
     ),
     "changed-override": Reason(
         "Overridden for other work, points or marks",
@@ -107,3 +110,9 @@ REASONS = {
         {"closed": "missing work counts as 0, for the whole class"},
     ),
 }
+
+
+def decisions_for(assignment: Assignment, reason: str) -> dict[str, str]:
+    if reason == "which-work" and len(assignment.notebook_names) > 1:
+        return {COMBINE: "the newest copy of each notebook", **REASONS[reason].decisions}
+    return REASONS[reason].decisions

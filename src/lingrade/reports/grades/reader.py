@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
 
 from lingrade.common.text import code_list
@@ -19,6 +20,7 @@ from lingrade.records.marks.entries import group_marks
 from lingrade.records.marks.rubric import follow_configuration
 from lingrade.records.marks.standing import scale_of, standing_of
 from lingrade.records.papers import Proceedings
+from lingrade.records.penalties import Penalties
 from lingrade.records.results import Result, load_result
 from lingrade.records.roster import read_roster
 from lingrade.reports.grades import lateness, parts, sittings
@@ -45,6 +47,7 @@ class GradeReader:
         self.earlier = assignment.earlier_in_pool
         self.class_work = {each.name: ClassWork(each) for each in (assignment, *self.earlier)}
         self._known, self._named = everyone(assignment.course), assignment.named_students
+        self._penalties = Penalties.read(assignment).by_student
         self._starts = Proceedings.read(assignment).starts
         self.students = sorted({*self._known, *self._named, *self.class_work[assignment.name].authors})
         self.absences = Absences(assignment, self.class_work[assignment.name], self.students)
@@ -136,15 +139,31 @@ class GradeReader:
             return replace(grade, needs=(Need(result.status.replace("_", "-"), " ".join(result.notes[-1:])),))
 
         self._add_parts(grade, result, work, overrides)
-        needs = [*self._doubts(student, work, result, overrides), *self._doubts_of_time(grade, before)]
+        inherited = self._inherited_penalty(grade, work)
+        needs = self._doubts(student, work, result, overrides)
+        if inherited is None:
+            needs += self._doubts_of_time(grade, before)
         unscored = {name: part for name, part in grade.parts.items() if part.score is None}
         needs += [
             parts.need_of(result, name, part, grade.marks[name], name in overrides) for name, part in unscored.items()
         ]
         earned, penalty = grade.total(grade.parts), self._penalty(grade, late.days, days_before)
+        if inherited is not None:
+            penalty = round(inherited if earned is None else min(inherited, max(earned, 0)), 2)
+            grade = replace(grade, lateness=replace(late, charge=replace(late.charge, percent=0), is_nbgraders=True))
         if needs or earned is None:
             return replace(grade, status="pending", penalty=penalty, needs=tuple(needs))
         return replace(grade, score=round(earned - penalty, 2), penalty=penalty)
+
+    def _inherited_penalty(self, grade: Grade, work: CountedWork) -> float | None:
+        """nbgrader's holds for the same work and the same deadline, unless staff have set the days."""
+        then, due = self._penalties.get(work.author), grade.lateness.due
+        if not then or then.sha256 not in work.same_work or grade.lateness.known_from == "staff":
+            return None
+        if due and then.deadline and abs(due - then.deadline) >= timedelta(minutes=1):
+            return None
+        tests = sum(grade.automatic[name] or 0 for name in self._assignment.exercises)
+        return max(then.points + tests - then.tests, 0) if then.took_all_tests else then.points
 
     def _penalty(self, grade: Grade, days: int, days_before: int) -> float:
         """The late penalty in points, which is never more than were earned."""

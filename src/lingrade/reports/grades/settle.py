@@ -26,7 +26,7 @@ from lingrade.records.marks.entries import add_marks
 from lingrade.records.marks.standing import MarkDoubt
 from lingrade.reports.grades.counted import hashes_of
 from lingrade.reports.grades.grade import Grade
-from lingrade.reports.grades.needs import FOR_THE_CLASS, REASONS, Need
+from lingrade.reports.grades.needs import COMBINE, FOR_THE_CLASS, REASONS, Need, decisions_for
 from lingrade.reports.grades.reader import GradeReader
 from lingrade.reports.grades.renewing import renewed
 
@@ -47,7 +47,7 @@ def settle(
     """Each grade before and after. Without `students`, for everyone with that reason. Hold the lock."""
     if reason not in REASONS:
         raise UserError(f"There is no reason {reason!r}. `lingrade settle {assignment.typed}` lists those that wait.")
-    choices, is_number = REASONS[reason].decisions, bool(re.fullmatch(r"\d{1,6}(\.\d+)?", decision, re.ASCII))
+    choices, is_number = decisions_for(assignment, reason), bool(re.fullmatch(r"\d{1,6}(\.\d+)?", decision, re.ASCII))
     if decision == "N" or ("N" if is_number else decision) not in choices:
         listed = "; ".join(f"{word}, for {effect}" for word, effect in choices.items())
         raise UserError(f"Settle {reason} with: {listed or REASONS[reason].command}.")
@@ -138,6 +138,11 @@ class _Settler:
         class_work = self.reader.class_work[self.assignment.name]
         work = class_work.of(grade.student)
         rivals = work.versions if work else ()
+        if self.decision == COMBINE:
+            if len({each.student for each in rivals}) != 1:
+                raise UserError(f"The versions of {grade.student}'s group are by several members. Choose one.")
+            yield partial(class_work.filed[rivals[0].student].combine, [each.attempt for each in rivals])
+            return
         number = len(rivals) if self.decision == "last" else self._whole_number()
         if not 1 <= number <= len(rivals):
             raise UserError(f"{grade.student} has {count(len(rivals), 'version')}, so there is no version {number}.")

@@ -26,8 +26,7 @@ from lingrade.sandbox.wire import Wire
 
 Message = dict[str, Any]
 
-_OPEN_FILES = 256
-_RECURSION_LIMIT = 3000  # as in Jupyter
+_OPEN_FILES = 1024
 _LIFETIME_CPU_SECONDS = 24 * 3600
 _SPARE_ADDRESSES = 8 << 30  # libraries reserve far more than they use; the watchdog counts what is used
 _exit, _getpid, _set_handler = os._exit, os.getpid, signal.signal  # the student's code may replace these
@@ -125,7 +124,6 @@ class _Server:
                 del sys.modules[module]
         sys.argv = ["ipykernel_launcher.py", "-f", "kernel.json"]
         sys.dont_write_bytecode = True
-        sys.setrecursionlimit(_RECURSION_LIMIT)
         random.seed(seed)  # the same submission must get the same grade
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed(seed)
@@ -135,16 +133,27 @@ class _Server:
         return {}
 
     def do_cell(
-        self, key: int, source: str, is_students: bool, keep: str, tools: dict[str, bool], guarded: list[str]
+        self,
+        key: int,
+        source: str,
+        given_lines: list[list[int]] | None,
+        keep: str,
+        tools: dict[str, bool],
+        guarded: list[str],
     ) -> Message:
-        """`tools` are dotted names, each with whether it is set before the cell. `keep` is as in `Shell.perform`."""
+        """`given_lines` are None unless the cell is the student's. `keep` is as in `Shell.perform`.
+
+        `tools` are dotted names, each with whether it is set before the cell.
+        """
+        if given_lines is not None:
+            self._origins.add_students_cell(key, given_lines)
         names = self._shell.user_ns
         held = {name: names[name] for name in guarded if name in names}
         before = {f"{name} before": self._origins.of(name) for name, is_set in tools.items() if is_set}
         altered = self._origins.altered_machinery() if keep == "value" else []
         try:
             _set_handler(signal.SIGINT, signal.default_int_handler)
-            self._shell.perform(key, source, is_students, keep)
+            self._shell.perform(key, source, keep)
             _set_handler(signal.SIGINT, signal.SIG_IGN)
         except KeyboardInterrupt:  # it came between IPython's own handlers
             _set_handler(signal.SIGINT, signal.SIG_IGN)

@@ -5,7 +5,6 @@ Code that is written for the purpose can mislead all of this.
 
 import builtins
 import contextlib
-import hashlib
 import os
 import sys
 import unittest
@@ -16,12 +15,13 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 
 from lingrade.sandbox.kernel.shell import Shell, cell_key
-from lingrade.sandbox.settings import GIVEN, LIBRARY, STUDENTS
+from lingrade.sandbox.settings import WRITTEN
 
 # Where `np.allclose` and its like look up the functions that do their work.
 _COMPARING_MODULES = ("numpy._core.numeric", "numpy.core.numeric", "numpy.testing._private.utils")
 _HOOKS = ("ast_transformers", "input_transformers_cleanup", "input_transformers_post")
 _STEPS = ("run_cell", "run_cell_async", "run_ast_nodes", "run_code", "transform_cell", "transform_ast")
+_UNLIKE_NUMPYS = (all, any)
 _UNSET = object()
 
 
@@ -29,6 +29,7 @@ class Origins:
     def __init__(self, shell: Shell, scratch: str, given: list[str]) -> None:
         self._shell, self._scratch = shell, scratch
         self._given = {os.path.abspath(path): _version(path) for path in given if path.endswith(".py")}
+        self._given_lines: dict[int | None, list[list[int]]] = {}
         owners: list[Any] = [
             unittest.TestCase,
             InteractiveShell,
@@ -39,8 +40,15 @@ class Origins:
         self._machinery = [entry for entry in self._machinery if callable(entry[2])]
 
     def is_students(self, code: CodeType) -> bool:
-        """Whether it is in a cell or a file that the student wrote or changed."""
-        return cell_key(code) in self._shell.students_cells or self._is_own_file(code.co_filename)
+        """Whether the student wrote or changed it."""
+        given = self._given_lines.get(cell_key(code))
+        if given is None:
+            return self._is_own_file(code.co_filename)
+        return code.co_name == "<module>" or not any(first <= code.co_firstlineno <= last for first, last in given)
+
+    def add_students_cell(self, key: int, given_lines: list[list[int]]) -> None:
+        """Each pair of lines is around a function or class that is still the handout's."""
+        self._given_lines[key] = given_lines
 
     def of(self, dotted: str) -> str:
         """Empty if the name is not set."""
@@ -53,7 +61,7 @@ class Origins:
                 thing = getattr(thing, name)
             # `from numpy import *` makes `abs` a function that calls itself "absolute".
             is_numpys = not rest and getattr(sys.modules.get("numpy"), "__dict__", {}).get(first) is thing
-            return f"{LIBRARY} numpy {first}" if is_numpys and callable(thing) else self._origin(thing)
+            return f"library {first}" if is_numpys and callable(thing) else self._origin(thing)
         return ""
 
     def altered_machinery(self) -> list[str]:
@@ -78,15 +86,14 @@ class Origins:
         if not callable(thing):
             return "value"
         codes = [code for code in _codes(thing) if cell_key(code) is not None or self._is_local(code.co_filename)]
-        if any(self._is_own_file(code.co_filename) for code in codes):
-            return STUDENTS
-        if codes:
-            writer = "written" if any(map(self.is_students, codes)) else GIVEN
-            return f"{writer} {hashlib.sha256(ascii([*map(_steps, codes)]).encode()).hexdigest()[:16]}"
+        if any(map(self.is_students, codes)):
+            return WRITTEN
         kind = thing if isinstance(thing, type) else type(thing)
-        module = getattr(thing, "__module__", None) or kind.__module__
         name = getattr(thing, "__name__", kind.__name__)
-        return f"written {name}" if module == "__main__" else f"{LIBRARY} {module} {name}"
+        if codes or getattr(thing, "__module__", None) == "__main__":
+            return f"given {name}"
+        # A library's function of the same name will do. But NumPy's `all` and `any` are true of any generator.
+        return f"builtin {name}" if any(thing is each for each in _UNLIKE_NUMPYS) else f"library {name}"
 
     def _is_local(self, file: str) -> bool:
         return not file.startswith("<") and os.path.abspath(file).startswith(self._scratch)
@@ -111,9 +118,3 @@ def _codes(thing: Any) -> Iterator[CodeType]:
     for member in vars(thing if isinstance(thing, type) else type(thing)).values():
         if isinstance(member, FunctionType | staticmethod | classmethod):
             yield from _codes(member)
-
-
-def _steps(code: CodeType) -> object:
-    """Without its place, which differs from one notebook to the next."""
-    constants = [_steps(each) if isinstance(each, CodeType) else each for each in code.co_consts]
-    return code.co_code, code.co_names, constants

@@ -6,7 +6,7 @@ from types import FrameType
 from typing import Any
 
 from lingrade.sandbox.kernel.shell import cell_key
-from lingrade.sandbox.settings import NETWORK, PROGRAMS
+from lingrade.sandbox.settings import MODULES, NETWORK, PROGRAMS
 
 _OPENS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
 _STARTS = {"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.exec"}
@@ -33,6 +33,8 @@ class Reach:
         self._is_looking = True
         try:
             what = PROGRAMS if event in _STARTS else NETWORK if event in _CONNECTS else self._out_of_reach(*details)
+            if what and event == "os.listdir" and "importlib" in sys._getframe(1).f_code.co_filename:
+                what += f"/{MODULES}"
             if what:
                 self._wanted[what] = self._wanted.get(what) or self._is_direct(sys._getframe(1))
         finally:

@@ -1,5 +1,6 @@
 """IPython without a screen. It keeps only as much of a cell's output as someone will look at."""
 
+import asyncio
 import base64
 import builtins
 import contextlib
@@ -29,6 +30,10 @@ _MOST_FRAMES = 20
 _CELL_FILE = re.compile(r"<ipython-input-(\d+)-")
 _IDLE_MAGICS = ("autosave", "clear", "conda", "less", "mamba", "man", "micromamba", "more", "pip", "uv")
 _INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\binstall\b")
+_ONLY_SHOWS = re.compile(
+    r"(cat|date|echo|head|ls|nvidia-smi|pwd|tail|wc|which|pip3? (list|show)|python3? -(V|-version))\b[^>|;&`$]*"
+)
+_AWAITS = re.compile(r"\b(await|async)\b")
 _WARNING_MODULES = {"warnings", "_py_warnings", "tqdm"}
 _ERROR_LEVEL = 40  # of the logging module
 _WIDGET_BACKENDS = {"notebook", "nbagg", "widget", "ipympl"}
@@ -80,6 +85,7 @@ class _Stream(io.TextIOBase):
 
     def __init__(self, descriptor: int, on_text: Callable[[str], None]) -> None:
         self._descriptor, self._on_text = descriptor, on_text
+        self.name = "stdout" if descriptor == 1 else "stderr"
 
     def write(self, text: str) -> int:
         if not isinstance(text, str):
@@ -104,7 +110,7 @@ class Shell(InteractiveShell):
 
     def take_over_streams(self, scratch: str, is_students: Callable[[CodeType], bool]) -> None:
         self._scratch, self._is_students = scratch, is_students
-        self.students_cells: set[int] = set()
+        self._loop = asyncio.new_event_loop()
         self.outputs: list[dict[str, str]] = []
         self._programs_errors: IO[bytes] | None = None
         if self.may_start_programs:
@@ -112,21 +118,24 @@ class Shell(InteractiveShell):
             os.dup2(self._programs_errors.fileno(), 2)
         sys.stdout, sys.stderr = _Stream(1, self._print), _Stream(2, self._complain)
 
-    def perform(self, key: int, source: str, is_students: bool, keep: str) -> None:
+    def perform(self, key: int, source: str, keep: str) -> None:
         """`keep` is "value" for a test, "whole value" for AUTOTEST, "outputs" for a cell that a person marks, or ""."""
         self.keep, self.outputs = keep, []
         self.values: list[str] = []
         self._error: BaseException | None = None
         self._complaint, self._was_noisy, self._was_refused = "", False, False
         vars(self.compile)["key"] = key
-        if is_students:
-            self.students_cells.add(key)
         assert self.display_formatter
         # Drawing a figure takes longer than most notebooks do.
         self.display_formatter.active_types = ["text/plain", *["image/png"] * (keep == "outputs")]
         # As in Jupyter, a replacement of these lasts for one cell.
         builtins.input = getpass.getpass = _no_input
-        result = self.run_cell(source, store_history=True)
+        # There, a loop is running. IPython starts one of its own for a cell that awaits.
+        asyncio._set_running_loop(None if _AWAITS.search(source) else self._loop)
+        try:
+            result = self.run_cell(source, store_history=True)
+        finally:
+            asyncio._set_running_loop(None)
         self._error = self._error or result.error_before_exec or result.error_in_exec
 
     def outcome(self) -> dict[str, Any]:
@@ -217,7 +226,9 @@ class Shell(InteractiveShell):
         pass
 
     def system(self, cmd: str) -> None:
-        self._print(self._command(self.var_expand(cmd, depth=1)))
+        command = self.var_expand(cmd, depth=1)
+        if self.may_start_programs or not _ONLY_SHOWS.fullmatch(command.strip()):
+            self._print(self._command(command))
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
         output = self._command(self.var_expand(cmd, depth=depth + 1))
@@ -239,6 +250,8 @@ class Shell(InteractiveShell):
 
 
 def new_shell(may_start_programs: bool) -> Shell:
+    # Libraries tell a notebook from a terminal by this name.
+    Shell.__name__ = Shell.__qualname__ = "ZMQInteractiveShell"
     shell: Shell = Shell.instance(
         config=Config({"HistoryManager": {"enabled": False}}),  # its thread could not be forked
         compiler_class=_Compiler,
@@ -246,6 +259,8 @@ def new_shell(may_start_programs: bool) -> Shell:
         display_pub_class=_Displays,
         display_page=True,
     )
+    with contextlib.suppress(Exception):
+        shell.run_line_magic("load_ext", "storemagic")
     for name in _IDLE_MAGICS:
         shell.register_magic_function(lambda line: None, "line", name)
     shell.may_start_programs, shell.needs = may_start_programs, frozenset(sys.modules)
