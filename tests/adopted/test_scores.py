@@ -249,3 +249,8 @@ def test_an_edited_question_is_no_part_of_the_answer_above_it(tmp_path):
     cells = [*SQUARES, text("Now say how the cubes grow, and give your reasons.")]
     edited = [*work(SQUARES, solved=False), text("Now say how the cubes grow, and give **your** reasons.")]
     assert tried(tmp_path, cells, {"ada": edited}).results["ada"]["written"] == {"why": ""}
+
+
+def test_a_copied_test_that_changes_what_it_tests_runs_once(tmp_path):
+    cells = [answer("pile", "pile = [1, 2]"), checks("test", 1, "assert pile.pop() == 2")]
+    assert scores(tried(tmp_path, cells, {"ada": [*work(cells), cells[1]]}).results["ada"]) == {"test": 1}

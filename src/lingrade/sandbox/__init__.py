@@ -9,7 +9,7 @@ In the worker   launch starts children; process talks to one, and checks its rep
                 workspace is to the course's own code what the scratch folder is to a student's
 In the zygote   zygote; confine prepares the rules, with readable for files and syscalls for system calls
 In the child    child serves requests; namespace holds the notebook's names; libraries notices forbidden packages;
-                asking has stubs for code that stays with the grader;
+                asking has stubs for code that stays with the grader; resources sets its limits;
                 absent, older_numpy, older_pandas and one_process imitate the student's own machine
 For an adopted notebook, kernel/ takes the place of child, and may run under another `interpreter`.
 On both sides   wire and codec for messages, with tables, figures, plots and parcels; script, what a test does to an

@@ -28,6 +28,7 @@ from lingrade.sandbox.libraries import LibraryWatch
 from lingrade.sandbox.namespace import Namespace, cell_of
 from lingrade.sandbox.parcels import Parcels, unpacked
 from lingrade.sandbox.randomness import set_random_state
+from lingrade.sandbox.resources import set_limits
 from lingrade.sandbox.script import Performer, Step, carried
 from lingrade.sandbox.settings import OUT_OF_MEMORY, Settings
 from lingrade.sandbox.tables import is_table
@@ -78,19 +79,8 @@ def warm_up(settings: Settings) -> LibraryWatch:
 
 
 def limit_resources(settings: Settings) -> None:
-    if sys.platform == "win32":
-        return
-    import resource
-
-    for kind, limit in (
-        (resource.RLIMIT_AS, psutil.Process().memory_info().vms + (settings.memory_mb << 20)),
-        (resource.RLIMIT_FSIZE, settings.disk_mb << 20),
-        (resource.RLIMIT_NOFILE, _OPEN_FILES),
-        (resource.RLIMIT_CPU, _LIFETIME_CPU_SECONDS),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        with contextlib.suppress(ValueError, OSError):  # already lower; or macOS, where the watchdog steps in
-            resource.setrlimit(kind, (limit, limit))
+    addresses = psutil.Process().memory_info().vms + (settings.memory_mb << 20)
+    set_limits(addresses, settings.disk_mb, _OPEN_FILES, _LIFETIME_CPU_SECONDS)
 
 
 def serve(

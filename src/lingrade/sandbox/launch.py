@@ -170,6 +170,7 @@ class ForkingLauncher(Launcher):
         # Not through Popen, whose lock a signal handler that calls this could find taken.
         with contextlib.suppress(ProcessLookupError, ChildProcessError):
             os.kill(self._zygote.pid, signal.SIGTERM)
+            self._control.shutdown(socket.SHUT_RDWR)  # Python sleeps through a signal that comes just before a read
             os.waitpid(self._zygote.pid, 0)
         scratch.remove(self._scratch)
 

@@ -62,6 +62,7 @@ def place(cells: Sequence[Cell], stored: Sequence[Any], source: SourceNotebook) 
     missing = [index for index in labelled if index not in present and not source.cells[index].is_answer]
     texts = {cell.source.strip() for cell in cells}
     changed = [cell for cell in source.cells if cell.role == "given" and cell.released.strip() not in texts]
+    tests = {(cell.grade_id, cell.released.strip()) for cell in source.cells if cell.role == "test"}
     placed: list[Placed] = []
 
     def restore(above: int, number: int, is_guessed: bool) -> None:
@@ -75,7 +76,9 @@ def place(cells: Sequence[Cell], stored: Sequence[Any], source: SourceNotebook) 
             restore(anchors[at][0], at, is_guessed=anchors[at][1] == _SAME_PLACE)
         tags = lookup(stored[at], "metadata", "tags")
         own = Placed(cell.kind, cell.source, cell.number, originals.get(at), cell.source.strip() in given)
-        own = replace(own, is_skipped=isinstance(tags, list) and SKIP_TAG in tags)
+        # A test may change what it tests, so a spare copy must not run too.
+        is_spare = own.original is None and (cell.grade_id, cell.source.strip()) in tests
+        own = replace(own, is_skipped=is_spare or (isinstance(tags, list) and SKIP_TAG in tags))
         if own.is_added and any(_is_version_of(each, cell, stored[at]) for each in changed):
             own = replace(own, is_edited=True, is_given=cell.kind != "code")
         placed.append(own if own.original is None else replace(own, kind=source.cells[own.original].kind))

@@ -12,7 +12,7 @@ from lingrade.records.marks.entries import derived_id
 from lingrade.records.submitted.folders import read_submission
 from lingrade.records.submitted.order import FiledVersion
 from lingrade.reports.grades.grade import Grade
-from lingrade.reports.grades.needs import FOR_THE_CLASS, REASONS, Need
+from lingrade.reports.grades.needs import COMBINE, FOR_THE_CLASS, REASONS, Need, decisions_for
 from lingrade.reports.grades.reader import GradeReader
 
 _OF_TIME = {"days-late", "exam-time", "draft"}
@@ -26,6 +26,7 @@ class Case:
     grade: Grade
     versions: tuple[FiledVersion, ...]
     override: Override | None
+    decisions: dict[str, str]
 
     @property
     def is_for_the_class(self) -> bool:
@@ -50,12 +51,6 @@ class Case:
         times |= {f"Version {number} came": each.attempt.time for number, each in enumerate(self.versions, 1)}
         return " ".join(f"{what} {moment(time).strip()}." for what, time in times.items() if time)
 
-    @property
-    def decisions(self) -> dict[str, str]:
-        if self.versions:
-            return {str(number): f"version {number} counts" for number, _ in enumerate(self.versions, 1)}
-        return REASONS[self.need.reason].decisions
-
 
 def cases_of(assignment: Assignment, reader: GradeReader, grades: list[Grade]) -> list[Case]:
     """The most urgent first. A group, like the class, has each of its cases once."""
@@ -68,9 +63,18 @@ def cases_of(assignment: Assignment, reader: GradeReader, grades: list[Grade]) -
                 facts = (whose, need, whose and grade.overridable.get(need.part), whose and work and work.sha256)
                 versions = work.versions if work and need.reason == "which-work" else ()
                 override = reader.overrides(grade.student, assignment).get(need.part) if need.part else None
-                cases.setdefault((whose, need), Case(derived_id(facts), need, grade, versions, override))
+                decisions = _decisions(assignment, need, len(versions))
+                cases.setdefault((whose, need), Case(derived_id(facts), need, grade, versions, override, decisions))
     order = list(REASONS)
     return sorted(cases.values(), key=lambda case: (order.index(case.need.reason), case.id))
+
+
+def _decisions(assignment: Assignment, need: Need, versions: int) -> dict[str, str]:
+    decisions = decisions_for(assignment, need.reason)
+    if not versions:
+        return decisions
+    each = {str(number): f"version {number} counts" for number in range(1, versions + 1)}
+    return each | {word: effect for word, effect in decisions.items() if word == COMBINE}
 
 
 def differences(assignment: Assignment, case: Case) -> list[list[Cell]]:

@@ -21,6 +21,7 @@ from lingrade.sandbox import one_process
 from lingrade.sandbox.kernel.origins import Origins
 from lingrade.sandbox.kernel.reach import Reach
 from lingrade.sandbox.kernel.shell import Shell, new_shell
+from lingrade.sandbox.resources import set_limits
 from lingrade.sandbox.settings import OUT_OF_MEMORY, Settings
 from lingrade.sandbox.wire import Wire
 
@@ -59,19 +60,8 @@ def warm_up(settings: Settings) -> Shell:
 
 
 def limit_resources(settings: Settings) -> None:
-    if sys.platform == "win32":
-        return
-    import resource
-
-    for kind, limit in (
-        (resource.RLIMIT_AS, (2 * settings.memory_mb << 20) + _SPARE_ADDRESSES),
-        (resource.RLIMIT_FSIZE, settings.disk_mb << 20),
-        (resource.RLIMIT_NOFILE, _OPEN_FILES),
-        (resource.RLIMIT_CPU, _LIFETIME_CPU_SECONDS),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        with contextlib.suppress(ValueError, OSError):  # already lower
-            resource.setrlimit(kind, (limit, limit))
+    addresses = (2 * settings.memory_mb << 20) + _SPARE_ADDRESSES
+    set_limits(addresses, settings.disk_mb, _OPEN_FILES, _LIFETIME_CPU_SECONDS)
 
 
 def serve(incoming: int, outgoing: int, settings: Settings, shell: Shell, confine: Callable[[], None]) -> NoReturn:
