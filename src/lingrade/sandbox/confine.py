@@ -93,7 +93,7 @@ def _ruleset(settings: Settings, scratch: Path) -> landlock.RulesetFd:
 
     hidden, listable = [Path(path) for path in settings.hidden], import_folders()
     listable |= set(filter(Path.is_dir, map(Path, settings.listable)))
-    fonts = [os.environ["MPLCONFIGDIR"]] * settings.is_kernel  # a notebook may be the first to load matplotlib
+    fonts = [os.environ["MPLCONFIGDIR"]] if settings.is_kernel else []  # matplotlib may be loaded late
     readable = readable_paths(hidden, map(Path, [*settings.readable, *fonts]), settings.processes)
     run = AccessFs.EXECUTE if settings.processes else AccessFs(0)
     _hold_open({*readable, *listable, scratch})
