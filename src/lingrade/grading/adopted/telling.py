@@ -131,7 +131,7 @@ class Teller:
 
 
 def _quoting(sentence: str, said: str) -> str:
-    return f"{sentence[:-1]}: {said.rstrip('.')}." if said else sentence
+    return f"{sentence[:-1]}: {said.removesuffix('.')}." if said else sentence
 
 
 def _pieces(text: str) -> set[str]:

@@ -194,7 +194,8 @@ def _config_file(assignment: Assignment) -> bytes:
         settings["nbgrader"] = config.nbgrader.model_dump(include=_OF_NBGRADER, exclude_defaults=True)
         settings["nbgrader"]["students_files"] = {adopted.name: tuple(sorted(adopted.students_files))}
         own |= {"python": _OWN_ENVIRONMENT if adopted.python else None, "limits": adopted.settings.limits.model_dump()}
-    kind, *literals = type(assignment.settings).__name__, *(pprint.pformat(each, width=120) for each in (own, settings))
+    kind = type(assignment.settings).__name__
+    literals = [pprint.pformat(each, width=120, sort_dicts=False) for each in (own, settings)]
     return (
         f"from lingrade.config import Config, {kind}\n\nOWN = {kind}.model_validate(\n{literals[0]}\n)\n"
         f"CONFIG = Config(\nassignments={{{assignment.name!r}: OWN}},\n**{literals[1]}\n)\n"
