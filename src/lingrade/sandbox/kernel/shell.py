@@ -196,7 +196,7 @@ class Shell(InteractiveShell):
         missing = getattr(error, "name", None) if isinstance(error, NameError | ModuleNotFoundError) else None
         self._was_refused |= any(map(_is_refusal, _causes(error)))
         return {
-            "type": type(error).__name__,
+            "type": type(error).__name__.replace("_IncompleteInput", "Syntax"),  # as Python itself would report it
             "message": message.replace(self._scratch, "~"),
             "missing": missing if isinstance(missing, str) else "",
             "places": places[:_MOST_FRAMES] + places[_MOST_FRAMES:][-1:],
