@@ -73,10 +73,9 @@ class Stock:
 
     def autograde(self) -> float:
         """Returns the seconds that it took."""
-        waiting = {
-            student: self.copy.student_folder("submitted", student) for student in submission_folders(self._adopted)
-        }
-        for student, folder in submission_folders(self._adopted).items():
+        folders = submission_folders(self._adopted)
+        waiting = {student: self.copy.student_folder("submitted", student) for student in folders}
+        for student, folder in folders.items():
             if folder.is_dir() and not folder.is_symlink() and not waiting[student].exists():
                 shutil.copytree(folder, waiting[student], symlinks=True)
         self._update("submitted")

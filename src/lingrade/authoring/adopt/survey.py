@@ -63,10 +63,8 @@ def survey(root: Path, translation: Translation, python: str | None) -> Survey:
 def _assignment(course: Course, name: str, translation: Translation, found: Survey) -> Settings:
     if not re.fullmatch(config.ADOPTED_NAME, name):
         raise UserError(f"The name {name!r} starts with a space or a dash, or has one of * ? [ ] \\ +. Rename it.")
-    recorded, source = (
-        found.recorded[name],
-        {path.stem for path in (course.folder("source") / name).glob("[!.]*.ipynb")},
-    )
+    recorded = found.recorded[name]
+    source = {path.stem for path in (course.folder("source") / name).glob("[!.]*.ipynb")}
     handed_out = recorded.notebooks or {path.stem for path in (course.folder("release") / name).glob("*.ipynb")}
     unused = tuple(sorted(source - handed_out)) if handed_out & source else ()
     adopted = Adopted(course, name).with_settings(config.Adopted(title=name, leave_out=unused)).adopted

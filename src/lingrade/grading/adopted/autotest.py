@@ -65,10 +65,10 @@ def _expanded(adopted: Adopted, notebook: SourceNotebook, process: Process) -> I
 
 
 def _writer(adopted: Adopted, resources: dict[str, Any]) -> Any:
-    import logging
-
     import yaml
     from nbgrader.preprocessors import InstantiateTests
+
+    from lingrade.notebooks.adopted.release import QUIET
 
     settings = {"autotest_filename": "autotests.yml"} | adopted.nbgrader.autotest
     places = [folder / settings["autotest_filename"] for folder in (adopted.folder("source"), adopted.course.root)]
@@ -76,7 +76,7 @@ def _writer(adopted: Adopted, resources: dict[str, Any]) -> Any:
     if not templates:
         raise UserError(f"{adopted} has AUTOTEST directives, but {places[1]} is missing.")
     settings["autotest_filename"] = str(templates)
-    writer = InstantiateTests(**settings, enforce_metadata=False, log=logging.Logger("autotest", logging.CRITICAL))
+    writer = InstantiateTests(**settings, enforce_metadata=False, log=QUIET)
     writer.comment_strs = {resources["kernel_name"]: "#"}
     writer.sanitizer, writer.global_tests_loaded = writer.sanitizers["python3"], True
     try:

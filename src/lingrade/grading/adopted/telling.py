@@ -9,7 +9,7 @@ from lingrade.common.text import printable, squeezed
 from lingrade.course.source import lines_within
 from lingrade.grading.adopted.running import Outcome, Run
 from lingrade.grading.adopted.stage import Stage
-from lingrade.notebooks.adopted.work import Answered
+from lingrade.notebooks.adopted.work import Answered, dropped_lines
 from lingrade.sandbox.replies import CellError
 
 _TELLING_CHARACTERS = 12  # so many in a row from a hidden test give it away
@@ -45,11 +45,7 @@ class Teller:
 
     def lines(self, error: CellError) -> list[tuple[int, int]]:
         """Each position and line that the error passed, from the outermost."""
-        found = []
-        for at, line in (place for place in error.places if place[0] < len(self._cells)):
-            text = self._text(at)
-            found.append((at, line + text[: len(text) - len(text.lstrip())].count("\n")))  # IPython drops blank lines
-        return found
+        return [(at, line + dropped_lines(self._text(at))) for at, line in error.places if at < len(self._cells)]
 
     def of_test(self, at: int) -> Told:
         outcome = self._run.outcomes[at]

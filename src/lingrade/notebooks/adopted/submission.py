@@ -14,7 +14,7 @@ from lingrade.common.text import code_list, printable
 from lingrade.course import Adopted
 from lingrade.course.source import SourceNotebook
 from lingrade.notebooks.adopted.placing import given_texts, place
-from lingrade.notebooks.adopted.work import NO_TASK_CELL, TIMESTAMP, Answered, Work, answers_of
+from lingrade.notebooks.adopted.work import TIMESTAMP, Answered, Work, answers_of
 from lingrade.notebooks.cells import (
     MAX_NOTEBOOK_MB,
     Cell,
@@ -241,7 +241,8 @@ class _Chooser:
         options = [(self._work(file, notebook), file) for file in self._copies_of(notebook)]
         if not options:
             return None
-        parts = {file.name: _answers(work, notebook) for work, file in options} if len(options) > 1 else {}
+        compared = options if len(options) > 1 else []
+        parts = {file.name: Answered(work, notebook).answered_parts for work, file in compared}
 
         def merit(option: tuple[Work, _File]) -> tuple[object, ...]:
             work, file = option
@@ -269,11 +270,11 @@ class _Chooser:
     def _copies_of(self, notebook: SourceNotebook) -> Iterator[_File]:
         for file in self._files:
             named = [each for each in self._source if _is_named(file.name, each)]
-            own = _kinship(file, notebook)
-            nearest = max(self._source, key=lambda each: (_kinship(file, each), each in named))
-            if named and _kinship(file, named[0]) >= _KINSHIP:
+            kinship = {each: _kinship(file, each) for each in self._source}
+            nearest = max(self._source, key=lambda each: (kinship[each], each in named))
+            if named and kinship[named[0]] >= _KINSHIP:
                 nearest = named[0]
-            if nearest is notebook and own >= (_KINSHIP if notebook not in named else 0.01):
+            if nearest is notebook and kinship[notebook] >= (_KINSHIP if notebook not in named else 0.01):
                 yield file
 
     def _work(self, file: _File, notebook: SourceNotebook) -> Work:
@@ -283,10 +284,6 @@ class _Chooser:
 
 def _is_named(name: str, notebook: SourceNotebook) -> bool:
     return unicodedata.normalize("NFC", name) == unicodedata.normalize("NFC", notebook.file)
-
-
-def _answers(work: Work, notebook: SourceNotebook) -> dict[str, str]:
-    return {part: text for part, text in Answered(work, notebook).parts.items() if text not in {"", NO_TASK_CELL}}
 
 
 def _kinship(file: _File, notebook: SourceNotebook) -> float:

@@ -47,7 +47,7 @@ class Answered:
         """The first and last line of each function or class in it that is as in the source, but for its layout."""
         if not re.search(r"(?m)^(def|class) ", cell.source) or not (given := given_definitions(self.source)):
             return []
-        skipped = cell.source[: len(cell.source) - len(cell.source.lstrip())].count("\n")  # IPython drops blank lines
+        skipped = dropped_lines(cell.source)
         kept = (each for each in statements_of(cell.source) if without_layout(each.source) in given)
         return [[each.line - skipped, each.line - skipped + each.source.count("\n")] for each in kept]
 
@@ -101,6 +101,10 @@ class Answered:
                 parts[cell.label] = joined(own) or (NO_TASK_CELL if is_open else "")
         return parts
 
+    @property
+    def answered_parts(self) -> dict[str, str]:
+        return {name: text for name, text in self.parts.items() if text not in {"", NO_TASK_CELL}}
+
     def _starts_another(self, cell: Placed) -> bool:
         original = self.original(cell)
         return bool(original and original.role in {"task", "written"})
@@ -126,13 +130,18 @@ def _as_prose(cell: Placed) -> Placed:
     return replace(cell, source=f"~~~~python\n{cell.source.rstrip()}\n~~~~") if cell.kind == "code" else cell
 
 
+def dropped_lines(text: str) -> int:
+    """The blank ones at the start of a cell, which IPython leaves out of its line numbers."""
+    return text[: len(text) - len(text.lstrip())].count("\n")
+
+
 def joined(cells: Iterable[Placed]) -> str:
     return "\n\n".join(cell.source.rstrip() for cell in cells).rstrip()
 
 
 def answers_of(notebooks: Sequence[Answered], files: Mapping[str, bytes]) -> Answers:
     """For telling which of several attempts counts. Any cell or file may bear on a test, and so may the order."""
-    parts = {name: text for each in notebooks for name, text in each.parts.items() if text not in {"", NO_TASK_CELL}}
+    parts = {name: text for each in notebooks for name, text in each.answered_parts.items()}
     own = [cell for each in notebooks for cell in each.work.cells if each.is_students(cell)]
     running = (
         cell for each in notebooks for cell in each.work.cells if each.is_students(cell) or cell.original is None

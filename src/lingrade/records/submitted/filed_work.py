@@ -155,10 +155,8 @@ class FiledWork:
 
     def combine(self, attempts: list[Attempt]) -> None:
         """Counts a new attempt with the newest copy of each notebook and file. It came when the last of these did."""
-        attempts, together = (
-            sorted(attempts, key=lambda a: (arrival(self.assignment.course.config, a), a.number)),
-            self.folder / ".copy",
-        )
+        attempts = sorted(attempts, key=lambda a: (arrival(self.assignment.course.config, a), a.number))
+        together = self.folder / ".copy"
         discard(together)
         for attempt in attempts:
             submission = read_submission(self.assignment, self.student, self._intact(attempt))
