@@ -1,6 +1,6 @@
 """The course's settings. Points are written only here; `lingrade build` carries them into the notebooks."""
 
-from lingrade.config import Assignment, Category, Config, Exam, Exercise, RubricItem, Slot, Tolerance, Written
+from lingrade.config import Assignment, Category, Config, Credit, Exam, Exercise, RubricItem, Slot, Tolerance, Written
 
 FROM_SCRATCH = ("sklearn", "scipy", "imblearn")
 
@@ -11,6 +11,8 @@ CONFIG = Config(
     # "auto" confines students' code as far as the system allows, and says what it cannot enforce.
     # "strict" refuses to grade with anything less than all of it. "portable" confines nothing.
     sandbox="auto",
+    # An answer that is one slip from right earns at least 70% of its points, and two slips 40%.
+    credit=Credit(one_slip=0.7, two_slips=0.4),
     preload=(
         "IPython.display",
         "matplotlib.pyplot",

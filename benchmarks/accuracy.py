@@ -12,15 +12,16 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
+from explained import Tally, shown
+
 from lingrade.authoring.draft import Draft
 from lingrade.authoring.scaffold import init_course
 from lingrade.common.files import write_if_changed
 from lingrade.course import Course
-from lingrade.grading.run import grade
 from lingrade.records.course import open_course
 
 
-def measure(course: Course, path: Path, verbose: bool) -> Counter[str]:
+def measure(course: Course, path: Path, tally: Tally, verbose: bool) -> Counter[str]:
     name, answers = path.stem, tomllib.loads(path.read_text("utf-8"))["answer"]
     if name not in course.config.assignments:
         sys.exit(f"{path} is not named after an assignment.")
@@ -31,7 +32,7 @@ def measure(course: Course, path: Path, verbose: bool) -> Counter[str]:
         )
 
     counts: Counter[str] = Counter()
-    for number, (answer, graded) in enumerate(zip(answers, grade(course.assignment(name)).results, strict=True)):
+    for number, (answer, graded) in enumerate(zip(answers, tally.grade(course.assignment(name)), strict=True)):
         if graded.status != "graded":
             sys.exit(f"{path}, answer {number}: {graded.notes}")
         result, bug = graded.exercises[answer["exercise"]], answer.get("bug")
@@ -39,10 +40,11 @@ def measure(course: Course, path: Path, verbose: bool) -> Counter[str]:
         misjudged = not result.unsure and (result.status == "passed") == bool(bug)
         counts.update(right=not bug, wrong=bool(bug), misjudged=misjudged, explained=bool(bug and result.diagnosis))
         counts.update(right_pending=pending and not bug, wrong_pending=pending and bool(bug))
+        if bug and result.status != "passed":
+            tally.add(result)
         if misjudged or pending or (verbose and bug):
             label = "MISJUDGED " * misjudged + "PENDING " * pending
-            print(f"{label}{name} {number} {answer['exercise']}: {bug or 'right'}")
-            print(f"    {result.diagnosis or f'(no explanation) {result.message}'}")
+            print(shown(f"{label}{name} {number} {answer['exercise']}: {bug or 'right'}", result))
     return counts
 
 
@@ -51,14 +53,16 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path, default=sorted(Path(__file__).parent.glob("unseen/*.toml")))
     parser.add_argument("--verbose", action="store_true", help="print each bug beside its explanation")
     options = parser.parse_args()
-    total: Counter[str] = Counter()
+    total, tally = Counter[str](), Tally()
     for path in options.files:
         with tempfile.TemporaryDirectory() as folder:
             init_course(Path(folder))
-            counts = measure(open_course(Path(folder)), path, options.verbose)
+            write_if_changed(Path(folder, ".lingrade", "secret"), b"the benchmark's secret")
+            counts = measure(open_course(Path(folder)), path, tally, options.verbose)
         print(path.stem, dict(counts), flush=True)
         total.update(counts)
     print("all", dict(total))
+    print(tally)
     sys.exit(bool(total["misjudged"]))
 
 

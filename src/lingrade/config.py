@@ -13,6 +13,7 @@ __all__ = [
     "Assignment",
     "Category",
     "Config",
+    "Credit",
     "Exam",
     "Exercise",
     "LatePolicy",
@@ -99,6 +100,21 @@ class Limits(_Data):
     """What the code may write, in its scratch folder."""
 
 
+class Credit(_Data):
+    """The least that a wrong answer earns if it is only a slip or two from right, as a share of its points."""
+
+    one_slip: Annotated[float, Field(ge=0, lt=1)] = 0.7
+    """Such as a missing factor, or a sum in place of a mean."""
+    two_slips: Annotated[float, Field(ge=0, lt=1)] = 0.4
+    """At most `one_slip`."""
+
+    @model_validator(mode="after")
+    def _two_earn_no_more(self) -> Self:
+        if self.two_slips > self.one_slip:
+            raise ValueError(f"two_slips ({self.two_slips:g}) may not earn more than one_slip ({self.one_slip:g})")
+        return self
+
+
 class Question(_Data):
     """How an answer in code is judged. In an exam, it goes in `questions`."""
 
@@ -114,6 +130,8 @@ class Question(_Data):
     older_pandas: bool = True
     """Whether an answer that works only in pandas 2, such as a chained assignment, earns its points. In a `bug`
     question it never does."""
+    credit: bool = True
+    """Whether the course's `credit` for slips applies here. In a `bug` question it never does."""
 
 
 class _Worth(_Data):
@@ -191,6 +209,8 @@ class Assignment(_Data):
     """Packages that an answer may not call."""
     limits: Limits = Limits()
     """A `Limits`."""
+    credit: Credit | None = None
+    """A `Credit` in place of the course's."""
 
     feedback: FeedbackLevel | None = None
     """A level of feedback in place of the course's."""
@@ -408,6 +428,8 @@ class Config(_Data):
     confines nothing."""
     preload: tuple[str, ...] = ()
     """Modules to import once, for all the notebooks that need more than NumPy and the standard library."""
+    credit: Credit | None = None
+    """A `Credit`. Without it, an answer earns only what its tests give."""
     nbgrader: Nbgrader = Nbgrader()
     """An `Nbgrader`."""
     python: str | None = None

@@ -142,6 +142,10 @@ class Assignment:
         return "hints" if self.feedback_level == "full" else self.feedback_level
 
     @property
+    def credit(self) -> config.Credit | None:
+        return self.settings.credit or self.course.config.credit
+
+    @property
     def late_policy(self) -> config.LatePolicy:
         return self.settings.late or self.course.config.late
 

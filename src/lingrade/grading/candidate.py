@@ -11,7 +11,7 @@ from lingrade.grading.stand_ins import StandIns
 from lingrade.notebooks.code.rules import Breach
 from lingrade.notebooks.code.statement import Statement
 from lingrade.records.results import CheckResult, ExerciseResult, ExerciseStatus
-from lingrade.suite.diagnosis import diagnose
+from lingrade.suite.diagnosis import Diagnosis, diagnose
 from lingrade.suite.oracle import Call
 from lingrade.suite.runner import Suite, Verdict
 from lingrade.suite.trial import Trial
@@ -20,7 +20,7 @@ _MAX_CODE_SHOWN = 10_000
 _PERHAPS_MORE = "That may not be the only fault, so check the rest against the statement too."
 
 
-@dataclass(frozen=True)
+@dataclass
 class Candidate:
     exercise: str
     plan: Plan
@@ -33,6 +33,7 @@ class Candidate:
     obstacles: list[Obstacle]
     breach: Breach | None = None  # of a rule
     replaces_the_wrong: bool = False  # its stand-ins are for exactly the earlier exercises that are wrong
+    diagnosis: Diagnosis | None = None
 
     @property
     def merit(self) -> tuple[float, bool, bool, bool, bool]:
@@ -47,7 +48,8 @@ class Candidate:
         result = self.result
         if self._can_be_diagnosed():
             said = [verdict.failure.message for verdict in self.verdicts if verdict.failure]
-            result.diagnosis = diagnose(self.trial, suite.reference_calls(self.exercise), said)
+            self.diagnosis = diagnose(self.trial, suite.reference_calls(self.exercise), said)
+            result.diagnosis = self.diagnosis.words if self.diagnosis else None
         if definition:
             self._explain_definition(definition, explainer)
         else:

@@ -11,6 +11,7 @@ from lingrade.grading.doubts import beyond_text, doubt_exercises, flags_on, writ
 from lingrade.grading.given_files import GivenFiles
 from lingrade.grading.job import Job, Judgement, Results, Setup
 from lingrade.grading.judge import Judge
+from lingrade.grading.repair import Repairer
 from lingrade.grading.session import Plan, Session
 from lingrade.grading.stand_ins import StandIns
 from lingrade.grading.typed import before_reuse, typed_result, was_asked_otherwise, without_typed
@@ -45,6 +46,10 @@ class Grader:
         facts += material_facts(self.setup.assignment, self.setup.material).values()
         return exercise_digests(self.setup.assignment, facts, own)
 
+    @cached_property
+    def _repairer(self) -> Repairer:
+        return Repairer(self.suite)
+
     def session(
         self, cells: Sequence[Cell], handout: Sequence[Cell], exercises: Collection[str], files: Mapping[str, bytes]
     ) -> closing[Session]:
@@ -69,6 +74,7 @@ class Grader:
                 judgement = judge.judge(exercises, unchanged)
                 if with_evidence:
                     judge.gather_evidence()
+                judge.explain_further(self._repairer if with_evidence else None, self.setup.assignment.credit)
             return judgement
 
         own, given = self._own_files(job), self.setup.material.files

@@ -21,11 +21,13 @@ from itertools import combinations, islice
 from lingrade import config
 from lingrade.common.text import code_list
 from lingrade.grading.candidate import Candidate, best_of, undefined
+from lingrade.grading.credit import give_credit, share_for
 from lingrade.grading.doubts import doubt_the_earlier
 from lingrade.grading.evidence import add_evidence, add_figure
 from lingrade.grading.evidence.example import ExampleSearch
 from lingrade.grading.job import Judgement, Results
 from lingrade.grading.obstacles import Obstacle
+from lingrade.grading.repair import Repairer
 from lingrade.grading.session import Plan, Session
 from lingrade.grading.trying import Trier
 from lingrade.grading.ways import Ways
@@ -97,6 +99,21 @@ class Judge:
                 as_written = self._caller.answer(name, replace(best.plan, swaps=()), self._session.stand_ins([], ()))
                 search = ExampleSearch(best.trial.oracle, judged, as_written)
                 add_evidence(best.result, best.trial, self._suite.reference_calls(name), search)
+
+    def explain_further(self, repairer: Repairer | None, credit: config.Credit | None) -> None:
+        """Looks for a repair where no mistake is known, and gives credit for slips. It comes last of all."""
+        for name, best in self._best.items():
+            result, diagnosis = best.result, best.diagnosis
+            if result.status not in {"wrong", "error", "timeout"} or result.unsure:
+                continue
+            readings = [diagnosis.slips] if diagnosis else []
+            if diagnosis and diagnosis.mistakes:
+                result.known_mistakes = [mistake.explanation or "" for mistake in diagnosis.mistakes]
+            elif repairer:
+                readings.append(repairer.explain(best, self._session, self._caller.forbidden(name)))
+            slips = min(filter(None, readings), default=0)
+            if self._settings.exercises[name].credit:
+                give_credit(result, slips, share_for(slips, credit, best.trial.calls, best.trial.oracle))
 
     def _plan_for(self, name: str) -> Plan:
         """A function that reads one of the variables needs them worked out."""

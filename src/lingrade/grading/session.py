@@ -13,6 +13,7 @@ from lingrade.grading.stand_ins import StandIns
 from lingrade.notebooks.code.program import Program
 from lingrade.notebooks.code.statement import Statement
 from lingrade.notebooks.code.variables import Variables
+from lingrade.sandbox.codec import MAX_VALUE_BYTES
 from lingrade.sandbox.launch import Launchers
 from lingrade.sandbox.process import NeedsLibraries, Process, Stopped
 from lingrade.sandbox.replies import LibraryUse, Raised, Reply
@@ -153,26 +154,10 @@ class Session:
 
     def call(self, plan: Plan, name: str, script: Script, forbidden: Collection[str], stand_ins: StandIns) -> Reply:
         """Runs the script on an answer."""
-        details = {
-            "name": name,
-            "moment": plan.moment if name in self.variables.names else None,
-            "script": {field: getattr(script, field) for field in ("steps", "arguments", "room", "figure")},
-            "forbidden": sorted(forbidden),
-            "replaced": list(stand_ins.stubs),
-        }
+        details = {"name": name, "moment": plan.moment if name in self.variables.names else None}
         calls = sum(step.action == "call" for step in script.steps)  # the child may have to make them all again
         seconds = max(self._limits.call_seconds, min(calls * self._limits.call_seconds, self._limits.exercise_seconds))
-        stand_ins.begin_call(plan.data)
-        try:
-            process = self.load(plan).process
-            for module in script.libraries:
-                process.request("preimport", _IMPORT_SECONDS, module=module)
-            with stand_ins.serving():
-                reply = process.request("call", seconds, stand_ins, script.room, **details)
-        except NeedsLibraries:
-            self.close()
-            self._launcher = self._launchers.full
-            return self.call(plan, name, script, forbidden, stand_ins)
+        reply = self._request("call", plan, [script], forbidden, stand_ins, seconds, script.room, details)
         if reply.too_large:
             raise Stopped("returned far more data than any right answer has")
         if reply.error and reply.error.type == "RecursionError":
@@ -180,6 +165,48 @@ class Session:
         if reply.threads and not plan.for_variables:  # their time would be charged to the next call
             self.close()
         return reply
+
+    def rewritten(
+        self,
+        plan: Plan,
+        scripts: list[Script],
+        forbidden: Collection[str],
+        stand_ins: StandIns,
+        seconds: float,
+        **details: Any,
+    ) -> Reply:
+        """Runs the scripts on other versions of an answer. The details are those of the child's `do_rewritten`."""
+        room = 2 * len(details["sources"]) * sum(script.room for script in scripts) + MAX_VALUE_BYTES
+        return self._request(
+            "rewritten", replace(plan, data=scripts[0].data), scripts, forbidden, stand_ins, seconds, room, details
+        )
+
+    def _request(
+        self,
+        do: str,
+        plan: Plan,
+        scripts: list[Script],
+        forbidden: Collection[str],
+        stand_ins: StandIns,
+        seconds: float,
+        room: int,
+        details: dict[str, Any],
+    ) -> Reply:
+        sent = [
+            {field: getattr(script, field) for field in ("steps", "arguments", "room", "figure")} for script in scripts
+        ]
+        details = details | {"scripts": sent, "forbidden": sorted(forbidden), "replaced": list(stand_ins.stubs)}
+        stand_ins.begin_call(plan.data)
+        try:
+            process = self.load(plan).process
+            for module in sorted({module for script in scripts for module in script.libraries}):
+                process.request("preimport", _IMPORT_SECONDS, module=module)
+            with stand_ins.serving():
+                return process.request(do, seconds, stand_ins, room, **details)
+        except NeedsLibraries:
+            self.close()
+            self._launcher = self._launchers.full
+            return self._request(do, plan, scripts, forbidden, stand_ins, seconds, room, details)
 
     def close(self) -> None:
         loaded, self._loaded = self._loaded, None

@@ -40,6 +40,7 @@ class StandIns:
         self.used: set[str] = set()
         self.unlike: set[str] = set()  # those that could not do here all that they would do in the notebook
         self.data = data
+        self.times_asked = 0
         self._randomness = Randomness(seeded(0))
         self._oracles, self._limits = oracles, limits
         self._seconds_left = limits.exercise_seconds
@@ -93,6 +94,7 @@ class StandIns:
         function = callbacks.callback(name) or self._reference(name)
         is_callback = function is callbacks.callback(name)
         self._callbacks_left -= is_callback
+        self.times_asked += 1
         if self._callbacks_left < 0:
             raise Stopped(f"was stopped after calling the function that it is given {MOST_CALLBACKS:,} times", True)
         start = time.thread_time()

@@ -57,12 +57,44 @@ class Sketch(BaseModel):
     answer: str  # encoded
 
 
+class Change(BaseModel):
+    """One small change to the student's code."""
+
+    cell: int
+    line: int
+    fault: str  # in words that do not give the change away
+    before: str = ""  # the lines that it touches. Both are empty where that would show too much of a solution
+    after: str = ""
+
+
+class Repair(BaseModel):
+    """Changes with which the answer passes every test, on new inputs too."""
+
+    changes: list[Change]
+    summary: str  # without the student's own names, so that it is the same for all who need this repair
+
+
+class Credit(BaseModel):
+    """Why the score is more than the tests gave."""
+
+    slips: int
+    from_tests: float
+
+    @property
+    def reason(self) -> str:
+        near = "one slip" if self.slips == 1 else "two slips"
+        return f"Your answer is only {near} from a right one, so it earns more than the checks alone would give."
+
+
 class ExerciseResult(Stored):
     score: float
     max_score: float
     status: ExerciseStatus
     message: str
     diagnosis: str | None = None
+    known_mistakes: list[str] = []  # the explanation of each that the diagnosis names
+    repair: Repair | None = None
+    credit: Credit | None = None
     checks: list[CheckResult] = []
     judged_with: list[str] = []  # earlier exercises that a right version stood in for
     code: str = ""
@@ -82,6 +114,13 @@ class ExerciseResult(Stored):
     can_be_fooled: bool = False  # it ran in the student's process, where code written for that can read or fool it
     for_staff: str = ""  # the hidden line that failed, and what it said
     departure: Departure | None = None
+
+    def scaled(self, score: float, points: float) -> "ExerciseResult":
+        """For another number of points."""
+        credit = self.credit and self.credit.model_copy(
+            update={"from_tests": round(self.credit.from_tests / self.max_score * points, 2)}
+        )
+        return self.model_copy(update={"score": score, "max_score": points, "credit": credit})
 
 
 class Shown(BaseModel):

@@ -29,6 +29,7 @@ from lingrade.sandbox.namespace import Namespace, cell_of
 from lingrade.sandbox.parcels import Parcels, unpacked
 from lingrade.sandbox.randomness import set_random_state
 from lingrade.sandbox.resources import set_limits
+from lingrade.sandbox.rewrites import Rewrites
 from lingrade.sandbox.script import Performer, Step, carried
 from lingrade.sandbox.settings import OUT_OF_MEMORY, Settings
 from lingrade.sandbox.tables import is_table
@@ -230,18 +231,18 @@ class _Server:
         return {"chosen": self._namespace.chosen, "tools": self._namespace.tool_names()}
 
     def do_call(
-        self, name: str, moment: int | None, script: Message, forbidden: list[str], replaced: list[str]
+        self, name: str, moment: int | None, scripts: list[Message], forbidden: list[str], replaced: list[str]
     ) -> Message:
         """`moment` is a variable's. A name in `replaced` is an exercise's, or that of a class and its method."""
         _seed()
+        (script,) = scripts
         room = self._stubs.room = script["room"]
         steps = [Step._make(step) for step in script["steps"]]
         values = codec.decode(script["arguments"], codec.MAX_TRUSTED_BYTES, self._stubs.follow)
         last = range(len(values) - len(steps[-1].parameters) if steps else 0, len(values))
         before = {n: _state(values[n]) for n in last if isinstance(values[n], _CHANGEABLE) or is_table(values[n])}
         answer, drawn = (self._namespace.answers[name], None) if moment is None else self._namespace.kept(name, moment)
-        functions = (each for each in replaced if "." not in each)
-        stand_ins = {each: self._stubs.function(each, self._namespace.answers[each]) for each in functions}
+        stand_ins = self._stand_ins(replaced)
         if self._performing != (name, moment, replaced):
             self._performing = name, moment, replaced
             self._performer = self._performers.setdefault((name, moment), Performer(answer)).anew()
@@ -265,6 +266,32 @@ class _Server:
             delattr(kind, method) if original is None else setattr(kind, method, original)
         figures.end_figures()
         return {**reply, "library": self._watch.first_use}
+
+    def do_rewritten(
+        self,
+        name: str,
+        sources: list[str],
+        scripts: list[Message],
+        forbidden: list[str],
+        replaced: list[str],
+        most_steps: int,
+        unless_first: str | None,
+        watches: bool,
+    ) -> Message:
+        """Runs each source in place of the answer. Where it `watches`, its values are noted in place of its outcome."""
+        self._stubs.room = codec.MAX_VALUE_BYTES
+        self._put_methods([each for each in replaced if "." in each])
+        with self._namespace.replacing(self._stand_ins(replaced)), self._watch.watching(forbidden):
+            rewrites = Rewrites(name, self._namespace, most_steps, self._stubs.follow, _seed, sys.gettrace())
+            value = [
+                rewrites.sightings(source, scripts[0]) if watches else rewrites.run(source, scripts, unless_first)
+                for source in sources
+            ]
+        return {"value": value, "library": self._watch.first_use}
+
+    def _stand_ins(self, replaced: list[str]) -> dict[str, Any]:
+        functions = (each for each in replaced if "." not in each)
+        return {each: self._stubs.function(each, self._namespace.answers[each]) for each in functions}
 
     def _put_methods(self, methods: list[str]) -> list[tuple[type, str, Any]]:
         """Returns what each took the place of."""

@@ -39,13 +39,7 @@ class Namespace:
         _imitate_jupyter()
 
     def run(self, number: int, source: str, cell: int, line: int, binds: list[str]) -> None:
-        # Annotations are never evaluated, so one that names a missing package costs nothing.
-        flags = __future__.annotations.compiler_flag
-        filename = f"<cell {cell}>"
-        tree: Any = "\n" * (line - 1) + source
-        for rewrite in self.rewrites:
-            tree = rewrite(ast.parse(tree, filename))
-        code = compile(tree, filename, "exec", flags, dont_inherit=True)
+        code = self.compiled("\n" * (line - 1) + source, f"<cell {cell}>")
         before = [self._names.get(name) for name in self.exercises]
         try:
             exec(code, self._names)
@@ -56,6 +50,17 @@ class Namespace:
                 if new is not old and self._is_better_answer(name, new):
                     self.answers[name] = self._names[name]
                     self.chosen[name] = number
+
+    def compiled(self, source: str, filename: str) -> CodeType:
+        tree: Any = source
+        for rewrite in self.rewrites:
+            tree = rewrite(ast.parse(tree, filename))
+        # Annotations are never evaluated, so one that names a missing package costs nothing.
+        code: CodeType = compile(tree, filename, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
+        return code
+
+    def copy(self) -> dict[str, Any]:
+        return self._names.copy()
 
     def show_figures(self, cell: int) -> None:
         self._drawn[cell] = figures.end_figures() or self._drawn.get(cell)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from lingrade.common.files import files_under
 from lingrade.common.text import printable
@@ -22,6 +22,9 @@ from lingrade.sandbox import workspace
 from lingrade.suite.edits import Edit, described, edited, edited_function, without_decorators
 
 HIDDEN = "hidden"  # the folder, in a suite's, for other versions of the assignment's files
+
+# What a mistake counts as, in a course that gives credit for slips.
+Counts = Literal["one slip", "two slips", "none"]
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -36,6 +39,11 @@ class Variant:
     edits: tuple[Edit, ...] = ()
     replacement: str = ""  # for the master's answer cell
     declared_at: tuple[Path, int] | None = None
+    credit: Counts | None = None  # None where its author leaves that to lingrade
+
+    def __post_init__(self) -> None:
+        if self.credit not in (None, *get_args(Counts)):
+            raise TypeError(f'`credit` is "one slip", "two slips" or "none", not {self.credit!r}')
 
     @property
     def name(self) -> str:
@@ -88,13 +96,13 @@ _equivalents: dict[str, list[Equivalent]] = defaultdict(list)
 
 
 def mistake(
-    exercise: str, explanation: str, *, recognise: Callable[..., Any] | None = None
+    exercise: str, explanation: str, *, recognise: Callable[..., Any] | None = None, credit: Counts | None = None
 ) -> Callable[[_Function], _Function]:
     """Marks a wrong answer. A student whose function behaves like it is given the explanation.
 
     Where answers are random or approximate, `recognise(answer, *arguments)` says whether one shows the mistake.
     """
-    return _registrar(exercise, explanation, recognise)
+    return _registrar(exercise, explanation, recognise, credit)
 
 
 def alternative(exercise: str) -> Callable[[_Function], _Function]:
@@ -110,7 +118,12 @@ class BaseSolution:
         self._source = without_decorators(inspect.getsource(function))
 
     def mistake(
-        self, explanation: str, edits: Mapping[str, str], *, recognise: Callable[..., Any] | None = None
+        self,
+        explanation: str,
+        edits: Mapping[str, str],
+        *,
+        recognise: Callable[..., Any] | None = None,
+        credit: Counts | None = None,
     ) -> Callable[..., Any]:
         """Declares the wrong answer that replacing each old text by its new one makes, and returns that function."""
         is_edits = isinstance(edits, Mapping) and all(isinstance(text, str) for text in (*edits, *edits.values()))
@@ -119,7 +132,9 @@ class BaseSolution:
         base, module = self._variant, _caller(1)
         changes = tuple(Edit(old, new) for old, new in edits.items())
         function = edited_function(self._function, self._source, changes)
-        _variants[module].append(Variant(base.exercise, function, explanation, recognise, base, changes, "", _place(1)))
+        _variants[module].append(
+            Variant(base.exercise, function, explanation, recognise, base, changes, "", _place(1), credit)
+        )
         return function
 
 
@@ -135,18 +150,25 @@ class MasterSolution:
         self._exercise = exercise
 
     def mistake(
-        self, explanation: str, change: Mapping[str, str] | str, *, recognise: Callable[..., Any] | None = None
+        self,
+        explanation: str,
+        change: Mapping[str, str] | str,
+        *,
+        recognise: Callable[..., Any] | None = None,
+        credit: Counts | None = None,
     ) -> None:
         """Declares a wrong answer: the cell with each old text replaced by its new one, or another cell altogether."""
         if not (isinstance(explanation, str) and explanation):
             raise TypeError('write it as .mistake("The explanation.", {"old text": "new text"})')
-        self._declare(change, explanation, recognise)
+        self._declare(change, explanation, recognise, credit)
 
     def alternative(self, change: Mapping[str, str] | str) -> None:
         """Declares another right answer, in the same way."""
-        self._declare(change, None, None)
+        self._declare(change, None, None, None)
 
-    def _declare(self, change: Mapping[str, str] | str, explanation: str | None, recognise: Any) -> None:
+    def _declare(
+        self, change: Mapping[str, str] | str, explanation: str | None, recognise: Any, credit: Counts | None
+    ) -> None:
         texts = (
             [change] if isinstance(change, str) else [*change, *change.values()] if isinstance(change, Mapping) else []
         )
@@ -155,7 +177,7 @@ class MasterSolution:
         edits = () if isinstance(change, str) else tuple(Edit(old, new) for old, new in change.items())
         cell = textwrap.dedent(change).strip("\n") if isinstance(change, str) else ""
         _variants[_caller(2)].append(
-            Variant(self._exercise, None, explanation, recognise, None, edits, cell, _place(2))
+            Variant(self._exercise, None, explanation, recognise, None, edits, cell, _place(2), credit)
         )
 
 
@@ -174,7 +196,7 @@ def equivalent(exercise: str, reason: str, *changes: str) -> None:
 
 
 def _registrar(
-    exercise: str, explanation: str | None = None, recognise: Any = None
+    exercise: str, explanation: str | None = None, recognise: Any = None, credit: Counts | None = None
 ) -> Callable[[_Function], _Function]:
     if not isinstance(exercise, str):
         raise TypeError('name the exercise, as in @alternative("r_squared")')
@@ -183,7 +205,7 @@ def _registrar(
     def register(function: _Function) -> _Function:
         if function.__name__.startswith("test"):
             raise TypeError(f"rename {function.__name__}: pytest would take it for a test")
-        declared.append(Variant(exercise, function, explanation, recognise, declared_at=place))
+        declared.append(Variant(exercise, function, explanation, recognise, declared_at=place, credit=credit))
         return function
 
     return register

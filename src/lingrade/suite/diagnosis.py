@@ -1,21 +1,34 @@
 """Naming the mistake in a wrong answer. A wrong explanation is worse than none, so it must fit every input tried."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from lingrade.sandbox.replies import Reply
 from lingrade.suite.catalogue import Variant
 from lingrade.suite.compare import Mismatch, agree, conform, is_finite, is_telling
+from lingrade.suite.kinship import is_near_a_right_answer, pairs_of, run
 from lingrade.suite.oracle import Call, Case, Oracle
-from lingrade.suite.patterns import general_diagnosis, rounding
+from lingrade.suite.patterns import Pattern, general_diagnosis, rounding
 from lingrade.suite.trial import Failed, Trial
 
-_Matcher = Callable[[Variant, Sequence[Call], Oracle], bool]
+_SLIPS = {"one slip": 1, "two slips": 2, "none": None}
+_STEPS_FOR_PAIRS = 150_000  # lines, on the one input that sifts them
+_STEPS_TO_START = 50  # what a call costs besides its lines
 
 
-def diagnose(trial: Trial, reference_calls: Sequence[Call], said: Sequence[str] = ()) -> str | None:
+@dataclass(frozen=True)
+class Diagnosis:
+    words: str
+    mistakes: tuple[Variant, ...] = ()  # the one or two known ones that it names
+    slips: int | None = None  # between the answer and a right one. None if it is more than slips, or is not known
+
+
+def diagnose(trial: Trial, reference_calls: Sequence[Call], said: Sequence[str] = ()) -> Diagnosis | None:
     """`said` are the failed tests' messages. One that is a known mistake's explanation names that mistake."""
     # A test stops at its first failure. The inputs that it did not reach are evidence too.
     for call in reference_calls:
@@ -24,32 +37,95 @@ def diagnose(trial: Trial, reference_calls: Sequence[Call], said: Sequence[str] 
                 trial.call(call.case, call.exact)
             if trial.stopped:
                 return None
-    oracle = trial.oracle
-    calls = trial.distinct_calls
-    found = None
+    oracle, calls = trial.oracle, trial.distinct_calls
     with np.errstate(all="ignore"):
         is_evidence = any(is_telling(call.reply.value) for call in calls)
-        if is_evidence:
-            found = _known(_behaves_like, calls, oracle)
-        explanations = {mistake.explanation for mistake in oracle.mistakes}
-        found = found or next((message for message in said if message in explanations), None)
+        found = known_in(calls, oracle) if is_evidence else None
+        for message in said:
+            found = found or _named((each for each in oracle.mistakes if each.explanation == message), oracle, calls)
         if is_evidence:
             # A rounded answer is near enough to many things that a recogniser looks for.
-            found = found or rounding(calls, oracle) or _known(is_recognised, calls, oracle)
-        return found or general_diagnosis(calls, oracle, trial.answer)
+            found = found or _general(rounding(calls, oracle))
+            found = found or _named(
+                (each for each in oracle.mistakes if is_recognised(each, calls, oracle)), oracle, calls
+            )
+        return found or _general(general_diagnosis(calls, oracle, trial.answer))
 
 
-def _known(matches: _Matcher, calls: Sequence[Call], oracle: Oracle) -> str | None:
-    """The explanation of the known mistakes that match, if they all have the same."""
-    explanations = {mistake.explanation for mistake in oracle.mistakes if matches(mistake, calls, oracle)}
-    return explanations.pop() if len(explanations) == 1 else None
+def known_in(calls: Sequence[Call], oracle: Oracle) -> Diagnosis | None:
+    """The known mistake that behaves as the answer does in these calls, or else the two that do so together."""
+    alike = [each for each in oracle.mistakes if behaves_like(partial(_outcome, oracle, each), calls, oracle)]
+    return _named(alike, oracle, calls) if alike else _two_together(calls, oracle)
 
 
-def _behaves_like(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
+def _general(pattern: Pattern | None) -> Diagnosis | None:
+    return Diagnosis(pattern.words, (), pattern.slips) if pattern else None
+
+
+def _outcome(oracle: Oracle, mistake: Variant, case: Case) -> Reply:
+    return oracle.outcome(case, mistake)
+
+
+def _named(mistakes: Iterable[Variant], oracle: Oracle, calls: Sequence[Call]) -> Diagnosis | None:
+    """If they all have the same explanation."""
+    matching = list(mistakes)
+    if len({each.explanation for each in matching}) != 1:
+        return None
+    first = matching[0]
+    slips = _fewest([_slips_in(each, oracle, calls) for each in matching], matching)
+    # A recogniser sees its mistake also where there is a further one, such as a missing guard.
+    is_worse = any(_is_broken(call.reply) > _is_broken(oracle.outcome(call.case, first)) for call in calls)
+    return Diagnosis(first.explanation or "", (first,), slips and slips + is_worse)
+
+
+def _fewest(slips: list[int | None], mistakes: Iterable[Variant]) -> int | None:
+    """Of readings that the outputs cannot tell apart the kindest counts, unless an author has ruled credit out."""
+    return None if any(each.credit == "none" for each in mistakes) else min(filter(None, slips), default=None)
+
+
+def _is_broken(reply: Reply) -> bool:
+    return bool(reply.error) or not is_finite(reply.value)
+
+
+def _slips_in(mistake: Variant, oracle: Oracle, calls: Sequence[Call]) -> int | None:
+    """As its author says; or else one if its code is nearly right, or as many as the general patterns see."""
+    if mistake.credit:
+        return _SLIPS[mistake.credit]
+    if is_near_a_right_answer(oracle, mistake):
+        return 1
+    own = [replace(call, reply=oracle.outcome(call.case, mistake)) for call in calls]
+    pattern = rounding(own, oracle) or general_diagnosis(own, oracle, partial(oracle.reply_of, mistake))
+    return pattern.slips if pattern else None
+
+
+def _two_together(calls: Sequence[Call], oracle: Oracle) -> Diagnosis | None:
+    wrong = [call for call in calls if not oracle.accepts(call.case, call.reply)]
+    if len(oracle.mistakes) < 2 or not wrong:
+        return None
+    # Sifted on one input, and the same for most of a class, so that each pair runs only once for all of them.
+    sieve = min(wrong, key=lambda call: (not call.exact, _is_broken(call.reply), len(call.case.script.text) < 200))
+    matching, steps = [], 0
+    for pair in pairs_of(oracle):
+        reply, taken = run(pair, sieve.case)
+        if oracle.are_alike(sieve.reply, reply) and behaves_like(pair.outcome, calls, oracle):
+            matching.append(pair.mistakes)
+        steps += taken + _STEPS_TO_START
+        if steps > _STEPS_FOR_PAIRS:
+            break
+    if len({frozenset(each.explanation for each in two) for two in matching}) != 1:
+        return None
+    one, other = matching[0]
+    slips = [_slips_in(one, oracle, calls), _slips_in(other, oracle, calls)]
+    words = f"There are two mistakes. (1) {one.explanation} (2) {other.explanation}"
+    return Diagnosis(words, (one, other), sum(filter(None, slips)) if all(slips) else None)
+
+
+def behaves_like(outcome: Callable[[Case], Reply], calls: Sequence[Call], oracle: Oracle) -> bool:
+    """`outcome` gives a mistake's reply."""
     evidence = []
     some_exact = any(call.exact for call in calls)
     for call in calls:
-        student, mistaken = call.reply, oracle.outcome(call.case, mistake)
+        student, mistaken = call.reply, outcome(call.case)
         if not oracle.are_alike(student, mistaken):
             # Where the statement leaves a choice, the two may have chosen differently.
             had_a_choice = some_exact and not call.exact and not (student.error or mistaken.error)
@@ -57,12 +133,12 @@ def _behaves_like(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bo
                 return False
             if is_finite(student.value):
                 continue
-        evidence.append(call.case)
-    return any(_exposes(case, mistake, oracle) for case in evidence)
+        evidence.append((call.case, mistaken))
+    return any(_exposes(case, mistaken, oracle) for case, mistaken in evidence)
 
 
-def _exposes(case: Case, mistake: Variant, oracle: Oracle) -> bool:
-    return case.is_known and not agree(oracle.outcome(case, mistake).value, case.expected, oracle.tolerance)
+def _exposes(case: Case, mistaken: Reply, oracle: Oracle) -> bool:
+    return case.is_known and not agree(mistaken.value, case.expected, oracle.tolerance)
 
 
 def is_recognised(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
@@ -85,5 +161,7 @@ def is_recognised(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bo
     if all(shows_in(call.case, call.case.expected) for call in suspect):
         return False
     # An answer that is right on most inputs where the mistake is wrong resembles it on the others by chance.
-    exposing = {call.case for call in calls if call.exact and _exposes(call.case, mistake, oracle)}
+    exposing = {
+        call.case for call in calls if call.exact and _exposes(call.case, oracle.outcome(call.case, mistake), oracle)
+    }
     return 2 * len(exposing & {call.case for call in suspect}) >= len(exposing)

@@ -42,13 +42,17 @@ def edited_function(base: Callable[..., Any], source: str, edits: Sequence[Edit]
     """`source` is the text of `base`. The new function sees the same names, and is called after its edits."""
     source = edited(source, edits)
     filename = f"<{base.__module__}, line {base.__code__.co_firstlineno}, with {dict(edits)}>"
+    function = function_from(source, filename, base.__globals__, base.__name__)
+    function.__name__ = described(edits)
+    return function
+
+
+def function_from(source: str, filename: str, names: dict[str, Any], name: str) -> Callable[..., Any]:
     # Where tracebacks and `inspect` look for code that is in no file.
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     defined: dict[str, Callable[..., Any]] = {}
-    exec(compile(source, filename, "exec"), base.__globals__, defined)
-    (function,) = defined.values()
-    function.__name__ = described(edits)
-    return function
+    exec(compile(source, filename, "exec"), names, defined)
+    return defined.get(name) or defined.popitem()[1]
 
 
 def described(edits: Iterable[Edit]) -> str:

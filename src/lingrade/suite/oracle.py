@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -46,8 +47,13 @@ class Case:
         """A fresh copy."""
         return arguments_of(self.script)
 
+    @cached_property
+    def tight_script(self) -> Script:
+        """With room only for a result that is not far larger than the right one."""
+        return dataclasses.replace(self.script, room=_ROOM_TO_SPARE * codec.size_of(self.expected) + 4000)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Call:
     """One script that a test gave an answer, and the reply."""
 

@@ -1,11 +1,12 @@
 """Kinds of error that can happen in any exercise, recognised from the answers alone."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,27 +29,37 @@ _MOST_DECIMALS = 8
 _FEWEST_INPUTS, _MOST_INPUTS = 4, 12  # on which to confirm that an answer is right for one size
 
 
-def general_diagnosis(calls: Sequence[Call], oracle: Oracle, answer: Answer) -> str | None:
+class Pattern(NamedTuple):
+    words: str
+    slips: int | None = None  # between the answer and a right one, where the pattern accounts for all that is wrong
+
+
+def general_diagnosis(calls: Sequence[Call], oracle: Oracle, answer: Answer) -> Pattern | None:
     if oracle.kind != "function" or any(len(call.case.script.steps) > 1 for call in calls):
         return _of_a_value(calls, oracle)
     if all(call.reply.value is None and not call.reply.error for call in calls):
-        return "Your function returns None. It needs a `return` on every path; printing a value does not return it."
+        return Pattern(
+            "Your function returns None. It needs a `return` on every path; printing a value does not return it."
+        )
     raised = [call for call in calls if call.reply.error]
-    found = explain_raised(raised, _sizes(raised)) if raised else None
-    found = found or _not_finite(calls, oracle)
+    found = _symptom(explain_raised(raised, _sizes(raised)) if raised else None) or _symptom(_not_finite(calls, oracle))
     exact = _compared(calls)
     if found or all(oracle.accepts(call.case, call.reply) for call in exact):
         return found
     if not any(call.reply.error for call in exact):
         found = _wrong_parts(exact, oracle) or _swapped_arguments(exact, oracle) or _fixed_argument(exact, oracle)
-    return found or _one_size(exact, oracle, answer)
+    return found or _symptom(_one_size(exact, oracle, answer))
 
 
-def _of_a_value(calls: Sequence[Call], oracle: Oracle) -> str | None:
+def _symptom(words: str | None) -> Pattern | None:
+    return Pattern(words) if words else None
+
+
+def _of_a_value(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
     """For a variable, or for the one method or attribute of an object that is wrong."""
     raised = [call for call in calls if call.reply.error]
     if raised:
-        return explain_raised(raised, {})
+        return _symptom(explain_raised(raised, {}))
     exact = _compared(calls)
     wrong = {oracle.label(call.case.script) for call in exact if not oracle.accepts(call.case, call.reply)}
     if len(wrong) != 1:
@@ -58,15 +69,15 @@ def _of_a_value(calls: Sequence[Call], oracle: Oracle) -> str | None:
     as_released = [call for call in own if not call.case.script.data and oracle.accepts(call.case, call.reply)]
     is_fixed = as_released and all(oracle.are_alike(call.reply, as_released[0].reply) for call in own)
     if oracle.kind == "variable" and is_fixed:
-        return (
+        return Pattern(
             f"{label} is right for the data that you were given, but stays the same on other data. "
             "Work it out in code, rather than typing it in."
         )
     found = _wrong_parts(own, oracle)
-    return found and found.replace(sentence(RESULT), sentence(label))
+    return found and found._replace(words=found.words.replace(sentence(RESULT), sentence(label)))
 
 
-def rounding(calls: Sequence[Call], oracle: Oracle) -> str | None:
+def rounding(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
     """Says that the answer is rounded, or is not, if that is all that is wrong."""
     wrong = _wrong_pairs(_compared(calls), oracle)
     if not wrong:
@@ -78,7 +89,10 @@ def rounding(calls: Sequence[Call], oracle: Oracle) -> str | None:
     if digits := _decimals([(expected, actual) for actual, expected in pairs], is_variable):
         return _in_words({label: f"is not rounded. It should have {count(digits, 'decimal')}"})
     rounded = _rounded(pairs, is_variable)
-    return _in_words({label: rounded.replace("Return", "Keep") if rounded and is_variable else rounded})
+    found = _in_words({label: rounded.replace("Return", "Keep") if rounded and is_variable else rounded})
+    actuals, rights = _flat(pairs) if found else (np.empty(0), np.empty(0))
+    could_be_guessed = actuals.size < _FEWEST_INPUTS and not np.allclose(actuals, rights, rtol=0.01)
+    return _symptom(found.words) if found and could_be_guessed else found
 
 
 def _compared(calls: Sequence[Call]) -> list[Call]:
@@ -117,7 +131,7 @@ def _wrong_pairs(calls: Sequence[Call], oracle: Oracle) -> dict[str, _Pairs]:
     return {label: pairs for label, pairs in parts.items() if not _holds(oracle.tolerance, pairs)}
 
 
-def _wrong_parts(calls: Sequence[Call], oracle: Oracle) -> str | None:
+def _wrong_parts(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
     """Each part of the answer is right, or stands in one simple relation to the right one."""
     wrong = _wrong_pairs(calls, oracle)
     holds = partial(_holds, oracle.tolerance)
@@ -125,15 +139,18 @@ def _wrong_parts(calls: Sequence[Call], oracle: Oracle) -> str | None:
         (first, ones), (second, others) = wrong.items()
         both = zip(ones + others, others + ones, strict=True)
         if holds([(actual, expected) for (actual, _), (_, expected) in both]):
-            return f"The right values are there, but {first} and {second} have changed places."
+            return Pattern(f"The right values are there, but {first} and {second} have changed places.", 1)
     sizes = _sizes(calls)
     return _in_words({label: next(_relations(pairs, sizes, holds), None) for label, pairs in wrong.items()})
 
 
-def _in_words(relations: dict[str, str | None]) -> str | None:
+def _in_words(relations: dict[str, str | None]) -> Pattern | None:
     if not relations or None in relations.values():
         return None
-    return " ".join(f"{sentence(label)} {relation}." for label, relation in relations.items())
+    # One slip may show in several parts, each with a number of its own. A negative factor is also a wrong sign.
+    kinds = {re.sub(r"\d[^a-z]*", "", f"{relation}") for relation in relations.values()}
+    slips = len(kinds) + any("always -" in kind for kind in kinds)
+    return Pattern(" ".join(f"{sentence(label)} {relation}." for label, relation in relations.items()), slips)
 
 
 def _holds(tolerance: Tolerance, pairs: _Pairs) -> bool:
@@ -252,7 +269,7 @@ def _is_right_for(call: Call, arguments: list[Any], oracle: Oracle) -> bool:
     return expected is not None and agree(call.reply.value, expected, oracle.tolerance)
 
 
-def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
+def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
     def form(value: Any) -> object:
         return type(value), np.ndim(value) if isinstance(value, np.ndarray) else 0
 
@@ -267,11 +284,12 @@ def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> str | None:
         return None
     for (i, first), (j, second) in combinations(enumerate(oracle.signature.parameters), 2):
         if all(fits(call, i, j) for call in calls):
-            return f"Your function would be right if `{first}` and `{second}` changed places. Check which is which."
+            words = f"Your function would be right if `{first}` and `{second}` changed places. Check which is which."
+            return Pattern(words, 1)
     return None
 
 
-def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> str | None:
+def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
     """One number is used in place of an argument, and nothing else is wrong."""
 
     def fits(call: Call, i: int, number: float) -> bool:
@@ -286,9 +304,10 @@ def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> str | None:
     for i, name in enumerate(oracle.signature.parameters):
         fitting = [number for number in _TYPED_NUMBERS if all(fits(call, i, number) for call in (*wrong, *calls))]
         if len(fitting) == 1:
-            return (
+            return Pattern(
                 f"Your function answers as if `{name}` were always {fitting[0]}. "
-                f"Is the value that it is given for `{name}` left out, or overwritten?"
+                f"Is the value that it is given for `{name}` left out, or overwritten?",
+                1,
             )
     return None
 

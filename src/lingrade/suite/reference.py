@@ -128,6 +128,11 @@ class Reference:
                 known[variant] = self._finished(data, _SEED).defining(statements, variant.exercise)
         return known[variant]
 
+    def solution_of(self, name: str) -> str:
+        """The master's answer cell. Empty where grading does without the master."""
+        cell = self._cells.get(name)
+        return cell.source if cell else ""
+
     def check_variant(self, variant: Variant) -> None:
         cell = self._cells.get(variant.exercise)
         if not variant.function:

@@ -3,8 +3,8 @@
 import inspect
 import os
 import random
-from collections.abc import Callable
-from contextlib import chdir
+from collections.abc import Callable, Iterator
+from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -93,7 +93,8 @@ class Suite:
         self._tests: dict[str, list[_Test]] = {exercise: [] for exercise in assignment.in_code}
         self._raised: list[BaseException] = []
         self._trial: Trial
-        self._reference_calls: dict[tuple[str, str], list[Call]] = {}  # by secret and exercise
+        self._reference_calls: dict[tuple[str, int, str], list[Call]] = {}  # by secret, draw and exercise
+        self._draw = 0
         self._loading = f"autograder/{assignment}"
         try:
             self.oracles = self._load_oracles()
@@ -121,9 +122,18 @@ class Suite:
         if len(self._reference_calls) > _MAX_REMEMBERED:
             self._reference_calls.clear()
 
+    @contextmanager
+    def redrawn(self, draw: int) -> Iterator[None]:
+        """Meanwhile the tests draw other inputs, for each number the same. 0 gives those that are graded."""
+        before, self._draw = self._draw, draw
+        try:
+            yield
+        finally:
+            self._draw = before
+
     def reference_calls(self, exercise: str) -> list[Call]:
         """Every call that the tests make when they are run against the reference. A test that it fails is a fault."""
-        if (self._secret, exercise) not in self._reference_calls:
+        if (self._secret, self._draw, exercise) not in self._reference_calls:
             if not self._tests[exercise]:
                 raise GraderFault(f"autograder/{self._assignment} has no test for `{exercise}`.")
             oracle = self.oracles[exercise]
@@ -134,23 +144,29 @@ class Suite:
                     if oracle.kind == "variable" and trial.calls[-1].exact and self.reference.is_random():
                         reason = f"{reason} Does the solution draw random numbers without a seed?"
                     raise GraderFault(f"The reference itself fails {_where(test.item)}: {reason}")
-            self._reference_calls[self._secret, exercise] = trial.calls
-        return self._reference_calls[self._secret, exercise]
+            self._reference_calls[self._secret, self._draw, exercise] = trial.calls
+        return self._reference_calls[self._secret, self._draw, exercise]
 
     def run(self, exercise: str, trial: Trial, method: str | None = None) -> list[Verdict]:
         """Its tests, or only those of one method."""
-        verdicts = []
-        self._trial = trial
+        return list(self.verdicts(exercise, trial, method))
+
+    def verdicts(self, exercise: str, trial: Trial, method: str | None = None) -> Iterator[Verdict]:
+        """As `run`, but each test runs only when its verdict is asked for."""
         for test in (test for test in self._tests[exercise] if method in (None, test.method)):
+            self._trial = trial
             trial.test, trial.history, trial.odd_columns = test.item.nodeid, {}, None
             trial.sharing = _sharing(test.item)
             failure = Failed("Not run, after the failure above.") if trial.stopped else self._try(exercise, test.item)
-            verdicts.append(Verdict(test.title, test.weight, failure, test.method))
-        return verdicts
+            yield Verdict(test.title, test.weight, failure, test.method)
 
     def _try(self, exercise: str, item: pytest.Item) -> Failed | None:
         """A test that only compares with the reference is replayed from its calls. pytest runs it only if it fails."""
-        calls = [call for call in self._reference_calls.get((self._secret, exercise), ()) if call.test == item.nodeid]
+        calls = [
+            call
+            for call in self._reference_calls.get((self._secret, self._draw, exercise), ())
+            if call.test == item.nodeid
+        ]
         try:
             if calls and all(call.exact for call in calls) and self._trial.passes(calls):
                 return None
@@ -245,12 +261,16 @@ class Suite:
     @pytest.fixture
     def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
         """The same for every student and every run; different for every course, and for tests not marked alike."""
-        return np.random.default_rng(seed_for(self._secret, _seed_label(request.node)))
+        return self._generator(_seed_label(request.node))
 
     @pytest.fixture
     def shared_rng(self) -> np.random.Generator:
         """As `rng`, but each of the assignment's tests gets the same numbers: for one hidden version of its data."""
-        return np.random.default_rng(seed_for(self._secret, self._shared_label))
+        return self._generator(self._shared_label)
+
+    def _generator(self, label: str) -> np.random.Generator:
+        seed = seed_for(self._secret, label)
+        return np.random.default_rng([seed, self._draw] if self._draw else seed)
 
     @property
     def _shared_label(self) -> str:

@@ -110,7 +110,7 @@ class AdoptedJob:
 
 def _scaled(result: ExerciseResult, points: float) -> ExerciseResult:
     score = points if result.status == "passed" else round(result.score / result.max_score * points, 2)
-    return result.model_copy(update={"score": score, "max_score": points, "departure": "suite"})
+    return result.scaled(score, points).model_copy(update={"departure": "suite"})
 
 
 def _mended(notebook: Answered) -> Iterator[str]:

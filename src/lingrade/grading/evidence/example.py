@@ -66,7 +66,7 @@ class ExampleSearch:
         original = self._failure(call.case, call.reply, call.exact)
 
         def still_fails(arguments: Arguments) -> bool:
-            case = _covered_case(self._oracle, call, arguments) if self._calls_left > 0 else None
+            case = covered_case(self._oracle, call, arguments) if self._calls_left > 0 else None
             if not case:
                 return False
             self._calls_left -= 1
@@ -83,7 +83,7 @@ class ExampleSearch:
             for value in call.case.arguments
         ]
         arguments = shrink(start, usual, still_fails)
-        case = _covered_case(self._oracle, call, arguments) if _size(arguments) <= _MOST_NUMBERS else None
+        case = covered_case(self._oracle, call, arguments) if _size(arguments) <= _MOST_NUMBERS else None
         return self._confirmed(case, call.exact) if case else None
 
     def _confirmed(self, case: Case, exact: bool) -> Example | None:
@@ -119,7 +119,7 @@ class ExampleSearch:
         return None
 
 
-def _covered_case(oracle: Oracle, like: Call, arguments: Arguments) -> Case | None:
+def covered_case(oracle: Oracle, like: Call, arguments: Arguments) -> Case | None:
     """The case for an input that no test made. None if the exercise does not cover it."""
     return _remembered(oracle, like.case.script.steps, json.dumps(encoded(arguments)), like.exact)
 

@@ -57,7 +57,7 @@ def _fewer(arguments: Arguments, axes: list[_Axis], least: int) -> Iterator[Argu
     for kept in _subsets(size, least):
         smaller = list(arguments)
         for position, axis in axes:
-            smaller[position] = _take(smaller[position], kept, axis)
+            smaller[position] = take(smaller[position], kept, axis)
         yield smaller
 
 
@@ -77,9 +77,9 @@ def _subsets(size: int, least: int) -> Iterator[list[int]]:
         pieces *= 2
 
 
-def _take(value: Any, kept: list[int], axis: int) -> Any:
+def take(value: Any, kept: list[int], axis: int) -> Any:
     if isinstance(value, str):
-        return " ".join(_take(value.split(" "), kept, axis))
+        return " ".join(take(value.split(" "), kept, axis))
     if is_table(value):
         return value.iloc[kept]
     if not isinstance(value, np.ndarray):

@@ -95,4 +95,4 @@ class ExamJob:
 def _scaled(result: ExerciseResult, question: Question, points: float) -> ExerciseResult:
     # The faulty code passes some tests as it is, which must earn nothing.
     share = float(result.status == "passed") if question.kind == "bug" else result.score / BANK_POINTS
-    return result.model_copy(update={"score": round(points * share, 2), "max_score": points})
+    return result.scaled(round(points * share, 2), points)

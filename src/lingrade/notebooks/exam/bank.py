@@ -122,10 +122,10 @@ def as_assignment(exam: Exam, bank: Bank) -> Assignment:
     """The exam as its suite sees it: with an exercise for each question in code."""
     questions = exam.settings.questions
     exercises = {name: Exercise(points=BANK_POINTS, **dict(questions.get(name, ()))) for name in bank.in_code}
-    for slot in (slot for slot in exam.slots.values() if slot.kind == "bug"):  # the bug may be such an idiom
+    for slot in (slot for slot in exam.slots.values() if slot.kind == "bug"):  # the bug may be such an idiom, or a slip
         for name in (*slot.pool, *slot.practice):
-            exercises[name] = exercises[name].model_copy(update={"older_pandas": False})
-    shared = {key: getattr(exam.settings, key) for key in ("title", "reference", "forbidden", "limits")}
+            exercises[name] = exercises[name].model_copy(update={"older_pandas": False, "credit": False})
+    shared = {key: getattr(exam.settings, key) for key in ("title", "reference", "forbidden", "limits", "credit")}
     return exam.with_settings(config.Assignment.model_construct(exercises=exercises, **shared))
 
 

@@ -1,0 +1,26 @@
+"""One small change that might mend an answer, and the words for the fault that it would mend."""
+
+from typing import NamedTuple
+
+from lingrade.grading.repair.code import Code, Located, Splice
+
+
+class Edit(NamedTuple):
+    cost: float  # how unusual the fault is: from 1 for an everyday slip to about 5
+    line: int
+    splices: tuple[Splice, ...]
+    fault: str  # a sentence that does not give the change away, with {it} for the code that is `quoted`
+    quoted: str
+    summary: str  # of the change, without the student's names
+    is_sure: bool = False  # the code is at fault wherever it runs, whatever else is wrong
+    is_slip: bool = True
+    is_shown: bool = True  # False where it holds too much of a solution
+
+
+def replacing(code: Code, node: Located, new: str, cost: float, fault: str, summary: str, **more: bool) -> Edit:
+    return Edit(cost, node.lineno, (code.replacing(node, new),), fault, head(code, node), summary, **more)
+
+
+def head(code: Code, node: Located) -> str:
+    """Of a loop or a branch, only the first line."""
+    return code.source(node).partition("\n")[0].removesuffix(":")

@@ -1,0 +1,187 @@
+"""Code together with what one run showed of it: which values its expressions had, and which variables are at hand."""
+
+import ast
+import builtins
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from lingrade.grading.repair.code import Code
+from lingrade.sandbox.sightings import Sighting
+
+ARRAYS = frozenset({"floats", "ints", "bools"})
+SCALARS = frozenset({"int", "float"})
+_OWN_SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_NOT_WORK = (ast.Raise, ast.Assert, ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+UNSEEN = Sighting("", (), (), 0)
+Mark = tuple[tuple[int, ...], str]
+
+
+class Scene:
+    def __init__(
+        self, code: Code, sightings: Sequence[Sighting | None], name: str, arguments: Sequence[Sighting], stop: int = 0
+    ) -> None:
+        """The `arguments` were given to the function of that `name`. `stop` is the line at which it raised."""
+        self.code, self.stop = code, stop
+        self._seen = {node: seen for node, seen in zip(code.expressions, sightings, strict=False) if seen}
+        defined = (node for node in code.tree.body if isinstance(node, ast.FunctionDef) and node.name == name)
+        self.main = next(defined, None)
+        self.parameters = [each.arg for each in self.main.args.args] if self.main else []
+        self._arguments = dict(zip(self.parameters, arguments, strict=False))
+        self._variables: dict[tuple[ast.AST, int], dict[str, Sighting]] = {}
+
+    def seen(self, node: ast.AST) -> Sighting:
+        return self._seen.get(node, UNSEEN)  # type: ignore[call-overload,no-any-return]
+
+    def kind(self, node: ast.AST) -> str:
+        """Empty if it gave no value."""
+        return self.seen(node).kind
+
+    @cached_property
+    def statements(self) -> list[ast.stmt]:
+        """Those inside functions that the run reached, or may have."""
+        lines = {self.stop, *(node.lineno for node in self._seen)}
+        inside = [node for node in ast.walk(self.code.tree) if isinstance(node, ast.stmt) and node.col_offset]
+        reached = [node for node in inside if node.lineno in lines or not any(map(_is_expression, ast.walk(node)))]
+        return [node for node in reached if not isinstance(node, _NOT_WORK)]
+
+    @cached_property
+    def expressions(self) -> list[ast.expr]:
+        """Those of the statements that were reached, but for what is only printed. Also a lambda's, by its line."""
+        lines = {node.lineno for node in self.statements if not self.code.source(node).startswith("print(")}
+        lines |= {node.lineno for node in self.code.tree.body if isinstance(node, ast.Assign)}
+        return [node for node in self.code.expressions if node.lineno in lines]
+
+    def function_of(self, node: ast.AST) -> ast.AST:
+        return next((each for each in self.code.around(node) if isinstance(each, ast.FunctionDef)), self.code.tree)
+
+    def variables(self, node: ast.expr | ast.stmt) -> dict[str, Sighting]:
+        """Those that have a value there, each as it was last seen."""
+        scopes = (each for each in self.code.around(node) if isinstance(each, (ast.FunctionDef, *_OWN_SCOPES)))
+        key = next(scopes, self.code.tree), node.lineno
+        if key not in self._variables:
+            around = {*self.code.around(node)}
+            bound = [name for name, line, scope in self._bindings if scope in around and line <= node.lineno]
+            self._variables[key] = {name: self._last_seen(name, node) for name in bound}
+        return self._variables[key]
+
+    def sizes(self, node: ast.expr | ast.stmt) -> dict[str, int]:
+        """An expression for each different length among the arguments' axes."""
+        variables, found = self.variables(node), dict[int, str]()
+        for name in (each.arg for each in getattr(getattr(self.function_of(node), "args", None), "args", ())):
+            for axis, size in enumerate(variables.get(name, UNSEEN).shape):
+                found.setdefault(size, f"{name}.shape[{axis}]" if axis else f"len({name})")
+        own = {
+            seen.marks: name for name, seen in variables.items() if seen.kind == "int" and name not in self.parameters
+        }
+        return {own.get((size,), text): size for size, text in found.items()}
+
+    def is_undefined(self, node: ast.AST) -> bool:
+        """Whether it is a name at which the run stopped."""
+        if not isinstance(node, ast.Name) or self.kind(node) or node.lineno != self.stop:
+            return False
+        is_known = node.id in vars(builtins) or self.variables(node).get(node.id, UNSEEN).kind
+        return not is_known and not any(variable_in(each) == node.id for each in self._seen)
+
+    @cached_property
+    def reads(self) -> dict[str, list[ast.expr]]:
+        """Where each variable is read."""
+        found = defaultdict(list)
+        for node in self.code.expressions:
+            found[variable_in(node)].append(node)
+        return found
+
+    def roles(self, node: ast.expr) -> set[str]:
+        """What it is there for. A "value" is all that is assigned, returned or appended, or an item of that."""
+        match parent := self.code.parents[node]:
+            case ast.Return():
+                return {"value", "returned"}
+            case ast.Assign() | ast.AugAssign() | ast.Lambda() | ast.ListComp() | ast.GeneratorExp() | ast.DictComp():
+                return {"value"}
+            case ast.Tuple() | ast.Dict() | ast.List():
+                return self.roles(parent) & {"value", "returned", "index"} if _is_expression(parent) else set()
+            case ast.For(iter=iterated) | ast.comprehension(iter=iterated) if iterated is node:
+                return {"iterated"}
+            case ast.IfExp(test=test) if test is not node:
+                return self.roles(parent)
+            case ast.If() | ast.While() | ast.IfExp() | ast.BoolOp() | ast.comprehension():
+                return {"tested"}
+            case ast.Slice() | ast.Call(func=ast.Name(id="range")) if getattr(parent, "func", None) is not node:
+                return {"index", "bound"}
+            case ast.Subscript(slice=index) if index is node:
+                return {"index"}
+            case ast.Call(func=called) if called is node:
+                return {"called"}
+            case ast.Call(func=ast.Attribute(attr="append")):
+                return {"value"}
+            case ast.Compare():
+                return {"compared"}
+            case ast.Expr():
+                return {"dropped"}
+        return {"owner"} if isinstance(parent, ast.Attribute | ast.Subscript) else {"operand"}
+
+    @cached_property
+    def marks(self) -> set[Mark]:
+        return {mark for seen in self._seen.values() if (mark := first_mark(seen))}
+
+    @cached_property
+    def _bindings(self) -> list[tuple[str, int, ast.AST]]:
+        """Each name, the first line that can read it, and its scope."""
+        return list(self._bound_in(self.code.tree, self.code.tree))
+
+    def _bound_in(self, node: ast.AST, scope: ast.AST) -> Iterator[tuple[str, int, ast.AST]]:
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.arg):
+                yield child.arg, 0, scope
+            elif isinstance(child, ast.expr) and isinstance(getattr(child, "ctx", None), ast.Store):
+                if name := variable_in(child):
+                    is_attribute = isinstance(child, ast.Attribute)
+                    line = 0 if is_attribute or isinstance(scope, _OWN_SCOPES) else child.lineno + 1
+                    yield name, line, self.code.tree if is_attribute else scope
+            yield from self._bound_in(child, child if isinstance(child, (ast.FunctionDef, *_OWN_SCOPES)) else scope)
+
+    def _last_seen(self, name: str, at: ast.expr | ast.stmt) -> Sighting:
+        function = self.function_of(at)
+        own = [each for each in self._values[name] if "." in name or self.function_of(each) is function]
+        above = [each for each in own if each.lineno < at.lineno + (variable_in(each) == name)]
+        if above:
+            return self.seen(max(above, key=lambda each: (each.lineno, variable_in(each) != name)))
+        if function is self.main and name in self._arguments:
+            return self._arguments[name]
+        return self.seen(own[0]) if own else UNSEEN
+
+    @cached_property
+    def _values(self) -> dict[str, list[ast.expr]]:
+        """The expressions that showed each variable's value."""
+        found = defaultdict(list)
+        for node in self._seen:
+            found[variable_in(node)].append(node)
+            for target in getattr(self.code.parents[node], "targets", ()):
+                found[variable_in(target)].append(node)
+        return found
+
+
+def variable_in(node: ast.AST) -> str:
+    """Its name, if it is a variable or an attribute of `self`."""
+    match node:
+        case ast.Name(id=name):
+            return name
+        case ast.Attribute(value=ast.Name(id="self"), attr=name):
+            return f"self.{name}"
+    return ""
+
+
+def first_mark(seen: Sighting, factor: float = 1) -> Mark | None:
+    """Equal for values that are equal up to rounding."""
+    return (seen.shape, f"{seen.marks[0] * factor:.6e}") if seen.marks and seen.marks[0] == seen.marks[0] else None
+
+
+def is_telling(seen: Sighting) -> bool:
+    """Whether another value is unlikely to have its mark by chance."""
+    return bool(
+        seen.marks and seen.marks[0] and (seen.marks[0] % 0.5 or seen.shape) and seen.kind not in {"str", "bools"}
+    )
+
+
+def _is_expression(node: ast.AST) -> bool:
+    return isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)

@@ -1,0 +1,97 @@
+"""Code as a row of tokens: how two versions differ, and putting two sets of changes together."""
+
+import ast
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import NamedTuple
+
+MOST_IN_A_SLIP = 4  # names, numbers and operators
+_TOKEN = re.compile(
+    r"""\n\ *
+    | \w*(?:'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")
+    | \d[\d.]*(?:e[-+]\d+)?j? | \w+ | \.\.\. | (?:\*\*|//|<<|>>|[-+*/@%&|^<>=!:])=? | \S""",
+    re.VERBOSE,
+)
+
+
+class Change(NamedTuple):
+    start: int
+    end: int
+    new: tuple[str, ...]
+
+
+class _Bare(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
+        had_body = bool(getattr(node, "body", None))
+        super().generic_visit(node)
+        if had_body and not vars(node)["body"]:
+            vars(node)["body"] = [ast.copy_location(ast.Pass(), node)]
+        return node
+
+
+def bare(source: str) -> ast.Module:
+    """Without docstrings, and without annotations in signatures."""
+    tree = ast.parse(source)
+    _Bare().visit(tree)
+    return ast.fix_missing_locations(tree)
+
+
+@lru_cache(maxsize=4096)
+def tokens(source: str) -> tuple[str, ...]:
+    """The same however it is laid out. A line break and the indent after it are one."""
+    return tuple(_TOKEN.findall(ast.unparse(bare(source)).replace("\n\n", "\n")))
+
+
+@lru_cache(maxsize=4096)
+def changes(old: str, new: str) -> tuple[Change, ...]:
+    before, after = tokens(old), tokens(new)
+    steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    return tuple(Change(start, end, after[first:last]) for kind, start, end, first, last in steps if kind != "equal")
+
+
+def weight(some: Sequence[str]) -> int:
+    """How many names, numbers and operators. `np.sum` is one."""
+    return sum(map(_counts, some))
+
+
+def pieces(text: str) -> list[str]:
+    """Those names, numbers and operators."""
+    return list(filter(_counts, _TOKEN.findall(text)))
+
+
+def _counts(token: str) -> bool:
+    return token.strip() not in "()[]{},:." and token != "np"
+
+
+def distance(old: str, new: str) -> int:
+    """The weight of what differs. A change that is made in several places counts once."""
+    distinct = {(tokens(old)[start:end], added) for start, end, added in changes(old, new)}
+    return sum(max(weight(removed), weight(added)) for removed, added in distinct)
+
+
+def merged(base: str, one: str, other: str) -> str | None:
+    """With the changes of both. None if they touch the same code, or do not make Python together."""
+    parts: list[str] = []
+    done = 0
+    if set(changes(base, one)) & set(changes(base, other)):
+        return None
+    for start, end, new in sorted((*changes(base, one), *changes(base, other))):
+        if start < done:
+            return None
+        parts += [*tokens(base)[done:start], *new]
+        done = end
+    text = re.sub(r"\n( *) ", r"\n\1", " ".join([*parts, *tokens(base)[done:]]))
+    try:
+        compile(text, "", "exec", dont_inherit=True)
+    except SyntaxError:
+        return None
+    return ast.unparse(ast.parse(text))
