@@ -11,8 +11,8 @@ CONFIG = Config(
     # "auto" confines students' code as far as the system allows, and says what it cannot enforce.
     # "strict" refuses to grade with anything less than all of it. "portable" confines nothing.
     sandbox="auto",
-    # An answer that is one slip from right earns at least 70% of its points, and two slips 40%.
-    credit=Credit(one_slip=0.7, two_slips=0.4),
+    # An answer that is one slip from right earns at least 75% of its points, and two slips 40%.
+    credit=Credit(one_slip=0.75, two_slips=0.4),
     preload=(
         "IPython.display",
         "matplotlib.pyplot",

@@ -103,7 +103,7 @@ class Limits(_Data):
 class Credit(_Data):
     """The least that a wrong answer earns if it is only a slip or two from right, as a share of its points."""
 
-    one_slip: Annotated[float, Field(ge=0, lt=1)] = 0.7
+    one_slip: Annotated[float, Field(ge=0, lt=1)] = 0.75
     """Such as a missing factor, or a sum in place of a mean."""
     two_slips: Annotated[float, Field(ge=0, lt=1)] = 0.4
     """At most `one_slip`."""

@@ -105,9 +105,10 @@ def check(
     context: typer.Context,
     name: AnyName = None,
     seeds: Annotated[int, typer.Option(min=0, metavar="N", help="Other secrets to try, besides the course's.")] = 3,
-    mutants: Annotated[bool, typer.Option(help="Also try automatic mutants of the reference.")] = True,
+    mutants: Annotated[bool, typer.Option(help="Also try mutants of the reference, and mistakes in pairs.")] = True,
     exercise: Annotated[str | None, typer.Option(metavar="NAME", help="Only this exercise.")] = None,
     papers: Annotated[int, typer.Option(min=0, metavar="N", help="Papers to draw and grade, of an exam.")] = 500,
+    credit: Annotated[bool, typer.Option("--credit", help="List what each known mistake earns.")] = False,
     course: CourseFolder = None,
 ) -> None:
     """Prove that the suites accept right answers and catch wrong ones.
@@ -125,7 +126,7 @@ def check(
     holds = True
     for each in assignments:
         with progress_bar(f"Checking {each}") as on_progress:
-            findings = check(each, seeds, mutants, exercise, papers, on_progress)
+            findings = check(each, seeds, mutants, exercise, papers, on_progress, credit)
         show_findings(each.name, findings.facts, findings.problems)
         holds = holds and not findings.problems
     raise typer.Exit(0 if holds else 1)

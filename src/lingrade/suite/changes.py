@@ -1,11 +1,10 @@
-"""Code as a row of tokens: how two versions differ, and putting two sets of changes together."""
+"""Code as a row of tokens: how large it is, and how far two versions differ."""
 
 import ast
 import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import NamedTuple
 
 MOST_IN_A_SLIP = 4  # names, numbers and operators
 _TOKEN = re.compile(
@@ -14,12 +13,6 @@ _TOKEN = re.compile(
     | \d[\d.]*(?:e[-+]\d+)?j? | \w+ | \.\.\. | (?:\*\*|//|<<|>>|[-+*/@%&|^<>=!:])=? | \S""",
     re.VERBOSE,
 )
-
-
-class Change(NamedTuple):
-    start: int
-    end: int
-    new: tuple[str, ...]
 
 
 class _Bare(ast.NodeTransformer):
@@ -51,13 +44,6 @@ def tokens(source: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(ast.unparse(bare(source)).replace("\n\n", "\n")))
 
 
-@lru_cache(maxsize=4096)
-def changes(old: str, new: str) -> tuple[Change, ...]:
-    before, after = tokens(old), tokens(new)
-    steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    return tuple(Change(start, end, after[first:last]) for kind, start, end, first, last in steps if kind != "equal")
-
-
 def weight(some: Sequence[str]) -> int:
     """How many names, numbers and operators. `np.sum` is one."""
     return sum(map(_counts, some))
@@ -72,26 +58,10 @@ def _counts(token: str) -> bool:
     return token.strip() not in "()[]{},:." and token != "np"
 
 
+@lru_cache(maxsize=4096)
 def distance(old: str, new: str) -> int:
     """The weight of what differs. A change that is made in several places counts once."""
-    distinct = {(tokens(old)[start:end], added) for start, end, added in changes(old, new)}
+    before, after = tokens(old), tokens(new)
+    steps = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    distinct = {(before[start:end], after[first:last]) for kind, start, end, first, last in steps if kind != "equal"}
     return sum(max(weight(removed), weight(added)) for removed, added in distinct)
-
-
-def merged(base: str, one: str, other: str) -> str | None:
-    """With the changes of both. None if they touch the same code, or do not make Python together."""
-    parts: list[str] = []
-    done = 0
-    if set(changes(base, one)) & set(changes(base, other)):
-        return None
-    for start, end, new in sorted((*changes(base, one), *changes(base, other))):
-        if start < done:
-            return None
-        parts += [*tokens(base)[done:start], *new]
-        done = end
-    text = re.sub(r"\n( *) ", r"\n\1", " ".join([*parts, *tokens(base)[done:]]))
-    try:
-        compile(text, "", "exec", dont_inherit=True)
-    except SyntaxError:
-        return None
-    return ast.unparse(ast.parse(text))

@@ -11,14 +11,12 @@ import numpy as np
 from lingrade.sandbox.replies import Reply
 from lingrade.suite.catalogue import Variant
 from lingrade.suite.compare import Mismatch, agree, conform, is_finite, is_telling
-from lingrade.suite.kinship import is_near_a_right_answer, pairs_of, run
+from lingrade.suite.kinship import is_near_a_right_answer, pairs_giving
 from lingrade.suite.oracle import Call, Case, Oracle
-from lingrade.suite.patterns import Pattern, general_diagnosis, rounding
+from lingrade.suite.patterns import Pattern, general_diagnosis, rounding, simple_relation
 from lingrade.suite.trial import Failed, Trial
 
 _SLIPS = {"one slip": 1, "two slips": 2, "none": None}
-_STEPS_FOR_PAIRS = 150_000  # lines, on the one input that sifts them
-_STEPS_TO_START = 50  # what a call costs besides its lines
 
 
 @dataclass(frozen=True)
@@ -54,16 +52,12 @@ def diagnose(trial: Trial, reference_calls: Sequence[Call], said: Sequence[str] 
 
 def known_in(calls: Sequence[Call], oracle: Oracle) -> Diagnosis | None:
     """The known mistake that behaves as the answer does in these calls, or else the two that do so together."""
-    alike = [each for each in oracle.mistakes if behaves_like(partial(_outcome, oracle, each), calls, oracle)]
+    alike = [each for each in oracle.mistakes if behaves_like(partial(oracle.outcome, variant=each), calls, oracle)]
     return _named(alike, oracle, calls) if alike else _two_together(calls, oracle)
 
 
 def _general(pattern: Pattern | None) -> Diagnosis | None:
     return Diagnosis(pattern.words, (), pattern.slips) if pattern else None
-
-
-def _outcome(oracle: Oracle, mistake: Variant, case: Case) -> Reply:
-    return oracle.outcome(case, mistake)
 
 
 def _named(mistakes: Iterable[Variant], oracle: Oracle, calls: Sequence[Call]) -> Diagnosis | None:
@@ -94,7 +88,7 @@ def _slips_in(mistake: Variant, oracle: Oracle, calls: Sequence[Call]) -> int | 
     if is_near_a_right_answer(oracle, mistake):
         return 1
     own = [replace(call, reply=oracle.outcome(call.case, mistake)) for call in calls]
-    pattern = rounding(own, oracle) or general_diagnosis(own, oracle, partial(oracle.reply_of, mistake))
+    pattern = rounding(own, oracle) or simple_relation(own, oracle)
     return pattern.slips if pattern else None
 
 
@@ -104,14 +98,8 @@ def _two_together(calls: Sequence[Call], oracle: Oracle) -> Diagnosis | None:
         return None
     # Sifted on one input, and the same for most of a class, so that each pair runs only once for all of them.
     sieve = min(wrong, key=lambda call: (not call.exact, _is_broken(call.reply), len(call.case.script.text) < 200))
-    matching, steps = [], 0
-    for pair in pairs_of(oracle):
-        reply, taken = run(pair, sieve.case)
-        if oracle.are_alike(sieve.reply, reply) and behaves_like(pair.outcome, calls, oracle):
-            matching.append(pair.mistakes)
-        steps += taken + _STEPS_TO_START
-        if steps > _STEPS_FOR_PAIRS:
-            break
+    possible = pairs_giving(sieve.reply, sieve.case, oracle)
+    matching = [pair.mistakes for pair in possible if behaves_like(pair.outcome, calls, oracle)]
     if len({frozenset(each.explanation for each in two) for two in matching}) != 1:
         return None
     one, other = matching[0]

@@ -3,6 +3,7 @@
 import ast
 import linecache
 import textwrap
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -51,7 +52,8 @@ def function_from(source: str, filename: str, names: dict[str, Any], name: str) 
     # Where tracebacks and `inspect` look for code that is in no file.
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     defined: dict[str, Callable[..., Any]] = {}
-    exec(compile(source, filename, "exec"), names, defined)
+    with warnings.catch_warnings(action="ignore"):
+        exec(compile(source, filename, "exec"), names, defined)
     return defined.get(name) or defined.popitem()[1]
 
 

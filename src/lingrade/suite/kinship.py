@@ -5,17 +5,23 @@ import textwrap
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from lingrade.sandbox.meter import Meter, OutOfSteps
 from lingrade.sandbox.replies import Raised, Reply
 from lingrade.suite.catalogue import Variant
-from lingrade.suite.changes import MOST_IN_A_SLIP, distance, merged, tokens, weight
+from lingrade.suite.changes import MOST_IN_A_SLIP, distance, tokens, weight
+from lingrade.suite.compare import numbers_in
 from lingrade.suite.edits import function_from
+from lingrade.suite.merging import merged
 from lingrade.suite.oracle import Case, Oracle
 
 _MOST_STEPS = 100_000  # for one call, as two mistakes that each finish may not do so together
+_STEPS_FOR_ALL = 150_000  # on one input
+_STEPS_TO_START = 50  # what a call costs besides its lines
 _PAIRS_FILE = "<two mistakes"
 
 
@@ -42,11 +48,32 @@ class Pair:
         return Variant(self.oracle.name, function_from(self.source, file, names, self.oracle.name))
 
     def outcome(self, case: Case) -> Reply:
-        return run(self, case)[0]
+        return _run(self, case)[0]
+
+
+def pairs_giving(reply: Reply, case: Case, oracle: Oracle) -> list[Pair]:
+    """Those that may be like this reply, of as many as there is time to run."""
+    pairs, sizes = _sifted(oracle, case)
+    size = _size(reply)
+    return list(compress(pairs, np.isclose(sizes, size, rtol=max(1e-3, 10 * oracle.tolerance.relative), atol=1e-6 + 100 * oracle.tolerance.absolute, equal_nan=True)))
+
+
+@lru_cache(maxsize=1024)
+def _sifted(oracle: Oracle, case: Case) -> tuple[list[Pair], np.ndarray]:
+    pairs, steps = [], 0
+    for pair in pairs_of(oracle):
+        if steps < _STEPS_FOR_ALL:
+            pairs.append(pair)
+            steps += _run(pair, case)[1] + _STEPS_TO_START
+    return pairs, np.array([_size(pair.outcome(case)) for pair in pairs])
+
+
+def _size(reply: Reply) -> float:
+    return float(np.abs(numbers_in(reply.value)).sum())
 
 
 @lru_cache(maxsize=20_000)
-def run(pair: Pair, case: Case) -> tuple[Reply, int]:
+def _run(pair: Pair, case: Case) -> tuple[Reply, int]:
     """With the lines that it took."""
     variant, meter = pair.variant, Meter(_MOST_STEPS, _PAIRS_FILE)
     if not variant.function:  # the master's cells above it may have to run first, so its lines cannot be counted

@@ -47,7 +47,7 @@ def general_diagnosis(calls: Sequence[Call], oracle: Oracle, answer: Answer) -> 
     if found or all(oracle.accepts(call.case, call.reply) for call in exact):
         return found
     if not any(call.reply.error for call in exact):
-        found = _wrong_parts(exact, oracle) or _swapped_arguments(exact, oracle) or _fixed_argument(exact, oracle)
+        found = simple_relation(exact, oracle) or _swapped_arguments(exact, oracle) or _fixed_argument(exact, oracle)
     return found or _symptom(_one_size(exact, oracle, answer))
 
 
@@ -73,7 +73,7 @@ def _of_a_value(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
             f"{label} is right for the data that you were given, but stays the same on other data. "
             "Work it out in code, rather than typing it in."
         )
-    found = _wrong_parts(own, oracle)
+    found = simple_relation(own, oracle)
     return found and found._replace(words=found.words.replace(sentence(RESULT), sentence(label)))
 
 
@@ -131,8 +131,9 @@ def _wrong_pairs(calls: Sequence[Call], oracle: Oracle) -> dict[str, _Pairs]:
     return {label: pairs for label, pairs in parts.items() if not _holds(oracle.tolerance, pairs)}
 
 
-def _wrong_parts(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
+def simple_relation(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
     """Each part of the answer is right, or stands in one simple relation to the right one."""
+    calls = _compared(calls)
     wrong = _wrong_pairs(calls, oracle)
     holds = partial(_holds, oracle.tolerance)
     if len(wrong) == 2:

@@ -112,6 +112,9 @@ class Suite:
         functions = [oracle.illustration.is_valid, oracle.illustration.objection, picture.draw if picture else None]
         return files | {Path(inspect.getfile(function)) for function in functions if function}
 
+    def weight_of(self, exercise: str) -> float:
+        return sum(test.weight for test in self._tests[exercise])
+
     def seed_labels(self) -> set[str]:
         items = [test.item for tests in self._tests.values() for test in tests]
         is_shared = any("shared_rng" in getattr(item, "fixturenames", ()) for item in items)
@@ -168,8 +171,11 @@ class Suite:
             if call.test == item.nodeid
         ]
         try:
-            if calls and all(call.exact for call in calls) and self._trial.passes(calls):
-                return None
+            if calls and all(call.exact for call in calls):
+                if self._trial.passes(calls):
+                    return None
+                if not self._trial.needs_words:
+                    return Failed()
         except Failed as stopped:
             return stopped
         except Exception as error:

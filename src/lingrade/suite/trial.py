@@ -31,6 +31,7 @@ class Trial:
 
     oracle: Oracle
     answer: Answer
+    needs_words: bool = True  # for why a test fails
     calls: list[Call] = field(default_factory=list)
     stopped: Stopped | None = None
     test: str = ""  # the one that is running
@@ -83,7 +84,7 @@ class Trial:
                 raise
         if all(_matches(call, self.oracle.tolerance) for call in self.calls[first:]):
             return True
-        self._answered = self.calls[first:]
+        self._answered = self.calls[first:] if self.needs_words else []
         return False
 
     def _reply_to(self, case: Case) -> Reply:

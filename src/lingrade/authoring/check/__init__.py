@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from lingrade.authoring.check.adopted import check_adopted, moved_notebooks
+from lingrade.authoring.check.credit import CreditProbe, summarise_credit
 from lingrade.authoring.check.files import file_problems
 from lingrade.authoring.check.illustration import IllustrationProbe
 from lingrade.authoring.check.mutants import MasterSource, Mutant, ReferenceSource, Source
@@ -44,7 +45,7 @@ class Findings:
 
 
 def check(
-    assignment: Assignment, seeds: int, with_mutants: bool, only: str | None, papers: int, on_progress: _Progress
+    assignment: Assignment, seeds: int, with_mutants: bool, only: str | None, papers: int, on_progress: _Progress, lists_credit: bool = False
 ) -> Findings:
     with locked(assignment.course):
         secret = read_secret(assignment.course)
@@ -80,6 +81,8 @@ def check(
     tasks += [TypedProbe(*map(read_cells, built))] * bool(material.typed and not only)
     tasks += map(IllustrationProbe, exercises)
     tasks += (Recognisers(secrets, exercise) for exercise in exercises)
+    credited = [name for name in exercises if assignment.credit and assignment.exercises[name].credit]
+    tasks += (CreditProbe(secret, exercise, with_mutants, lists_credit) for exercise in credited)
     mutants: list[Mutant] = []
     if with_mutants:
         reference = ReferenceSource(assignment) if assignment.reference_module else MasterSource(assignment, built)
@@ -97,6 +100,8 @@ def check(
         return findings
     _summarise_answers(findings, reports, variants, len(secrets))
     findings.facts += sorted({fact for report in reports for fact in report.facts})
+    if credited:
+        findings.facts.append(summarise_credit(reports))
     if paper_tasks:
         findings.facts.append(summarise_papers(reports))
     if with_mutants:

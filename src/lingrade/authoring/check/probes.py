@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from lingrade.suite.trial import Trial
 
 Secrets = dict[str, str]  # by label
 Expectation = Literal["right", "nothing", "explained", "caught"]
-Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived", "untried", "feedback", "paper"]
+Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived", "untried", "feedback", "paper", "credit"]
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,20 @@ class Miss:
     detail: str
 
 
+class CreditCounts(NamedTuple):
+    mistakes: int
+    gaining: int  # by the credit for slips
+    pairs: int
+    cancelling: int
+
+
 @dataclass(frozen=True)
 class Report:
     misses: tuple[Miss, ...] = ()
     fault: str | None = None
     facts: tuple[str, ...] = ()  # worth knowing, and no problem
     paper: tuple[float, float, float, float] | None = None  # an exam's total, and what key, blank and copy earn of it
+    credit: CreditCounts | None = None
 
 
 class Reporting:

@@ -148,7 +148,7 @@ class Examiner:
         return not standing.failing
 
     def _passes_tests(self, source: str, draw: int, standing: Standing) -> bool:
-        trial = Trial(self.oracle, self.bench.answer(source))
+        trial = Trial(self.oracle, self.bench.answer(source), needs_words=False)
         with self._suite.redrawn(draw):
             for verdict in self._suite.verdicts(self.oracle.name, trial):
                 self.bench.spend(_PER_TEST if not all(call.exact for call in trial.calls[-1:]) else _PER_JUDGING)

@@ -10,7 +10,8 @@ from lingrade.grading.repair.code import Code
 from lingrade.grading.repair.examiner import Examiner
 from lingrade.grading.repair.input_kinds import kind_that_fails
 from lingrade.grading.repair.search import Search, Step, Version
-from lingrade.suite.changes import distance, merged
+from lingrade.suite.changes import distance
+from lingrade.suite.merging import merged
 from lingrade.suite.diagnosis import known_in
 
 _LONGEST_QUOTE = 60
