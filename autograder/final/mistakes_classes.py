@@ -25,6 +25,7 @@ def shares_out_the_words(X, y, alpha):
 presence_probs_base.mistake(
     "A document counts once for each use of the word. It should count once at most: sum `X > 0`.",
     {"documents > 0": "documents"},
+    credit="none",  # counting presence is the very point
 )
 presence_probs_base.mistake(
     "The denominator adds `alpha` for each word. A word is present or absent, so it adds `2 * alpha`.",

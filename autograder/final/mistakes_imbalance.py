@@ -75,7 +75,7 @@ balanced_accuracy_base.mistake(
     {"np.sum(y_true == c)": "np.sum(y_pred == c)"},
 )
 balanced_accuracy_base.mistake(
-    "Only the classes 0 and 1 are counted. There may be more.", {"np.unique(y_true)": "(0, 1)"}
+    "Only the classes 0 and 1 are counted. There may be more.", {"np.unique(y_true)": "(0, 1)"}, credit="none"
 )
 balanced_accuracy_base.mistake(
     "A class below the largest label may not occur, and then this divides 0 by 0. Loop over `np.unique(y_true)`.",

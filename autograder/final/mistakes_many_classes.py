@@ -13,6 +13,7 @@ def tempered_softmax_base(scores, T):
 tempered_softmax_base.mistake(
     "This is the homework's softmax: `T` has no effect. Divide the scores by `T` before taking exponentials.",
     {"(scores - scores.max(axis=1, keepdims=True)) / T": "scores - scores.max(axis=1, keepdims=True)"},
+    credit="none",  # the temperature is the very point
 )
 tempered_softmax_base.mistake(
     "The scores are multiplied by `T`. Divide them by it.",
@@ -33,10 +34,15 @@ tempered_softmax_base.mistake(
 tempered_softmax_base.mistake(
     "The whole table adds up to 1. Each row should: sum with `axis=1, keepdims=True`.",
     {"powers.sum(axis=1, keepdims=True)": "powers.sum()"},
+    credit="one slip",
 )
 
 
-@mistake("tempered_softmax", "The probabilities are divided by `T`. It is the scores that are, before the exponential.")
+@mistake(
+    "tempered_softmax",
+    "The probabilities are divided by `T`. It is the scores that are, before the exponential.",
+    credit="none",
+)
 def divides_the_probabilities(scores, T):
     shifted = scores - scores.max(axis=1, keepdims=True)
     powers = np.exp(shifted)
@@ -62,6 +68,7 @@ smoothed_cross_entropy_base.mistake(
 smoothed_cross_entropy_base.mistake(
     "`eps` is spread over the other K - 1 classes. Here the true class gets its `eps / K` too.",
     {"(1 - eps) * np.eye(K)[y_true] + eps / K": "np.where(np.eye(K)[y_true], 1 - eps, eps / (K - 1))"},
+    credit="one slip",
 )
 smoothed_cross_entropy_base.mistake(
     "Each class gets the whole of `eps`, so a row of `Q` adds up to more than 1. Each gets `eps / K`.",

@@ -64,6 +64,7 @@ ovr_or_abstain_base.mistake(
 ovr_or_abstain_base.mistake(
     "The highest score itself is compared with `gap`. Subtract the second highest first.",
     {"ranked[:, -1] - ranked[:, -2]": "ranked[:, -1]"},
+    credit="none",
 )
 ovr_or_abstain_base.mistake("The scores lack `b`.", {"X @ W + b": "X @ W"})
 

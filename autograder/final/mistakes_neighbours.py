@@ -35,6 +35,7 @@ distance_weighted_vote_base.mistake(
 distance_weighted_vote_base.mistake(
     "Each vote replaces its label's total. Add it to the total.",
     {"totals.get(y_train[i], 0) + 1 / distances[i]": "1 / distances[i]"},
+    credit="one slip",
 )
 distance_weighted_vote_base.mistake(
     "This is the largest of the neighbours' labels. Compare their totals: `max(totals, key=totals.get)`.",
@@ -98,6 +99,7 @@ radius_regress_base.mistake(
 radius_regress_base.mistake(
     "The neighbours' targets are divided by the number of all rows. Divide by the number of neighbours.",
     {"y_train[inside].mean()": "np.mean(y_train * inside)"},
+    credit="one slip",
 )
 
 

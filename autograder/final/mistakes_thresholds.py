@@ -69,6 +69,7 @@ def gives_precision_and_recall(y_true, p, t):
 error_rates_base.mistake(
     "The errors are divided by the number of all rows. Divide each by the size of its own actual class.",
     {"max(len(negatives), 1)": "len(p)", "max(len(positives), 1)": "len(p)"},
+    credit="one slip",
 )
 error_rates_base.mistake(
     "A row whose `p` equals `t` is predicted 0. Use `p >= t`.",

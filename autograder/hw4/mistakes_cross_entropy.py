@@ -30,7 +30,11 @@ base.mistake(
 )
 
 
-@mistake("cross_entropy", "The total is divided by n times K, as in a mean over the whole table. Divide by n alone.")
+@mistake(
+    "cross_entropy",
+    "The total is divided by n times K, as in a mean over the whole table. Divide by n alone.",
+    credit="one slip",
+)
 def mean_of_one_hot_table(y_true, P):
     truth = np.eye(P.shape[1])[y_true]
     return -np.mean(truth * np.log(P))
@@ -39,6 +43,7 @@ def mean_of_one_hot_table(y_true, P):
 base.mistake(
     "The total is divided by the number of classes. Divide by the number of rows.",
     {"-np.mean(np.log(chosen))": "-np.log(chosen).sum() / P.shape[1]"},
+    credit="one slip",
 )
 base.mistake(
     "The probabilities are averaged before the log is taken. Take each log first.",
@@ -48,10 +53,12 @@ base.mistake("There is one loss for each row. Return their mean.", {"np.mean(np.
 base.mistake(
     "Each log is multiplied by its probability, as in entropy. Average the logs alone.",
     {"np.log(chosen)": "chosen * np.log(chosen)"},
+    credit="none",
 )
 base.mistake(
     "Each log is multiplied by its label. A label only says which column to read.",
     {"np.log(chosen)": "y_true * np.log(chosen)"},
+    credit="none",
 )
 
 
@@ -108,13 +115,19 @@ def binary_formula(y_true, P):
     return -np.log(np.where(truth, P, 1 - P)).sum() / len(P)
 
 
-@mistake("cross_entropy", "Only the last row's loss is counted. Add each row's loss to the total inside the loop.")
+@mistake(
+    "cross_entropy",
+    "Only the last row's loss is counted. Add each row's loss to the total inside the loop.",
+    credit="one slip",
+)
 def last_row_only(y_true, P):
     return -np.log(P[-1, y_true[-1]]) / len(P)
 
 
 @mistake(
-    "cross_entropy", "The true classes' probabilities are averaged with no logarithm. Take `np.log` of each first."
+    "cross_entropy",
+    "The true classes' probabilities are averaged with no logarithm. Take `np.log` of each first.",
+    credit="none",
 )
 def no_log(y_true, P):
     return -P[np.arange(len(P)), y_true].mean()

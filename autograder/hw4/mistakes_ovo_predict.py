@@ -65,6 +65,7 @@ base.mistake(
     "ovo_predict",
     "A tied vote is settled by the summed scores, as in scikit-learn. Here it goes to the smallest of the tied "
     "classes.",
+    credit="one slip",
 )
 def ties_by_scores(pair_scores, n_classes):
     first, second = np.triu_indices(n_classes, 1)
@@ -122,6 +123,7 @@ base.mistake(
 base.mistake(
     "The pair (i, j) reads column `i + j - 1`, which is right only up to three classes. Count the pairs as you go.",
     {"pair_scores >= 0": "pair_scores[:, first + second - 1] >= 0"},
+    credit="one slip",
 )
 base.mistake(
     "The scores are compared with 0.5, as if they were probabilities. Compare them with 0.",
@@ -133,6 +135,7 @@ base.mistake(
     "ovo_predict",
     "A class gets at most one vote, however many pairs it wins. Add the votes one at a time: `= 1` does not count "
     "repeats, and nor does `+= 1` with an array of indices.",
+    credit="one slip",
 )
 def votes_do_not_add_up(pair_scores, n_classes):
     first, second = np.triu_indices(n_classes, 1)
@@ -151,6 +154,7 @@ base.mistake(
     "The pair (i, j) reads column `j - i - 1`, as if the count of columns began again for each i. Keep one count "
     "through all the pairs.",
     {"pair_scores >= 0": "pair_scores[:, second - first - 1] >= 0"},
+    credit="one slip",
 )
 
 

@@ -32,7 +32,7 @@ def the_score(X, W, b):
     return np.max(X @ W + b, axis=1)
 
 
-@mistake("ovr_predict", "These are all the scores. Return the class with the highest one in each row.")
+@mistake("ovr_predict", "These are all the scores. Return the class with the highest one in each row.", credit="none")
 def all_the_scores(X, W, b):
     return X @ W + b
 
@@ -40,6 +40,7 @@ def all_the_scores(X, W, b):
 base.mistake(
     "The first class with a positive score is picked. Compare the scores themselves, not their signs.",
     {"X @ W + b": "X @ W + b > 0"},
+    credit="none",
 )
 base.mistake(
     "The score of the largest size is picked, even if it is negative. Leave out the `abs`.",
@@ -48,6 +49,7 @@ base.mistake(
 base.mistake(
     "Each score is divided by the length of its weights. Compare the scores as they are.",
     {"X @ W + b": "(X @ W + b) / np.linalg.norm(W, axis=0)"},
+    credit="one slip",
 )
 base.mistake(
     "Rows whose scores are all negative go to class 0. The highest score wins even if it is negative, so do not start"

@@ -24,8 +24,16 @@ base.mistake(
     "The largest score of the whole table is subtracted, so a row far below it becomes 0 / 0. Subtract each row's own.",
     {"scores.max(axis=-1, keepdims=True)": "scores.max()"},
 )
-base.mistake(WRONG_SHIFT, {"scores.max(axis=-1, keepdims=True)": "scores.min(axis=-1, keepdims=True)"})
-base.mistake(WRONG_SHIFT, {"scores.max(axis=-1, keepdims=True)": "scores.mean(axis=-1, keepdims=True)"})
+base.mistake(
+    WRONG_SHIFT,
+    {"scores.max(axis=-1, keepdims=True)": "scores.min(axis=-1, keepdims=True)"},
+    credit="none",  # avoiding overflow is the very point
+)
+base.mistake(
+    WRONG_SHIFT,
+    {"scores.max(axis=-1, keepdims=True)": "scores.mean(axis=-1, keepdims=True)"},
+    credit="none",  # avoiding overflow is the very point
+)
 base.mistake(
     "Rows near -1000 become 0 / 0. Subtract the row's largest score even when it is negative.",
     {"scores.max(axis=-1, keepdims=True)": "np.maximum(0, scores.max(axis=-1, keepdims=True))"},
@@ -41,22 +49,23 @@ base.mistake(
 base.mistake(
     "Each column's largest score is subtracted, which changes the answer. Subtract each row's: `axis=-1`.",
     {"scores.max(axis=-1, keepdims=True)": "scores.max(axis=0)"},
+    credit="one slip",
 )
 
 
-@mistake("softmax", COLUMNS)
+@mistake("softmax", COLUMNS, credit="one slip")
 def columns(scores):
     powers = np.exp(scores - scores.max(axis=0))
     return powers / powers.sum(axis=0)
 
 
-@mistake("softmax", COLUMNS)
+@mistake("softmax", COLUMNS, credit="two slips")
 def columns_after_one_maximum(scores):
     powers = np.exp(scores - scores.max())
     return powers / powers.sum(axis=0)
 
 
-base.mistake(COLUMNS, {"powers.sum(axis=-1, keepdims=True)": "powers.sum(axis=0)"})
+base.mistake(COLUMNS, {"powers.sum(axis=-1, keepdims=True)": "powers.sum(axis=0)"}, credit="one slip")
 
 
 @mistake("softmax", COLUMNS)
@@ -64,13 +73,13 @@ def columns_unshifted(scores):
     return np.exp(scores) / np.exp(scores).sum(axis=0)
 
 
-@mistake("softmax", WHOLE_TABLE)
+@mistake("softmax", WHOLE_TABLE, credit="one slip")
 def whole_table(scores):
     powers = np.exp(scores - scores.max())
     return powers / powers.sum()
 
 
-base.mistake(WHOLE_TABLE, {"powers.sum(axis=-1, keepdims=True)": "powers.sum()"})
+base.mistake(WHOLE_TABLE, {"powers.sum(axis=-1, keepdims=True)": "powers.sum()"}, credit="one slip")
 
 
 @mistake("softmax", WHOLE_TABLE)
@@ -146,6 +155,7 @@ base.mistake(
 base.mistake(
     "The lowest score gets the highest probability. Use `exp(s - max)`, with no minus sign before the score.",
     {"scores - scores.max(axis=-1, keepdims=True)": "scores.min(axis=-1, keepdims=True) - scores"},
+    credit="one slip",
 )
 
 

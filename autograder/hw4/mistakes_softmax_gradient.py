@@ -23,10 +23,12 @@ base.mistake(
 base.mistake(
     "The sums are divided by the number of classes. Divide by the number of rows.",
     {"X.T @ errors / len(X), errors.mean(axis=0)": "X.T @ errors / len(b), errors.sum(axis=0) / len(b)"},
+    credit="one slip",
 )
 base.mistake(
     "The sums are divided by the number of features. Divide by the number of rows.",
     {"X.T @ errors / len(X), errors.mean(axis=0)": "X.T @ errors / len(W), errors.sum(axis=0) / len(W)"},
+    credit="one slip",
 )
 base.mistake(
     "There is a factor of 2, as for the squared error. The cross-entropy has none.",
@@ -54,6 +56,7 @@ base.mistake("`b` is left out of the scores.", {"X @ W + b": "X @ W"})
 base.mistake(
     "The errors use the raw scores. Turn them into probabilities with `softmax` first.",
     {"softmax(X @ W + b)": "X @ W + b"},
+    credit="none",
 )
 base.mistake(
     "The probabilities come from the sigmoid of each score. Use `softmax`.",
@@ -63,6 +66,7 @@ base.mistake(
     "The labels themselves are subtracted from the probabilities. Subtract 1 in the true class's column, and 0 "
     "elsewhere.",
     {"np.eye(len(b))[y]": "y[:, None]"},
+    credit="none",
 )
 base.mistake(
     "The labels are not used. Subtract 1 from the probability of each row's true class.",
@@ -71,6 +75,7 @@ base.mistake(
 base.mistake(
     "`[:, y]` changes whole columns. Change one entry in each row: `[np.arange(n), y]`.",
     {"errors = softmax(X @ W + b) - np.eye(len(b))[y]": "errors = softmax(X @ W + b)\nerrors[:, y] -= 1"},
+    credit="one slip",
 )
 
 
@@ -99,6 +104,7 @@ base.mistake(
 base.mistake(
     "This is `W` and `b` after a step. Return the slopes themselves.",
     {"X.T @ errors / len(X), errors.mean(axis=0)": "W - X.T @ errors / len(X), b - errors.mean(axis=0)"},
+    credit="none",
 )
 base.mistake("`dW` is divided by the number of classes. Divide by the number of rows.", {"len(X)": "len(b)"})
 base.mistake(

@@ -18,12 +18,14 @@ base.mistake(
     "Only rows on the edge are listed. With a soft margin, rows inside it and misclassified rows are support vectors "
     "too.",
     {"margins <= 1 + tol": "np.abs(margins - 1) < tol"},
+    credit="none",  # which rows count with a soft margin is the very point
 )
 
 
 @mistake(
     "support_vectors",
     "Rows far on the wrong side are missed. Compare the margin, score times label, not the size of the score.",
+    credit="none",  # which rows count with a soft margin is the very point
 )
 def size_of_score(X, y, w, b, tol):
     return np.flatnonzero(np.abs(X @ w + b) <= 1 + tol)
@@ -32,6 +34,7 @@ def size_of_score(X, y, w, b, tol):
 base.mistake(
     "Misclassified rows are left out. A negative margin is below `1 + tol` too.",
     {"margins <= 1 + tol": "(margins >= 0) & (margins <= 1 + tol)"},
+    credit="none",  # which rows count with a soft margin is the very point
 )
 base.mistake("A margin of exactly `1 + tol` is left out. Use `<=`.", {"margins <= 1 + tol": "margins < 1 + tol"})
 base.mistake("`tol` is not used. The limit is `1 + tol`.", {"1 + tol": "1"})
@@ -95,6 +98,7 @@ def subtracts_b(X, y, w, b, tol):
 base.mistake(
     "The right rows are listed, but in the order of their margins. List the indices in increasing order.",
     {"np.flatnonzero(margins <= 1 + tol)": 'np.argsort(margins, kind="stable")[: np.sum(margins <= 1 + tol)]'},
+    credit="one slip",
 )
 
 

@@ -46,6 +46,7 @@ base.mistake(
     " row at a time, give each row only `w / n` of the penalty's slope.",
     {"w, b = np.zeros(X.shape[1]), 0.0": "C = C / len(y)\nw, b = np.zeros(X.shape[1]), 0.0"},
     recognise=lambda answer, X, y, C: is_optimal(answer, X, y, C / len(y)),
+    credit="one slip",
 )
 base.mistake(
     "Your result is the best one for `C` = 1, whatever `C` is given. Pass `C` on.",
@@ -56,11 +57,13 @@ base.mistake(
     "Your result is the best one for `1 / C`. `C` multiplies the hinge loss, not the penalty on `w`.",
     {"w, b = np.zeros(X.shape[1]), 0.0": "C = 1 / C\nw, b = np.zeros(X.shape[1]), 0.0"},
     recognise=lambda answer, X, y, C: is_optimal(answer, X, y, 1 / C),
+    credit="one slip",
 )
 base.mistake(
     "Your result is the best one for `C / 2`, so the penalty counts double. Its slope is `w`, not `2 * w`.",
     {"w, b = np.zeros(X.shape[1]), 0.0": "C = C / 2\nw, b = np.zeros(X.shape[1]), 0.0"},
     recognise=lambda answer, X, y, C: is_optimal(answer, X, y, C / 2),
+    credit="one slip",
 )
 base.mistake(
     "`w` and `b` are still the zeros that they started as. Check that each step is subtracted and assigned, and that "
@@ -103,6 +106,7 @@ def is_one_step_uphill(answer, X, y, C):
     "The result lies along the very first step. Check that the subgradient is worked out afresh at each step, from "
     "the new `w` and `b`, and that the `return` is outside the loop.",
     recognise=where_there_is_a_slope(is_the_first_step),
+    credit="one slip",
 )
 def one_direction(X, y, C):
     dw, db = svm_subgradient(X, y, np.zeros(X.shape[1]), 0.0, C)
@@ -124,6 +128,7 @@ base.mistake(
             svm_objective(X, y, *answer, C) > 20 * C * len(y) and answer.w @ (y @ X) + answer.b * y.sum() < 0
         )
     ),
+    credit="one slip",
 )
 def uphill(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -155,6 +160,7 @@ def no_penalty(X, y, C):
     "svm_fit",
     "The intercept is penalised like a weight, which drags it towards 0. With a column of ones, leave its weight out "
     "of the penalty.",
+    credit="one slip",
 )
 def penalises_b(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -173,6 +179,7 @@ def penalises_b(X, y, C):
     "svm_fit",
     "The result lies straight uphill from the start. Subtract the subgradient; do not add it.",
     recognise=where_there_is_a_slope(is_one_step_uphill),
+    credit="one slip",
 )
 def best_of_uphill(X, y, C):
     dw, db = svm_subgradient(X, y, np.zeros(X.shape[1]), 0.0, C)
@@ -183,10 +190,12 @@ def best_of_uphill(X, y, C):
 base.mistake(
     "The steps grow, with length `0.98 * t`. They should shrink: `0.98**t` is a power.",
     {"(w, b), svm_objective(X, y, w, b, C)": "(w, b), np.inf", "0.98**t": "0.98 * t"},
+    credit="one slip",
 )
 base.mistake(
     "`w` steps downhill, but `b` steps uphill. Subtract from both.",
     {"(w, b), svm_objective(X, y, w, b, C)": "(w, b), np.inf", "b - rate * db": "b + rate * db"},
+    credit="one slip",
 )
 
 

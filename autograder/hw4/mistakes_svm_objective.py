@@ -28,11 +28,16 @@ from_hinge.mistake(
     "The first term is half the length of `w`. It should be half the squared length: `np.linalg.norm` takes a root.",
     {"w @ w": "np.linalg.norm(w)"},
 )
-from_hinge.mistake("The first term is the length of `w`. Square it and halve it.", {"w @ w / 2": "np.linalg.norm(w)"})
+from_hinge.mistake(
+    "The first term is the length of `w`. Square it and halve it.",
+    {"w @ w / 2": "np.linalg.norm(w)"},
+    credit="two slips",
+)
 from_hinge.mistake("The weights are added up and then squared. Square each one first.", {"w @ w": "w.sum() ** 2"})
 from_hinge.mistake(
     "The first term is a quarter of the squared length of `w`. Square first, then halve once.",
     {"w @ w / 2": "(np.linalg.norm(w) / 2) ** 2"},
+    credit="one slip",
 )
 from_hinge.mistake("The squared weights are averaged. Add them up.", {"w @ w": "np.mean(w**2)"})
 from_hinge.mistake(
@@ -71,6 +76,7 @@ from_hinge.mistake(
 from_margins.mistake(
     "Rows beyond the margin earn a negative loss. Each row's loss is `max(0, 1 - m)`.",
     {"np.maximum(0, 1 - margins).sum()": "np.sum(1 - margins)"},
+    credit="none",  # the hinge is the very point
 )
 from_margins.mistake(
     "The `max` with 0 is taken after adding up, so good rows cancel bad ones. Take it for each row.",
@@ -79,6 +85,7 @@ from_margins.mistake(
 from_margins.mistake(
     "Rows beyond the margin pay too. The loss is `max(0, 1 - m)`, not the size of `1 - m`.",
     {"np.maximum(0, 1 - margins)": "np.abs(1 - margins)"},
+    credit="none",  # the hinge is the very point
 )
 from_margins.mistake(
     "The 1 is missing from the hinge: this is `max(0, -m)`. A row inside the margin pays even on the right side.",
@@ -87,6 +94,7 @@ from_margins.mistake(
 from_margins.mistake(
     "Only misclassified rows pay. Every row with a margin below 1 should.",
     {"np.maximum(0, 1 - margins).sum()": "np.sum(1 - margins[margins < 0])"},
+    credit="one slip",
 )
 from_margins.mistake(
     "The hinge is backwards: `max(0, m - 1)` charges the rows that are beyond the margin. Use `1 - m`.",
@@ -102,17 +110,25 @@ from_margins.mistake(
 )
 
 
-@mistake("svm_objective", "`b` is left out of the scores.")
+@mistake("svm_objective", "`b` is left out of the scores.", credit="one slip")
 def no_intercept(X, y, w, b, C):
     return w @ w / 2 + C * np.maximum(0, 1 - y * (X @ w)).sum()
 
 
-@mistake("svm_objective", "`b` is subtracted from the scores, as some books do. Here the score is `X @ w + b`.")
+@mistake(
+    "svm_objective",
+    "`b` is subtracted from the scores, as some books do. Here the score is `X @ w + b`.",
+    credit="one slip",
+)
 def subtracts_b(X, y, w, b, C):
     return w @ w / 2 + C * np.maximum(0, 1 - y * (X @ w - b)).sum()
 
 
-@mistake("svm_objective", "`b` is not multiplied by the label. The margin is `y * (X @ w + b)`: check the brackets.")
+@mistake(
+    "svm_objective",
+    "`b` is not multiplied by the label. The margin is `y * (X @ w + b)`: check the brackets.",
+    credit="one slip",
+)
 def b_outside_brackets(X, y, w, b, C):
     return w @ w / 2 + C * np.maximum(0, 1 - (y * (X @ w) + b)).sum()
 
@@ -120,6 +136,7 @@ def b_outside_brackets(X, y, w, b, C):
 @mistake(
     "svm_objective",
     "`b` is added to the loss, not to the score. The loss is `1 - y * (X @ w + b)`: check the brackets.",
+    credit="one slip",
 )
 def no_brackets(X, y, w, b, C):
     return w @ w / 2 + C * np.maximum(0, 1 - y * (X @ w) + b).sum()
@@ -143,6 +160,7 @@ from_margins.mistake(
 from_margins.mistake(
     "The rows with a margin below 1 pay the margin itself. Each should pay what it falls short by, `1 - m`.",
     {"np.maximum(0, 1 - margins)": "margins[margins < 1]"},
+    credit="two slips",
 )
 from_margins.mistake(
     "Only the last row's hinge loss is counted. Add each row's loss to the total inside the loop, with `+=`.",
@@ -155,10 +173,12 @@ from_margins.mistake(
 from_margins.mistake(
     "Misclassified rows pay nothing. Every row with a margin below 1 pays, even if the margin is negative.",
     {"np.maximum(0, 1 - margins).sum()": "np.sum(1 - margins[(margins >= 0) & (margins < 1)])"},
+    credit="one slip",
 )
 from_margins.mistake(
     "Each row pays `max(0, m)`, so the best rows pay most. The hinge loss is `max(0, 1 - m)`.",
     {"1 - margins": "margins"},
+    credit="two slips",
 )
 
 

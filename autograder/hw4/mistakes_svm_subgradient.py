@@ -20,10 +20,11 @@ equivalent("svm_subgradient", "The labels are -1 and +1, so dividing by one is m
 base.mistake(
     "The rows' parts are divided by n. The objective adds up the hinge losses, so add up their slopes too.",
     {"C * y[pays] @ X[pays], -C * y[pays].sum()": "C * y[pays] @ X[pays] / len(y), -C * y[pays].sum() / len(y)"},
+    credit="one slip",
 )
 
 
-@mistake("svm_subgradient", "The parts of the rows with a margin below 1 are averaged. Add them up.")
+@mistake("svm_subgradient", "The parts of the rows with a margin below 1 are averaged. Add them up.", credit="one slip")
 def mean_of_paying_rows(X, y, w, b, C):
     pays = y * (X @ w + b) < 1
     count = max(1, pays.sum())
@@ -105,6 +106,7 @@ base.mistake(
 base.mistake(
     "The rows are added up in `dw` without being multiplied by their labels.",
     {"C * y[pays] @ X[pays]": "C * X[pays].sum(axis=0)"},
+    credit="one slip",
 )
 base.mistake(
     "The rows' part of `dw` is summed over the features too, into one number. Sum with `axis=0`.",
@@ -124,6 +126,7 @@ base.mistake(
 base.mistake(
     "Misclassified rows are left out. Count every row with a margin below 1, even a negative one.",
     {"pays = y * (X @ w + b) < 1": "margins = y * (X @ w + b)\npays = (margins > 0) & (margins < 1)"},
+    credit="one slip",
 )
 base.mistake(
     "The rows beyond the margin are counted. It is those with a margin below 1 that have a loss.",
@@ -169,6 +172,7 @@ def dw_is_w(X, y, w, b, C):
 @mistake(
     "svm_subgradient",
     "Only the last row with a margin below 1 counts. Add each row's part to the total, rather than replacing it.",
+    credit="one slip",
 )
 def keeps_last_row(X, y, w, b, C):
     dw, db = w, 0.0
@@ -184,7 +188,11 @@ base.mistake(
 )
 
 
-@mistake("svm_subgradient", "Only the first row is looked at. Check that the `return` is outside the loop.")
+@mistake(
+    "svm_subgradient",
+    "Only the first row is looked at. Check that the `return` is outside the loop.",
+    credit="one slip",
+)
 def first_row_only(X, y, w, b, C):
     pull = C * y[0] * (y[0] * (X[0] @ w + b) < 1)
     return w - pull * X[0], -pull

@@ -24,6 +24,7 @@ base.mistake(
 base.mistake(
     "The fraction is upside down, so common classes weigh more. It is `n / (K * count)`.",
     {"len(y) / (len(counts) * counts)": "len(counts) * counts / len(y)"},
+    credit="one slip",
 )
 base.mistake(
     "These are the classes' shares of the rows, so common classes weigh more. Use `n / (K * count)`.",
@@ -36,14 +37,17 @@ base.mistake(
 base.mistake(
     "The weights are `1 / count`. The proportions are right, but the factor `n / K` is missing.",
     {"len(y) / (len(counts) * counts)": "1 / counts"},
+    credit="one slip",
 )
 base.mistake(
     "The weights are rescaled to add up to 1. Leave them as `n / (K * count)`.",
     {"len(y) / (len(counts) * counts)": "1 / counts / np.sum(1 / counts)"},
+    credit="one slip",
 )
 base.mistake(
     "The weights are scaled so that the commonest class has 1. Use `n / (K * count)`.",
     {"len(y) / (len(counts) * counts)": "counts.max() / counts"},
+    credit="one slip",
 )
 base.mistake(
     "The weights are rounded down to whole numbers. Look for `//`, or an integer array that they are stored in.",
@@ -60,6 +64,7 @@ base.mistake(
 base.mistake(
     "The weights are in the order in which the classes first appear. Entry `c` must belong to class `c`.",
     {"len(y) / (len(counts) * counts)": "[len(y) / (len(counts) * counts[label]) for label in dict.fromkeys(y)]"},
+    credit="one slip",
 )
 base.mistake(
     "The weights are in order of size. Entry `c` must belong to class `c`.",
@@ -77,7 +82,9 @@ def two_classes_only(y):
 
 
 @mistake(
-    "balanced_class_weights", "The last class has no weight. The labels start at 0, so there are `y.max() + 1` classes."
+    "balanced_class_weights",
+    "The last class has no weight. The labels start at 0, so there are `y.max() + 1` classes.",
+    credit="one slip",
 )
 def drops_the_last_class(y):
     return [len(y) / (y.max() * np.sum(y == label)) for label in range(y.max())]
@@ -111,6 +118,7 @@ def length_of_a_tuple(y):
 @mistake(
     "balanced_class_weights",
     "The weights are rescaled so that their mean over the classes is 1. Leave them as `n / (K * count)`.",
+    credit="one slip",
 )
 def mean_of_one(y):
     weights = 1 / np.bincount(y)

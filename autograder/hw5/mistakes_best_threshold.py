@@ -66,7 +66,7 @@ with_argmax.mistake(
 with_argmax.mistake("This is the threshold of lowest F1. Look for the highest.", {"np.argmax(f1)": "np.argmin(f1)"})
 
 
-@mistake("best_threshold", "This is the threshold of highest accuracy. Compare the thresholds by F1.")
+@mistake("best_threshold", "This is the threshold of highest accuracy. Compare the thresholds by F1.", credit="none")
 def highest_accuracy(y_true, p, thresholds):
     accuracy = [classification_metrics(y_true, (p >= t).astype(int))["accuracy"] for t in thresholds]
     return thresholds[np.argmax(accuracy)]
@@ -98,6 +98,7 @@ def highest_sum(y_true, p, thresholds):
     "best_threshold",
     "The first threshold always wins. Look for a `return` inside the loop, predictions that do not depend on the "
     "threshold (is `p` overwritten by them?), or recall in place of F1.",
+    credit="none",
 )
 def always_the_first(y_true, p, thresholds):
     recall = [classification_metrics(y_true, (p >= t).astype(int))["recall"] for t in thresholds]
@@ -187,6 +188,7 @@ with_argmax.mistake(
     "best_threshold",
     "The probabilities themselves are tried as thresholds. Try only the candidates in `thresholds`.",
     recognise=lambda answer, y_true, p, _: is_best_among(np.unique(p), answer, y_true, p),
+    credit="none",
 )
 def probabilities_as_candidates(y_true, p, thresholds):
     thresholds = np.unique(p)

@@ -111,6 +111,7 @@ base.mistake(
 base.mistake(
     "TP counts every right prediction. Count only those where both labels are 1.",
     {"precision = tp / (tp + fp) if tp else 0": "tp, tn = tp + tn, 0\nprecision = tp / (tp + fp) if tp else 0"},
+    credit="one slip",
 )
 base.mistake(
     "`f1` is the ordinary mean of precision and recall. It should be the harmonic mean, `2PR / (P + R)`.",
@@ -134,10 +135,12 @@ base.mistake(
 base.mistake(
     "`f1` is `TP / (TP + FP + FN)`. In counts it is `2TP / (2TP + FP + FN)`.",
     {"2 * precision * recall / (precision + recall)": "tp / (tp + fp + fn)"},
+    credit="one slip",
 )
 base.mistake(
     "`f1` is `2TP / (TP + FP + FN)`. TP is doubled in the denominator too.",
     {"2 * precision * recall / (precision + recall)": "2 * tp / (tp + fp + fn)"},
+    credit="one slip",
 )
 base.mistake(
     "`accuracy` counts only the true positives. True negatives are right predictions too.",
@@ -168,6 +171,7 @@ base.mistake("`recall` is the same as `precision`. Its denominator has FN, not F
 base.mistake(
     "1 is added to the denominators, which changes every score. Use an `if` for a denominator of 0.",
     {"tp / (tp + fp) if tp else 0": "tp / (tp + fp + 1)", "tp / (tp + fn) if tp else 0": "tp / (tp + fn + 1)"},
+    credit="one slip",
 )
 base.mistake(
     "The scores are percentages. Return shares, from 0 to 1.",
@@ -185,6 +189,7 @@ base.mistake(
             "2 * precision * recall / max(precision + recall, 1)"
         ),
     },
+    credit="one slip",
 )
 base.mistake("`precision` is the same as `recall`. Its denominator has FP, not FN.", {"tp + fp": "tp + fn"})
 base.mistake(

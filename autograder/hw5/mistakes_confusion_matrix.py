@@ -33,18 +33,20 @@ SIZE_FROM_LABELS = (
 )
 
 
-base.mistake(SIZE_FROM_LABELS, {"counts = ": "n_classes = max(y_true.max(), y_pred.max()) + 1\ncounts = "})
-base.mistake(SIZE_FROM_LABELS, {"counts = ": "n_classes = y_true.max() + 1\ncounts = "})
-base.mistake(SIZE_FROM_LABELS, {"counts = ": "n_classes = len(np.unique(y_true))\ncounts = "})
+base.mistake(
+    SIZE_FROM_LABELS, {"counts = ": "n_classes = max(y_true.max(), y_pred.max()) + 1\ncounts = "}, credit="one slip"
+)
+base.mistake(SIZE_FROM_LABELS, {"counts = ": "n_classes = y_true.max() + 1\ncounts = "}, credit="one slip")
+base.mistake(SIZE_FROM_LABELS, {"counts = ": "n_classes = len(np.unique(y_true))\ncounts = "}, credit="one slip")
 
 
-@mistake("confusion_matrix", SIZE_FROM_LABELS)
+@mistake("confusion_matrix", SIZE_FROM_LABELS, credit="one slip")
 def only_labels_seen(y_true, y_pred, n_classes):
     classes = np.union1d(y_true, y_pred)
     return [[np.sum((y_true == i) & (y_pred == j)) for j in classes] for i in classes]
 
 
-@mistake("confusion_matrix", SIZE_FROM_LABELS)
+@mistake("confusion_matrix", SIZE_FROM_LABELS, credit="one slip")
 def only_true_labels(y_true, y_pred, n_classes):
     classes = np.unique(y_true)
     return [[np.sum((y_true == i) & (y_pred == j)) for j in classes] for i in classes]
@@ -53,6 +55,7 @@ def only_true_labels(y_true, y_pred, n_classes):
 @mistake(
     "confusion_matrix",
     "The classes that occur are renumbered, so those after an absent class move up. A label is its own index.",
+    credit="one slip",
 )
 def packs_labels_seen(y_true, y_pred, n_classes):
     counts = np.zeros((n_classes, n_classes), dtype=int)
@@ -64,6 +67,7 @@ def packs_labels_seen(y_true, y_pred, n_classes):
 @mistake(
     "confusion_matrix",
     "Your function fails when the last class never occurs. If you use `np.bincount`, give it a `minlength`.",
+    credit="one slip",
 )
 def no_minlength(y_true, y_pred, n_classes):
     return np.bincount(y_true * n_classes + y_pred).reshape(n_classes, n_classes)
@@ -93,6 +97,7 @@ base.mistake(
 base.mistake(
     "Each row is divided by its total. Return the counts themselves.",
     {"return counts": "return counts / counts.sum(axis=1, keepdims=True)"},
+    credit="one slip",
 )
 base.mistake(
     "Only the right predictions are counted. The wrong ones belong off the diagonal.",
@@ -116,6 +121,7 @@ base.mistake(
 @mistake(
     "confusion_matrix",
     "Every row holds the totals of the columns. `[[0] * K] * K` repeats one list K times; use `np.zeros`.",
+    credit="one slip",
 )
 def shared_rows(y_true, y_pred, n_classes):
     counts = [[0] * n_classes] * n_classes
@@ -124,7 +130,9 @@ def shared_rows(y_true, y_pred, n_classes):
     return counts
 
 
-@mistake("confusion_matrix", "A row is counted if either label matches. Both must: use `&`, not `|`.")
+@mistake(
+    "confusion_matrix", "A row is counted if either label matches. Both must: use `&`, not `|`.", credit="one slip"
+)
 def or_for_and(y_true, y_pred, n_classes):
     return [[np.sum((y_true == i) | (y_pred == j)) for j in range(n_classes)] for i in range(n_classes)]
 
@@ -132,6 +140,7 @@ def or_for_and(y_true, y_pred, n_classes):
 @mistake(
     "confusion_matrix",
     "Pairs are numbered as `2 * actual + predicted`, which suits only two classes. Multiply by `n_classes`.",
+    credit="one slip",
 )
 def rows_of_two(y_true, y_pred, n_classes):
     return np.bincount(2 * y_true + y_pred, minlength=n_classes**2).reshape(n_classes, n_classes)
@@ -141,6 +150,7 @@ def rows_of_two(y_true, y_pred, n_classes):
     "confusion_matrix",
     "Pairs are numbered by the sum of their labels, so (0, 1) and (1, 0) count together. Use `actual * n_classes + "
     "predicted`.",
+    credit="one slip",
 )
 def adds_the_labels(y_true, y_pred, n_classes):
     return np.bincount(y_true + y_pred, minlength=n_classes**2).reshape(n_classes, n_classes)
@@ -161,6 +171,7 @@ base.mistake(
         "for row in range(len(y_true))": "for i, j in np.ndindex(n_classes - 1, n_classes - 1)",
         "counts[y_true[row], y_pred[row]] += 1": "counts[i, j] = np.sum((y_true == i) & (y_pred == j))",
     },
+    credit="one slip",
 )
 
 

@@ -172,11 +172,13 @@ base.mistake(
     "The `k` farthest rows are used. `np.argsort` puts the smallest distances first.",
     {"[:, 1 : k + 1]": "[:, -k:]"},
     recognise=picks(lambda X, k: ranked(X, len(X) - k, len(X))),
+    credit="one slip",
 )
 base.mistake(
     "Any other row can be the neighbour. Pick only among the `k` nearest.",
     {"[:, 1 : k + 1]": "[:, 1:]"},
     recognise=picks(lambda X, k: ranked(X, 1, len(X))),
+    credit="none",
 )
 
 
@@ -207,6 +209,7 @@ base.mistake(
     "The neighbour is always one of the first `k` rows of the table. A position in the list of neighbours is not a "
     "row number: look the row up in that list.",
     recognise=picks(lambda X, k: np.tile(np.arange(len(X)) < k, (len(X), 1))),
+    credit="one slip",
 )
 def rank_for_row(X_minority, n_new, k, rng):
     rows = rng.integers(len(X_minority), size=n_new)
@@ -219,6 +222,7 @@ base.mistake(
     "deleted are not positions in `X_minority`.",
     {"rows = ": "nearest -= nearest > np.arange(len(X_minority))[:, None]\nrows = "},
     recognise=picks(shifted_neighbours),
+    credit="one slip",
 )
 base.mistake(
     "The last row is never the start. `rng.integers(n)` already stops at `n - 1`.",
@@ -307,6 +311,7 @@ base.mistake(
     "use `rng.random()`), or the row is always its own neighbour, or no step is taken.",
     {"rng.random((n_new, 1))": "rng.integers(0, 2, (n_new, 1))"},
     recognise=only_copies,
+    credit="none",
 )
 base.mistake(
     "The new rows are rounded. Look for `round`, or an integer array that they are stored in.",
@@ -322,11 +327,13 @@ base.mistake(
     "There are only as many new rows as old ones. Make `n_new`, picking a row at random for each.",
     {"distances = ": "n_new = len(X_minority)\ndistances = "},
     recognise=has_rows(lambda n, n_new, k: n),
+    credit="none",
 )
 base.mistake(
     "`n_new` new rows are made from every old row. It is the total.",
     {"distances = ": "n_new *= len(X_minority)\ndistances = "},
     recognise=has_rows(lambda n, n_new, k: n * n_new),
+    credit="none",
 )
 base.mistake(
     "`n_new` is taken as the size to reach, old rows included. It is the number of new rows to make.",

@@ -147,6 +147,7 @@ def ignores_the_classes(X, y, rng):
     "undersample",
     "Only the sample of the commoner class comes back. Add all the rows of the rarer class.",
     recognise=lacks_the_rare_class,
+    credit="none",
 )
 def forgets_the_rare_class(X, y, rng):
     rare, common = sorted((np.flatnonzero(y == 1), np.flatnonzero(y == 0)), key=len)
@@ -168,6 +169,7 @@ base.mistake(
     "Every row comes back. Keep only as many rows of the commoner class as the rarer class has.",
     {"len(rare)": "len(common)"},
     recognise=keeps_everything,
+    credit="none",
 )
 
 

@@ -23,10 +23,12 @@ base.mistake(
 base.mistake(
     "The squared deviations are added up, but never divided by the size of the class.",
     {"X[y == label].var(axis=0)": "X[y == label].var(axis=0) * np.sum(y == label)"},
+    credit="one slip",
 )
 base.mistake(
     "The squared deviations are divided by the number of all rows. Divide by the size of the class.",
     {"X[y == label].var(axis=0)": "X[y == label].var(axis=0) * np.mean(y == label)"},
+    credit="one slip",
 )
 base.mistake(
     "Every class gets the variances of the whole table. Use only that class's rows.",
@@ -35,6 +37,7 @@ base.mistake(
 base.mistake(
     "The deviations are measured from the whole table's mean. Measure them from the class's own.",
     {"X[y == label].var(axis=0)": "np.mean((X[y == label] - X.mean(axis=0)) ** 2, axis=0)"},
+    credit="one slip",
 )
 base.mistake(
     "The variances are mean squares: the class's mean is not subtracted first.",
@@ -115,6 +118,7 @@ base.mistake(
         "classes, sizes = np.unique(y, return_counts=True)": "classes = list(set(y))",
         "sizes / len(y)": "[np.mean(y == label) for label in classes]",
     },
+    credit="one slip",
 )
 base.mistake(
     "The classes come in the order in which they first appear in `y`. List them in ascending order, as `np.unique` "
@@ -123,6 +127,7 @@ base.mistake(
         "classes, sizes = np.unique(y, return_counts=True)": "classes = list(dict.fromkeys(y))",
         "sizes / len(y)": "[np.mean(y == label) for label in classes]",
     },
+    credit="one slip",
 )
 base.mistake(
     "`classes` holds 0, 1, 2 and so on. It should hold the labels that occur in `y`.",
@@ -144,6 +149,7 @@ def has_means_of_labels_from_zero(answer, X, y, var_floor):
     "The rows are picked by the labels 0 to K - 1. Labels can be any of 3, 7, 9 and so on: loop over those that "
     "occur in `y`.",
     recognise=has_means_of_labels_from_zero,
+    credit="one slip",
 )
 def labels_from_zero(X, y, var_floor):
     classes = np.unique(y)
@@ -161,6 +167,7 @@ def labels_from_zero(X, y, var_floor):
 @mistake(
     "gaussian_nb_fit",
     "There is a class for every number from 0 to the largest label. Keep only the labels that occur in `y`.",
+    credit="one slip",
 )
 def every_label_up_to_the_largest(X, y, var_floor):
     classes = np.arange(y.max() + 1)
@@ -180,6 +187,7 @@ base.mistake(
         "classes, sizes = np.unique(y, return_counts=True)": "classes = np.unique(y)",
         "sizes / len(y)": "np.ones(len(classes))",
     },
+    credit="one slip",
 )
 base.mistake(
     "The priors are upside down. Divide the size of the class by the number of rows.",
@@ -195,6 +203,7 @@ base.mistake(
         "classes, sizes = np.unique(y, return_counts=True)": "classes = np.unique(y)",
         "sizes / len(y)": "np.ones(len(classes)) / len(y)",
     },
+    credit="one slip",
 )
 base.mistake(
     "`classes` is sorted, but `priors` follows the order in which the labels first appear. Put both in ascending "
@@ -215,6 +224,7 @@ base.mistake(
     "All the features of a class share one variance. Pass `axis=0` to get one for each feature.",
     {"X[y == label].var(axis=0)": "np.full(X.shape[1], X[y == label].var())"},
     recognise=has_one_variance_per_class,
+    credit="one slip",
 )
 
 
@@ -228,6 +238,7 @@ base.mistake(
     "All the features of a class share one mean. Pass `axis=0` to get one for each feature.",
     {"X[y == label].mean(axis=0)": "np.full(X.shape[1], X[y == label].mean())"},
     recognise=has_one_mean_per_class,
+    credit="one slip",
 )
 base.mistake(
     "Each class gets one mean and one variance for all its features together. Pass `axis=0` to get one for each "
@@ -236,6 +247,7 @@ base.mistake(
         "X[y == label].mean(axis=0)": "np.full(X.shape[1], X[y == label].mean())",
         "X[y == label].var(axis=0)": "np.full(X.shape[1], X[y == label].var())",
     },
+    credit="one slip",
 )
 
 
@@ -262,6 +274,7 @@ base.mistake(
 base.mistake(
     "`means` holds medians. Use each feature's mean.",
     {"X[y == label].mean(axis=0)": "np.median(X[y == label], axis=0)"},
+    credit="none",
 )
 
 
@@ -279,6 +292,7 @@ base.mistake(
 @mistake(
     "gaussian_nb_fit",
     "`means` holds the variances too. `means = variances = np.zeros(...)` makes one array with two names: make two.",
+    credit="one slip",
 )
 def one_array_for_both(X, y, var_floor):
     classes, sizes = np.unique(y, return_counts=True)
@@ -314,6 +328,7 @@ base.mistake(
 base.mistake(
     "The deviations from the mean are averaged as absolute values. Square them instead.",
     {"X[y == label].var(axis=0)": "np.abs(X[y == label] - X[y == label].mean(axis=0)).mean(axis=0)"},
+    credit="one slip",
 )
 base.mistake(
     "One low variance sends all of that class's variances to the floor. Compare each feature's with `var_floor` "

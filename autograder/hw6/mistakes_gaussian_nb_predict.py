@@ -23,6 +23,7 @@ base.mistake(
 base.mistake(
     "These are the scores of all the classes. Return the label of each row's best class.",
     {"classes[np.argmax(scores, axis=1)]": "scores"},
+    credit="one slip",
 )
 base.mistake(
     "This is each row's best score. Return the label of the class that has it: use `argmax`, not `max`.",
@@ -40,6 +41,7 @@ base.mistake("The prior itself is added to the log densities. Add its log.", {"n
 base.mistake(
     "The log densities are multiplied by the prior. In logs a product becomes a sum: add the log of the prior.",
     {"np.log(priors) + terms.sum(axis=2)": "priors * terms.sum(axis=2)"},
+    credit="two slips",
 )
 base.mistake(
     "The log densities are multiplied by the log of the prior. In logs a product becomes a sum: add them.",
@@ -48,6 +50,7 @@ base.mistake(
 base.mistake(
     "The log of the prior is subtracted, which favours rare classes. Add it.",
     {"np.log(priors) + terms.sum(axis=2)": "terms.sum(axis=2) - np.log(priors)"},
+    credit="one slip",
 )
 base.mistake(
     "The prior weighs `d` times too much. Add its log once, to the sum of the log densities, and not to each one or "
@@ -66,6 +69,7 @@ base.mistake(
     "The term with the log of the variance is missing, so wide classes win too often. It differs between classes, "
     "so it must stay.",
     {"-np.log(2 * np.pi * variances) / 2 - squares / (2 * variances)": "-squares / (2 * variances)"},
+    credit="one slip",
 )
 base.mistake(
     "The log of the variance counts double. It has a factor of 1/2, from the square root in the density.",
@@ -80,6 +84,7 @@ base.mistake(
 @mistake(
     "gaussian_nb_predict",
     "The squared difference is halved twice. With a 1/2 before the whole sum, divide it by the variance alone.",
+    credit="one slip",
 )
 def halved_twice(X, classes, priors, means, variances):
     squares = (X[:, None] - means) ** 2
@@ -119,7 +124,7 @@ base.mistake(
 )
 
 
-@mistake("gaussian_nb_predict", "The difference from the mean is not squared.")
+@mistake("gaussian_nb_predict", "The difference from the mean is not squared.", credit="one slip")
 def never_squares(X, classes, priors, means, variances):
     terms = -np.log(2 * np.pi * variances) / 2 - (X[:, None] - means) / (2 * variances)
     scores = np.log(priors) + terms.sum(axis=2)
@@ -129,6 +134,7 @@ def never_squares(X, classes, priors, means, variances):
 base.mistake(
     "The log of the prior is added to the densities themselves. Add it to their logs.",
     {"terms.sum(axis=2)": "np.exp(terms).sum(axis=2)"},
+    credit="none",
 )
 base.mistake(
     "The features' densities are added up. Independent densities multiply, so it is their logs that add up.",
@@ -164,6 +170,7 @@ def multiplies(X, classes, priors, means, variances):
     "gaussian_nb_predict",
     "Far from every class, a density rounds to 0 before its log is taken, and the first class wins. Write the log "
     "density out as the formula does, with no `exp`.",
+    credit="none",  # avoiding underflow is the very point
 )
 def log_of_each_density(X, classes, priors, means, variances):
     squares = (X[:, None] - means) ** 2
@@ -186,6 +193,7 @@ def is_wrong_only_where_tiny(answer, X, classes, priors, means, variances):
     "formula does: no `exp`, no product of densities or variances, and no small constant. Start any search for the "
     "best score at `-np.inf`.",
     recognise=is_wrong_only_where_tiny,
+    credit="none",  # avoiding underflow is the very point
 )
 def pads_the_density(X, classes, priors, means, variances):
     squares = (X[:, None] - means) ** 2
@@ -243,7 +251,9 @@ base.mistake(
     {"-np.log(2 * np.pi * variances) / 2": "-np.log(2 * np.pi * variances) / 4"},
 )
 base.mistake(
-    "`2 * pi * v` enters the score without its log.", {"-np.log(2 * np.pi * variances) / 2": "-np.pi * variances"}
+    "`2 * pi * v` enters the score without its log.",
+    {"-np.log(2 * np.pi * variances) / 2": "-np.pi * variances"},
+    credit="one slip",
 )
 base.mistake(
     "The variance is outside the log. The term is `log(2 * pi * v)`.",
@@ -251,7 +261,11 @@ base.mistake(
 )
 
 
-@mistake("gaussian_nb_predict", "The log is taken of the squared difference too. Close its bracket after `2 * pi * v`.")
+@mistake(
+    "gaussian_nb_predict",
+    "The log is taken of the squared difference too. Close its bracket after `2 * pi * v`.",
+    credit="one slip",
+)
 def log_of_everything(X, classes, priors, means, variances):
     squares = (X[:, None] - means) ** 2
     terms = -np.log(2 * np.pi * variances + squares / variances) / 2
@@ -270,6 +284,7 @@ base.mistake(
 base.mistake(
     "The variances have no effect. Each class has its own, in both terms of the sum.",
     {"-np.log(2 * np.pi * variances) / 2 - squares / (2 * variances)": "-squares / 2"},
+    credit="two slips",
 )
 base.mistake(
     "Only the first feature counts. Add up the terms of all `d` features.", {"terms.sum(axis=2)": "terms[:, :, 0]"}
@@ -277,16 +292,19 @@ base.mistake(
 base.mistake(
     "Only the last feature counts. Does the loop overwrite its total with `=`, where `+=` belongs?",
     {"np.log(priors) + terms.sum(axis=2)": "terms[:, :, -1]"},
+    credit="one slip",
 )
 base.mistake(
     "The log of the prior is multiplied by -1/2 too, which favours rare classes. Add it outside the sum.",
     {"np.log(priors) + terms.sum(axis=2)": "terms.sum(axis=2) - np.log(priors) / 2"},
+    credit="one slip",
 )
 
 
 @mistake(
     "gaussian_nb_predict",
     "Each row has to beat the best score of the rows before it. Start the search afresh for every row.",
+    credit="one slip",
 )
 def best_kept_between_rows(X, classes, priors, means, variances):
     squares = (X[:, None] - means) ** 2

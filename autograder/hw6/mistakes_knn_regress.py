@@ -17,7 +17,7 @@ base.mistake(
 base.mistake("`k + 1` neighbours are used. The slice `[:k]` already holds `k` of them.", {"[:k]": "[: k + 1]"})
 
 
-@mistake("knn_regress", "Only `k - 1` neighbours are used. The slice `[:k]` holds `k` of them.")
+@mistake("knn_regress", "Only `k - 1` neighbours are used. The slice `[:k]` holds `k` of them.", credit="one slip")
 def one_too_few(X_train, y_train, x, k):
     nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[: k - 1]
     return np.sum(y_train[nearest]) / (k - 1)
@@ -64,6 +64,7 @@ def first_row(X_train, y_train, x, k):
 base.mistake(
     "The first `k` training rows are used, however far away they are. `np.argsort` says which rows are the nearest.",
     {"np.linalg.norm(X_train - x, axis=1)": "np.sort(np.linalg.norm(X_train - x, axis=1))"},
+    credit="none",
 )
 base.mistake(
     "The result of `np.argsort` is read as each row's rank. It holds row numbers, nearest first, so take its first "
@@ -86,10 +87,12 @@ base.mistake(
 base.mistake(
     "The differences are added up before they are squared, so they cancel. Square each one first.",
     {"np.linalg.norm(X_train - x, axis=1)": "(X_train - x).sum(axis=1) ** 2"},
+    credit="one slip",
 )
 base.mistake(
     "The neighbours are chosen by the first feature alone. The distance runs over all the features.",
     {"np.linalg.norm(X_train - x, axis=1)": "np.abs(X_train[:, 0] - x[0])"},
+    credit="one slip",
 )
 base.mistake(
     "The neighbours are chosen by the first two features alone. The distance runs over all the features.",
@@ -102,6 +105,7 @@ base.mistake(
 base.mistake(
     "The features are rescaled before the distances are measured. That is the caller's job: use them as given.",
     {"X_train - x": "(X_train - x) / X_train.std(axis=0)"},
+    credit="one slip",
 )
 base.mistake(
     "The neighbours' targets are added up, but never divided by `k`.",
@@ -114,6 +118,7 @@ base.mistake(
 base.mistake(
     "This is the median of the neighbours' targets. Return their mean.",
     {"np.mean(y_train[nearest])": "np.median(y_train[nearest])"},
+    credit="none",
 )
 
 
@@ -127,7 +132,9 @@ def votes(X_train, y_train, x, k):
     return labels[np.argmax(votes)]
 
 
-@mistake("knn_regress", "This is the mean distance to the neighbours. Average their targets instead.")
+@mistake(
+    "knn_regress", "This is the mean distance to the neighbours. Average their targets instead.", credit="one slip"
+)
 def mean_distance(X_train, y_train, x, k):
     return np.mean(np.sort(np.linalg.norm(X_train - x, axis=1))[:k])
 
@@ -141,7 +148,9 @@ base.mistake(
     {"y_train[nearest]": "X_train[nearest]"},
 )
 base.mistake(
-    "These are the targets of all `k` neighbours. Return their mean.", {"np.mean(y_train[nearest])": "y_train[nearest]"}
+    "These are the targets of all `k` neighbours. Return their mean.",
+    {"np.mean(y_train[nearest])": "y_train[nearest]"},
+    credit="none",
 )
 
 
@@ -188,15 +197,18 @@ base.mistake(
 base.mistake(
     "The neighbours are chosen by the sum of signed differences. Square each difference before adding up.",
     {"np.linalg.norm(X_train - x, axis=1)": "(x - X_train).sum(axis=1)"},
+    credit="one slip",
 )
 base.mistake(
     "The neighbours are the rows nearest to the origin. Subtract `x` from each row before taking its length.",
     {"X_train - x": "X_train"},
+    credit="none",
 )
 base.mistake(
     "The neighbours are chosen by the last feature alone. Does a loop overwrite its total with `=`, where `+=` "
     "belongs?",
     {"np.linalg.norm(X_train - x, axis=1)": "np.abs(X_train[:, -1] - x[-1])"},
+    credit="one slip",
 )
 
 
@@ -204,6 +216,7 @@ base.mistake(
     "knn_regress",
     "After the first neighbour, the wrong rows are picked. Removing a distance from the list shifts the later "
     "positions, so they no longer match `y_train`.",
+    credit="one slip",
 )
 def shifted_by_removal(X_train, y_train, x, k):
     distances, nearest = list(np.linalg.norm(X_train - x, axis=1)), []
@@ -225,10 +238,12 @@ base.mistake(
 base.mistake(
     "The neighbours' total is divided by `k + 1`. Divide it by `k`.",
     {"np.mean(y_train[nearest])": "np.sum(y_train[nearest]) / (k + 1)"},
+    credit="one slip",
 )
 base.mistake(
     "The neighbours' total is divided by `k - 1`. Divide it by `k`.",
     {"np.mean(y_train[nearest])": "np.sum(y_train[nearest]) / (k - 1)"},
+    credit="one slip",
 )
 base.mistake(
     "The neighbours' total is divided by `k` twice. `np.mean` already divides once.",
@@ -242,6 +257,7 @@ base.mistake(
     "Only the last neighbour's target is divided by `k`. Does the loop overwrite its total with `=`, where `+=` "
     "belongs?",
     {"np.mean(y_train[nearest])": "y_train[nearest[-1]] / k"},
+    credit="one slip",
 )
 base.mistake(
     "Only the nearest row's target is divided by `k`. Is the `return` indented inside the loop?",
@@ -250,6 +266,7 @@ base.mistake(
 base.mistake(
     "Only `k - 1` targets are added up, though the total is divided by `k`. Add all `k`.",
     {"np.mean(y_train[nearest])": "np.sum(y_train[nearest[:-1]]) / k"},
+    credit="one slip",
 )
 base.mistake(
     "Only `k - 1` targets are added up, though the total is divided by `k`. Add all `k`.",

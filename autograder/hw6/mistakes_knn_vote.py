@@ -67,6 +67,7 @@ def first_row(X_train, y_train, x, k):
 with_unique.mistake(
     "The first `k` training rows are used, however far away they are. `np.argsort` says which rows are the nearest.",
     {"np.linalg.norm(X_train - x, axis=1)": "np.sort(np.linalg.norm(X_train - x, axis=1))"},
+    credit="none",
 )
 with_unique.mistake(
     "The result of `np.argsort` is read as each row's rank. It holds row numbers, nearest first, so take its first "
@@ -89,10 +90,12 @@ with_unique.mistake(
 with_unique.mistake(
     "The differences are added up before they are squared, so they cancel. Square each one first.",
     {"np.linalg.norm(X_train - x, axis=1)": "(X_train - x).sum(axis=1) ** 2"},
+    credit="one slip",
 )
 with_unique.mistake(
     "The neighbours are chosen by the first feature alone. The distance runs over all the features.",
     {"np.linalg.norm(X_train - x, axis=1)": "np.abs(X_train[:, 0] - x[0])"},
+    credit="one slip",
 )
 with_unique.mistake(
     "The neighbours are chosen by the first two features alone. The distance runs over all the features.",
@@ -105,17 +108,20 @@ with_unique.mistake(
 with_unique.mistake(
     "The features are rescaled before the distances are measured. That is the caller's job: use them as given.",
     {"X_train - x": "(X_train - x) / X_train.std(axis=0)"},
+    credit="one slip",
 )
 with_bincount.mistake(
     "This is the winner's position among the neighbours' distinct labels, not the label itself. Use the position to "
     "look the label up.",
     {"np.bincount(y_train[nearest]).argmax()": "np.argmax(np.unique(y_train[nearest], return_counts=True)[1])"},
+    credit="one slip",
 )
 
 
 @mistake(
     "knn_vote",
     "This is the winner's position among the classes, not its label. Labels need not be 0, 1, 2, so look the label up.",
+    credit="one slip",
 )
 def position_among_classes(X_train, y_train, x, k):
     nearest = np.argsort(np.linalg.norm(X_train - x, axis=1))[:k]
@@ -140,10 +146,11 @@ with_bincount.mistake(
 with_bincount.mistake(
     "These are the labels of all `k` neighbours. Count them, and return the commonest.",
     {"np.bincount(y_train[nearest]).argmax()": "y_train[nearest]"},
+    credit="none",
 )
 
 
-@mistake("knn_vote", "This is the winning label together with its count. Return the label alone.")
+@mistake("knn_vote", "This is the winning label together with its count. Return the label alone.", credit="one slip")
 def returns_label_and_count(X_train, y_train, x, k):
     from collections import Counter
 
@@ -167,10 +174,12 @@ with_bincount.mistake(
     "This is the smallest label among the neighbours, whatever its votes. That rule is only for labels that tie for "
     "the most votes.",
     {"np.bincount(y_train[nearest]).argmax()": "min(y_train[nearest])"},
+    credit="none",
 )
 with_bincount.mistake(
     "The labels are averaged. They are names, not amounts: count them, and return the commonest.",
     {"np.bincount(y_train[nearest]).argmax()": "np.mean(y_train[nearest])"},
+    credit="none",
 )
 
 
@@ -183,6 +192,7 @@ with_bincount.mistake(
     "The labels are averaged and rounded. That works only for two labels, 0 and 1: count the votes instead.",
     {"np.bincount(y_train[nearest]).argmax()": "round(np.mean(y_train[nearest]))"},
     recognise=is_a_whole_mean,
+    credit="none",
 )
 
 
@@ -196,6 +206,7 @@ with_bincount.mistake(
     "This is the median of the neighbours' labels. With three classes, that need not be the commonest one.",
     {"np.bincount(y_train[nearest]).argmax()": "np.median(y_train[nearest])"},
     recognise=is_a_median,
+    credit="none",
 )
 
 
@@ -265,15 +276,18 @@ with_bincount.mistake(
 with_bincount.mistake(
     "The neighbours are chosen by the sum of signed differences. Square each difference before adding up.",
     {"np.linalg.norm(X_train - x, axis=1)": "(x - X_train).sum(axis=1)"},
+    credit="one slip",
 )
 with_bincount.mistake(
     "The neighbours are the rows nearest to the origin. Subtract `x` from each row before taking its length.",
     {"X_train - x": "X_train"},
+    credit="none",
 )
 with_bincount.mistake(
     "The neighbours are chosen by the last feature alone. Does a loop overwrite its total with `=`, where `+=` "
     "belongs?",
     {"np.linalg.norm(X_train - x, axis=1)": "np.abs(X_train[:, -1] - x[-1])"},
+    credit="one slip",
 )
 
 
@@ -281,6 +295,7 @@ with_bincount.mistake(
     "knn_vote",
     "After the first neighbour, the wrong rows are picked. Removing a distance from the list shifts the later "
     "positions, so they no longer match `y_train`.",
+    credit="one slip",
 )
 def shifted_by_removal(X_train, y_train, x, k):
     distances, nearest = list(np.linalg.norm(X_train - x, axis=1)), []
@@ -322,6 +337,7 @@ def indexes_the_training_labels(X_train, y_train, x, k):
 with_bincount.mistake(
     "The label that was counted last wins, whatever its votes. When a label takes the lead, update the best count too.",
     {"np.bincount(y_train[nearest]).argmax()": "list(dict.fromkeys(y_train[nearest]))[-1]"},
+    credit="one slip",
 )
 with_unique.mistake(
     "A label wins only with more than half of the votes. With three classes it is enough to have the most.",
@@ -329,6 +345,7 @@ with_unique.mistake(
         "labels, votes = np.unique(y_train[nearest], return_counts=True)": "votes = np.bincount(y_train[nearest])",
         "labels[np.argmax(votes)]": "votes.argmax() if votes.max() > k / 2 else y_train[nearest].min()",
     },
+    credit="one slip",
 )
 
 

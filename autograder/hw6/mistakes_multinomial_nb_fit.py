@@ -30,6 +30,7 @@ with_sizes.mistake(
     "`alpha` is added above the line but not below it, so a row sums to more than 1. Add `alpha * d` to the class's "
     "total.",
     {"(counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])": "counts.sum(axis=1, keepdims=True)"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "`alpha * d` is added below the line, but nothing above it. Add `alpha` to each word's count.",
@@ -85,6 +86,7 @@ def smooths_only_zeros(X, y, alpha):
     "multinomial_nb_fit",
     "The smoothing is too strong, as if `alpha` were added to every document, or to the class's mean counts. Add it "
     "once to each word's total for the class.",
+    credit="one slip",
 )
 def smooths_each_document(X, y, alpha):
     classes, sizes = np.unique(y, return_counts=True)
@@ -96,18 +98,22 @@ def smooths_each_document(X, y, alpha):
 with_sizes.mistake(
     "The denominator counts the class's documents. It should count all the words in them.",
     {"counts.sum(axis=1, keepdims=True)": "sizes[:, None]"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "The denominator counts the words of every class. Count only those in this class's documents.",
     {"counts.sum(axis=1, keepdims=True)": "X.sum()"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "Each word's probabilities sum to 1 over the classes. Each class's should sum to 1 over the words.",
     {"(counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])": "(counts + alpha).sum(axis=0)"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "A word counts once for each document that has it. Count every time that it occurs.",
     {"X[y == label].sum(axis=0)": "(X[y == label] > 0).sum(axis=0)"},
+    credit="none",
 )
 with_sizes.mistake(
     "Every class gets the word counts of the whole table. Pick the class's rows first, with `y == label`.",
@@ -140,6 +146,7 @@ with_shares.mistake(
 with_sizes.mistake(
     "The priors are smoothed too. Only the word counts gain `alpha`.",
     {"sizes / len(y)": "(sizes + alpha) / (len(y) + alpha * len(classes))"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "`priors` holds the number of rows in each class. Divide by the total number of rows.", {"sizes / len(y)": "sizes"}
@@ -190,6 +197,7 @@ with_shares.mistake(
 with_shares.mistake(
     "There is a class for every number from 0 to the largest label. Keep only the labels that occur in `y`.",
     {"np.unique(y)": "np.arange(y.max() + 1)", "[np.mean(y == label) for label in classes]": "np.bincount(y) / len(y)"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "Every prior is 0. Keep the shares as floats: no `//`, and no array of integers such as `np.zeros_like(classes)`.",
@@ -198,6 +206,7 @@ with_sizes.mistake(
 with_shares.mistake(
     "Every prior is 1. A mask such as `y == label` is as long as `y`: count its true entries, with `np.sum`.",
     {"[np.mean(y == label) for label in classes]": "np.ones(len(classes))"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "The priors are upside down. Divide the size of the class by the number of rows.",
@@ -210,6 +219,7 @@ with_sizes.mistake(
 with_shares.mistake(
     "Every class counts as one row. `np.where` returns a tuple, whose length is 1: count with `np.sum(y == label)`.",
     {"[np.mean(y == label) for label in classes]": "np.ones(len(classes)) / len(y)"},
+    credit="one slip",
 )
 with_shares.mistake(
     "`classes` is sorted, but `priors` follows the order in which the labels first appear. Put both in ascending "
@@ -236,6 +246,7 @@ with_sizes.mistake(
             "counts.sum(axis=1, keepdims=True) + alpha * X.shape[1]"
         ),
     },
+    credit="two slips",
 )
 with_sizes.mistake(
     "The class's total is multiplied by `d` too. The denominator is `total + alpha * d`.",
@@ -259,14 +270,17 @@ with_sizes.mistake(
 with_sizes.mistake(
     "The denominator holds only that word's own count. It should hold the total of all the class's words.",
     {"counts.sum(axis=1, keepdims=True)": "counts"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "The denominator counts all the documents. It should count the words in this class's documents.",
     {"counts.sum(axis=1, keepdims=True)": "len(X)"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "The whole table sums to 1. Each class's row should, so divide by the row's own total.",
     {"(counts.sum(axis=1, keepdims=True) + alpha * X.shape[1])": "(counts + alpha).sum()"},
+    credit="one slip",
 )
 with_sizes.mistake(
     "`alpha` is added to the words' shares. Add it to their counts, before dividing.",

@@ -48,7 +48,9 @@ def never_squares(A, B):
 
 
 @mistake(
-    "pairwise_distances", "The sum of squares is halved, not rooted. `s ** 1 / 2` means `(s ** 1) / 2`; use `np.sqrt`."
+    "pairwise_distances",
+    "The sum of squares is halved, not rooted. `s ** 1 / 2` means `(s ** 1) / 2`; use `np.sqrt`.",
+    credit="one slip",
 )
 def halves(A, B):
     return np.sum((A[:, None] - B) ** 2, axis=2) ** 1 / 2
@@ -61,6 +63,7 @@ base.mistake(
 base.mistake(
     "Each row of `A` meets only the matching row of `B`. Every pair is needed, in an array of shape `(m, n)`.",
     {"A[:, None]": "A", "axis=2": "axis=1"},
+    credit="none",
 )
 base.mistake("These are the distances among the rows of `A`. `B` is never used.", {"A[:, None] - B": "A[:, None] - A"})
 base.mistake(
@@ -89,6 +92,7 @@ base.mistake(
 @mistake(
     "pairwise_distances",
     "Only the last feature counts. Does the loop overwrite its total with `=`, where `+=` belongs?",
+    credit="one slip",
 )
 def last_feature_only(A, B):
     return np.abs(A[:, None, -1] - B[:, -1])
@@ -109,6 +113,7 @@ def squeezed(A, B):
 @mistake(
     "pairwise_distances",
     "Half of the table is mirrored into the other half. `D[i, j]` equals `D[j, i]` only when `A` and `B` are the same.",
+    credit="one slip",
 )
 def mirrored(A, B):
     D = np.zeros((len(A), len(B)))
@@ -157,6 +162,7 @@ def unclipped(A, B):
 @mistake(
     "pairwise_distances",
     "Each distance includes the squares of the pairs before it. Set the total back to 0 for every pair of rows.",
+    credit="one slip",
 )
 def total_kept_along_a_row(A, B):
     return np.sqrt(np.cumsum(np.sum((A[:, None] - B) ** 2, axis=2), axis=1))
@@ -165,6 +171,7 @@ def total_kept_along_a_row(A, B):
 @mistake(
     "pairwise_distances",
     "Each distance includes the squares of the pairs before it. Set the total back to 0 for every pair of rows.",
+    credit="one slip",
 )
 def total_never_reset(A, B):
     return np.sqrt(np.cumsum(np.sum((A[:, None] - B) ** 2, axis=2))).reshape(len(A), len(B))
@@ -173,13 +180,16 @@ def total_never_reset(A, B):
 @mistake(
     "pairwise_distances",
     "Every row holds the distances from the last row of `A`. Are the rows all one list, as `[[0] * n] * m` makes them?",
+    credit="one slip",
 )
 def shared_rows(A, B):
     return np.tile(np.linalg.norm(A[:, None] - B, axis=2)[-1], (len(A), 1))
 
 
 @mistake(
-    "pairwise_distances", "Only the first row of the table is filled in. Is the `return` indented inside the loop?"
+    "pairwise_distances",
+    "Only the first row of the table is filled in. Is the `return` indented inside the loop?",
+    credit="one slip",
 )
 def returns_early(A, B):
     D = np.zeros((len(A), len(B)))
@@ -190,6 +200,7 @@ def returns_early(A, B):
 @mistake(
     "pairwise_distances",
     "Only the last column of the table is filled in. Store each distance inside the loop over `B`.",
+    credit="one slip",
 )
 def stores_late(A, B):
     D = np.zeros((len(A), len(B)))
@@ -198,7 +209,9 @@ def stores_late(A, B):
 
 
 @mistake(
-    "pairwise_distances", "The root is taken after each feature. Take it once, when all the squares have been added up."
+    "pairwise_distances",
+    "The root is taken after each feature. Take it once, when all the squares have been added up.",
+    credit="one slip",
 )
 def root_in_the_loop(A, B):
     D = np.zeros((len(A), len(B)))
@@ -259,6 +272,7 @@ def has_squared_row_sums(answer, A, B):
     "pairwise_distances",
     "In the expanded square, each row is added up and then squared. Square its entries first.",
     recognise=has_squared_row_sums,
+    credit="one slip",
 )
 def squared_row_sums(A, B):
     return np.sqrt(np.maximum(A.sum(axis=1)[:, None] ** 2 + B.sum(axis=1) ** 2 - 2 * A @ B.T, 0))
