@@ -13,7 +13,9 @@ def base(X, y, lr, n_steps):
     return w, b, losses
 
 
-@mistake("gradient_descent", "Each loss is recorded before its step. Take the step first, then measure.")
+@mistake(
+    "gradient_descent", "Each loss is recorded before its step. Take the step first, then measure.", credit="one slip"
+)
 def loss_before_step(X, y, lr, n_steps):
     w, b, losses = np.zeros(X.shape[1]), 0.0, []
     for _ in range(n_steps):
@@ -48,6 +50,7 @@ base.mistake(
 @mistake(
     "gradient_descent",
     "Each step is half as long as it should be. It is `lr` times a gradient whose factor is `2/n`.",
+    credit="one slip",
 )
 def no_factor_two(X, y, lr, n_steps):
     w, b, losses = np.zeros(X.shape[1]), 0.0, []
@@ -62,6 +65,7 @@ base.mistake("The weights start from ones. Start from zeros.", {"np.zeros(X.shap
 base.mistake(
     "`w` and `b` stay at zero. `gradient_step` returns the new ones: assign them.",
     {"w, b = gradient_step(X, y, w, b, lr)": "gradient_step(X, y, w, b, lr)"},
+    credit="none",
 )
 base.mistake(
     "The loop takes one step too many. `range(n_steps)` runs `n_steps` times.", {"range(n_steps)": "range(n_steps + 1)"}
@@ -118,7 +122,9 @@ base.mistake(
 )
 
 
-@mistake("gradient_descent", "`losses` holds whole dicts of errors. Record only the `mse` entry of each.")
+@mistake(
+    "gradient_descent", "`losses` holds whole dicts of errors. Record only the `mse` entry of each.", credit="one slip"
+)
 def records_dicts(X, y, lr, n_steps):
     w, b, losses = np.zeros(X.shape[1]), 0.0, []
     for _ in range(n_steps):
@@ -150,10 +156,12 @@ base.mistake(
             "w = gradient_step(X, y, w, b, lr)[0]\nb = gradient_step(X, y, w, b, lr)[1]"
         ),
     },
+    credit="one slip",
 )
 base.mistake(
     "Two steps are taken for each loss recorded. Call `gradient_step` once in each turn of the loop.",
     {"gradient_step(X, y, w, b, lr)": "gradient_step(X, y, *gradient_step(X, y, w, b, lr), lr)"},
+    credit="one slip",
 )
 base.mistake("`b` starts from 1. Start it from 0.", {"np.zeros(X.shape[1]), 0.0, []": "np.zeros(X.shape[1]), 1.0, []"})
 
@@ -175,6 +183,7 @@ base.mistake(
     "The steps are right, but they set off from the wrong place. Start with `w` all zeros and `b = 0`.",
     {"np.zeros(X.shape[1])": "np.random.default_rng(0).normal(size=X.shape[1])"},
     recognise=starts_elsewhere,
+    credit="one slip",
 )
 
 

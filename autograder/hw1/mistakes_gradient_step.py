@@ -29,6 +29,7 @@ base.mistake(
 @mistake(
     "gradient_step",
     "`b` is updated using the new `w`. Work out the residuals once, and use them for both updates.",
+    credit="one slip",
 )
 def one_after_the_other(X, y, w, b, lr):
     w = w - lr * 2 * X.T @ (X @ w + b - y) / len(y)
@@ -38,7 +39,9 @@ def one_after_the_other(X, y, w, b, lr):
 base.mistake("The residuals leave out the intercept. The prediction is `X @ w + b`.", {"X @ w + b": "X @ w"})
 
 
-@mistake("gradient_step", "`b` comes back unchanged. It has a gradient too: twice the mean residual.")
+@mistake(
+    "gradient_step", "`b` comes back unchanged. It has a gradient too: twice the mean residual.", credit="one slip"
+)
 def intercept_not_updated(X, y, w, b, lr):
     return w - lr * 2 * X.T @ (X @ w + b - y) / len(y), b
 
@@ -46,10 +49,15 @@ def intercept_not_updated(X, y, w, b, lr):
 base.mistake(
     "The gradient is divided by the number of features. n is the number of rows, `X.shape[0]`.",
     {"len(y)": "len(w)", "lr * 2 * residuals.mean()": "lr * 2 * residuals.sum() / len(w)"},
+    credit="one slip",
 )
 
 
-@mistake("gradient_step", "The gradient for `b` is divided by n twice. Use `2/n` with a sum, or 2 with a mean.")
+@mistake(
+    "gradient_step",
+    "The gradient for `b` is divided by n twice. Use `2/n` with a sum, or 2 with a mean.",
+    credit="one slip",
+)
 def intercept_averaged_twice(X, y, w, b, lr):
     residuals = X @ w + b - y
     return w - lr * 2 / len(y) * X.T @ residuals, b - lr * 2 / len(y) * residuals.mean()
@@ -61,19 +69,27 @@ def returns_gradient(X, y, w, b, lr):
     return 2 * X.T @ residuals / len(y), 2 * residuals.mean()
 
 
-@mistake("gradient_step", "`w` is updated using the new `b`. Work out the residuals once, and use them for both.")
+@mistake(
+    "gradient_step",
+    "`w` is updated using the new `b`. Work out the residuals once, and use them for both.",
+    credit="one slip",
+)
 def intercept_first(X, y, w, b, lr):
     b = b - lr * 2 * np.mean(X @ w + b - y)
     return w - lr * 2 * X.T @ (X @ w + b - y) / len(y), b
 
 
-@mistake("gradient_step", "The residuals are never added up for `b`, so it comes back as an array. Sum them.")
+@mistake(
+    "gradient_step",
+    "The residuals are never added up for `b`, so it comes back as an array. Sum them.",
+    credit="one slip",
+)
 def intercept_not_summed(X, y, w, b, lr):
     residuals = X @ w + b - y
     return w - lr * 2 / len(y) * X.T @ residuals, b - lr * 2 / len(y) * residuals
 
 
-@mistake("gradient_step", "The update of `b` leaves out the learning rate.")
+@mistake("gradient_step", "The update of `b` leaves out the learning rate.", credit="one slip")
 def intercept_without_rate(X, y, w, b, lr):
     residuals = X @ w + b - y
     return w - lr * 2 / len(y) * X.T @ residuals, b - 2 * residuals.mean()
@@ -82,13 +98,16 @@ def intercept_without_rate(X, y, w, b, lr):
 base.mistake(
     "The gradient is summed over the features too, so all weights move alike. Use `X.T @ r`.",
     {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 / len(y) * np.sum(X.T @ residuals)"},
+    credit="one slip",
 )
 base.mistake(
     "The residuals subtract the intercept, as in `X @ w - b - y` or `y - X @ w + b`. They are `X @ w + b - y`.",
     {"X @ w + b": "X @ w - b"},
 )
 base.mistake(
-    "The gradient uses the predictions themselves. Subtract `y` to get the residuals.", {"X @ w + b - y": "X @ w + b"}
+    "The gradient uses the predictions themselves. Subtract `y` to get the residuals.",
+    {"X @ w + b - y": "X @ w + b"},
+    credit="none",
 )
 base.mistake(
     "The gradient uses squared residuals. Only the loss squares them; its gradient uses `r` itself.",
@@ -142,6 +161,7 @@ base.mistake(
 base.mistake(
     "`w` moves by the gradient for `b`. Its own gradient multiplies the residuals by the features: `X.T @ r`.",
     {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 * residuals.mean()"},
+    credit="one slip",
 )
 
 
@@ -168,6 +188,7 @@ def has_wrong_length(answer, X, y, w, b, lr):
     "The step goes the right way, but has the wrong length. `X.T @ r` and `r.sum()` are each multiplied once by `lr *"
     " 2 / n`, where n is the number of rows.",
     recognise=has_wrong_length,
+    credit="one slip",
 )
 def wrong_length(X, y, w, b, lr):
     residuals = X @ w + b - y
@@ -179,6 +200,7 @@ base.mistake(
     "`w`.",
     {"lr * 2 * residuals.mean()": "lr * 2 * residuals[-1] / len(y)"},
     recognise=lambda *call: right_parts(*call) == (True, False),
+    credit="one slip",
 )
 base.mistake(
     "The new `b` is right, but the new `w` is not. It is `w - lr * 2 / n * (X.T @ r)`, with the same residuals as for"

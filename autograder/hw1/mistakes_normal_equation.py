@@ -38,6 +38,7 @@ base.mistake(
     "The column of ones comes last, but `b` is read from the first entry of the solution. The intercept is "
     "where its column is.",
     {"theta[:-1], theta[-1]": "theta[1:], theta[0]"},
+    credit="one slip",
 )
 
 
@@ -45,6 +46,7 @@ base.mistake(
     "normal_equation",
     "`b` is the mean of `y`, which is the intercept only for centred features. For `X` as given, it is "
     "`y.mean() - X.mean(axis=0) @ w`.",
+    credit="one slip",
 )
 def intercept_of_centred_data(X, y):
     centred = X - X.mean(axis=0)
@@ -54,6 +56,7 @@ def intercept_of_centred_data(X, y):
 base.mistake(
     "`** -1` or `1 /` inverts each entry by itself, which is not the inverse of a matrix. Use `np.linalg.solve`.",
     {"np.linalg.solve(A.T @ A, A.T @ y)": "(A.T @ A) ** -1 @ A.T @ y"},
+    credit="one slip",
 )
 base.mistake(
     "The right values come back as `(b, w)`. Return `(w, b)`.", {"theta[:-1], theta[-1]": "theta[-1], theta[:-1]"}
@@ -65,6 +68,7 @@ base.mistake(
 base.mistake(
     "`A.T @ A` is multiplied in, not inverted. Solve the system with `np.linalg.solve`.",
     {"np.linalg.solve(A.T @ A, A.T @ y)": "A.T @ A @ A.T @ y"},
+    credit="none",
 )
 
 
@@ -90,6 +94,7 @@ base.mistake(
     "The solution is right, but comes back as one vector. Split it, and return the pair `(w, b)`.",
     {"theta[:-1], theta[-1]": "theta"},
     recognise=is_unsplit,
+    credit="one slip",
 )
 
 
@@ -183,6 +188,7 @@ base.mistake(
     "The weights are shrunk, as by adding a number to the diagonal of `A.T @ A`. Solve the equations as they stand.",
     {"A.T @ A": "A.T @ A + 0.1 * np.eye(A.shape[1])"},
     recognise=is_penalised,
+    credit="one slip",
 )
 
 

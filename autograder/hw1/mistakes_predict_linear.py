@@ -21,12 +21,20 @@ def elementwise_product(X, w, b):
     return X * w + b
 
 
-@mistake("predict_linear", "`b` is added once for every feature. Add it once, after summing over the features.")
+@mistake(
+    "predict_linear",
+    "`b` is added once for every feature. Add it once, after summing over the features.",
+    credit="one slip",
+)
 def intercept_inside_sum(X, w, b):
     return np.sum(X * w + b, axis=1)
 
 
-@mistake("predict_linear", "The sum runs down the columns. A prediction sums across one row, which is `axis=1`.")
+@mistake(
+    "predict_linear",
+    "The sum runs down the columns. A prediction sums across one row, which is `axis=1`.",
+    credit="one slip",
+)
 def sums_over_rows(X, w, b):
     return np.sum(X * w, axis=0) + b
 
@@ -50,7 +58,7 @@ def intercept_in_weights(X, w, b):
     return X @ (w + b)
 
 
-@mistake("predict_linear", "Each row's products are averaged. Add them up, without dividing.")
+@mistake("predict_linear", "Each row's products are averaged. Add them up, without dividing.", credit="one slip")
 def mean_of_products(X, w, b):
     return np.mean(X * w, axis=1) + b
 
@@ -132,7 +140,9 @@ def times_intercept(X, w, b):
 
 
 @mistake(
-    "predict_linear", "The weights are multiplied down the columns, as in `w @ X` or `X.T @ w`. It should be `X @ w`."
+    "predict_linear",
+    "The weights are multiplied down the columns, as in `w @ X` or `X.T @ w`. It should be `X @ w`.",
+    credit="one slip",
 )
 def transposed_table(X, w, b):
     return w @ X + b

@@ -19,7 +19,7 @@ def squared_correlation(y_true, y_pred):
     return np.corrcoef(y_true, y_pred)[0, 1] ** 2
 
 
-@mistake("r_squared", "This is `RSS/TSS`, the share left unexplained. R² is 1 minus that.")
+@mistake("r_squared", "This is `RSS/TSS`, the share left unexplained. R² is 1 minus that.", credit="one slip")
 def unexplained_share(y_true, y_pred):
     return np.sum((y_true - y_pred) ** 2) / np.sum((y_true - y_true.mean()) ** 2)
 
@@ -53,7 +53,7 @@ def mean_over_sum(y_true, y_pred):
     return 1 - np.mean((y_true - y_pred) ** 2) / np.sum((y_true - y_true.mean()) ** 2)
 
 
-@mistake("r_squared", "A sum (RSS) is divided by a mean (the variance). Use two sums, or two means.")
+@mistake("r_squared", "A sum (RSS) is divided by a mean (the variance). Use two sums, or two means.", credit="one slip")
 def sum_over_mean(y_true, y_pred):
     return 1 - np.sum((y_true - y_pred) ** 2) / np.var(y_true)
 
@@ -81,7 +81,9 @@ def absolute(y_true, y_pred):
     return abs(1 - np.sum((y_true - y_pred) ** 2) / np.sum((y_true - y_true.mean()) ** 2))
 
 
-@mistake("r_squared", "TSS measures how far `y_pred` lies from the mean. It should measure `y_true`.")
+@mistake(
+    "r_squared", "TSS measures how far `y_pred` lies from the mean. It should measure `y_true`.", credit="one slip"
+)
 def predictions_around_true_mean(y_true, y_pred):
     return 1 - np.sum((y_true - y_pred) ** 2) / np.sum((y_pred - y_true.mean()) ** 2)
 
@@ -102,10 +104,12 @@ base.mistake(
 base.mistake(
     "MSE is divided by the standard deviation. Divide by its square, the variance.",
     {"rss / tss": "rss / len(y_true) / np.sqrt(tss / len(y_true))"},
+    credit="one slip",
 )
 base.mistake(
     "The variance divides by n - 1 while MSE divides by n, so they do not cancel. Use the sums RSS and TSS.",
     {"rss / tss": "(rss / len(y_true)) / (tss / (len(y_true) - 1))"},
+    credit="one slip",
 )
 base.mistake(
     "RMSE stands where RSS belongs. Use the sum of the squared residuals.",
@@ -144,6 +148,7 @@ base.mistake(
 base.mistake(
     "RSS measures how far `y_pred` lies from the mean. It should measure how far it lies from `y_true`.",
     {"y_true - y_pred": "y_pred - y_true.mean()"},
+    credit="none",
 )
 
 

@@ -39,13 +39,16 @@ base.mistake(
 @mistake(
     "regression_errors",
     "The residuals are added up and then squared, so errors of opposite sign cancel. Square each one first.",
+    credit="one slip",
 )
 def squares_the_sum(y_true, y_pred):
     rss = np.sum(y_true - y_pred) ** 2
     return {"rss": rss, "mse": rss / len(y_true), "rmse": np.sqrt(rss / len(y_true))}
 
 
-@mistake("regression_errors", "The residuals' absolute values are added up. It should be their squares.")
+@mistake(
+    "regression_errors", "The residuals' absolute values are added up. It should be their squares.", credit="one slip"
+)
 def absolute_residuals(y_true, y_pred):
     rss = np.sum(np.abs(y_true - y_pred))
     return {"rss": rss, "mse": rss / len(y_true), "rmse": np.sqrt(rss / len(y_true))}
@@ -57,7 +60,11 @@ def power_before_division(y_true, y_pred):
     return {"rss": rss, "mse": rss / len(y_true), "rmse": (rss / len(y_true)) ** 1 / 2}
 
 
-@mistake("regression_errors", "`mse` equals `rss`: the mean of a single number is that number. Divide `rss` by n.")
+@mistake(
+    "regression_errors",
+    "`mse` equals `rss`: the mean of a single number is that number. Divide `rss` by n.",
+    credit="one slip",
+)
 def mean_of_the_sum(y_true, y_pred):
     rss = np.sum((y_true - y_pred) ** 2)
     return {"rss": rss, "mse": np.mean(rss), "rmse": np.sqrt(np.mean(rss))}
@@ -72,6 +79,7 @@ base.mistake(
     "The values are squared and then subtracted. Subtract first, then square.",
     {"(y_true - y_pred) ** 2": "y_pred**2 - y_true**2", "np.sqrt(mse)": "abs(mse) ** 0.5"},
     recognise=rss_is(lambda y, p: p @ p - y @ y, lambda y, p: y @ y - p @ p),
+    credit="one slip",
 )
 base.mistake(
     "Only one side of the subtraction is squared. Use brackets: `(y_pred - y_true) ** 2`.",
@@ -82,11 +90,13 @@ base.mistake(
     "The residuals are added up without being squared. A square is written `** 2`.",
     {"(y_true - y_pred) ** 2": "y_pred - y_true", "np.sqrt(mse)": "abs(mse) ** 0.5"},
     recognise=rss_is(lambda y, p: np.sum(y - p), lambda y, p: np.sum(p - y), lambda y, p: abs(np.sum(p - y))),
+    credit="one slip",
 )
 base.mistake(
     "The residuals are doubled, not squared. A square is written `** 2`, not `* 2`.",
     {"(y_true - y_pred) ** 2": "(y_pred - y_true) * 2", "np.sqrt(mse)": "abs(mse) ** 0.5"},
     recognise=rss_is(lambda y, p: 2 * np.sum(y - p), lambda y, p: 2 * np.sum(p - y)),
+    credit="one slip",
 )
 base.mistake(
     "`rss` is the root of the sum of squares, as `np.linalg.norm` gives. It should be the sum itself.",
@@ -117,6 +127,7 @@ base.mistake(
     "`rss` measures gaps from the targets' mean. A residual is the gap between a prediction and its own target.",
     {"y_true - y_pred": "y_true - y_true.mean()"},
     recognise=rss_is(lambda y, p: len(y) * y.var(), lambda y, p: np.sum((p - y.mean()) ** 2)),
+    credit="none",
 )
 base.mistake(
     "Every prediction is compared with every target: a column minus a row gives an n-by-n table. Keep both of shape "
@@ -142,10 +153,12 @@ base.mistake(
 base.mistake(
     "`mse` is the square of the mean residual. Square each residual first, then take the mean.",
     {"rss / len(y_true)": "np.mean(y_true - y_pred) ** 2"},
+    credit="one slip",
 )
 base.mistake(
     "`mse` is the mean of the residuals' absolute values. It should be the mean of their squares.",
     {"rss / len(y_true)": "np.mean(np.abs(y_true - y_pred))"},
+    credit="one slip",
 )
 
 
@@ -172,6 +185,7 @@ base.mistake(
 @mistake(
     "regression_errors",
     "The three numbers are right, but come back as a sequence. Return a dict with the keys `rss`, `mse` and `rmse`.",
+    credit="one slip",
 )
 def in_a_tuple(y_true, y_pred):
     rss = np.sum((y_true - y_pred) ** 2)

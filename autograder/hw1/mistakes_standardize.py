@@ -72,14 +72,17 @@ def deviation_without_axis(X_train, X_test):
 base.mistake(
     "The deviation is the root of a sum. Divide that sum by n before taking the root.",
     {"X_train.std(axis=0)": "np.sqrt(np.sum((X_train - mean) ** 2, axis=0))"},
+    credit="one slip",
 )
 base.mistake(
     "The deviation divides by n after taking the root. Divide the sum by n first.",
     {"X_train.std(axis=0)": "np.sqrt(np.sum((X_train - mean) ** 2, axis=0)) / len(X_train)"},
+    credit="one slip",
 )
 base.mistake(
     "Every column is scaled by the last column's mean and deviation. Keep a pair for each column.",
     {"X_train.mean(axis=0)": "X_train[:, -1].mean()", "X_train.std(axis=0)": "X_train[:, -1].std()"},
+    credit="one slip",
 )
 base.mistake(
     "Every column is scaled by the first column's mean and deviation. Use `axis=0` to get a pair for each.",
@@ -89,17 +92,21 @@ base.mistake(
     "The deviations are per column, but one mean serves the whole table. It needs `axis=0` too.",
     {"X_train.mean(axis=0)": "X_train.mean()"},
 )
+# Using the training statistics alone is the point of the exercise.
 base.mistake(
     "Both sets are scaled by the test rows' mean and deviation. Take them from `X_train`.",
     {"X_train.mean(axis=0)": "X_test.mean(axis=0)", "X_train.std(axis=0)": "X_test.std(axis=0)"},
+    credit="none",
 )
 base.mistake(
     "The test rows are divided by their own deviation. Use the training deviation for both sets.",
     {"(X_test - mean) / deviation": "(X_test - mean) / X_test.std(axis=0)"},
 )
+# Using the training statistics alone is the point of the exercise.
 base.mistake(
     "The test rows are centred on their own mean. Use the training mean for both sets.",
     {"X_test - mean": "X_test - X_test.mean(axis=0)"},
+    credit="none",
 )
 base.mistake(
     "The mean is not subtracted from the test rows. Save it before centring `X_train`, and use it for both.",
@@ -123,7 +130,11 @@ def not_divided(X_train, X_test):
     return X_train - mean, X_test - mean
 
 
-@mistake("standardize", "The mean is subtracted after dividing. Subtract it first: `(X - mean) / deviation`.")
+@mistake(
+    "standardize",
+    "The mean is subtracted after dividing. Subtract it first: `(X - mean) / deviation`.",
+    credit="one slip",
+)
 def divides_first(X_train, X_test):
     mean = X_train.mean(axis=0)
     deviation = X_train.std(axis=0)
@@ -133,10 +144,12 @@ def divides_first(X_train, X_test):
 base.mistake(
     "This is min-max scaling, onto 0 to 1. Subtract the mean and divide by the standard deviation.",
     {"X_train.mean(axis=0)": "X_train.min(axis=0)", "X_train.std(axis=0)": "np.ptp(X_train, axis=0)"},
+    credit="none",
 )
 base.mistake(
     "The columns are divided by their range. Divide by the standard deviation.",
     {"X_train.std(axis=0)": "np.ptp(X_train, axis=0)"},
+    credit="none",
 )
 base.mistake(
     "The columns are divided by the mean absolute deviation. Square, take the mean, then take one root.",
@@ -158,6 +171,7 @@ base.mistake(
 @mistake(
     "standardize",
     "Each row is standardised, across its features. Work down the columns, with `axis=0`, using the training rows.",
+    credit="two slips",
 )
 def row_by_row(X_train, X_test):
     return tuple((X - X.mean(axis=1)[:, None]) / X.std(axis=1)[:, None] for X in (X_train, X_test))

@@ -14,10 +14,12 @@ def bias_first(predictions, truth):
     return np.mean(bias**2), predictions.var(axis=0).mean()
 
 
+# Telling the bias from the whole error is the point of the exercise.
 in_one_line.mistake(
     "The first item is the whole mean squared error, which includes the variance. Average the refits first, then "
     "subtract the truth and square.",
     {"predictions.mean(axis=0)": "predictions"},
+    credit="none",
 )
 in_one_line.mistake(
     "The biases are averaged over the points and then squared, so opposite signs cancel. Square each one first.",
@@ -42,13 +44,19 @@ in_one_line.mistake(
 
 
 @mistake(
-    "bias_variance", "Both items use one mean of the whole table. Each point has its own mean prediction: `axis=0`."
+    "bias_variance",
+    "Both items use one mean of the whole table. Each point has its own mean prediction: `axis=0`.",
+    credit="one slip",
 )
 def one_mean_throughout(predictions, truth):
     return np.mean((predictions.mean() - truth) ** 2), predictions.var()
 
 
-@mistake("bias_variance", "The variance divides by m - 1 (`ddof=1`). The exercise asks for m, the number of refits.")
+@mistake(
+    "bias_variance",
+    "The variance divides by m - 1 (`ddof=1`). The exercise asks for m, the number of refits.",
+    credit="one slip",
+)
 def sample_variance(predictions, truth):
     return np.mean((predictions.mean(axis=0) - truth) ** 2), predictions.var(axis=0).mean() * len(predictions) / (
         len(predictions) - 1
@@ -78,6 +86,7 @@ in_one_line.mistake(
     "The second item is the variance of the mean predictions. Take each point's variance across the refits first, "
     "then the mean.",
     {"predictions.var(axis=0).mean()": "predictions.mean(axis=0).var()"},
+    credit="none",
 )
 in_one_line.mistake(
     "The variance is measured around the truth, so it includes the bias. Measure it around each point's mean "
@@ -88,6 +97,7 @@ in_one_line.mistake(
     "The second item is the variance of all the errors together, so it includes part of the bias. Take it down each "
     "column (`axis=0`), then average.",
     {"predictions.var(axis=0).mean()": "np.var(predictions - truth)"},
+    credit="one slip",
 )
 in_one_line.mistake(
     "The second item averages standard deviations. It should average variances, their squares.",
@@ -115,6 +125,7 @@ def returns_a_dict(predictions, truth):
 bias_first.mistake(
     "The first item is the length of the vector of biases, over n. `np.linalg.norm` takes a root: square it.",
     {"np.mean(bias**2)": "np.linalg.norm(bias) / len(truth)"},
+    credit="one slip",
 )
 bias_first.mistake(
     "The squared biases are divided by the number of refits. Divide by the number of points, the columns.",
@@ -125,6 +136,7 @@ bias_first.mistake(
 @mistake(
     "bias_variance",
     "Both sums over the points are divided by the number of refits. Divide by the number of points, the columns.",
+    credit="one slip",
 )
 def both_over_m(predictions, truth):
     bias = predictions.mean(axis=0) - truth
@@ -139,6 +151,7 @@ bias_first.mistake(
 bias_first.mistake(
     "The biases are added up and then squared, so opposite signs cancel. Square each one first.",
     {"np.mean(bias**2)": "bias.sum() ** 2 / len(truth)"},
+    credit="one slip",
 )
 in_one_line.mistake(
     "Only the truth is squared. Put brackets round the difference, then square.",
@@ -151,6 +164,7 @@ in_one_line.mistake(
 in_one_line.mistake(
     "The errors are averaged along each row before squaring. Average across the refits: `axis=0`.",
     {"(predictions.mean(axis=0) - truth) ** 2": "(predictions - truth).mean(axis=1) ** 2"},
+    credit="one slip",
 )
 in_one_line.mistake(
     "Each mean prediction is compared with the mean of `truth`. Compare it with its own point's truth.",
@@ -159,20 +173,24 @@ in_one_line.mistake(
 bias_first.mistake(
     "Only the last point's bias counts. Does `=` stand for `+=`, or is the sum outside the loop?",
     {"np.mean(bias**2)": "bias[-1] ** 2 / len(truth)"},
+    credit="one slip",
 )
 bias_first.mistake(
     "Only the last point's variance counts. Is the total reset or overwritten inside the loop?",
     {"predictions.var(axis=0).mean()": "predictions[:, -1].var() / len(truth)"},
+    credit="one slip",
 )
 
 
-@mistake("bias_variance", "Only the last point counts. Add to both totals inside the loop, with `+=`.")
+@mistake(
+    "bias_variance", "Only the last point counts. Add to both totals inside the loop, with `+=`.", credit="one slip"
+)
 def last_point_only(predictions, truth):
     bias = predictions.mean(axis=0) - truth
     return bias[-1] ** 2 / len(truth), predictions[:, -1].var() / len(truth)
 
 
-@mistake("bias_variance", "Only the first point counts. Is the `return` indented inside the loop?")
+@mistake("bias_variance", "Only the first point counts. Is the `return` indented inside the loop?", credit="one slip")
 def first_point_only(predictions, truth):
     bias = predictions.mean(axis=0) - truth
     return bias[0] ** 2 / len(truth), predictions[:, 0].var() / len(truth)
@@ -181,6 +199,7 @@ def first_point_only(predictions, truth):
 @mistake(
     "bias_variance",
     "Only the table's last entry counts towards the variance. Add to the total inside both loops, with `+=`.",
+    credit="one slip",
 )
 def last_entry_only(predictions, truth):
     bias = predictions.mean(axis=0) - truth
@@ -191,6 +210,7 @@ def last_entry_only(predictions, truth):
 @mistake(
     "bias_variance",
     "Only the last refit counts towards the variance. Add up every refit's squared deviation, with `+=`.",
+    credit="one slip",
 )
 def last_refit_only(predictions, truth):
     bias = predictions.mean(axis=0) - truth
@@ -201,6 +221,7 @@ def last_refit_only(predictions, truth):
 @mistake(
     "bias_variance",
     "The variance is always zero. Deviations from a mean cancel unless each is squared before they are averaged.",
+    credit="one slip",
 )
 def deviations_cancel(predictions, truth):
     bias = predictions.mean(axis=0) - truth
@@ -208,7 +229,11 @@ def deviations_cancel(predictions, truth):
     return np.mean(bias**2), spread.mean()
 
 
-@mistake("bias_variance", "The second item averages the sizes of the deviations. It should average their squares.")
+@mistake(
+    "bias_variance",
+    "The second item averages the sizes of the deviations. It should average their squares.",
+    credit="one slip",
+)
 def absolute_deviations(predictions, truth):
     bias = predictions.mean(axis=0) - truth
     spread = predictions - predictions.mean(axis=0)

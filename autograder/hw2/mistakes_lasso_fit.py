@@ -48,9 +48,9 @@ def rough_mistake(explanation):
     return lambda function: mistake("lasso_fit", explanation, recognise=partial(resembles, function))(function)
 
 
-def rough_edit(explanation, edits):
+def rough_edit(explanation, edits, credit=None):
     """The same, written as edits."""
-    function = by_sweeps.mistake(explanation, edits, recognise=lambda *seen: resembles(function, *seen))
+    function = by_sweeps.mistake(explanation, edits, recognise=lambda *seen: resembles(function, *seen), credit=credit)
 
 
 def follows(update, answer, X, y, lam):
@@ -91,7 +91,7 @@ rough_edit(
     {"lam / 2": "lam / 4"},
 )
 rough_edit(TOO_WEAK, {"x @ r / len(y)": "x @ r", "x @ x / len(y)": "x @ x"})
-rough_edit(TOO_WEAK, {"x @ r / len(y)": "x @ r", "lam / 2": "lam", "x @ x / len(y)": "x @ x"})
+rough_edit(TOO_WEAK, {"x @ r / len(y)": "x @ r", "lam / 2": "lam", "x @ x / len(y)": "x @ x"}, credit="one slip")
 rough_edit(
     "Every weight stays at zero. Is the threshold far too large? With means over the rows, it is `lam / 2`, with no n.",
     {"lam / 2": "len(y) * lam / 2"},
@@ -102,6 +102,7 @@ rough_edit(
         "X - X.mean(axis=0), y - y.mean()": "np.column_stack([X, np.ones(len(X))]), y",
         "w, y.mean() - X.mean(axis=0) @ w": "w[:-1], w[-1]",
     },
+    credit="one slip",
 )
 rough_edit(
     "The fit has no intercept, so it is forced through the origin. Centre `X` and `y`, find `w`, then find `b`.",
@@ -124,11 +125,13 @@ rough_edit(
     "`b` is the mean of `y`, which is right only for centred features. Subtract `mean(X) @ w`, with the means taken "
     "before centring.",
     {"y.mean() - X.mean(axis=0) @ w": "y.mean()"},
+    credit="one slip",
 )
 rough_edit(
     "`w` is right, but `b` is 0, the intercept of the centred data. Work it out from the means of the original `X` "
     "and `y`.",
     {"y.mean() - X.mean(axis=0) @ w": "0.0"},
+    credit="one slip",
 )
 rough_edit(
     "`mean(X) @ w` is added to the mean of `y`. Subtract it.",
@@ -138,11 +141,13 @@ rough_edit(
     "The threshold is applied after dividing by the column's mean square, so each weight gets a different penalty. "
     "Threshold first, then divide.",
     {"soft_threshold(x @ r / len(y), lam / 2) / (x @ x / len(y))": "soft_threshold(x @ r / (x @ x), lam / 2)"},
+    credit="one slip",
 )
 by_sweeps.mistake(
     "The update is not divided by the column's mean square, which is 1 only for standardised features.",
     {"range(200)": "range(100)", " / (x @ x / len(y))": ""},
     recognise=partial(follows, lambda pull, square, old, t: soft_threshold(pull + square * old, t)),
+    credit="one slip",
 )
 rough_edit(
     "The update divides a mean over the rows by a sum, so the weights are far too small. Divide by the column's "
@@ -153,6 +158,7 @@ by_sweeps.mistake(
     "Each weight is fitted to a residual that still has its own feature's part taken out. Add `x_j * w[j]` back first.",
     {"range(200)": "range(100)", "yc - Xc @ w + x * w[j]": "yc - Xc @ w"},
     recognise=partial(follows, lambda pull, square, old, t: soft_threshold(pull, t) / square),
+    credit="one slip",
 )
 
 
@@ -170,6 +176,7 @@ rough_edit(
     "The penalty acts on the weights of standardised features, which is another problem. Centre the columns, but do "
     "not rescale them.",
     {"lam / 2": "lam / 2 * x.std()"},
+    credit="none",
 )
 rough_edit(
     "Only one sweep is made. Is there an outer loop, with the `return` after it? If you save the old weights, use "
@@ -178,7 +185,7 @@ rough_edit(
     {"w.copy()": "w"},
 )
 rough_edit(NO_ABSOLUTE_VALUE, {"np.abs(w - before).max()": "np.max(w - before)"})
-rough_edit(NO_ABSOLUTE_VALUE, {"np.abs(w - before).max()": "np.max(before - w)"})
+rough_edit(NO_ABSOLUTE_VALUE, {"np.abs(w - before).max()": "np.max(before - w)"}, credit="one slip")
 rough_edit(NO_ABSOLUTE_VALUE, {"np.abs(w - before).max()": "np.sum(w - before)"})
 rough_edit(NO_ABSOLUTE_VALUE, {"np.abs(w - before).max()": "abs(np.max(w - before))"})
 rough_edit(NO_ABSOLUTE_VALUE, {"np.abs(w - before).max()": "abs(np.min(w - before))"})
@@ -220,6 +227,7 @@ def is_a_few_sweeps(answer, X, y, lam):
     "The updates are right, but the loop ends before the weights have settled. Allow more sweeps, or stop at a "
     "smaller change.",
     recognise=is_a_few_sweeps,
+    credit="one slip",
 )
 def too_few_sweeps(X, y, lam):
     Xc, yc = X - X.mean(axis=0), y - y.mean()
@@ -243,14 +251,17 @@ rough_edit(
             "others = np.delete(np.arange(len(w)), j)\nr = yc - Xc[:, others[-1:]] @ w[others[-1:]]"
         ),
     },
+    credit="one slip",
 )
 rough_edit(
     "The update is divided by the mean square of the raw column. Use the centred one.",
     {"(x @ x / len(y))": "np.mean(X[:, j] ** 2)"},
+    credit="one slip",
 )
 rough_edit(
     "The update is divided by the column's standard deviation. Divide by its mean square, without a root.",
     {"(x @ x / len(y))": "x.std()"},
+    credit="one slip",
 )
 rough_edit(
     "One mean is subtracted from the whole of `X`. Each column needs its own: `axis=0`.",
@@ -259,6 +270,7 @@ rough_edit(
 rough_edit(
     "One mean of the whole of `X` serves for centring and for `b`. Each column needs its own: `axis=0`.",
     {"X - X.mean(axis=0)": "X - X.mean()", "X.mean(axis=0) @ w": "X.mean() * w.sum()"},
+    credit="one slip",
 )
 rough_edit(
     "`b` lacks the mean of `y`. Take that mean before centring `y`.",
@@ -339,6 +351,7 @@ def has_a_stronger_penalty(answer, X, y, lam):
     "This is the lasso for a larger `lam` than the one given, so the threshold is too high. It is `lam / 2` in "
     "coordinate descent, and the learning rate times `lam` in a proximal step.",
     recognise=has_a_stronger_penalty,
+    credit="one slip",
 )
 def threshold_without_the_rate(X, y, lam):
     Xc, w = X - X.mean(axis=0), np.zeros(X.shape[1])

@@ -72,18 +72,23 @@ base.mistake(
 base.mistake(
     "The rows are dealt out to the folds in turn, like cards. Each fold should be a block of consecutive rows.",
     {"np.array_split(np.arange(len(y)), n_folds)": "(np.arange(i, len(y), n_folds) for i in range(n_folds))"},
+    credit="one slip",
 )
 base.mistake(
     "The model is fitted on all the rows, so it has already seen each validation fold. Leave the fold out of the fit.",
     {"np.delete(X, fold, axis=0), np.delete(y, fold)": "X, y"},
 )
+# Scoring on rows that the fit has not seen is the point of the exercise.
 base.mistake(
     "The error is measured on the rows that the model was fitted on. Measure it on the fold that was left out.",
     {"(X[fold] @ w + b - y[fold]) ** 2": "np.delete(X @ w + b - y, fold) ** 2"},
+    credit="none",
 )
+# Scoring on rows that the fit has not seen is the point of the exercise.
 base.mistake(
     "Each model's error is measured on all the rows. Measure it only on the fold that was left out.",
     {"X[fold] @ w + b - y[fold]": "X @ w + b - y"},
+    credit="none",
 )
 base.mistake(
     "The model is fitted on one fold and scored on the rest. It should be fitted on the rest and scored on the fold.",
@@ -120,6 +125,7 @@ base.mistake(
 base.mistake(
     "The validation error includes the penalty. That is only for fitting: score each fold by its MSE alone.",
     {"np.mean((X[fold] @ w + b - y[fold]) ** 2)": "np.mean((X[fold] @ w + b - y[fold]) ** 2) + lam * w @ w"},
+    credit="one slip",
 )
 base.mistake(
     "The predictions leave out the intercept. They are `X @ w + b`.", {"w, b": "w, _", "X[fold] @ w + b": "X[fold] @ w"}
@@ -145,6 +151,7 @@ base.mistake(
     "`lam` is multiplied by the number of training rows before the fit. `ridge_fit` does that itself: pass `lam` as "
     "it is.",
     {"np.delete(y, fold), lam": "np.delete(y, fold), lam * (len(y) - len(fold))"},
+    credit="one slip",
 )
 base.mistake(
     "One fold too many gets an extra row. Counting from 0, the larger folds are those with `k < n % n_folds`, not"
@@ -153,10 +160,15 @@ base.mistake(
         "errors = []": "sizes = len(y) // n_folds + (np.arange(n_folds) <= len(y) % n_folds)\nerrors = []",
         "np.array_split(np.arange(len(y)), n_folds)": "np.split(np.arange(len(y)), np.cumsum(sizes)[:-1])",
     },
+    credit="one slip",
 )
 
 
-@mistake("ridge_cv_error", "Every fold starts at row 0. Move the start to the end of the fold before the next round.")
+@mistake(
+    "ridge_cv_error",
+    "Every fold starts at row 0. Move the start to the end of the fold before the next round.",
+    credit="one slip",
+)
 def start_never_moves(X, y, lam, n_folds):
     errors = []
     for fold in (block - block[0] for block in np.array_split(np.arange(len(y)), n_folds)):
@@ -177,21 +189,25 @@ base.mistake(
 base.mistake(
     "Each fold's squared errors are divided by the number of training rows. Divide by the fold's own size.",
     {"np.mean((X[fold] @ w + b - y[fold]) ** 2)": "np.sum((X[fold] @ w + b - y[fold]) ** 2) / (len(y) - len(fold))"},
+    credit="one slip",
 )
 base.mistake(
     "`~` on an array of row numbers counts from the end; it does not select the other rows. Use a boolean mask, "
     "or `np.delete`.",
     {"np.delete(X, fold, axis=0), np.delete(y, fold)": "X[~fold], y[~fold]"},
+    credit="one slip",
 )
 base.mistake(
     "In NumPy, negative row numbers count from the end; they do not leave rows out. Use a boolean mask, or "
     "`np.delete`.",
     {"np.delete(X, fold, axis=0), np.delete(y, fold)": "X[-fold], y[-fold]"},
+    credit="one slip",
 )
 base.mistake(
     "Only the last fold's error is divided by `n_folds`. Add to the total inside the loop, with `+=`, and do not "
     "reset it there.",
     {"np.mean(errors)": "errors[-1] / n_folds"},
+    credit="one slip",
 )
 base.mistake(
     "Only the first fold's error is divided by `n_folds`. Is the `return` indented inside the loop?",
@@ -214,14 +230,17 @@ base.mistake(
         "np.array_split(np.arange(len(y)), n_folds)": "np.array_split(np.arange(len(y)), n_folds)[:-1]",
         "np.mean(errors)": "np.sum(errors) / n_folds",
     },
+    credit="one slip",
 )
 base.mistake(
     "The sum of the folds' MSEs is divided by `n_folds - 1`. Divide it by `n_folds`.",
     {"np.mean(errors)": "np.sum(errors) / (n_folds - 1)"},
+    credit="one slip",
 )
 base.mistake(
     "The intercept has the wrong sign in the residuals. Mind the brackets: they are `y - (X @ w + b)`.",
     {"X[fold] @ w + b - y[fold]": "y[fold] - X[fold] @ w + b"},
+    credit="one slip",
 )
 base.mistake(
     "The residuals are averaged without being squared. Square each one first.",
@@ -230,6 +249,7 @@ base.mistake(
 base.mistake(
     "The residuals are averaged without being squared. Square each one first.",
     {"(X[fold] @ w + b - y[fold]) ** 2": "y[fold] - X[fold] @ w - b"},
+    credit="one slip",
 )
 base.mistake(
     "Every prediction is compared with every target of the fold, as when shapes `(m, 1)` and `(m,)` meet. Keep "
@@ -243,10 +263,12 @@ base.mistake(
 base.mistake(
     "The fold's features are centred before predicting. `b` already allows for the means: use the raw rows.",
     {"X[fold] @ w": "(X[fold] - X[fold].mean(axis=0)) @ w"},
+    credit="one slip",
 )
 base.mistake(
     "The fold's features are centred before predicting. `b` already allows for the means: use the raw rows.",
     {"X[fold] @ w": "(X[fold] - np.delete(X, fold, axis=0).mean(axis=0)) @ w"},
+    credit="one slip",
 )
 
 
@@ -254,6 +276,7 @@ base.mistake(
     "ridge_cv_error",
     "The row just after each fold is left out of the fit too. A slice stops before its end, so the rest begins at"
     " `end`, not `end + 1`.",
+    credit="one slip",
 )
 def training_skips_a_row(X, y, lam, n_folds):
     errors = []
@@ -282,6 +305,7 @@ def leaves_out_row_k(X, y, lam, n_folds):
 base.mistake(
     "The fit's penalty uses the number of all the rows. Its n is the number of training rows, as in `ridge_fit`.",
     {"np.delete(y, fold), lam": "np.delete(y, fold), lam * len(y) / (len(y) - len(fold))"},
+    credit="one slip",
 )
 base.mistake(
     "The extra rows go to the last folds. The first `n % n_folds` folds should each have one.",

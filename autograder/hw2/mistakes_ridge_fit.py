@@ -15,6 +15,7 @@ def base(X, y, lam):
     "ridge_fit",
     "The intercept is penalised along with the weights. Centre the data and find `b` afterwards, or put a 0 in the "
     "identity matrix at the place of the column of ones.",
+    credit="one slip",
 )
 def penalises_intercept(X, y, lam):
     A = np.column_stack([X, np.ones(len(X))])
@@ -33,6 +34,7 @@ base.mistake(
     "ridge_fit",
     "Two things differ from the statement: the intercept is penalised, and the diagonal gains `lam` where it should "
     "gain `n * lam`.",
+    credit="two slips",
 )
 def penalises_intercept_without_n(X, y, lam):
     A = np.column_stack([X, np.ones(len(X))])
@@ -66,6 +68,7 @@ base.mistake(
 base.mistake(
     "`n * lam` is added to every entry of the matrix. It belongs on the diagonal alone: multiply it by `np.eye(d)`.",
     {"len(y) * lam * np.eye(X.shape[1])": "len(y) * lam"},
+    credit="one slip",
 )
 
 
@@ -79,11 +82,13 @@ base.mistake(
     "`b` is the mean of `y`, which is right only for centred features. Subtract `mean(X) @ w`, with the means taken "
     "before centring.",
     {"y.mean() - X.mean(axis=0) @ w": "y.mean()"},
+    credit="one slip",
 )
 base.mistake(
     "`w` is right, but `b` is 0, the intercept of the centred data. Work it out from the means of the original `X` "
     "and `y`.",
     {"y.mean() - X.mean(axis=0) @ w": "0.0"},
+    credit="one slip",
 )
 base.mistake(
     "`mean(X) @ w` is added to the mean of `y`. Subtract it.",
@@ -126,6 +131,7 @@ base.mistake(
 base.mistake(
     "One mean of the whole of `X` serves for centring and for `b`. Each column needs its own: `axis=0`.",
     {"X - X.mean(axis=0)": "X - X.mean()", "X.mean(axis=0) @ w": "X.mean() * w.sum()"},
+    credit="one slip",
 )
 
 
@@ -133,6 +139,7 @@ base.mistake(
     "ridge_fit",
     "The first weight goes unpenalised and the intercept is penalised. The 0 on the diagonal must be at the place "
     "of the column of ones.",
+    credit="one slip",
 )
 def frees_the_wrong_entry(X, y, lam):
     A = np.column_stack([X, np.ones(len(X))])
@@ -153,7 +160,9 @@ base.mistake(
 )
 
 
-@mistake("ridge_fit", "`Xc.T @ yc` is multiplied by the matrix, not by its inverse. Use `np.linalg.solve`.")
+@mistake(
+    "ridge_fit", "`Xc.T @ yc` is multiplied by the matrix, not by its inverse. Use `np.linalg.solve`.", credit="none"
+)
 def never_solves(X, y, lam):
     Xc = X - X.mean(axis=0)
     w = (Xc.T @ Xc + len(y) * lam * np.eye(X.shape[1])) @ Xc.T @ (y - y.mean())
@@ -184,7 +193,7 @@ def inverse_times_entrywise(X, y, lam):
     return w, y.mean() - X.mean(axis=0) @ w
 
 
-@mistake("ridge_fit", "`w` is a matrix, because `/` divides entry by entry. Use `np.linalg.solve`.")
+@mistake("ridge_fit", "`w` is a matrix, because `/` divides entry by entry. Use `np.linalg.solve`.", credit="one slip")
 def divides_by_the_matrix(X, y, lam):
     Xc = X - X.mean(axis=0)
     w = Xc.T @ (y - y.mean()) / (Xc.T @ Xc + len(y) * lam * np.eye(X.shape[1]))
@@ -201,6 +210,7 @@ def penalty_outside_the_inverse(X, y, lam):
 @mistake(
     "ridge_fit",
     "The penalty is added to the singular values, not to their squares. Each factor is `s / (s**2 + n * lam)`.",
+    credit="one slip",
 )
 def singular_values_not_squared(X, y, lam):
     Xc = X - X.mean(axis=0)

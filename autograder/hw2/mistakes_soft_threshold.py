@@ -43,13 +43,19 @@ def overshoots_zero(z, t):
 
 
 @mistake(
-    "soft_threshold", "`t` is subtracted from a negative `z` too, which moves it away from zero. Below `-t`, add `t`."
+    "soft_threshold",
+    "`t` is subtracted from a negative `z` too, which moves it away from zero. Below `-t`, add `t`.",
+    credit="one slip",
 )
 def subtracts_on_both_sides(z, t):
     return z - t if abs(z) > t else 0.0
 
 
-@mistake("soft_threshold", "Values beyond the threshold move away from zero by `t`. They should move towards it.")
+@mistake(
+    "soft_threshold",
+    "Values beyond the threshold move away from zero by `t`. They should move towards it.",
+    credit="one slip",
+)
 def moves_outwards(z, t):
     return z + np.sign(z) * t if abs(z) > t else 0.0
 
@@ -57,6 +63,7 @@ def moves_outwards(z, t):
 @mistake(
     "soft_threshold",
     "Every `z` below `t` has `t` added. That case is for `z < -t`, with a minus sign; in between, the result is zero.",
+    credit="one slip",
 )
 def compares_with_plus_t(z, t):
     if z > t:
@@ -64,12 +71,12 @@ def compares_with_plus_t(z, t):
     return z + t if z < t else 0.0
 
 
-@mistake("soft_threshold", "A `z` between `-t` and `t` comes back unchanged. It should become zero.")
+@mistake("soft_threshold", "A `z` between `-t` and `t` comes back unchanged. It should become zero.", credit="one slip")
 def small_values_kept(z, t):
     return z - np.sign(z) * t if abs(z) > t else z
 
 
-@mistake("soft_threshold", "Nothing is returned for a `z` between `-t` and `t`. Return zero there.")
+@mistake("soft_threshold", "Nothing is returned for a `z` between `-t` and `t`. Return zero there.", credit="one slip")
 def small_values_forgotten(z, t):
     if abs(z) > t:
         return z - np.sign(z) * t
@@ -91,6 +98,7 @@ base.mistake(
 @mistake(
     "soft_threshold",
     "This is `z` clipped to lie between `-t` and `t`, which is the part to take away. Return what is left of `z`.",
+    credit="none",
 )
 def clips(z, t):
     return np.clip(z, -t, t)
@@ -111,6 +119,7 @@ base.mistake(
 base.mistake(
     "The size is worked out as `abs(z - t)`. It should be `abs(z) - t`, or 0 if that is negative.",
     {"max(abs(z) - t, 0.0)": "abs(z - t)"},
+    credit="two slips",
 )
 
 
@@ -122,6 +131,7 @@ def always_subtracts(z, t):
 @mistake(
     "soft_threshold",
     "Every `z` above `-t` has `t` subtracted. That case is for `z > t`; in between, the result is zero.",
+    credit="one slip",
 )
 def compares_with_minus_t(z, t):
     if z > -t:
@@ -138,6 +148,7 @@ def wrong_only(where):
     "soft_threshold",
     "The result is wrong only where `z < -t`. There it should be `z + t`, which is still negative.",
     recognise=wrong_only(lambda z, t: z < -t),
+    credit="one slip",
 )
 def lower_case_wrong(z, t):
     return t - z if z < -t else max(z - t, 0.0)
@@ -147,6 +158,7 @@ def lower_case_wrong(z, t):
     "soft_threshold",
     "The result is wrong only where `z > t`. There it should be `z - t`, which is still positive.",
     recognise=wrong_only(lambda z, t: z > t),
+    credit="one slip",
 )
 def upper_case_wrong(z, t):
     return t - z if z > t else min(z + t, 0.0)
@@ -156,6 +168,7 @@ def upper_case_wrong(z, t):
     "soft_threshold",
     "The result is wrong only for some `z` from `-t` to `t`. In that whole range, ends included, it should be zero.",
     recognise=wrong_only(lambda z, t: abs(z) <= t),
+    credit="one slip",
 )
 def middle_case_wrong(z, t):
     return z - np.sign(z) * t if abs(z) > t else t

@@ -19,14 +19,18 @@ def resembles(function, answer, y_true, p):
     return not is_ordinary(p) or np.allclose(answer, function(y_true, p), rtol=2e-5, atol=1e-6)
 
 
-def wrong_formula(explanation):
+def wrong_formula(explanation, credit=None):
     """Such a mistake is told by ordinary input alone, so it is explained with any epsilon or none."""
-    return lambda function: mistake("log_loss", explanation, recognise=partial(resembles, function))(function)
+    return lambda function: mistake("log_loss", explanation, recognise=partial(resembles, function), credit=credit)(
+        function
+    )
 
 
-def wrong_formula_edit(explanation, edits):
+def wrong_formula_edit(explanation, edits, credit=None):
     """The same, written as edits."""
-    function = with_clipping.mistake(explanation, edits, recognise=lambda *seen: resembles(function, *seen))
+    function = with_clipping.mistake(
+        explanation, edits, recognise=lambda *seen: resembles(function, *seen), credit=credit
+    )
 
 
 wrong_formula_edit("The rows' losses are added up, but never divided by n. Take their mean.", {"np.mean": "np.sum"})
@@ -38,7 +42,7 @@ def no_minus(y_true, p):
     return np.mean(y_true * np.log(p) + (1 - y_true) * np.log(1 - p))
 
 
-@wrong_formula("This is the log-likelihood. The log-loss is minus that, divided by n.")
+@wrong_formula("This is the log-likelihood. The log-loss is minus that, divided by n.", credit="two slips")
 def sum_without_minus(y_true, p):
     p = np.clip(p, 1e-15, 1 - 1e-15)
     return np.sum(y_true * np.log(p) + (1 - y_true) * np.log(1 - p))
@@ -109,6 +113,7 @@ def halved(y_true, p):
 wrong_formula_edit(
     "The logs are weighted by `p`, so the labels play no part. Weight them by `y` and `1 - y`.",
     {"y_true * np.log(p)": "p * np.log(p)", "1 - y_true": "1 - p"},
+    credit="none",
 )
 wrong_formula_edit(
     "`p` is passed through the sigmoid. It is a probability already.",
@@ -118,6 +123,7 @@ with_clipping.mistake(
     "A `p` of exactly 0 or 1 leads to the log of 0, and even `0 * -inf` is NaN. Clip `p` and use the clipped "
     "array, or add a tiny epsilon inside both logs.",
     {"p = np.clip(p, 1e-15, 1 - 1e-15)": ""},
+    credit="one slip",
 )
 with_clipping.mistake(
     "A `p` of exactly 1 still leads to the log of 0 or less. Guard `log(1 - p)` too; and note that `1 - epsilon` "
@@ -152,6 +158,7 @@ def certain_rows_pay_nothing(y_true, p):
 @mistake(
     "log_loss",
     "Rows where `p` is exactly 0 or 1 are left out of the mean. Keep them, and guard the logs with a tiny epsilon.",
+    credit="one slip",
 )
 def drops_certain_rows(y_true, p):
     return -np.mean((y_true * np.log(p) + (1 - y_true) * np.log(1 - p))[(p > 0) & (p < 1)])
@@ -180,13 +187,13 @@ with_clipping.mistake(
 )
 
 
-@wrong_formula("Only the last row's loss counts. Add each row's to the total, with `+=`.")
+@wrong_formula("Only the last row's loss counts. Add each row's to the total, with `+=`.", credit="one slip")
 def last_row_only(y_true, p):
     p = np.clip(p, 1e-15, 1 - 1e-15)
     return -(y_true * np.log(p) + (1 - y_true) * np.log(1 - p))[-1] / len(p)
 
 
-@wrong_formula("Only the first row's loss counts. Is the `return` inside the loop?")
+@wrong_formula("Only the first row's loss counts. Is the `return` inside the loop?", credit="one slip")
 def first_row_only(y_true, p):
     p = np.clip(p, 1e-15, 1 - 1e-15)
     return -(y_true * np.log(p) + (1 - y_true) * np.log(1 - p))[0] / len(p)
@@ -198,13 +205,13 @@ wrong_formula_edit(
 )
 
 
-@wrong_formula("The probabilities are averaged before the log is taken. Take each row's log first.")
+@wrong_formula("The probabilities are averaged before the log is taken. Take each row's log first.", credit="one slip")
 def log_of_mean(y_true, p):
     p = np.clip(p, 1e-15, 1 - 1e-15)
     return -np.log(np.mean(np.where(y_true == 1, p, 1 - p)))
 
 
-@wrong_formula("The factor `-1/n` reaches only the first term. Bracket the sum of both.")
+@wrong_formula("The factor `-1/n` reaches only the first term. Bracket the sum of both.", credit="one slip")
 def first_term_averaged(y_true, p):
     p = np.clip(p, 1e-15, 1 - 1e-15)
     return -(y_true @ np.log(p)) / len(p) + (1 - y_true) @ np.log(1 - p)

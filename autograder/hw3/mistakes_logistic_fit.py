@@ -44,7 +44,7 @@ def never_moves(X, y, lr, n_steps):
     return np.zeros(X.shape[1]), 0.0
 
 
-@mistake("logistic_fit", "`b` stays at 0. Move it too, by `-lr * db`.")
+@mistake("logistic_fit", "`b` stays at 0. Move it too, by `-lr * db`.", credit="one slip")
 def intercept_stays_zero(X, y, lr, n_steps):
     w, b = np.zeros(X.shape[1]), 0.0
     for _ in range(n_steps):
@@ -76,12 +76,14 @@ base.mistake(
         "dw, db = logistic_gradient(X, y, w, b)": "w = w - lr * logistic_gradient(X, y, w, b)[0]",
         "w, b = w - lr * dw, b - lr * db": "b = b - lr * logistic_gradient(X, y, w, b)[1]",
     },
+    credit="one slip",
 )
 base.mistake("The weights start from ones. Start from zeros.", {"np.zeros(X.shape[1])": "np.ones(X.shape[1])"})
 base.mistake("`b` starts from 1. Start it from 0.", {"np.zeros(X.shape[1]), 0.0": "np.zeros(X.shape[1]), 1.0"})
 base.mistake(
     "Each step is n times too long. Use the gradient of the mean log-loss, not of the sum.",
     {"w - lr * dw, b - lr * db": "w - lr * len(y) * dw, b - lr * len(y) * db"},
+    credit="one slip",
 )
 base.mistake(
     "Each step is n times too short. `logistic_gradient` has already divided by n.",
@@ -137,6 +139,7 @@ def stops_when_separated(X, y, lr, n_steps):
 base.mistake(
     "`b` moves only once, after the last step. Indent its update so that it is inside the loop.",
     {"w, b = w - lr * dw, b - lr * db": "w = w - lr * dw", "return w, b": "return w, b - lr * db"},
+    credit="one slip",
 )
 base.mistake("The last gradient is returned. Return `w` and `b`.", {"return w, b": "return dw, db"})
 base.mistake("The update of `w` leaves out the learning rate.", {"lr * dw": "dw"})
@@ -152,6 +155,7 @@ base.mistake(
         "dw, db = logistic_gradient(X, y, w, b)": "b = b - lr * logistic_gradient(X, y, w, b)[1]",
         "w, b = w - lr * dw, b - lr * db": "w = w - lr * logistic_gradient(X, y, w, b)[0]",
     },
+    credit="one slip",
 )
 base.mistake(
     "The gradient is always taken at `b = 0`. The scores are `X @ w + b`, with the current `b`.",

@@ -26,6 +26,7 @@ base.mistake(
 base.mistake(
     "The scores are used as if they were probabilities. Pass them through the sigmoid.",
     {"sigmoid(X @ w + b)": "X @ w + b"},
+    credit="none",
 )
 base.mistake("The scores leave out the intercept. `p` is `sigmoid(X @ w + b)`.", {"X @ w + b": "X @ w"})
 base.mistake(
@@ -54,6 +55,7 @@ base.mistake(
 base.mistake(
     "The gradient is divided by the number of features. n is the number of rows, `X.shape[0]`.",
     {"X.T @ errors / len(y), errors.mean()": "X.T @ errors / len(w), errors.sum() / len(w)"},
+    credit="one slip",
 )
 base.mistake(
     "`db` is divided by n twice. Use a mean, or a sum over n, but not both.",
@@ -75,13 +77,21 @@ base.mistake(
 )
 
 
-@mistake("logistic_gradient", "The sigmoid is given the predicted class, -1 or +1. Give it the score, `X @ w + b`.")
+@mistake(
+    "logistic_gradient",
+    "The sigmoid is given the predicted class, -1 or +1. Give it the score, `X @ w + b`.",
+    credit="one slip",
+)
 def sigmoid_of_class(X, y, w, b):
     errors = sigmoid(1.0 * predict_sign(X, w, b)) - y
     return X.T @ errors / len(y), errors.mean()
 
 
-@mistake("logistic_gradient", "The predicted class, -1 or +1, is used for `p`. It should be `sigmoid(X @ w + b)`.")
+@mistake(
+    "logistic_gradient",
+    "The predicted class, -1 or +1, is used for `p`. It should be `sigmoid(X @ w + b)`.",
+    credit="none",
+)
 def class_as_probability(X, y, w, b):
     errors = predict_sign(X, w, b) - y
     return X.T @ errors / len(y), errors.mean()
@@ -93,7 +103,9 @@ base.mistake(
     {"X @ w + b": "X @ w - b"},
 )
 base.mistake(
-    "The labels are never subtracted. Both parts use `p - y`.", {"sigmoid(X @ w + b) - y": "sigmoid(X @ w + b)"}
+    "The labels are never subtracted. Both parts use `p - y`.",
+    {"sigmoid(X @ w + b) - y": "sigmoid(X @ w + b)"},
+    credit="none",
 )
 base.mistake(
     "The gradient is divided by n twice. Use a mean, or a sum over n, but not both.",
@@ -107,6 +119,7 @@ base.mistake(
 base.mistake(
     "`dw` is averaged over rows and features alike, which leaves one number. Average over the rows only.",
     {"X.T @ errors / len(y)": "np.mean(X.T * errors)"},
+    credit="one slip",
 )
 base.mistake(
     "`X.T * (p - y)` multiplies entry by entry and adds nothing up. Use `@`.", {"X.T @ errors": "X.T * errors"}
@@ -114,6 +127,7 @@ base.mistake(
 base.mistake(
     "Only the last row counts. Add each row's part to the total, with `+=`.",
     {"X.T @ errors / len(y), errors.mean()": "X[-1] * errors[-1] / len(y), errors[-1] / len(y)"},
+    credit="one slip",
 )
 base.mistake("`db` averages the sizes of the errors. Keep their signs.", {"errors.mean()": "np.abs(errors).mean()"})
 

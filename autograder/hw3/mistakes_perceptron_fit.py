@@ -50,6 +50,7 @@ written_out.mistake(
     "A row labelled -1 that scores exactly 0 is taken as right. It is a mistake for either label: test `y * score "
     "<= 0`.",
     {"label * (row @ w + b) <= 0": "(1 if row @ w + b > 0 else -1) != label"},
+    credit="one slip",
 )
 
 
@@ -76,7 +77,9 @@ with_update.mistake(
 
 
 @mistake(
-    "perceptron_fit", "Only the first row is ever learnt from. Is a `return` or `break` inside the loop over the rows?"
+    "perceptron_fit",
+    "Only the first row is ever learnt from. Is a `return` or `break` inside the loop over the rows?",
+    credit="one slip",
 )
 def first_row_only(X, y, lr, max_epochs):
     return perceptron_update(X[0], y[0], np.zeros(X.shape[1]), 0.0, lr)
@@ -96,6 +99,7 @@ with_update.mistake(
     "perceptron_fit",
     "Training stops as soon as the last row of a pass is right. Set your flag once before each pass, and let any "
     "row's update change it.",
+    credit="one slip",
 )
 def last_row_decides(X, y, lr, max_epochs):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -111,6 +115,7 @@ def last_row_decides(X, y, lr, max_epochs):
 @mistake(
     "perceptron_fit",
     "Each pass ends at the first row that is right. Visit every row, and stop only after a whole pass with no update.",
+    credit="one slip",
 )
 def leaves_pass_at_right_row(X, y, lr, max_epochs):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -122,7 +127,7 @@ def leaves_pass_at_right_row(X, y, lr, max_epochs):
     return w, b
 
 
-@mistake("perceptron_fit", "Each pass ends at its first update. Carry on with the remaining rows.")
+@mistake("perceptron_fit", "Each pass ends at its first update. Carry on with the remaining rows.", credit="one slip")
 def leaves_pass_at_wrong_row(X, y, lr, max_epochs):
     w, b = np.zeros(X.shape[1]), 0.0
     for _ in range(max_epochs):
@@ -155,6 +160,7 @@ def whole_pass_at_once(X, y, lr, max_epochs):
 @mistake(
     "perceptron_fit",
     "Each row is repeated before the next is seen. The loop over passes goes outside the loop over rows.",
+    credit="one slip",
 )
 def loops_swapped(X, y, lr, max_epochs):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -192,6 +198,7 @@ with_update.mistake(
     "perceptron_fit",
     "The update uses `y - prediction`, which is twice too large for labels of -1 and +1, and misses a +1 row that "
     "scores 0. Use the rule from `perceptron_update`.",
+    credit="two slips",
 )
 def label_minus_prediction(X, y, lr, max_epochs):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -206,6 +213,7 @@ def label_minus_prediction(X, y, lr, max_epochs):
     "perceptron_fit",
     "Training stops once a pass leaves `b` where it was. Updates for +1 and -1 cancel in `b` while `w` still "
     "moves, so count the updates instead.",
+    credit="one slip",
 )
 def intercept_decides(X, y, lr, max_epochs):
     w, b = np.zeros(X.shape[1]), 0.0
@@ -243,7 +251,11 @@ with_update.mistake(
 )
 
 
-@mistake("perceptron_fit", "Nothing is returned when the passes run out. Return `(w, b)` after the loop too.")
+@mistake(
+    "perceptron_fit",
+    "Nothing is returned when the passes run out. Return `(w, b)` after the loop too.",
+    credit="one slip",
+)
 def none_unless_clean(X, y, lr, max_epochs):
     w, b = np.zeros(X.shape[1]), 0.0
     for _ in range(max_epochs):
@@ -254,7 +266,11 @@ def none_unless_clean(X, y, lr, max_epochs):
             return w, b
 
 
-@mistake("perceptron_fit", "Nothing is returned when the passes run out. Return `(w, b)` after the loop too.")
+@mistake(
+    "perceptron_fit",
+    "Nothing is returned when the passes run out. Return `(w, b)` after the loop too.",
+    credit="one slip",
+)
 def none_unless_separated(X, y, lr, max_epochs):
     w, b = np.zeros(X.shape[1]), 0.0
     for _ in range(max_epochs):

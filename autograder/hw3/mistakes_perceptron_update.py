@@ -88,6 +88,7 @@ base.mistake(
 @mistake(
     "perceptron_update",
     "`b` moves even when the sample is on its own side. Indent its update so that it is inside the `if`.",
+    credit="one slip",
 )
 def intercept_always_moves(x, y, w, b, lr):
     if y * (x @ w + b) <= 0:
@@ -124,6 +125,7 @@ base.mistake(
     "perceptron_update",
     "The update uses `y - prediction`, which is twice too large for labels of -1 and +1, and misses a +1 sample "
     "that scores 0. Use `y`, whenever `y * score <= 0`.",
+    credit="two slips",
 )
 def label_minus_prediction(x, y, w, b, lr):
     error = y - (1 if x @ w + b >= 0 else -1)
@@ -133,6 +135,7 @@ def label_minus_prediction(x, y, w, b, lr):
 @mistake(
     "perceptron_update",
     "The update uses `y - sign(score)`, which is 2 in size on the wrong side. Use `y`, whenever `y * score <= 0`.",
+    credit="one slip",
 )
 def label_minus_sign(x, y, w, b, lr):
     error = y - np.sign(x @ w + b)
@@ -159,6 +162,7 @@ base.mistake(
 @mistake(
     "perceptron_update",
     "The condition is tested again after `w` has moved, so `b` sometimes stays put. Test once, and update both.",
+    credit="one slip",
 )
 def condition_asked_twice(x, y, w, b, lr):
     if y * (x @ w + b) <= 0:

@@ -23,7 +23,7 @@ def divides_by_size(X, w, b):
     return (X @ w + b) / np.abs(X @ w + b)
 
 
-@mistake("predict_sign", "Negative scores give 0 or False. The two classes here are -1 and +1.")
+@mistake("predict_sign", "Negative scores give 0 or False. The two classes here are -1 and +1.", credit="one slip")
 def zero_and_one(X, w, b):
     return (X @ w + b >= 0).astype(int)
 
@@ -31,6 +31,7 @@ def zero_and_one(X, w, b):
 @mistake(
     "predict_sign",
     "Scores of 0 and below give 0 or False. A negative score should give -1, and a score of 0 should give +1.",
+    credit="two slips",
 )
 def strict_zero_and_one(X, w, b):
     return (X @ w + b > 0).astype(int)
@@ -67,7 +68,7 @@ def one_if_for_all(X, w, b):
     return 1 if X @ w + b >= 0 else -1
 
 
-@mistake("predict_sign", "Only the first row's class is returned. Is the `return` inside the loop?")
+@mistake("predict_sign", "Only the first row's class is returned. Is the `return` inside the loop?", credit="one slip")
 def first_row_only(X, w, b):
     for row in X:
         return 1 if row @ w + b >= 0 else -1
@@ -79,6 +80,7 @@ base.mistake(
 base.mistake(
     "`b` is added once for every feature. Add it once, after the sum: `X @ w + b`.",
     {"X @ w + b": "np.sum(X * w + b, axis=1)"},
+    credit="one slip",
 )
 base.mistake("`b` is added to the weights. Add it after the product: `X @ w + b`.", {"X @ w + b": "X @ (w + b)"})
 base.mistake(
@@ -104,10 +106,12 @@ def always_negative(X, w, b):
 base.mistake(
     "Only the first two features count. `X @ w` uses them all, however many there are.",
     {"X @ w": "X[:, 0] * w[0] + X[:, 1] * w[1]"},
+    credit="one slip",
 )
 base.mistake(
     "Only the last feature counts. Add up the products of them all: `+=` in a loop, or `X @ w`.",
     {"X @ w": "X[:, -1] * w[-1]"},
+    credit="one slip",
 )
 base.mistake(
     "Each row's score carries on from the row before. Start the sum afresh for every row.",
@@ -115,7 +119,11 @@ base.mistake(
 )
 
 
-@mistake("predict_sign", "`b` is added after the sign is taken. Take the sign of the whole score, `X @ w + b`.")
+@mistake(
+    "predict_sign",
+    "`b` is added after the sign is taken. Take the sign of the whole score, `X @ w + b`.",
+    credit="one slip",
+)
 def intercept_after_sign(X, w, b):
     return np.sign(X @ w) + b
 

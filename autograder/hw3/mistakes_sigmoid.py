@@ -9,26 +9,33 @@ def base(z):
     return 1 / (1 + np.exp(-z))
 
 
+# Surviving overflow is the point of the exercise.
 @mistake(
     "sigmoid",
     "Large positive `z` gives NaN: `exp(z)` overflows, and `inf / inf` is NaN. For those entries use `1 / (1 + "
     "exp(-z))`.",
+    credit="none",
 )
 def overflows_when_large(z):
     return np.exp(z) / (1 + np.exp(z))
 
 
+# Surviving overflow is the point of the exercise.
 @mistake(
-    "sigmoid", "Very negative `z` gives NaN: `exp(-z)` overflows, and `inf / inf` is NaN. Keep it out of the numerator."
+    "sigmoid",
+    "Very negative `z` gives NaN: `exp(-z)` overflows, and `inf / inf` is NaN. Keep it out of the numerator.",
+    credit="none",
 )
 def overflows_when_negative(z):
     return 1 - np.exp(-z) / (1 + np.exp(-z))
 
 
+# Surviving overflow is the point of the exercise.
 @mistake(
     "sigmoid",
     "Large positive `z` gives 0 where it should give 1. Replacing NaN hides the overflow in `exp(z)`; use `1 / (1 "
     "+ exp(-z))` there.",
+    credit="none",
 )
 def nan_becomes_zero(z):
     return np.nan_to_num(np.exp(z) / (1 + np.exp(z)))
@@ -40,7 +47,11 @@ base.mistake(
 )
 
 
-@mistake("sigmoid", "This is the sigmoid of `-z`, and its numerator can overflow. It should be `1 / (1 + exp(-z))`.")
+@mistake(
+    "sigmoid",
+    "This is the sigmoid of `-z`, and its numerator can overflow. It should be `1 / (1 + exp(-z))`.",
+    credit="two slips",
+)
 def mirrored_and_overflowing(z):
     return np.exp(-z) / (1 + np.exp(-z))
 
@@ -76,7 +87,9 @@ base.mistake(
 )
 
 
-@mistake("sigmoid", "An entry of exactly 0 gives 0, not 0.5. Does it fall between `z > 0` and `z < 0`?")
+@mistake(
+    "sigmoid", "An entry of exactly 0 gives 0, not 0.5. Does it fall between `z > 0` and `z < 0`?", credit="one slip"
+)
 def forgets_zero(z):
     return np.where(z == 0, 0, 1 / (1 + np.exp(-z)))
 
@@ -126,10 +139,12 @@ def one_if_for_each_row(z):
     return np.array([1 / (1 + np.exp(-v)) if v >= 0 else np.exp(v) / (1 + np.exp(v)) for v in z])
 
 
+# Surviving overflow is the point of the exercise.
 @mistake(
     "sigmoid",
     "Very negative `z` raises an OverflowError, as `math.exp` does above about 709. `np.exp` returns `inf` "
     "instead, which is harmless in a denominator.",
+    credit="none",
 )
 def math_exp_overflows(z):
     import math
@@ -178,6 +193,7 @@ def is_right_for(side):
     "sigmoid",
     "Positive entries are right, but negative ones are not. The form for those is `exp(z) / (1 + exp(z))`.",
     recognise=is_right_for(1),
+    credit="one slip",
 )
 def negative_branch_wrong(z):
     return np.where(z >= 0, 1, np.exp(z)) / (1 + np.exp(-z))
@@ -187,6 +203,7 @@ def negative_branch_wrong(z):
     "sigmoid",
     "Negative entries are right, but positive ones are not. The form for those is `1 / (1 + exp(-z))`.",
     recognise=is_right_for(-1),
+    credit="one slip",
 )
 def positive_branch_wrong(z):
     return np.where(z < 0, np.exp(z) / (1 + np.exp(z)), np.exp(-z) / (1 + np.exp(z)))

@@ -14,7 +14,8 @@ def unsigned(X, w, b):
     return np.abs(X @ w + b) / np.linalg.norm(w)
 
 
-@mistake("signed_distance", "This is the score. Divide it by the length of `w` to get a distance.")
+# Turning a score into a distance is the point of the exercise.
+@mistake("signed_distance", "This is the score. Divide it by the length of `w` to get a distance.", credit="none")
 def returns_scores(X, w, b):
     return X @ w + b
 
@@ -24,12 +25,20 @@ def squared_norm(X, w, b):
     return (X @ w + b) / (w @ w)
 
 
-@mistake("signed_distance", "The score is divided by half the squared length of `w`. `** 1/2` halves; use `np.sqrt`.")
+@mistake(
+    "signed_distance",
+    "The score is divided by half the squared length of `w`. `** 1/2` halves; use `np.sqrt`.",
+    credit="one slip",
+)
 def half_squared_norm(X, w, b):
     return (X @ w + b) / ((w @ w) ** 1 / 2)
 
 
-base.mistake("The norm includes `b`. It is the length of `w` alone.", {"np.linalg.norm(w)": "np.sqrt(w @ w + b**2)"})
+base.mistake(
+    "The norm includes `b`. It is the length of `w` alone.",
+    {"np.linalg.norm(w)": "np.sqrt(w @ w + b**2)"},
+    credit="one slip",
+)
 base.mistake(
     "The score is divided by the sum of the weights' sizes. Square them, add them up, and then take one root.",
     {"np.linalg.norm(w)": "np.sum(np.sqrt(w**2))"},
@@ -58,7 +67,9 @@ def divides_only_weights(X, w, b):
     return X @ w / np.linalg.norm(w) + b
 
 
-@mistake("signed_distance", "The predicted class, -1 or +1, is divided by the norm. Divide the score itself.")
+@mistake(
+    "signed_distance", "The predicted class, -1 or +1, is divided by the norm. Divide the score itself.", credit="none"
+)
 def divides_the_class(X, w, b):
     return predict_sign(X, w, b) / np.linalg.norm(w)
 
@@ -81,7 +92,11 @@ def multiplies_by_norm(X, w, b):
     return (X @ w + b) * np.linalg.norm(w)
 
 
-@mistake("signed_distance", "`b` is added once for every feature. Add it once, after the sum: `X @ w + b`.")
+@mistake(
+    "signed_distance",
+    "`b` is added once for every feature. Add it once, after the sum: `X @ w + b`.",
+    credit="one slip",
+)
 def intercept_in_the_sum(X, w, b):
     return np.sum(X * w + b, axis=1) / np.linalg.norm(w)
 

@@ -18,7 +18,7 @@ base.mistake(
 base.mistake("The ridge term lacks its factor of 2: the slope of `lam2 * w²` is `2 * lam2 * w`.", {"2 * lam2": "lam2"})
 
 
-@mistake("elastic_step", "The penalties are divided by n. Only the error is a mean.")
+@mistake("elastic_step", "The penalties are divided by n. Only the error is a mean.", credit="one slip")
 def penalties_over_n(X, y, w, b, lr, lam1, lam2):
     r = X @ w + b - y
     dw = (2 * X.T @ r + lam1 * np.sign(w) + 2 * lam2 * w) / len(y)
@@ -33,6 +33,7 @@ base.mistake(
 base.mistake(
     "`b` is penalised too. Its gradient is that of the mean squared error alone.",
     {"2 * r.mean()": "2 * r.mean() + lam1 * np.sign(b) + 2 * lam2 * b"},
+    credit="one slip",
 )
 base.mistake(
     "A weight of 0 is given the sign +1. Its sign is 0, as `np.sign` has it.", {"np.sign(w)": "np.where(w >= 0, 1, -1)"}
@@ -40,6 +41,7 @@ base.mistake(
 base.mistake(
     "The gradient of `b` is worked out from the new `w`. Use the same residuals for both.",
     {"r.mean()": "np.mean(X @ (w - lr * dw) + b - y)"},
+    credit="one slip",
 )
 
 

@@ -36,6 +36,7 @@ base.mistake(
 base.mistake(
     "`b` moves by slopes from the new `w`. Use the same `g` for both updates.",
     {"g.mean()": "np.mean(-y * np.exp(-y * (X @ w + b)))"},
+    credit="one slip",
 )
 
 

@@ -41,6 +41,7 @@ base.mistake("The score leaves out `b`.", {"X[i] @ w + b": "X[i] @ w"})
 base.mistake(
     "`b` moves by a probability from the new `w`. Use the same `p` for both updates.",
     {"b - lr * error": "b - lr * (1 / (1 + np.exp(-(X[i] @ w + b))) - y[i])"},
+    credit="one slip",
 )
 
 

@@ -14,9 +14,11 @@ def base(X, y, lr, margin, n_epochs):
     return w, b
 
 
+# The margin is the point of the question.
 base.mistake(
     "This is the homework's `perceptron_fit`: `margin` has no effect. Compare `y * score` with it, not with 0.",
     {"y[i] * (X[i] @ w + b) <= margin": "y[i] * (X[i] @ w + b) <= 0"},
+    credit="none",
 )
 base.mistake(
     "A row exactly on the margin causes no update. Use `<=`.",
@@ -35,7 +37,11 @@ base.mistake("The score leaves out `b`.", {"X[i] @ w + b": "X[i] @ w"})
 base.mistake("`b` moves by `y`. It should move by `lr * y`.", {"b + lr * y[i]": "b + y[i]"})
 
 
-@mistake("margin_perceptron", "Only one pass is made. Check that `return` is outside the loop over the passes.")
+@mistake(
+    "margin_perceptron",
+    "Only one pass is made. Check that `return` is outside the loop over the passes.",
+    credit="one slip",
+)
 def one_pass(X, y, lr, margin, n_epochs):
     w, b = np.zeros(X.shape[1]), 0.0
     for i in range(len(y)):

@@ -37,6 +37,7 @@ def nothing_centred(X, y, lams):
 base.mistake(
     "`b` is the mean of `y`, which is right only for centred features. Subtract `mean(X) @ w`.",
     {"y.mean() - X.mean(axis=0) @ w": "y.mean()"},
+    credit="one slip",
 )
 
 

@@ -27,7 +27,9 @@ base.mistake(
 
 
 @mistake(
-    "ridge_towards", "`v` is added to the weights of a plain ridge fit. It belongs in the equation, as `n * lam * v`."
+    "ridge_towards",
+    "`v` is added to the weights of a plain ridge fit. It belongs in the equation, as `n * lam * v`.",
+    credit="none",
 )
 def adds_v_afterwards(X, y, lam, v):
     n, d = X.shape
@@ -46,6 +48,7 @@ def nothing_centred(X, y, lam, v):
 base.mistake(
     "`b` is the mean of `y`, which is right only for centred features. Subtract `mean(X) @ w`.",
     {"y.mean() - X.mean(axis=0) @ w": "y.mean()"},
+    credit="one slip",
 )
 
 

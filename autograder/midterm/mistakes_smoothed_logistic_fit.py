@@ -22,7 +22,9 @@ base.mistake(
     },
 )
 base.mistake(
-    "The label 0 keeps the target 0. Its target is `eps`.", {"np.where(y == 1, 1 - eps, eps)": "y * (1 - eps)"}
+    "The label 0 keeps the target 0. Its target is `eps`.",
+    {"np.where(y == 1, 1 - eps, eps)": "y * (1 - eps)"},
+    credit="one slip",
 )
 base.mistake(
     "The targets are the wrong way round. The label 1 has the target `1 - eps`.",
@@ -40,6 +42,7 @@ base.mistake("The score leaves out `b`.", {"X @ w + b": "X @ w"})
 base.mistake(
     "`b` moves by probabilities from the new `w`. Use the same `p` for both updates.",
     {"errors.mean()": "np.mean(1 / (1 + np.exp(-(X @ w + b))) - t)"},
+    credit="one slip",
 )
 
 

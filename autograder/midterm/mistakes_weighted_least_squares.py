@@ -38,6 +38,7 @@ def no_intercept(X, y, c):
 base.mistake(
     "`b` is taken from the wrong end of `theta`. It is at the place of the column of ones.",
     {"theta[:-1], theta[-1]": "theta[1:], theta[0]"},
+    credit="one slip",
 )
 
 

@@ -2,8 +2,13 @@ from lingrade.suite import solution
 
 means = solution("class_means")
 
-means.mistake("The test rows are in these means. Use the training rows only.", {"train.groupby": "biopsies.groupby"})
-means.mistake("Those are the medians, and not the means.", {".mean()": ".median()"})
+# Looking at the training rows alone is the point of the exercise.
+means.mistake(
+    "The test rows are in these means. Use the training rows only.",
+    {"train.groupby": "biopsies.groupby"},
+    credit="none",
+)
+means.mistake("Those are the medians, and not the means.", {".mean()": ".median()"}, credit="none")
 means.mistake(
     "A row with one gap is left out of all four means. Skip only the missing value.",
     {"train.groupby": "train.dropna().groupby"},

@@ -32,9 +32,11 @@ clean.mistake(
 clean.mistake(
     "Rows with a missing measurement are dropped. Keep them, with NaN.", {"return table": "return table.dropna()"}
 )
+# Which repairs must wait until after the split is the point of the exercise.
 clean.mistake(
     "The gaps are filled with medians of the whole table, so the test rows leak into training. Leave them as NaN.",
     {"return table": "return table.fillna(table[FEATURES].median())"},
+    credit="none",
 )
 
 

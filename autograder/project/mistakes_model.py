@@ -13,9 +13,12 @@ WEIGHTED = 'class_weight="balanced"'
 
 model = solution("model")
 
-model.mistake(MISSES_THE_RARE_CLASS, {WEIGHTED: ""})
-model.mistake(LEAKS, {FIT: 'model.fit(biopsies[FEATURES], biopsies["malignant"])'})
-model.mistake(LEAKS, {FIT: "model.fit(X_train.fillna(biopsies[FEATURES].median()), y_train)"})
+# Caring about the rare class is one point of the exercise.
+model.mistake(MISSES_THE_RARE_CLASS, {WEIGHTED: ""}, credit="none")
+# Not leaking is the point of the exercise.
+model.mistake(LEAKS, {FIT: 'model.fit(biopsies[FEATURES], biopsies["malignant"])'}, credit="none")
+# Not leaking is the point of the exercise.
+model.mistake(LEAKS, {FIT: "model.fit(X_train.fillna(biopsies[FEATURES].median()), y_train)"}, credit="none")
 model.mistake(LEAKS, {FIT: "model[-1].fit(model[:-1].fit(biopsies[FEATURES]).transform(X_train), y_train)"})
 model.mistake(
     LEAKS,
