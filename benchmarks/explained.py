@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from lingrade.course import Assignment
+from lingrade.grading.candidate import MORE_IS_WRONG
 from lingrade.grading.run import grade
 from lingrade.records.results import ExerciseResult, Result
 
@@ -14,12 +15,12 @@ from lingrade.records.results import ExerciseResult, Result
 def way_of(result: ExerciseResult) -> str:
     if not result.diagnosis:
         return "unexplained"
+    if result.diagnosis.endswith(MORE_IS_WRONG):
+        return "one of several faults"
     if result.known_mistakes:
         return "known mistake" if len(result.known_mistakes) == 1 else "two known mistakes"
     if result.repair:
         return "repair"
-    if result.diagnosis.endswith("There is more wrong than that."):
-        return "one of several faults"
     return "kind of input" if "inputs that were tried" in result.diagnosis else "general pattern"
 
 
@@ -54,6 +55,6 @@ class Tally:
 
 def shown(title: str, wrong: ExerciseResult) -> str:
     lines = (f"{number:3} {line}" for number, line in enumerate(wrong.code.split("\n"), wrong.first_line))
-    changes = (f"{each.before!r} -> {each.after!r}" for each in (wrong.repair.changes if wrong.repair else ()))
+    changes = wrong.repair.difference.splitlines() if wrong.repair else []
     said = wrong.diagnosis or f"({wrong.message})"
     return "\n".join([f"## {title} [{way_of(wrong)}] {wrong.score:g}/{wrong.max_score:g}", *lines, said, *changes, ""])

@@ -106,12 +106,13 @@ class Judge:
             result, diagnosis = best.result, best.diagnosis
             if result.status not in {"wrong", "error", "timeout"} or result.unsure:
                 continue
-            readings = [diagnosis.slips] if diagnosis else []
-            if diagnosis and diagnosis.mistakes:
-                result.known_mistakes = [mistake.explanation or "" for mistake in diagnosis.mistakes]
-            elif repairer:
+            readings, known = [diagnosis.slips] if diagnosis else [], diagnosis.mistakes if diagnosis else ()
+            result.known_mistakes = [mistake.explanation or "" for mistake in known]
+            if repairer and not (diagnosis and diagnosis.is_whole) and all(each.credit != "none" for each in known):
                 readings.append(repairer.explain(best, self._session, self._caller.forbidden(name)))
             slips = min(filter(None, readings), default=0)
+            if not (slips or result.known_mistakes or result.repair):
+                best.name_one_mistake()
             if self._settings.exercises[name].credit:
                 give_credit(result, slips, share_for(slips, credit, best.trial.calls, best.trial.oracle))
 

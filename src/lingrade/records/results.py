@@ -57,21 +57,12 @@ class Sketch(BaseModel):
     answer: str  # encoded
 
 
-class Change(BaseModel):
-    """One small change to the student's code."""
-
-    cell: int
-    line: int
-    fault: str  # in words that do not give the change away
-    before: str = ""  # the lines that it touches. Both are empty where that would show too much of a solution
-    after: str = ""
-
-
 class Repair(BaseModel):
-    """Changes with which the answer passes every test, on new inputs too."""
+    """A small change with which the answer passes every test, on new inputs too."""
 
-    changes: list[Change]
-    summary: str  # without the student's own names, so that it is the same for all who need this repair
+    lines: list[int]  # of the answer's own code, that are at fault
+    summary: str  # without the student's names, so that it is the same for all who need this repair
+    difference: str = ""  # each line after "-", "+" or a space. Empty where it would show too much of a solution
 
 
 class Credit(BaseModel):

@@ -1,4 +1,4 @@
-"""Counting the lines that code runs. A limit on those, unlike one on time, is met at the same place on every machine."""
+"""Counting the lines that code runs. Unlike a limit on time, one on lines is met alike on every machine."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-Tracer = Callable[[FrameType, str, Any], Any]
+Tracer = Callable[[FrameType, Any, Any], Any]
 
 # A value that doubles in a loop would use up the memory or the time within a few dozen lines.
 _LINES_BETWEEN_LOOKS = 16

@@ -34,7 +34,7 @@ def sighting_of(value: Any) -> Sighting:
         if isinstance(value, plain):
             if isinstance(value, int | float):
                 return Sighting(plain.__name__, (), (float(value) if abs(value) < 1e300 else math.nan,))
-            return Sighting(plain.__name__, (len(value),), (_mark_of_items(value),))  # type: ignore[arg-type]
+            return Sighting(plain.__name__, (len(value),), (_mark_of_items(value),))
     if is_table(value):
         return Sighting("table", tuple(value.shape), (_mark_of_items(value.head().to_numpy().tolist()),))
     kind = "none" if value is None else "module" if isinstance(value, ModuleType) else "other"

@@ -54,6 +54,12 @@ def pieces(text: str) -> list[str]:
     return list(filter(_counts, _TOKEN.findall(text)))
 
 
+def weights_changed(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many of the pieces go, and how many come."""
+    kept = sum(block.size for block in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks())
+    return len(old) - kept, len(new) - kept
+
+
 def _counts(token: str) -> bool:
     return token.strip() not in "()[]{},:." and token != "np"
 

@@ -100,6 +100,10 @@ def is_near_a_right_answer(oracle: Oracle, mistake: Variant) -> bool:
     return any(distance(base, source) <= min(MOST_IN_A_SLIP, size_of(base) / 2) for base in _bases(oracle, mistake))
 
 
+def distance_from_right(oracle: Oracle, mistake: Variant) -> float:
+    return min((distance(base, source_of(oracle, mistake)) for base in _bases(oracle, mistake)), default=np.inf)
+
+
 def size_of(source: str) -> int:
     """The weight of its code, without the `def` line."""
     return weight(tokens(source)) - (weight(tokens(source)[: tokens(source).index(":")]) if source[:4] == "def " else 0)

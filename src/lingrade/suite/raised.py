@@ -37,7 +37,7 @@ def explain_raised(calls: Sequence[Call], sizes: dict[str, list[int]]) -> str | 
     """`sizes` has the length of each axis of each argument, in each of these calls, which all raised."""
     messages = [call.reply.error.message for call in calls if call.reply.error]
     for pattern, cause in _CAUSES.items():
-        if all(re.search(pattern, message) for message in messages):
+        if re.search(pattern, messages[0]):
             return cause
     clashes = list(filter(None, map(_clash, messages)))
     if len(clashes) < len(messages) or len(set(clashes)) < 2:  # one pair of sizes could match by chance

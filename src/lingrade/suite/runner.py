@@ -37,6 +37,7 @@ class Verdict:
     weight: float
     failure: Failed | None  # None if the test passed
     method: str = ""  # of a class, that the test is for
+    test: str = ""  # as in `Call`
 
 
 @dataclass(frozen=True)
@@ -161,7 +162,7 @@ class Suite:
             trial.test, trial.history, trial.odd_columns = test.item.nodeid, {}, None
             trial.sharing = _sharing(test.item)
             failure = Failed("Not run, after the failure above.") if trial.stopped else self._try(exercise, test.item)
-            yield Verdict(test.title, test.weight, failure, test.method)
+            yield Verdict(test.title, test.weight, failure, test.method, test.item.nodeid)
 
     def _try(self, exercise: str, item: pytest.Item) -> Failed | None:
         """A test that only compares with the reference is replayed from its calls. pytest runs it only if it fails."""

@@ -21,6 +21,7 @@ class Earned:
     from_tests: float  # as shares of the points
     for_slips: float
     trial: Trial
+    left: Variant | None  # the one known mistake that it behaves like
 
     @property
     def share(self) -> float:
@@ -48,7 +49,8 @@ class CreditProbe(Reporting):
         misses, cancelling = [], []
         for least, other, both in self._above_one_alone(grader, pairs, alone):
             title, earns = f"the mistake `{least.name}`", f"earns {alone[least].share:.0%}, but {both.share:.0%}"
-            if both.from_tests >= both.for_slips:  # then it is right on inputs where that one alone is wrong
+            # It is right on inputs where that one alone is wrong, or a third mistake is all that is left of the two.
+            if both.from_tests >= both.for_slips or (both.left and both.left.credit):
                 cancelling.append(f"`{self.exercise}`: {title} {earns} where `{other.name}` partly undoes it.")
             else:
                 detail = f"it {earns} together with `{other.name}`. Set `credit` on the mistakes that these behave like."
@@ -64,9 +66,9 @@ class CreditProbe(Reporting):
         for pair in pairs:
             least, other = sorted(pair.mistakes, key=lambda each: alone[each].share)
             both = self._earned(grader, pair.outcome, alone[least].share)
-            # One change may undo or hide the other altogether, and then the answer has no fault more.
-            outcomes = (partial(oracle.outcome, variant=each) for each in pair.mistakes)
-            if alone[least].share < both.share < 1 and not any(behaves_like(each, both.trial.calls, oracle) for each in outcomes):
+            # One change may undo or hide the other, and then the answer has no fault more.
+            is_one = (behaves_like(partial(oracle.outcome, variant=each), both.trial.calls, oracle) for each in pair.mistakes)
+            if alone[least].share < both.share < 1 and not any(is_one):
                 yield least, other, both
 
     def _earned(self, grader: Grader, outcome: Callable[[Case], Reply], enough: float = 0) -> Earned:
@@ -84,7 +86,8 @@ class CreditProbe(Reporting):
                 break
         diagnosis = diagnose(trial, suite.reference_calls(self.exercise), said) if said and may_gain else None
         for_slips = share_for(diagnosis.slips if diagnosis else None, credit, trial.calls, oracle)
-        return Earned(round(from_tests, 4), for_slips, trial)
+        left = diagnosis.mistakes[0] if diagnosis and len(diagnosis.mistakes) == 1 else None
+        return Earned(abs(round(from_tests, 4)), for_slips, trial, left)
 
 
 def summarise_credit(reports: list[Report]) -> str:

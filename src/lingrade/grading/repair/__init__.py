@@ -6,6 +6,7 @@ search           which edits to try, and in which order
 examiner, bench  judging a version from outside; running it in the sandbox, within the budget
 closeness        how near a wrong result is
 fresh            inputs on which to confirm a repair; `input_kinds` describes them
+liveness         whether an edit leaves the student's work in use
 findings         what can be said for certain
 
 The child is sent versions of the student's own code. It never learns a right result, and it is not used again.
@@ -20,14 +21,14 @@ import numpy as np
 
 from lingrade.common.text import sentence
 from lingrade.errors import GraderFault
-from lingrade.grading.candidate import Candidate
+from lingrade.grading.candidate import MORE_IS_WRONG, Candidate
 from lingrade.grading.repair.bench import Bench
 from lingrade.grading.repair.code import Written
 from lingrade.grading.repair.examiner import Examiner
-from lingrade.grading.repair.findings import Fault, Findings, find
+from lingrade.grading.repair.findings import Findings, find
 from lingrade.grading.repair.fresh import Fresh, fresh_inputs
 from lingrade.grading.session import Session
-from lingrade.records.results import Change, Repair
+from lingrade.records.results import Repair
 from lingrade.suite.runner import Suite
 
 _WORK = 600_000  # for the search, in the units of `bench`
@@ -72,7 +73,11 @@ class Repairer:
                 if self._fresh[name].is_enough:
                     bench = Bench(session, plan, name, forbidden, session.stand_ins(stand_ins, ()), _WORK)
                     examiner = Examiner(self._suite, name, self._fresh[name], bench)
+                    import time, psutil  # TEMP
+                    t0 = time.process_time()  # TEMP
                     self._found[key] = find(examiner, written.code, is_endless)
+                    c = sum(session._loaded.process._child.process.cpu_times()[:2]) if session._loaded else -1  # TEMP
+                    open("/tmp/times.log", "a").write(f"{name} {time.process_time() - t0:.2f} {c:.2f} {bench.spent / 1e6:.2f} {bench.per_step:.1f} {self._found[key].is_repair} {bench.tried}\n")  # TEMP
             if len(self._found) > _MOST_REMEMBERED:
                 self._found.popitem(last=False)
         _tell(self._found[key], written, best)
@@ -81,31 +86,32 @@ class Repairer:
 
 def _tell(findings: Findings, written: Written, best: Candidate) -> None:
     result, subject = best.result, best.trial.oracle.subject.lower()
-    changes = [_change(fault, written) for fault in findings.faults]
     home = best.definition.cell if best.definition else 0
-    told = " ".join(f"{sentence(_where(change, home))}: {change.fault}" for change in changes)
+    places = {fault: written.places_of(fault.lines, fault.quoted) for fault in findings.faults}
+    told = " ".join(
+        f"{_where(places[fault], home)}: {fault.known or f'{written.in_their_words(fault.words)}.'}"
+        for fault in findings.faults
+    )
+    # What names a mistake, or accounts for the whole fault, says more than a symptom does.
+    earlier = best.diagnosis.words if best.diagnosis and (best.diagnosis.slips or best.diagnosis.mistakes) else ""
     if findings.is_repair:
-        several = f"There are {_NUMBERS[len(changes)]} faults. " if len(changes) > 1 else ""
-        result.diagnosis = (
-            f"{several}{told} With {'those' if several else 'that'} put right, {subject} passes every check."
+        several = f"There are {_NUMBERS[len(places)]} faults. " if len(places) > 1 else ""
+        passes = f"With {'those' if several else 'that'} put right, {subject} passes every check."
+        result.diagnosis = f"{earlier} {several}{told} {passes}".lstrip()
+        result.repair = Repair(
+            lines=sorted({line for each in places.values() for cell, line in each if cell == home}),
+            summary="; ".join(sorted({fault.known or fault.summary for fault in findings.faults})),
+            difference=written.in_their_words(findings.difference),
         )
-        summary = "; ".join(sorted({fault.known or fault.summary for fault in findings.faults}))
-        result.repair = Repair(changes=changes, summary=summary)
-    elif changes and not result.diagnosis:
-        result.diagnosis = f"{told} There is more wrong than that."
+    elif told and not earlier:
+        result.diagnosis = f"{told} {MORE_IS_WRONG}"
     elif findings.failing_kind and not result.diagnosis:
         tried = f"Of {findings.inputs} inputs that were tried"
         result.diagnosis = f"{tried}, {subject} goes wrong only on some where {findings.failing_kind}."
 
 
-def _change(fault: Fault, written: Written) -> Change:
-    cell, line = written.place(fault.line, fault.quoted)
-    others = sorted({written.place(each, "")[1] for each in fault.lines} - {line})
-    also = f", and so it is in line {' and '.join(map(str, others))}" if others else ""
-    words = fault.known or f"{written.in_their_words(fault.words)}{also}."
-    before, after = map(written.in_their_words, (fault.before, fault.after))
-    return Change(cell=cell, line=line, fault=words, before=before, after=after)
-
-
-def _where(change: Change, home: int) -> str:
-    return f"line {change.line}" if change.cell == home else f"cell {change.cell}, line {change.line}"
+def _where(places: list[tuple[int, int]], home: int) -> str:
+    cell = places[0][0]
+    *others, last = sorted({line for its, line in places if its == cell})
+    lines = f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
+    return sentence(lines if cell == home else f"cell {cell}, {lines}")

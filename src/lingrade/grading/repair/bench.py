@@ -65,6 +65,7 @@ class Bench:
         self, session: Session, plan: Plan, name: str, forbidden: Collection[str], stand_ins: StandIns, work: int
     ):
         self.work_left = float(work)
+        self.spent = self.tried = 0  # TEMP
         self.per_step = 1.0  # what a line of this code costs
         self.most_steps = 0  # for one call
         self._session, self._plan, self._name = session, plan, name
@@ -74,6 +75,7 @@ class Bench:
 
     def spend(self, work: float) -> None:
         self.work_left -= work
+        self.spent += work  # TEMP
         if self.work_left < 0:
             raise OutOfWork
 
@@ -131,6 +133,7 @@ class Bench:
 
     def _request(self, sources: Sequence[str], scripts: list[Script], **details: object) -> list[list[str | int]]:
         self.spend(_PER_REQUEST + sum(map(len, sources)) * _PER_CHARACTER_OF_CODE)
+        self.tried += len(sources)  # TEMP
         asked = self._stand_ins.times_asked
         try:
             reply = self._session.rewritten(

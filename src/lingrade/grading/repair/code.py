@@ -15,6 +15,7 @@ from lingrade.suite.changes import bare
 
 _NEUTRAL = re.compile(r"\b_v(\d+)_\b")
 _NEEDS_NO_BRACKETS = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp, ast.Dict)
+_BLOCKS = ("body", "orelse", "finalbody")
 Located = ast.expr | ast.stmt | ast.keyword
 
 
@@ -50,8 +51,8 @@ class Code:
             yield (node := self.parents[node])
 
     def block_of(self, statement: ast.stmt) -> list[ast.stmt]:
-        blocks = (getattr(self.parents[statement], field, ()) for field in ("body", "orelse", "finalbody"))
-        return next(block for block in blocks if statement in block)  # type: ignore[return-value]
+        blocks: list[list[ast.stmt]] = [getattr(self.parents[statement], field, []) for field in _BLOCKS]
+        return next(block for block in blocks if statement in block)
 
     def replacing(self, node: Located, new: str) -> Splice:
         """Further lines of `new` are indented as the first is."""
@@ -83,9 +84,9 @@ class Code:
 
     def becoming(self, text: str) -> "Code":
         new = ast.unparse(ast.parse(text))
-        lines = ([line.strip() for line in each.split("\n")] for each in (self.text, new))
+        old_lines, new_lines = ([line.strip() for line in each.split("\n")] for each in (self.text, new))
         origins = []
-        for _, start, end, first, last in SequenceMatcher(None, *lines, autojunk=False).get_opcodes():
+        for _, start, end, first, last in SequenceMatcher(None, old_lines, new_lines, autojunk=False).get_opcodes():
             origins += [self.origins[min(start + n, max(end - 1, 0))] for n in range(last - first)]
         return Code(new, origins)
 
@@ -127,12 +128,13 @@ class Written:
     def in_their_words(self, text: str) -> str:
         return _NEUTRAL.sub(lambda name: (self.names[int(name[1]) :] or [name[0]])[0], text)
 
-    def place(self, line: int, quoted: str) -> tuple[int, int]:
-        """The cell and the line. Of a statement over several, the one that has the `quoted` code."""
-        cell, first, text = self.places[line - 1]
-        wanted = _essence(self.in_their_words(quoted))
-        having = [number for number, each in enumerate(text, first) if wanted and wanted in _essence(each)]
-        return cell, having[0] if len(having) == 1 else first
+    def places_of(self, lines: Sequence[int], quoted: str) -> list[tuple[int, int]]:
+        """Each as a cell and a line. Of a statement over several, the one that has the `quoted` code."""
+        wanted, found = _essence(self.in_their_words(quoted)), []
+        for cell, first, text in (self.places[line - 1] for line in lines):
+            having = [number for number, each in enumerate(text, first) if wanted and wanted in _essence(each)]
+            found.append((cell, having[0] if len(having) == 1 else first))
+        return found
 
 
 def _essence(text: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
 from math import prod
+from typing import NamedTuple
 
 from lingrade.grading.repair.bench import Bench, Outcome
 from lingrade.grading.repair.closeness import KNOWN_MISTAKE, RIGHT, UNDECIDED, closeness, mark
@@ -18,6 +19,7 @@ from lingrade.sandbox.meter import Meter, OutOfSteps
 from lingrade.sandbox.rewrites import ENDLESS
 from lingrade.sandbox.sightings import NOTER, Noter, sighting_of
 from lingrade.suite.changes import bare
+from lingrade.suite.compare import Mismatch, agree, leaves, numbers_in
 from lingrade.suite.kinship import right_answers, size_of
 from lingrade.suite.oracle import Call, Case, Oracle, run_locally
 from lingrade.suite.runner import Suite
@@ -28,6 +30,12 @@ _STEPS_WATCHED, _FEWEST_STEPS, _MOST_STEPS = 2000, 1500, 100_000
 _PER_TEST, _PER_EDIT, _PER_EXPRESSION, _PER_JUDGING = 1500, 25, 250, 60
 _WORK_TO_CONFIRM = 300_000  # on top of the budget, once
 _MODEL_FILE = "<right answer>"
+
+
+class Part(NamedTuple):
+    call: Call
+    label: str
+    is_telling: bool  # it has fractions, so it is not right by chance
 
 
 @dataclass
@@ -112,9 +120,24 @@ class Examiner:
     def on_all_inputs(self, source: str) -> dict[Call, bool]:
         """Whether it is right, for each input on which that needs no test."""
         standing = Standing()
-        drawn = [call for calls in self._fresh.draws.values() for call in calls]
-        self._passes(source, _distinct([*self.calls, *drawn, *self._fresh.varied]), standing)
+        self._passes(source, [*self._all_calls, *self._fresh.simpler], standing)
         return {call: near == RIGHT for call, near in standing.closeness.items() if near != UNDECIDED}
+
+    def parts_right(self, source: str) -> dict[Part, bool]:
+        """Likewise for each part of each result."""
+        calls, found = [call for call in self._all_calls if call.exact], {}
+        for call, outcome in zip(calls, self.bench.outcomes(source, [call.case for call in calls]), strict=True):
+            self.bench.spend(_PER_JUDGING)
+            with suppress(Mismatch):
+                for label, item, right in leaves(outcome.reply.value, call.case.expected):
+                    part = Part(call, label, bool((numbers_in(right) * 64 % 1).any()))
+                    found[part] = not outcome.reply.error and agree(item, right, self.oracle.tolerance)
+        return found
+
+    @cached_property
+    def _all_calls(self) -> list[Call]:
+        drawn = [call for calls in self._fresh.draws.values() for call in calls]
+        return _distinct([*self.calls, *drawn, *self._fresh.varied])
 
     def calls_to(self, source: str) -> list[Call]:
         outcomes = self.bench.outcomes(source, [call.case for call in self.calls])

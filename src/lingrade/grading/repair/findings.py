@@ -1,35 +1,34 @@
 """What a search has shown for certain, in terms of the plain form of the code, so that like answers can share it."""
 
 import ast
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from difflib import unified_diff
 
 from lingrade.grading.repair.bench import OutOfWork
 from lingrade.grading.repair.code import Code
 from lingrade.grading.repair.examiner import Examiner
 from lingrade.grading.repair.input_kinds import kind_that_fails
-from lingrade.grading.repair.search import Search, Step, Version
-from lingrade.suite.changes import distance
-from lingrade.suite.merging import merged
+from lingrade.grading.repair.search import Search, Step
+from lingrade.suite.changes import MOST_IN_A_SLIP, distance
 from lingrade.suite.diagnosis import known_in
+from lingrade.suite.merging import merged
 
 _LONGEST_QUOTE = 60
-_WORK_TO_FINISH = 100_000
-_PLAINEST_COST = 2  # of an edit that is believed though it does not mend everything
+_WORK_TO_FINISH = 120_000
+# Of an edit that is believed though it does not mend everything:
+_PLAINEST_COST, _MOST_WEIGHED, _FEWEST_MENDED = 2.3, 3, 3
 
 
 @dataclass(frozen=True)
 class Fault:
-    line: int
+    lines: tuple[int, ...]
     words: str
     quoted: str
     summary: str
     slips: int | None
-    before: str
-    after: str
     known: str = ""  # the explanation of the known mistake that it is
-    lines: tuple[int, ...] = ()  # others that have it too
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class Findings:
     faults: tuple[Fault, ...] = ()
     is_repair: bool = False  # else there is more wrong than these
     slips: int | None = None
+    difference: str = ""  # that the repair makes, unless it would show too much of a solution
     failing_kind: str = ""  # of input
     inputs: int = 0  # that were tried to tell that
 
@@ -48,47 +48,59 @@ def find(examiner: Examiner, code: Code, is_endless: bool) -> Findings:
         repaired = search.run()
     examiner.bench.work_left = max(examiner.bench.work_left, 0) + _WORK_TO_FINISH
     if repaired:
-        return _of_repair(examiner, code, repaired)
-    findings = Findings(tuple(_fault(step, code) for step in search.sure[:1]))
+        return _of_repair(examiner, code, repaired.steps)
+    if search.sure:
+        return Findings((_fault(search.sure[0], code),))
     with suppress(OutOfWork):
-        if search.root.standing and search.root.standing.failing and not findings.faults:
-            return _without_repair(examiner, search, code)
-    return findings
+        if search.root.standing and search.root.standing.failing:
+            return _of_part(examiner, search, code) or _of_inputs(examiner, code)
+    return Findings()
 
 
-def _of_repair(examiner: Examiner, code: Code, version: Version) -> Findings:
-    faults = [_fault(step, code) for step in version.steps]
-    source = version.source
+def _of_repair(examiner: Examiner, code: Code, steps: Sequence[Step]) -> Findings:
+    faults, source = {step: _fault(step, code) for step in steps}, steps[-1].after
+    tangled = {faults[step].lines[0] for step in steps if not _without(step, source)}
     with suppress(OutOfWork):
-        for number, step in enumerate(version.steps if len(faults) > 1 else ()):
+        for step in (step for step in steps if len(faults) > 1 and faults[step].lines[0] not in tangled):
             # With only this fault left, it may be no fault at all, or one that the course knows.
-            alone = (
-                step.before.text
-                if step is version.steps[-1] and source == version.source
-                else merged(step.after, step.before.text, source)
-            )
+            alone = _without(step, source)
             if alone and not examiner.standing_of(alone).failing:
-                source, faults[number] = alone, replace(faults[number], line=0)
+                source = alone
+                del faults[step]
             elif alone and (known := known_in(examiner.calls_to(alone), examiner.oracle)):
-                words = known.words if len(known.mistakes) == 1 else ""
-                faults[number] = replace(faults[number], known=words, slips=known.slips)
-    faults = [fault for fault in faults if fault.line]
-    counts = list({fault.summary: fault.slips for fault in faults}.values())
-    is_small = distance(code.text, source) <= max(examiner.room, 2)
-    slips = sum(filter(None, counts)) if all(counts) and is_small else None
-    if distance(code.text, source) > max(examiner.room, 4):  # together, they would show too much
-        faults = [fault if fault.slips else replace(fault, before="", after="") for fault in faults]
-    return Findings(tuple(sorted(faults, key=lambda fault: fault.line)), True, slips)
+                faults[step] = replace(faults[step], known=known.words * (len(known.mistakes) == 1), slips=known.slips)
+    counts = list({fault.summary: fault.slips for fault in faults.values()}.values())
+    changed = distance(code.text, source)
+    slips = sum(filter(None, counts)) if all(counts) and changed <= max(examiner.room, MOST_IN_A_SLIP) else None
+    is_shown = all(step.edit.is_shown for step in faults) and changed <= max(examiner.room, 2 * MOST_IN_A_SLIP)
+    told = [fault for fault in faults.values() if fault.lines[0] not in tangled]
+    for line in tangled:  # one edit builds on another there, so neither names a fault of the student's
+        own = [fault.summary for fault in faults.values() if fault.lines[0] == line]
+        quoted = code.lines[line - 1].strip().removesuffix(":")
+        told.append(Fault((line,), f"{_quote(quoted)} is not worked out as it should be", quoted, "; ".join(own), None))
+    return Findings(tuple(sorted(told, key=lambda fault: fault.lines)), True, slips, _difference(code, source) * is_shown)
 
 
-def _without_repair(examiner: Examiner, search: Search, code: Code) -> Findings:
+def _without(step: Step, repaired: str) -> str | None:
+    return merged(step.after, step.before.text, repaired)
+
+
+def _of_part(examiner: Examiner, search: Search, code: Code) -> Findings | None:
+    """A plain edit that puts right what chance would not, and spoils nothing."""
+    before = examiner.parts_right(code.text)
+    steps = [step for _, step in sorted(search.gains, key=lambda gain: -gain[0]) if step.edit.cost <= _PLAINEST_COST]
+    for step in steps[:_MOST_WEIGHED]:
+        after = examiner.parts_right(step.after)
+        mended = [part for part, is_right in after.items() if is_right and not before.get(part)]
+        failing = {part.call for part, is_right in before.items() if not is_right}
+        is_beyond_chance = any(part.is_telling for part in mended) or 2 * len({part.call for part in mended}) >= len(failing)
+        if len(mended) >= _FEWEST_MENDED and is_beyond_chance and all(after.get(part) for part in before if before[part]):
+            return Findings((_fault(step, code),))
+    return None
+
+
+def _of_inputs(examiner: Examiner, code: Code) -> Findings:
     right = examiner.on_all_inputs(code.text)
-    failures = sum(not is_right for is_right in right.values())
-    for version in (each for each in search.looked_at if len(each.steps) == 1 and each.cost <= _PLAINEST_COST):
-        now = examiner.on_all_inputs(version.source)
-        mended = sum(now.get(call, False) > was for call, was in right.items())
-        if mended >= max(3, failures / 2) and all(now.get(call) for call, was in right.items() if was):
-            return Findings((_fault(version.steps[0], code),))
     is_one_call = all(len(call.case.script.steps) == 1 for call in right)
     kind = kind_that_fails([call.case for call in right], list(right.values())) if is_one_call else None
     return Findings(failing_kind=kind or "", inputs=len(right))
@@ -96,25 +108,23 @@ def _without_repair(examiner: Examiner, search: Search, code: Code) -> Findings:
 
 def _fault(step: Step, first: Code) -> Fault:
     edit, before = step.edit, step.before
-    quoted = edit.quoted if edit.quoted in first.text else ""  # else it holds an earlier edit
-    short = quoted if len(quoted) <= _LONGEST_QUOTE else f"{quoted[: _LONGEST_QUOTE - 3]}..."
-    words = edit.fault.replace("{it}", f"`{short.replace('`', chr(39))}`" if quoted else "a part of it")
-    old, new = before.lines, ast.unparse(ast.parse(step.after)).split("\n")
-    differing = [each for each in SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if each[0] != "equal"]
-    shown = ["", ""]
-    if edit.is_shown and differing:
-        # What is only added or moved is shown with the line above, to say where.
-        above = int(any(kind != "replace" for kind, *_ in differing))
-        (_, start, _, first_new, _), (_, _, end, _, last_new) = differing[0], differing[-1]
-        parts = old[max(start - above, 0) : end], new[max(first_new - above, 0) : last_new]
-        margin = min(len(line) - len(line.lstrip()) for part in parts for line in part if line)
-        shown = ["\n".join(line[margin:] for line in part) for part in parts]
-    others = (
-        before.text.encode().count(b"\n", 0, splice.start)
-        for splice in edit.splices
-        if "\n" not in splice.new and splice.new
-    )
-    lines = tuple(dict.fromkeys(before.origins[each] for each in others if each != edit.line - 1))
-    return Fault(
-        before.origins[edit.line - 1], words, quoted, edit.summary, 1 if edit.is_slip else None, *shown, lines=lines
-    )
+    starts = (each.start for each in edit.splices if each.new and "\n" not in each.new)
+    others = (before.origins[before.text.encode().count(b"\n", 0, start)] for start in starts)
+    lines = tuple(dict.fromkeys([before.origins[edit.line - 1], *others]))
+    # What holds an earlier edit is not the student's.
+    quoted = edit.quoted if edit.quoted in first.text else first.lines[lines[0] - 1].strip().removesuffix(":")
+    return Fault(lines, edit.fault.replace("{it}", _quote(quoted)), quoted, edit.summary, 1 if edit.is_slip else None)
+
+
+def _quote(code: str) -> str:
+    short = code if len(code) <= _LONGEST_QUOTE else f"{code[:_LONGEST_QUOTE].rpartition(' ')[0] or code[:20]} ..."
+    return "`{}`".format(short.replace("`", "'"))
+
+
+def _difference(code: Code, repaired: str) -> str:
+    """Each line after a sign, as `diff` has it. What is only added or moved comes with the lines around it."""
+    new = ast.unparse(ast.parse(repaired)).split("\n")
+    is_in_place = len(new) == len(code.lines) and sorted(map(str.strip, new)) != sorted(map(str.strip, code.lines))
+    lines = list(unified_diff(code.lines, new, n=0 if is_in_place else 1, lineterm=""))[3:]
+    margin = min((len(line[1:]) - len(line[1:].lstrip()) for line in lines if line[0] != "@" and line[1:]), default=0)
+    return "\n".join("  ..." if line[0] == "@" else f"{line[0]} {line[1 + margin :]}" for line in lines)

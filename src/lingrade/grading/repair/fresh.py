@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from lingrade.errors import GraderFault
 from lingrade.grading.evidence.example import covered_case
 from lingrade.grading.evidence.shrink import shape_of, take
@@ -24,6 +26,7 @@ class Fresh:
     draws: dict[int, list[Call]]  # the reference's calls, when the tests draw their inputs anew
     varied: list[Call]  # made from the tests' inputs, where those are mostly fixed
     is_enough: bool
+    simpler: list[Call]  # than the exercise may cover, so they only show what an answer can do
 
 
 def fresh_inputs(suite: Suite, name: str) -> Fresh:
@@ -40,12 +43,34 @@ def fresh_inputs(suite: Suite, name: str) -> Fresh:
         if len(known) >= wanted or draw not in draws:
             break
     varied = [] if len(known) >= wanted else list(_varied(suite, name, own, known))
-    return Fresh(draws, varied, len(known) >= fewest)
+    is_enough, simpler = len(known) >= fewest, []
+    for call in _plain([*own, *(call for calls in draws.values() for call in calls)])[:_ENOUGH]:
+        cases = (covered_case(suite.oracles[name], call, each) for each in _simpler(call.case.arguments))
+        simpler += [replace(call, case=case) for case in cases if case and case.script.key not in known]
+    return Fresh(draws, varied, is_enough, simpler)
+
+
+def _plain(calls: Sequence[Call]) -> list[Call]:
+    return [call for call in calls if call.exact and not call.case.script.data and len(call.case.script.steps) == 1]
+
+
+def _simpler(arguments: list[Any]) -> Iterator[list[Any]]:
+    """As in a worked example, for which code is often written: with one column, or with the labels 0, 1, 2."""
+    arrays = [value for value in arguments if isinstance(value, np.ndarray)]
+    for columns in sorted({value.shape[1] for value in arrays if value.ndim == 2} - {1}):
+        yield [
+            value[tuple(slice(1 if size == columns else size) for size in value.shape)] if isinstance(value, np.ndarray) else value
+            for value in arguments
+        ]
+    for labels in (value for value in arrays if value.dtype.kind == "i" and value.ndim == 1):
+        ranks = np.unique(labels, return_inverse=True)[1]
+        if (ranks != labels).any():
+            yield [ranks if value is labels else value for value in arguments]
 
 
 def _varied(suite: Suite, name: str, calls: Sequence[Call], known: set[Any]) -> Iterator[Call]:
     """Only such as the tests' are: if their lists are all sorted, or never empty, so are these."""
-    calls = [call for call in calls if call.exact and not call.case.script.data and len(call.case.script.steps) == 1]
+    calls = _plain(calls)
     seen = {fact for call in calls for fact in facts_in(call.case).items()}
     told = {words for words, _ in seen}
     chance, found = random.Random(0), 0

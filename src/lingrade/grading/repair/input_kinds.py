@@ -33,7 +33,7 @@ def kind_that_fails(cases: Sequence[Case], are_right: Sequence[bool]) -> str | N
     """The narrowest fact that holds for every failing input. Most inputs that have it must fail, and not by chance."""
     wrong = [facts_in(case) for case, is_right in zip(cases, are_right, strict=True) if not is_right]
     right = [facts_in(case) for case, is_right in zip(cases, are_right, strict=True) if is_right]
-    found = []
+    found: list[tuple[int, int, str]] = []
     for words in wrong[0] if wrong else ():
         if words[0] != _UNSAID and all(facts.get(words) for facts in wrong):
             spared = sum(facts.get(words, False) for facts in right)
@@ -58,13 +58,10 @@ def _of_one(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield f"{name} holds integers", value.dtype.kind in "iu"
     if isinstance(value, list | tuple | str | dict | set) or (isinstance(value, np.ndarray) and value.ndim == 1):
         yield from ((f"{name} is empty", not len(value)), (f"{name} has just one item", len(value) == 1))
-        yield f"{name} has several items", len(value) > 1
         yield from _of_items(name, list(value))
     if isinstance(value, list | tuple):
         yield from ((f"{name} is a list", isinstance(value, list)), (f"{name} is a tuple", isinstance(value, tuple)))
-        if value and all(isinstance(item, list | tuple) for item in value):
-            for position, column in enumerate(zip(*value, strict=False)):
-                yield from _of_items(f"part {position} of the items of {name}", list(column))
+        yield from (fact for column in _columns(name, value) for fact in _of_items(*column))
     numbers = as_numbers(value) if isinstance(value, list | tuple | np.ndarray) else None
     if numbers is not None and numbers.size:
         yield from ((f"{name} has a negative value", (numbers < 0).any()), (f"{name} has a 0", (numbers == 0).any()))
@@ -87,24 +84,40 @@ def _of_items(name: str, items: list[Any]) -> Iterator[tuple[str, Any]]:
 
 
 def _of_two(name: str, value: Any, other: str, items: Any) -> Iterator[tuple[str, Any]]:
-    if not (isinstance(items, list | tuple | np.ndarray) and np.ndim(value) == 0 if _is_atom(value) else False):
-        if isinstance(value, list | tuple | np.ndarray) and isinstance(items, list | tuple | np.ndarray):
-            with suppress(TypeError):
-                yield f"{_UNSAID}{name} is as long as {other}", len(value) == len(items)
+    if not _is_sequence(items):
+        return
+    if _is_sequence(value):
+        yield f"{_UNSAID}{name} is as long as {other}", len(value) == len(items)
+    if not _is_atom(value):
         return
     atoms = list(_atoms(items))
-    if type(value) is int and np.ndim(items if isinstance(items, np.ndarray) else [0]):
+    if isinstance(value, int):
         yield f"{name} is more than the length of {other}", value > len(items)
         yield f"{name} is the length of {other}", value == len(items)
-    if all(isinstance(atom, str) == isinstance(value, str) for atom in atoms):
-        yield f"{name} does not occur in {other}", value not in atoms
-        yield f"{name} occurs in {other}", value in atoms
-        yield f"{name} occurs more than once in {other}", atoms.count(value) > 1
+    for where, some in ((other, atoms), *_columns(other, items)):
+        yield f"{name} does not occur in {where}", value not in some
+        yield f"{name} occurs in {where}", value in some
+        yield f"{name} occurs more than once in {where}", some.count(value) > 1
     if not isinstance(value, str) and all(isinstance(atom, int | float) for atom in atoms):
         yield f"{name} is larger than all of {other}", atoms and value > max(atoms)
         yield f"{name} is smaller than all of {other}", atoms and value < min(atoms)
         yield f"{name} is the largest value in {other}", atoms and value == max(atoms)
         yield f"{name} lies between the ends of {other}", atoms and min(atoms) < value <= max(atoms)
+
+
+def _columns(name: str, value: Any) -> Iterator[tuple[str, list[Any]]]:
+    """Of a list of records."""
+    if isinstance(value, list | tuple) and all(isinstance(item, list | tuple) for item in value):
+        for position, column in enumerate(zip(*value, strict=False)):
+            yield f"position {position} of the items of {name}", list(map(_plain, column))
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
 def _is_atom(value: Any) -> bool:

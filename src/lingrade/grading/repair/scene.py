@@ -133,11 +133,10 @@ class Scene:
         for child in ast.iter_child_nodes(node):
             if isinstance(child, ast.arg):
                 yield child.arg, 0, scope
-            elif isinstance(child, ast.expr) and isinstance(getattr(child, "ctx", None), ast.Store):
-                if name := variable_in(child):
-                    is_attribute = isinstance(child, ast.Attribute)
-                    line = 0 if is_attribute or isinstance(scope, _OWN_SCOPES) else child.lineno + 1
-                    yield name, line, self.code.tree if is_attribute else scope
+            elif isinstance(child, ast.expr) and (name := set_in(child)):
+                is_attribute = isinstance(child, ast.Attribute)
+                line = 0 if is_attribute or isinstance(scope, _OWN_SCOPES) else child.lineno + 1
+                yield name, line, self.code.tree if is_attribute else scope
             yield from self._bound_in(child, child if isinstance(child, (ast.FunctionDef, *_OWN_SCOPES)) else scope)
 
     def _last_seen(self, name: str, at: ast.expr | ast.stmt) -> Sighting:
@@ -169,6 +168,11 @@ def variable_in(node: ast.AST) -> str:
         case ast.Attribute(value=ast.Name(id="self"), attr=name):
             return f"self.{name}"
     return ""
+
+
+def set_in(node: ast.AST) -> str:
+    """Likewise, where it is given a value."""
+    return variable_in(node) if isinstance(getattr(node, "ctx", None), ast.Store) else ""
 
 
 def first_mark(seen: Sighting, factor: float = 1) -> Mark | None:

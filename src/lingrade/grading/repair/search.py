@@ -14,15 +14,17 @@ from lingrade.grading.repair.closeness import RIGHT, UNDECIDED
 from lingrade.grading.repair.code import Code
 from lingrade.grading.repair.edits import Edit
 from lingrade.grading.repair.examiner import Examiner, Standing
+from lingrade.grading.repair.liveness import idle_statements
 from lingrade.suite.oracle import Call
 
+_MUCH = 2  # statements
 _MOST_EDITS = 4
 _MOST_COST = 8  # of all of them
 _BATCH_WORK, _MOST_IN_BATCH = 15_000, 40
 _PER_VERSION = 40
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Step:
     edit: Edit
     before: Code
@@ -39,7 +41,7 @@ class Version:
     standing: Standing | None = None
     probes: list[Call] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)  # yet to be tried, the cheapest last
-    children: int = 0
+    children: float = 0
 
     @property
     def cost(self) -> float:
@@ -49,7 +51,7 @@ class Version:
 class Search:
     def __init__(self, examiner: Examiner, code: Code) -> None:
         self.root = Version(code.text, (), 0, code)
-        self.looked_at: list[Version] = []
+        self.gains: list[tuple[float, Step]] = []  # of single edits that come nearer
         self.sure: list[Step] = []  # faults of the answer as it stands, whatever else is wrong
         self._examiner = examiner
         self._tried = {code.text}
@@ -82,11 +84,10 @@ class Search:
         examiner = self._examiner
         standing = examiner.standing_of(version.source)
         if not standing.failing:
-            return bool(version.steps)
+            return bool(version.steps) and idle_statements(version.source) < idle_statements(self.root.source) + _MUCH
         if and_edit:
             version.code = version.code or version.steps[-1].before.becoming(version.source)
             version.standing = standing = examiner.standing_of(version.code.text, same_as=version.source)
-            self.looked_at.append(version)
             if len(version.steps) < _MOST_EDITS and standing.failing:
                 version.probes = standing.probes()
                 edits = examiner.edits_for(version.code, version.probes[0])
@@ -120,10 +121,12 @@ class Search:
             is_new = behaviour not in self._behaviours
             self._behaviours.add(behaviour)
             child = Version(step.after, (*parent.steps, step), parent.delay + step.edit.cost / 2)
+            if parent is self.root and is_new and sum(after) > sum(before):
+                self.gains.append((sum(after) - sum(before), step))
             if min(after) >= UNDECIDED:
                 if min(after) == RIGHT or is_new:
                     child.delay += 0.3 * parent.children
-                    parent.children += 0.5  # type: ignore[assignment]
+                    parent.children += 0.5
                     yield child
             elif is_new and (wait := _wait_for(step.edit, before, after, usual[0], outcomes[0])) is not None:
                 child.delay += wait + 0.3 * parent.children

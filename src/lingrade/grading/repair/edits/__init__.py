@@ -23,7 +23,7 @@ __all__ = ["Edit", "edits_for"]
 _FOR_SPOILING = 1.5  # what has the right value already
 _FOR_REPEATING = 0.6
 _FOR_DISTANCE = 0.4  # from the line that raised
-_MOST_PLACES = 4
+_MOST_TO_REPEAT, _MOST_PLACES = 3.5, 4
 
 
 def edits_for(scene: Scene, models: Sequence[Scene], expected: str, room: int) -> list[Edit]:
@@ -50,8 +50,8 @@ def _repeated(edits: list[Edit]) -> Iterator[Edit]:
     """One slip is often made twice, as in the two parts of a gradient."""
     alike = defaultdict(list)
     for edit in edits:
-        if len(edit.splices) == 1 and "variable" not in edit.summary and edit.cost < 3.5:
-            alike[edit.summary].append(edit)
+        if len(edit.splices) == 1 and edit.cost < _MOST_TO_REPEAT:
+            alike[edit.family or edit.summary].append(edit)
     for same in alike.values():
         same.sort(key=lambda edit: edit.splices)
         twos = combinations(same, 2) if len(same) <= _MOST_PLACES else pairwise(same)

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from lingrade.grading.repair.edits.edit import Edit, replacing
 from lingrade.grading.repair.scene import ARRAYS, SCALARS, Mark, Scene, first_mark, is_telling, variable_in
 from lingrade.sandbox.sightings import Sighting
-from lingrade.suite.changes import MOST_IN_A_SLIP, pieces
+from lingrade.suite.changes import MOST_IN_A_SLIP, pieces, weights_changed
 
-_MOST_SHOWN, _MOST_TRIED = 8, 16  # names, numbers and operators that an edit brings in
+_MOST_TRIED = 16  # names, numbers and operators that an edit brings in
 _LENT = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.Call, ast.Subscript, ast.IfExp, ast.ListComp)
 _SITES = {"value", "tested", "iterated", "operand", "index", "compared"}
 
@@ -101,13 +101,13 @@ def _edit(scene: Scene, site: ast.expr, model: Scene, piece: ast.expr, room: int
         return
     old = scene.code.operand(site)
     before, after = Counter(pieces(old)), Counter(pieces(new))
-    brought, dropped = (after - before).total(), (before - after).total()
+    dropped, brought = weights_changed(pieces(old), pieces(new))
     inside = {*ast.walk(site)}
     unread = [
         name for name in before - after if name not in after and scene.reads[name] and {*scene.reads[name]} <= inside
     ]
     unread = [name for name in unread if name in scene.variables(site)]
-    if (before == after and old == new) or brought > min(room, _MOST_TRIED) or len(unread) > 1:
+    if not (brought or dropped) or brought > min(room, _MOST_TRIED) or len(unread) > 1:
         return
     is_step = old in new and not dropped
     fault = (
@@ -117,7 +117,7 @@ def _edit(scene: Scene, site: ast.expr, model: Scene, piece: ast.expr, room: int
     )
     cost = 2.2 + 0.15 * brought + 0.08 * dropped + len(unread) + 0.3 * (not scene.roles(site) & model.roles(piece))
     summary = f"{'a step is added' if is_step else 'a value is worked out'} as in `{model.code.source(piece)}`"
-    is_slip, is_shown = max(brought, dropped) <= MOST_IN_A_SLIP, brought <= _MOST_SHOWN
+    is_slip, is_shown = max(brought, dropped) <= MOST_IN_A_SLIP, brought <= max(MOST_IN_A_SLIP, room // 2)
     yield replacing(scene.code, site, new, cost, fault, summary, is_slip=is_slip, is_shown=is_shown)
 
 
@@ -155,8 +155,8 @@ def _openings(scene: Scene, model: Scene, room: int) -> Iterator[Edit]:
                     quoted,
                     summary,
                     False,
-                    brought <= _MOST_SHOWN,
-                    brought <= _MOST_SHOWN,
+                    brought <= max(MOST_IN_A_SLIP, room // 2),
+                    brought <= max(MOST_IN_A_SLIP, room // 2),
                 )
 
 

@@ -1,6 +1,6 @@
 """One small change that might mend an answer, and the words for the fault that it would mend."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lingrade.grading.repair.code import Code, Located, Splice
 
@@ -15,10 +15,11 @@ class Edit(NamedTuple):
     is_sure: bool = False  # the code is at fault wherever it runs, whatever else is wrong
     is_slip: bool = True
     is_shown: bool = True  # False where it holds too much of a solution
+    family: str = ""  # shared by those that are worth making together, where the summary does not tell
 
 
-def replacing(code: Code, node: Located, new: str, cost: float, fault: str, summary: str, **more: bool) -> Edit:
-    return Edit(cost, node.lineno, (code.replacing(node, new),), fault, head(code, node), summary, **more)
+def replacing(code: Code, node: Located, new: str, cost: float, fault: str, summary: str, **more: Any) -> Edit:
+    return Edit(cost, node.lineno, (code.replacing(node, new),), fault, head(code, node), summary)._replace(**more)
 
 
 def head(code: Code, node: Located) -> str:

@@ -61,17 +61,17 @@ def _moves(code: Code, node: ast.stmt) -> Iterator[Edit]:
             )
             cost = 1.2 if is_return and (parent is loop or block is not getattr(parent, "body", None)) else 2.4
             yield moved(_end(loop), loop.col_offset, cost, fault, "a statement moves below its loop")
-        if parent is loop or isinstance(node, ast.If):
+        if (parent is loop and not is_return) or isinstance(node, ast.If):
             fault = "{it} is inside the loop, but should come before it"
             yield moved(loop.lineno, loop.col_offset, 2.2, fault, "a statement moves above its loop")
     if isinstance(parent, ast.If) and node is block[-1] and not _is_elif(code, node):
         whole = next(each for each in (parent, *code.around(parent)) if not _is_elif(code, each))  # type: ignore[arg-type]
         fault = "{it} runs in only one case, but is needed in all"
         yield moved(_end(whole), whole.col_offset, 2.8, fault, "a statement moves out of its branch")  # type: ignore[arg-type,attr-defined]
-    if position:
+    if position and not isinstance(node, _LEAVES):
         above = block[position - 1]
         yield moved(above.lineno, above.col_offset, 2.7, "{it} comes too late", "two statements change places")
-        if isinstance(above, (*_LOOPS, ast.If)) and not above.orelse and not isinstance(node, ast.Return):
+        if isinstance(above, (*_LOOPS, ast.If)) and not above.orelse:
             fault = "{it} is outside the block above it, but belongs inside"
             yield moved(node.lineno, node.col_offset + 4, 2.5, fault, "a statement moves into the block above")
     below = block[position + 1] if node is not block[-1] else None
@@ -101,7 +101,7 @@ def _in_place(scene: Scene, node: ast.stmt) -> Iterator[Edit]:
     block = code.block_of(node)
     is_in_loop = any(isinstance(each, _LOOPS) for each in code.around(node))
     if not isinstance(node, ast.Pass):
-        yield _edit(code, node, 2.6, "{it} should not be there", "a statement is dropped", _removal(code, node))
+        yield _edit(code, node, 1.65, "{it} does harm, and is not needed", "a statement is dropped", _removal(code, node))
     if isinstance(node, ast.If):
         if _is_elif(code, node):
             yield with_first_line(line[2:], 2.8, "{it} is skipped after an earlier branch", "`elif` becomes `if`")
@@ -117,7 +117,7 @@ def _in_place(scene: Scene, node: ast.stmt) -> Iterator[Edit]:
                     code,
                     node,
                     2.6,
-                    "the branch {it} should not be there",
+                    "the branch {it} does harm, and is not needed",
                     "a branch is dropped",
                     code.replacing(node, new),
                 )
@@ -125,6 +125,13 @@ def _in_place(scene: Scene, node: ast.stmt) -> Iterator[Edit]:
         yield followed_by("break", 2.2, "the loop goes on after {it}, where it should stop", "a `break` is added")
     if is_in_loop and isinstance(node, ast.Return):
         yield with_first_line("break", 3, "{it} ends the whole function, not only the loop", "`return` becomes `break`")
+    loop = next((each for each in code.around(node) if isinstance(each, _LOOPS)), None)
+    if loop and isinstance(node, ast.Return) and node.value and scene.kind(node.value) == "bool":
+        for early, test in ((True, "{}"), (False, "not {}")):
+            new = f"if {test.format(code.operand(node.value))}:\n    return {early}"
+            last = code.replacing_lines(_end(loop), _end(loop), f"return {not early}", loop.col_offset)
+            fault = "{it} gives an answer at once, before all items are seen"
+            yield _edit(code, node, 2.4, fault, f"a loop is left only for {early}", code.replacing(node, new), last)
     if isinstance(node, ast.While):
         for name in dict.fromkeys(variable_in(each) for each in ast.walk(node.test) if scene.kind(each) == "int"):
             for step in ("+= 1", "-= 1") if name else ():
@@ -144,7 +151,7 @@ def _additions(scene: Scene, function: ast.FunctionDef, expected: str) -> Iterat
         return Edit(cost, (stop or first).lineno, (splice,), fault, quoted, summary)
 
     if not isinstance(last, ast.Return):
-        fault = "the function can reach its end after {it}, and then returns None"
+        fault = "no `return` comes after {it}, so the function gives None where it gets that far"
         names = dict.fromkeys(
             [
                 *(variable_in(each) for each in ast.walk(function) if isinstance(getattr(each, "ctx", 0), ast.Store)),
@@ -165,7 +172,7 @@ def _additions(scene: Scene, function: ast.FunctionDef, expected: str) -> Iterat
         for name, seen in scene.variables(first).items():
             test = f"len({name}) == 0" if seen.shape[:1] == (0,) else f"{name} == 0" if seen.marks == (0,) else ""
             what = "empty" if seen.shape else "0"
-            fault = f"{'this fails' if stop else 'the result is wrong'} where {{it}} is {what}, as nothing deals with that case"
+            fault = f"nothing deals with the case that {{it}} is {what}, so {'this fails' if stop else 'it goes wrong'}"
             if test and name in scene.parameters:
                 yield at_top(
                     f"if {test}:\n    return {expected}", 1.5, fault, f"a case for an argument that is {what}", name

@@ -80,10 +80,9 @@ KINDS: dict[str, Callable[[Scene, ast.AST], bool]] = {
     "Changing": _is_changing,
     "Shared": _is_shared,
     "Var": lambda scene, node: isinstance(node, ast.Name | ast.Attribute | ast.Subscript),
-    "Place": lambda scene, node: isinstance(node, ast.Name | ast.Attribute | ast.Subscript),
     "Constant": lambda scene, node: isinstance(node, ast.Constant) and type(node.value) in (int, float),
     "Literal": lambda scene, node: _is_literal(node),
-    "Empty": lambda scene, node: _is_literal(node) and not getattr(node, "value", None),
+    "Empty": lambda scene, node: _is_literal(node) and getattr(node, "value", None) in (None, ""),
 }
 
 
@@ -114,7 +113,7 @@ def _roles(scene: Scene, node: ast.expr | ast.stmt) -> set[str]:
 @cache
 def _by_type() -> dict[type | None, list[tuple[Rule, ast.AST, set[str]]]]:
     """Under None are those that may match any node."""
-    found = defaultdict(list)
+    found: dict[type | None, list[tuple[Rule, ast.AST, set[str]]]] = defaultdict(list)
     for rule in RULES:
         (statement,) = ast.parse(rule.old).body
         pattern = statement.value if isinstance(statement, ast.Expr) else statement

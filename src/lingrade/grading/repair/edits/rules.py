@@ -18,6 +18,7 @@ class Rule(NamedTuple):
 
 _IN_PLACE = "{it} uses the result of a method that works in place and returns None"
 _EMPTY = "{it} does not catch every kind of empty sequence"
+_ROUNDS = "{it} rounds a value that should be kept in full"
 _SURPLUS = "{it} has a term or a factor that does not belong there"
 _ORDER = "{it} has its parts the wrong way round"
 _BRACKETS = "{it} is worked out in the wrong order, so look at its brackets"
@@ -34,7 +35,7 @@ RULES = [
     Rule("List.sort(...)", "sorted(List, ...)", 0.6, _IN_PLACE, f"{_USED} iterated owner", True),
     Rule("List.reverse()", "List[::-1]", 0.6, _IN_PLACE, f"{_USED} iterated owner", True),
     Rule("List.append(A)", "List + [A]", 0.6, _IN_PLACE, f"{_USED} iterated owner", True),
-    Rule("Place == A", "Place = A", 0.5, "{it} compares, where it should assign", "statement", True),
+    Rule("Var == A", "Var = A", 0.5, "{it} compares, where it should assign", "statement", True),
     Rule("Unused", "OWNER = Unused; return Unused", 0.8, "{it} is worked out, but the result is not kept", "statement"),
     Rule("print(A)", "return A", 1, "{it} prints the result, and does not return it", "statement"),
     Rule("return print(A)", "return A", 0.5, "{it} returns what `print` gives, which is None", "statement", True),
@@ -139,9 +140,10 @@ RULES = [
     Rule("Function(Number, ...)", "Number", 2.2, _EXTRA_CALL),
     Rule("Function(Items, ...)", "Items", 2.8, _EXTRA_CALL),
     Rule("A.anything(...)", "A", 2.8, _EXTRA_CALL),
-    Rule("round(A, ...)", "A", 0.8, "{it} rounds a value that should be kept in full"),
-    Rule("A.round(B, C)", "B", 0.8, "{it} rounds a value that should be kept in full"),
-    Rule("Array.round(...)", "Array", 0.8, "{it} rounds a value that should be kept in full"),
+    Rule("round(A, ...)", "A", 0.8, _ROUNDS),
+    Rule("np.round(A, ...)", "A", 0.8, _ROUNDS),
+    Rule("np.around(A, ...)", "A", 0.8, _ROUNDS),
+    Rule("Number.round(...)", "Number", 0.8, _ROUNDS),
     Rule("Function(A, B, ...)", "Function(B, A, ...)", 2.6, "{it} has two arguments the wrong way round"),
     Rule("Function(A, B, C)", "Function(A, C, B)", 2.8, "{it} has two arguments the wrong way round"),
     Rule("A, B", "B, A", 2.2, _ORDER),
@@ -149,6 +151,7 @@ RULES = [
     # Arrays
     Rule("Array", "Array.sum(); Array.mean()", 2.5, "{it} has a value for each entry, where one is needed", "value"),
     Rule("Matrix", "Matrix.sum(axis=0); Matrix.mean(axis=0)", 3.4, "{it} has an axis too many", "value"),
+    Rule("Matrix", "Matrix.sum(axis=-1)", 3.2, "{it} has an axis too many", "operand value"),
     Rule("Matrix.T", "Matrix", 1.5, "{it} is transposed, and should not be"),
     Rule("Matrix", "Matrix.T", 2, "{it} has rows where columns are needed", "value operand"),
     Rule("Thin", "Thin.ravel(); Thin.item()", 1.5, _SHAPE, "value operand"),
@@ -164,6 +167,7 @@ RULES = [
     Rule("Var = Items", "Var += Items", 2.5, "{it} replaces the value, where it should add to it", "statement"),
     Rule("Var += A", "Var = A", 2.5, "{it} adds to the value, where it should replace it", "statement"),
     Rule("Var = Array", "Var = Array - Array.mean(axis=0)", 4, "{it} is not centred", "statement"),
+    Rule("Var += Int", "Var += 1", 3, "{it} counts in steps of the wrong size", "statement"),
     Rule("break", "continue", 2.2, "{it} ends the whole loop", "statement"),
     Rule("continue", "break", 2.2, "{it} lets the loop go on, where it should end", "statement"),
     Rule("return", "return NAME", 1.5, "{it} gives no value back", "statement"),

@@ -18,12 +18,13 @@ _SIGNS: dict[type[ast.AST], str] = {
     ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not",
 }
 # Sets whose members learners take for each other, with the cost and the fault.
+# Where one comparison is narrower than another, the fault follows from the case in which they differ.
 _OPERATORS = [
-    ("<,<= >,>=", 1, "{it} goes the wrong way where its two sides are equal"),
-    ("<,> <=,>= <,>= >,<=", 1.8, "{it} compares in the wrong direction"),
-    ("==,!= in,not_in", 2, "{it} is the opposite of the condition that is needed"),
+    ("<,<= >,>=", 1, ""),
+    ("<,> <=,>=", 1.8, "{it} compares in the wrong direction"),
+    ("==,!= in,not_in <,>= >,<=", 1.9, "{it} is the opposite of the condition that is needed"),
     ("==,is !=,is_not", 1.2, "{it} asks whether two things are one object, not whether they are equal"),
-    ("==,<= ==,>= !=,< !=,>", 1.9, "{it} holds for the wrong range of values"),
+    ("==,<= ==,>= !=,< !=,>", 1.9, ""),
     ("==,< ==,> ==,in !=,not_in", 2.4, "{it} is not the comparison that is needed"),
     ("and,or &,|", 2, "{it} joins its conditions in the wrong way"),
     ("+,-", 1.6, "{it} has the wrong sign"),
@@ -33,6 +34,7 @@ _OPERATORS = [
     ("*,/ *,** //,%", 2.4, "{it} has the wrong operator"),
     ("+,*", 3.4, "{it} has the wrong operator"),
 ]
+_CASES = {"<": "its left side is the smaller", "=": "its two sides are equal", ">": "its left side is the larger"}
 _FUNCTIONS = [
     ("sum,mean sum,average", 1, "{it} confuses a sum with a mean"),
     (
@@ -45,6 +47,7 @@ _FUNCTIONS = [
     ("std,var mean,median abs,square sqrt,square", 1.8, "{it} is not the measure that is needed"),
     ("log,log2,log10,log1p", 1.2, "{it} is not the right logarithm"),
     ("append,extend append,add remove,pop index,count index,find", 1.8, "{it} calls the wrong method"),
+    ("split,array_split", 1.5, "{it} needs parts of equal size"),
     ("any,all zeros,ones zeros,empty floor,ceil,round", 1.9, "{it} calls the wrong function"),
     ("dot,outer,multiply hstack,vstack,column_stack list,tuple,set,sorted", 2.4, "{it} calls the wrong function"),
 ]
@@ -113,7 +116,14 @@ def _operators(scene: Scene, node: ast.expr | ast.stmt, operands: list[ast.expr]
             new = [*signs[:position], other + "=" * isinstance(node, ast.stmt), *signs[position + 1 :], ""]
             text = " ".join(part for pair in zip(texts, new, strict=True) for part in pair)
             text = text if isinstance(node, ast.stmt) else f"({text})"
-            yield replacing(scene.code, node, text, cost, fault, f"`{sign}` becomes `{other}`")
+            edit = replacing(scene.code, node, text, cost, fault or _narrower(sign, other), f"`{sign}` becomes `{other}`")
+            yield edit._replace(family=fault)
+
+
+def _narrower(old: str, new: str) -> str:
+    before, after = ({*sign.replace("!=", "<>")} for sign in (old, new))
+    (case,) = before ^ after
+    return f"{{it}} is {'true' if case in before else 'false'} where {_CASES[case]}, but should not be"
 
 
 def _functions(scene: Scene, call: ast.Call, name: str) -> Iterator[Edit]:
@@ -156,11 +166,12 @@ def _constants(scene: Scene, node: ast.Constant) -> Iterator[Edit]:
             yield becoming(type(value)(other) if other == int(other) else other, 1.7 + 0.3 * rank, fault)
         fixed = f"{{it}} has the fixed number {value:g}, where the input should decide"
         for size in scene.sizes(node):
-            yield becoming(size, 2.1 if value > 1 else 3.2, fixed, "a fixed number becomes a size")
+            edit = becoming(size, 2.1 if value > 1 else 3.2, fixed, "a fixed number becomes a size")
+            yield edit._replace(family=f"{value} {size}")
         for name, seen in scene.variables(node).items():
             if seen.kind in SCALARS and (name in scene.parameters or seen.kind == type(value).__name__):
                 cost = 3.3 if scene.reads[name] else 1.6
-                yield becoming(name, cost, fixed, "a fixed number becomes a variable")
+                yield becoming(name, cost, fixed, "a fixed number becomes a variable")._replace(family=f"{value} {name}")
     if (isinstance(parent, ast.Return) and not isinstance(value, int | float)) or value in ("True", "False"):
         yield becoming(value or 0, 2, "{it} gives the wrong kind of value")
 
@@ -184,7 +195,8 @@ def _variables(scene: Scene, node: ast.expr) -> Iterator[Edit]:
         is_like = not its.kind or its.kind == seen.kind or {its.kind, seen.kind} <= SCALARS
         if other != name and (is_like or len(variables) < 8):
             cost = 2.3 + 0.6 * (its.shape != seen.shape) + 1.3 * (not is_like) - (is_outside or not scene.reads[other])
-            yield replacing(scene.code, node, other, cost, fault, "one variable in place of another")
+            edit = replacing(scene.code, node, other, cost, fault, "one variable in place of another")
+            yield edit._replace(family=f"{name} {other}")
 
 
 def _is_called(scene: Scene, node: ast.AST) -> bool:
@@ -202,7 +214,7 @@ def _undefined(scene: Scene, node: ast.expr) -> Iterator[Edit]:
     near += difflib.get_close_matches(name, [*defined, *sorted(vars(builtins))], 2) + [f"np.{name}"] * (
         name in vars(np)
     )
-    for other in (*near, *scene.variables(node)):
+    for other in dict.fromkeys([*near, *scene.variables(node), *scene.sizes(node)]):
         splices = tuple(code.replacing(each, other) for each in uses)
         summary = f"a name that does not exist becomes {f'`{other}`' if other in near else 'a variable'}"
         yield becoming(0.5 if other in near else 0.6, splices=splices, fault="{it} is not defined", summary=summary)
