@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from lingrade.course import Assignment
-from lingrade.grading.candidate import MORE_IS_WRONG
+from lingrade.grading.conclusion import MORE_IS_WRONG
 from lingrade.grading.run import grade
 from lingrade.records.results import ExerciseResult, Result
 

@@ -36,7 +36,9 @@ def wrong_formula_edit(explanation, edits, credit=None):
 wrong_formula_edit("The rows' losses are added up, but never divided by n. Take their mean.", {"np.mean": "np.sum"})
 
 
-@wrong_formula("The minus sign is missing. Logs of probabilities are negative, and the loss is positive.")
+@wrong_formula(
+    "The minus sign is missing. Logs of probabilities are negative, and the loss is positive.", credit="one slip"
+)
 def no_minus(y_true, p):
     p = np.clip(p, 1e-15, 1 - 1e-15)
     return np.mean(y_true * np.log(p) + (1 - y_true) * np.log(1 - p))

@@ -137,7 +137,7 @@ def test_json_has_the_fields_that_the_release_gave_and_no_digest(weather):
     assert result["exercises"]["q1"].keys() == {
         *("score", "max_score", "status", "message", "diagnosis", "checks", "judged_with", "code", "first_line"),
         *("failing_line", "example", "unsure"),
-        *("doubt", "can_be_fooled", "for_staff"),  # added since
+        *("doubt", "can_be_fooled", "for_staff", "known_mistakes", "repair", "credit"),  # added since
     }
     assert result["paper"].keys() == {"questions", "foreign"}
     assert [student for student, each in results.items() if each["paper"]["foreign"]] == ["eli"]

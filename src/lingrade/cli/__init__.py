@@ -10,7 +10,6 @@ from lingrade.cli import (
     adopt,
     authoring,
     collect,
-    comment,
     decide,
     demo,
     exam,
@@ -18,6 +17,7 @@ from lingrade.cli import (
     feedback,
     grade,
     gradescope,
+    groups,
     mark,
     records,
     report,
@@ -51,7 +51,9 @@ app.command()(decide.adjust)
 app.command()(review.history)
 app.command()(feedback.feedback)
 app.command()(report.report)
-app.command(context_settings={"ignore_unknown_options": True})(comment.comment)  # it may start with "- "
+app.command(context_settings={"ignore_unknown_options": True})(groups.comment)  # it may start with "- "
+app.command()(groups.points)
+app.command()(groups.mistake)
 app.command()(export.export)
 app.command()(review.status)
 app.command()(gradescope.gradescope)

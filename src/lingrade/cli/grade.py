@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 # Left out of --json.
 _OF_EXERCISE = dict.fromkeys(
-    ["sketch", "figure", "figure_is_public", "behaviour", "read_as", "notes", "suite_digest", "departure"], True
+    [
+        *("sketch", "figure", "figure_is_public", "behaviour", "cause", "gives_values", "is_personal", "slips"),
+        *("read_as", "notes", "suite_digest", "departure"),
+    ],
+    True,
 )
 _INTERNAL: dict[str, Any] = dict.fromkeys(["format", "graded_from", "other_code", "beyond_text", "outputs"], True) | {
     "paper": {"number", "sitting"},

@@ -10,6 +10,6 @@ A worker holds pytest, the suite and the reference, and grades one submission af
     trying   runs the tests once; `calling` takes their scripts to the answer; `typed` scores numbers and choices
     session  keeps the notebook loaded in the sandbox; `explain` says what went wrong in it
 
-evidence/ looks for a small example of a failure, once the score is settled. exam/ has what only exams need,
-and adopted/ is the judge for the test cells of an nbgrader course.
+Once the tests have scored, evidence/ looks for a small example of a failure and repair/ for its cause; `conclusion`
+then gives any `credit`. exam/ has what only exams need, and adopted/ is the judge for the test cells of an nbgrader course.
 """

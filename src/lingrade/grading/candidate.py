@@ -13,11 +13,9 @@ from lingrade.notebooks.code.statement import Statement
 from lingrade.records.results import CheckResult, ExerciseResult, ExerciseStatus
 from lingrade.suite.diagnosis import Diagnosis, diagnose
 from lingrade.suite.oracle import Call
-from lingrade.suite.partly import partly_known
 from lingrade.suite.runner import Suite, Verdict
 from lingrade.suite.trial import Trial
 
-MORE_IS_WRONG = "There is more wrong than that."
 _MAX_CODE_SHOWN = 10_000
 _PERHAPS_MORE = "That may not be the only fault, so check the rest against the statement too."
 
@@ -64,14 +62,6 @@ class Candidate:
                 f"`{self.exercise}` changes {code_list(changed)} in place, which alters the caller's data. "
                 "That cost no points."
             )
-
-    def name_one_mistake(self) -> None:
-        """Where nothing accounts for all that is wrong, a known mistake may for a part."""
-        failed = [verdict.test for verdict in self.verdicts if verdict.failure]
-        mistake = None if self.trial.stopped else partly_known(self.trial.distinct_calls, failed, self.trial.oracle)
-        if mistake and mistake.explanation:
-            self.result.diagnosis = f"{mistake.explanation} {MORE_IS_WRONG}"
-            self.result.known_mistakes = [mistake.explanation]
 
     def adopt(self, better: ExerciseResult, helpers: list[str]) -> None:
         """Takes the score and the checks that it earns with these further stand-ins."""

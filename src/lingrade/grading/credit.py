@@ -11,10 +11,8 @@ from lingrade.suite.compare import agree, numbers_in
 from lingrade.suite.oracle import Call, Oracle
 
 
-def share_for(slips: int | None, credit: config.Credit | None, calls: Sequence[Call], oracle: Oracle) -> float:
-    """`calls` are those that were made to the answer."""
-    share = {1: credit.one_slip, 2: credit.two_slips}.get(slips or 0, 0) if credit else 0
-    return 0 if share and is_trivial(calls, oracle) else share
+def share_for(slips: int | None, credit: config.Credit | None) -> float:
+    return {1: credit.one_slip, 2: credit.two_slips}.get(slips or 0, 0) if credit else 0
 
 
 def give_credit(result: ExerciseResult, slips: int, share: float) -> None:

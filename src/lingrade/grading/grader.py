@@ -44,6 +44,7 @@ class Grader:
         own = {name: self.suite.files_of(name) for name in self.suite.oracles}
         facts: list[object] = [self.setup.secret, [cell.source for cell in self.setup.handout]]
         facts += material_facts(self.setup.assignment, self.setup.material).values()
+        facts += filter(None, [self.setup.assignment.credit])
         return exercise_digests(self.setup.assignment, facts, own)
 
     @cached_property
@@ -74,7 +75,7 @@ class Grader:
                 judgement = judge.judge(exercises, unchanged)
                 if with_evidence:
                     judge.gather_evidence()
-                judge.explain_further(self._repairer if with_evidence else None, self.setup.assignment.credit)
+                judge.conclude(self._repairer if with_evidence else None, self.setup.assignment.credit)
             return judgement
 
         own, given = self._own_files(job), self.setup.material.files

@@ -16,12 +16,13 @@ Each is run again for as long as an obstacle can be got round. If one remains, a
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, islice
 
 from lingrade import config
 from lingrade.common.text import code_list
 from lingrade.grading.candidate import Candidate, best_of, undefined
-from lingrade.grading.credit import give_credit, share_for
+from lingrade.grading.conclusion import conclude
 from lingrade.grading.doubts import doubt_the_earlier
 from lingrade.grading.evidence import add_evidence, add_figure
 from lingrade.grading.evidence.example import ExampleSearch
@@ -100,21 +101,14 @@ class Judge:
                 search = ExampleSearch(best.trial.oracle, judged, as_written)
                 add_evidence(best.result, best.trial, self._suite.reference_calls(name), search)
 
-    def explain_further(self, repairer: Repairer | None, credit: config.Credit | None) -> None:
-        """Looks for a repair where no mistake is known, and gives credit for slips. It comes last of all."""
+    def conclude(self, repairer: Repairer | None, credit: config.Credit | None) -> None:
+        """Looks for repairs, and gives credit for slips. It comes last of all, as it ends the child."""
         for name, best in self._best.items():
-            result, diagnosis = best.result, best.diagnosis
-            if result.status not in {"wrong", "error", "timeout"} or result.unsure:
-                continue
-            readings, known = [diagnosis.slips] if diagnosis else [], diagnosis.mistakes if diagnosis else ()
-            result.known_mistakes = [mistake.explanation or "" for mistake in known]
-            if repairer and not (diagnosis and diagnosis.is_whole) and all(each.credit != "none" for each in known):
-                readings.append(repairer.explain(best, self._session, self._caller.forbidden(name)))
-            slips = min(filter(None, readings), default=0)
-            if not (slips or result.known_mistakes or result.repair):
-                best.name_one_mistake()
-            if self._settings.exercises[name].credit:
-                give_credit(result, slips, share_for(slips, credit, best.trial.calls, best.trial.oracle))
+            if best.result.status in {"wrong", "error", "timeout"} and not best.result.unsure:
+                repair = (
+                    partial(repairer.explain, best, self._session, self._caller.forbidden(name)) if repairer else None
+                )
+                conclude(best, repair, credit if self._settings.exercises[name].credit else None)
 
     def _plan_for(self, name: str) -> Plan:
         """A function that reads one of the variables needs them worked out."""

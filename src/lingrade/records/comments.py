@@ -11,7 +11,7 @@ from lingrade.records.store import Record
 class GroupComment(Decision):
     """`what` is the exercise, and `reason` the comment; an empty one takes an earlier one back."""
 
-    behaviour: str
+    behaviour: str  # the digest of its group
     # A change to the suite gives every behaviour a new digest. After one, and only then, members are known by their
     # code: the same function may behave otherwise in a notebook that has other helpers.
     codes: list[str]
@@ -22,7 +22,7 @@ class GroupComment(Decision):
         if not exercise or not exercise.behaviour:
             return False
         regraded = self.graded_with != result.graded_from.version
-        return exercise.behaviour == self.behaviour or (regraded and code_digest(exercise) in self.codes)
+        return self.behaviour in exercise.groups or (regraded and code_digest(exercise) in self.codes)
 
 
 class GroupComments(Record):

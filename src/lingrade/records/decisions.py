@@ -32,6 +32,7 @@ class Decision(Stored):
 class Override(Decision):
     value: float | None  # None takes an earlier override back
     given_for: Annotated[GivenFor, Field(alias="occasion")]
+    group: str = ""  # the digest of the like answers that all got it
 
 
 class Void(Decision):

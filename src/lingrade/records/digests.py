@@ -15,7 +15,7 @@ from lingrade.course import Adopted, Assignment
 from lingrade.course.source import SourceCell
 from lingrade.notebooks.adopted.files import course_paths
 from lingrade.notebooks.cells import built_cells
-from lingrade.notebooks.code.plain import scoring_code, without_layout
+from lingrade.notebooks.code.plain import scoring_code, without_layout, without_words
 from lingrade.notebooks.material import Material, read_material
 from lingrade.notebooks.submission.folder import WorkDigests
 from lingrade.records.freshness import GradedFrom
@@ -105,6 +105,8 @@ def scoring_digest(assignment: Assignment) -> str:
     modules = sorted(path for path in files if path.suffix == ".py")
     root = assignment.course.root
     trees = [(path.relative_to(root).as_posix(), tree) for path, tree in scoring_code(modules).items()]
+    if assignment.credit:  # then what a mistake does can move a score, though not what is said of it
+        trees += [(path.relative_to(root).as_posix(), tree) for path in modules if (tree := without_words(path))]
     return digest_of([facts, trees], root, files.difference(modules))
 
 
@@ -117,7 +119,7 @@ def course_parts(assignment: Assignment) -> dict[str, str]:
 
 def _facts(assignment: Assignment) -> dict[str, object]:
     if assignment.adopted:
-        return source_facts(assignment.adopted, last_rehearsal(assignment.adopted).reads)
+        return source_facts(assignment.adopted, last_rehearsal(assignment.adopted).reads) | _credit_fact(assignment)
     # Without defaults, so that a setting added by a later release outdates no stored result.
     facts: dict[str, object] = {
         "the secret": read_secret(assignment.course),
@@ -128,7 +130,12 @@ def _facts(assignment: Assignment) -> dict[str, object]:
     if assignment.exam:
         # The outline repeats the time allowed, which has no bearing on a score.
         facts |= {"the handout": None, "the papers on record": Proceedings.read(assignment).mended}
-    return facts | material_facts(assignment, read_material(assignment))
+    return facts | material_facts(assignment, read_material(assignment)) | _credit_fact(assignment)
+
+
+def _credit_fact(assignment: Assignment) -> dict[str, object]:
+    """Nothing where it is off, so that such a course has the digests that it always had."""
+    return {"the credit": assignment.credit.model_dump_json()} if assignment.credit and assignment.in_code else {}
 
 
 def source_facts(adopted: Adopted, reads: Iterable[str]) -> dict[str, object]:

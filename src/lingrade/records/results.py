@@ -74,7 +74,7 @@ class Credit(BaseModel):
     @property
     def reason(self) -> str:
         near = "one slip" if self.slips == 1 else "two slips"
-        return f"Your answer is only {near} from a right one, so it earns more than the checks alone would give."
+        return f"Your answer is only {near} from a right one, so it earns more than the {self.from_tests:g} that the checks gave."
 
 
 class ExerciseResult(Stored):
@@ -84,6 +84,8 @@ class ExerciseResult(Stored):
     message: str
     diagnosis: str | None = None
     known_mistakes: list[str] = []  # the explanation of each that the diagnosis names
+    is_personal: bool = False  # the diagnosis is about this very code, so like answers get other words
+    slips: int | None = None  # from a right answer, where slips are all that is wrong
     repair: Repair | None = None
     credit: Credit | None = None
     checks: list[CheckResult] = []
@@ -96,6 +98,8 @@ class ExerciseResult(Stored):
     figure: str = ""  # as the grader drew it: a PNG, in base 64
     figure_is_public: bool = False  # it shows nothing of a hidden input, or of a right answer
     behaviour: str = ""  # a digest that answers share if they go wrong in the same way
+    cause: str = ""  # one that they share if they have the same repair, or the same named mistakes
+    gives_values: bool = False  # a wrong answer does so on some input, and not only errors, None or NaN
     read_as: str = ""  # the numbers or letters that were typed
     unsure: bool = False  # a person decides, for the reason in `doubt`; the message has the details
     doubt: Doubt | None = None
@@ -105,6 +109,16 @@ class ExerciseResult(Stored):
     can_be_fooled: bool = False  # it ran in the student's process, where code written for that can read or fool it
     for_staff: str = ""  # the hidden line that failed, and what it said
     departure: Departure | None = None
+
+    @property
+    def groups(self) -> list[str]:
+        """The digests of those that it is in, the widest first."""
+        return [digest for digest in (self.cause, self.behaviour) if digest]
+
+    @property
+    def named_mistakes(self) -> list[str]:
+        """In words that all who made them get."""
+        return self.known_mistakes or ([self.diagnosis] if self.diagnosis and not self.is_personal else [])
 
     def scaled(self, score: float, points: float) -> "ExerciseResult":
         """For another number of points."""

@@ -90,5 +90,8 @@ def _why(old: ExerciseResult | None, new: ExerciseResult) -> str:
         mended = [title for title in failed_before if title not in failed]
         if mended:
             return f"No longer fails “{mended[0]}”"
+        if old.credit != new.credit:
+            was_nearer = old.credit and not new.credit
+            return "It no longer earns credit for a slip." if was_nearer else "It earns credit for being nearly right."
         return "The same checks fail, but the points or the other checks changed." if failed else "The points changed."
     return new.diagnosis or new.message

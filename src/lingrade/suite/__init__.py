@@ -5,6 +5,8 @@ runner, check, trial, proxy, callbacks    running the tests against an answer
 oracle, reference, walk                   what a right answer gives, from reference/ or from the master
 compare/                                  how two values differ
 diagnosis, patterns, raised               naming the mistake: a known one, a general pattern, or an exception's cause
+partly, kinship                           a known mistake among other faults; two together, and how near to right one is
+changes, merging                          how far two pieces of code differ, and both their changes in one
 """
 
 from lingrade.suite.by_hand import Problem, by_hand

@@ -73,9 +73,18 @@ def _pins_down(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
     values = [call for call in calls if not _is_broken(call.reply)]
     with suppress(Mismatch):
         parts = [[*leaves(call.reply.value, call.case.expected)] for call in values]
-        wrong = {n for each in parts for n, (_, item, right) in enumerate(each) if not agree(item, right, oracle.tolerance)}
+        wrong = {
+            n for each in parts for n, (_, item, right) in enumerate(each) if not agree(item, right, oracle.tolerance)
+        }
         disturbed = ([replace(call, reply=_disturbed(call, position)) for call in values] for position in wrong)
-        return not any(all(_shows_in(mistake, call.case, call.reply.value) for call in each if not call.exact or not oracle.accepts(call.case, call.reply)) for each in disturbed)
+        return not any(
+            all(
+                _shows_in(mistake, call.case, call.reply.value)
+                for call in each
+                if not call.exact or not oracle.accepts(call.case, call.reply)
+            )
+            for each in disturbed
+        )
     return False
 
 
@@ -90,7 +99,9 @@ def _disturbed(call: Call, position: int) -> Reply:
     return Reply(token="", value=parts if isinstance(value, dict) else tuple(parts.values()) if is_record else parts[0])
 
 
-def _named(mistakes: Sequence[Variant], oracle: Oracle, calls: Sequence[Call], is_whole: bool = True) -> Diagnosis | None:
+def _named(
+    mistakes: Sequence[Variant], oracle: Oracle, calls: Sequence[Call], is_whole: bool = True
+) -> Diagnosis | None:
     """If they all have the same explanation."""
     if len({each.explanation for each in mistakes}) != 1:
         return None

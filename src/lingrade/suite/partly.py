@@ -19,9 +19,14 @@ def partly_known(calls: Sequence[Call], failed: Collection[str], oracle: Oracle)
     """In one of the `failed` tests, all that the mistake gets wrong the answer gets wrong in just the same way."""
     for test in failed:
         own = [call for call in calls if call.test == test]
-        showing = sorted((each for each in oracle.mistakes if _shows(each, own, oracle)), key=lambda each: distance_from_right(oracle, each))
+        showing = sorted(
+            (each for each in oracle.mistakes if _shows(each, own, oracle)),
+            key=lambda each: distance_from_right(oracle, each),
+        )
         # Others that fit may be the nearest with something on top that this test does not see.
-        nearest = [each for each in showing if distance_from_right(oracle, each) == distance_from_right(oracle, showing[0])]
+        nearest = [
+            each for each in showing if distance_from_right(oracle, each) == distance_from_right(oracle, showing[0])
+        ]
         if len({each.explanation for each in nearest}) == 1 and len(showing) <= 2 * len(nearest):
             return nearest[0]
     return None
@@ -31,7 +36,9 @@ def _shows(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
     fractions = labels = 0
     for call in calls:
         tolerance = oracle.tolerance if call.exact else _OF_METHODS
-        theirs, mistaken = (_parts(reply.value, call.case.expected) for reply in (call.reply, oracle.outcome(call.case, mistake)))
+        theirs, mistaken = (
+            _parts(reply.value, call.case.expected) for reply in (call.reply, oracle.outcome(call.case, mistake))
+        )
         if not (theirs and len(theirs) == len(mistaken)):
             return False
         for (item, right), (wrong, _) in zip(theirs, mistaken, strict=True):
@@ -39,7 +46,13 @@ def _shows(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
                 if not agree(item, wrong, tolerance):
                     return False
                 numbers = numbers_in(wrong)
-                if is_finite(wrong) and numbers.size and (numbers.size == 1 or numbers.min() < numbers.max()):
+                is_echo = any(agree(wrong, each, tolerance) for each in call.case.arguments if not callable(each))
+                if (
+                    is_finite(wrong)
+                    and not is_echo
+                    and numbers.size
+                    and (numbers.size == 1 or numbers.min() < numbers.max())
+                ):
                     fractions += int((numbers * 64 % 1 != 0).sum())
                     labels += numbers.size
     return fractions >= _FEWEST_FRACTIONS or labels >= _FEWEST_LABELS * len(calls) > 0

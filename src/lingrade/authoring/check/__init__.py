@@ -45,7 +45,13 @@ class Findings:
 
 
 def check(
-    assignment: Assignment, seeds: int, with_mutants: bool, only: str | None, papers: int, on_progress: _Progress, lists_credit: bool = False
+    assignment: Assignment,
+    seeds: int,
+    with_mutants: bool,
+    only: str | None,
+    papers: int,
+    on_progress: _Progress,
+    lists_credit: bool = False,
 ) -> Findings:
     with locked(assignment.course):
         secret = read_secret(assignment.course)

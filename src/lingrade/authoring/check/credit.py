@@ -6,7 +6,7 @@ from functools import partial
 
 from lingrade.authoring.check.probes import CreditCounts, Miss, Report, Reporting
 from lingrade.common.text import count
-from lingrade.grading.credit import share_for
+from lingrade.grading.credit import is_trivial, share_for
 from lingrade.grading.grader import Grader
 from lingrade.sandbox.replies import Reply
 from lingrade.suite.catalogue import Variant
@@ -53,7 +53,9 @@ class CreditProbe(Reporting):
             if both.from_tests >= both.for_slips or (both.left and both.left.credit):
                 cancelling.append(f"`{self.exercise}`: {title} {earns} where `{other.name}` partly undoes it.")
             else:
-                detail = f"it {earns} together with `{other.name}`. Set `credit` on the mistakes that these behave like."
+                detail = (
+                    f"it {earns} together with `{other.name}`. Set `credit` on the mistakes that these behave like."
+                )
                 misses.append(Miss(self.exercise, title, "the course's secret", "credit", detail))
         gaining = sum(earned.for_slips > earned.from_tests for earned in alone.values())
         counts = CreditCounts(len(alone), gaining, len(pairs), len(cancelling))
@@ -67,7 +69,9 @@ class CreditProbe(Reporting):
             least, other = sorted(pair.mistakes, key=lambda each: alone[each].share)
             both = self._earned(grader, pair.outcome, alone[least].share)
             # One change may undo or hide the other, and then the answer has no fault more.
-            is_one = (behaves_like(partial(oracle.outcome, variant=each), both.trial.calls, oracle) for each in pair.mistakes)
+            is_one = (
+                behaves_like(partial(oracle.outcome, variant=each), both.trial.calls, oracle) for each in pair.mistakes
+            )
             if alone[least].share < both.share < 1 and not any(is_one):
                 yield least, other, both
 
@@ -85,7 +89,7 @@ class CreditProbe(Reporting):
             if from_tests <= enough and not may_gain:
                 break
         diagnosis = diagnose(trial, suite.reference_calls(self.exercise), said) if said and may_gain else None
-        for_slips = share_for(diagnosis.slips if diagnosis else None, credit, trial.calls, oracle)
+        for_slips = share_for(diagnosis.slips, credit) if diagnosis and not is_trivial(trial.calls, oracle) else 0
         left = diagnosis.mistakes[0] if diagnosis and len(diagnosis.mistakes) == 1 else None
         return Earned(abs(round(from_tests, 4)), for_slips, trial, left)
 

@@ -21,7 +21,8 @@ import numpy as np
 
 from lingrade.common.text import sentence
 from lingrade.errors import GraderFault
-from lingrade.grading.candidate import MORE_IS_WRONG, Candidate
+from lingrade.grading.candidate import Candidate
+from lingrade.grading.conclusion import MORE_IS_WRONG
 from lingrade.grading.repair.bench import Bench
 from lingrade.grading.repair.code import Written
 from lingrade.grading.repair.examiner import Examiner
@@ -31,7 +32,7 @@ from lingrade.grading.session import Session
 from lingrade.records.results import Repair
 from lingrade.suite.runner import Suite
 
-_WORK = 600_000  # for the search, in the units of `bench`
+_WORK = 550_000  # for the search, in the units of `bench`
 _MOST_CHARACTERS = 6000  # of an answer and its helpers
 _MOST_REMEMBERED = 5000
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
@@ -73,11 +74,7 @@ class Repairer:
                 if self._fresh[name].is_enough:
                     bench = Bench(session, plan, name, forbidden, session.stand_ins(stand_ins, ()), _WORK)
                     examiner = Examiner(self._suite, name, self._fresh[name], bench)
-                    import time, psutil  # TEMP
-                    t0 = time.process_time()  # TEMP
                     self._found[key] = find(examiner, written.code, is_endless)
-                    c = sum(session._loaded.process._child.process.cpu_times()[:2]) if session._loaded else -1  # TEMP
-                    open("/tmp/times.log", "a").write(f"{name} {time.process_time() - t0:.2f} {c:.2f} {bench.spent / 1e6:.2f} {bench.per_step:.1f} {self._found[key].is_repair} {bench.tried}\n")  # TEMP
             if len(self._found) > _MOST_REMEMBERED:
                 self._found.popitem(last=False)
         _tell(self._found[key], written, best)
@@ -86,6 +83,7 @@ class Repairer:
 
 def _tell(findings: Findings, written: Written, best: Candidate) -> None:
     result, subject = best.result, best.trial.oracle.subject.lower()
+    before = result.diagnosis
     home = best.definition.cell if best.definition else 0
     places = {fault: written.places_of(fault.lines, fault.quoted) for fault in findings.faults}
     told = " ".join(
@@ -108,6 +106,7 @@ def _tell(findings: Findings, written: Written, best: Candidate) -> None:
     elif findings.failing_kind and not result.diagnosis:
         tried = f"Of {findings.inputs} inputs that were tried"
         result.diagnosis = f"{tried}, {subject} goes wrong only on some where {findings.failing_kind}."
+    result.is_personal = result.diagnosis != before
 
 
 def _where(places: list[tuple[int, int]], home: int) -> str:

@@ -21,7 +21,7 @@ from lingrade.sandbox.script import Script
 from lingrade.sandbox.sightings import Sighting
 from lingrade.suite.oracle import Answer, Case
 
-_PER_REQUEST, _PER_RUN, _PER_ASKING = 400, 90, 350
+_PER_REQUEST, _PER_RUN, _PER_ASKING = 400, 100, 700
 _PER_CHARACTER_OF_CODE, _PER_CHARACTER_OF_DATA, _PER_NEW_OUTCOME = 0.8, 0.02, 120
 _PER_LOST_CHILD = 300_000
 _SECONDS = 3  # for one request. Only code that is slow within one line gets there
@@ -65,8 +65,7 @@ class Bench:
         self, session: Session, plan: Plan, name: str, forbidden: Collection[str], stand_ins: StandIns, work: int
     ):
         self.work_left = float(work)
-        self.spent = self.tried = 0  # TEMP
-        self.per_step = 1.0  # what a line of this code costs
+        self.per_step = 0.6  # what a line of this code costs
         self.most_steps = 0  # for one call
         self._session, self._plan, self._name = session, plan, name
         self._forbidden, self._stand_ins = forbidden, stand_ins
@@ -75,7 +74,6 @@ class Bench:
 
     def spend(self, work: float) -> None:
         self.work_left -= work
-        self.spent += work  # TEMP
         if self.work_left < 0:
             raise OutOfWork
 
@@ -133,7 +131,6 @@ class Bench:
 
     def _request(self, sources: Sequence[str], scripts: list[Script], **details: object) -> list[list[str | int]]:
         self.spend(_PER_REQUEST + sum(map(len, sources)) * _PER_CHARACTER_OF_CODE)
-        self.tried += len(sources)  # TEMP
         asked = self._stand_ins.times_asked
         try:
             reply = self._session.rewritten(

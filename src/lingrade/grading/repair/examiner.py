@@ -1,7 +1,6 @@
 """Judging versions of an answer from outside the sandbox, for one exercise."""
 
 import ast
-import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -9,10 +8,12 @@ from itertools import islice
 from math import prod
 from typing import NamedTuple
 
+import numpy as np
+
 from lingrade.grading.repair.bench import Bench, Outcome
 from lingrade.grading.repair.closeness import KNOWN_MISTAKE, RIGHT, UNDECIDED, closeness, mark
 from lingrade.grading.repair.code import Code
-from lingrade.grading.repair.edits import Edit, edits_for
+from lingrade.grading.repair.edits import Edit, Editor
 from lingrade.grading.repair.fresh import Fresh
 from lingrade.grading.repair.scene import ARRAYS, Scene
 from lingrade.sandbox.meter import Meter, OutOfSteps
@@ -28,6 +29,8 @@ from lingrade.suite.trial import Trial
 _MOST_MODELS = 4
 _STEPS_WATCHED, _FEWEST_STEPS, _MOST_STEPS = 2000, 1500, 100_000
 _PER_TEST, _PER_EDIT, _PER_EXPRESSION, _PER_JUDGING = 1500, 25, 250, 60
+_PER_LOAN = 70
+_STEPS_TO_START = 100  # what a call costs besides its lines
 _WORK_TO_CONFIRM = 300_000  # on top of the budget, once
 _MODEL_FILE = "<right answer>"
 
@@ -35,7 +38,7 @@ _MODEL_FILE = "<right answer>"
 class Part(NamedTuple):
     call: Call
     label: str
-    is_telling: bool  # it has fractions, so it is not right by chance
+    is_telling: bool  # it has fractions that are not in the input, so it is not right by chance
 
 
 @dataclass
@@ -66,27 +69,29 @@ class Examiner:
         self._suite, self._fresh = suite, fresh
         self._standings: dict[str, Standing] = {}
         self._judged: dict[tuple[str, Call], float] = {}
-        self._usual_steps: dict[Call, int] = {}
+        self._usual_work: dict[Call, float] = {}
         self._spare_work = _WORK_TO_CONFIRM
 
     def begin(self, code: Code, is_endless: bool) -> None:
         """Learns what a line of this code costs, and how many a call may take."""
         bench, first = self.bench, self.calls[0]
-        scene = self._scene(code, first, 0)
-        lines = {node.lineno: scene.seen(node).times for node in scene.expressions if scene.kind(node)}
-        work = sum(scene.seen(node).times * _work_of(scene, node) for node in scene.expressions)
-        bench.per_step = 0.5 + work / max(sum(lines.values()), 1)
+        self._scene(code, first, 0)
         usual = max(_FEWEST_STEPS, *(len(call.case.script.text) // 2 for call in self.calls))
         usual = max(usual, 3 * max(_models(self.oracle, call.case)[1] for call in self.calls[:1]))
         bench.most_steps = min(usual, _MOST_STEPS) if is_endless else _MOST_STEPS
+        before = bench.work_left
         outcomes = bench.outcomes(code.text, [call.case for call in self.calls])
-        self._usual_steps = {call: each.steps for call, each in zip(self.calls, outcomes, strict=True)}
+        # With what else a line may cost, such as a call to a stand-in.
+        per_step = (before - bench.work_left) / sum(each.steps + _STEPS_TO_START for each in outcomes)
+        self._usual_work = {
+            call: (each.steps + _STEPS_TO_START) * per_step for call, each in zip(self.calls, outcomes, strict=True)
+        }
         taken = [each.steps for each in outcomes if ENDLESS not in each.text]
         bench.most_steps = min(max(usual, *(3 * steps for steps in taken), 0), _MOST_STEPS)
 
     def work_of(self, calls: list[Call]) -> float:
         """Roughly, for one version."""
-        return 300 + sum(self._usual_steps.get(call, 0) for call in calls) * self.bench.per_step
+        return 300 + sum(self._usual_work.get(call, 0) for call in calls) / 2
 
     def closeness(self, outcome: Outcome, call: Call) -> float:
         if (outcome.text, call) not in self._judged:
@@ -124,14 +129,16 @@ class Examiner:
         return {call: near == RIGHT for call, near in standing.closeness.items() if near != UNDECIDED}
 
     def parts_right(self, source: str) -> dict[Part, bool]:
-        """Likewise for each part of each result."""
+        """Likewise for each part of each result. It has none where it raises."""
         calls, found = [call for call in self._all_calls if call.exact], {}
         for call, outcome in zip(calls, self.bench.outcomes(source, [call.case for call in calls]), strict=True):
             self.bench.spend(_PER_JUDGING)
             with suppress(Mismatch):
-                for label, item, right in leaves(outcome.reply.value, call.case.expected):
-                    part = Part(call, label, bool((numbers_in(right) * 64 % 1).any()))
-                    found[part] = not outcome.reply.error and agree(item, right, self.oracle.tolerance)
+                for label, item, right in (
+                    () if outcome.reply.error else leaves(outcome.reply.value, call.case.expected)
+                ):
+                    part = Part(call, label, _is_telling(right, call))
+                    found[part] = agree(item, right, self.oracle.tolerance)
         return found
 
     @cached_property
@@ -143,15 +150,21 @@ class Examiner:
         outcomes = self.bench.outcomes(source, [call.case for call in self.calls])
         return [Call(c.test, c.case, c.exact, each.reply, c.part) for c, each in zip(self.calls, outcomes, strict=True)]
 
-    def edits_for(self, code: Code, failing: Call) -> list[Edit]:
+    def editor_for(self, code: Code, failing: Call) -> Editor:
         (outcome,) = self.bench.outcomes(code.text, [failing.case])
         scene = self._scene(code, failing, outcome.line if outcome.reply.error else 0)
-        models, expected = _models(self.oracle, failing.case)[0], failing.case.expected
-        is_plain = isinstance(expected, int | float | list | tuple | dict | str) and expected in (0, 1, [], (), {}, "")
-        edits = edits_for(
-            scene, models, json.dumps(expected).title() if is_plain and expected != () else "()" * is_plain, self.room
-        )
-        self.bench.spend(_PER_EDIT * len(edits) + _PER_EXPRESSION * len(scene.expressions))
+        return Editor(scene, _models(self.oracle, failing.case)[0])
+
+    def generic_edits(self, editor: Editor, failing: Call) -> list[Edit]:
+        expected = failing.case.expected
+        is_plain = type(expected) in (bool, int, float, list, tuple, dict, str) and expected in (0, 1, [], (), {}, "")
+        edits = editor.generic(repr(expected) if is_plain else "")
+        self.bench.spend(_PER_EDIT * len(edits) + _PER_EXPRESSION * len(editor.scene.expressions))
+        return edits
+
+    def borrowed_edits(self, editor: Editor) -> list[Edit]:
+        edits, tries = editor.borrowed(self.room)
+        self.bench.spend(_PER_LOAN * tries)
         return edits
 
     @cached_property
@@ -163,6 +176,9 @@ class Examiner:
         sightings = self.bench.sightings(code.text, call.case, _STEPS_WATCHED)
         scene = Scene(code, sightings, self.oracle.name, list(map(sighting_of, call.case.arguments)), stop)
         self.bench.spend(sum(min(each.times, _STEPS_WATCHED) + 30 for each in sightings if each and each.times > 0))
+        lines = {node.lineno: scene.seen(node).times for node in scene.expressions if scene.kind(node)}
+        work = sum(scene.seen(node).times * _work_of(scene, node) for node in scene.expressions)
+        self.bench.per_step = max(self.bench.per_step, 0.6 + work / max(sum(lines.values()), 1))
         return scene
 
     def _passes(self, source: str, calls: list[Call], standing: Standing) -> bool:
@@ -187,6 +203,11 @@ class Examiner:
 
 def _distinct(calls: list[Call]) -> list[Call]:
     return list({(call.case.script.key, call.part): call for call in calls}.values())
+
+
+def _is_telling(right: object, call: Call) -> bool:
+    numbers = numbers_in(right)
+    return bool((~np.isin(numbers, numbers_in(tuple(call.case.arguments))) & (numbers * 64 % 1 != 0)).any())
 
 
 def _work_of(scene: Scene, node: ast.expr) -> float:

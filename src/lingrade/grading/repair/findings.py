@@ -18,7 +18,7 @@ from lingrade.suite.merging import merged
 _LONGEST_QUOTE = 60
 _WORK_TO_FINISH = 120_000
 # Of an edit that is believed though it does not mend everything:
-_PLAINEST_COST, _MOST_WEIGHED, _FEWEST_MENDED = 2.3, 3, 3
+_PLAIN_COST, _PLAINEST_COST, _MOST_WEIGHED, _FEWEST_MENDED = 2.3, 1.9, 3, 3
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,9 @@ def _of_repair(examiner: Examiner, code: Code, steps: Sequence[Step]) -> Finding
         own = [fault.summary for fault in faults.values() if fault.lines[0] == line]
         quoted = code.lines[line - 1].strip().removesuffix(":")
         told.append(Fault((line,), f"{_quote(quoted)} is not worked out as it should be", quoted, "; ".join(own), None))
-    return Findings(tuple(sorted(told, key=lambda fault: fault.lines)), True, slips, _difference(code, source) * is_shown)
+    return Findings(
+        tuple(sorted(told, key=lambda fault: fault.lines)), True, slips, _difference(code, source) * is_shown
+    )
 
 
 def _without(step: Step, repaired: str) -> str | None:
@@ -88,13 +90,16 @@ def _without(step: Step, repaired: str) -> str | None:
 def _of_part(examiner: Examiner, search: Search, code: Code) -> Findings | None:
     """A plain edit that puts right what chance would not, and spoils nothing."""
     before = examiner.parts_right(code.text)
-    steps = [step for _, step in sorted(search.gains, key=lambda gain: -gain[0]) if step.edit.cost <= _PLAINEST_COST]
+    steps = [step for _, step in sorted(search.gains, key=lambda gain: -gain[0]) if step.edit.cost <= _PLAIN_COST]
     for step in steps[:_MOST_WEIGHED]:
         after = examiner.parts_right(step.after)
-        mended = [part for part, is_right in after.items() if is_right and not before.get(part)]
-        failing = {part.call for part, is_right in before.items() if not is_right}
-        is_beyond_chance = any(part.is_telling for part in mended) or 2 * len({part.call for part in mended}) >= len(failing)
-        if len(mended) >= _FEWEST_MENDED and is_beyond_chance and all(after.get(part) for part in before if before[part]):
+        mended = [part for part, is_right in after.items() if is_right and before.get(part) is False]
+        labels = {part.label for part in mended}
+        share = len(mended) / max(sum(part.label in labels and not before[part] for part in before), 1)
+        is_telling = any(part.is_telling for part in mended)
+        is_beyond_chance = share >= 1 / 2 if is_telling else share >= 2 / 3 and step.edit.cost <= _PLAINEST_COST
+        spoils = not all(after.get(part) for part in before if before[part])
+        if len(mended) >= _FEWEST_MENDED and is_beyond_chance and not spoils:
             return Findings((_fault(step, code),))
     return None
 

@@ -59,7 +59,9 @@ def _simpler(arguments: list[Any]) -> Iterator[list[Any]]:
     arrays = [value for value in arguments if isinstance(value, np.ndarray)]
     for columns in sorted({value.shape[1] for value in arrays if value.ndim == 2} - {1}):
         yield [
-            value[tuple(slice(1 if size == columns else size) for size in value.shape)] if isinstance(value, np.ndarray) else value
+            value[tuple(slice(1 if size == columns else size) for size in value.shape)]
+            if isinstance(value, np.ndarray)
+            else value
             for value in arguments
         ]
     for labels in (value for value in arrays if value.dtype.kind == "i" and value.ndim == 1):

@@ -5,6 +5,7 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 from lingrade.grading.repair.code import Code
 from lingrade.sandbox.sightings import Sighting
@@ -12,6 +13,7 @@ from lingrade.sandbox.sightings import Sighting
 ARRAYS = frozenset({"floats", "ints", "bools"})
 SCALARS = frozenset({"int", "float"})
 _OWN_SCOPES = (ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_SCOPES = (ast.FunctionDef, *_OWN_SCOPES)
 _NOT_WORK = (ast.Raise, ast.Assert, ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 UNSEEN = Sighting("", (), (), 0)
 Mark = tuple[tuple[int, ...], str]
@@ -23,15 +25,19 @@ class Scene:
     ) -> None:
         """The `arguments` were given to the function of that `name`. `stop` is the line at which it raised."""
         self.code, self.stop = code, stop
-        self._seen = {node: seen for node, seen in zip(code.expressions, sightings, strict=False) if seen}
+        self._seen: dict[Any, Sighting] = {
+            node: seen for node, seen in zip(code.expressions, sightings, strict=False) if seen
+        }
         defined = (node for node in code.tree.body if isinstance(node, ast.FunctionDef) and node.name == name)
         self.main = next(defined, None)
         self.parameters = [each.arg for each in self.main.args.args] if self.main else []
         self._arguments = dict(zip(self.parameters, arguments, strict=False))
         self._variables: dict[tuple[ast.AST, int], dict[str, Sighting]] = {}
+        self._inside: dict[ast.AST, dict[Mark | None, ast.expr]] = {}
+        self._at: dict[ast.AST, dict[str, Sighting]] = {}
 
     def seen(self, node: ast.AST) -> Sighting:
-        return self._seen.get(node, UNSEEN)  # type: ignore[call-overload,no-any-return]
+        return self._seen.get(node, UNSEEN)
 
     def kind(self, node: ast.AST) -> str:
         """Empty if it gave no value."""
@@ -57,13 +63,14 @@ class Scene:
 
     def variables(self, node: ast.expr | ast.stmt) -> dict[str, Sighting]:
         """Those that have a value there, each as it was last seen."""
-        scopes = (each for each in self.code.around(node) if isinstance(each, (ast.FunctionDef, *_OWN_SCOPES)))
-        key = next(scopes, self.code.tree), node.lineno
-        if key not in self._variables:
-            around = {*self.code.around(node)}
-            bound = [name for name, line, scope in self._bindings if scope in around and line <= node.lineno]
-            self._variables[key] = {name: self._last_seen(name, node) for name in bound}
-        return self._variables[key]
+        if node not in self._at:
+            around = [each for each in self.code.around(node) if isinstance(each, (ast.Module, *_SCOPES))]
+            key = around[0], node.lineno
+            if key not in self._variables:
+                bound = [name for name, line, scope in self._bindings if scope in around and line <= node.lineno]
+                self._variables[key] = {name: self._last_seen(name, node) for name in bound}
+            self._at[node] = self._variables[key]
+        return self._at[node]
 
     def sizes(self, node: ast.expr | ast.stmt) -> dict[str, int]:
         """An expression for each different length among the arguments' axes."""
@@ -120,6 +127,31 @@ class Scene:
                 return {"dropped"}
         return {"owner"} if isinstance(parent, ast.Attribute | ast.Subscript) else {"operand"}
 
+    def telling_mark(self, node: ast.AST) -> Mark | None:
+        """Its first value's, if another value is unlikely to have that by chance."""
+        return self._telling.get(node)
+
+    def inside(self, node: ast.AST) -> dict[Mark | None, ast.expr]:
+        """It and its parts, by their telling marks."""
+        if node not in self._inside:
+            parts = {mark: part for child in ast.iter_child_nodes(node) for mark, part in self.inside(child).items()}
+            if isinstance(node, ast.expr) and node in self._telling:
+                parts[self._telling[node]] = node
+            self._inside[node] = parts
+        return self._inside[node]
+
+    @cached_property
+    def setters(self) -> dict[str, list[ast.stmt]]:
+        """The statements that give each variable a value."""
+        found = defaultdict(list)
+        for node in (node for node in ast.walk(self.code.tree) if set_in(node)):
+            found[set_in(node)].append(next(each for each in self.code.around(node) if isinstance(each, ast.stmt)))
+        return found
+
+    @cached_property
+    def _telling(self) -> dict[ast.AST, Mark]:
+        return {node: mark for node, seen in self._seen.items() if _is_telling(seen) and (mark := first_mark(seen))}
+
     @cached_property
     def marks(self) -> set[Mark]:
         return {mark for seen in self._seen.values() if (mark := first_mark(seen))}
@@ -137,7 +169,7 @@ class Scene:
                 is_attribute = isinstance(child, ast.Attribute)
                 line = 0 if is_attribute or isinstance(scope, _OWN_SCOPES) else child.lineno + 1
                 yield name, line, self.code.tree if is_attribute else scope
-            yield from self._bound_in(child, child if isinstance(child, (ast.FunctionDef, *_OWN_SCOPES)) else scope)
+            yield from self._bound_in(child, child if isinstance(child, _SCOPES) else scope)
 
     def _last_seen(self, name: str, at: ast.expr | ast.stmt) -> Sighting:
         function = self.function_of(at)
@@ -180,8 +212,7 @@ def first_mark(seen: Sighting, factor: float = 1) -> Mark | None:
     return (seen.shape, f"{seen.marks[0] * factor:.6e}") if seen.marks and seen.marks[0] == seen.marks[0] else None
 
 
-def is_telling(seen: Sighting) -> bool:
-    """Whether another value is unlikely to have its mark by chance."""
+def _is_telling(seen: Sighting) -> bool:
     return bool(
         seen.marks and seen.marks[0] and (seen.marks[0] % 0.5 or seen.shape) and seen.kind not in {"str", "bools"}
     )

@@ -8,11 +8,13 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from math import inf
 
 from lingrade.grading.repair.bench import Outcome
 from lingrade.grading.repair.closeness import RIGHT, UNDECIDED
 from lingrade.grading.repair.code import Code
-from lingrade.grading.repair.edits import Edit
+from lingrade.grading.repair.edits import Edit, Editor
+from lingrade.grading.repair.edits.borrowing import LEAST_COST
 from lingrade.grading.repair.examiner import Examiner, Standing
 from lingrade.grading.repair.liveness import idle_statements
 from lingrade.suite.oracle import Call
@@ -41,11 +43,20 @@ class Version:
     standing: Standing | None = None
     probes: list[Call] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)  # yet to be tried, the cheapest last
+    editor: Editor | None = None  # until it has borrowed edits too
     children: float = 0
 
     @property
     def cost(self) -> float:
         return sum(step.edit.cost for step in self.steps)
+
+    @property
+    def next_cost(self) -> float:
+        return min(self.edits[-1].cost if self.edits else inf, LEAST_COST if self.editor else inf)
+
+    def add(self, edits: list[Edit]) -> None:
+        affordable = (edit for edit in edits if self.cost + edit.cost <= _MOST_COST)
+        self.edits = sorted([*reversed(self.edits), *affordable], key=lambda edit: edit.cost)[::-1]
 
 
 class Search:
@@ -66,14 +77,17 @@ class Search:
             if not version.standing:
                 if self._look_at(version):
                     return version
+            elif version.editor and version.next_cost == LEAST_COST:
+                editor, version.editor = version.editor, None
+                version.add(self._examiner.borrowed_edits(editor))
             else:
                 until = self._waiting[0][0] if self._waiting else turn
                 for child in self._try_edits(version, max(until, turn + 0.3)):
                     if self._look_at(child, and_edit=False):
                         return child
                     self._wait(child.delay + 1, child)
-            if version.edits:
-                self._wait(version.delay + version.edits[-1].cost, version)
+            if version.next_cost < inf:
+                self._wait(version.delay + version.next_cost, version)
         return None
 
     def _wait(self, turn: float, version: Version) -> None:
@@ -90,8 +104,8 @@ class Search:
             version.standing = standing = examiner.standing_of(version.code.text, same_as=version.source)
             if len(version.steps) < _MOST_EDITS and standing.failing:
                 version.probes = standing.probes()
-                edits = examiner.edits_for(version.code, version.probes[0])
-                version.edits = [edit for edit in reversed(edits) if version.cost + edit.cost <= _MOST_COST]
+                version.editor = examiner.editor_for(version.code, version.probes[0])
+                version.add(examiner.generic_edits(version.editor, version.probes[0]))
         return False
 
     def _try_edits(self, parent: Version, until: float) -> Iterator[Version]:

@@ -60,6 +60,10 @@ def _on_pending(result: Result) -> list[str]:
 
 def _exercise(name: str, exercise: ExerciseResult) -> dict[str, Any]:
     said = [_PENDING if exercise.unsure else "", exercise.diagnosis, exercise.message]
+    if exercise.credit:
+        said.append(exercise.credit.reason)
+    if exercise.repair and exercise.repair.difference:
+        said.append(f"One way to put it right:\n{exercise.repair.difference}")
     example = exercise.example
     if example:
         said.append(f"Try this:\n{example.call}\n\nExpected:\n{example.expected}\n\nYours:\n{example.actual}")

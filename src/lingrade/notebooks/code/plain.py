@@ -1,6 +1,7 @@
 """Python without what cannot change its result, for telling whether two versions are the same."""
 
 import ast
+import textwrap
 import warnings
 from collections.abc import Iterable
 from functools import lru_cache
@@ -48,6 +49,32 @@ def scoring_code(modules: Iterable[Path]) -> dict[Path, str]:
         waiting = [statement for statement, names in spare.items() if names & mentioned]
         spare = {statement: names for statement, names in spare.items() if not names & mentioned}
     return {path: "".join(ast.dump(each) for each in tree.body if each not in spare) for path, tree in trees.items()}
+
+
+def without_words(module: Path) -> str:
+    """A suite's module, without its pictures and the sentences in it. Empty if it cannot be read."""
+    try:
+        tree = _parse(module.read_bytes())
+    except _UNPARSABLE:
+        return ""
+    tree.body = [
+        each for each in tree.body if "picture(" not in "".join(map(ast.unparse, getattr(each, "decorator_list", ())))
+    ]
+    edits = {text for node in ast.walk(tree) if isinstance(node, ast.Dict) for text in ast.walk(node)}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and node not in edits and _is_prose(node.value):
+            node.value = ""
+    return ast.dump(tree)
+
+
+def _is_prose(value: object) -> bool:
+    if not isinstance(value, str) or value in {"one slip", "two slips", "none"}:
+        return False
+    try:
+        _parse(textwrap.dedent(value))
+    except _UNPARSABLE:
+        return True
+    return False
 
 
 def is_edit(statement: ast.stmt) -> bool:

@@ -1,15 +1,12 @@
 """Writing one comment for a whole group."""
 
-import shlex
-from collections.abc import Collection
 from dataclasses import dataclass
 
-from lingrade.common.text import printable, some
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.records.comments import GroupComment, GroupComments, add_group_comment, code_digest
 from lingrade.records.course import locked
-from lingrade.reports.class_report.groups import PLACEHOLDER, SHORTEST_ID, by_behaviour, recipients, short_ids
+from lingrade.reports.class_report.groups import PLACEHOLDER, by_group, group_meant, recipients
 from lingrade.reports.class_report.population import scored_work
 from lingrade.reports.grades.reader import read_grades
 
@@ -27,8 +24,8 @@ def comment_on(assignment: Assignment, group: str, text: str | None) -> Commente
     with locked(assignment.course):
         comments = GroupComments.read(assignment)
         grades = read_grades(assignment).values()
-        alike, standing = by_behaviour(scored_work(grades)), comments.standing()
-        behaviour = _meant(assignment.name, group, {*alike, *standing})
+        alike, standing = by_group(scored_work(grades)), comments.standing()
+        behaviour = group_meant(assignment.name, group, {*alike, *standing})
         if behaviour in alike:
             exercise, members = alike[behaviour]
             entry = GroupComment(
@@ -58,16 +55,3 @@ def _checked(text: str) -> str:
     except UnicodeEncodeError:
         raise UserError("The comment is not valid text. Set the terminal to UTF-8, and type it again.") from None
     return text.strip()
-
-
-def _meant(name: str, group: str, behaviours: Collection[str]) -> str:
-    start = group.strip().lower()
-    matches = [each for each in behaviours if each.startswith(start)] if len(start) >= SHORTEST_ID else []
-    if not matches:
-        raise UserError(
-            f"{name} has no group {printable(group, 80)!r}. Ids change with the suite, and work that awaits grading "
-            f"is in no group. `lingrade report {shlex.quote(name)}` shows the present ones."
-        )
-    if len(matches) > 1:
-        raise UserError(f"Several groups of {name} begin with {start}. Say which: {some(short_ids(matches).values())}.")
-    return matches[0]

@@ -9,7 +9,7 @@ from typing import Any
 
 from lingrade.common.package import PACKAGE
 from lingrade.course.assignment import Level
-from lingrade.records.results import ExerciseResult, Result
+from lingrade.records.results import ExerciseResult, Repair, Result
 
 _THEIR_OWN = {"student", "code", "written", "call", "answer", "figure"}  # shown as they are
 # A function chooses the type and the sizes of what it returns, so it can spell out its input in them.
@@ -41,7 +41,7 @@ def _exercise(exercise: ExerciseResult, level: Level, known: str) -> ExerciseRes
     if level == "full":
         return exercise
     if level != "hints":
-        verdict = exercise.model_dump(include={"score", "max_score", "status", "unsure", "doubt"})
+        verdict = exercise.model_dump(include={"score", "max_score", "status", "unsure", "doubt", "credit"})
         return ExerciseResult(**verdict, message="")
     message = exercise.message
     quoted = exercise.doubt == "machines-differ" and _QUOTED.search(message)
@@ -55,7 +55,8 @@ def _exercise(exercise: ExerciseResult, level: Level, known: str) -> ExerciseRes
     ]
     figure = exercise.figure if exercise.figure_is_public else ""
     told = {"message": message.strip(), "diagnosis": _without_key(exercise), "checks": checks}
-    return exercise.model_copy(update={**told, "example": None, "sketch": None, "figure": figure})
+    repair = exercise.repair and Repair(lines=exercise.repair.lines, summary="")
+    return exercise.model_copy(update={**told, "example": None, "sketch": None, "figure": figure, "repair": repair})
 
 
 def _without_key(exercise: ExerciseResult) -> str | None:

@@ -27,11 +27,13 @@ def override(
         before = reader.grade(reader.known(student))
         if value is not None:
             _check_possible(assignment, before, what)
-            _check_value(what, value, points.get(what, reader.possible), extra_credit)
+            check_value(what, value, points.get(what, reader.possible), extra_credit)
         elif what not in Overrides.read(assignment, student).standing():
             raise UserError(f"{student} has no override of {what} in {assignment}.")
         given_for = before.overridable.get(what, GivenFor())
-        add_override(assignment, student, Override(what=what, value=value, reason=_given(reason), given_for=given_for))
+        add_override(
+            assignment, student, Override(what=what, value=value, reason=given_reason(reason), given_for=given_for)
+        )
         return before, reader.grade(student)
 
 
@@ -44,7 +46,7 @@ def void(assignment: Assignment, decision: Void) -> None:
         raise UserError(f"{decision.what!r} is not among what this can be done to: {', '.join(choices)}.")
     if decision.how == "added" and not 0 < decision.points <= questions[decision.what]:
         raise UserError(f"Add more than 0, and at most the {count(questions[decision.what], 'point')} of the question.")
-    _given(decision.reason)
+    given_reason(decision.reason)
     with locked(assignment.course):
         standing = Voids.read(assignment).standing()
         if not decision.how and decision.what not in standing:
@@ -74,18 +76,18 @@ def _check_possible(assignment: Assignment, grade: Grade, what: str) -> None:
         raise UserError(f"{what} is void for the whole class, so this would have no effect.")
 
 
-def _check_value(what: str, value: float, most: float, extra_credit: bool) -> None:
+def check_value(what: str, value: float, most: float, extra_credit: bool | None = None) -> None:
+    """`extra_credit` is None where there is no such option."""
     if not math.isfinite(value) or value < 0:
         raise UserError(f"The value must be 0 or more, not {value:g}.")
     if what == DAYS_LATE and value != int(value):
         raise UserError(f"Days late are whole days, not {value:g}.")
     if what != DAYS_LATE and value > most and not extra_credit:
-        raise UserError(
-            f"{value:g} is more than the {count(most, 'point')} of {what}. If you mean it, add --extra-credit."
-        )
+        remedy = "" if extra_credit is None else " If you mean it, add --extra-credit."
+        raise UserError(f"{value:g} is more than the {count(most, 'point')} of {what}.{remedy}")
 
 
-def _given(reason: str) -> str:
+def given_reason(reason: str) -> str:
     if not reason.strip():
         raise UserError("Give a reason: it is what the next person sees in `lingrade history`.")
     return reason

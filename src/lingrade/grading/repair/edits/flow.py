@@ -101,7 +101,9 @@ def _in_place(scene: Scene, node: ast.stmt) -> Iterator[Edit]:
     block = code.block_of(node)
     is_in_loop = any(isinstance(each, _LOOPS) for each in code.around(node))
     if not isinstance(node, ast.Pass):
-        yield _edit(code, node, 1.65, "{it} does harm, and is not needed", "a statement is dropped", _removal(code, node))
+        yield _edit(
+            code, node, 1.65, "{it} does harm, and is not needed", "a statement is dropped", _removal(code, node)
+        )
     if isinstance(node, ast.If):
         if _is_elif(code, node):
             yield with_first_line(line[2:], 2.8, "{it} is skipped after an earlier branch", "`elif` becomes `if`")

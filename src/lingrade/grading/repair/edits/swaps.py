@@ -12,10 +12,29 @@ from lingrade.grading.repair.edits.edit import Edit, replacing
 from lingrade.grading.repair.scene import ARRAYS, SCALARS, Scene, variable_in
 
 _SIGNS: dict[type[ast.AST], str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
-    ast.MatMult: "@", ast.BitXor: "^", ast.BitAnd: "&", ast.BitOr: "|", ast.And: "and", ast.Or: "or",
-    ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
-    ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not",
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.MatMult: "@",
+    ast.BitXor: "^",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.In: "in",
+    ast.NotIn: "not in",
+    ast.Is: "is",
+    ast.IsNot: "is not",
 }
 # Sets whose members learners take for each other, with the cost and the fault.
 # Where one comparison is narrower than another, the fault follows from the case in which they differ.
@@ -116,7 +135,9 @@ def _operators(scene: Scene, node: ast.expr | ast.stmt, operands: list[ast.expr]
             new = [*signs[:position], other + "=" * isinstance(node, ast.stmt), *signs[position + 1 :], ""]
             text = " ".join(part for pair in zip(texts, new, strict=True) for part in pair)
             text = text if isinstance(node, ast.stmt) else f"({text})"
-            edit = replacing(scene.code, node, text, cost, fault or _narrower(sign, other), f"`{sign}` becomes `{other}`")
+            edit = replacing(
+                scene.code, node, text, cost, fault or _narrower(sign, other), f"`{sign}` becomes `{other}`"
+            )
             yield edit._replace(family=fault)
 
 
@@ -171,7 +192,9 @@ def _constants(scene: Scene, node: ast.Constant) -> Iterator[Edit]:
         for name, seen in scene.variables(node).items():
             if seen.kind in SCALARS and (name in scene.parameters or seen.kind == type(value).__name__):
                 cost = 3.3 if scene.reads[name] else 1.6
-                yield becoming(name, cost, fixed, "a fixed number becomes a variable")._replace(family=f"{value} {name}")
+                yield becoming(name, cost, fixed, "a fixed number becomes a variable")._replace(
+                    family=f"{value} {name}"
+                )
     if (isinstance(parent, ast.Return) and not isinstance(value, int | float)) or value in ("True", "False"):
         yield becoming(value or 0, 2, "{it} gives the wrong kind of value")
 

@@ -1,0 +1,40 @@
+"""The last word on a wrong answer, once the tests have scored it: its fullest explanation, its group, its credit."""
+
+import hashlib
+from collections.abc import Callable
+
+import numpy as np
+
+from lingrade import config
+from lingrade.grading.candidate import Candidate
+from lingrade.grading.credit import give_credit, is_trivial, share_for
+from lingrade.suite.compare import is_telling
+from lingrade.suite.partly import partly_known
+
+MORE_IS_WRONG = "There may be more wrong than that."
+
+
+def conclude(best: Candidate, repair: Callable[[], int | None] | None, credit: config.Credit | None) -> None:
+    """`repair` looks for one, and returns how many slips it is."""
+    result, diagnosis, trial = best.result, best.diagnosis, best.trial
+    known = diagnosis.mistakes if diagnosis else ()
+    result.known_mistakes = [mistake.explanation or "" for mistake in known]
+    readings = [diagnosis.slips] if diagnosis else []
+    if repair and not (diagnosis and diagnosis.is_whole) and all(mistake.credit != "none" for mistake in known):
+        readings.append(repair())
+    slips = min(filter(None, readings), default=None)
+    cause = result.repair.summary if result.repair and not known else result.diagnosis if known or slips else ""
+    if cause:
+        result.cause = hashlib.sha256(ascii([best.exercise, result.known_mistakes or cause]).encode()).hexdigest()
+    with np.errstate(all="ignore"):
+        if not (cause or trial.stopped):
+            failed = [verdict.test for verdict in best.verdicts if verdict.failure]
+            if (mistake := partly_known(trial.distinct_calls, failed, trial.oracle)) and mistake.explanation:
+                result.diagnosis, result.known_mistakes = (
+                    f"{mistake.explanation} {MORE_IS_WRONG}",
+                    [mistake.explanation],
+                )
+        result.gives_values = any(is_telling(call.reply.value) for call in trial.calls)
+        if slips and not is_trivial(trial.calls, trial.oracle):
+            result.slips = slips
+            give_credit(result, slips, share_for(slips, credit))
