@@ -15,9 +15,9 @@ _OF_NUMPY = """T all any append arange argmax argmin argpartition argsort around
     astype atleast_1d atleast_2d average bincount c_ choice clip column_stack concatenate corrcoef count_nonzero cov
     cumsum default_rng delete det diag diagonal diff dot dtype e einsum empty expand_dims eye flatten flip float32
     float64 full hstack identity inf inner insert int32 int64 integers inv isclose isin item linalg linspace lstsq max
-    mean median min multi_dot nan nan_to_num ndim newaxis nonzero norm ones ones_like outer permutation pi pinv prod ptp r_
-    random ravel repeat reshape round searchsorted setdiff1d shape shuffle size solve sort split squeeze stack std sum
-    swapaxes take tile tolist trace transpose uniform union1d unique var vstack where zeros zeros_like"""
+    mean median min multi_dot nan nan_to_num ndim newaxis nonzero norm ones ones_like outer permutation pi pinv prod
+    ptp r_ random ravel repeat reshape round searchsorted setdiff1d shape shuffle size solve sort split squeeze stack
+    std sum swapaxes take tile tolist trace transpose uniform union1d unique var vstack where zeros zeros_like"""
 _ATTRIBUTES = {
     *_OF_NUMPY.split(),
     *(name for name, value in vars(np).items() if isinstance(value, np.ufunc)),

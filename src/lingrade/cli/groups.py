@@ -96,9 +96,6 @@ def mistake(
 
     counts: Any = credit and credit.value
     added = add_mistake(assignment, group, explanation, counts)
-    say(
-        f"Wrote {added.path.relative_to(assignment.course.root)}, for {added.covered} of the group's {count(added.size, 'answer')}."
-    )
-    say(
-        f"Read it, and then: lingrade check {assignment.typed} --exercise {added.exercise} && lingrade grade {assignment.typed}"
-    )
+    path, typed = added.path.relative_to(assignment.course.root), assignment.typed
+    say(f"Wrote {path}, for {added.covered} of the group's {count(added.size, 'answer')}. Read it, and then:")
+    say(f"lingrade check {typed} --exercise {added.exercise} && lingrade grade {typed}")

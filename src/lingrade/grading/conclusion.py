@@ -23,11 +23,12 @@ def conclude(best: Candidate, repair: Callable[[], int | None] | None, credit: c
     if repair and not (diagnosis and diagnosis.is_whole) and all(mistake.credit != "none" for mistake in known):
         readings.append(repair())
     slips = min(filter(None, readings), default=None)
-    cause = result.repair.summary if result.repair and not known else result.diagnosis if known or slips else ""
+    is_whole = slips or (diagnosis and diagnosis.is_whole)
+    cause = result.repair.summary if result.repair else result.diagnosis if is_whole else ""
     if cause:
-        result.cause = hashlib.sha256(ascii([best.exercise, result.known_mistakes or cause]).encode()).hexdigest()
+        result.cause = hashlib.sha256(ascii([best.exercise, cause]).encode()).hexdigest()
     with np.errstate(all="ignore"):
-        if not (cause or trial.stopped):
+        if not (cause or known or trial.stopped):
             failed = [verdict.test for verdict in best.verdicts if verdict.failure]
             if (mistake := partly_known(trial.distinct_calls, failed, trial.oracle)) and mistake.explanation:
                 result.diagnosis, result.known_mistakes = (

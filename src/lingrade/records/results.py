@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from lingrade.common.files import write_if_changed
+from lingrade.common.text import count
 from lingrade.course import Assignment
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.store import STATE, Stored, read_json
@@ -74,7 +75,8 @@ class Credit(BaseModel):
     @property
     def reason(self) -> str:
         near = "one slip" if self.slips == 1 else "two slips"
-        return f"Your answer is only {near} from a right one, so it earns more than the {self.from_tests:g} that the checks gave."
+        checks = count(self.from_tests, "point")
+        return f"Your answer is only {near} from a right one, so it earns more than the {checks} that the checks gave."
 
 
 class ExerciseResult(Stored):
