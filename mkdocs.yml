@@ -31,6 +31,7 @@ nav:
       - docs/marking.md
       - docs/pending.md
       - docs/feedback.md
+      - docs/explaining.md
       - docs/exporting.md
       - docs/exercises.md
       - docs/answers.md

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from lingrade.course import Assignment
-from lingrade.grading.conclusion import MORE_IS_WRONG
+from lingrade.grading.candidate import PERHAPS_MORE
 from lingrade.grading.run import grade
 from lingrade.records.results import ExerciseResult, Result
 
@@ -15,7 +15,7 @@ from lingrade.records.results import ExerciseResult, Result
 def way_of(result: ExerciseResult) -> str:
     if not result.diagnosis:
         return "unexplained"
-    if result.diagnosis.endswith(MORE_IS_WRONG):
+    if result.diagnosis.endswith(PERHAPS_MORE) and (result.is_personal or result.known_mistakes):
         return "one of several faults"
     if result.known_mistakes:
         return "known mistake" if len(result.known_mistakes) == 1 else "two known mistakes"

@@ -245,7 +245,7 @@ def folder(name):
 
 @pytest.fixture(scope="module")
 def results(new_class):
-    course = new_class()
+    course = new_class().configure(course="credit=None")
     course.limit(call_seconds=1, statement_seconds=0.5, memory_mb=256)
     for name, case in CASES.items():
         course.submit(folder(name), case.draft)

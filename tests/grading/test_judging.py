@@ -82,7 +82,7 @@ NAMED = [
 
 
 def graded(course, variants, others):
-    course.limit(call_seconds=1)
+    course.configure(course="credit=None").limit(call_seconds=1)
     for name in variants:
         course.submit(name, solved().use(VARIANTS[name]))
     for name, work in others.items():
@@ -128,9 +128,9 @@ def test_a_known_mistake_costs_only_its_exercise_and_is_explained(result, name):
 
 
 @pytest.mark.parametrize("name", ["unknown-mistake", "mistake-on-some-inputs"])
-def test_no_explanation_unless_it_holds_on_every_input(results, name):
+def test_no_mistake_is_named_unless_it_holds_on_every_input(results, name):
     assert lost(results[name]) == {"predict_linear": "wrong"}
-    assert results[name]["exercises"]["predict_linear"]["diagnosis"] is None
+    assert results[name]["exercises"]["predict_linear"]["known_mistakes"] == []
 
 
 @pytest.mark.parametrize(

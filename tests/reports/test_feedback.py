@@ -104,7 +104,7 @@ def test_the_top_says_what_to_fix_first(graded, browser):
     page = visit(browser, graded.page("two-bugs"))
     first, second = page.locator(".priorities li").all_inner_texts()
     assert "normal_equation (4 points)" in first and "intercept" in first
-    assert "predict_linear (2 points)" in second
+    assert "predict_linear (0.5 points)" in second
     assert "Nor is there an answer to" in visit(browser, graded.page("blank")).inner_text(".priorities")
     assert page.locator("#predict_linear .marked").all_inner_texts() == ["    scores = w @ X ◀ here\n"]
     assert page.locator("#predict_linear .listing .k").first.inner_text() == "def"
@@ -235,7 +235,7 @@ def test_hints_name_the_mistake_but_no_value(graded, tmp_path, browser):
 
 def test_score_only(graded, tmp_path, browser):
     page = visit(browser, at_level(graded, tmp_path, "score").page("two-bugs"))
-    assert page.inner_text(".score") == "14 of 25 points"
+    assert page.inner_text(".score") == "15.5 of 25 points"
     assert page.locator("article, pre, .priorities, a").count() == 0 and "intercept" not in page.content()
 
 

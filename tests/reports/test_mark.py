@@ -250,7 +250,7 @@ def test_code_is_decided_with_one_key_and_a_line_has_its_comment(course, server,
     ann.type("This ends it.").press("Enter", "Enter").wait_until_saved()
     assert course.grades()["bmarsh"].parts["r_squared"].source == "tests"
     course.run("feedback", "hw1")
-    assert "return 0 From your marker This ends it." in words(course.page("bmarsh"))
+    assert "return 0 ◀ here From your marker This ends it." in words(course.page("bmarsh"))
     assert "From your marker Not <needed>." in words(course.page("dtanaka"))
 
 

@@ -56,7 +56,7 @@ def test_the_terminal_shows_names_as_text(graded):
 
 def test_the_page_names_the_mistake_and_the_score(graded, browser):
     page = visit(browser, graded.page("mistake"))
-    assert page.inner_text(".score") == "18 of 23 points so far"
+    assert page.inner_text(".score") == "19.5 of 23 points so far"
     assert "The intercept is left out" in page.inner_text("#predict_linear")
     assert "b = 0" in page.inner_text("#predict_linear pre")
     assert "right version of predict_linear" in page.inner_text("#gradient_step")

@@ -174,7 +174,9 @@ def test_a_comment_reaches_the_group_and_later_answers_like_it(course, command):
     course.hand_in("ben", r_squared=SINE | {"code": "other words"})
     course.hand_in("same-code-other-helper", r_squared=wrong(way="cosine", code=SINE["code"]))
     course.configure(groups='(("ada", "partner"),)')
-    assert re.search(rf"2 answers .* lingrade comment hw1 {SINE_ID} 'YOUR COMMENT' 1 answer", report(course, "groups"))
+    assert re.search(
+        rf"2 answers .* lingrade comment hw1 {SINE_ID} 'YOUR COMMENT' .* 1 answer", report(course, "groups")
+    )
 
     said = command(course, "comment", "hw1", SINE_ID.upper(), "No sine.").err
     assert "3 students (ada, ben, partner)" in said and "lingrade feedback hw1" in said

@@ -110,6 +110,7 @@ def test_editing_a_base_or_an_edit_outdates_explanations_but_no_score(course, ol
     def digests():
         return [digest(open_course(course.root).assignment("hw1")) for digest in (course_digest, scoring_digest)]
 
+    course.configure(course="credit=None")  # with it, what a mistake does can move a score
     everything, scoring = digests()
     course.edit(MISTAKES, old, new)
     assert digests()[0] != everything

@@ -17,7 +17,7 @@ from lingrade.suite.runner import Suite, Verdict
 from lingrade.suite.trial import Trial
 
 _MAX_CODE_SHOWN = 10_000
-_PERHAPS_MORE = "That may not be the only fault, so check the rest against the statement too."
+PERHAPS_MORE = "That may not be the only fault, so check the rest against the statement too."
 
 
 @dataclass
@@ -114,11 +114,11 @@ class Candidate:
         ignored = [name for name in body.arguments[: len(parameters)] if name in body.ignored_arguments]
         if list(body.arguments) != parameters and sorted(body.arguments) == sorted(parameters):
             order = f"They arrive as `({', '.join(parameters)})`."
-            result.diagnosis = f"The arguments are in another order than the stub's. {order} {_PERHAPS_MORE}"
+            result.diagnosis = f"The arguments are in another order than the stub's. {order} {PERHAPS_MORE}"
         elif not result.diagnosis and result.status == "wrong" and 0 < len(ignored) < len(parameters):
             # A function that ignores them all has not just forgotten one.
             unused = code_list(ignored)
-            result.diagnosis = f"Your function never uses the value that it is given for {unused}. {_PERHAPS_MORE}"
+            result.diagnosis = f"Your function never uses the value that it is given for {unused}. {PERHAPS_MORE}"
 
     def _can_be_diagnosed(self) -> bool:
         return self.result.status in {"wrong", "error"} and not self.trial.stopped

@@ -6,12 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from lingrade import config
-from lingrade.grading.candidate import Candidate
+from lingrade.grading.candidate import PERHAPS_MORE, Candidate
 from lingrade.grading.credit import give_credit, is_trivial, share_for
 from lingrade.suite.compare import is_telling
 from lingrade.suite.partly import partly_known
-
-MORE_IS_WRONG = "There may be more wrong than that."
 
 
 def conclude(best: Candidate, repair: Callable[[], int | None] | None, credit: config.Credit | None) -> None:
@@ -32,7 +30,7 @@ def conclude(best: Candidate, repair: Callable[[], int | None] | None, credit: c
             failed = [verdict.test for verdict in best.verdicts if verdict.failure]
             if (mistake := partly_known(trial.distinct_calls, failed, trial.oracle)) and mistake.explanation:
                 result.diagnosis, result.known_mistakes = (
-                    f"{mistake.explanation} {MORE_IS_WRONG}",
+                    f"{mistake.explanation} {PERHAPS_MORE}",
                     [mistake.explanation],
                 )
         result.gives_values = any(is_telling(call.reply.value) for call in trial.calls)

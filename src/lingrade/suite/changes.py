@@ -54,10 +54,11 @@ def pieces(text: str) -> list[str]:
     return list(filter(_counts, _TOKEN.findall(text)))
 
 
-def weights_changed(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
-    """How many of the pieces go, and how many come."""
-    kept = sum(block.size for block in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks())
-    return len(old) - kept, len(new) - kept
+def changed(old: Sequence[str], new: Sequence[str]) -> tuple[int, int, int]:
+    """How many of the pieces go, how many come, and in how many places."""
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    kept = sum(block.size for block in matcher.get_matching_blocks())
+    return len(old) - kept, len(new) - kept, sum(kind != "equal" for kind, *_ in matcher.get_opcodes())
 
 
 def _counts(token: str) -> bool:

@@ -133,6 +133,10 @@ class Reference:
         cell = self._cells.get(name)
         return cell.source if cell else ""
 
+    def names_above(self, variable: str, data: Version) -> dict[str, Any]:
+        """The master's, just above that answer cell. Change none of their values."""
+        return dict(self._aside(data, self._variables[variable] - 1).names)
+
     def check_variant(self, variant: Variant) -> None:
         cell = self._cells.get(variant.exercise)
         if not variant.function:

@@ -17,13 +17,13 @@ from lingrade.sandbox import codec
 from lingrade.sandbox.process import Stopped
 from lingrade.sandbox.replies import Raised, Reply
 from lingrade.sandbox.rewrites import ENDLESS
-from lingrade.sandbox.script import Script
+from lingrade.sandbox.script import Script, Version
 from lingrade.sandbox.sightings import Sighting
 from lingrade.suite.oracle import Answer, Case
 
 _PER_REQUEST, _PER_RUN, _PER_ASKING = 400, 100, 700
 _PER_CHARACTER_OF_CODE, _PER_CHARACTER_OF_DATA, _PER_NEW_OUTCOME = 0.8, 0.02, 120
-_PER_LOST_CHILD = 300_000
+_PER_LOAD, _PER_LOST_CHILD = 50_000, 300_000
 _SECONDS = 3  # for one request. Only code that is slow within one line gets there
 _OUTCOMES = TypeAdapter(list[list[str | int]])
 _SIGHTINGS = TypeAdapter(list[Sighting | None])
@@ -70,6 +70,7 @@ class Bench:
         self._session, self._plan, self._name = session, plan, name
         self._forbidden, self._stand_ins = forbidden, stand_ins
         self._known: dict[tuple[str, object], Outcome] = {}
+        self._data: Version = ()
         self._met: dict[str, Outcome] = {}
 
     def spend(self, work: float) -> None:
@@ -131,6 +132,9 @@ class Bench:
 
     def _request(self, sources: Sequence[str], scripts: list[Script], **details: object) -> list[list[str | int]]:
         self.spend(_PER_REQUEST + sum(map(len, sources)) * _PER_CHARACTER_OF_CODE)
+        if scripts[0].data != self._data:
+            self._data = scripts[0].data
+            self.spend(_PER_LOAD)
         asked = self._stand_ins.times_asked
         try:
             reply = self._session.rewritten(

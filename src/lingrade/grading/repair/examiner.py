@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice
 from math import prod
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from lingrade.grading.repair.code import Code
 from lingrade.grading.repair.edits import Edit, Editor
 from lingrade.grading.repair.fresh import Fresh
 from lingrade.grading.repair.scene import ARRAYS, Scene
+from lingrade.grading.repair.written import as_function
 from lingrade.sandbox.meter import Meter, OutOfSteps
 from lingrade.sandbox.rewrites import ENDLESS
 from lingrade.sandbox.sightings import NOTER, Noter, sighting_of
@@ -29,7 +31,7 @@ from lingrade.suite.trial import Trial
 _MOST_MODELS = 4
 _STEPS_WATCHED, _FEWEST_STEPS, _MOST_STEPS = 2000, 1500, 100_000
 _PER_TEST, _PER_EDIT, _PER_EXPRESSION, _PER_JUDGING = 1500, 25, 250, 60
-_PER_LOAN = 70
+_PER_LOAN, _PER_TABLE = 70, 1000
 _STEPS_TO_START = 100  # what a call costs besides its lines
 _WORK_TO_CONFIRM = 300_000  # on top of the budget, once
 _MODEL_FILE = "<right answer>"
@@ -54,9 +56,10 @@ class Standing:
 
     def probes(self) -> list[Call]:
         """A few that are quick. The first fails, and is the earliest in the suite, which is mostly an ordinary one."""
-        failing = self.failing
+        same = [call for call in self.closeness if call.case.script.data == self.failing[0].case.script.data]
+        failing = [call for call in self.failing if call in same]
         quick = max(200, 2 * min(self.steps[call] for call in failing))
-        passing = [call for call in self.closeness if call not in failing and self.steps[call] <= quick]
+        passing = [call for call in same if call not in failing and self.steps[call] <= quick]
         failing = [call for call in failing if self.steps[call] <= quick]
         spread = [failing[0], failing[len(failing) // 2], failing[-1], *passing[:1], *passing[-1:]]
         return list(dict.fromkeys(spread))[: 5 if quick <= 1000 else 2]
@@ -66,6 +69,7 @@ class Examiner:
     def __init__(self, suite: Suite, name: str, fresh: Fresh, bench: Bench) -> None:
         self.oracle, self.bench = suite.oracles[name], bench
         self.calls = _distinct(suite.reference_calls(name))
+        self.wrong_at_first: list[Call] = []
         self._suite, self._fresh = suite, fresh
         self._standings: dict[str, Standing] = {}
         self._judged: dict[tuple[str, Call], float] = {}
@@ -86,6 +90,10 @@ class Examiner:
         self._usual_work = {
             call: (each.steps + _STEPS_TO_START) * per_step for call, each in zip(self.calls, outcomes, strict=True)
         }
+        judged = zip(self.calls, outcomes, strict=True)
+        self.wrong_at_first = [
+            c for c, each in judged if not self.oracle.accepts(c.case, each.reply) and not is_endless
+        ]
         taken = [each.steps for each in outcomes if ENDLESS not in each.text]
         bench.most_steps = min(max(usual, *(3 * steps for steps in taken), 0), _MOST_STEPS)
 
@@ -95,7 +103,7 @@ class Examiner:
 
     def closeness(self, outcome: Outcome, call: Call) -> float:
         if (outcome.text, call) not in self._judged:
-            self.bench.spend(_PER_JUDGING)
+            self.bench.spend(_PER_JUDGING + _PER_TABLE * outcome.text.count('{"table":'))
             near = closeness(outcome.reply, call, self.oracle)
             # A mistake need not finish on other inputs than the tests'.
             is_known = (
@@ -162,8 +170,8 @@ class Examiner:
         self.bench.spend(_PER_EDIT * len(edits) + _PER_EXPRESSION * len(editor.scene.expressions))
         return edits
 
-    def borrowed_edits(self, editor: Editor) -> list[Edit]:
-        edits, tries = editor.borrowed(self.room)
+    def borrowed_edits(self, editor: Editor, lent_before: int) -> list[Edit]:
+        edits, tries = editor.borrowed(self.room - lent_before)
         self.bench.spend(_PER_LOAN * tries)
         return edits
 
@@ -193,7 +201,12 @@ class Examiner:
                 self.bench.spend(_PER_TEST if not all(call.exact for call in trial.calls[-1:]) else _PER_JUDGING)
                 if verdict.failure:
                     blamed = next(
-                        (call for call in standing.closeness if call.case is trial.calls[-1].case), trial.calls[-1]
+                        (
+                            call
+                            for call in standing.closeness
+                            if call.case.script.key == trial.calls[-1].case.script.key
+                        ),
+                        trial.calls[-1],
                     )
                     standing.closeness[blamed] = min(standing.closeness.get(blamed, 0), 0.5)
                     standing.steps.setdefault(blamed, 0)
@@ -219,7 +232,7 @@ def _work_of(scene: Scene, node: ast.expr) -> float:
         for each in (node, *ast.iter_child_nodes(node), *ast.iter_child_nodes(getattr(node, "func", node)))
     ]
     if any(seen.kind == "table" for seen in values):
-        return 150
+        return _PER_TABLE / 3 if isinstance(node, ast.Call) else _PER_TABLE / 10
     size = max((min(prod(seen.shape), 10**7) for seen in values if seen.kind in ARRAYS), default=-1)
     return 0.1 if size < 0 else (4 if isinstance(node, ast.Call) else 1) + 0.003 * max(size, 0)
 
@@ -229,13 +242,20 @@ def _models(oracle: Oracle, case: Case) -> tuple[list[Scene], int]:
     """The right answers as they run on this input, and the most lines that one of them takes."""
     scenes, steps = [], 0
     for right in islice(right_answers(oracle), _MOST_MODELS):
-        code = Code(ast.unparse(bare(right.source)))
-        noter, meter = Noter(code.text, _MODEL_FILE), Meter(_MOST_STEPS // 5, _MODEL_FILE)
-        names = right.names | {NOTER: noter}
+        tree, names = bare(right.source), right.names
+        if oracle.kind == "variable":
+            names = oracle.reference.names_above(oracle.name, case.script.data)
+            given = [name for name, value in names.items() if not (callable(value) or isinstance(value, ModuleType))]
+        code = Code(as_function(tree.body, oracle.name, given) if oracle.kind == "variable" else ast.unparse(tree))
+        meter, sightings = Meter(_MOST_STEPS // 5, _MODEL_FILE), []
         with suppress(Exception, OutOfSteps), oracle.reference.on(case.script.data), meter.counting():
-            exec(noter.code, names)
-            run_locally(names[oracle.name], case.script)
-        scenes.append(Scene(code, noter.sightings, oracle.name, list(map(sighting_of, case.arguments))))
+            noter = Noter(code.text, _MODEL_FILE)
+            try:
+                exec(noter.code, names := names | {NOTER: noter})
+                run_locally(names[oracle.name], case.script)
+            finally:
+                sightings = noter.sightings
+        scenes.append(Scene(code, sightings, oracle.name, list(map(sighting_of, case.arguments))))
         steps = max(steps, meter.steps)
     return scenes, steps
 

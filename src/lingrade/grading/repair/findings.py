@@ -11,9 +11,10 @@ from lingrade.grading.repair.code import Code
 from lingrade.grading.repair.examiner import Examiner
 from lingrade.grading.repair.input_kinds import kind_that_fails
 from lingrade.grading.repair.search import Search, Step
-from lingrade.suite.changes import MOST_IN_A_SLIP, distance
+from lingrade.suite.changes import MOST_IN_A_SLIP
 from lingrade.suite.diagnosis import known_in
 from lingrade.suite.merging import merged
+from lingrade.suite.oracle import Call
 
 _LONGEST_QUOTE = 60
 _WORK_TO_FINISH = 120_000
@@ -39,9 +40,18 @@ class Findings:
     difference: str = ""  # that the repair makes, unless it would show too much of a solution
     failing_kind: str = ""  # of input
     inputs: int = 0  # that were tried to tell that
+    wrong_on: frozenset[int] = frozenset()  # the tests' inputs on which the code went wrong in the search
+
+    def was_right(self, call: Call) -> bool:
+        return hash(call.case.script.key) not in self.wrong_on
 
 
 def find(examiner: Examiner, code: Code, is_endless: bool) -> Findings:
+    findings = _searched(examiner, code, is_endless)
+    return replace(findings, wrong_on=frozenset(hash(call.case.script.key) for call in examiner.wrong_at_first))
+
+
+def _searched(examiner: Examiner, code: Code, is_endless: bool) -> Findings:
     search, repaired = Search(examiner, code), None
     with suppress(OutOfWork):
         examiner.begin(code, is_endless)
@@ -70,16 +80,20 @@ def _of_repair(examiner: Examiner, code: Code, steps: Sequence[Step]) -> Finding
             elif alone and (known := known_in(examiner.calls_to(alone), examiner.oracle)):
                 faults[step] = replace(faults[step], known=known.words * (len(known.mistakes) == 1), slips=known.slips)
     counts = list({fault.summary: fault.slips for fault in faults.values()}.values())
-    changed = distance(code.text, source)
-    slips = sum(filter(None, counts)) if all(counts) and changed <= max(examiner.room, MOST_IN_A_SLIP) else None
-    is_shown = all(step.edit.is_shown for step in faults) and changed <= max(examiner.room, 2 * MOST_IN_A_SLIP)
+    # In a very short exercise, a few edits can make a right answer of anything.
+    is_small = sum(step.edit.lent or 1 for step in faults) <= max(examiner.room, 2)
+    slips = sum(filter(None, counts)) if all(counts) and is_small else None
+    is_shown = sum(step.edit.lent for step in faults) <= max(examiner.room // 2, MOST_IN_A_SLIP)
     told = [fault for fault in faults.values() if fault.lines[0] not in tangled]
     for line in tangled:  # one edit builds on another there, so neither names a fault of the student's
         own = [fault.summary for fault in faults.values() if fault.lines[0] == line]
         quoted = code.lines[line - 1].strip().removesuffix(":")
         told.append(Fault((line,), f"{_quote(quoted)} is not worked out as it should be", quoted, "; ".join(own), None))
     return Findings(
-        tuple(sorted(told, key=lambda fault: fault.lines)), True, slips, _difference(code, source) * is_shown
+        tuple(sorted(told, key=lambda fault: fault.lines)),
+        True,
+        slips,
+        _difference(code, source, examiner.oracle.kind == "variable") * is_shown,
     )
 
 
@@ -118,7 +132,7 @@ def _fault(step: Step, first: Code) -> Fault:
     lines = tuple(dict.fromkeys([before.origins[edit.line - 1], *others]))
     # What holds an earlier edit is not the student's.
     quoted = edit.quoted if edit.quoted in first.text else first.lines[lines[0] - 1].strip().removesuffix(":")
-    return Fault(lines, edit.fault.replace("{it}", _quote(quoted)), quoted, edit.summary, 1 if edit.is_slip else None)
+    return Fault(lines, edit.fault.replace("{it}", _quote(quoted)), quoted, edit.summary, edit.slips)
 
 
 def _quote(code: str) -> str:
@@ -126,10 +140,11 @@ def _quote(code: str) -> str:
     return "`{}`".format(short.replace("`", "'"))
 
 
-def _difference(code: Code, repaired: str) -> str:
+def _difference(code: Code, repaired: str, is_variable: bool) -> str:
     """Each line after a sign, as `diff` has it. What is only added or moved comes with the lines around it."""
-    new = ast.unparse(ast.parse(repaired)).split("\n")
-    is_in_place = len(new) == len(code.lines) and sorted(map(str.strip, new)) != sorted(map(str.strip, code.lines))
-    lines = list(unified_diff(code.lines, new, n=0 if is_in_place else 1, lineterm=""))[3:]
+    own = slice(1, -2) if is_variable else slice(None)  # without what makes a function of it
+    old, new = code.lines[own], ast.unparse(ast.parse(repaired)).split("\n")[own]
+    is_in_place = len(new) == len(old) and sorted(map(str.strip, new)) != sorted(map(str.strip, old))
+    lines = list(unified_diff(old, new, n=0 if is_in_place else 1, lineterm=""))[3:]
     margin = min((len(line[1:]) - len(line[1:].lstrip()) for line in lines if line[0] != "@" and line[1:]), default=0)
     return "\n".join("  ..." if line[0] == "@" else f"{line[0]} {line[1 + margin :]}" for line in lines)

@@ -32,8 +32,12 @@ class Fresh:
 def fresh_inputs(suite: Suite, name: str) -> Fresh:
     own = suite.reference_calls(name)
     known = {call.case.script.key for call in own}
-    draws, wanted = {}, len(known) + _ENOUGH
-    fewest = len(known) + _FEWEST
+    is_variable = suite.oracles[name].kind == "variable"  # then an input is a whole version of the data
+    draws, wanted, fewest = (
+        {},
+        len(known) + (1 if is_variable else _ENOUGH),
+        len(known) + (1 if is_variable else _FEWEST),
+    )
     for draw in range(1, _MOST_DRAWS + 1):
         with suppress(GraderFault), suite.redrawn(draw):  # the suite's own weakness is no evidence against a repair
             calls = suite.reference_calls(name)

@@ -1,10 +1,21 @@
-"""A change that makes much of the student's work idle is no repair of it, but another answer."""
+"""A change that drops much of the student's work, or leaves it idle, is no repair of it but another answer."""
 
 import ast
 from collections.abc import Iterator
 
+from lingrade.suite.changes import changed, pieces
+from lingrade.suite.kinship import size_of
 
-def idle_statements(source: str) -> int:
+_MANY_STATEMENTS = 2
+
+
+def keeps_the_work(before: str, after: str) -> bool:
+    dropped, brought, _ = changed(pieces(before), pieces(after))
+    is_replaced = min(dropped, brought) > max(size_of(before) / 2, 2)
+    return not is_replaced and _idle_statements(after) < _idle_statements(before) + _MANY_STATEMENTS
+
+
+def _idle_statements(source: str) -> int:
     """How many set or change only what never reaches a result or a condition."""
     functions = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
     return sum(map(_idle_in, functions))

@@ -49,13 +49,15 @@ class Scene:
         lines = {self.stop, *(node.lineno for node in self._seen)}
         inside = [node for node in ast.walk(self.code.tree) if isinstance(node, ast.stmt) and node.col_offset]
         reached = [node for node in inside if node.lineno in lines or not any(map(_is_expression, ast.walk(node)))]
-        return [node for node in reached if not isinstance(node, _NOT_WORK)]
+        is_variable = isinstance(getattr(self.code.tree.body[-1], "value", None), ast.Call)
+        ours = self.main.body[-1] if is_variable and self.main else None  # the `return` of `as_function`
+        return [node for node in reached if not isinstance(node, _NOT_WORK) and node is not ours]
 
     @cached_property
     def expressions(self) -> list[ast.expr]:
         """Those of the statements that were reached, but for what is only printed. Also a lambda's, by its line."""
         lines = {node.lineno for node in self.statements if not self.code.source(node).startswith("print(")}
-        lines |= {node.lineno for node in self.code.tree.body if isinstance(node, ast.Assign)}
+        lines |= {node.lineno for node in self.code.tree.body if isinstance(getattr(node, "value", None), ast.Lambda)}
         return [node for node in self.code.expressions if node.lineno in lines]
 
     def function_of(self, node: ast.AST) -> ast.AST:

@@ -16,10 +16,9 @@ from lingrade.grading.repair.code import Code
 from lingrade.grading.repair.edits import Edit, Editor
 from lingrade.grading.repair.edits.borrowing import LEAST_COST
 from lingrade.grading.repair.examiner import Examiner, Standing
-from lingrade.grading.repair.liveness import idle_statements
+from lingrade.grading.repair.liveness import keeps_the_work
 from lingrade.suite.oracle import Call
 
-_MUCH = 2  # statements
 _MOST_EDITS = 4
 _MOST_COST = 8  # of all of them
 _BATCH_WORK, _MOST_IN_BATCH = 15_000, 40
@@ -79,7 +78,7 @@ class Search:
                     return version
             elif version.editor and version.next_cost == LEAST_COST:
                 editor, version.editor = version.editor, None
-                version.add(self._examiner.borrowed_edits(editor))
+                version.add(self._examiner.borrowed_edits(editor, sum(step.edit.lent for step in version.steps)))
             else:
                 until = self._waiting[0][0] if self._waiting else turn
                 for child in self._try_edits(version, max(until, turn + 0.3)):
@@ -98,7 +97,7 @@ class Search:
         examiner = self._examiner
         standing = examiner.standing_of(version.source)
         if not standing.failing:
-            return bool(version.steps) and idle_statements(version.source) < idle_statements(self.root.source) + _MUCH
+            return bool(version.steps) and keeps_the_work(self.root.source, version.source)
         if and_edit:
             version.code = version.code or version.steps[-1].before.becoming(version.source)
             version.standing = standing = examiner.standing_of(version.code.text, same_as=version.source)

@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from lingrade.grading.repair.edits.edit import Edit, replacing
 from lingrade.grading.repair.scene import ARRAYS, SCALARS, Scene, first_mark, variable_in
-from lingrade.suite.changes import MOST_IN_A_SLIP, pieces, weights_changed
+from lingrade.suite.changes import MOST_IN_A_SLIP, changed, pieces
 
 LEAST_COST = 2.2
 _MOST_BROUGHT = 16  # names, numbers and operators
@@ -39,9 +40,20 @@ class Lender:
                     if is_test == ("tested" in roles) and self._fits(piece, site, roles):
                         with suppress(_NotAtHand):
                             yield from self._in_place_of(site, piece)
+        yield from self._other_texts()
         for statement in model.main.body if model.main and scene.main else ():
             with suppress(_NotAtHand):
                 yield from self._as_a_first_step(statement)
+
+    def _other_texts(self) -> Iterator[Edit]:
+        """Such as a column's name, or a dict's key."""
+        theirs, ours = (
+            [each for each in scene.expressions if isinstance(getattr(each, "value", 0), str)]
+            for scene in (self._scene, self._model)
+        )
+        for site, new in product(theirs, dict.fromkeys(map(self._model.code.source, ours))):
+            fault = "the text {it} is not the one that is needed there"
+            yield replacing(self._scene.code, site, new, LEAST_COST, fault, f"a text becomes `{new}`")
 
     def _fits(self, piece: ast.expr, site: ast.expr, roles: set[str]) -> bool:
         theirs, ours = self._scene.seen(site), self._model.seen(piece)
@@ -63,19 +75,19 @@ class Lender:
         before, after = pieces(old), pieces(new)
         if sum(each not in before for each in after) > self._room:
             return
-        dropped, brought = weights_changed(before, after)
+        dropped, brought, places = changed(before, after)
         gone = (name for name in {*before} - {*after} if name in scene.variables(site))
         unread = sum(all(site in (each, *scene.code.around(each)) for each in scene.reads[name]) for name in gone)
         if (brought or dropped) and brought <= self._room and unread < 2:
             is_step = old in new and not dropped
             fault = "is used as it is, but needs one more step" if is_step else "does not give the value that is needed"
             is_elsewhere = not scene.roles(site) & self._model.roles(piece)
-            cost = LEAST_COST + 0.15 * brought + 0.08 * dropped + unread + 0.3 * is_elsewhere
+            cost = LEAST_COST + 0.15 * brought + 0.08 * dropped + unread + 0.3 * is_elsewhere + 0.7 * (places - 1)
             summary = (
                 f"{'a step is added' if is_step else 'a value is worked out'} as in `{self._model.code.source(piece)}`"
             )
             edit = replacing(scene.code, site, new, cost, f"{{it}} {fault}", summary)
-            yield edit._replace(is_slip=max(brought, dropped) <= MOST_IN_A_SLIP, is_shown=self._may_be_shown(brought))
+            yield edit._replace(slips=places if max(brought, dropped) <= MOST_IN_A_SLIP else None, lent=brought)
 
     def _as_a_first_step(self, statement: ast.stmt) -> Iterator[Edit]:
         """One that prepares an argument, or deals with a special case."""
@@ -99,11 +111,8 @@ class Lender:
                 splice = scene.code.replacing_lines(first.lineno, first.lineno, new, first.col_offset)
                 line = min((each.lineno for each in scene.reads[name] if name), default=first.lineno)
                 summary = f"a first step as in `{model.code.source(statement).splitlines()[0]}`"
-                is_small = self._may_be_shown(brought)
-                yield Edit(LEAST_COST + 0.1 * brought, line, (splice,), fault, name, summary, False, is_small, is_small)
-
-    def _may_be_shown(self, brought: int) -> bool:
-        return brought <= max(MOST_IN_A_SLIP, self._room // 2)
+                edit = Edit(LEAST_COST + 0.1 * brought, line, (splice,), fault, name, summary)
+                yield edit._replace(slips=1 if brought <= MOST_IN_A_SLIP else None, lent=brought)
 
     def _translated(self, node: ast.expr, site: ast.expr | ast.stmt, whole: ast.expr) -> str:
         """A part of the `whole` piece, with the student's variables, and their code at the site where that gives it."""

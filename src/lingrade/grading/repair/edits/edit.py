@@ -13,8 +13,8 @@ class Edit(NamedTuple):
     quoted: str
     summary: str  # of the change, without the student's names
     is_sure: bool = False  # the code is at fault wherever it runs, whatever else is wrong
-    is_slip: bool = True
-    is_shown: bool = True  # False where it holds too much of a solution
+    slips: int | None = 1  # None where it is more than slips
+    lent: int = 0  # how many names, numbers and operators it takes from a right answer
     family: str = ""  # shared by those that are worth making together, where the summary does not tell
 
 

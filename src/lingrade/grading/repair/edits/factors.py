@@ -19,7 +19,7 @@ def factors(scene: Scene, right: set[Mark]) -> Iterator[Edit]:
         if first_mark(seen, -1) in lacking:
             new = f"(-{code.operand(node)})"
             yield replacing(code, node, new, cost + 0.3, "{it} has the wrong sign", "a sign is changed")
-        for text, factor, kind in _factors_at(scene, node):
+        for text, factor, kind in (each for each in _factors_at(scene, node) if each[0] != code.source(node)):
             for sign, scale, how, done in (("*", factor, "small", "multiplied"), ("/", 1 / factor, "large", "divided")):
                 if first_mark(seen, scale) in lacking:
                     fault = f"{{it}} is too {how} by a factor of {text if text == '2' else f'`{text}`'}"
