@@ -69,7 +69,7 @@ def written(exercise, code):
 
 # The answer, the lines at fault, words of the explanation, and the share of the points that it earns at least.
 REPAIRED = {
-    "comparison": (*edited("position", "<=", "<"), [3], "is false where its two sides are equal", 0.75),
+    "comparison": (*edited("position", "<=", "<"), [3], "is False where its two sides are equal", 0.75),
     "no return": (*edited("position", "\n    return len(items)", ""), [2], "no `return` comes after", 0.75),
     "return in the loop": (*edited("position", "    return len", "        return len"), [5], "inside the loop", 0.75),
     "misspelt": (*edited("position", "x <= items", "x <= item"), [3], "`item` is not defined", 0.75),
@@ -96,7 +96,13 @@ REPAIRED = {
     ),
     "sum for mean": (*edited("spread", "np.mean", "np.sum"), [3], "confuses a sum with a mean", 0.75),
     "factor inside": (*edited("spread", "/ np.sum(weights)", "/ np.sum(weights) / 2"), [2], "constant factor", 0.75),
-    "two slips": (*edited("spread", "np.mean", "np.sum", "- centre", "+ centre"), [3], "two faults", 0.4),
+    "two slips": (
+        *edited("spread", "np.mean", "np.sum", "centre = ", "centre = 2 * "),
+        [2, 3],
+        "two faults",
+        0.4,
+    ),
+    "two in a line": (*edited("spread", "np.mean", "np.sum", "- centre", "+ centre"), [3], "Line 3: ", 0.4),
     "in a helper": (
         *written(
             "spread",

@@ -35,7 +35,7 @@ def test_the_csv_tells_missing_not_graded_and_zero_apart(graded):
     expected = {
         "right": ["graded", "2", "20"],
         "blank": ["graded", "0", "0"],
-        "mistake": ["pending", "0", "pending"],
+        "mistake": ["pending", "1.5", "pending"],
         "absent": ["missing"] * 3,
         "latecomer": ["not graded"] * 3,
         "resubmitted": ["not graded"] * 3,

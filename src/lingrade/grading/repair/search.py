@@ -65,7 +65,8 @@ class Search:
         self.sure: list[Step] = []  # faults of the answer as it stands, whatever else is wrong
         self._examiner = examiner
         self._tried = {code.text}
-        self._behaviours: set[tuple[object, ...]] = set()
+        self._behaviours: dict[tuple[object, ...], Step] = {}
+        self._followed: set[Step] = set()
         self._waiting: list[tuple[float, int, Version]] = [(0, 0, self.root)]
         self._order = count(1)
 
@@ -130,10 +131,11 @@ class Search:
             if len(outcomes) < len(probes) or outcomes[0].text == usual[0].text:
                 continue
             after = [examiner.closeness(outcome, call) for outcome, call in zip(outcomes, probes, strict=True)]
-            behaviour = (parent, *(outcome.text for outcome in outcomes))
-            is_new = behaviour not in self._behaviours
-            self._behaviours.add(behaviour)
+            # Of edits that do the same, the first is the most natural.
+            first = self._behaviours.setdefault((parent, *(outcome.text for outcome in outcomes)), step)
+            is_new = first is step
             child = Version(step.after, (*parent.steps, step), parent.delay + step.edit.cost / 2)
+            wait = _wait_for(step.edit, before, after, usual[0], outcomes[0])
             if parent is self.root and is_new and sum(after) > sum(before):
                 self.gains.append((sum(after) - sum(before), step))
             if min(after) >= UNDECIDED:
@@ -141,10 +143,11 @@ class Search:
                     child.delay += 0.3 * parent.children
                     parent.children += 0.5
                     yield child
-            elif is_new and (wait := _wait_for(step.edit, before, after, usual[0], outcomes[0])) is not None:
-                child.delay += wait + 0.3 * parent.children
+            elif wait is not None and first not in self._followed:
+                self._followed.add(first)
+                delay = parent.delay + first.edit.cost / 2 + wait + 0.3 * parent.children
                 parent.children += 1
-                self._wait(child.delay + 1, child)
+                self._wait(delay + 1, Version(first.after, (*parent.steps, first), delay))
 
 
 def _wait_for(edit: Edit, before: list[float], after: list[float], usual: Outcome, now: Outcome) -> float | None:
@@ -156,6 +159,6 @@ def _wait_for(edit: Edit, before: list[float], after: list[float], usual: Outcom
     if gets_further:
         return 1.2
     if gain <= 0.05 or after[0] <= before[0]:
-        return None
+        return 1 if edit.is_informed and after[0] >= before[0] > 0 else None
     has_lost = any(new < old == RIGHT for old, new in zip(before, after, strict=True))
     return 1.0 * has_lost + (0 if after[0] >= 0.6 else 0.8)

@@ -87,6 +87,9 @@ class Lender:
                 f"{'a step is added' if is_step else 'a value is worked out'} as in `{self._model.code.source(piece)}`"
             )
             edit = replacing(scene.code, site, new, cost, f"{{it}} {fault}", summary)
+            if isinstance(site, ast.Constant):
+                edit = edit._replace(quoted=scene.code.lines[site.lineno - 1].strip())
+            edit = edit._replace(is_informed=bool(self._model.telling_mark(piece)) and brought < MOST_IN_A_SLIP)
             yield edit._replace(slips=places if max(brought, dropped) <= MOST_IN_A_SLIP else None, lent=brought)
 
     def _as_a_first_step(self, statement: ast.stmt) -> Iterator[Edit]:

@@ -13,6 +13,7 @@ class Edit(NamedTuple):
     quoted: str
     summary: str  # of the change, without the student's names
     is_sure: bool = False  # the code is at fault wherever it runs, whatever else is wrong
+    is_informed: bool = False  # it gives a value that a right answer has, even if the result is no nearer for it
     slips: int | None = 1  # None where it is more than slips
     lent: int = 0  # how many names, numbers and operators it takes from a right answer
     family: str = ""  # shared by those that are worth making together, where the summary does not tell

@@ -18,13 +18,23 @@ def factors(scene: Scene, right: set[Mark]) -> Iterator[Edit]:
         cost = 1.4 + 0.002 * order + 0.2 * ("value" not in scene.roles(node)) + 0.2 * isinstance(node, ast.Name)
         if first_mark(seen, -1) in lacking:
             new = f"(-{code.operand(node)})"
-            yield replacing(code, node, new, cost + 0.3, "{it} has the wrong sign", "a sign is changed")
+            yield replacing(
+                code, node, new, cost + 0.3, "{it} has the wrong sign", "a sign is changed", is_informed=True
+            )
         for text, factor, kind in (each for each in _factors_at(scene, node) if each[0] != code.source(node)):
             for sign, scale, how, done in (("*", factor, "small", "multiplied"), ("/", 1 / factor, "large", "divided")):
                 if first_mark(seen, scale) in lacking:
                     fault = f"{{it}} is too {how} by a factor of {text if text == '2' else f'`{text}`'}"
                     new = f"({code.operand(node)} {sign} ({text}))"
-                    yield replacing(code, node, new, cost + 0.8 * (" " in text), fault, f"a value is {done} by {kind}")
+                    yield replacing(
+                        code,
+                        node,
+                        new,
+                        cost + 0.8 * (" " in text),
+                        fault,
+                        f"a value is {done} by {kind}",
+                        is_informed=True,
+                    )
 
 
 def _factors_at(scene: Scene, node: ast.expr) -> Iterator[tuple[str, float, str]]:

@@ -174,7 +174,8 @@ def _additions(scene: Scene, function: ast.FunctionDef, expected: str) -> Iterat
         for name, seen in scene.variables(first).items():
             test = f"len({name}) == 0" if seen.shape[:1] == (0,) else f"{name} == 0" if seen.marks == (0,) else ""
             what = "empty" if seen.shape else "0"
-            fault = f"nothing deals with the case that {{it}} is {what}, so {'this fails' if stop else 'it goes wrong'}"
+            effect = "this fails" if stop else "the result is wrong"
+            fault = f"{effect} where {{it}} is {what}, so that case has to be settled first"
             if test and name in scene.parameters:
                 yield at_top(
                     f"if {test}:\n    return {expected}", 1.5, fault, f"a case for an argument that is {what}", name

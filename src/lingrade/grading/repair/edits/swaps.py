@@ -144,7 +144,7 @@ def _operators(scene: Scene, node: ast.expr | ast.stmt, operands: list[ast.expr]
 def _narrower(old: str, new: str) -> str:
     before, after = ({*sign.replace("!=", "<>")} for sign in (old, new))
     (case,) = before ^ after
-    return f"{{it}} is {'true' if case in before else 'false'} where {_CASES[case]}, but should not be"
+    return f"{{it}} is {case in before} where {_CASES[case]}, and should be {case in after} there"
 
 
 def _functions(scene: Scene, call: ast.Call, name: str) -> Iterator[Edit]:
@@ -237,7 +237,8 @@ def _undefined(scene: Scene, node: ast.expr) -> Iterator[Edit]:
     near += difflib.get_close_matches(name, [*defined, *sorted(vars(builtins))], 2) + [f"np.{name}"] * (
         name in vars(np)
     )
-    for other in dict.fromkeys([*near, *scene.variables(node), *scene.sizes(node)]):
+    is_plain = name.title() in near  # any other reading would hide a second fault
+    for other in near[:1] if is_plain else dict.fromkeys([*near, *scene.variables(node), *scene.sizes(node)]):
         splices = tuple(code.replacing(each, other) for each in uses)
         summary = f"a name that does not exist becomes {f'`{other}`' if other in near else 'a variable'}"
         yield becoming(0.5 if other in near else 0.6, splices=splices, fault="{it} is not defined", summary=summary)
