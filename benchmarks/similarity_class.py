@@ -55,7 +55,7 @@ _SCRATCH = ["print({0}({1}))", "out = {0}({1})\nprint(np.shape(out))", "plt.plot
 class Student:
     answers: dict[str, str]
     other_code: list[str]
-    unseen: frozenset[str]  # the exercises whose answers began as none of the course's own
+    unseen: frozenset[str] = frozenset()  # the exercises whose answers began as none of the course's own
 
 
 class Population:

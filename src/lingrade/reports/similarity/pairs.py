@@ -40,7 +40,10 @@ class Similar:
 
 
 def similar_pairs(assignment: Assignment, grades: Mapping[str, Grade]) -> Similar:
-    reader = Reader(assignment)
+    return compare(Reader.of(assignment), grades)
+
+
+def compare(reader: Reader, grades: Mapping[str, Grade]) -> Similar:
     works = reader.works(grades)
     rings = _rings(find_matches(works))
     pairs = [_pair(reader, match, students) for match, students in rings[:MOST_SHOWN]]

@@ -2,10 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib.util import decode_source
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from lingrade.common.files import files_under
 from lingrade.course import Assignment
@@ -51,13 +51,17 @@ class Work:
 
 
 class Reader:
-    def __init__(self, assignment: Assignment) -> None:
-        self._exercises = frozenset(assignment.exercises)
-        questions = built_cells(assignment, assignment.material_stages[0])
-        self._ordinary = {trait for cell in questions for trait in prose_traits(cell.source)}
-        for code in _course_code(assignment):
+    def __init__(self, exercises: Iterable[str], course_code: Iterable[str], course_text: Iterable[str] = ()) -> None:
+        self._exercises = frozenset(exercises)
+        self._ordinary = {trait for text in course_text for trait in prose_traits(text)}
+        for code in course_code:
             self._ordinary.update(code_traits(code, self._exercises), line_traits(code))
             self._ordinary.update(name_traits(code), comment_traits(code))
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> Self:
+        questions = built_cells(assignment, assignment.material_stages[0])
+        return cls(assignment.exercises, _course_code(assignment), (cell.source for cell in questions))
 
     def works(self, grades: Mapping[str, Grade]) -> list[Work]:
         """One for each file that counts, by author."""
