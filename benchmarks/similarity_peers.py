@@ -73,4 +73,5 @@ def _hashes(text: str, run: int) -> frozenset[int]:
 
 
 def _fingerprint(text: str, run: int, boilerplate: list[int]) -> Any:
-    return importlib.import_module("copydetect").CodeFingerprint("work.py", run, 1, boilerplate, fp=io.StringIO(text))
+    tool = importlib.import_module("copydetect")
+    return tool.CodeFingerprint("", run, 1, boilerplate, language="python", fp=io.StringIO(text))

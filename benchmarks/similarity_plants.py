@@ -15,7 +15,7 @@ from functools import cache
 from similarity_class import Student, renamed, restructured
 
 KINDS = ["verbatim", "renamed", "reformatted", "renamed and reformatted", "edited too", "half of the exercises"]
-_TOKEN = re.compile(r"""#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*'|\.?\w+|\S""")
+_TOKEN = re.compile(r"""#.*|[fr]?("{3}|'{3})[\s\S]*?\1|[fr]?(["'])(?:\\.|.)*?\2|\.?\w+|\S""")
 _FIXED = {*keyword.kwlist, *vars(builtins)}
 # Distinctive work has this many tokens in answers of which no other has more than this share of the runs.
 _LEAST_TOKENS, _MOST_SHARED, _RUN = 50, 0.75, 5
@@ -53,7 +53,7 @@ def is_distinctive(answers: dict[str, str], others: Sequence[Student], course: I
 
 def are_twins(first: Student, second: Student) -> bool:
     """Whether their text is nearly the same, with its names and comments: perhaps one author's, or a real copy."""
-    ours, theirs = (_runs(tuple(_TOKEN.findall(text_of(student)))) for student in (first, second))
+    ours, theirs = (_runs(_tokens(text_of(student))) for student in (first, second))
     return len(ours & theirs) >= max(_LEAST_TOKENS, _TWINS_SHARE * len(ours | theirs))
 
 
@@ -61,10 +61,14 @@ def text_of(student: Student) -> str:
     return "\n\n".join([*student.answers.values(), *student.other_code]) + "\n"
 
 
+def _tokens(code: str) -> tuple[str, ...]:
+    return tuple(token[0] for token in _TOKEN.finditer(code))
+
+
 @cache
 def _shape(code: str) -> tuple[str, ...]:
-    tokens = (token for token in _TOKEN.findall(code) if not token.startswith(("#", '"""', "'''")))
-    return tuple("" if t[0] in "'\"" or (t.isidentifier() and t not in _FIXED) else t for t in tokens)
+    tokens = (token for token in _tokens(code) if not token.startswith(("#", '"""', "'''")))
+    return tuple("" if t[-1] in "'\"" or (t.isidentifier() and t not in _FIXED) else t for t in tokens)
 
 
 @cache
@@ -82,11 +86,17 @@ def _with_other_names(student: Student, rng: random.Random) -> Student:
     own = set()
     for node in ast.walk(ast.parse(text_of(student))):
         match node:
-            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.FunctionDef(name=name):
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name) | ast.FunctionDef(name=name, col_offset=0):
                 own.add(name)
-    own -= {"self", *student.answers, *(name for name in own if name.startswith("__"))}
+    own -= {"self", *student.answers}
     names = {name: f"v{number}" for name, number in zip(sorted(own), rng.sample(range(10**6), len(own)), strict=True)}
-    return _each(student, lambda code: _TOKEN.sub(lambda token: names.get(token[0], token[0]), code))
+
+    def rename(token: re.Match[str]) -> str:
+        if token[0].startswith(('f"', "f'")):
+            return re.sub(r"\{.*?\}", lambda field: _TOKEN.sub(rename, field[0]), token[0])
+        return names.get(token[0], token[0])
+
+    return _each(student, lambda code: _TOKEN.sub(rename, code))
 
 
 def _without_docstrings(code: str) -> str:

@@ -30,7 +30,7 @@ STUDENTS_TO_A_PLANT, FEWEST_PLANTS, MOST_FALSE = 25, 2, 0.1
 # What --tune tries, and what it chose.
 READINGS = [Reading(run, common) for run in (12, 23, 40) for common in (0.02, 0.1, 1)]
 CUTS = [Cut(percent / 100, overlap) for percent in range(20, 101, 5) for overlap in (0, 10, 20, 40, 80, 160, 320)]
-TUNED = {"dolos": (Reading(23, 1), Cut(0.9, 0)), "copydetect": (Reading(23, 1), Cut(0.9, 0))}
+TUNED = {"dolos": (Reading(23, 0.02), Cut(0.3, 160)), "copydetect": (Reading(23, 0.02), Cut(0.45, 160))}
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,8 @@ def test_a_disguise_changes_nothing():
     (disguised,) = compare(grade("ann", ODD), grade("bob", DISGUISED)).pairs
     assert disguised.students == ("ann", "bob")
     names = "They chose the same unusual names for variables. Seen in no other submission."
-    assert {*disguised.reasons, names} == set(verbatim.reasons)
+    lines = "They typed the same lines, character for character. Seen in no other submission."
+    assert {*disguised.reasons, names, lines} == set(verbatim.reasons)
     assert "Their code for `standardize` shares unusual steps. Seen in no other submission." in disguised.reasons
     ann, bob = next(each.sides for each in disguised.comparisons if each.title == "`standardize`")
     assert ann.marked == set(range(2, 10))

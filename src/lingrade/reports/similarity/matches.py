@@ -1,27 +1,45 @@
-"""Which submissions share more that is rare than chance would explain."""
+"""Which submissions are much more like each other than like the rest of the class.
+
+Each topic asks how much better one submission accounts for another than a typical classmate does. So a rare mix of
+common steps counts, and an odd step counts for little if a third student has it too.
+"""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lingrade.reports.similarity.work import Topic, Work
 
-THRESHOLD = 3.5  # benchmarks/similarity.py measures what it finds
 
-# By the kind of topic: how many shared traits count for anything, and how many make one point.
-_FEWEST = {"code": 3, "behaviour": 1, "names": 4, "comments": 5, "written": 12}
-_ONE_POINT = {"code": 8, "behaviour": 2, "names": 8, "comments": 20, "written": 4}
-# What a quarter of the class writes is common, or this many in a small class.
-_COMMON_SHARE, _COMMON_AT_LEAST = 0.25, 6
-# Full agreement adds this many times the points. Each pair is taken to differ in a few traits, as little proves little.
-_FOR_AGREEMENT, _ASSUMED_DIFFERENT = 3, 5
-# A near-copy has this much of what is unusual in it from one other submission, in at least this many topics.
-_RING_SHARE, _RING_TOPICS = 0.6, 3
-# For each submission: the entries of the index that are read, and the submissions that it is then compared with.
-_ENTRIES_READ, _CANDIDATES = 10_000, 8
+class _Worth(NamedTuple):
+    weight: float  # under 1 where topics say the same thing twice
+    fewest: int = 1  # shared traits that count for anything
+    luck: float = 0.9  # the logarithm of the odds that count for nothing
+
+
+# Those for code, and the threshold, were tuned with benchmarks/similarity.py and similarity_real.py.
+_WORTH = {
+    "answers": _Worth(0.9),
+    "code": _Worth(0.35),
+    "statements": _Worth(0.6),
+    "lines": _Worth(0.3, luck=5),
+    "names": _Worth(0.15, fewest=4),
+    "comments": _Worth(0.3, fewest=5),
+    "written": _Worth(0.9, fewest=12),
+    "behaviour": _Worth(2.2),
+}
+# Beyond a small class, the odds must grow with the number of classmates whom a student might meet by chance.
+_THRESHOLD, _SMALL_CLASS = 9.5, 75
+# A near-copy has this share of the traits in this share of another's answers, and in at least this many.
+_NEAR_SHARE, _RING_ANSWERS = 0.8, 3
+# One topic will do, if it has this many traits and only a few students share them.
+_LONG, _FEW = 40, 5
+_ANSWERS = Topic("answers")
 
 
 @dataclass(frozen=True)
@@ -29,108 +47,121 @@ class Evidence:
     topic: Topic
     points: float
     traits: frozenset[int]
-    others: int  # further submissions that have a typical one of these traits
+    others: int  # further submissions that have nearly all of these traits
 
 
 @dataclass(frozen=True)
 class Match:
+    """The closest pair of a ring."""
+
     first: Work
     second: Work
+    ring: list[Work]  # all that are linked to them, directly or in a chain, and they themselves
+    points: float
     evidence: list[Evidence]  # the strongest first
-    agreement: float  # from 0 to 1: how much of the unusual code in either one's exercises is in both
-
-    @property
-    def points(self) -> float:
-        """Students who meet by chance in two answers still differ in the others."""
-        return sum(each.points for each in self.evidence) * (1 + _FOR_AGREEMENT * self.agreement**2)
 
 
 def find_matches(works: Sequence[Work]) -> list[Match]:
-    """The strongest first. Of a large ring, only enough pairs to connect it."""
+    """The strongest first."""
     index = _Index(works)
-    pairs = {(min(a, b), max(a, b)) for a in range(len(works)) for b in index.candidates[a]}
-    matches = (index.match(a, b) for a, b in sorted(pairs))
-    return sorted((match for match in matches if match.points >= THRESHOLD), key=lambda match: -match.points)
+    points = np.zeros((len(works), len(works)), np.float32)
+    for position in range(len(works)):
+        half = index.points(position).sum(axis=0) / 2
+        points[position] += half
+        points[:, position] += half
+    threshold = _THRESHOLD + math.log(max(1, len(works) / _SMALL_CLASS))
+    matches = []
+    for ring in _rings(points >= threshold):
+        first, second = sorted(ring[each] for each in divmod(int(points[np.ix_(ring, ring)].argmax()), len(ring)))
+        members, evidence = [works[each] for each in ring], index.evidence(first, second)
+        matches.append(Match(works[first], works[second], members, float(points[first, second]), evidence))
+    return sorted(matches, key=lambda match: -match.points)
+
+
+def _rings(linked: NDArray[np.bool_]) -> Iterator[list[int]]:
+    left = np.asarray(linked.any(axis=1))
+    while left.any():
+        ring = [int(left.argmax())]
+        left[ring] = False
+        for member in ring:  # which grows meanwhile
+            joining = np.flatnonzero(linked[member] & left)
+            left[joining] = False
+            ring.extend(joining.tolist())
+        yield sorted(ring)
+
+
+def _fit(shared: NDArray[np.int_] | int, size: NDArray[np.int_]) -> NDArray[np.float64]:
+    """How well a submission accounts for `size` traits. Traits come in bunches, so each further one matters less."""
+    missing = 2.0 + size - shared
+    return np.asarray((2 + shared) / (missing * missing * missing))
+
+
+def _near_copies(topics: list[Topic], shared: NDArray[np.int_], sizes: NDArray[np.int_]) -> NDArray[np.bool_]:
+    """These are no witnesses to what is usual, or a ring would make its own work common."""
+    is_near = shared >= _NEAR_SHARE * sizes
+    is_answer = np.array([topic.kind in {"code", "written"} and topic.name != "" for topic in topics])
+    answers = is_near[is_answer & (sizes[:, 0] > 1)]
+    throughout = answers.sum(axis=0) >= max(_RING_ANSWERS, _NEAR_SHARE * len(answers))
+    at_length = is_near & (shared >= _LONG)
+    return np.asarray(throughout | (at_length & (at_length.sum(axis=1, keepdims=True) <= _FEW)))
 
 
 class _Index:
-    """Submissions go by their positions."""
+    """Submissions go by their positions. An array has a row for each topic of one, and a column for each submission."""
 
     def __init__(self, works: Sequence[Work]) -> None:
         self._works = works
-        self._sizes = [Counter(work.topics.values()) for work in works]
-        self._answers = [{t for t, topic in w.topics.items() if topic.kind == "code" and topic.name} for w in works]
         held = Counter(trait for work in works for trait in work.topics)
-        self._holders: dict[int, list[int]] = defaultdict(list)
+        holders, self._of_student = defaultdict(list), defaultdict(list)
+        self._traits: list[dict[Topic, list[int]]] = []
         for position, work in enumerate(works):
-            for trait in work.topics:
+            traits: dict[Topic, list[int]] = defaultdict(list, {_ANSWERS: []})
+            for trait, topic in work.topics.items():
+                traits[topic].append(trait)
+                if topic.kind == "code" and topic.name:
+                    traits[_ANSWERS].append(trait)
                 if held[trait] > 1:
-                    self._holders[trait].append(position)
-        self.candidates = list(self._candidates())
+                    holders[trait].append(position)
+            self._traits.append(dict(sorted(traits.items())))
+            for student in work.members:
+                self._of_student[student].append(position)
+        self._holders = {trait: np.array(positions) for trait, positions in holders.items()}
 
-        # Near-copies count as one voice, or a ring would make its own code common.
-        self._voices: list[int] = []
-        for position, candidates in enumerate(self.candidates):
-            earlier = (self._voices[other] for other in candidates if other < position)
-            self._voices.append(next((v for v in earlier if self._is_near_copy(position, v)), position))
-        self._spread = {trait: len({self._voices[p] for p in holders}) for trait, holders in self._holders.items()}
-        self._common = max(_COMMON_AT_LEAST, _COMMON_SHARE * len(set(self._voices)))
+    def points(self, position: int) -> NDArray[np.float64]:
+        """What each submission earns for being like this one."""
+        traits = self._traits[position]
+        shared = np.array([self._counts(each) for each in traits.values()])
+        sizes = np.array([[len(each)] for each in traits.values()])
+        group = [each for student in self._works[position].members for each in self._of_student[student]]
 
-    def _candidates(self) -> Iterator[list[int]]:
-        """For each submission, those that hold most of its rarest traits."""
-        # The traits of one answer tend to have the same holders, who need reading only once.
-        circles = sorted({tuple(holders) for holders in self._holders.values()}, key=lambda each: (len(each), each))
-        ranks, arrays = {circle: rank for rank, circle in enumerate(circles)}, [np.array(each) for each in circles]
-        rank_of = {trait: ranks[tuple(holders)] for trait, holders in self._holders.items()}
-        for work in self._works:
-            votes, room = np.zeros(len(self._works)), _ENTRIES_READ
-            within = dict(sorted(Counter(rank_of[t] for t in work.topics if t in rank_of).items()))
-            for rank, traits in within.items():
-                holders = arrays[rank]
-                votes[holders[:room]] += math.log1p(traits) * math.log1p(len(self._works) / len(holders))
-                room -= len(holders)
-                if room <= 0:
-                    break
-            voted = np.flatnonzero(votes)
-            best = voted[np.argsort(-votes[voted], kind="stable")[: _CANDIDATES + len(work.members)]].tolist()
-            # The first holder of its largest circle too, or a large ring would fall apart into its closest factions.
-            first = [circles[max(within, key=within.__getitem__)][0]] if within else []
-            yield [other for other in first + best if not work.members & self._works[other].members]
+        witnesses = ~_near_copies(list(traits), shared, sizes)
+        witnesses[:, group] = False
 
-    def _shared(self, a: int, b: int) -> dict[Topic, list[int]]:
-        topics, shared = self._works[a].topics, defaultdict(list)
-        for trait in topics.keys() & self._works[b].topics.keys():
-            shared[topics[trait]].append(trait)
-        return {topic: traits for topic, traits in shared.items() if len(traits) >= _FEWEST[topic.kind]}
+        # Each is held against the other witnesses, and against one who shares nothing, for a class may have no others.
+        fits = _fit(shared, sizes)
+        heard = fits * witnesses
+        total = heard.sum(axis=1, keepdims=True) - heard + _fit(0, sizes)
+        typical = total / (witnesses.sum(axis=1, keepdims=True) - witnesses + 1)
+        weight, fewest, luck = np.array([_WORTH[topic.kind] for topic in traits]).T[:, :, np.newaxis]
+        points: NDArray[np.float64] = weight * np.maximum(0, np.log(fits / typical) - luck) * (shared >= fewest)
+        points[:, group] = 0
+        return points
 
-    def _is_near_copy(self, a: int, b: int) -> bool:
-        alike = [
-            topic
-            for topic, traits in self._shared(a, b).items()
-            if topic.kind in {"code", "written"} and len(traits) >= _RING_SHARE * self._sizes[a][topic]
-        ]
-        own = [topic for topic, size in self._sizes[a].items() if topic.kind == "code" and size >= _FEWEST["code"]]
-        return len(alike) >= max(_RING_TOPICS, _RING_SHARE * len(own))
+    def evidence(self, first: int, second: int) -> list[Evidence]:
+        points: dict[Topic, float] = defaultdict(float)
+        shared: dict[Topic, set[int]] = defaultdict(set)
+        for ours, theirs in (first, second), (second, first):
+            for (topic, traits), earned in zip(self._traits[ours].items(), self.points(ours)[:, theirs], strict=True):
+                if earned:
+                    points[topic] += earned / 2
+                    shared[topic] |= self._works[theirs].topics.keys() & traits
+        evidence = []
+        for topic, both in shared.items():
+            holders = int((self._counts(list(both)) >= _NEAR_SHARE * len(both)).sum())
+            evidence.append(Evidence(topic, points[topic], frozenset(both), holders - 2))
+        return sorted(evidence, key=lambda each: (-each.points, each.topic))
 
-    def match(self, a: int, b: int) -> Match:
-        evidence = (self._evidence(a, b, topic, traits) for topic, traits in self._shared(a, b).items())
-        ordered = sorted(filter(None, evidence), key=lambda each: (-each.points, each.topic))
-        both = len(self._answers[a] & self._answers[b])
-        either = len(self._answers[a]) + len(self._answers[b]) - both
-        return Match(self._works[a], self._works[b], ordered, both / (either + _ASSUMED_DIFFERENT))
-
-    def _evidence(self, a: int, b: int, topic: Topic, shared: list[int]) -> Evidence | None:
-        theirs = len({self._voices[a], self._voices[b]})
-        others = {trait: max(0, self._spread[trait] - theirs) for trait in shared}
-        rare = [trait for trait in shared if others[trait] + 1 < self._common]
-        if len(rare) < _FEWEST[topic.kind]:
-            return None
-        # The traits of one answer come together, so each further one adds less.
-        points = sum(
-            (1 - math.log(count + 1, self._common)) * math.log2(1 + 1 / (_ONE_POINT[topic.kind] + place))
-            for place, count in enumerate(sorted(others[trait] for trait in rare))
-        )
-        # Answers that differ in most of what is unusual about them have met by chance.
-        overlap = len(shared) / max(len(shared), min(self._sizes[a][topic], self._sizes[b][topic]))
-        holders = sorted(len(self._holders[trait]) for trait in rare)
-        return Evidence(topic, points * overlap, frozenset(rare), holders[len(holders) // 2] - 2)
+    def _counts(self, traits: list[int]) -> NDArray[np.int_]:
+        """How many of these each submission has, less those that no other has."""
+        holders = [self._holders[trait] for trait in traits if trait in self._holders]
+        return np.bincount(np.concatenate([np.zeros(0, int), *holders]), minlength=len(self._works))

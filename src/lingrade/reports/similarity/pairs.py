@@ -45,30 +45,12 @@ def similar_pairs(assignment: Assignment, grades: Mapping[str, Grade]) -> Simila
 
 def compare(reader: Reader, grades: Mapping[str, Grade]) -> Similar:
     works = reader.works(grades)
-    rings = _rings(find_matches(works))
-    pairs = [_pair(reader, match, students) for match, students in rings[:MOST_SHOWN]]
-    return Similar(len(works), pairs, [students for _, students in rings[MOST_SHOWN:]])
+    matches = find_matches(works)
+    pairs = [_pair(reader, match) for match in matches[:MOST_SHOWN]]
+    return Similar(len(works), pairs, [[work.author for work in match.ring] for match in matches[MOST_SHOWN:]])
 
 
-def _rings(matches: list[Match]) -> list[tuple[Match, list[str]]]:
-    """Each set of students that matches connect, with its strongest match."""
-    linked: dict[str, set[str]] = {}
-    for match in matches:
-        linked.setdefault(match.first.author, set()).add(match.second.author)
-        linked.setdefault(match.second.author, set()).add(match.first.author)
-    rings = []
-    for match in matches:
-        if match.first.author in linked:
-            students, waiting = set(), [match.first.author]
-            while waiting:
-                student = waiting.pop()
-                students.add(student)
-                waiting.extend(linked.pop(student, ()))
-            rings.append((match, sorted(students)))
-    return rings
-
-
-def _pair(reader: Reader, match: Match, ring: list[str]) -> Pair:
+def _pair(reader: Reader, match: Match) -> Pair:
     students = match.first.author, match.second.author
     shared = frozenset[int]().union(*(evidence.traits for evidence in match.evidence))
     works = match.first, match.second
@@ -81,7 +63,7 @@ def _pair(reader: Reader, match: Match, ring: list[str]) -> Pair:
         if name in names
     ]
     reasons = [_reason(evidence) for evidence in match.evidence]
-    return Pair(students, [student for student in ring if student not in students], reasons, comparisons)
+    return Pair(students, [work.author for work in match.ring if work.author not in students], reasons, comparisons)
 
 
 def _excerpts(reader: Reader, work: Work, shared: frozenset[int]) -> Iterator[Excerpt]:
@@ -111,6 +93,9 @@ def _title(match: Match, name: str) -> str:
 def _reason(evidence: Evidence) -> str:
     kind, name = evidence.topic
     what = {
+        "answers": "Across the exercises, their code makes the same unusual choices.",
+        "statements": "They have the same unusual statements, apart from names and layout.",
+        "lines": "They typed the same lines, character for character.",
         "code": f"Their code {f'for `{name}`' if name else 'outside the exercises'} shares unusual steps.",
         "behaviour": f"Their `{name}` gives the same wrong results, which no known mistake explains.",
         "names": "They chose the same unusual names for variables.",

@@ -10,11 +10,14 @@ import re
 import warnings
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 Traits = dict[int, set[int]]
 _Value = tuple[int, int, int]  # how it is computed: its last step, its last two, and its last three
 
 _RUN_OF_WORDS, _RUN_OF_TOKENS = 6, 7
+_SHORTEST_LINE = 10  # characters
 _WORD = re.compile(r"\w+")
 _NAMING = re.compile(r"\s*(?:for )?(\w+(?:, *\w+)*)(?: *=(?!=)| in )")
 _TOKEN = re.compile(r"""#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*'|\.?\w+|\S""")
@@ -24,19 +27,30 @@ _IN_ANY_ORDER = {"Add", "Mult", "BitAnd", "BitOr", "Dict"}
 _NO_VALUE = (ast.expr_context, ast.operator, ast.unaryop, ast.cmpop, ast.boolop)
 
 
+class CodeTraits(NamedTuple):
+    """Names, comments and layout leave no trace in either."""
+
+    steps: Traits  # each operation with what feeds it, whatever the temporaries and the order of lines
+    statements: Traits  # each one with its strings, alone and with the one before
+
+
 @lru_cache(maxsize=1024)
-def code_traits(code: str, exercises: frozenset[str]) -> Traits:
-    """One for each operation, with what feeds it. Names, layout, temporaries and the order of lines leave no trace."""
+def code_traits(code: str, exercises: frozenset[str]) -> CodeTraits:
     flow = _Flow(exercises)
     try:
         with warnings.catch_warnings(action="ignore"):
             flow.value(ast.parse(code))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return line_traits(code)
-    return flow.traits
+        return CodeTraits(token_traits(code), {})
+    statements = [(hash(tuple(labels)), line) for line, labels in flow.statements if labels]
+    alone = ((trait, [line]) for trait, line in statements)
+    in_turn = (
+        (hash((first, second)), [line, next_line]) for (first, line), (second, next_line) in pairwise(statements)
+    )
+    return CodeTraits(flow.traits, _gathered(chain(alone, in_turn)))
 
 
-def line_traits(code: str) -> Traits:
+def token_traits(code: str) -> Traits:
     """For code that does not parse: runs of tokens within a line, without names, strings and comments."""
     lines: dict[int, list[str]] = {}
     number, position = 1, 0
@@ -51,6 +65,12 @@ def line_traits(code: str) -> Traits:
         for start in range(len(tokens) - _RUN_OF_TOKENS + 1)
         if not tokens[start]  # from each name, which makes about as many traits as parsing would
     )
+
+
+def line_traits(code: str) -> Traits:
+    """One for each line, just as it was typed."""
+    lines = ((number, line.strip()) for number, line in enumerate(code.split("\n"), 1))
+    return _gathered((hash(("line", line)), [number]) for number, line in lines if len(line) >= _SHORTEST_LINE)
 
 
 def comment_traits(code: str) -> Traits:
@@ -90,14 +110,20 @@ class _Flow:
 
     def __init__(self, exercises: frozenset[str]) -> None:
         self.traits: Traits = {}
+        self.statements: list[tuple[int, list[str]]] = [(1, [])]  # the line of each, and what it does, in order
         self._exercises = exercises
         self._variables: dict[str, _Value] = {}
 
     def value(self, node: ast.AST) -> _Value:
+        if isinstance(node, ast.stmt):
+            self.statements.append((node.lineno, []))
         match node:
             case ast.Name(id=name):
                 return self._variables.get(name) or _leaf(name if self._is_fixed(name) else "some name")
+            case ast.Expr(value=ast.Constant()):  # a docstring is no step
+                pass
             case ast.Constant(value=constant):
+                self.statements[-1][1].append(repr(constant))
                 return _leaf("some text" if isinstance(constant, str) else repr(constant).removesuffix(".0"))
             case ast.BinOp():
                 return self._step(node, type(node.op).__name__, [self.value(node.left), self.value(node.right)])
@@ -191,6 +217,7 @@ class _Flow:
             two.sort()
         value = hash(label), hash((label, *one)), hash((label, *two))
         self.traits.setdefault(value[2], set()).add(node.lineno)
+        self.statements[-1][1].append(label)
         return value
 
 

@@ -20,17 +20,19 @@ from lingrade.reports.similarity.traits import (
     line_traits,
     name_traits,
     prose_traits,
+    token_traits,
 )
 from lingrade.suite.edits import edited_sources
 
-_SHORTEST_FUNCTION = 10  # operations; there are only so many ways to write a shorter one
+_SHORTEST_FUNCTION = 6  # operations; there are only so many ways to write a shorter one
 _LONGEST_ANSWER = 5000  # characters of a written answer that are compared
 
 
 class Topic(NamedTuple):
     """What counts as one piece of evidence."""
 
-    kind: Literal["code", "behaviour", "names", "comments", "written"]
+    # "answers" is the "code" of all the exercises as one.
+    kind: Literal["answers", "code", "statements", "lines", "names", "comments", "written", "behaviour"]
     name: str = ""  # of the exercise or question; empty for the rest of the notebook
 
 
@@ -55,8 +57,8 @@ class Reader:
         self._exercises = frozenset(exercises)
         self._ordinary = {trait for text in course_text for trait in prose_traits(text)}
         for code in course_code:
-            self._ordinary.update(code_traits(code, self._exercises), line_traits(code))
-            self._ordinary.update(name_traits(code), comment_traits(code))
+            self._ordinary.update(*code_traits(code, self._exercises), token_traits(code))
+            self._ordinary.update(line_traits(code), name_traits(code), comment_traits(code))
 
     @classmethod
     def of(cls, assignment: Assignment) -> Self:
@@ -80,9 +82,11 @@ class Reader:
         if not passage.is_code:
             yield Topic("written", passage.name), prose_traits(passage.text)
             return
-        steps = code_traits(passage.text, self._exercises)
+        steps, statements = code_traits(passage.text, self._exercises)
         if len(steps) >= _SHORTEST_FUNCTION or not passage.text.startswith("def "):
             yield Topic("code", passage.name), steps
+            yield Topic("statements"), statements
+            yield Topic("lines"), line_traits(passage.text)
         yield Topic("names"), name_traits(passage.text)
         yield Topic("comments"), comment_traits(passage.text)
 
