@@ -1,5 +1,6 @@
 """Pairs of unusually similar submissions."""
 
+import random
 import re
 
 import pytest
@@ -132,6 +133,42 @@ def test_a_group_is_not_a_pair():
 def test_a_ring_is_one_entry_however_large(members):
     ring = [grade(f"s{number:03}", DISGUISED if number % 2 else ODD) for number in range(members)]
     assert listed(*ring) == [[each.student for each in ring]]
+
+
+def test_a_ring_is_found_though_each_wrote_their_own_essay():
+    essays = (" ".join(random.Random(number).choices(ESSAY.split(), k=80)) for number in range(9))
+    ring = [grade(f"s{number}", ODD, essay) for number, essay in enumerate(essays)]
+    assert listed(*ring) == [[each.student for each in ring]]
+
+
+def test_a_few_may_share_one_long_essay():
+    assert listed(*(grade(student, written=ESSAY) for student in "abcd")) == [list("abcd")]
+
+
+def test_one_long_function_is_enough():
+    ann, bob = ({"standardize": side["standardize"]} for side in (ODD, DISGUISED))
+    assert listed(grade("ann", ann), grade("bob", bob), size=300) == [["ann", "bob"]]
+
+
+def test_a_rare_mix_of_common_steps_counts():
+    def solution(number):
+        """Half of the class has each step."""
+        steps = random.Random(number).sample(range(40), 20)
+        return {"r_squared": "def r_squared(a, b):" + "".join(f"\n    print(a[{step}] - b[{step}])" for step in steps)}
+
+    everyone = [grade(f"s{number}", solution(number)) for number in range(40)]
+    assert listed(*everyone) == []
+    assert listed(*everyone, grade("twin", solution(7))) == [["s7", "twin"]]
+
+
+def test_the_reason_says_how_many_others_have_it():
+    others = [grade(student, {"r_squared": ODD["r_squared"]}) for student in ("cat", "dan")]
+    reasons = compare(grade("ann", ODD), grade("bob", ODD), *others, size=60).pairs[0].reasons
+    assert "Their code for `r_squared` shares unusual steps. Seen in 2 other submissions." in reasons
+
+
+def test_a_class_of_none_or_one_has_no_pairs():
+    assert listed(size=0) == listed(grade("ann", ODD), size=1) == []
 
 
 def test_broken_code_is_compared_by_its_lines():

@@ -99,11 +99,12 @@ def _fit(shared: NDArray[np.int_] | int, size: NDArray[np.int_]) -> NDArray[np.f
 def _near_copies(topics: list[Topic], shared: NDArray[np.int_], sizes: NDArray[np.int_]) -> NDArray[np.bool_]:
     """These are no witnesses to what is usual, or a ring would make its own work common."""
     is_near = shared >= _NEAR_SHARE * sizes
-    is_answer = np.array([topic.kind in {"code", "written"} and topic.name != "" for topic in topics])
-    answers = is_near[is_answer & (sizes[:, 0] > 1)]
-    throughout = answers.sum(axis=0) >= max(_RING_ANSWERS, _NEAR_SHARE * len(answers))
     at_length = is_near & (shared >= _LONG)
-    return np.asarray(throughout | (at_length & (at_length.sum(axis=1, keepdims=True) <= _FEW)))
+    copies: NDArray[np.bool_] = at_length & (at_length.sum(axis=1, keepdims=True) <= _FEW)
+    for kind in "code", "written":  # a ring may share the one and not the other
+        answers = is_near[[topic.kind == kind and topic.name != "" for topic in topics] & (sizes[:, 0] > 1)]
+        copies |= answers.sum(axis=0) >= max(_RING_ANSWERS, _NEAR_SHARE * len(answers))
+    return copies
 
 
 class _Index:
