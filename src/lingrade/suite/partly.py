@@ -50,8 +50,8 @@ def _shows(mistake: Variant, calls: Sequence[Call], oracle: Oracle) -> bool:
 
 def _telling(wrong: Any, right: Any, position: int, call: Call, oracle: Oracle) -> np.ndarray:
     """The numbers of a wrong part, unless many faults would give them."""
-    numbers = as_numbers(wrong)
-    if numbers is None or numbers.shape != np.shape(as_numbers(right)) or not numbers.size:
+    numbers, wanted = as_numbers(wrong), as_numbers(right)
+    if numbers is None or wanted is None or numbers.shape != wanted.shape or not numbers.size:
         return np.empty(0)
     others = (_parts(oracle.outcome(call.case, each).value, call)[position : position + 1] for each in oracle.mistakes)
     alike = sum(agree(other, wrong, oracle.tolerance) for parts in others for other, _ in parts)
