@@ -125,6 +125,12 @@ REPAIRED = {
         "works in place and returns None",
         0.75,
     ),
+    "chained": (
+        *edited("position", "x <= items[i]", "(x <= items[i]) in [True] == True"),
+        [3],
+        "two comparisons in a row",
+        0.75,
+    ),
     "direction": (*edited("largest", ", reverse=True", ""), [2], "sorts in the wrong direction", 0.75),
     "a method": (*edited("Tally", "self.total += value", "self.total = value"), [6], "replaces the value", 0.75),
 }

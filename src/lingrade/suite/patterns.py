@@ -300,7 +300,7 @@ def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
         return _is_right_for(call, [*arguments[:i], number, *arguments[i + 1 :]], oracle)
 
     wrong = [call for call in calls if not oracle.accepts(call.case, call.reply)]
-    if len(wrong) < 2:
+    if len(wrong) < 2 or not any(is_telling(call.reply.value) for call in wrong):  # nothing at all has many causes
         return None
     for i, name in enumerate(oracle.signature.parameters):
         fitting = [number for number in _TYPED_NUMBERS if all(fits(call, i, number) for call in (*wrong, *calls))]

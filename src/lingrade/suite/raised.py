@@ -10,7 +10,8 @@ _CAUSES = {
     r"bitwise_xor|operand type\(s\) for \^": "In Python a power is written `**`, not `^`.",
     r"operand type.*'(builtin_function_or_)?method'": "A method is named but never called. Add `()`, as in `y.mean()`.",
     r"truth value of an array": (
-        "`if`, `and`, `or`, `max` or `min` is given a whole array, but takes one value. To work entry by entry, use "
+        "A condition (as of `if`, `and` or `assert`), `max` or `min` is given a whole array, but takes one value. "
+        "To work entry by entry, use "
         "`np.where`, `&`, `|`, `np.maximum` or `np.minimum`."
     ),
     rf"only (length-1|size-1|0-dimensional) arrays can be converted|{TOO_LONG}": (

@@ -5,6 +5,8 @@ code, scene      a version of that, and what one run showed of it
 edits/           what might be changed
 search           which edits to try, and in which order
 examiner, bench  judging a version from outside; running it in the sandbox, within the budget
+work             what each step is charged
+models           the course's own answers, as they run
 closeness        how near a wrong result is
 fresh            inputs on which to confirm a repair; `input_kinds` describes them
 liveness         whether an edit leaves the student's work in use
@@ -33,7 +35,6 @@ from lingrade.records.results import Repair
 from lingrade.suite.oracle import Call
 from lingrade.suite.runner import Suite
 
-_WORK = 550_000  # for the search, in the units of `bench`
 _MOST_REMEMBERED = 5000
 _NUMBERS = {2: "two", 3: "three", 4: "four"}
 
@@ -51,7 +52,9 @@ class Repairer:
         try:
             subject = subject_of(best, session)
             findings = self._findings(subject, session, forbidden) if subject else Findings()
-        except (GraderFault, RecursionError):
+        except GraderFault:  # nothing is stored, and it is graded again
+            raise
+        except RecursionError:  # code that is nested too deeply
             return None
         except Exception:  # the tests' score stands, whatever the code has done to the search
             traceback.print_exc()
@@ -72,7 +75,7 @@ class Repairer:
                 return Findings()
             session.close()
             with closing(session), np.errstate(all="ignore"):
-                bench = Bench(session, subject.plan, name, forbidden, session.stand_ins(subject.stand_ins, ()), _WORK)
+                bench = Bench(session, subject.plan, name, forbidden, session.stand_ins(subject.stand_ins, ()))
                 examiner = Examiner(self._suite, name, self._fresh[name], bench)
                 self._found[subject.key] = find(examiner, subject.written.code, subject.is_endless)
             if len(self._found) > _MOST_REMEMBERED:
@@ -99,7 +102,7 @@ def _tell(findings: Findings, subject: Subject, best: Candidate) -> None:
         result.diagnosis = f"{earlier} {several}{told} {passes}".lstrip()
         result.repair = Repair(
             lines=sorted({line for each in places.values() for cell, line in each if cell == home}),
-            summary="; ".join(sorted({fault.known or fault.summary for fault in findings.faults})),
+            summary="; ".join(sorted({fault.summary for fault in findings.faults})),
             difference=written.in_their_words(findings.difference),
         )
     elif told and not (best.diagnosis and best.diagnosis.slips):

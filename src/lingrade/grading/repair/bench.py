@@ -1,8 +1,4 @@
-"""Running rewritten answers in the sandbox, within a budget of work.
-
-Work is counted in *units*, from lines run, bytes moved and code compiled. One is about a microsecond on the machine
-of docs/measurements.md, but no clock is read, so a busy or slow machine finds the same repair.
-"""
+"""Running rewritten answers in the sandbox, within a budget of work."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -11,6 +7,8 @@ from functools import cached_property
 
 from pydantic import TypeAdapter, ValidationError
 
+from lingrade.errors import GraderFault
+from lingrade.grading.repair import work
 from lingrade.grading.session import Plan, Session
 from lingrade.grading.stand_ins import StandIns
 from lingrade.sandbox import codec
@@ -21,9 +19,6 @@ from lingrade.sandbox.script import Script, Version
 from lingrade.sandbox.sightings import Sighting
 from lingrade.suite.oracle import Answer, Case
 
-_PER_REQUEST, _PER_RUN, _PER_ASKING = 400, 100, 700
-_PER_CHARACTER_OF_CODE, _PER_CHARACTER_OF_DATA, _PER_NEW_OUTCOME = 0.8, 0.02, 120
-_PER_LOAD, _PER_LOST_CHILD = 50_000, 300_000
 _SECONDS = 3  # for one request. Only code that is slow within one line gets there
 _OUTCOMES = TypeAdapter(list[list[str | int]])
 _SIGHTINGS = TypeAdapter(list[Sighting | None])
@@ -61,20 +56,21 @@ _NOT_RUN = Outcome(json.dumps(["error", ENDLESS, 0]), 0)
 
 
 class Bench:
-    def __init__(
-        self, session: Session, plan: Plan, name: str, forbidden: Collection[str], stand_ins: StandIns, work: int
-    ):
-        self.work_left = float(work)
-        self.per_step = 0.6  # what a line of this code costs
+    def __init__(self, session: Session, plan: Plan, name: str, forbidden: Collection[str], stand_ins: StandIns):
+        self.work_left = float(work.BUDGET)
+        self.per_step = work.PLAIN_LINE  # what a line of this code costs
         self.most_steps = 0  # for one call
         self._session, self._plan, self._name = session, plan, name
         self._forbidden, self._stand_ins = forbidden, stand_ins
         self._known: dict[tuple[str, object], Outcome] = {}
         self._data: Version = ()
+        self._fault: GraderFault | None = None
         self._met: dict[str, Outcome] = {}
 
-    def spend(self, work: float) -> None:
-        self.work_left -= work
+    def spend(self, units: float) -> None:
+        self.work_left -= units
+        if self._fault:  # the machine's, which must not pass for an answer that cannot be repaired
+            raise self._fault
         if self.work_left < 0:
             raise OutOfWork
 
@@ -116,25 +112,25 @@ class Bench:
 
     def _run(self, sources: Sequence[str], scripts: list[Script], unless_first: str | None) -> list[list[Outcome]]:
         replies = self._request(sources, scripts, most_steps=self.most_steps, watches=False, unless_first=unless_first)
-        found, work = [], 0.0
+        found, units = [], 0.0
         for reply in [*replies, *[[]] * len(sources)][: len(sources)]:
             outcomes = []
             for script, text, steps in zip(scripts, reply[::2], reply[1::2], strict=False):
                 if not (isinstance(text, str) and isinstance(steps, int) and steps >= 0):
                     break
-                work += _PER_RUN + steps * self.per_step + (len(text) + len(script.text)) * _PER_CHARACTER_OF_DATA
-                work += _PER_NEW_OUTCOME * (text not in self._met)
+                units += work.RUN + steps * self.per_step + (len(text) + len(script.text)) * work.CHARACTER_OF_DATA
+                units += work.NEW_OUTCOME * (text not in self._met)
                 outcome = self._met.setdefault(text, Outcome(text, steps))
                 outcomes.append(outcome if unless_first or outcome.steps == steps else Outcome(text, steps))
             found.append(outcomes)
-        self.spend(work)
+        self.spend(units)
         return found
 
     def _request(self, sources: Sequence[str], scripts: list[Script], **details: object) -> list[list[str | int]]:
-        self.spend(_PER_REQUEST + sum(map(len, sources)) * _PER_CHARACTER_OF_CODE)
+        self.spend(work.REQUEST + sum(map(len, sources)) * work.CHARACTER_OF_CODE)
         if scripts[0].data != self._data:
             self._data = scripts[0].data
-            self.spend(_PER_LOAD)
+            self.spend(work.LOAD)
         asked = self._stand_ins.times_asked
         try:
             reply = self._session.rewritten(
@@ -150,7 +146,10 @@ class Bench:
             return [] if reply.library or reply.absent else _OUTCOMES.validate_python(reply.value, strict=True)
         except (Stopped, ValidationError):
             self._session.close()
-            self.spend(_PER_LOST_CHILD)
+            self.spend(work.LOST_CHILD)
             return []
+        except GraderFault as fault:
+            self._fault = fault
+            raise
         finally:
-            self.work_left -= _PER_ASKING * (self._stand_ins.times_asked - asked)
+            self.work_left -= work.STAND_IN * (self._stand_ins.times_asked - asked)

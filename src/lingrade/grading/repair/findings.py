@@ -6,18 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import unified_diff
 
+from lingrade.grading.repair import work
 from lingrade.grading.repair.bench import OutOfWork
 from lingrade.grading.repair.code import Code
 from lingrade.grading.repair.examiner import Examiner
 from lingrade.grading.repair.input_kinds import kind_that_fails
 from lingrade.grading.repair.search import Search, Step
 from lingrade.suite.changes import MOST_IN_A_SLIP
+from lingrade.suite.compare import agree
 from lingrade.suite.diagnosis import known_in
 from lingrade.suite.merging import merged
 from lingrade.suite.oracle import Call
 
 _LONGEST_QUOTE = 60
-_WORK_TO_FINISH = 120_000
 # Of an edit that is believed though it does not mend everything:
 _PLAIN_COST, _PLAINEST_COST, _MOST_WEIGHED, _FEWEST_MENDED = 2.3, 1.9, 3, 3
 
@@ -56,7 +57,7 @@ def _searched(examiner: Examiner, code: Code, is_endless: bool) -> Findings:
     with suppress(OutOfWork):
         examiner.begin(code, is_endless)
         repaired = search.run()
-    examiner.bench.work_left = max(examiner.bench.work_left, 0) + _WORK_TO_FINISH
+    examiner.bench.work_left = max(examiner.bench.work_left, 0) + work.TO_FINISH
     if repaired:
         return _of_repair(examiner, code, repaired.steps)
     if search.sure:
@@ -121,8 +122,15 @@ def _of_part(examiner: Examiner, search: Search, code: Code) -> Findings | None:
 def _of_inputs(examiner: Examiner, code: Code) -> Findings:
     right = examiner.on_all_inputs(code.text)
     is_one_call = all(len(call.case.script.steps) == 1 for call in right)
-    kind = kind_that_fails([call.case for call in right], list(right.values())) if is_one_call else None
+    # An answer that is right only where there is nothing to do has no kind of input that it fails on.
+    does_work = sum(is_right and not _is_idle(call, examiner) for call, is_right in right.items()) >= _FEWEST_MENDED
+    kind = kind_that_fails([call.case for call in right], list(right.values())) if is_one_call and does_work else None
     return Findings(failing_kind=kind or "", inputs=len(right))
+
+
+def _is_idle(call: Call, examiner: Examiner) -> bool:
+    arguments = (each for each in call.case.arguments if not callable(each))
+    return any(agree(each, call.case.expected, examiner.oracle.tolerance) for each in arguments)
 
 
 def _fault(step: Step, first: Code) -> Fault:

@@ -18,7 +18,7 @@ from lingrade.suite.runner import Suite
 
 _ENOUGH, _FEWEST = 20, 5
 _MOST_DRAWS = 4
-_MOST_VARIED, _MOST_TRIES = 80, 1500
+_MOST_VARIED, _MOST_TRIES = 160, 2500
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,9 @@ def _sequence(usual: list[Any], chance: random.Random) -> list[Any]:
     items = chance.sample(pool, min(size, len(pool)))
     if items and all(type(item) is tuple and len(item) == len(pool[0]) for item in pool):
         items = [tuple(chance.choice(pool)[part] for part in range(len(item))) for item in items]
-    if chance.random() < 0.5:
+    if items and chance.random() < 0.3:  # many repeats, in any order
+        items = chance.choices(items[:3], k=len(items))
+    elif chance.random() < 0.6:
         items = [item for position, item in enumerate(items) if repr(item) not in map(repr, items[:position])]
     with suppress(TypeError, ValueError):
         if all(list(each) == sorted(each) for each in usual):

@@ -79,7 +79,7 @@ def _of_items(name: str, items: list[Any]) -> Iterator[tuple[str, Any]]:
     yield f"a value occurs three times or more in {name}", times > 2
     yield f"no value is repeated in {name}", times <= 1
     with suppress(TypeError, ValueError):
-        yield f"{name} is not sorted", items != sorted(items)
+        yield f"{_UNSAID}{name} is not sorted", items != sorted(items)
         yield f"{_UNSAID}{name} is not sorted downwards", items != sorted(items, reverse=True)
 
 

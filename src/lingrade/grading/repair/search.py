@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from math import inf
 
+from lingrade.grading.repair import work
 from lingrade.grading.repair.bench import Outcome
 from lingrade.grading.repair.closeness import RIGHT, UNDECIDED
 from lingrade.grading.repair.code import Code
@@ -22,7 +23,6 @@ from lingrade.suite.oracle import Call
 _MOST_EDITS = 4
 _MOST_COST = 8  # of all of them
 _BATCH_WORK, _MOST_IN_BATCH = 15_000, 40
-_PER_VERSION = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +101,8 @@ class Search:
             return bool(version.steps) and keeps_the_work(self.root.source, version.source)
         if and_edit:
             version.code = version.code or version.steps[-1].before.becoming(version.source)
-            version.standing = standing = examiner.standing_of(version.code.text, same_as=version.source)
-            if len(version.steps) < _MOST_EDITS and standing.failing:
+            version.standing = standing
+            if len(version.steps) < _MOST_EDITS:
                 version.probes = standing.probes()
                 version.editor = examiner.editor_for(version.code, version.probes[0])
                 version.add(examiner.generic_edits(version.editor, version.probes[0]))
@@ -122,7 +122,7 @@ class Search:
             if source not in self._tried:
                 self._tried.add(source)
                 steps.append(Step(edit, parent.code, source))
-        examiner.bench.spend(_PER_VERSION * len(steps))
+        examiner.bench.spend(work.VERSION * len(steps))
         before = [parent.standing.closeness[call] for call in probes]
         sifted = examiner.bench.sift([step.after for step in steps], [call.case for call in probes], usual[0])
         for step, outcomes in zip(steps, sifted, strict=True):
@@ -152,12 +152,11 @@ class Search:
 
 def _wait_for(edit: Edit, before: list[float], after: list[float], usual: Outcome, now: Outcome) -> float | None:
     """How much later its turn comes. None if it is no nearer."""
-    gets_further = not after[0] and not before[0] and (now.line > usual.line > 0 or edit.is_sure)
-    if edit.is_sure and (gets_further or after[0] >= before[0] or usual.reply.error):
+    if edit.is_sure:
         return 0
-    gain = sum(after) - sum(before)
-    if gets_further:
+    if not after[0] and not before[0] and now.line > usual.line > 0:  # it raises further on
         return 1.2
+    gain = sum(after) - sum(before)
     if gain <= 0.05 or after[0] <= before[0]:
         return 1 if edit.is_informed and after[0] >= before[0] > 0 else None
     has_lost = any(new < old == RIGHT for old, new in zip(before, after, strict=True))

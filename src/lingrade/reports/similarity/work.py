@@ -97,7 +97,11 @@ class Reader:
                 topics.update(dict.fromkeys(traits.keys() - topics.keys() - self._ordinary, topic))
         for name, exercise in result.exercises.items():
             # Not errors, timeouts or failed test cells, which look alike whatever their cause.
-            if exercise.status == "wrong" and exercise.behaviour and not (exercise.named_mistakes or exercise.repair or exercise.can_be_fooled):
+            if (
+                exercise.status == "wrong"
+                and exercise.behaviour
+                and not (exercise.named_mistakes or exercise.repair or exercise.can_be_fooled)
+            ):
                 topics[hash(exercise.behaviour)] = Topic("behaviour", name)
         return topics
 

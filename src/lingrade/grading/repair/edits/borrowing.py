@@ -81,6 +81,13 @@ class Lender:
         if (brought or dropped) and brought <= self._room and unread < 2:
             is_step = old in new and not dropped
             fault = "is used as it is, but needs one more step" if is_step else "does not give the value that is needed"
+            wrong = [each for each in before if before.count(each) > after.count(each)]
+            if (
+                dropped == brought == 1
+                and wrong
+                and {wrong[0], *({*after} - {*before})} <= scene.variables(site).keys()
+            ):
+                fault = f"has `{wrong[0]}` where another variable belongs"
             is_elsewhere = not scene.roles(site) & self._model.roles(piece)
             cost = LEAST_COST + 0.15 * brought + 0.08 * dropped + unread + 0.3 * is_elsewhere + 0.7 * (places - 1)
             summary = (

@@ -15,7 +15,7 @@ _Bound = dict[str, ast.AST | str]
 _ITEMS = frozenset({"list", "tuple", "str", "set", "dict"})
 _CHANGEABLE = frozenset({"list", "dict", "set", *ARRAYS})
 _REMOVES_OR_ADDS = {"remove", "pop", "append", "insert", "extend", "discard", "add", "clear", "reverse", "sort"}
-_CHOICE = re.compile(r"\b(?:OWNER|SIZE|SEQUENCE|WHOLE|SCALAR|NAME|LITERAL)\b")
+_CHOICE = re.compile(r"\b(?:OWNER|SIZE|SEQUENCE|WHOLE|SCALAR|NAME|LIKE|LITERAL)\b")
 _OTHER_ARGUMENTS = re.compile(r"(, )?\.\.\.")
 
 
@@ -179,6 +179,8 @@ def choices(name: str, scene: Scene, node: ast.expr | ast.stmt) -> list[str]:
             return having({"int"}, only_given=True)
         case "SCALAR":
             return having(SCALARS, only_given=True)
+        case "LIKE":
+            return [n for n, seen in variables.items() if seen[:2] == scene.seen(node)[:2] and seen.kind]
         case "NAME":
             return list(variables)
     return ["0", "True", "False", "[]", *scene.sizes(node)]

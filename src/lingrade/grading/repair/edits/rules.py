@@ -17,6 +17,7 @@ class Rule(NamedTuple):
 
 
 _IN_PLACE = "{it} uses the result of a method that works in place and returns None"
+_CHAINED = "{it} is read by Python as two comparisons in a row, which is not what it means"
 _EMPTY = "{it} does not catch every kind of empty sequence"
 _ROUNDS = "{it} rounds a value that should be kept in full"
 _SURPLUS = "{it} has a term or a factor that does not belong there"
@@ -49,6 +50,8 @@ RULES = [
     Rule(
         "A == B or Literal", "A == B or A == Literal", 0.5, "{it} compares only what stands before the `or`", "", True
     ),
+    Rule("A in B == C", "(A in B) == C", 0.5, _CHAINED, "", True),
+    Rule("A not in B == C", "(A not in B) == C", 0.5, _CHAINED, "", True),
     Rule("A == Empty", "len(A) == 0", 1, _EMPTY),
     Rule("A != Empty", "len(A) != 0", 1, _EMPTY),
     Rule("A == B and Empty", "len(A) == 0", 1, _EMPTY),
@@ -78,6 +81,7 @@ RULES = [
     Rule("range(Constant, A)", "range(A)", 1.8, "{it} starts too late"),
     Rule("Position", "SEQUENCE[Position]", 2.2, "{it} is a position, where what stands at it is needed", _USED),
     Rule("Integers", "SEQUENCE[Integers]", 2.5, "{it} holds positions, where what stands there is needed", "value"),
+    Rule("A[B]", "LIKE", 2.1, "{it} is used where one of the function's variables belongs", "compared operand"),
     Rule("A[B]", "B", 3, "{it} is an item, where its position is needed"),
     Rule("A[B]", "A", 2.8, "{it} is only a part, where the whole is needed"),
     Rule("Items", "Items[0]; Items[1]; Items[-1]", 2.4, "{it} is a whole, where one part is needed", _USED),

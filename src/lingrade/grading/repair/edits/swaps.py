@@ -178,7 +178,7 @@ def _constants(scene: Scene, node: ast.Constant) -> Iterator[Edit]:
 
     if isinstance(value, bool):
         yield becoming(not value, 2, "{it} has the opposite truth value")
-    elif isinstance(value, int | float):
+    elif isinstance(value, int | float) and value < 1e300:
         fault = f"the number {value:g} in {{it}} is not the right one"
         is_tiny = 0 < value < 0.1
         others = [1e-12, value / 100, value * 10] if is_tiny else [value + 1, value - 1, -value, 2 * value, value / 2]
@@ -192,9 +192,8 @@ def _constants(scene: Scene, node: ast.Constant) -> Iterator[Edit]:
         for name, seen in scene.variables(node).items():
             if seen.kind in SCALARS and (name in scene.parameters or seen.kind == type(value).__name__):
                 cost = 3.3 if scene.reads[name] else 1.6
-                yield becoming(name, cost, fixed, "a fixed number becomes a variable")._replace(
-                    family=f"{value} {name}"
-                )
+                edit = becoming(name, cost, fixed, "a fixed number becomes a variable")
+                yield edit._replace(family=f"{value} {name}")
     if (isinstance(parent, ast.Return) and not isinstance(value, int | float)) or value in ("True", "False"):
         yield becoming(value or 0, 2, "{it} gives the wrong kind of value")
 
@@ -234,9 +233,8 @@ def _undefined(scene: Scene, node: ast.expr) -> Iterator[Edit]:
         return  # it is set, but too late
     defined = [each.name for each in code.tree.body if isinstance(each, ast.FunctionDef)]
     near = difflib.get_close_matches(name.title(), ["True", "False", "None"], 1)
-    near += difflib.get_close_matches(name, [*defined, *sorted(vars(builtins))], 2) + [f"np.{name}"] * (
-        name in vars(np)
-    )
+    near += difflib.get_close_matches(name, [*defined, *sorted(vars(builtins))], 2)
+    near += [f"np.{name}"] if name in vars(np) else []
     is_plain = name.title() in near  # any other reading would hide a second fault
     for other in near[:1] if is_plain else dict.fromkeys([*near, *scene.variables(node), *scene.sizes(node)]):
         splices = tuple(code.replacing(each, other) for each in uses)
