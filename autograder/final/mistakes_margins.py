@@ -13,6 +13,7 @@ def squared_hinge_objective_base(X, y, w, b, C):
 squared_hinge_objective_base.mistake(
     "This is the homework's objective. Square each row's hinge loss before adding up.",
     {"np.maximum(0, 1 - margins) ** 2": "np.maximum(0, 1 - margins)"},
+    credit="none",  # the square is the point of the question
 )
 squared_hinge_objective_base.mistake(
     "The sum of the hinge losses is squared. Square each one, and then add up.",

@@ -1,11 +1,16 @@
 """Credit for slips, on the course's own exercises."""
 
+import zipfile
+
 import pytest
 from kit import TEMPLATE, solved
 from small_course import Small, marked
 
 from lingrade.authoring.draft import Draft
 from lingrade.config import Credit
+from lingrade.grading.cluster.host import CourseCopy
+from lingrade.grading.job import Setup
+from lingrade.records.course import open_course
 
 STEP = """def gradient_step(X, y, w, b, lr):
     residuals = X @ w + b - y
@@ -142,3 +147,11 @@ def test_the_check_fails_where_one_more_fault_would_earn_more(tmp_path):
 def test_two_slips_may_not_earn_more_than_one():
     with pytest.raises(ValueError, match="may not earn more"):
         Credit(one_slip=0.3)
+
+
+def test_the_courses_credit_goes_to_gradescope_and_to_a_cluster(course, tmp_path):
+    course.run("gradescope", "hw1", "-o", tmp_path / "hw1.zip")
+    shipped = {}
+    exec(zipfile.ZipFile(tmp_path / "hw1.zip").read("course/grading_config.py"), shipped)
+    on_cluster = CourseCopy.of(Setup(open_course(course.root).assignment("hw1"), "secret", ())).setup.assignment
+    assert shipped["CONFIG"].credit == on_cluster.credit == Credit(one_slip=0.75, two_slips=0.4)

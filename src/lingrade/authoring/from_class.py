@@ -91,7 +91,7 @@ def _function_in(answer: ExerciseResult, name: str, assignment: Assignment) -> a
     match statements:
         case [ast.FunctionDef() as function] if function.name == name:
             objection = next(objections(function, set(assignment.in_code) - {name}), None)
-            is_recursive = any(getattr(node, "id", "") == name for node in ast.walk(function))
+            is_recursive = name in _names_in(function)
             if is_recursive or objection:
                 return f"it uses {objection or 'itself'}, and only plain computation may run outside the sandbox"
             return function
@@ -99,13 +99,21 @@ def _function_in(answer: ExerciseResult, name: str, assignment: Assignment) -> a
 
 
 def _module(assignment: Assignment, name: str, explanation: str, declared: list[tuple[ast.FunctionDef, Counts]]) -> str:
-    used = {node.id for function, _ in declared for node in ast.walk(function) if isinstance(node, ast.Name)}
-    imports = [line for word, line in IMPORTS.items() if word in used] + ["from lingrade.suite import mistake"]
-    if assignment.reference_module and (others := sorted(used.intersection(assignment.in_code))):
+    imports = ["from lingrade.suite import mistake"]
+    others = sorted({name for function, _ in declared for name in _names_in(function)}.intersection(assignment.in_code))
+    if assignment.reference_module and others:
         imports.append(f"from {assignment.reference_module} import {', '.join(others)}")
     parts = ['"""A mistake that a class made, as its students wrote it."""\n\n' + "\n".join(imports)]
     parts.append(f"EXPLANATION = {explanation!r}")
     for number, (function, counts) in enumerate(declared, 1):
         function.name = f"as_handed_in_{number}"
+        # Inside it, as it is pasted into a notebook that may lack them.
+        function.body[:0] = ast.parse(
+            "\n".join(line for word, line in IMPORTS.items() if word in _names_in(function))
+        ).body
         parts.append(f'@mistake("{name}", EXPLANATION, credit="{counts}")\n{ast.unparse(function)}')
     return "\n\n\n".join(parts) + "\n"
+
+
+def _names_in(function: ast.FunctionDef) -> set[str]:
+    return {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}

@@ -88,7 +88,7 @@ def check(
     tasks += map(IllustrationProbe, exercises)
     tasks += (Recognisers(secrets, exercise) for exercise in exercises)
     credited = [name for name in exercises if assignment.credit and assignment.exercises[name].credit]
-    tasks += (CreditProbe(secret, exercise, with_mutants, lists_credit) for exercise in credited)
+    tasks += (CreditProbe(exercise, with_mutants, lists_credit) for exercise in credited)
     mutants: list[Mutant] = []
     if with_mutants:
         reference = ReferenceSource(assignment) if assignment.reference_module else MasterSource(assignment, built)

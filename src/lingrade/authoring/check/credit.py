@@ -15,6 +15,9 @@ from lingrade.suite.kinship import Pair, pairs_of
 from lingrade.suite.oracle import Case
 from lingrade.suite.trial import Trial
 
+# The same everywhere, so that a problem on one machine is a problem on all.
+_SECRET = "lingrade check 2"
+
 
 @dataclass(frozen=True)
 class Earned:
@@ -32,13 +35,12 @@ class Earned:
 class CreditProbe(Reporting):
     """The mistakes are the course's own code, so they run outside the sandbox, where there is time for every pair."""
 
-    secret: str
     exercise: str
     with_pairs: bool
     lists: bool  # what each mistake earns
 
     def perform(self, grader: Grader) -> Report:
-        grader.suite.use_secret(self.secret)
+        grader.suite.use_secret(_SECRET)
         oracle = grader.suite.oracles[self.exercise]
         alone = {each: self._earned(grader, partial(oracle.outcome, variant=each)) for each in oracle.mistakes}
         listed = [
@@ -56,7 +58,7 @@ class CreditProbe(Reporting):
                 detail = (
                     f"it {earns} together with `{other.name}`. Set `credit` on the mistakes that these behave like."
                 )
-                misses.append(Miss(self.exercise, title, "the course's secret", "credit", detail))
+                misses.append(Miss(self.exercise, title, "seed 2", "credit", detail))
         gaining = sum(earned.for_slips > earned.from_tests for earned in alone.values())
         counts = CreditCounts(len(alone), gaining, len(pairs), len(cancelling))
         return Report(tuple(misses), facts=(*listed, *cancelling) * self.lists, credit=counts)

@@ -44,6 +44,7 @@ class CourseCopy:
             assignments={assignment.name: config.Assignment.model_construct(title="", **settings)},
             sandbox=course.config.sandbox,
             preload=course.config.preload,
+            credit=course.config.credit,
         )
         nowhere = cast(Path, PurePosixPath())  # a Path made on Windows could not be unpickled on Linux
         return cls(replace(setup, assignment=Course(nowhere, bare).assignment(assignment.name)), files)

@@ -190,6 +190,8 @@ def _config_file(assignment: Assignment) -> bytes:
         "preload": config.preload,
         "feedback": assignment.feedback_level,
     }
+    if assignment.credit:
+        settings["credit"] = assignment.credit.model_dump()
     if adopted := assignment.adopted:
         settings["nbgrader"] = config.nbgrader.model_dump(include=_OF_NBGRADER, exclude_defaults=True)
         settings["nbgrader"]["students_files"] = {adopted.name: tuple(sorted(adopted.students_files))}
