@@ -131,6 +131,20 @@ REPAIRED = {
         "two comparisons in a row",
         0.75,
     ),
+    "unread": (
+        *edited(
+            "position",
+            "            return i",
+            "            found = i\n            break",
+            "    for",
+            "    at = len(items)\n    for",
+            "return len(items)",
+            "return at",
+        ),
+        [5],
+        "nothing reads",
+        0.75,
+    ),
     "direction": (*edited("largest", ", reverse=True", ""), [2], "sorts in the wrong direction", 0.75),
     "a method": (*edited("Tally", "self.total += value", "self.total = value"), [6], "replaces the value", 0.75),
 }
@@ -154,7 +168,7 @@ OTHERS = {
             return sum({-1: 0, 0: len(items) * 7 + 3, 1: 1}[int(np.sign(x - item))] for item in items)
         """,
     ),
-    "more wrong": written("spread", "def spread(values, weights):\n    return np.tanh(valeus[0]) * np.cos(weights[1])"),
+    "more wrong": written("spread", "def spread(values, weights):\n    return valeus[0] * np.tanh(np.cos(weights[1]))"),
     "renamed": edited("spread", "np.mean", "np.sum", "centre =", "# first\n\n    mid =", "- centre", "-mid"),
     "lies to the search": edited(
         "spread",

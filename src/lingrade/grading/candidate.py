@@ -34,6 +34,7 @@ class Candidate:
     breach: Breach | None = None  # of a rule
     replaces_the_wrong: bool = False  # its stand-ins are for exactly the earlier exercises that are wrong
     diagnosis: Diagnosis | None = None
+    is_explained: bool = False
 
     @property
     def merit(self) -> tuple[float, bool, bool, bool, bool]:
@@ -45,7 +46,7 @@ class Candidate:
 
     def explain(self, definition: Statement | None, suite: Suite, explainer: Explainer) -> None:
         """Adds the diagnosis, the student's code and the notes to the result. A variable has no `definition`."""
-        result = self.result
+        result, self.is_explained = self.result, True
         if self._can_be_diagnosed():
             said = [verdict.failure.message for verdict in self.verdicts if verdict.failure]
             self.diagnosis = diagnose(self.trial, suite.reference_calls(self.exercise), said)

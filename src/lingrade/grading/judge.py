@@ -22,7 +22,7 @@ from itertools import combinations, islice
 from lingrade import config
 from lingrade.common.text import code_list
 from lingrade.grading.candidate import Candidate, best_of, undefined
-from lingrade.grading.conclusion import conclude
+from lingrade.grading.conclusion import conclude, take_if_better
 from lingrade.grading.doubts import doubt_the_earlier
 from lingrade.grading.evidence import add_evidence, add_figure
 from lingrade.grading.evidence.example import ExampleSearch
@@ -54,10 +54,11 @@ class Judge:
         self._leans_on: list[str] = []  # the earlier exercises whose right versions it cannot run with
         self._results: Results = {}
         self._best: dict[str, Candidate] = {}  # of each exercise that was run
+        self._most_helped: dict[str, Candidate] = {}  # likewise, the candidate with the most stand-ins
 
     def judge(self, exercises: Iterable[str], unchanged: Results) -> Judgement:
         """`unchanged` came of the same tests earlier. Each is reused, unless it calls an exercise that ran again."""
-        self._results, self._best = {}, {}
+        self._results, self._best, self._most_helped = {}, {}, {}
         self._caller.waiting = names = list(exercises)
         for name in names:  # so that tests can be replayed; and now, as pytest cannot run one within another
             self._suite.reference_calls(name)
@@ -104,11 +105,30 @@ class Judge:
     def conclude(self, repairer: Repairer | None, credit: config.Credit | None) -> None:
         """Looks for repairs, and gives credit for slips. It comes last of all, as it ends the child."""
         for name, best in self._best.items():
-            if best.result.status in {"wrong", "error", "timeout"} and not best.result.unsure:
-                repair = (
-                    partial(repairer.explain, best, self._session, self._caller.forbidden(name)) if repairer else None
-                )
-                conclude(best, repair, credit if self._settings.exercises[name].credit else None)
+            if best.result.status not in {"wrong", "error", "timeout"} or best.result.unsure:
+                continue
+            its_credit, forbidden = (
+                credit if self._settings.exercises[name].credit else None,
+                self._caller.forbidden(name),
+            )
+            repair = partial(repairer.explain, session=self._session, forbidden=forbidden) if repairer else None
+            conclude(best, repair, its_credit)
+            # An earlier exercise's flaw must not hide that this one is only a slip from right.
+            helped = self._most_helped.get(name)
+            is_more_helped = helped and helped.stand_ins.used > best.stand_ins.used and not helped.obstacles
+            if (
+                helped
+                and is_more_helped
+                and its_credit
+                and not best.result.slips
+                and helped.definition == best.definition
+            ):
+                if not helped.is_explained:
+                    self._session.recall(helped.plan)
+                    helped.explain(helped.definition, self._suite, self._explain)
+                if helped.result.status in {"wrong", "error", "timeout"}:
+                    conclude(helped, repair, its_credit)
+                    take_if_better(best.result, helped.result)
 
     def _plan_for(self, name: str) -> Plan:
         """A function that reads one of the variables needs them worked out."""
@@ -204,6 +224,7 @@ class Judge:
         candidates = list(self._with_and_without_stand_ins(name, plan))
         for helped in (each for each in candidates if each.replaces_the_wrong):
             self._leans_on += self._try.leans_on(helped, candidates)
+        self._most_helped.setdefault(name, max(candidates, key=lambda each: len(each.stand_ins.used)))
         top = max(candidate.result.score for candidate in candidates)
         best = [candidate for candidate in candidates if candidate.result.score == top]
         for candidate in best:

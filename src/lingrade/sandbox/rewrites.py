@@ -61,7 +61,8 @@ class Rewrites:
             # The line tells how far it got, where it gives nothing to compare.
             outcome = ["value", codec.encode(value, script["room"]), meter.last_line if value is None else 0]
         except (OutOfSteps, RecursionError):
-            outcome = ["error", ENDLESS, 0]
+            outcome = ["error", ENDLESS, "", 0]
         except BaseException as error:
-            outcome = ["error", type(error).__name__[:100], meter.last_line]
+            missing = error.name if type(error) is NameError else ""
+            outcome = ["error", type(error).__name__[:100], str(missing)[:100], meter.last_line]
         return json.dumps(outcome), meter.steps

@@ -39,8 +39,8 @@ class Outcome:
             match json.loads(self.text):
                 case ["value", value, int()]:
                     return Reply(token="", value=codec.decode(value))
-                case ["error", str(kind), int(line)]:
-                    return Reply(token="", error=Raised(type=kind, line=line))
+                case ["error", str(kind), str(missing), int(line)]:
+                    return Reply(token="", error=Raised(type=kind, missing=missing, line=line))
         except (ValueError, RecursionError, codec.Malformed):
             pass
         return Reply(token="", error=Raised(type="Malformed"))
@@ -52,7 +52,7 @@ class Outcome:
         return int(last) if last.isascii() and last.isdigit() and len(last) < 6 else 0
 
 
-_NOT_RUN = Outcome(json.dumps(["error", ENDLESS, 0]), 0)
+_NOT_RUN = Outcome(json.dumps(["error", ENDLESS, "", 0]), 0)
 
 
 class Bench:

@@ -17,6 +17,7 @@ from lingrade.grading.repair.edits import Edit, Editor
 from lingrade.grading.repair.fresh import Fresh
 from lingrade.grading.repair.models import mistaken_marks, models_on
 from lingrade.grading.repair.scene import Scene
+from lingrade.sandbox.replies import Raised
 from lingrade.sandbox.rewrites import ENDLESS
 from lingrade.sandbox.sightings import sighting_of
 from lingrade.suite.compare import Mismatch, agree, leaves, numbers_in
@@ -83,7 +84,7 @@ class Examiner:
     def begin(self, code: Code, is_endless: bool) -> None:
         """Learns what a call to this code costs, and how many lines one may take."""
         bench, first = self.bench, self.calls[0]
-        self._scene(code, first, 0)
+        self._scene(code, first, None)
         for_inputs = (len(call.case.script.text) // 2 for call in self.calls)
         usual = max(_FEWEST_STEPS, *for_inputs, *(3 * model.steps for model in models_on(self.oracle, first.case)))
         bench.most_steps = min(usual, _MOST_STEPS) if is_endless else _MOST_STEPS
@@ -148,7 +149,7 @@ class Examiner:
 
     def editor_for(self, code: Code, failing: Call) -> Editor:
         (outcome,) = self.bench.outcomes(code.text, [failing.case])
-        scene = self._scene(code, failing, outcome.line if outcome.reply.error else 0)
+        scene = self._scene(code, failing, outcome.reply.error)
         return Editor(scene, [model.scene for model in models_on(self.oracle, failing.case)])
 
     def generic_edits(self, editor: Editor, failing: Call) -> list[Edit]:
@@ -171,9 +172,9 @@ class Examiner:
     def _outcomes(self, source: str, calls: list[Call]) -> Iterator[tuple[Call, Outcome]]:
         return zip(calls, self.bench.outcomes(source, [call.case for call in calls]), strict=True)
 
-    def _scene(self, code: Code, call: Call, stop: int) -> Scene:
+    def _scene(self, code: Code, call: Call, error: Raised | None) -> Scene:
         sightings = self.bench.sightings(code.text, call.case, _STEPS_WATCHED)
-        scene = Scene(code, sightings, self.oracle.name, list(map(sighting_of, call.case.arguments)), stop)
+        scene = Scene(code, sightings, self.oracle.name, list(map(sighting_of, call.case.arguments)), error)
         self.bench.spend(sum(min(each.times, _STEPS_WATCHED) + 30 for each in sightings if each and each.times > 0))
         self.bench.per_step = max(self.bench.per_step, work.of_a_line(scene))
         return scene

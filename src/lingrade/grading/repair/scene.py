@@ -1,13 +1,13 @@
 """Code together with what one run showed of it: which values its expressions had, and which variables are at hand."""
 
 import ast
-import builtins
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from lingrade.grading.repair.code import Code
+from lingrade.sandbox.replies import Raised
 from lingrade.sandbox.sightings import Sighting
 
 ARRAYS = frozenset({"floats", "ints", "bools"})
@@ -21,10 +21,16 @@ Mark = tuple[tuple[int, ...], str]
 
 class Scene:
     def __init__(
-        self, code: Code, sightings: Sequence[Sighting | None], name: str, arguments: Sequence[Sighting], stop: int = 0
+        self,
+        code: Code,
+        sightings: Sequence[Sighting | None],
+        name: str,
+        arguments: Sequence[Sighting],
+        error: Raised | None = None,
     ) -> None:
-        """The `arguments` were given to the function of that `name`. `stop` is the line at which it raised."""
-        self.code, self.stop = code, stop
+        """The `arguments` were given to the function of that `name`."""
+        self.code, self.error = code, error
+        self.stop = error.line if error else 0
         self._seen: dict[Any, Sighting] = {
             node: seen for node, seen in zip(code.expressions, sightings, strict=False) if seen
         }
@@ -87,10 +93,9 @@ class Scene:
 
     def is_undefined(self, node: ast.AST) -> bool:
         """Whether it is a name at which the run stopped."""
-        if not isinstance(node, ast.Name) or self.kind(node) or node.lineno != self.stop:
-            return False
-        is_known = node.id in vars(builtins) or self.variables(node).get(node.id, UNSEEN).kind
-        return not is_known and not any(variable_in(each) == node.id for each in self._seen)
+        return bool(
+            self.error and isinstance(node, ast.Name) and (node.id, node.lineno) == (self.error.missing, self.stop)
+        )
 
     @cached_property
     def reads(self) -> dict[str, list[ast.expr]]:

@@ -22,9 +22,14 @@ def factors(scene: Scene, right: set[Mark]) -> Iterator[Edit]:
                 code, node, new, cost + 0.3, "{it} has the wrong sign", "a sign is changed", is_informed=True
             )
         for text, factor, kind in (each for each in _factors_at(scene, node) if each[0] != code.source(node)):
-            for sign, scale, how, done in (("*", factor, "small", "multiplied"), ("/", 1 / factor, "large", "divided")):
+            named = text if text == "2" else f"`{text}`"
+            ways = (
+                ("*", factor, f"lacks a factor of {named}", "multiplied"),
+                ("/", 1 / factor, f"has a factor of {named} too many", "divided"),
+            )
+            for sign, scale, words, done in ways:
                 if first_mark(seen, scale) in lacking:
-                    fault = f"{{it}} is too {how} by a factor of {text if text == '2' else f'`{text}`'}"
+                    fault = f"{{it}} {words}"
                     new = f"({code.operand(node)} {sign} ({text}))"
                     yield replacing(
                         code,

@@ -77,7 +77,8 @@ class _Statement:
             fault = "{it} runs even after the branch above it"
             yield self._edit(2.4, fault, "`if` becomes `elif`", self._as(f"el{self._line}"))
         if not (self._node.orelse or self._is_elif):
-            yield self._edit(3.4, "{it} runs only once", "`if` becomes `while`", self._as(f"while{self._line[2:]}"))
+            fault = "{it} is tested once, where it should go on for as long as it holds"
+            yield self._edit(3.4, fault, "`if` becomes `while`", self._as(f"while{self._line[2:]}"))
 
     def of_loop(self) -> Iterator[Edit]:
         scene, node, loop = self._scene, self._node, self._loop
@@ -96,7 +97,7 @@ class _Statement:
         if isinstance(node, ast.While):
             counters = dict.fromkeys(variable_in(each) for each in ast.walk(node.test) if scene.kind(each) == "int")
             for name, step in ((name, step) for name in counters if name for step in ("+= 1", "-= 1")):
-                fault = "nothing in the loop {it} brings it nearer to its end"
+                fault = "the loop {it} lacks a step for its counter"
                 yield self._edit(2.2, fault, f"a counter gets `{step}`", self._below(node, f"    {name} {step}"))
 
     def returns(self) -> Iterator[Edit]:
@@ -145,7 +146,8 @@ def _first_steps(scene: Scene, function: ast.FunctionDef, expected: str) -> Iter
             fault = f"{effect} where {{it}} is {what}, so that case has to be settled first"
             yield at_top(f"if {test} == 0:\n    return {expected}", 1.5, fault, f"a case for {what} is added", name)
     own = set(map(set_in, ast.walk(function))) - {*scene.parameters}
-    for node in ast.walk(stop) if stop and scene.function_of(stop) is function else ():
+    is_unset = scene.error and scene.error.type == "UnboundLocalError"
+    for node in ast.walk(stop) if is_unset and stop and scene.function_of(stop) is function else ():
         if isinstance(node, ast.Name) and node.lineno == scene.stop and not scene.kind(node) and node.id in own:
             for value in ("0", "[]", "()", "-1", "False", *scene.sizes(first)):
                 fault = "{it} is used before it has a value"

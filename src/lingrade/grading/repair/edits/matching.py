@@ -80,6 +80,7 @@ KINDS: dict[str, Callable[[Scene, ast.AST], bool]] = {
     "Changing": _is_changing,
     "Shared": _is_shared,
     "Var": lambda scene, node: isinstance(node, ast.Name | ast.Attribute | ast.Subscript),
+    "Unread": lambda scene, node: isinstance(node, ast.Name) and not scene.reads[node.id],
     "Constant": lambda scene, node: isinstance(node, ast.Constant) and type(node.value) in (int, float),
     "Literal": lambda scene, node: _is_literal(node),
     "Empty": lambda scene, node: _is_literal(node) and getattr(node, "value", None) in (None, ""),

@@ -128,9 +128,10 @@ def swaps(scene: Scene) -> Iterator[Edit]:
 def _operators(scene: Scene, node: ast.expr | ast.stmt, operands: list[ast.expr], ops: list[ast.AST]) -> Iterator[Edit]:
     texts, signs = [scene.code.operand(each) for each in operands], [_SIGNS.get(type(op), "") for op in ops]
     has_arrays = all(scene.kind(each) in ARRAYS for each in operands)
+    has_fractions = any(scene.kind(each) in {"float", "floats"} for each in operands)
     for position, sign in enumerate(signs):
         for other, cost, fault in _OTHER_OPERATORS.get(sign, ()):
-            if other in {"is", "is not", "^"} or (other == "@" and not has_arrays):
+            if other in {"is", "is not", "^"} or (other == "@" and not has_arrays) or (other == "//" and has_fractions):
                 continue
             new = [*signs[:position], other + "=" * isinstance(node, ast.stmt), *signs[position + 1 :], ""]
             text = " ".join(part for pair in zip(texts, new, strict=True) for part in pair)
