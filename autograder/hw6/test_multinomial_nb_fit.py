@@ -22,6 +22,8 @@ def test_laplace(check, samples):
     """Gives each word's smoothed share of its class's words, with `alpha` = 1."""
     for X, y in documents(samples):
         check.part("word_probs").matches_reference(X, y, 1.0)
+    y = samples.classes(2)
+    check.part("word_probs").matches_reference(samples.word_counts(y, 110), y, 1.0)  # past any list of a fixed size
 
 
 def test_alpha(check, samples, rng):

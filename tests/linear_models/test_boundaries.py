@@ -103,6 +103,7 @@ WRONG = {
         ("gaussian_nb_predict", "    scores = np", "    variances = variances.clip(0.1)\n    scores = np"),
         ("gaussian_nb_predict", "np.argmax(scores,", "np.argmin(np.abs(scores + 1e-9),"),
         ("multinomial_nb_fit", "    word_probs =", "    alpha = max(alpha, 0.01)\n    word_probs ="),
+        ("multinomial_nb_fit", "    word_probs =", "    counts = counts[:, :100]\n    word_probs ="),
         (
             "multinomial_nb_fit",
             "    classes, sizes",
