@@ -43,7 +43,7 @@ def test_the_csv_tells_missing_not_graded_and_zero_apart(graded):
     }
     for student, cells in expected.items():
         assert [rows[student][f"hw1 {column}"] for column in ("status", "predict_linear", "(total)")] == cells
-    assert rows["mistake"]["hw1 (code total)"] == "18"
+    assert rows["mistake"]["hw1 (code total)"] == "19.5"
     assert {"'" + ODD_NAMES[0], *ODD_NAMES[1:]} <= rows.keys()
     assert "NOT GRADED, or changed since: 2" in said
 

@@ -107,28 +107,26 @@ class Judge:
         for name, best in self._best.items():
             if best.result.status not in {"wrong", "error", "timeout"} or best.result.unsure:
                 continue
-            its_credit, forbidden = (
-                credit if self._settings.exercises[name].credit else None,
-                self._caller.forbidden(name),
-            )
+            its_credit = credit if self._settings.exercises[name].credit else None
+            forbidden = self._caller.forbidden(name)
             repair = partial(repairer.explain, session=self._session, forbidden=forbidden) if repairer else None
             conclude(best, repair, its_credit)
             # An earlier exercise's flaw must not hide that this one is only a slip from right.
-            helped = self._most_helped.get(name)
-            is_more_helped = helped and helped.stand_ins.used > best.stand_ins.used and not helped.obstacles
-            if (
-                helped
-                and is_more_helped
-                and its_credit
-                and not best.result.slips
-                and helped.definition == best.definition
-            ):
-                if not helped.is_explained:
-                    self._session.recall(helped.plan)
-                    helped.explain(helped.definition, self._suite, self._explain)
-                if helped.result.status in {"wrong", "error", "timeout"}:
-                    conclude(helped, repair, its_credit)
-                    take_if_better(best.result, helped.result)
+            if its_credit and not best.result.slips and (helped := self._wrong_with_more_help(name)):
+                conclude(helped, repair, its_credit)
+                take_if_better(best.result, helped.result)
+
+    def _wrong_with_more_help(self, name: str) -> Candidate | None:
+        """The same answer, judged with more stand-ins for earlier ones."""
+        best, helped = self._best[name], self._most_helped.get(name)
+        if not helped or helped.obstacles or helped.definition != best.definition:
+            return None
+        if not helped.stand_ins.used > best.stand_ins.used:
+            return None
+        if not helped.is_explained:
+            self._session.recall(helped.plan)
+            helped.explain(helped.definition, self._suite, self._explain)
+        return helped if helped.result.status in {"wrong", "error", "timeout"} else None
 
     def _plan_for(self, name: str) -> Plan:
         """A function that reads one of the variables needs them worked out."""

@@ -54,19 +54,8 @@ class Pair:
 def pairs_giving(reply: Reply, case: Case, oracle: Oracle) -> list[Pair]:
     """Those that may be like this reply, of as many as there is time to run."""
     pairs, sizes = _sifted(oracle, case)
-    size = _size(reply)
-    return list(
-        compress(
-            pairs,
-            np.isclose(
-                sizes,
-                size,
-                rtol=max(1e-3, 10 * oracle.tolerance.relative),
-                atol=1e-6 + 100 * oracle.tolerance.absolute,
-                equal_nan=True,
-            ),
-        )
-    )
+    relative, absolute = max(1e-3, 10 * oracle.tolerance.relative), 1e-6 + 100 * oracle.tolerance.absolute
+    return list(compress(pairs, np.isclose(sizes, _size(reply), relative, absolute, equal_nan=True)))
 
 
 @lru_cache(maxsize=1024)
