@@ -11,6 +11,6 @@ A worker holds pytest, the suite and the reference, and grades one submission af
     session  keeps the notebook loaded in the sandbox; `explain` says what went wrong in it
 
 Once the tests have scored, evidence/ looks for a small example of a failure and repair/ for its cause; `conclusion`
-then gives any `credit`. exam/ has what only exams need, and adopted/ is the judge
-for the test cells of an nbgrader course.
+then gives any `credit`. exam/ has what only exams need, and adopted/ is the judge for the test cells of an nbgrader
+course.
 """

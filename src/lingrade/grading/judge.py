@@ -97,7 +97,7 @@ class Judge:
             script = self._caller.figure_script(name)
             if script and not best.trial.stopped:
                 add_figure(best.result, judged, script, is_public=not (script.steps or best.stand_ins.used))
-            if best.result.status in {"wrong", "error", "timeout"} and not best.result.unsure:
+            if best.result.went_wrong and not best.result.unsure:
                 as_written = self._caller.answer(name, replace(best.plan, swaps=()), self._session.stand_ins([], ()))
                 search = ExampleSearch(best.trial.oracle, judged, as_written)
                 add_evidence(best.result, best.trial, self._suite.reference_calls(name), search)
@@ -105,7 +105,7 @@ class Judge:
     def conclude(self, repairer: Repairer | None, credit: config.Credit | None) -> None:
         """Looks for repairs, and gives credit for slips. It comes last of all, as it ends the child."""
         for name, best in self._best.items():
-            if best.result.status not in {"wrong", "error", "timeout"} or best.result.unsure:
+            if not best.result.went_wrong or best.result.unsure:
                 continue
             its_credit = credit if self._settings.exercises[name].credit else None
             forbidden = self._caller.forbidden(name)
@@ -126,7 +126,7 @@ class Judge:
         if not helped.is_explained:
             self._session.recall(helped.plan)
             helped.explain(helped.definition, self._suite, self._explain)
-        return helped if helped.result.status in {"wrong", "error", "timeout"} else None
+        return helped if helped.result.went_wrong else None
 
     def _plan_for(self, name: str) -> Plan:
         """A function that reads one of the variables needs them worked out."""

@@ -113,6 +113,11 @@ class ExerciseResult(Stored):
     departure: Departure | None = None
 
     @property
+    def went_wrong(self) -> bool:
+        """It was tried and failed, unlike one that is missing or not allowed."""
+        return self.status in {"wrong", "error", "timeout"}
+
+    @property
     def groups(self) -> list[str]:
         """The digests of those that it is in, the widest first."""
         return [digest for digest in (self.cause, self.behaviour) if digest]

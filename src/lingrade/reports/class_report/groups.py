@@ -71,7 +71,7 @@ def groups(works: list[Work], comments: GroupComments, grades: Collection[Grade]
         exercise
         for work in works
         for exercise in work.result.exercises.values()
-        if exercise.status in {"wrong", "error", "timeout"} and not exercise.diagnosis and not exercise.behaviour
+        if exercise.went_wrong and not exercise.diagnosis and not exercise.behaviour
     ]
     idle = {ids[key]: entry for key, entry in standing.items() if not recipients(entry, grades)}
     unexplained.sort(key=lambda group: (-len(group.works), group.exercise, group.id))
