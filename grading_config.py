@@ -13,6 +13,8 @@ CONFIG = Config(
     sandbox="auto",
     # An answer that is one slip from right earns at least 75% of its points, and two slips 40%.
     credit=Credit(one_slip=0.75, two_slips=0.4),
+    # The last cell of each homework names the check that an answer fails, with a small example and a hint.
+    student_check="hints",
     preload=(
         "IPython.display",
         "matplotlib.pyplot",

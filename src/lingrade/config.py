@@ -58,6 +58,7 @@ ADOPTED_NAME = r"[^\x00-\x20.*?\[\]/\\+-][^\x00-\x1f*?\[\]/\\+]*"
 
 QuestionKind = Literal["code", "bug", "number", "choice", "select_all", "written"]
 FeedbackLevel = Literal["withheld", "score", "hints", "full"]
+CheckLevel = Literal["off", "form", "verdicts", "examples", "hints"]
 
 
 class _Data(BaseModel):
@@ -212,6 +213,10 @@ class Assignment(_Data):
     credit: Credit | None = None
     """A `Credit` in place of the course's."""
 
+    student_check: CheckLevel | None = None
+    """A level of the students' own check in place of the course's."""
+    hours: _Positive | None = None
+    """The time that a student should expect, which the handout's first screen gives."""
     feedback: FeedbackLevel | None = None
     """A level of feedback in place of the course's."""
     due: _Time | None = None
@@ -304,6 +309,8 @@ class Exam(Assignment):
 
     exercises: dict[_Identifier, Exercise] = {}
     """Not to be set: it follows from `slots`, as does `written`."""
+    student_check: Literal["off", "form"] | None = None
+    """Without it `"form"`, unless the course's is `"off"`."""
     feedback: FeedbackLevel | None = "withheld"
     """The level of feedback, whatever the course's is. Raise it to release the feedback."""
     category: str = "exams"
@@ -435,6 +442,10 @@ class Config(_Data):
     python: str | None = None
     """The environment in which adopted notebooks run: its folder, or its `python`. Without it, lingrade's own."""
 
+    student_check: CheckLevel = "form"
+    """How much the check in a handout's last cell tells: `"off"`, `"form"`, `"verdicts"`, `"examples"` or `"hints"`."""
+    hand_in: str = "Run the check in the last cell, save, and hand in this `.ipynb` file."
+    """How to hand in, as Markdown for each handout's first screen."""
     feedback: FeedbackLevel = "full"
     """How much students see: `"withheld"`, `"score"`, `"hints"` or `"full"`."""
     timezone: Annotated[str, AfterValidator(known_zone)] | None = None

@@ -62,7 +62,7 @@ def test_the_students_own_check_knows_variables_and_the_data(built, is_solved):
     done = subprocess.run([sys.executable, "validate.py", path.name], cwd=path.parent, capture_output=True, text=True)
     path.unlink()
     assert done.returncode == (not is_solved) and "Hand in these files" not in done.stdout, done.stdout
-    for warning in ("mean_rides is not set yet", "Centre is not written yet", "unseen_days fails its self-check"):
+    for warning in ("`mean_rides` is not written yet", "`Centre` is not written yet", "`unseen_days` has no answer"):
         assert (warning in done.stdout) != is_solved
 
 

@@ -1,9 +1,10 @@
 """What an instructor does before a class hands anything in.
 
-scaffold   `lingrade init`
-new        `lingrade new`, which copies starter/
-build/     release/ and solutions/ from source/; `validate` is the students' own check, which goes into release/
-exam/      dealing and printing papers
-check/     proving the suites
-demo/      a made-up class
+scaffold         `lingrade init`
+new              `lingrade new`, which copies starter/
+build/           release/ and solutions/ from source/
+student_check/   what students run to check their work, which the build packs into release/
+exam/            dealing and printing papers
+check/           proving the suites
+demo/            a made-up class
 """

@@ -7,6 +7,7 @@ from typing import Any, Self
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import read_cells
+from lingrade.notebooks.dressing import packed_in
 from lingrade.notebooks.master import Notebook, nbgrader_marks
 from lingrade.notebooks.stubs import answer_cell
 from lingrade.suite.catalogue import Variant
@@ -58,11 +59,15 @@ class Draft:
         return self.answer(exercise, f"{header}:\n{lines}\n{body}")
 
     def add_cell(self, code: str, position: int | None = None) -> Self:
+        """Without a `position`, at the end but above the check."""
         cells = self.notebook["cells"]
         cell: dict[str, Any] = {"cell_type": "code", "id": f"added-{len(cells)}", "metadata": {}, "outputs": []}
         cell |= {"execution_count": None, "source": textwrap.dedent(code).strip("\n")}
-        cells.insert(len(cells) if position is None else position, cell)
+        cells.insert(len(cells) - self._has_check() if position is None else position, cell)
         return self
+
+    def _has_check(self) -> bool:
+        return any(packed_in("".join(cell["source"])) for cell in self.notebook["cells"][-1:])
 
     def write(self, question: str, text: str) -> Self:
         for cell in self.notebook["cells"]:

@@ -19,7 +19,8 @@ def starter_course(name: str) -> dict[Path, bytes]:
     """The files of a course that has only this assignment."""
     entry = textwrap.indent(f'"{name}": {_settings()},', " " * 8)
     imports = f"from lingrade.config import {', '.join(sorted([*_TYPES, 'Config', 'Credit']))}"
-    settings = f'    title="My course",\n    credit=Credit(),\n    assignments={{\n{entry}\n    }},\n'
+    settings = '    title="My course",\n    credit=Credit(),\n    student_check="hints",\n'
+    settings += f"    assignments={{\n{entry}\n    }},\n"
     config = f"{imports}\n\nCONFIG = Config(\n{settings})\n"
     return {**_files(name), Path(CONFIG_FILE): config.encode()}
 

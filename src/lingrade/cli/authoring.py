@@ -99,6 +99,8 @@ def _build_homework(assignment: "Assignment") -> None:
     say(f"{assignment}: updated {some(changed)}." if changed else f"{assignment}: already up to date.")
     say_list("Not released, as it may give answers away", held_back)
     say_list("Not from source/, and left for students to get", theirs)
+    if built.no_cases:
+        say(f"The students' check has no cases until the suite runs, and you build again. {built.no_cases}", "yellow")
 
 
 def check(

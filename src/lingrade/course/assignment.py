@@ -137,6 +137,12 @@ class Assignment:
         return self.settings.feedback or self.course.config.feedback
 
     @property
+    def check_level(self) -> config.CheckLevel:
+        """How much the students' own check tells."""
+        level = self.settings.student_check or self.course.config.student_check
+        return "form" if self.exam and level != "off" else level
+
+    @property
     def level_while_open(self) -> Level:
         """What students may see while anyone can still hand in."""
         return "hints" if self.feedback_level == "full" else self.feedback_level

@@ -7,6 +7,7 @@ from typing import Any
 
 from lingrade.course import Adopted, Assignment
 from lingrade.errors import UserError
+from lingrade.notebooks.dressing import undressed
 
 MAX_NOTEBOOK_MB = 100
 MAX_CELLS = 5000
@@ -93,13 +94,24 @@ def refuse_other_format(head: bytes) -> None:
 
 
 def cells_in(notebook: Any) -> tuple[Cell, ...]:
-    """Takes only what grading needs, so that damage elsewhere in the file costs nothing."""
+    """Takes only what grading needs, so that damage elsewhere in the file costs nothing.
+
+    The students' check is left out, or left blank if other cells follow it.
+    """
     cells = lookup(notebook, "cells")
     if not isinstance(cells, list):
         raise Unreadable("The file is not a Jupyter notebook of format 4: it has no list of cells.")
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"The notebook has more than {MAX_CELLS} cells.")
-    return tuple(_cell(number, cell) for number, cell in enumerate(cells, 1))
+    read = [_cell(number, cell) for number, cell in enumerate(cells, 1)]
+    is_check_last = read and not read[-1].source and any(lookup(cells[-1], "source") or "")
+    return tuple(read[:-1] if is_check_last else read)
+
+
+def as_written(handout: dict[str, Any]) -> dict[str, Any]:
+    """Without what the build added for students."""
+    pairs = zip(handout["cells"], cells_in(handout), strict=False)
+    return handout | {"cells": [stored | {"source": cell.source} for stored, cell in pairs]}
 
 
 def _cell(number: int, cell: Any) -> Cell:
@@ -110,9 +122,14 @@ def _cell(number: int, cell: Any) -> Cell:
     # An unknown kind may be a damaged "code", and skipping it would be a silent zero.
     if not isinstance(source, str) or kind not in ("code", "markdown", "raw"):
         raise Unreadable(f"Cell {number} of the notebook is damaged.")
-    source = source.replace("\r\n", "\n").replace("\r", "\n").encode("utf-8", "replace").decode()
+    source = undressed(_with_newlines(source))
+    source = _with_newlines(source).encode("utf-8", "replace").decode()  # again, as a folded cell may hold anything
     grade_id = lookup(cell, "metadata", "nbgrader", "grade_id")
     return Cell(number, kind, source, grade_id if isinstance(grade_id, str) else None)
+
+
+def _with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def lookup(data: Any, *keys: str) -> Any:

@@ -24,7 +24,7 @@ def _is_new(part: str, cells: Sequence[Cell], handout: Sequence[Cell]) -> bool:
         return False
     tables = [cell.source for cell in cells if POINTS_TABLE_HEADER in cell.source]
     if tables:
-        return not any(f"| `{part}` |" in table or title_in_table(part) in table for table in tables)
+        return not any(f"| `{part}` |" in table or title_in_table(part).lower() in table.lower() for table in tables)
     if any(re.search(rf"\b{part}\b", cell.source) for cell in cells if cell.kind == "code"):
         return False
     # A file with only the answers lacks every statement, so the lack of one says nothing.

@@ -42,7 +42,7 @@ def _parse(name: str, content: bytes) -> Handout:
     cells = cells_in(notebook)
     is_exam = lookup(notebook, "metadata", "lingrade", "exam")  # where a number or a letter goes in a variable
     stubs, variables, questions = [], [], {}
-    for cell, stored in zip(cells, notebook["cells"], strict=True):
+    for cell, stored in zip(cells, notebook["cells"], strict=False):
         if not lookup(stored, "metadata", "nbgrader", "solution"):
             continue
         functions = re.findall(r"(?m)^def (\w+)", cell.source) if cell.kind == "code" else []

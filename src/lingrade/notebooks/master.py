@@ -1,12 +1,14 @@
 """The master notebook in source/, with its points taken from the configuration."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import Cell, Unreadable, built_cells, cells_in, load_json
 from lingrade.notebooks.code.parse import names_defined
+from lingrade.notebooks.dressing import packed_in
 from lingrade.notebooks.written import POINTS_TABLE_HEADER, title_in_table
 
 POINTS_TABLE_TAG = "points-table"
@@ -24,6 +26,8 @@ def load_master(assignment: Assignment) -> Notebook:
         cells_in(notebook)  # which refuses a damaged cell
     except Unreadable as error:
         raise UserError(f"{path}: {error}") from None
+    if any(packed_in("".join(cell.get("source") or "")) for cell in notebook["cells"]):
+        raise UserError(f"{path} holds a handout's cell that checks the work. Delete it: the build adds its own.")
     return notebook
 
 
@@ -37,7 +41,7 @@ def read_master(assignment: Assignment) -> Notebook:
     for number, cell in enumerate(notebook["cells"], 1):
         marks = nbgrader_marks(cell)
         if POINTS_TABLE_TAG in cell.get("metadata", {}).get("tags", []):
-            cell["source"] = _points_table(assignment)
+            cell["source"] = _points_table(assignment, notebook)
         if not (marks.get("grade") or marks.get("task")):
             continue
         part = marks.get("grade_id")
@@ -54,8 +58,11 @@ def read_master(assignment: Assignment) -> Notebook:
 
 
 def master_cells(assignment: Assignment) -> list[Cell]:
+    return _labelled(assignment, load_master(assignment))
+
+
+def _labelled(assignment: Assignment, notebook: Notebook) -> list[Cell]:
     """A model answer that has only its question's tag gets that as its id."""
-    notebook = load_master(assignment)
     tags = (cell.get("metadata", {}).get("tags", ()) for cell in notebook["cells"])
     ids = (next((tag for tag in its if tag in assignment.written), None) for its in tags)
     return [replace(cell, grade_id=cell.grade_id or tag) for cell, tag in zip(cells_in(notebook), ids, strict=True)]
@@ -79,9 +86,11 @@ def nbgrader_marks(cell: dict[str, Any]) -> dict[str, Any]:
     return marks
 
 
-def _points_table(assignment: Assignment) -> str:
+def _points_table(assignment: Assignment, notebook: Notebook) -> str:
     rows = [POINTS_TABLE_HEADER, "|:--|:--|--:|"]
     for name, exercise in assignment.exercises.items():
         rows.append(f"| `{name}` | {'hidden tests' if exercise.kind == 'code' else 'the key'} | {exercise.points:g} |")
-    rows += [f"{title_in_table(name)} a person | {assignment.points[name]:g} |" for name in assignment.written]
+    prompts = {cell.grade_id: above.source for above, cell in pairwise(_labelled(assignment, notebook))}
+    for name in assignment.written:
+        rows.append(f"{title_in_table(name, prompts.get(name, ''))} a person | {assignment.points[name]:g} |")
     return "\n".join([*rows, f"| **Total** | | **{sum(assignment.points.values()):g}** |"])

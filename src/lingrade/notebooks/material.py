@@ -42,10 +42,13 @@ def read_material(assignment: Assignment) -> Material:
         texts = [*_cover(bank), *(f"{entry.statement}\n{entry.answer}" for entry in bank.entries.values())]
         solution = tuple(bank.code) if _uses_master(assignment, bank.code) else ()
         return Material(solution, files=files_named(assignment.exam, texts), is_bank=True)
-    files = released_files(assignment)
-    if not _uses_master(assignment, built_cells(assignment, "release")):
+    return material_for(assignment, built_cells(assignment, "release"), released_files(assignment))
+
+
+def material_for(homework: Assignment, handout: Iterable[Cell], files: Mapping[str, bytes]) -> Material:
+    if not _uses_master(homework, handout):
         return Material(files=files)
-    master = completed(assignment)
+    master = completed(homework)
     return Material(master.code, master.typed, files)
 
 

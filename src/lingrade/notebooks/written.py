@@ -1,8 +1,10 @@
 """Finding the answers to written questions, with or without the cells' metadata."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 
+from lingrade.common.text import sentence
 from lingrade.course import Assignment
 from lingrade.notebooks.adopted.parts import questions_in, titles_in
 from lingrade.notebooks.cells import PLACEHOLDER, Cell, built_cells
@@ -12,8 +14,15 @@ POINTS_TABLE_HEADER = "| Exercise | Marked by | Points |"
 _ELSEWHERE = "(Nothing under the question. Elsewhere in the notebook:)"
 
 
-def title_in_table(question: str) -> str:
-    return f"| {question.replace('_', ' ').capitalize()} (written) |"
+def title_of(question: str, prompt: str = "") -> str:
+    """Its id in words. Where the prompt has those too, they keep its capitals, as in "Choosing C"."""
+    words = question.replace("_", " ")
+    found = re.search(rf"(?i)\b{re.escape(words)}\b", prompt)
+    return sentence(found[0]) if found else words.capitalize()
+
+
+def title_in_table(question: str, prompt: str = "") -> str:
+    return f"| {title_of(question, prompt)} (written) |"
 
 
 def written_answers(cells: Sequence[Cell], handout: Sequence[Cell], questions: Iterable[str]) -> dict[str, str]:
@@ -72,8 +81,11 @@ def prompts_of(assignment: Assignment) -> dict[str, str]:
 
 
 def titles_of(assignment: Assignment) -> dict[str, str]:
-    """For the parts whose ids nbgrader made up."""
-    notebooks = assignment.adopted.source if assignment.adopted else ()
+    """For a homework's written questions, and for the parts whose ids nbgrader made up."""
+    if not assignment.adopted:
+        prompts = prompts_of(assignment) if assignment.is_built and not assignment.exam else {}
+        return {part: title_of(part, prompt) for part, prompt in prompts.items() if part in assignment.written}
+    notebooks = assignment.adopted.source
     return {part: title for each in notebooks for part, title in titles_in(each, len(notebooks) > 1).items()}
 
 

@@ -27,7 +27,16 @@ from lingrade.records.suite_files import digest_of, module_files, suite_files, w
 
 # Policy is applied on reading: moving a deadline must rerun no code.
 NOT_FOR_GRADING = {"title", "feedback", "due", "late", "extensions", "excused", "groups", "category", "weight"}
-NOT_FOR_GRADING |= {"minutes", "grace_minutes", "sitting", "extra_minutes", "make_ups", "rubrics"}
+NOT_FOR_GRADING |= {
+    "minutes",
+    "grace_minutes",
+    "sitting",
+    "extra_minutes",
+    "make_ups",
+    "rubrics",
+    "student_check",
+    "hours",
+}
 _UNSCORED: dict[str, Any] = dict.fromkeys(NOT_FOR_GRADING, True)
 _NO_PART_IN_RESULTS = {"reports", "lms", "authoring", "cli", "template"}
 _FILES = "the data files"

@@ -218,11 +218,11 @@ def _circumstances(case: Case) -> str:
         first = len(script.parameters) - len(last.parameters)
         given = list(zip(last.parameters, case.arguments[first:], strict=True))
         if given:
-            parts.append(f"with {', '.join(_describe_argument(*each) for each in given)}")
+            parts.append(f"with {', '.join(describe_argument(*each) for each in given)}")
     return f"{', '.join(parts)}: " if parts else ""
 
 
-def _describe_argument(name: str, value: Any) -> str:
+def describe_argument(name: str, value: Any) -> str:
     if isinstance(value, np.ndarray) or is_table(value):
         return f"`{name}` of shape {value.shape}"
     if isinstance(value, np.ufunc):

@@ -21,13 +21,27 @@ class Picture:
         return array if array is not None and array.ndim == 1 else conform(answer, right)
 
 
+@dataclass(frozen=True)
+class Objection:
+    function: Callable[..., str | None]
+    given: Callable[..., Any] | None = None
+    is_public: bool = False
+
+    def __call__(self, answer: Any, *arguments: Any) -> str | None:
+        return self.function(answer, *arguments, *self.facts(*arguments))
+
+    def facts(self, *arguments: Any) -> list[Any]:
+        """What it gets after the arguments."""
+        return [self.given(*arguments)] if self.given else []
+
+
 @dataclass
 class Illustration:
     """What the author declared for one exercise."""
 
     picture: Picture | None = None
     is_valid: Callable[..., Any] | None = None
-    objection: Callable[..., str | None] | None = None
+    objection: Objection | None = None
 
 
 # By the package that declared them, which is the assignment's, and the exercise.
@@ -50,12 +64,15 @@ def valid_input(exercise: str) -> Callable[[_Function], _Function]:
     return _declaring(exercise, "is_valid")
 
 
-def objection(exercise: str) -> Callable[[_Function], _Function]:
+def objection(
+    exercise: str, *, given: Callable[..., Any] | None = None, public: bool = False
+) -> Callable[[_Function], _Function]:
     """Marks `object(answer, *arguments)`, which says what is wrong with an answer, or returns None.
 
-    Where many answers are right, this lets a failing input be shrunk.
+    Where many answers are right, this lets a failing input be shrunk. With `given`, it also gets the value of
+    `given(*arguments)`. The code of one that is `public` goes into the students' check; of `given`, only its values do.
     """
-    return _declaring(exercise, "objection")
+    return _declaring(exercise, "objection", lambda function: Objection(function, given, public))
 
 
 def _declaring(exercise: str, kind: str, wrap: Callable[[Any], Any] = lambda f: f) -> Callable[[_Function], _Function]:

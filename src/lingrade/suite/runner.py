@@ -109,9 +109,14 @@ class Suite:
         oracle = self.oracles[exercise]
         files = {test.item.path for test in self._tests[exercise]}
         files.update(variant.file for variant in (*oracle.mistakes, *oracle.alternatives))
-        picture = oracle.illustration.picture
-        functions = [oracle.illustration.is_valid, oracle.illustration.objection, picture.draw if picture else None]
+        picture, objection = oracle.illustration.picture, oracle.illustration.objection
+        functions = [oracle.illustration.is_valid, objection and objection.function, picture and picture.draw]
         return files | {Path(inspect.getfile(function)) for function in functions if function}
+
+    def public_tests(self, exercise: str) -> dict[str, str]:
+        """The title of each that is not marked private, by its id."""
+        tests = (test for test in self._tests[exercise] if not test.item.get_closest_marker("private"))
+        return {test.item.nodeid: test.title for test in tests}
 
     def weight_of(self, exercise: str) -> float:
         return sum(test.weight for test in self._tests[exercise])
@@ -287,6 +292,7 @@ class Suite:
         config.addinivalue_line("markers", "exercise(name): the answer that this test grades")
         config.addinivalue_line("markers", "method(name): the method of a class that this test is for")
         config.addinivalue_line("markers", "weight(share): its share of the exercise's points; 1 by default")
+        config.addinivalue_line("markers", "private: the students' own check gets no case from this test")
         config.addinivalue_line("markers", "same_calls(label): such tests get one `rng`, and each call is made once")
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:

@@ -2,7 +2,6 @@
 
 import copy
 import hashlib
-import json
 import logging
 import re
 import shutil
@@ -20,8 +19,8 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearOutput, ComputeChecksums
 from traitlets.config import Config
 
-from lingrade.authoring import validate
 from lingrade.authoring.build.built_files import BuiltFiles
+from lingrade.authoring.build.checker.handout import HomeworkCheck
 from lingrade.authoring.build.kernel import run_solutions
 from lingrade.authoring.build.side_files import files_to_hold_back
 from lingrade.common.files import files_under, write_if_changed
@@ -29,8 +28,7 @@ from lingrade.common.text import printable
 from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks import staff_only
-from lingrade.notebooks.code.parse import announced
-from lingrade.notebooks.completion import completed, typed_label
+from lingrade.notebooks.completion import Completed, completed, typed_label
 from lingrade.notebooks.master import nbgrader_marks, read_master
 from lingrade.notebooks.material import VALIDATOR, released_files
 from lingrade.records.course import locked
@@ -44,6 +42,7 @@ class Built:
     changed: list[Path]
     held_back: list[Path]  # of source/, and not released
     theirs: list[Path]  # people's own files in release/
+    no_cases: str  # why the students' check has none, if it could get none
 
 
 @dataclass(frozen=True)
@@ -52,6 +51,7 @@ class _Staged:
     master: bytes | None  # with the configured points, if it had others
     held_back: list[Path]
     source_has_changed: bool
+    no_cases: str
 
 
 def build(assignment: Assignment) -> Built:
@@ -70,7 +70,7 @@ def build(assignment: Assignment) -> Built:
         changed += files.update(source_has_changed=staged.source_has_changed)
         register(assignment)
     theirs = [path for path in files.theirs() if path.is_relative_to(assignment.folder("release"))]
-    return Built(changed, staged.held_back, theirs)
+    return Built(changed, staged.held_back, theirs, staged.no_cases)
 
 
 def out_of_date(assignment: Assignment) -> list[Path]:
@@ -87,7 +87,8 @@ def _staged(assignment: Assignment, may_run: bool) -> Iterator[_Staged]:
     """A build in a temporary folder, so that a failure leaves the last good one in place."""
     source = assignment.notebook("source")
     as_written = nbformat.v4.to_notebook(read_master(assignment))
-    master = nbformat.v4.to_notebook(completed(assignment).notebook)
+    whole = completed(assignment)
+    master = nbformat.v4.to_notebook(whole.notebook)
     try:
         nbformat.validate(master)
     except nbformat.ValidationError as error:
@@ -117,8 +118,8 @@ def _staged(assignment: Assignment, may_run: bool) -> Iterator[_Staged]:
         for path in staging.folder("source").glob("*.ipynb"):
             _drop_mark_schemes(path, source.with_name(path.name))
         _generate_release(staging, source)
-        _add_validator(staging)
-        yield _Staged(staging, new_master, held_back, not is_reused)
+        no_cases = _add_check(staging, assignment, whole, may_run)
+        yield _Staged(staging, new_master, held_back, not is_reused, no_cases)
 
 
 def _drop_mark_schemes(path: Path, origin: Path) -> None:
@@ -157,28 +158,14 @@ def _generate_release(staging: Assignment, source: Path) -> None:
         nbformat.write(notebook, path)
 
 
-def _add_validator(staging: Assignment) -> None:
-    """Told about the assignment from the release alone, so it can give nothing away."""
-    notebook, path = staging.notebook("release"), staging.folder("release") / VALIDATOR
-    if path.exists():  # the instructor's own, from source/
-        return
-    cells = nbformat.read(notebook, as_version=4).cells
-    position = {nbgrader_marks(cell).get("grade_id"): index for index, cell in enumerate(cells)}
-    locked = [c for c in cells if c.cell_type == "code" and nbgrader_marks(c).get("locked")]
-    handout: dict[str, object] = {
-        "notebook": notebook.name,
-        "setup": [cell.source.splitlines(True) for cell in locked if not nbgrader_marks(cell).get("grade")],
-        "checks": {part: cells[position[part]].source.splitlines(True) for part in staging.exercises},
-        "questions": {part: validate.fingerprint(cells[position[part] - 1].source) for part in staging.written},
-        "cells": " ".join(validate.fingerprint(c.source) for c in cells if not nbgrader_marks(c).get("solution")),
-    }
-    variables = [name for cell in cells for name, kind in announced(cell.source).items() if kind == "variable"]
-    handout["variables"] = [*variables, *(name for name in staging.exercises if name not in staging.in_code)]
-    handout["files"] = sorted(released_files(staging))
-    handout["seconds"] = staging.settings.limits.exercise_seconds if variables else 0
-    blank = "HANDOUT: dict[str, Any] = "
-    script = Path(validate.__file__).read_text("utf-8")
-    path.write_bytes(script.replace(blank + "{}", blank + json.dumps(handout, indent=4, ensure_ascii=False)).encode())
+def _add_check(staging: Assignment, assignment: Assignment, master: Completed, may_run: bool) -> str:
+    """Returns why it has no cases, if it could get none."""
+    path, validator = staging.notebook("release"), staging.folder("release") / VALIDATOR
+    check = HomeworkCheck(assignment, master, nbformat.read(path, as_version=4), released_files(staging), may_run)
+    nbformat.write(nbformat.from_dict(check.notebook()), path)
+    if not validator.exists():  # or it is the instructor's own, from source/
+        validator.write_bytes(check.validator())
+    return check.recorded.fault
 
 
 def _generate_solutions(staging: Assignment, master: NotebookNode) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
+from lingrade.authoring.build.checker.handout import Released
 from lingrade.authoring.check.adopted import check_adopted, moved_notebooks
 from lingrade.authoring.check.credit import CreditProbe, summarise_credit
 from lingrade.authoring.check.files import file_problems
@@ -12,6 +13,7 @@ from lingrade.authoring.check.illustration import IllustrationProbe
 from lingrade.authoring.check.mutants import MasterSource, Mutant, ReferenceSource, Source
 from lingrade.authoring.check.papers import exam_file_problems, made_up_papers, summarise_papers
 from lingrade.authoring.check.probes import Batch, Probe, Recognisers, Report, Secrets, TrivialAnswers, TypedProbe
+from lingrade.authoring.check.public import PublicProbe, public_facts
 from lingrade.authoring.draft import Draft
 from lingrade.common.cores import usable_cores
 from lingrade.common.text import count
@@ -56,7 +58,7 @@ def check(
     with locked(assignment.course):
         secret = read_secret(assignment.course)
     paper_tasks: list[Task[Report]] = []
-    exam = assignment.exam
+    exam, public = assignment.exam, {}
     check_rubrics(assignment)
     material = read_material(assignment)
     if assignment.adopted:
@@ -72,7 +74,8 @@ def check(
         built = as_bytes(bank_notebook(bank, solved=False)), as_bytes(bank_notebook(bank, solved=True))
         assignment = as_assignment(exam, bank)
     else:
-        findings = Findings(problems=list(file_problems(assignment)))
+        findings = Findings(list(public_facts(assignment, material)), list(file_problems(assignment)))
+        public = Released(assignment).recorded.exercises
         read_handout(assignment)
         built = assignment.notebook("release").read_bytes(), assignment.notebook("solutions").read_bytes()
     setup = Setup(assignment, secret, read_cells(built[0]), material)
@@ -86,6 +89,7 @@ def check(
     tasks: list[Task[Report]] = [*_answer_tasks(assignment, built, exercises, variants, secrets), *paper_tasks]
     tasks += [TypedProbe(*map(read_cells, built))] * bool(material.typed and not only)
     tasks += map(IllustrationProbe, exercises)
+    tasks += (PublicProbe(exercise, public[exercise]) for exercise in exercises if exercise in public)
     tasks += (Recognisers(secrets, exercise) for exercise in exercises)
     credited = [name for name in exercises if assignment.credit and assignment.exercises[name].credit]
     tasks += (CreditProbe(exercise, with_mutants, lists_credit) for exercise in credited)

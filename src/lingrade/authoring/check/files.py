@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 
+from lingrade.authoring.build.checker.handout import Released
 from lingrade.authoring.build.homework import out_of_date
 from lingrade.common.files import files_under
 from lingrade.common.text import squeezed
@@ -58,6 +59,7 @@ def _leaks(assignment: Assignment) -> Iterator[str]:
         text = path.read_text("utf-8", "replace")
         if path == assignment.notebook("release"):
             text = "\n".join(cell.source for cell in built_cells(assignment, "release"))
+            text += "".join(code for name, code in Released(assignment).files.items() if name.startswith("autograder/"))
         where = path.relative_to(root).as_posix()
         marker = _MARKER.search(text)
         if marker:

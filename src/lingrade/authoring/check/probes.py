@@ -25,7 +25,9 @@ from lingrade.suite.trial import Trial
 
 Secrets = dict[str, str]  # by label
 Expectation = Literal["right", "nothing", "explained", "caught"]
-Kind = Literal["rejected", "paid", "accepted", "unexplained", "survived", "untried", "feedback", "paper", "credit"]
+Kind = Literal[
+    "rejected", "paid", "accepted", "unexplained", "survived", "untried", "feedback", "paper", "credit", "public"
+]
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,16 @@ from pathlib import Path
 from markupsafe import Markup
 
 from lingrade.authoring.build.built_files import BuiltFiles
+from lingrade.authoring.build.checker.handout import PaperCheck
 from lingrade.authoring.exam.deal import Dealer
 from lingrade.authoring.exam.printing import Printer
 from lingrade.course import Exam
 from lingrade.errors import UserError
-from lingrade.notebooks.cells import read_cells
+from lingrade.notebooks.cells import as_written, cells_in, read_cells
 from lingrade.notebooks.exam.bank import read_bank
 from lingrade.notebooks.exam.layout import as_bytes, key_notebook, outline, paper_notebook
 from lingrade.notebooks.exam.paper import Paper
+from lingrade.notebooks.master import Notebook
 from lingrade.notebooks.material import files_named
 from lingrade.notebooks.staff_only import check_markers
 from lingrade.records.course import locked
@@ -58,6 +60,7 @@ class Builder:
         self._bank = read_bank(exam)
         self._dealer = Dealer(exam, self._bank, read_secret(exam.course))
         self._roster = read_roster(exam.course)
+        self._check = PaperCheck(exam, self._bank)
         self._printer = Printer(exam.settings.rubrics)
 
     def deal(self, redraw: bool, gave: Mapping[str, str]) -> Dealt:
@@ -77,7 +80,9 @@ class Builder:
             proceedings.save(exam)
         for student, papers in planned.items():
             is_new = len(papers) > len(read_papers(exam, student))
-            save_papers(exam, student, papers, self._notebook(papers[-1]) if is_new else None)
+            save_papers(
+                exam, student, papers, self._dressed(self._notebook(papers[-1]), papers[-1]) if is_new else None
+            )
         for student, other in gave.items():
             self._give(student, other)
             dealt.students[GIVEN].append(student)
@@ -97,7 +102,7 @@ class Builder:
             for number in range(1, papers + 1):
                 paper = self._dealer.practice(number)
                 notebook = paper_notebook(self._exam, self._bank, paper, f"Practice paper {number}")
-                self._write(paper, as_bytes(notebook), "practice", "practice", f"paper-{number}")
+                self._write(paper, self._dressed(notebook, paper), "practice", "practice", f"paper-{number}")
         return self._exam.course.root / "practice"
 
     def _plan(self, student: str, redraw: bool, has_sat: bool, dealt: Dealt) -> list[Paper]:
@@ -111,17 +116,26 @@ class Builder:
             dealt.students[MENDED].append(student)
         if not papers or papers[-1].sitting != sitting:
             event = MAKE_UP if sitting > 1 else NEW
-        elif not has_sat and papers[-1].drawn_for == student and latest.read_bytes() != self._notebook(fresh):
+        elif not has_sat and papers[-1].drawn_for == student and self._differs(latest.read_bytes(), fresh, redraw):
             event = REDRAWN if redraw else STALE
         else:
             return papers
         dealt.students[event].append(student)
         return papers if event == STALE else [*papers, fresh]
 
-    def _notebook(self, paper: Paper) -> bytes:
+    def _differs(self, recorded: bytes, fresh: Paper, redraw: bool) -> bool:
+        """Its check alone makes no paper stale, but a redraw renews that too."""
+        notebook = self._notebook(fresh)
+        return read_cells(recorded) != cells_in(notebook) or (redraw and recorded != self._dressed(notebook, fresh))
+
+    def _dressed(self, notebook: Notebook, paper: Paper) -> bytes:
+        files = files_named(self._exam, (cell["source"] for cell in notebook["cells"]))
+        return as_bytes(self._check.dressed(notebook, paper, [*files]))
+
+    def _notebook(self, paper: Paper) -> Notebook:
         owner = self._roster[paper.drawn_for]
         title = (f"{owner.name} ({owner.id})" if owner.name else owner.id) + (", make-up" if paper.sitting > 1 else "")
-        return as_bytes(paper_notebook(self._exam, self._bank, paper, title))
+        return paper_notebook(self._exam, self._bank, paper, title)
 
     def _mended(self, paper: Paper) -> Paper:
         """The paper with today's key for each question that would still read exactly as it did."""
@@ -143,7 +157,7 @@ class Builder:
 
     def _write(self, paper: Paper, content: bytes, papers: str, keys: str, who: str) -> Markup:
         """Returns the paper's sheets."""
-        name, notebook = self._exam.name, json.loads(content)
+        name, notebook = self._exam.name, as_written(json.loads(content))
         folder, key_folder = (self._exam.course.output_folder(each) / who / name for each in (papers, keys))
         self._files.write(folder / f"{name}.ipynb", content)
         for path, data in files_named(self._exam, ("".join(cell["source"]) for cell in notebook["cells"])).items():

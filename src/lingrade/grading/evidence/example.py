@@ -23,7 +23,7 @@ from lingrade.suite.compare import Mismatch, agree, conform, describe, is_finite
 from lingrade.suite.illustration import Illustration
 from lingrade.suite.oracle import Answer, Call, Case, Oracle, arguments_of, encoded
 
-_MOST_NUMBERS = 40  # in the input of an example that a person can follow
+MOST_NUMBERS = 40  # in the input of an example that a person can follow
 _MOST_STARTS, _MOST_CALLS = 3, 150
 
 
@@ -46,7 +46,7 @@ class ExampleSearch:
         calls = [call for call in calls if not call.case.script.data and can_be_written(call.case.arguments)]
         failing = list({call.case: call for call in calls if self._failure(call.case, call.reply, call.exact)}.values())
         # After the first failure the smallest, in case that one will not shrink far enough.
-        failing[1:] = sorted(failing[1:], key=lambda call: _size(call.case.arguments))
+        failing[1:] = sorted(failing[1:], key=lambda call: size_of(call.case.arguments))
         for call in failing[:_MOST_STARTS]:
             mistakes = [
                 mistake
@@ -83,7 +83,7 @@ class ExampleSearch:
             for value in call.case.arguments
         ]
         arguments = shrink(start, usual, still_fails)
-        case = covered_case(self._oracle, call, arguments) if _size(arguments) <= _MOST_NUMBERS else None
+        case = covered_case(self._oracle, call, arguments) if size_of(arguments) <= MOST_NUMBERS else None
         return self._confirmed(case, call.exact) if case else None
 
     def _confirmed(self, case: Case, exact: bool) -> Example | None:
@@ -151,7 +151,7 @@ def _outcome(reply: Reply, case: Case, digits: int) -> str:
     return f"{reply.error.type}: {reply.error.message}" if reply.error else shown(reply.value, digits, case.expected)
 
 
-def _size(arguments: Arguments) -> int:
+def size_of(arguments: Arguments) -> int:
     return sum(
         len(value)
         if isinstance(value, dict | set | tuple)

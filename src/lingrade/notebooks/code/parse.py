@@ -51,7 +51,8 @@ def announced(text: str) -> dict[str, str]:
 def syntax_tree(source: str, mode: str = "exec") -> ast.AST | None:
     """None for whatever Python cannot parse."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             return ast.parse(source, mode=mode)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
@@ -61,7 +62,8 @@ def syntax_tree(source: str, mode: str = "exec") -> ast.AST | None:
 def parse_cell(number: int, source: str) -> tuple[Statement | Broken, ...]:
     if len(source) > MAX_CELL_CHARACTERS:
         return (Broken(number, 1, TOO_LONG, source, 1),)
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings():  # the students' check runs this too, perhaps in Python 3.10
+        warnings.simplefilter("ignore")
         source = _dedent(magics.cell_as_python(source))
         try:
             return _parse(source, number, 1)

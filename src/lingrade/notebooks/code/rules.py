@@ -64,6 +64,16 @@ def breach_of(
     return None
 
 
+def packages_called(answer: Sequence[Statement], imports: Sequence[Statement]) -> set[str]:
+    """As far as reading shows it. `imports` are those in force, besides any within the `answer`."""
+    meanings = _meanings([*imports, *answer])
+    nodes = [node for statement in answer if (tree := syntax_tree(statement.source)) for node in _live(tree)]
+    called = (_dotted(node.func, {}) for node in nodes if isinstance(node, ast.Call))
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {node.name for node in nodes if isinstance(node, _FUNCTIONS)}
+    return {meanings[first][0] for first, *_ in filter(None, called) if first in meanings.keys() - own}
+
+
 def _loops(
     tree: ast.AST, meanings: dict[str, list[str]], own: set[str], functions: Collection[str]
 ) -> Iterator[tuple[str, int]]:
@@ -136,8 +146,9 @@ def _meanings(statements: Sequence[Statement]) -> dict[str, list[str]]:
     trees = filter(None, (syntax_tree(each.source) for each in statements if each.imports or "." in each.source))
     for node in (node for tree in trees for node in ast.walk(tree)):
         if isinstance(node, ast.Import):
-            meanings |= {alias.asname: alias.name.split(".") for alias in node.names if alias.asname}
             packages |= {alias.name.partition(".")[0] for alias in node.names}
+            meanings |= {(top := alias.name.partition(".")[0]): [top] for alias in node.names if not alias.asname}
+            meanings |= {alias.asname: alias.name.split(".") for alias in node.names if alias.asname}
         elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
             meanings.setdefault("*", []).append((node.module or "").partition(".")[0])
         elif isinstance(node, ast.Assign) and packages.intersection(_dotted(node.value, meanings)[:1]):

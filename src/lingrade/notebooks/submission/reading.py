@@ -6,6 +6,7 @@ from typing import Any
 from lingrade.common.decoding import decode
 from lingrade.common.text import code_list, count
 from lingrade.notebooks.cells import Cell, Damaged, Unreadable, Unrelated, cells_in, load_json, refuse_other_format
+from lingrade.notebooks.dressing import undressed
 from lingrade.notebooks.handout import Handout
 from lingrade.notebooks.submission.answers import answers_in
 from lingrade.notebooks.submission.counting import contenders
@@ -59,6 +60,7 @@ def _read_text(text: str, handout: Handout) -> Reading:
 
 
 def _read_script(text: str, handout: Handout) -> Reading:
+    text = undressed(text)
     if len(text) > MAX_SCRIPT_MB << 20:
         raise Unreadable(f"The file is not a notebook, and as a script it is larger than {MAX_SCRIPT_MB} MB.")
     parts = script_parts(text, handout.cells) if any(name in text for name in handout.stubs) else []

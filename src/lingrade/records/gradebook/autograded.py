@@ -13,6 +13,7 @@ from typing import Any
 
 from lingrade.common.files import write_if_changed
 from lingrade.course import Assignment
+from lingrade.notebooks.cells import as_written
 from lingrade.notebooks.code.parse import names_defined
 from lingrade.notebooks.master import nbgrader_marks
 from lingrade.records.papers import paper_file
@@ -29,13 +30,14 @@ def autograded_path(assignment: Assignment, student: str) -> Path:
 class Autograded:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._handout = json.loads(assignment.notebook("release").read_bytes())
+        self._handout = as_written(json.loads(assignment.notebook("release").read_bytes()))
 
     def write(self, result: Result, timestamp: str | None) -> None:
         path = autograded_path(self._assignment, result.student)
         handout = self._handout
         if result.paper:
-            handout = json.loads(paper_file(self._assignment, result.student, result.paper.number).read_bytes())
+            paper = paper_file(self._assignment, result.student, result.paper.number)
+            handout = as_written(json.loads(paper.read_bytes()))
             handout["cells"][0]["source"] = handout["cells"][0]["source"].partition("\n")[0]  # marking is blind
         notebook = {**handout, "cells": [_filled(cell, result) for cell in handout["cells"]]}
         write_if_changed(path, json.dumps(notebook).encode())

@@ -1,0 +1,30 @@
+"""Printing the verdicts."""
+
+from lingrade.authoring.student_check.examiner import HAS_NUMPY, Verdict
+from lingrade.authoring.student_check.sheet import Sheet, answers_in
+from lingrade.authoring.student_check.work import Work
+
+
+def report(sheet: Sheet, verdicts: dict[str, Verdict], saved: Work | None, others: list[str]) -> bool:
+    """Returns whether all is well. `others` are warnings about the notebook as a whole."""
+    found = [f"`{name}` {said}" for name in answers_in(sheet) for said in verdicts[name].said]
+    found += [f"{title} has no answer in the saved notebook." for title in (saved.unanswered() if saved else ())]
+    found += others
+    fine = [name for name in answers_in(sheet) if not verdicts[name].said]
+    if fine:
+        print(f"Nothing to object to in: {', '.join(fine)}.")
+    for number, warning in enumerate(found):
+        is_apart = any("\n" in each for each in found[max(number - 1, 0) : number + 1])
+        print("\n" * is_apart + "- " + warning.replace("\n", "\n  "))
+    print(end="\n" * bool(found))
+    if saved and saved.own_files():
+        print(f"Hand in these files with the notebook: {', '.join(saved.own_files())}")
+    if not HAS_NUMPY:
+        print("NumPy is not installed, so no cases were tried besides the notebook's own self-checks.")
+    if found:
+        print("Put these right, save, and check again.")
+    elif sheet["level"] in ("off", "form"):
+        print("All is in order. This checks the form of your answers, and not whether they are right.")
+    else:
+        print("All is in order. This moves no grade: the hidden tests use other numbers, and may try more.")
+    return not found
