@@ -167,11 +167,16 @@ def test_the_instructor_chooses_how_much_it_tells(tmp_path, level, told):
         assert "should be a single number" in said_of(course, tmp_path, pick="def pick(x, rng):\n    return x")[0]
 
 
-def test_a_suite_that_reads_its_own_file_gives_no_case(tmp_path):
-    tests = TESTS.replace("rng.uniform(1, 2, 50)", "rng.choice(np.loadtxt('autograder/hw/rows.txt'), 50)")
+@pytest.mark.parametrize("is_kept", [False, True])
+def test_a_test_that_reads_a_file_of_the_suites_gives_no_case(tmp_path, is_kept):
+    rows = "np.loadtxt('autograder/hw/rows.txt')"
+    tests = f"ROWS = {rows}" * is_kept + TESTS.replace(
+        "uniform(1, 2, 50)", f"choice({'ROWS' if is_kept else rows}, 50)"
+    )
     course = small(tmp_path, tests=tests, files={"autograder/hw/rows.txt": "1 2 3 4 5"})
     course.run("build")
-    assert not any(each["cases"] for each in released(course).recorded.exercises.values())
+    recordings = released(course).recorded.exercises
+    assert recordings["total"]["cases"] == [] and bool(recordings["root"]["cases"]) != is_kept
 
 
 def test_a_public_objection_may_not_bring_the_reference_along(tmp_path):

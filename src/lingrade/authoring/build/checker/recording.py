@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from lingrade.authoring.build.checker.own_files import OwnFileWatch
 from lingrade.authoring.student_check import hints
 from lingrade.authoring.student_check.cases import Tryout
 from lingrade.authoring.student_check.patience import TooSlow
@@ -27,7 +28,6 @@ from lingrade.grading.evidence.example import MOST_NUMBERS, covered_case, size_o
 from lingrade.grading.evidence.literal import SEED, can_be_written
 from lingrade.grading.evidence.shrink import Arguments, shrink
 from lingrade.notebooks.material import Material
-from lingrade.records.suite_files import suite_files, with_imports
 from lingrade.sandbox import codec
 from lingrade.sandbox.script import Script
 from lingrade.suite.bounds import OutOfTime, bounded
@@ -41,7 +41,6 @@ _OTHER_DRAWS = 4  # an input that comes again in one of these may well be a hidd
 _MOST_BYTES, _MOST_BYTES_EACH = 300_000, 50_000  # of an assignment's cases and an exercise's, compressed
 _MOST_EXAMPLES, _MOST_SHRINKS = 12, 100
 _MOST_SECONDS = 600
-_OPENS_OWN_FILE = re.compile(r"""__file__|["'](autograder|reference)\b""")
 
 
 @dataclass
@@ -63,11 +62,12 @@ def record(assignment: Assignment, material: Material, level: CheckLevel) -> Rec
 
 
 def _record(assignment: Assignment, material: Material, level: CheckLevel) -> Recorded:
-    recorded = Recorded()
+    recorded, watch = Recorded(), OwnFileWatch(assignment)
 
     def work(suite: Suite) -> None:
+        private = watch.readers(suite)
         for name in assignment.in_code:
-            recorder = _Recorder(suite, name, level)
+            recorder = _Recorder(suite, name, level, {} if name in private else suite.public_tests(name))
             recorded.exercises[name] = recorder.recording
             recorded.remarks += recorder.remarks()
 
@@ -94,9 +94,10 @@ def key_of(script: Script) -> str:
 class _Recorder:
     """For one exercise."""
 
-    def __init__(self, suite: Suite, name: str, level: CheckLevel) -> None:
+    def __init__(self, suite: Suite, name: str, level: CheckLevel, titles: dict[str, str]) -> None:
+        """`titles` are those of the tests that may give cases, by id."""
         self._suite, self._oracle, self._name = suite, suite.oracles[name], name
-        self._titles = {} if self._opens_own_files() else suite.public_tests(name)
+        self._titles = titles
         self._calls = suite.reference_calls(name)
         self._tells_values = level != "form" and self._oracle.kind != "variable"
         self._recurring = set(self._drawn_again())
@@ -124,14 +125,6 @@ class _Recorder:
             yield f"`{self._name}`: {len(without)} of {count(len(tests), 'test')} gave no case."
         if missed := [each for each, tryout in self._wrong.items() if not tryout.faults()]:
             yield f"`{self._name}`: its cases miss {len(missed)} of {count(len(self._wrong), 'known mistake')}."
-
-    def _opens_own_files(self) -> bool:
-        """Then its inputs may be rows of a hidden file, under any seed."""
-        assignment = self._suite.reference.assignment
-        files = suite_files(assignment)
-        own = {*self._suite.files_of(self._name), *(path for path in files if path.name == "conftest.py")}
-        code = (path.read_text("utf-8", "replace") for path in with_imports(assignment.course.root, own))
-        return any(path.suffix not in {".py", ".md"} for path in files) and any(map(_OPENS_OWN_FILE.search, code))
 
     def _drawn_again(self) -> Iterator[str]:
         for draw in range(1, _OTHER_DRAWS + 1) if self._oracle.kind != "variable" else ():
