@@ -75,6 +75,7 @@ CONFIG = Config(
                 "ridge_cv_error": Exercise(points=4),
                 "soft_threshold": Exercise(points=2),
                 "lasso_fit": Exercise(points=6),
+                "lam_max": Exercise(points=3),
             },
             written={
                 "disc_and_diamond": Written(points=2),
@@ -106,6 +107,7 @@ CONFIG = Config(
                 "signed_distance": Exercise(points=2),
                 "perceptron_update": Exercise(points=4),
                 "perceptron_fit": Exercise(points=2),
+                "pocket_fit": Exercise(points=3, credit=False),
                 "sigmoid": Exercise(points=3),
                 "log_loss": Exercise(points=3),
                 "logistic_gradient": Exercise(points=2),
@@ -205,6 +207,7 @@ CONFIG = Config(
                 "smote": Exercise(points=5),
                 "balanced_class_weights": Exercise(points=2),
                 "best_threshold": Exercise(points=3),
+                "flag_frauds": Exercise(points=3),
             },
             written={
                 "too_good": Written(points=3),
@@ -241,6 +244,7 @@ CONFIG = Config(
                 "pairwise_distances": Exercise(points=3, tolerance=Tolerance(absolute=1e-5)),
                 "knn_vote": Exercise(points=5),
                 "knn_regress": Exercise(points=2),
+                "knn_loo_errors": Exercise(points=3, no_loops=True),
                 "gaussian_nb_fit": Exercise(points=3),
                 "gaussian_nb_predict": Exercise(points=4),
                 "multinomial_nb_fit": Exercise(points=3),
