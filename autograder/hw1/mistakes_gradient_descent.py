@@ -49,7 +49,7 @@ base.mistake(
 
 @mistake(
     "gradient_descent",
-    "Each step is half as long as it should be. It is `lr` times a gradient whose factor is `2/n`.",
+    "Each step is half as long as it should be. The gradient has lost a factor: take the step of `gradient_step`.",
     credit="one slip",
 )
 def no_factor_two(X, y, lr, n_steps):

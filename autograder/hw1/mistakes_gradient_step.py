@@ -1,3 +1,5 @@
+"""Students derive this gradient, and may read these before the deadline. So no explanation gives its formula."""
+
 import numpy as np
 
 from lingrade.suite import alternative, base_solution, mistake
@@ -11,8 +13,7 @@ def base(X, y, w, b, lr):
 
 
 base.mistake(
-    "The step is half as long as it should be. Differentiating a square brings down a 2, so the factor is "
-    "`2/n`, not `1/n`.",
+    "The step is half as long as it should be. Differentiate one squared residual again, and look for a lost factor.",
     {"lr * 2 * X.T": "lr * X.T", "lr * 2 * residuals.mean()": "lr * residuals.mean()"},
 )
 base.mistake(
@@ -20,8 +21,8 @@ base.mistake(
     {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 * X.T @ residuals", "residuals.mean()": "residuals.sum()"},
 )
 base.mistake(
-    "The step goes uphill. With residuals `prediction - y`, subtract the gradient; with `y - prediction`, "
-    "the sign flips.",
+    "The step goes uphill. Check the sign of your derivative, above all if your residuals are `y - prediction`, "
+    "and that the gradient is subtracted.",
     {"X @ w + b - y": "y - (X @ w + b)"},
 )
 
@@ -40,7 +41,7 @@ base.mistake("The residuals leave out the intercept. The prediction is `X @ w + 
 
 
 @mistake(
-    "gradient_step", "`b` comes back unchanged. It has a gradient too: twice the mean residual.", credit="one slip"
+    "gradient_step", "`b` comes back unchanged. The loss depends on it too, so it takes a step.", credit="one slip"
 )
 def intercept_not_updated(X, y, w, b, lr):
     return w - lr * 2 * X.T @ (X @ w + b - y) / len(y), b
@@ -55,7 +56,7 @@ base.mistake(
 
 @mistake(
     "gradient_step",
-    "The gradient for `b` is divided by n twice. Use `2/n` with a sum, or 2 with a mean.",
+    "The gradient for `b` is divided by n twice. A mean has that division in it already.",
     credit="one slip",
 )
 def intercept_averaged_twice(X, y, w, b, lr):
@@ -81,7 +82,7 @@ def intercept_first(X, y, w, b, lr):
 
 @mistake(
     "gradient_step",
-    "The residuals are never added up for `b`, so it comes back as an array. Sum them.",
+    "`b` comes back as an array, with an entry for each row. The loss has just one slope along `b`.",
     credit="one slip",
 )
 def intercept_not_summed(X, y, w, b, lr):
@@ -96,7 +97,7 @@ def intercept_without_rate(X, y, w, b, lr):
 
 
 base.mistake(
-    "The gradient is summed over the features too, so all weights move alike. Use `X.T @ r`.",
+    "The gradient is summed over the features too, so all weights move alike. Each has a derivative of its own.",
     {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 / len(y) * np.sum(X.T @ residuals)"},
     credit="one slip",
 )
@@ -105,12 +106,12 @@ base.mistake(
     {"X @ w + b": "X @ w - b"},
 )
 base.mistake(
-    "The gradient uses the predictions themselves. Subtract `y` to get the residuals.",
+    "The step does not depend on `y`, but the loss does. Look again at what is squared in it.",
     {"X @ w + b - y": "X @ w + b"},
     credit="none",
 )
 base.mistake(
-    "The gradient uses squared residuals. Only the loss squares them; its gradient uses `r` itself.",
+    "The gradient uses squared residuals. The loss has squares in it, but what is the derivative of a square?",
     {"X @ w + b - y": "(X @ w + b - y) ** 2"},
 )
 base.mistake(
@@ -142,7 +143,7 @@ def rate_subtracted_first(X, y, w, b, lr):
 
 
 base.mistake(
-    "The step of `b` is half as long as it should be. Its gradient has the factor `2/n` too.",
+    "The step of `b` is half as long as it should be. Its derivative has lost a factor that the one for `w` has.",
     {"lr * 2 * residuals.mean()": "lr * residuals.mean()"},
 )
 base.mistake("The gradient for `b` is summed but never divided by n.", {"residuals.mean()": "residuals.sum()"})
@@ -151,15 +152,15 @@ base.mistake(
     {"b - lr * 2 * residuals.mean()": "b + lr * 2 * residuals.mean()"},
 )
 base.mistake(
-    "The gradient for `w` is never divided by n. `X.T @ r` is a sum over the rows.",
+    "The gradient for `w` is never divided by n. The loss is a mean over the rows.",
     {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 * X.T @ residuals"},
 )
 base.mistake(
-    "The gradient is averaged over the features, so all weights move alike. `X.T @ r` has one entry for each.",
+    "The gradient is averaged over the features, so all weights move alike. Each has a derivative of its own.",
     {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 * np.mean(X.T @ residuals)"},
 )
 base.mistake(
-    "`w` moves by the gradient for `b`. Its own gradient multiplies the residuals by the features: `X.T @ r`.",
+    "`w` moves by the gradient for `b`. Does a residual change as fast with a weight as it does with `b`?",
     {"lr * 2 * X.T @ residuals / len(y)": "lr * 2 * residuals.mean()"},
     credit="one slip",
 )
@@ -185,8 +186,8 @@ def has_wrong_length(answer, X, y, w, b, lr):
 
 @mistake(
     "gradient_step",
-    "The step goes the right way, but has the wrong length. `X.T @ r` and `r.sum()` are each multiplied once by `lr *"
-    " 2 / n`, where n is the number of rows.",
+    "The step goes the right way, but has the wrong length. Check the constant factors in your derivatives, "
+    "and that `lr` is used once.",
     recognise=has_wrong_length,
     credit="one slip",
 )
@@ -196,15 +197,15 @@ def wrong_length(X, y, w, b, lr):
 
 
 base.mistake(
-    "The new `w` is right, but the new `b` is not. It is `b - lr * 2 / n * r.sum()`, with the same residuals as for "
-    "`w`.",
+    "The new `w` is right, but the new `b` is not. Derive the slope along `b` again, over all the rows, at the old "
+    "`w` and `b`.",
     {"lr * 2 * residuals.mean()": "lr * 2 * residuals[-1] / len(y)"},
     recognise=lambda *call: right_parts(*call) == (True, False),
     credit="one slip",
 )
 base.mistake(
-    "The new `b` is right, but the new `w` is not. It is `w - lr * 2 / n * (X.T @ r)`, with the same residuals as for"
-    " `b`.",
+    "The new `b` is right, but the new `w` is not. Derive the slope along one weight again, over all the rows, at "
+    "the old `w` and `b`.",
     {"len(y)": "len(y) ** 2"},
     recognise=lambda *call: right_parts(*call) == (False, True),
 )

@@ -92,3 +92,28 @@ def test_a_self_check_says_what_is_wrong(capsys):
         "Not yet, r_squared: the result should be 0.75, but is 0.25.",
         "Not yet, predict_linear: the result should have shape (3,), but has shape (3, 1).",
     ]
+
+
+def unwritten(*arguments):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize(
+    ("step", "differing", "verdict"),
+    [
+        (regression.gradient_step, 0, "Your gradient is the slope of the loss"),
+        (lambda X, y, w, b, lr: regression.gradient_step(X, y, w, b, lr / 2), 4, "Every entry is 0.5 times"),
+        (lambda X, y, w, b, lr: regression.gradient_step(X, y, w, b, -lr), 4, "Every entry is -1 times"),
+        (lambda X, y, w, b, lr: (regression.gradient_step(X, y, w, b, lr).w, b), 1, "Where they differ"),
+        (lambda X, y, w, b, lr: (w, b), 4, "Where they differ"),
+        (lambda X, y, w, b, lr: (w, y), 0, "not (3,) and (7,)"),
+        (lambda X, y, w, b, lr: None, 0, "gives no (w, b). TypeError"),
+        (unwritten, 0, "until gradient_step is written"),
+    ],
+)
+def test_the_numerical_check_gives_a_verdict_even_where_the_self_check_fails(capsys, step, differing, verdict):
+    (cell,) = [cell for cell in handout().notebook["cells"] if cell["id"] == "step"]
+    exec("".join(cell["source"]), {"np": np, "gradient_step": step, "ready": lambda *names: False})
+    printed = capsys.readouterr().out
+    assert printed.count("THEY DIFFER") == differing
+    assert verdict in printed.splitlines()[-1]
