@@ -70,3 +70,9 @@ def lasso_fit(X: Array, y: Array, lam: float) -> Fit:
         if np.abs(w - before).max() < SETTLED:
             break
     return Fit(w, float(y.mean() - means @ w))
+
+
+def lam_max(X: Array, y: Array) -> float:
+    """The least lam at which lasso_fit's w is 0: the MSE's steepest slope there, max(|2/n Xc'yc|)."""
+    # Centring y centres the product too.
+    return float(2 * np.abs(X.T @ (y - y.mean())).max() / len(y))

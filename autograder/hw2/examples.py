@@ -33,6 +33,12 @@ def is_as_easy_as_promised(X, y, lam):
     return np.linalg.eigvalsh(correlations)[0] > 0.2 and np.sum((X.mean(axis=0) / deviations) ** 2) <= 6
 
 
+@valid_input("lam_max")
+def columns_vary(X, y):
+    """A constant target is allowed, but gives 0 whatever the formula's factors are."""
+    return np.ptp(X, axis=0).all() and np.ptp(y) > 0
+
+
 @objection("lasso_fit")
 def misses_the_least_objective(answer, X, y, lam):
     reached, least = objective(X, y, lam, *answer), objective(X, y, lam, *lasso_fit(X, y, lam))

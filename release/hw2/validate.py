@@ -399,13 +399,16 @@ HANDOUT: dict[str, Any] = {
             "\n",
             "\n",
             "self_check(\"lasso_fit\", example_X, example_y, 2.0, judge=judge_lasso)"
+        ],
+        "lam_max": [
+            "self_check(\"lam_max\", [[0, 0], [0, 2], [2, 2], [2, 4]], [11, 9, 3, 1], expected=10)"
         ]
     },
     "questions": {
         "disc_and_diamond": "bd00cf1d00",
         "changed_units": "c104f8426a"
     },
-    "cells": "eac9783f51 bbadb3d755 6a370ccd63 9e285e778a f4c885a6f8 f650d93932 2121240e77 a2f50b2205 520f20234a 61cf6d231b 34555707f6 78afeb8ad7 6adf528937 cc1a5a8a49 ecadea007e 4176d6ce42 d167dff0f5 6f6eef4a4f dfb9e67506 e4a08be1e6 4c48c89789 4fe7d0602d 021be8789e 4e1e0c950d 9e12449655 39b0cf1745 00287af905 efd5e8c57b bd00cf1d00 e5ff9486d6 f6e75e2b9d c104f8426a cda077231b",
+    "cells": "fe6f3a4fde 4ef1cad01f 6a370ccd63 9e285e778a f4c885a6f8 f650d93932 2121240e77 a2f50b2205 520f20234a 61cf6d231b 34555707f6 78afeb8ad7 6adf528937 cc1a5a8a49 ecadea007e 4176d6ce42 d167dff0f5 6f6eef4a4f dfb9e67506 e4a08be1e6 4c48c89789 4fe7d0602d 021be8789e 4e1e0c950d 54d3eab299 39b0cf1745 00287af905 efd5e8c57b bd00cf1d00 e5ff9486d6 f6e75e2b9d c104f8426a 1f4401417e cdbe6c3a94 4e4ea168fb 6af73e5973 cda077231b",
     "variables": [],
     "files": [],
     "seconds": 0

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import minimize_scalar
-from sklearn.linear_model import Lasso, LinearRegression, Ridge
+from sklearn.linear_model import Lasso, LinearRegression, Ridge, lasso_path
 from sklearn.metrics import mean_squared_error
 from sklearn.model_selection import KFold, cross_val_score
 
 from autograder.hw2.test_lasso_fit import GAP, objective, table
-from reference.regularisation import bias_variance, lasso_fit, ridge_cv_error, ridge_fit, soft_threshold
+from reference.regularisation import bias_variance, lam_max, lasso_fit, ridge_cv_error, ridge_fit, soft_threshold
 
 seeds = st.integers(0, 2**32 - 1)
 strengths = st.floats(0.01, 30)
@@ -106,3 +106,22 @@ def test_graded_lasso_problems_are_as_the_statement_says(seed, signs, correlatio
     model = Lasso(alpha=lam / 2, tol=1e-12, max_iter=100_000).fit(X, y)
     least = objective(X, y, lam, model.coef_, model.intercept_)
     assert objective(X, y, lam, *lasso_fit(X, y, lam)) == pytest.approx(least, rel=GAP / 1e6)
+
+
+@few
+@given(seeds, st.integers(3, 30), st.integers(1, 8))
+def test_lam_max_is_where_scikit_learns_lasso_drops_its_last_feature(seed, n, d):
+    X, y = problem(seed, n, d)
+    edge = lam_max(X, y)
+    above, below = (Lasso(alpha=share * edge / 2, tol=1e-10).fit(X, y).coef_ for share in (1.0001, 0.9999))
+    assert not above.any()
+    assert below.any()
+    assert edge == pytest.approx(2 * lasso_path(X - X.mean(axis=0), y - y.mean(), eps=0.999)[0][0])
+
+
+def test_lam_max_by_hand():
+    X, y = np.array([[0.0], [4]]), np.array([1.0, 9])
+    assert lam_max(X, y) == 16
+    assert [lasso_fit(X, y, lam).w[0] for lam in (8, 12, 16)] == [1, 0.5, 0]
+    assert lam_max(np.array([[0.0, 0], [0, 2], [2, 2], [2, 4]]), np.array([11.0, 9, 3, 1])) == 10
+    assert lam_max(X, np.array([3.0, 3])) == 0
