@@ -45,6 +45,16 @@ def perceptron_fit(X: Array, y: Labels, lr: float, max_epochs: int) -> Fit:
     return model
 
 
+def pocket_fit(X: Array, y: Labels, lr: float, max_epochs: int) -> Fit:
+    """Of the models that perceptron_fit passes through, the first with the fewest rows at y * score <= 0."""
+    models = [Fit(np.zeros(X.shape[1]), 0.0)]
+    # After a clean pass nothing changes, so there is no need to stop at one.
+    for _ in range(max_epochs):
+        for row, label in zip(X, y.tolist(), strict=True):
+            models.append(perceptron_update(row, label, *models[-1], lr))
+    return min(models, key=lambda model: np.count_nonzero(y * (X @ model.w + model.b) <= 0))
+
+
 def sigmoid(z: Array) -> Array:
     """1 / (1 + exp(-z)), written as exp(-log(1 + exp(-z))) so that nothing overflows."""
     return np.asarray(np.exp(-np.logaddexp(0, -z)))

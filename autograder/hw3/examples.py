@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.hw3.margins import margins_met
+from autograder.hw3.margins import margins_met, updates_made
 from autograder.hw3.test_log_loss import GREATEST_PRICE, LEAST_PRICE
 from lingrade.suite import objection, valid_input
 
@@ -36,6 +36,11 @@ def side_is_sure(x, y, w, b, lr):
 def every_update_is_sure(X, y, lr, max_epochs):
     # The very first score is exactly 0 in any arithmetic.
     return is_worth_fitting(X, y) and signs_are_sure(margins_met(X, y, max_epochs).ravel()[1:], X, lr)
+
+
+@valid_input("pocket_fit")
+def every_count_is_sure(X, y, lr, max_epochs):
+    return is_worth_fitting(X, y) and signs_are_sure(updates_made(X, y, max_epochs)[1], X, lr)
 
 
 @valid_input("logistic_gradient")

@@ -12,3 +12,10 @@ def margins_met(X, y, passes):
         if margins[i] <= 0:
             margins += products[i]
     return met
+
+
+def updates_made(X, y, passes):
+    """The pass in which each update is made, from 0, and a row of every `y * score` just after it."""
+    rows = np.column_stack([X, np.ones(len(X))]) * y[:, None]
+    epochs, updated = np.nonzero(margins_met(X, y, passes) <= 0)
+    return epochs, np.cumsum(rows[updated], axis=0) @ rows.T

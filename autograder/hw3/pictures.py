@@ -137,6 +137,16 @@ def perceptron_boundary(figure, yours, right, X, y, lr, max_epochs):
     return f"Eight rows, with lr = {lr:g} and max_epochs = {max_epochs}. {boundaries(figure, yours, right, X, y)}"
 
 
+# Two labels are swapped, so that training never settles.
+@picture("pocket_fit", inputs=lambda: [(ROWS, LABELS[[0, 1, 5, 3, 4, 2, 6, 7]], 0.5, passes) for passes in (8, 4, 1)])
+def pocket_boundary(figure, yours, right, X, y, lr, max_epochs):
+    your_count, fewest = (np.sum(~(y * (X @ w + b) > 0)) for w, b in (yours, right))
+    return (
+        f"Eight rows, with lr = {lr:g} and max_epochs = {max_epochs}. Your model gets {your_count} wrong, and the "
+        f"pocket's {fewest}. {boundaries(figure, yours, right, X, y)}"
+    )
+
+
 @picture("logistic_fit", inputs=lambda: [(ROWS[:7], (LABELS[:7] + 1) // 2, *run) for run in ((0.5, 30), (2.0, 2))])
 def logistic_boundary(figure, yours, right, X, y, lr, n_steps):
     return f"Seven rows, after {n_steps} steps with lr = {lr:g}. {boundaries(figure, yours, right, X, y, ('0', '1'))}"

@@ -385,6 +385,9 @@ HANDOUT: dict[str, Any] = {
         "perceptron_fit": [
             "self_check(\"perceptron_fit\", [[3, 0], [1, 1]], np.array([1, -1]), 1.0, 10, expected=([1, -2], -1))"
         ],
+        "pocket_fit": [
+            "self_check(\"pocket_fit\", [[-3], [2], [4], [3]], np.array([1, -1, 1, 1]), 1.0, 3, expected=([-1], 5))"
+        ],
         "sigmoid": [
             "self_check(\"sigmoid\", [[0, np.log(3)], [-1000, 1000]], expected=[[0.5, 0.75], [0, 1]])"
         ],
@@ -405,10 +408,10 @@ HANDOUT: dict[str, Any] = {
         ]
     },
     "questions": {
-        "restless_perceptron": "16fc357dfe",
-        "distant_point": "c5d46df297"
+        "restless_perceptron": "0c06019ce6",
+        "distant_point": "dd0b13ecbe"
     },
-    "cells": "13eacafa12 8a5b6ec7f3 215512cd94 894cd5cd34 f4c885a6f8 fdedeb545c 96f7e0e8e9 b2b767e71d ac6e2163cc 75b2d3e11d 5d5e1f1e85 8e70397a51 efc701138a ccaea210c8 14b9a77d48 ef9d6f9010 ff2ba8f426 51c0ce5acd 707d54c4ea 4a904a1e49 2f27641549 260ab66ef6 11eafbb7db 16fc357dfe 41eab01561 11e5ee3959 cf4e73b9fe df377e13f4 03ce5d665d 308a4dae30 d782e2064e 2ab1155f8b 9079b95b06 83411a738c c249bc4d8d db25d8d625 1c4c074165 4d49e21e4f 5623d8d47f 3100105fb3 c5d46df297 d16399ed3b 996284e176 cda077231b",
+    "cells": "b61f6e3ff3 ee581af0e1 215512cd94 894cd5cd34 f4c885a6f8 fdedeb545c c0fb94bb7c b2b767e71d ac6e2163cc 75b2d3e11d 5d5e1f1e85 8e70397a51 efc701138a ccaea210c8 14b9a77d48 ef9d6f9010 ff2ba8f426 51c0ce5acd 707d54c4ea 4a904a1e49 2f27641549 260ab66ef6 11eafbb7db 0c06019ce6 f172de50b0 202daff4cb 3abd20bd5b f0e206d306 4a1870a6ad cd4e4d2166 b20593d0bb 11e5ee3959 83fc448c1d df377e13f4 03ce5d665d 308a4dae30 5d49d2746c 2ab1155f8b 9079b95b06 83411a738c 9f7a5eeff2 db25d8d625 813b62bd65 1dfb5b5603 5623d8d47f 3100105fb3 dd0b13ecbe d16399ed3b 996284e176 cda077231b",
     "variables": [],
     "files": [],
     "seconds": 0

@@ -1,15 +1,23 @@
 """The reference for homework 3, against scikit-learn, SciPy and finite differences."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from jobs import finished
+from kit import TEMPLATE
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import linalg, optimize, special
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression, Perceptron
 
+from lingrade.authoring.check.probes import Reporting
+from lingrade.notebooks.cells import built_cells
+from lingrade.suite.oracle import run_locally
+from lingrade.suite.trial import Trial
 from reference import classifiers
 
 few = settings(max_examples=25)
@@ -74,6 +82,59 @@ def test_perceptron_stops_at_a_clean_pass(monkeypatch):
     monkeypatch.setattr(classifiers, "perceptron_update", lambda *args: calls.append(args) or update(*args))
     w, b = classifiers.perceptron_fit(np.array([[3.0, 0.0], [1.0, 1.0]]), np.array([1, -1]), 1.0, 1000)
     assert (w.tolist(), b, len(calls)) == ([1, -2], -1, 6)
+
+
+@settings(max_examples=10)
+@given(problems(), st.integers(1, 3))
+def test_the_pocket_is_the_first_best_of_scikit_learns_models(problem, passes):
+    X, signs = problem[0].round(), 2 * problem[1] - 1
+    model, best, most = Perceptron(eta0=0.5), None, 0
+    for _, i in np.ndindex(passes, len(X)):
+        model.partial_fit(X[[i]], signs[[i]], classes=[-1, 1])
+        if (right := np.sum(signs * model.decision_function(X) > 0)) > most:
+            best, most = np.append(model.coef_, model.intercept_), right
+    assert_array_equal(np.append(*classifiers.pocket_fit(X, signs, 0.5, passes)), best)
+
+
+def test_the_pocket_by_hand():
+    X, y = np.array([[-3.0], [2], [4], [3]]), np.array([1, -1, 1, 1])
+    assert [np.r_[classifiers.pocket_fit(X, y, 1.0, passes)].tolist() for passes in (2, 3)] == [[-3, 1], [-1, 5]]
+    assert np.r_[classifiers.perceptron_fit(X, y, 1.0, 3)].tolist() == [1, 5]
+
+
+class Mendings(Reporting):
+    """The shares that the handout's own code earns, with each mend. Straight to the tests, to try many secrets."""
+
+    def perform(self, grader):
+        cells = built_cells(TEMPLATE.assignment("hw3"), "release")
+        (given,) = [cell.source.split("\n\n\n")[0] for cell in cells if cell.source.startswith("def colleagues_fit")]
+        copied = ("fewest = w, b, wrong", "fewest = w.copy(), b, wrong")
+        goes_on = ("    changed = True", "changed = True")
+        versions = {
+            "neither": given,
+            "copied": given.replace(*copied),
+            "goes on": given.replace(*goes_on),
+            "both": given.replace(*copied).replace(*goes_on),
+            "no pocket": "colleagues_fit = perceptron_fit",
+        }
+        shares = {name: set() for name in versions}
+        for secret in range(20):
+            grader.suite.use_secret(f"pocket {secret}")
+            for name, code in versions.items():
+                exec(code, names := {"np": np, "perceptron_fit": classifiers.perceptron_fit})
+                trial = Trial(grader.suite.oracles["pocket_fit"], partial(run_locally, names["colleagues_fit"]))
+                verdicts = grader.suite.run("pocket_fit", trial)
+                earned = sum(each.weight for each in verdicts if not each.failure)
+                shares[name].add(earned / sum(each.weight for each in verdicts))
+        return {name: sorted(found) for name, found in shares.items()}
+
+
+@pytest.mark.slow
+def test_the_colleagues_code_earns_nothing_and_each_mend_earns_the_same_under_every_secret():
+    handout = TEMPLATE.assignment("hw3").notebook("release").read_bytes()
+    assert finished(TEMPLATE.assignment("hw3"), handout, [Mendings()]) == [
+        {"neither": [0], "copied": [3 / 8], "goes on": [2 / 8], "both": [1], "no pocket": [0]}
+    ]
 
 
 @given(arrays.arrays(float, arrays.array_shapes(min_dims=0, max_dims=3), elements=st.floats(-1000, 1000)))
