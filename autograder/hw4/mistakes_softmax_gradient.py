@@ -35,18 +35,19 @@ base.mistake(
     {"X.T": "2 * X.T", "errors.mean(axis=0)": "2 * errors.mean(axis=0)"},
 )
 base.mistake(
-    "The errors are `Y - P`, which flips both signs. Use `P - Y`.",
+    "Both results have the wrong sign. Raising the true class's score lowers the loss.",
     {"softmax(X @ W + b) - np.eye(len(b))[y]": "np.eye(len(b))[y] - softmax(X @ W + b)"},
 )
 base.mistake(
-    "`dW` has shape `(K, d)`. It should have the shape of `W`: use `X.T @ E`.", {"X.T @ errors": "errors.T @ X"}
+    "`dW` has shape `(K, d)`. It should have the shape of `W`, which is `(d, K)`.", {"X.T @ errors": "errors.T @ X"}
 )
 base.mistake(
-    "`db` is a single number. It needs one for each class: average with `axis=0`.",
+    "`db` is a single number. It needs one for each class, so combine only the rows, with `axis=0`.",
     {"errors.mean(axis=0)": "errors.mean()"},
 )
 base.mistake(
-    "`db` has one number for each row. It needs one for each class: average with `axis=0`.", {"axis=0": "axis=1"}
+    "`db` has one number for each row. It needs one for each class, so combine the rows, with `axis=0`.",
+    {"axis=0": "axis=1"},
 )
 base.mistake(
     "`db` has shape `(1, K)`. It should have the shape of `b`, so leave out `keepdims`.",
@@ -54,7 +55,7 @@ base.mistake(
 )
 base.mistake("`b` is left out of the scores.", {"X @ W + b": "X @ W"})
 base.mistake(
-    "The errors use the raw scores. Turn them into probabilities with `softmax` first.",
+    "The slopes use the raw scores, as for a squared error. This loss sees the scores only through `softmax`.",
     {"softmax(X @ W + b)": "X @ W + b"},
     credit="none",
 )
@@ -63,13 +64,12 @@ base.mistake(
     {"softmax(X @ W + b)": "1 / (1 + np.exp(-X @ W - b))"},
 )
 base.mistake(
-    "The labels themselves are subtracted from the probabilities. Subtract 1 in the true class's column, and 0 "
-    "elsewhere.",
+    "The labels are used as amounts. A label only says which column is the row's true class.",
     {"np.eye(len(b))[y]": "y[:, None]"},
     credit="none",
 )
 base.mistake(
-    "The labels are not used. Subtract 1 from the probability of each row's true class.",
+    "The labels are not used. The true class's score appears in a row's loss once more than the others do.",
     {"softmax(X @ W + b) - np.eye(len(b))[y]": "softmax(X @ W + b)"},
 )
 base.mistake(
@@ -81,7 +81,7 @@ base.mistake(
 
 @mistake(
     "softmax_gradient",
-    "Only the true class's error is counted. The other classes have errors too: their probabilities, less 0.",
+    "Only the true class's score is given a slope. The others move the loss too, through softmax's denominator.",
 )
 def only_true_class(X, y, W, b):
     truth = np.eye(len(b))[y]
@@ -98,7 +98,7 @@ base.mistake(
     {"len(b)": "len(np.unique(y))"},
 )
 base.mistake(
-    "`dW` includes `W`, as in the SVM. This loss has no penalty.",
+    "`dW` includes `W`, the slope of a penalty. This loss has none.",
     {"X.T @ errors / len(X)": "W + X.T @ errors / len(X)"},
 )
 base.mistake(

@@ -141,7 +141,7 @@ def uphill(X, y, C):
 
 @mistake(
     "svm_fit",
-    "The steps follow only the hinge loss, so nothing widens the margin. `dw` also has the penalty's slope, `w`.",
+    "The steps follow only the hinge loss, so nothing widens the margin. `dw` needs the first term's slope too.",
 )
 def no_penalty(X, y, C):
     w, b = np.zeros(X.shape[1]), 0.0

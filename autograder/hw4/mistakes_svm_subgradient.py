@@ -38,47 +38,50 @@ def all_over_n(X, y, w, b, C):
 
 
 base.mistake(
-    "`dw` lacks the slope of the first term, which is `w` itself.",
+    "`dw` lacks the slope of the objective's first term.",
     {"w - C * y[pays] @ X[pays]": "-C * y[pays] @ X[pays]"},
 )
 base.mistake(
-    "`dw` starts from `2 * w`. The half in the objective cancels the 2, which leaves `w`.",
+    "The first term's slope is twice what it should be. Mind the half in the objective.",
     {"w - C * y[pays] @ X[pays]": "2 * w - C * y[pays] @ X[pays]"},
 )
 base.mistake(
-    "`dw` starts from `w / 2`. The slope of half the squared length is `w`.",
+    "The first term's slope is half what it should be. What does differentiating a square bring down?",
     {"w - C * y[pays] @ X[pays]": "0.5 * w - C * y[pays] @ X[pays]"},
 )
 base.mistake(
-    "`w` is added to `dw` once for each row. Add it once, outside the loop or sum.",
+    "The first term's slope is added once for each row. The objective has that term only once.",
     {"w - C * y[pays] @ X[pays]": "len(y) * w - C * y[pays] @ X[pays]"},
 )
 base.mistake("`db` includes `b`. The intercept is not penalised.", {"-C * y[pays].sum()": "b - C * y[pays].sum()"})
 base.mistake(
-    "`C` is not used. It multiplies the rows' part of both `dw` and `db`.",
+    "`C` is not used. It is in the objective, so it is in the slopes too.",
     {"C * y[pays] @ X[pays], -C * y[pays].sum()": "y[pays] @ X[pays], -y[pays].sum()"},
 )
 base.mistake("`db` is not multiplied by `C`.", {"-C * y[pays].sum()": "-y[pays].sum()"})
 base.mistake("The rows' part of `dw` is not multiplied by `C`.", {"C * y[pays] @ X[pays]": "y[pays] @ X[pays]"})
 
 
-@mistake("svm_subgradient", "`C` multiplies `w`. It belongs on the sums over the rows.")
+@mistake("svm_subgradient", "`C` multiplies the first term's slope. See which term it multiplies in the objective.")
 def c_on_the_penalty(X, y, w, b, C):
     pays = y * (X @ w + b) < 1
     return C * w - y[pays] @ X[pays], -y[pays].sum()
 
 
 base.mistake(
-    "`C` multiplies the whole of `dw`. It belongs only on the sum over the rows, not on `w`.",
+    "`C` multiplies the whole of `dw`, but it multiplies only one term of the objective.",
     {"w - C * y[pays] @ X[pays]": "C * (w - y[pays] @ X[pays])"},
 )
 base.mistake(
-    "The rows' parts have the wrong sign in both results. The hinge is `1 - m`, so its slope has a minus.",
+    "The rows' parts have the wrong sign in both results. Does a row's loss rise or fall as its margin grows?",
     {"w - C * y[pays] @ X[pays], -C * y[pays].sum()": "w + C * y[pays] @ X[pays], C * y[pays].sum()"},
 )
-base.mistake("The rows' part is added to `w`. Subtract it.", {"w - C * y[pays] @ X[pays]": "w + C * y[pays] @ X[pays]"})
 base.mistake(
-    "`db` has the wrong sign. It is minus `C` times the sum of the labels of the rows with a margin below 1.",
+    "The rows' part of `dw` has the wrong sign. Does a row's loss rise or fall as its margin grows?",
+    {"w - C * y[pays] @ X[pays]": "w + C * y[pays] @ X[pays]"},
+)
+base.mistake(
+    "`db` has the wrong sign. Does raising `b` raise or lower the loss of a row with the label +1?",
     {"-C * y[pays].sum()": "C * y[pays].sum()"},
 )
 
@@ -92,11 +95,11 @@ def downhill(X, y, w, b, C):
 
 
 base.mistake(
-    "`db` adds up every label. Use the same rows as for `dw`: those with a margin below 1.",
+    "Every row counts in `db`, even one that has no loss. Use the same rows as for `dw`.",
     {"y[pays].sum()": "y.sum()"},
 )
 base.mistake(
-    "`db` counts the rows with a margin below 1. Add up their labels, which are -1 and +1.",
+    "`db` treats both classes alike. Raising `b` helps the rows of one class, and harms those of the other.",
     {"y[pays].sum()": "pays.sum()"},
 )
 base.mistake(
@@ -104,7 +107,7 @@ base.mistake(
     {"-C * y[pays].sum()": "0.0"},
 )
 base.mistake(
-    "The rows are added up in `dw` without being multiplied by their labels.",
+    "The rows' part of `dw` ignores their labels. Look again at how a row's margin depends on `w`.",
     {"C * y[pays] @ X[pays]": "C * X[pays].sum(axis=0)"},
     credit="one slip",
 )
@@ -183,7 +186,7 @@ def keeps_last_row(X, y, w, b, C):
 
 
 base.mistake(
-    "`w` is added to `dw` once for each row with a margin below 1. Add it just once, outside the loop or sum.",
+    "The first term's slope is added once for each row that has a loss. The objective has that term only once.",
     {"w - C * y[pays] @ X[pays]": "pays.sum() * w - C * y[pays] @ X[pays]"},
 )
 

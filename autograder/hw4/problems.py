@@ -6,6 +6,13 @@ import numpy as np
 
 from reference.margins import svm_fit, svm_objective
 
+CLEAR = 1e-6  # no rounding bridges a gap this wide
+
+
+def is_exact(*values):
+    """In sixty-fourths, so that no way of working out a score rounds it."""
+    return not any(np.any(np.multiply(value, 64) % 1) for value in values)
+
 
 def both_signs(rng, n):
     """Labels, more of one than of the other."""

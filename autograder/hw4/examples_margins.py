@@ -1,18 +1,12 @@
-"""Which small inputs the exercises cover, and what is wrong with an answer where several are right."""
+"""Which small inputs the SVM's exercises cover, and what is wrong with an answer where several are right."""
 
 import numpy as np
 
-from autograder.hw4.problems import objective_of_recipe
+from autograder.hw4.problems import CLEAR, is_exact, objective_of_recipe
 from lingrade.suite import objection, valid_input
 from reference.margins import svm_objective, svm_subgradient
 
-CLEAR = 1e-6  # no rounding bridges a gap this wide
 FAR_ABOVE = 1.05  # more than the statement's 2%, which a right method may just miss on an input that no test vetted
-
-
-def is_exact(*values):
-    """In sixty-fourths, so that no way of working out a score rounds it."""
-    return not any(np.any(np.multiply(value, 64) % 1) for value in values)
 
 
 @valid_input("svm_subgradient")
@@ -65,23 +59,3 @@ def objective_too_high(answer, X, y, C):
 @valid_input("support_vectors")
 def is_clear_of_the_limit(X, y, w, b, tol):
     return is_exact(X, w, b, tol) or np.abs(y * (X @ w + b) - 1 - tol).min() > CLEAR
-
-
-@valid_input("ovr_predict")
-def has_no_near_tie(X, W, b):
-    return len(b) > 1 and (is_exact(X, W, b) or np.diff(np.sort(X @ W + b)[:, -2:]).min() > CLEAR)
-
-
-@valid_input("ovo_predict")
-def has_a_column_for_each_pair(pair_scores, n_classes):
-    return 2 * pair_scores.shape[1] == n_classes * (n_classes - 1)
-
-
-@valid_input("softmax")
-def has_several_classes(scores):
-    return scores.shape[-1] > 1
-
-
-@valid_input("cross_entropy")
-def rows_add_up_to_one(y_true, P):
-    return P.shape[1] > 1 and np.allclose(P.sum(axis=1), 1, rtol=0, atol=1e-12)
