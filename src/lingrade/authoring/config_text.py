@@ -1,8 +1,9 @@
 """Changing grading_config.py in one place, and leaving all else as its author wrote it."""
 
 import ast
+import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib.util import decode_source
 
 
@@ -21,6 +22,25 @@ class ConfigText:
             self._insert_after(table.values[-1], table.keys[-1] or table.values[-1], entry)
         else:  # it is worked out in some other way
             self._text += f"\nCONFIG = CONFIG.model_copy(update={{'assignments': {{**CONFIG.assignments, {entry}}}}})\n"
+
+    def repeat_assignment(self, name: str, new_names: Iterable[str]) -> None:
+        """Its entry, comments and all, once under each new name in its place."""
+        key, value = next(_items(self._table(), name))
+        rest = self._text.encode()[self._end(key) : self._end(value)].decode()
+        entries = f",\n{self._indent(key)}".join(quoted(each) + rest for each in new_names)
+        self._replace(self._start(key), self._end(value), entries)
+
+    def remove_item(self, name: str, keyword: str, item: str) -> None:
+        """From a setting that is a dict, if it is written out there. Its comments go with it."""
+        call = self._call(name)
+        assert call
+        for key, value in _items(next((each.value for each in call.keywords if each.arg == keyword), None), item):
+            content = self._text.encode()
+            before, after = content[: self._start(key)].decode(), content[self._end(value) :].decode()
+            after = re.sub(r"\A\s*,[ \t]*", "", after)
+            above, beside = re.search(r"(\n[ \t]*#.*)*\n[ \t]*\Z", before), re.match(r"[ \t]*(#.*)?(?=\n)", after)
+            self._text = before[: above.start()] + after[beside.end() :] if above and beside else before + after
+            return
 
     def setting(self, name: str, keyword: str) -> str | None:
         """As Python, in one form however it is written; empty if it is not set. None if its place is not found."""
@@ -48,9 +68,7 @@ class ConfigText:
 
     def _call(self, name: str) -> ast.Call | None:
         if name:
-            table = self._table()
-            entries = zip(table.keys, table.values, strict=True) if table else ()
-            calls = [value for key, value in entries if isinstance(key, ast.Constant) and key.value == name]
+            calls = [value for _, value in _items(self._table(), name)]
         else:
             nodes = (node for node in ast.walk(ast.parse(self._text)) if isinstance(node, ast.Call))
             calls = [node for node in nodes if any(each.arg == "assignments" for each in node.keywords)]
@@ -89,6 +107,11 @@ class ConfigText:
     def _replace(self, start: int, end: int, text: str) -> None:
         content = self._text.encode()
         self._text = (content[:start] + text.encode() + content[end:]).decode()
+
+
+def _items(table: ast.expr | None, name: str) -> Iterator[tuple[ast.expr, ast.expr]]:
+    entries = zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ()
+    return ((key, value) for key, value in entries if isinstance(key, ast.Constant) and key.value == name)
 
 
 def quoted(value: object) -> str:

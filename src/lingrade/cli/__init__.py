@@ -24,6 +24,7 @@ from lingrade.cli import (
     review,
     roster,
     settle,
+    split,
 )
 from lingrade.cli.common import CourseFolder
 from lingrade.common.text import printable
@@ -36,6 +37,7 @@ app.command()(demo.demo)
 app.command()(adopt.adopt)
 app.command()(authoring.init)
 app.command()(authoring.new)
+app.command()(split.split)
 app.command()(authoring.build)
 app.command()(authoring.check)
 app.command()(roster.roster)
