@@ -9,6 +9,8 @@ from reference.regression import Array
 
 Integers = NDArray[np.int64]
 
+MISS_COST, ALARM_COST = 30, 1  # of a fraud that is let through, and of an honest payment that is flagged
+
 
 class Undersampled(NamedTuple):
     X_kept: Array
@@ -64,3 +66,26 @@ def best_threshold(y_true: Integers, p: Array, thresholds: Array) -> float:
     """Of the increasing thresholds t, the first at which predicting 1 for p >= t has the highest F1."""
     scores = [classification_metrics(y_true, (p >= t).astype(np.int64))["f1"] for t in thresholds]
     return float(thresholds[np.argmax(scores)])
+
+
+def fraud_probability(X: Array, w: Array, b: float) -> Array:
+    """The sigmoid of Xw + b, in a form that cannot overflow. The notebook gives it."""
+    p: Array = (1 + np.tanh((X @ w + b) / 2)) / 2
+    return p
+
+
+def weighted_fit(X: Array, y: Integers, row_weights: Array) -> tuple[Array, float]:
+    """Logistic regression by Newton's method. A slight penalty keeps it finite. The notebook gives it."""
+    A, shares = np.column_stack([X, np.ones(len(X))]), row_weights / np.sum(row_weights)
+    theta, penalty = np.zeros(A.shape[1]), 1e-5 * np.eye(A.shape[1])
+    for _ in range(15):
+        p = fraud_probability(X, theta[:-1], theta[-1])
+        curvature = A.T * (shares * p * (1 - p)) @ A + penalty
+        theta -= np.linalg.solve(curvature, A.T @ (shares * (p - y)) + penalty @ theta)
+    return theta[:-1], float(theta[-1])
+
+
+def flag_frauds(X_train: Array, y_train: Integers, X_new: Array) -> Integers:
+    """1 where letting the row through is expected to cost more than flagging it, by a plain logistic fit."""
+    p = fraud_probability(X_new, *weighted_fit(X_train, y_train, np.ones(len(y_train))))
+    return (MISS_COST * p > ALARM_COST * (1 - p)).astype(np.int64)

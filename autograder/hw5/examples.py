@@ -83,3 +83,9 @@ def has_no_tie_that_rounding_could_break(y_true, p, thresholds):
     f1 = 2 * (flagged @ y_true) / (alarms + y_true.sum())
     # Equal scores from different counts need not come out equal as 2PR / (P + R).
     return not f1.any() or len(set(alarms[np.isclose(f1, f1.max())])) == 1
+
+
+@valid_input("flag_frauds")
+def is_a_whole_branch(X_train, y_train, X_new):
+    """The statement promises these sizes, and a method may well need them."""
+    return len(X_train) >= 450 and len(X_new) >= 200 and X_train.shape[1] >= 2 and 0.05 < y_train.mean() < 0.3

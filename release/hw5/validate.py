@@ -429,13 +429,32 @@ HANDOUT: dict[str, Any] = {
         ],
         "best_threshold": [
             "self_check(\"best_threshold\", np.array([0, 1, 0, 1]), [0.1, 0.3, 0.4, 0.8], [0.1, 0.2, 0.3, 0.5], expected=0.2)"
+        ],
+        "flag_frauds": [
+            "branch = practice_table(np.random.default_rng(0))[:3]\n",
+            "\n",
+            "\n",
+            "def judge_detector(answer):\n",
+            "    if np.shape(answer) != (len(branch[2]),) or not np.isin(answer, [0, 1]).all():\n",
+            "        return \"the result should have shape (m,), with 0 or 1 for each row of X_new.\"\n",
+            "    costs = np.array([practice_costs(flag_frauds, seed) for seed in range(5)])\n",
+            "    ratios, (misses, alarms) = costs.sum(axis=1), costs.mean(axis=0)\n",
+            "    print(\"Cost ratios on five practice batches:\", \", \".join(f\"{ratio:.3f}\" for ratio in ratios))\n",
+            "    print(f\"Their mean is made of {misses:.2f} for missed frauds and {alarms:.2f} for false alarms.\")\n",
+            "    if ratios.max() > 2:\n",
+            "        return \"the cost ratio should be at most 2 on every batch, and at most 1.2 for full points.\"\n",
+            "    if ratios.max() > 1.2:\n",
+            "        return \"every batch clears the bar of 2. For full points, bring them all down to 1.2.\"\n",
+            "\n",
+            "\n",
+            "self_check(\"flag_frauds\", *branch, judge=judge_detector)"
         ]
     },
     "questions": {
         "too_good": "6f7f0e9fd5",
         "choosing_a_remedy": "f52130f7cc"
     },
-    "cells": "f987ce5339 52401d6040 f8c1b1723a d3d64c693a f4c885a6f8 266ae4f16f 59291462e7 86c02ba35a 37c64b261a 37f311973d faf429559c a71ebe494f 6d4b3dc683 9a1ddff5f0 8ea03e7f87 9587eb2e88 05ae6e4a1b 8d89c0c36f 0066a742a4 fc4134da9f fc778c4110 c89141addd 9e91d81cc7 6f7f0e9fd5 e02fbef227 9d825010a0 a5434cbdcb 2b08412022 c63c3c2568 93023bf7da a81aa7e157 2e74f9217f 7a1a73fd75 d36c782187 f52130f7cc cda077231b",
+    "cells": "89c776fadd adcff815c9 f8c1b1723a d3d64c693a f4c885a6f8 dd5a82acf4 59291462e7 86c02ba35a 37c64b261a ec64ef98b1 faf429559c a71ebe494f 6d4b3dc683 9a1ddff5f0 8ea03e7f87 9587eb2e88 05ae6e4a1b 8d89c0c36f 0066a742a4 fc4134da9f fc778c4110 c89141addd 9e91d81cc7 6f7f0e9fd5 e02fbef227 9d825010a0 a5434cbdcb 2b08412022 c63c3c2568 93023bf7da a81aa7e157 2e74f9217f 7a1a73fd75 d36c782187 f52130f7cc 6218a0bc2a bbe542b33e 79b41bdf2e 68f983308f d4d0d4684c 193340b0c8 243be511ba cda077231b",
     "variables": [],
     "files": [],
     "seconds": 0

@@ -8,12 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from imblearn.over_sampling import SMOTE
 from imblearn.under_sampling import RandomUnderSampler
-from kit import ROOT
+from kit import ROOT, TEMPLATE
 from scipy import stats
 from sklearn import metrics
+from sklearn.linear_model import LogisticRegression
 from sklearn.utils.class_weight import compute_class_weight
 
-from autograder.hw5 import chance, segments
+from autograder.hw5 import chance, frauds, segments
+from lingrade.notebooks.cells import built_cells
 from lingrade.suite.catalogue import load_catalogue
 from reference import imbalance
 
@@ -110,3 +112,59 @@ def test_smote_mistakes_are_recognised_whatever_they_draw():
         if variant.exercise == "smote" and variant.explanation and "Your function fails" not in variant.explanation:
             for function, expected in ((variant.function, True), (imbalance.smote, False)):
                 assert bool(variant.recognise(function(X, 1200, 4, rng), X, 1200, 4, rng)) == expected, variant
+
+
+@few
+@given(generators, st.sampled_from([1, 30]))
+def test_weighted_fit(rng, fraud_weight):
+    X, y, X_new, _ = frauds.draw_table(rng)
+    weights = np.where(y == 1, fraud_weight, 1)
+    w, b = imbalance.weighted_fit(X, y, weights)
+    # Ours penalises the intercept too, so here it is a column.
+    model = LogisticRegression(C=1e5 / weights.sum(), fit_intercept=False, solver="newton-cholesky", tol=1e-12)
+    model.fit(np.c_[X, np.ones(len(X))], y, sample_weight=weights)
+    np.testing.assert_allclose(np.append(w, b), model.coef_[0], atol=1e-5)
+    expected = model.predict_proba(np.c_[X_new, np.ones(len(X_new))])[:, 1]
+    np.testing.assert_allclose(imbalance.fraud_probability(X_new, w, b), expected, atol=1e-5)
+
+
+def test_frauds_are_flagged_from_one_chance_in_31():
+    """With two values of one feature, the fitted probabilities are their shares of frauds: 1/32 and 1/30."""
+    X, y = np.repeat([[0.0], [1.0]], [32, 30], axis=0), np.isin(np.arange(62), [0, 32]).astype(int)
+    assert imbalance.flag_frauds(X, y, np.array([[0.0], [1.0]])).tolist() == [0, 1]
+
+
+def test_cost_ratio_by_hand():
+    p = np.array([0.5, 0.01, 0.1])
+    assert frauds.cost_ratio([1, 0, 1], p) == pytest.approx(1)
+    assert frauds.cost_ratio([1, 1, 0], p) == pytest.approx((0.5 + 0.99 + 3) / (0.5 + 0.3 + 0.9))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_bars_part_the_approaches(seed):
+    tables = frauds.fair_batch(seed)
+    p = np.concatenate([table.p_new for table in tables])
+
+    def ratio(threshold, **settings):
+        fits = ((LogisticRegression(C=1e3, **settings).fit(X, y), X_new) for X, y, X_new, _ in tables)
+        return frauds.cost_ratio(np.concatenate([fit.predict_proba(new)[:, 1] > threshold for fit, new in fits]), p)
+
+    assert max(ratio(1 / 31), ratio(0.5, class_weight={0: 1, 1: 30})) < frauds.TOP_BAR - 0.1
+    assert frauds.TOP_BAR + 0.1 < ratio(0.5, class_weight="balanced") < frauds.LOW_BAR - 0.2
+    assert min(ratio(0.5), ratio(-1), ratio(2)) > frauds.LOW_BAR + 0.2
+
+
+def test_the_handout_draws_fits_and_scores_as_the_suite_does():
+    given_code = {"np": np}
+    for cell in built_cells(TEMPLATE.assignment("hw5"), "release"):
+        if "def weighted_fit" in cell.source or "def practice_table" in cell.source:
+            exec(cell.source, given_code)
+    rng, again = np.random.default_rng(0), np.random.default_rng(0)
+    tables = [frauds.draw_table(rng) for _ in range(frauds.N_TABLES)]
+    for table in tables:
+        np.testing.assert_equal(given_code["practice_table"](again), tuple(table))
+        arguments = table.X_train, table.y_train, 1 + table.y_train
+        np.testing.assert_equal(given_code["weighted_fit"](*arguments), imbalance.weighted_fit(*arguments))
+    flags = np.concatenate([imbalance.flag_frauds(*table[:3]) for table in tables])
+    expected = frauds.cost_ratio(flags, np.concatenate([table.p_new for table in tables]))
+    assert given_code["practice_ratio"](imbalance.flag_frauds, 0) == pytest.approx(expected)
