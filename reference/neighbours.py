@@ -48,6 +48,16 @@ def knn_regress(X_train: Array, y_train: Array, x: Array, k: int) -> float:
     return float(np.mean(y_train[_nearest(X_train, x, k)]))
 
 
+def knn_loo_errors(X: Array, y: Array, max_k: int) -> Array:
+    """Entry k - 1 is the mean squared error of predicting each row's target from the k other rows nearest to it."""
+    distances = pairwise_distances(X, X)
+    np.fill_diagonal(distances, np.inf)
+    nearest = np.argsort(distances)[:, :max_k]
+    predictions = np.cumsum(y[nearest], axis=1) / np.arange(1, max_k + 1)
+    errors: Array = np.mean((predictions - y[:, np.newaxis]) ** 2, axis=0)
+    return errors
+
+
 def gaussian_nb_fit(X: Array, y: Integers, var_floor: float) -> GaussianModel:
     """For each class: its share of the rows, and each feature's mean and max(population variance, var_floor)."""
     classes, sizes = np.unique(y, return_counts=True)

@@ -14,6 +14,12 @@ def has_k_clear_neighbours(X_train, y_train, x, k):
     return k <= len(distances) and np.all(np.diff(distances) > CLEAR)
 
 
+@valid_input("knn_loo_errors")
+def has_clear_neighbours_for_each_row(X, y, max_k):
+    distances = np.sort(np.linalg.norm(X[:, None] - X, axis=2))
+    return 1 <= max_k < len(X) and np.all(np.diff(distances) > CLEAR)
+
+
 @valid_input("gaussian_nb_fit")
 def has_classes_and_spread(X, y, var_floor):
     """With one row to a class, every variance is the floor, which hides what went wrong."""

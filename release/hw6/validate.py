@@ -317,6 +317,7 @@ HANDOUT: dict[str, Any] = {
     "setup": [
         [
             "import copy\n",
+            "import time\n",
             "\n",
             "import matplotlib.pyplot as plt\n",
             "import numpy as np\n",
@@ -389,6 +390,9 @@ HANDOUT: dict[str, Any] = {
             "    \"knn_regress\", [[1, 4], [2, 1], [4, 5], [1, 3], [5, 1]], [2, 1.5, 20, 7, 10], [1, 1], 3, expected=3.5\n",
             ")"
         ],
+        "knn_loo_errors": [
+            "self_check(\"knn_loo_errors\", [[0], [1], [3]], [2, 4, 9], 2, expected=[11, 19.5])"
+        ],
         "gaussian_nb_fit": [
             "self_check(\n",
             "    \"gaussian_nb_fit\", [[1, 5], [0, 1], [3, 1], [3, 5], [6, 4]], np.array([9, 3, 3, 9, 3]), 0.1,\n",
@@ -413,7 +417,7 @@ HANDOUT: dict[str, Any] = {
         "feature_units": "29bc0c4b4e",
         "choosing_a_model": "106d643c3e"
     },
-    "cells": "6d24086794 15af699c6c ae9d6f0ad8 d86827663a f4c885a6f8 1ff6f689c3 c11c5b49a5 ebcd4d5546 1663aa9cce 80261c3879 7fc32aa51b 3a08cbe895 7e52d4ecc9 cc21e13776 9970e214e7 bbb547a748 e983ed7118 733eb78662 d0bfdd7583 29bc0c4b4e 8e58215487 ff706e8a55 2e89424e16 abdc47acea a5cc43faef a48a59de83 f6660f36a6 2deec8112a 474b683f7a f45e82fc58 79d1dd717d 3da1346587 bb42868c8b 9aba1c4105 106d643c3e d40e658d6c a07b8f762e 46413d3dfb bb2a0416e0 cda077231b",
+    "cells": "2ad6de47a3 d445d1175a ae9d6f0ad8 610ebc7dcd f4c885a6f8 1ff6f689c3 c11c5b49a5 ebcd4d5546 1663aa9cce 80261c3879 7fc32aa51b 3a08cbe895 7e52d4ecc9 cc21e13776 9970e214e7 bbb547a748 e983ed7118 733eb78662 d0bfdd7583 29bc0c4b4e 8e58215487 ff706e8a55 943b388729 abdc47acea a6e25f9020 455a13f36d 9896611819 cc72356615 11b9346ca2 07ace84649 740e43b8f4 a48a59de83 f6660f36a6 2deec8112a fd52a1a57f f45e82fc58 79d1dd717d 3da1346587 bb42868c8b 9aba1c4105 106d643c3e b075f82a04 a07b8f762e 46413d3dfb bb2a0416e0 cda077231b",
     "variables": [],
     "files": [],
     "seconds": 0

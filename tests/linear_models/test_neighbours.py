@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
@@ -36,6 +37,20 @@ def test_neighbours_agree_with_scikit_learn(seed, d, k):
     assert votes == KNeighborsClassifier(k).fit(X, y).predict(queries).tolist()
     means = [neighbours.knn_regress(X, targets, x, k) for x in queries]
     assert means == pytest.approx(KNeighborsRegressor(k).fit(X, targets).predict(queries))
+
+
+@settings(max_examples=10)
+@given(SEEDS, st.integers(1, 4), st.integers(1, 7))
+def test_leave_one_out_errors_agree_with_scikit_learn(seed, d, max_k):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(8, d)), rng.normal(size=8)
+    predictions = [cross_val_predict(KNeighborsRegressor(k), X, y, cv=LeaveOneOut()) for k in range(1, max_k + 1)]
+    expected = np.mean((predictions - y) ** 2, axis=1)
+    np.testing.assert_allclose(neighbours.knn_loo_errors(X, y, max_k), expected, strict=True)
+
+
+def test_leave_one_out_errors_by_hand():
+    assert neighbours.knn_loo_errors(np.array([[0.0], [1], [3]]), np.array([2.0, 4, 9]), 2).tolist() == [11, 19.5]
 
 
 def test_a_tie_goes_to_the_smallest_tied_label():
