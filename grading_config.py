@@ -27,6 +27,7 @@ CONFIG = Config(
     assignments={
         "hw1": Assignment(
             title="Homework 1: Linear regression",
+            hours=4,
             reference="regression",
             forbidden=FROM_SCRATCH,
             exercises={
@@ -69,6 +70,7 @@ CONFIG = Config(
         ),
         "hw2": Assignment(
             title="Homework 2: Regularisation",
+            hours=5,
             reference="regularisation",
             forbidden=FROM_SCRATCH,
             exercises={
@@ -102,6 +104,7 @@ CONFIG = Config(
         ),
         "hw3": Assignment(
             title="Homework 3: Linear classifiers",
+            hours=5,
             reference="classifiers",
             forbidden=FROM_SCRATCH,
             exercises={
@@ -129,7 +132,7 @@ CONFIG = Config(
                         points=0.5, comment="Says that it stops at the first separating line it finds."
                     ),
                     "remedy": RubricItem(
-                        points=1, comment="Gives a remedy that works, such as averaging the models, or a smooth loss."
+                        points=1, comment="Gives a remedy besides the pocket, such as averaging, or a smooth loss."
                     ),
                     "passes": RubricItem(points=0, comment="Offers more passes, but every pass makes an update."),
                     "rate": RubricItem(
@@ -156,6 +159,7 @@ CONFIG = Config(
         ),
         "hw4": Assignment(
             title="Homework 4: Margins and many classes",
+            hours=7,
             reference="margins",
             forbidden=FROM_SCRATCH,
             exercises={
@@ -200,6 +204,7 @@ CONFIG = Config(
         ),
         "hw5": Assignment(
             title="Homework 5: Imbalanced classes",
+            hours=5,
             reference="imbalance",
             forbidden=FROM_SCRATCH,
             exercises={
@@ -209,7 +214,7 @@ CONFIG = Config(
                 "smote": Exercise(points=5),
                 "balanced_class_weights": Exercise(points=2),
                 "best_threshold": Exercise(points=3),
-                "flag_frauds": Exercise(points=3),
+                "flag_frauds": Exercise(points=3, credit=False),
             },
             written={
                 "too_good": Written(points=3),
@@ -239,6 +244,7 @@ CONFIG = Config(
         ),
         "hw6": Assignment(
             title="Homework 6: Neighbours and Bayes",
+            hours=5,
             reference="neighbours",
             forbidden=FROM_SCRATCH,
             exercises={
@@ -282,6 +288,7 @@ CONFIG = Config(
         ),
         "project": Assignment(
             title="Project: From an untidy table to a model you can trust",
+            hours=5,
             forbidden=FROM_SCRATCH,
             exercises={
                 "clean": Exercise(points=5, tolerance=Tolerance(any_row_order=True), allowed=("sklearn", "scipy")),

@@ -39,9 +39,13 @@ def columns_vary(X, y):
     return np.ptp(X, axis=0).all() and np.ptp(y) > 0
 
 
-@objection("lasso_fit")
-def misses_the_least_objective(answer, X, y, lam):
-    reached, least = objective(X, y, lam, *answer), objective(X, y, lam, *lasso_fit(X, y, lam))
+def least_objective(X, y, lam):
+    return objective(X, y, lam, *lasso_fit(X, y, lam))
+
+
+@objection("lasso_fit", given=least_objective, public=True)
+def misses_the_least_objective(answer, X, y, lam, least):
+    reached = objective(X, y, lam, *answer)
     if not np.isfinite(reached):
         return "Your `w` and `b` give no finite objective J."
     if reached > (1 + GAP) * least:

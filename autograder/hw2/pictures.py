@@ -1,7 +1,7 @@
 import numpy as np
 
 from autograder.drawing import GUIDE, fitted_lines, parameter_bars
-from autograder.hw2.examples import misses_the_least_objective
+from autograder.hw2.examples import least_objective, misses_the_least_objective
 from lingrade.suite import picture
 
 # Far from the origin, so that mistakes about the intercept show.
@@ -29,7 +29,7 @@ def shrunken_line(figure, yours, right, X, y, lam):
 # A stopping test without `abs` is fooled in only one direction.
 @picture("lasso_fit", inputs=lambda: [(FEATURES, TARGETS, 1.5), (FEATURES, -TARGETS, 1.5)])
 def sparse_weights(figure, yours, right, X, y, lam):
-    if not misses_the_least_objective(yours, X, y, lam):
+    if not misses_the_least_objective(yours, X, y, lam, least_objective(X, y, lam)):
         return None
     differences = parameter_bars(figure, yours, right)
     return f"The lasso with lam = {lam:g}, on two correlated features and a useless third. {differences}"

@@ -53,12 +53,17 @@ def is_a_table(X, y, lr, n_steps):
     return is_worth_fitting(X, y)
 
 
-@objection("log_loss")
-def fits_no_epsilon(loss, y_true, p):
+def loss_of_the_rest(y_true, p):
+    """The loss without the rows that are certain and wrong, and their share."""
+    likelihoods = np.where(y_true == 1, p, 1 - p)
+    return -np.log(likelihoods[likelihoods > 0]).sum() / len(p) + 0.0, np.mean(likelihoods == 0)
+
+
+@objection("log_loss", given=loss_of_the_rest, public=True)
+def fits_no_epsilon(loss, y_true, p, parts):
     if not np.isfinite(loss):
         return "The result must be finite, even where `p` is exactly 0 or 1."
-    likelihoods = np.where(y_true == 1, p, 1 - p)
-    rest, share_wrong = -np.log(likelihoods[likelihoods > 0]).sum() / len(p) + 0.0, np.mean(likelihoods == 0)
+    rest, share_wrong = parts
     low, high = rest + share_wrong * LEAST_PRICE, rest + share_wrong * GREATEST_PRICE
     slack = 2e-5 * rest + 2e-6  # twice that of the tests, as fewer rows average out less
     if low - slack <= loss <= high + slack:

@@ -15,14 +15,21 @@ def has_one_corner_at_most(X, y, w, b, C):
     return not on_edge or (on_edge == 1 and is_exact(X, w, b))
 
 
-@objection("svm_subgradient")
-def neither_choice(answer, X, y, w, b, C):
+def corner(X, y, w, b, C):
+    """The one row at a margin of exactly 1, the slope without it, and what it would add."""
     on_edge = np.flatnonzero(y * (X @ w + b) == 1)
     if len(on_edge) != 1:
         return None
-    row, yours = on_edge[0], np.append(*answer)
+    row = on_edge[0]
     without = np.append(*svm_subgradient(np.delete(X, row, axis=0), np.delete(y, row), w, b, C))
-    pull = -C * y[row] * np.append(X[row], 1)
+    return row, without, -C * y[row] * np.append(X[row], 1)
+
+
+@objection("svm_subgradient", given=corner, public=True)
+def neither_choice(answer, X, y, w, b, C, choice):
+    if not choice:
+        return None
+    (row, without, pull), yours = choice, np.append(*answer)
     share = np.clip((yours[-1] - without[-1]) / pull[-1], 0, 1)  # any share in between is a subgradient too
     if np.allclose(yours, without + share * pull, atol=1e-5):
         return None
@@ -43,11 +50,11 @@ def suits_the_recipe(X, y, C):
     return objective_of_recipe(X, y, C) >= C / 4
 
 
-@objection("svm_fit")
-def objective_too_high(answer, X, y, C):
+@objection("svm_fit", given=objective_of_recipe, public=True)
+def objective_too_high(answer, X, y, C, reachable):
     if not np.isfinite(np.append(*answer)).all():
         return "`w` or `b` is NaN or infinite."
-    yours, reachable = svm_objective(X, y, answer.w.astype(float), float(answer.b), C), objective_of_recipe(X, y, C)
+    yours = svm_objective(X, y, answer.w.astype(float), float(answer.b), C)
     if yours <= FAR_ABOVE * reachable:
         return None
     return (

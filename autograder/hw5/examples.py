@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from autograder.hw5.segments import CLOSE, moves, on_segments, project
+from autograder.hw5.segments import CLOSE, moves_by, on_segments, project, ranked, trace
+from autograder.hw5.test_smote import MANY, UNEVEN_GAPS, has_uniform_gaps, uneven_choice
+from autograder.hw5.test_undersample import CROWDED, classes, is_spread
 from lingrade.suite import objection, valid_input
 
 
@@ -26,8 +28,8 @@ def rows_can_be_told_apart(X, y, rng):
     return len(set(y)) == 2 and len(np.unique(X.round(2), axis=0)) == len(X)
 
 
-@objection("undersample")
-def not_a_balanced_sample(answer, X, y, rng):
+@objection("undersample", given=lambda X, y, rng: classes(y)[1], public=True)
+def not_a_balanced_sample(answer, X, y, rng, common):
     rows = origins(answer.X_kept, X)
     if np.any(rows < 0):
         return f"The row {_as_code(answer.X_kept[rows.argmin()])} is not a row of `X`."
@@ -39,7 +41,7 @@ def not_a_balanced_sample(answer, X, y, rng):
     zeros, ones = np.bincount(y[rows], minlength=2)
     if zeros != ones:
         return f"You keep {zeros} of class 0 and {ones} of class 1, but should keep {np.bincount(y).min()} of each."
-    return None
+    return None if is_spread(rows, common) else CROWDED
 
 
 @valid_input("smote")
@@ -47,11 +49,11 @@ def has_no_tied_distances(X, n_new, k, rng):
     return k < len(X) and np.diff(np.sort(np.linalg.norm(X[:, None] - X, axis=2))).min() > 1e-3
 
 
-@objection("smote")
-def not_drawn_along_segments(answer, X, n_new, k, rng):
-    points, segments = answer.astype(float), moves(X, k)
+@objection("smote", given=lambda X, n_new, k, rng: ranked(X, 1, k), public=True)
+def not_drawn_along_segments(answer, X, n_new, k, rng, near):
+    points, segments = answer.astype(float), moves_by(X, near)
     unit = max(1, np.abs(X).max() / 32)  # rounding grows with the numbers
-    if len(stray := points[~on_segments(points / unit, *moves(X / unit, k))]):
+    if len(stray := points[~on_segments(points / unit, *moves_by(X / unit, near))]):
         nearest = "its nearest neighbour" if k == 1 else f"one of its {k} nearest neighbours"
         return f"The new row {_as_code(stray[0])} is not on a segment from an old row to {nearest}."
     # One copy may be chance, and the tests allow a few among many rows.
@@ -59,7 +61,10 @@ def not_drawn_along_segments(answer, X, n_new, k, rng):
         return f"{copies} of the {n_new} new rows are copies of old ones. They should lie between two different rows."
     if n_new >= 3 and (gap := _shared_gap(points, *segments)) is not None:
         return f"Every new row is {gap:.3g} of the way along its segment. Each should have a random gap of its own."
-    return None
+    if n_new < MANY:
+        return None
+    traced = trace(points, X)
+    return uneven_choice(traced, near) or (None if has_uniform_gaps(traced, near) else UNEVEN_GAPS)
 
 
 def _shared_gap(points, starts, steps):

@@ -71,7 +71,7 @@ def keeps_everything(rows, labels, y, rare, common):
 
 
 def is_right(answer, X, y):
-    return answer is not None and not fault(answer, X, y) and is_spread(origins(answer[0], X), y)
+    return answer is not None and not fault(answer, X, y) and is_spread(origins(answer[0], X), classes(y)[1])
 
 
 def fails_when_zero_is_rare(answer, X, y, rng):

@@ -4,6 +4,7 @@ from autograder.drawing import DATA, GUIDE, RIGHT_MARKS, YOUR_MARKS, YOURS, lege
 from autograder.hw5.chance import is_plausible, is_uniform
 from autograder.hw5.examples import apart, not_a_balanced_sample, origins
 from autograder.hw5.segments import moves, on_segments, ranked, trace
+from autograder.hw5.test_undersample import classes
 from lingrade.suite import picture
 from reference.imbalance import classification_metrics
 
@@ -47,7 +48,7 @@ def times_kept(figure, yours, right, X, y, rng):
     if np.any(rows < 0) or np.any(y[rows] != yours.y_kept):  # neither would show in the picture
         return None
     times = np.bincount(rows, minlength=len(y))
-    said = not_a_balanced_sample(yours, X, y, rng)
+    said = not_a_balanced_sample(yours, X, y, rng, classes(y)[1])
     if not said and np.ptp(np.flatnonzero(times[common])) >= y.sum():  # a random sample is all but never one block
         return None
     wanted = f"any {y.sum()} at random", f"all {y.sum()}"

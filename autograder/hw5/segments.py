@@ -71,7 +71,11 @@ def ranked(X, first, last, order=2):
 
 def moves(X, k):
     """Each row, and the step to each of its k nearest others."""
-    i, j = np.nonzero(ranked(X, 1, k))
+    return moves_by(X, ranked(X, 1, k))
+
+
+def moves_by(X, near):
+    i, j = np.nonzero(near)
     return X[i], X[j] - X[i]
 
 

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.exercise("smote")
 
 # The least likely segment then expects 30 new rows, and 22 are enough for none to be implausible.
 MANY = 1200
+UNEVEN_GAPS = "The new rows are not spread evenly from one end of a segment to the other."
 # Four tests each look at one side of the same large samples, which take an answer with a loop long to draw.
 on_large_samples = pytest.mark.same_calls("large samples of smote")
 
@@ -63,13 +64,8 @@ def test_no_copies(check, rng):
 def test_even_choices(check, rng):
     """Every row, and each of its `k` nearest neighbours, is equally likely to be picked."""
     for traced, near in traced_samples(check, rng):
-        counts, chances = traced.counts(len(near)), (near / near.sum()) + (near / near.sum()).T
-        for i, j in np.argwhere(np.triu(chances)):
-            total = traced.on_line.sum()
-            assert is_plausible(counts[i, j], total, chances[i, j]), (
-                f"One pair of neighbours should get about {total * chances[i, j]:.0f} of {total} new rows, "
-                f"but gets {counts[i, j]}. That is too far off to be chance."
-            )
+        problem = uneven_choice(traced, near)
+        assert not problem, problem
 
 
 @pytest.mark.weight(2)
@@ -77,9 +73,7 @@ def test_even_choices(check, rng):
 def test_uniform_gap(check, rng):
     """The gap is drawn afresh for each new row, uniformly from 0 to 1."""
     for traced, near in traced_samples(check, rng):
-        assert has_uniform_gaps(traced, near), (
-            "The new rows are not spread evenly from one end of a segment to the other."
-        )
+        assert has_uniform_gaps(traced, near), UNEVEN_GAPS
 
 
 def test_other_sizes(check, rng):
@@ -98,6 +92,18 @@ def test_uses_the_generator(check, rng):
     first, again, other = (new_rows(check, X, 10, 3, np.random.default_rng(s)) for s in (seed, seed, seed + 1))
     assert np.allclose(first, again), "The same seed gave two answers. Draw from `rng`, not `np.random` or `random`."
     assert not np.allclose(first, other), "Two seeds gave the same answer. Draw from `rng`, and do not replace it."
+
+
+def uneven_choice(traced, near):
+    counts, chances = traced.counts(len(near)), (near / near.sum()) + (near / near.sum()).T
+    total = traced.on_line.sum()
+    for i, j in np.argwhere(np.triu(chances)):
+        if not is_plausible(counts[i, j], total, chances[i, j]):
+            return (
+                f"One pair of neighbours should get about {total * chances[i, j]:.0f} of {total} new rows, "
+                f"but gets {counts[i, j]}. That is too far off to be chance."
+            )
+    return None
 
 
 def directed_gaps(traced, near):

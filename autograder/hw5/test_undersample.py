@@ -7,6 +7,8 @@ from autograder.hw5.chance import generator, is_plausible
 
 pytestmark = pytest.mark.exercise("undersample")
 
+CROWDED = "The kept rows of the commoner class crowd into one part of the table."
+
 
 def table(rng, zeros, ones, d):
     """The rows all differ in every column, so a kept row shows where it came from."""
@@ -46,11 +48,10 @@ def fault(answer, X, y):
     return None
 
 
-def is_spread(rows, y):
-    """Each quarter of the commoner class supplies about its share."""
-    rare, common = classes(y)
+def is_spread(rows, common):
+    """Each quarter of the commoner class supplies about its share of a balanced sample."""
     return all(
-        is_plausible(np.isin(quarter, rows).sum(), len(rare), len(quarter) / len(common))
+        is_plausible(np.isin(quarter, rows).sum(), len(rows) // 2, len(quarter) / len(common))
         for quarter in np.array_split(common, 4)
     )
 
@@ -82,7 +83,7 @@ def test_picks_evenly(check, rng):
     for d in (2, 3):
         X, y = table(rng, rng.integers(600, 700), rng.integers(150, 170), d)
         rows = list(kept_rows(check, X, y, generator(rng)))
-        assert is_spread(rows, y), "The kept rows of the commoner class crowd into one part of the table."
+        assert is_spread(rows, classes(y)[1]), CROWDED
 
 
 def test_uses_the_generator(check, rng):

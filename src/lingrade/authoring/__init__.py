@@ -2,6 +2,7 @@
 
 scaffold         `lingrade init`
 new              `lingrade new`, which copies starter/
+split/           `lingrade split`
 build/           release/ and solutions/ from source/
 student_check/   what students run to check their work, which the build packs into release/
 exam/            dealing and printing papers

@@ -3,7 +3,6 @@
 master      the parts, and each one's notebook
 files       the suite and the data files
 settings    grading_config.py
-gradebook   the whole's entry in gradebook.db
 """
 
 import shutil
@@ -14,7 +13,6 @@ from pathlib import Path
 
 from lingrade.authoring.build.built_files import LISTS
 from lingrade.authoring.split.files import side_files, suite_files
-from lingrade.authoring.split.gradebook import has_submissions, replacing
 from lingrade.authoring.split.master import Part, cells_to_read, master_of, parts_of
 from lingrade.authoring.split.settings import divided_config
 from lingrade.common.files import write_if_changed
@@ -23,6 +21,7 @@ from lingrade.errors import UserError
 from lingrade.records.course import locked
 from lingrade.records.decisions import Voids
 from lingrade.records.extensions import Extensions
+from lingrade.records.gradebook.splitting import has_submissions, replacing
 from lingrade.records.own_files import SET_ASIDE
 from lingrade.records.store import STATE
 from lingrade.records.submitted.folders import submission_folders

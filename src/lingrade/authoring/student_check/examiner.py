@@ -90,6 +90,7 @@ class Examiner:
             with _quiet():
                 faults = tryout.faults() if HAS_NUMPY else []
                 lines = self._on_faults(name, tryout, faults) if faults else self._on_self_check(name, names)
+                lines += [f"Hint: {hint}" for hint in [lines and HAS_NUMPY and tryout.hint()] if hint]
         except TooSlow:
             limit = count(self._sheet["call_seconds"], "second")
             return Verdict("stuck", [f"takes longer than the {limit} that the grader allows a call. An endless loop?"])
@@ -107,9 +108,7 @@ class Examiner:
         lines = [f"fails {len(faults)} of its {checks} checks:" if checks > 1 else "fails its check:"]
         lines += [f"* {fault.case['check']}" for fault in faults[:_MOST_CHECKS_NAMED]]
         lines += ["* ..."] * (len(faults) > _MOST_CHECKS_NAMED)
-        if level == "verdicts":
-            return [*lines, faults[0].hint]
-        return [*lines, *tryout.example(faults), *(f"Hint: {hint}" for hint in [tryout.hint()] if hint)]
+        return [*lines, faults[0].hint] if level == "verdicts" else [*lines, *tryout.example(faults)]
 
     def _on_self_check(self, name: str, names: dict[str, Any]) -> list[str]:
         """The handout's own, with the handout's helpers, whatever the student has done to their copy."""
@@ -123,8 +122,10 @@ class Examiner:
         scope = self._kept | names | {"print": partial(self._print, file=printed)}
         for statement in [*(each for each in needed if each.kind != "other" or each.binds - scope.keys()), *own]:
             try:
-                with patience(self._seconds if statement in own else self._sheet["exercise_seconds"]):
+                with patience(self._sheet["exercise_seconds"]):
                     exec(statement.source, scope)
+            except TooSlow:
+                return ["does not finish its self-check. An endless loop?"]
             except (Exception, SystemExit) as error:
                 if statement in own:
                     return ["fails its self-check.", in_words(error)]

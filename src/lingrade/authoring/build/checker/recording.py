@@ -124,7 +124,7 @@ class _Recorder:
         if without := tests - {call.test for call, _ in self._chosen}:
             yield f"`{self._name}`: {len(without)} of {count(len(tests), 'test')} gave no case."
         if missed := [each for each, tryout in self._wrong.items() if not tryout.faults()]:
-            yield f"`{self._name}`: its cases miss {len(missed)} of {count(len(self._wrong), 'known mistake')}."
+            yield f"`{self._name}`: its cases alone miss {len(missed)} of {count(len(self._wrong), 'known mistake')}."
 
     def _drawn_again(self) -> Iterator[str]:
         for draw in range(1, _OTHER_DRAWS + 1) if self._oracle.kind != "variable" else ():
