@@ -35,6 +35,7 @@ nav:
       - docs/exporting.md
       - docs/exercises.md
       - docs/answers.md
+      - docs/checking.md
       - docs/exams.md
       - docs/gradescope.md
       - docs/cluster.md

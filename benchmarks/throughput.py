@@ -23,6 +23,7 @@ from lingrade.authoring.demo.sitting import made_up_sitting
 from lingrade.common.cores import usable_cores
 from lingrade.common.files import write_if_changed
 from lingrade.course import Assignment
+from lingrade.notebooks.cells import as_written
 from lingrade.notebooks.master import Notebook, nbgrader_marks
 from lingrade.records.course import open_course
 from lingrade.records.gradebook.register import register
@@ -51,9 +52,10 @@ def our_seconds(folder: Path, name: str, notebooks: dict[str, Notebook]) -> floa
 
 
 def sampled(notebooks: dict[str, Notebook], for_each_core: int, seed: int = 0) -> peers.Shares:
+    """Without the students' check, which the peers would run and lingrade does not."""
     cores = usable_cores()
     students = random.Random(seed).sample(list(notebooks), for_each_core * cores)
-    return [{student: notebooks[student] for student in students[core::cores]} for core in range(cores)]
+    return [{student: as_written(notebooks[student]) for student in students[core::cores]} for core in range(cores)]
 
 
 def class_rate(seconds: list[float], start_up: float, options: argparse.Namespace) -> float:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from autograder.hw4.problems import CLEAR, is_exact, objective_of_recipe
+from autograder.hw4.test_svm_fit import GAP
 from lingrade.suite import objection, valid_input
 from reference.margins import svm_objective, svm_subgradient
 
-FAR_ABOVE = 1.05  # more than the statement's 2%, which a right method may just miss on an input that no test vetted
+FAR_ABOVE = 1.05  # more than the statement's 2%, which a right method may just miss on a shrunk input
 
 
 @valid_input("svm_subgradient")
@@ -55,7 +56,7 @@ def objective_too_high(answer, X, y, C, reachable):
     if not np.isfinite(np.append(*answer)).all():
         return "`w` or `b` is NaN or infinite."
     yours = svm_objective(X, y, answer.w.astype(float), float(answer.b), C)
-    if yours <= FAR_ABOVE * reachable:
+    if yours <= (FAR_ABOVE if len(X) < 10 else 1 + GAP) * reachable:
         return None
     return (
         f"Your `w` and `b` have an objective of {yours:.4g}. It should be at most 2% above the least possible, "

@@ -40,7 +40,7 @@ def test_f1(check, rng):
 
 
 def test_empty_denominators(check, rng):
-    """A score whose denominator is 0 is 0. The others are unaffected, from next to 0 up to 1."""
+    """A score whose denominator is 0 is 0. The other scores stay as they are, be they tiny or 1."""
     tn, fp, fn = rng.integers((20, 2, 7), (40, 7, 12))
     for counts in ((tn, 0, fn, 0), (tn, fp, 0, 0), (tn, fp, fn, 0), (tn, 0, 0, 0)):
         check.matches_reference(*labels(rng, *counts))

@@ -27,7 +27,7 @@ def test_more_classes(check, rng):
 
 
 def test_absent_class(check, rng):
-    """Keeps a row and a column for a class that is never predicted or never occurs, and counts from one row up."""
+    """Keeps a row and a column for a class that is never predicted or never occurs, and works for a single row."""
     check.matches_reference(*labels(rng, 2, never_predicted=[1]))
     check.matches_reference(*labels(rng, 3, never_true=[2]))
     check.matches_reference(*labels(rng, 4, never_true=[1], never_predicted=[1]))

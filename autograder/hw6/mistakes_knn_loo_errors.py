@@ -22,6 +22,11 @@ base.mistake(
     credit="one slip",
 )
 base.mistake(
+    "`np.argpartition` finds the nearest rows, but in no order. Each smaller `k` needs them sorted by distance.",
+    {"np.argsort(distances, axis=1)": "np.argpartition(distances, max_k, axis=1)"},
+    credit="one slip",
+)
+base.mistake(
     "The rows are taken from the farthest inwards. The neighbours are the nearest ones.",
     {"np.argsort(distances, axis=1)[:, 1 : max_k + 1]": "np.argsort(-distances, axis=1)[:, :max_k]"},
     credit="one slip",

@@ -24,7 +24,7 @@ def test_errors(check, data, rng):
 
 
 def test_extremes(check, data):
-    """Works when `max_k` is 1 or `n - 1`, with one feature or two rows, for equal targets and in any unit."""
+    """Works when `max_k` is 1 or `n - 1`, with one feature, two rows or 300, for equal targets and in any unit."""
     for n, d, max_k in ((8, 3, 1), (7, 2, 6), (8, 1, 4), (2, 3, 1)):
         check.matches_reference(*table(data, n, d), max_k)
     X, y = table(data, 10, 2)
@@ -32,3 +32,6 @@ def test_extremes(check, data):
     check.matches_reference(X * TINY, y * HUGE, 4)
     X, y = table(data, 10, 3)
     check.matches_reference(X * 32, y, 4)  # not HUGE: a large number may stand for a row's distance from itself
+    # On some processors `np.argpartition` happens to sort rows of up to 256. Among so many, some distances are close.
+    X = data.rng.normal(size=(300, 2)) * 3
+    check.matches_reference(X, X @ data.numbers(2) + data.numbers(300), 200)

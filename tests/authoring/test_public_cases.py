@@ -136,7 +136,10 @@ def test_each_kind_of_case_and_rule(built, tmp_path):
     assert said_of(built, tmp_path) == []
     assert said_of(built, tmp_path, root="def root(x):\n    return x ** 0.5 + 0.001", answer="answer = 1") == []
     (total,) = said_of(built, tmp_path, total=WRONG["total"], root="def root(x):\n    return x ** 0.5")
-    assert total.startswith("`total` fails its check: * Adds up. For example: total(") and "Hint: THE LAST" in total
+    assert (
+        total.startswith("`total` fails its check. A right answer: * Adds up. For example: total(")
+        and "Hint: THE LAST" in total
+    )
     rule, root, pick, answer = said_of(
         built,
         tmp_path,

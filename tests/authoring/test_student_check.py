@@ -12,6 +12,7 @@ from kit import EXERCISES, HOMEWORKS, HW1, ROOT, TEMPLATE, handout, solved
 from lingrade.authoring.build.checker import bundle
 from lingrade.authoring.build.checker.handout import Released, cases_digest
 from lingrade.authoring.build.homework import out_of_date
+from lingrade.authoring.draft import Draft
 from lingrade.notebooks.material import read_material
 from lingrade.records.course import open_course
 
@@ -60,7 +61,9 @@ def test_the_template_has_the_check_of_todays_engine_and_suite(name):
 def test_it_names_the_check_shows_an_example_and_gives_the_hint(tmp_path):
     draft = finished().answer("r_squared", SQUARED_CORRELATION)
     (said,) = warnings(tmp_path, draft)
-    assert said.startswith("`r_squared` fails 2 of its 2 checks: * Equals `1 - RSS/TSS` for predictions that beat")
+    assert said.startswith(
+        "`r_squared` fails 2 of its 2 checks. A right answer: * Equals `1 - RSS/TSS` for predictions that beat"
+    )
     assert "Hint: This is the squared correlation" in said
     example = validate(tmp_path).stdout.partition("For example:")[2]
     call, _, rest = example.partition("should give")
@@ -75,7 +78,7 @@ def test_a_mistake_that_is_not_known_gets_no_hint_and_is_blamed_once(tmp_path):
     draft = finished().begin_with("gradient_step", "lr = lr * 1.0123")
     step, descent = warnings(tmp_path, draft)
     assert "For example: gradient_step(" in step and "Hint" not in step
-    assert descent == "`gradient_descent` fails too. It uses `gradient_step`, so get that right first."
+    assert descent == "`gradient_descent` fails too. That may come from `gradient_step`: mend that, and check again."
 
 
 def test_what_costs_nothing_gets_no_warning(tmp_path):
@@ -133,7 +136,7 @@ def test_each_slip_is_named(tmp_path):
     found = warnings(tmp_path, draft.begin_with("gradient_step", "raise ValueError('β')"))
     starts(
         found,
-        "`normal_equation` has a syntax error: ",
+        "`normal_equation` has a syntax error in the line `x = (1 +`: ",
         "`standardize` is missing. Was it renamed or deleted?",
         "`gradient_step` fails 2 of its 2 checks",
         "`gradient_descent` is in cell 40, a text cell, which does not run. Change the cell's type to Code.",
@@ -151,8 +154,8 @@ def test_forbidden_packages_and_the_notebooks_variables_are_warned_of(tmp_path):
     assert warnings(tmp_path, draft.begin_with("r_squared", "n = len(y_train)")) == [
         "`r_squared` reads `y_train` from elsewhere in the notebook. The grader calls it with other data, which "
         "reaches it only through its arguments.",
-        "`normal_equation` calls `sklearn`, and would earn nothing. It is to be written from scratch.",
-        "`standardize` calls `scipy`, and would earn nothing. It is to be written from scratch.",
+        "`normal_equation` calls `sklearn`, which this exercise forbids, and would earn nothing.",
+        "`standardize` calls `scipy`, which this exercise forbids, and would earn nothing.",
     ]
 
 
@@ -217,13 +220,15 @@ def test_the_cell_checks_what_is_not_saved_yet_and_outlives_an_endless_loop(tmp_
     (tmp_path / "hw1.ipynb").write_bytes(handout().content())  # newer, and less like what ran
     *cells, check = quick(finished())
     loop = "def standardize(a, b):\n    while True:\n        pass"
-    *_, fine, _, _, changed, alive = in_kernel(tmp_path, [*cells, check, SQUARED_CORRELATION, loop, check, "print(1)"])
+    edits = [SQUARED_CORRELATION, "def normal_equation(X, y):\n    return (X", loop]
+    *_, fine, _, _, _, changed, alive = in_kernel(tmp_path, [*cells, check, *edits, check, "print(1)"])
     assert warnings_in(fine) == [] and "in mine.ipynb" in fine and alive == "1\n"
     starts(
         warnings_in(changed),
         "`r_squared` fails 2 of its 2 checks",
+        "`normal_equation` has a syntax error in the line `return (X`",
         "`standardize` takes longer than the 3 seconds",
-        "The saved notebook has other code for `r_squared` and `standardize` than ran here",
+        "The saved notebook has other code for `r_squared`, `normal_equation` and `standardize` than ran here",
     )
 
 
@@ -236,10 +241,11 @@ def test_the_cell_sees_cells_that_ran_out_of_order_or_were_deleted(tmp_path):
     starts(
         found,
         "`r_squared` works here only because cells were run out of order",
-        "`r_squared` reads `one`",
-        "`r_squared` rests on cell 47, line 1, which fails. It raises NameError, in the line `one = two / 2`",
+        "`standardize` works here, but is different in the saved notebook. There it fails 2 of its 2 checks. It raises "
+        "NameError, in the line `deleted()`",
         "The saved notebook has other code for `standardize` than ran here",
     )
+    assert "it rests on cell 47, line 1, which fails. It raises NameError, in the line `one = two / 2`" in found[0]
 
 
 def test_the_cell_finds_the_notebook_in_vs_code_and_in_colab(tmp_path):
@@ -257,3 +263,26 @@ sys.modules["google.colab._message"] = types.SimpleNamespace(
     assert "in work.ipynb" in vs_code and "in Colab's copy" in in_colab
     for printed in (vs_code, in_colab):
         assert warnings_in(printed) == ['The written question "Reading weights" has no answer in the saved notebook.']
+
+
+def test_a_forbidden_package_is_traced_through_the_handouts_helper(tmp_path):
+    draft = Draft(TEMPLATE.assignment("hw5")).solved().begin_with("flag_frauds", "weighted_model(X_train, y_train)")
+    draft.begin_with("balanced_class_weights", "from sklearn.utils import check_array\ncheck_array([y])")
+    (tmp_path / "hw5.ipynb").write_bytes(draft.content())
+    found = warnings_in(validate(tmp_path, script=ROOT / "release/hw5/validate.py").stdout)
+    assert [each.partition(", which")[0] for each in found if "forbids" in each or "longer" in each] == [
+        "`balanced_class_weights` calls `sklearn`",
+        "`flag_frauds` calls `sklearn` through `weighted_model`",
+    ]
+
+
+def test_the_project_says_what_it_cannot_judge_and_names_a_missing_file(tmp_path):
+    script, draft = ROOT / "release/project/validate.py", Draft(TEMPLATE.assignment("project")).solved()
+    (tmp_path / "project.ipynb").write_bytes(draft.write("which_threshold", "A").write("lucky_coin", "B").content())
+    found = warnings_in(validate(tmp_path, script=script).stdout)
+    assert found[0].startswith("`class_means` rests on cell 8") and "FileNotFoundError" in found[0]
+    assert found[-1] == "biopsies.csv, which came with the notebook, is not beside it."
+    shutil.copy(script.with_name("biopsies.csv"), tmp_path)
+    printed = validate(tmp_path, script=script).stdout
+    assert "These pass every case: clean, Logistic, rates." in printed and ALL_WELL in printed
+    assert "may still be wrong: class_means, rates_plot, model, safe_before_the_split, real_alarms." in printed

@@ -5,21 +5,24 @@ Reading a notebook takes it all off again. So no grade depends on it, and a new 
 
 import ast
 import re
-from contextlib import suppress
+
+from lingrade.notebooks.code.parse import syntax_tree
 
 # Colab shows such a first line in place of the code. Formatters leave a line alone that ends so.
 _TITLE, _KEEP = "# @title ", "  # fmt: skip"
 _CHECK_TITLE = f"{_TITLE}Check your work. Run this cell as often as you like."
 _UNPACK = 'exec(__import__("zlib").decompress(__import__("base64").b64decode("'
-_CHECK = re.compile(rf"(?m)^(?:{re.escape(_CHECK_TITLE)}|{re.escape(_UNPACK)}([\w+/=]*).*{_KEEP})$\n?")
-_FOLDED = re.compile(rf"(?m)^{_TITLE}.*\nexec\((['\"].*['\"])\){_KEEP}$")
-# In an exported script, each line of prose starts with a #.
-_SETTINGS = re.compile(r"(?:# )?<!-- settings -->(?s:.{0,5000}?)<!-- /settings -->\n?(?:#? ?\n)?")
+_CHECK = re.compile(
+    rf'(?m)^(?:{re.escape(_CHECK_TITLE)}|{re.escape(_UNPACK)}([\w+/=]*)"\)\), {{.{{,30}}}}\)(?:{_KEEP})?)$\n?'
+)
+_STRING = "|".join(rf"{quote}[^{quote}\\\n]*(?:\\.[^{quote}\\\n]*)*{quote}" for quote in "'\"")
+_FOLDED = re.compile(rf"(?m)^{_TITLE}.*\nexec\(({_STRING})\){_KEEP}$")
+_BEGIN, _END = "<!-- settings -->", "<!-- /settings -->"
 
 
 def with_settings(title_cell: str, text: str) -> str:
     heading, _, rest = title_cell.partition("\n\n")
-    return f"{heading}\n\n<!-- settings -->\n\n{text}\n\n<!-- /settings -->\n\n{rest}".rstrip("\n")
+    return f"{heading}\n\n{_BEGIN}\n\n{text}\n\n{_END}\n\n{rest}".rstrip("\n")
 
 
 def folded(code: str) -> str:
@@ -43,14 +46,16 @@ def packed_in(text: str) -> str:
 
 def undressed(text: str) -> str:
     """Of a cell, or of a whole script. Whatever a student wrote beside the build's lines stays."""
-    if _KEEP in text or _TITLE in text:
+    if _UNPACK in text or _TITLE in text:
         text = _FOLDED.sub(_unfolded, _CHECK.sub("", text))
-    return _SETTINGS.sub("", text, count=1) if "<!-- /settings -->" in text else text
+    above, _, rest = text.partition(_BEGIN)
+    _, end, below = rest.partition(_END)
+    # In an exported script, each line of prose starts with a #.
+    return above.removesuffix("# ") + re.sub(r"\A\n?(#? ?\n)?", "", below) if end else text
 
 
 def _unfolded(found: re.Match[str]) -> str:
-    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        code = ast.literal_eval(found[1])
-        if isinstance(code, str):
+    match syntax_tree(found[1], "eval"):
+        case ast.Expression(body=ast.Constant(value=str(code))):
             return code
     return found[0]

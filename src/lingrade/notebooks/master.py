@@ -8,7 +8,6 @@ from lingrade.course import CONFIG_FILE, Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import Cell, Unreadable, built_cells, cells_in, load_json
 from lingrade.notebooks.code.parse import names_defined
-from lingrade.notebooks.dressing import packed_in
 from lingrade.notebooks.written import POINTS_TABLE_HEADER, title_in_table
 
 POINTS_TABLE_TAG = "points-table"
@@ -23,11 +22,11 @@ def load_master(assignment: Assignment) -> Notebook:
         raise UserError(f"{path} is missing, but {CONFIG_FILE} lists {assignment}.")
     try:
         notebook: Notebook = load_json(path.read_bytes())
-        cells_in(notebook)  # which refuses a damaged cell
+        cells = cells_in(notebook)  # which refuses a damaged cell
     except Unreadable as error:
         raise UserError(f"{path}: {error}") from None
-    if any(packed_in("".join(cell.get("source") or "")) for cell in notebook["cells"]):
-        raise UserError(f"{path} holds a handout's cell that checks the work. Delete it: the build adds its own.")
+    if len(cells) < len(notebook["cells"]):
+        raise UserError(f"{path} ends with a handout's cell that checks the work. Delete it: the build adds its own.")
     return notebook
 
 
@@ -89,7 +88,8 @@ def nbgrader_marks(cell: dict[str, Any]) -> dict[str, Any]:
 def _points_table(assignment: Assignment, notebook: Notebook) -> str:
     rows = [POINTS_TABLE_HEADER, "|:--|:--|--:|"]
     for name, exercise in assignment.exercises.items():
-        rows.append(f"| `{name}` | {'hidden tests' if exercise.kind == 'code' else 'the key'} | {exercise.points:g} |")
+        marker = "hidden tests" if exercise.kind == "code" else "an answer key"
+        rows.append(f"| `{name}` | {marker} | {exercise.points:g} |")
     prompts = {cell.grade_id: above.source for above, cell in pairwise(_labelled(assignment, notebook))}
     for name in assignment.written:
         rows.append(f"{title_in_table(name, prompts.get(name, ''))} a person | {assignment.points[name]:g} |")

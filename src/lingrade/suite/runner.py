@@ -244,7 +244,7 @@ class Suite:
         if hasattr(item, "callspec"):
             title = f"{title.removesuffix('.')} ({item.callspec.id})."
         method = self._method(item, self.oracles[marker.args[0]])
-        title = f"`{method}`: {title}" if method else title
+        title = f"`{method}`: {title}" if method and not title.startswith(f"`{method}`") else title
         weight = item.get_closest_marker("weight")
         match weight.args if weight else (1,):
             case (int(share) | float(share),) if 0 < share < float("inf"):

@@ -20,7 +20,7 @@ from lingrade.sandbox import codec
 from lingrade.sandbox.script import Performer, Step
 from lingrade.suite.callbacks import follow
 from lingrade.suite.check import describe_argument
-from lingrade.suite.compare import RESULT, Mismatch, agree, compare, conform, select
+from lingrade.suite.compare import RESULT, Mismatch, agree, compare, conform, is_finite, select
 
 Objection = Callable[..., str | None]
 
@@ -91,8 +91,11 @@ class Tryout:
     def results(self) -> list[Any]:
         """What tells one mistake from another. Where a case leaves a choice, like answers may differ."""
         cases = self._recording["cases"]
-        outcomes = map(self.outcome, [case for case in cases if case["demand"] == "value"] or cases)
-        return [outcome.error or outcome.value for outcome in outcomes]
+        some_exact = any(case["demand"] == "value" for case in cases)
+        return [
+            error or (is_finite(value) if some_exact and case["demand"] != "value" else value)
+            for case, (value, error, _) in zip(cases, map(self.outcome, cases), strict=True)
+        ]
 
     def hint(self) -> str:
         return hints.opened(self._recording["hints"], hints.key_of(self.results())) if self._recording["hints"] else ""
@@ -110,9 +113,9 @@ class Tryout:
             given = zip(reversed(steps[-1].parameters), reversed(arguments), strict=False)
             return [f"With {', '.join(reversed([describe_argument(*each) for each in given]))}:", words]
         lines = ["For example:", *_indented(script_source(self._name, steps, arguments))]
-        if case["demand"] != "value":
-            return [*lines, words]
         right = _expected(case)
+        if case["demand"] != "value":
+            return [*lines, *([] if outcome.error else ["gives", *_indented(shown(outcome.value, 4, right))]), words]
         digits = next((n for n in (4, 6) if shown(outcome.value, n, right) != shown(right, n, right)), 9)
         lines += ["should give", *_indented(shown(right, digits, right))]
         if outcome.error:

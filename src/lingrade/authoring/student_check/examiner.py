@@ -7,7 +7,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
@@ -61,14 +61,19 @@ class Examiner:
         _passed.clear()
         _passed.update((other, names.get(other)) for other, it in self._verdicts.items() if it.state == "passed")
         answer, forbidden = work.statements_of(name, definition), self._sheet["in_code"][name]["forbidden"]
-        called = work.packages(answer, ran) | {str(getattr(names.get(name), "__module__", "")).partition(".")[0]}
+        helpers = work.packages(name, answer, ran)
+        called = {*helpers, str(getattr(names.get(name), "__module__", "")).partition(".")[0]}
+        for module in {module for each in answer for module in each.imports}:
+            with suppress(Exception), _quiet():  # now, as the grader does not count the time of an import either
+                importlib.import_module(module)
         state, said = self._tried(name, names, called)
         if stray := work.stray_variables(name, answer, state == "failed"):
-            said.append(stray)
+            said.insert(0, stray)
         if breach := work.breach(name, answer):
             said.insert(0, f"breaks a rule, and would earn nothing. {breach}")
-        if packages := sorted(called.intersection(forbidden)):
-            said.insert(0, f"calls {code_list(packages)}, and would earn nothing. It is to be written from scratch.")
+        for package in sorted(called.intersection(forbidden))[-1:]:
+            how = f" through `{helpers[package]}`" if helpers.get(package) else ""
+            said.insert(0, f"calls `{package}`{how}, which this exercise forbids, and would earn nothing.")
         return Verdict(state, said)
 
     def _tried(self, name: str, names: dict[str, Any], called: set[str]) -> Verdict:
@@ -76,11 +81,10 @@ class Examiner:
         used = self._work.program.names_used_by(name) - {name}
         others = {other: verdict for other, verdict in self._verdicts.items() if other in used}
         faulty = {other: verdict.state for other, verdict in others.items() if verdict.state != "passed"}
-        first = f"It uses {code_list(faulty)}, so get that right first." if faulty else ""
         if {"stuck", "unwritten"} & {*faulty.values()}:
-            return Verdict("stuck", [f"is not checked yet. {first}"])
+            return Verdict("stuck", [f"is not checked yet. It uses {code_list(faulty)}, so get that right first."])
         if name not in names:
-            return Verdict("failed", ["is not set. Does its cell run without an error?"])
+            return Verdict("failed", ["is not set."])
         exercise = self._sheet["in_code"][name]
         recording, tolerance = exercise["recording"], Tolerance(**exercise["tolerance"])
         tryout = Tryout(name, names[name], recording, tolerance, _objection(recording["objection"]), self._seconds)
@@ -95,7 +99,9 @@ class Examiner:
             limit = count(self._sheet["call_seconds"], "second")
             return Verdict("stuck", [f"takes longer than the {limit} that the grader allows a call. An endless loop?"])
         if lines and faulty:
-            return Verdict("failed", [f"fails too. {first}"])
+            return Verdict(
+                "failed", [f"fails too. That may come from {code_list(faulty)}: mend that, and check again."]
+            )
         if any("raises NotImplementedError" in line for line in lines):
             return Verdict("unwritten", ["is not written yet, or still has its `raise NotImplementedError()`."])
         return Verdict("failed", ["\n".join(lines)]) if lines else Verdict("passed", [])
@@ -105,9 +111,10 @@ class Examiner:
         if level == "form" or exercise["is_variable"]:
             return ["fails the check of its form.", faults[0].words]
         checks = len({case["check"] for case in exercise["recording"]["cases"]})
-        lines = [f"fails {len(faults)} of its {checks} checks:" if checks > 1 else "fails its check:"]
+        which = f"{len(faults)} of its {checks} checks" if checks > 1 else "its check"
+        lines = [f"fails {which}. A right answer:"]
         lines += [f"* {fault.case['check']}" for fault in faults[:_MOST_CHECKS_NAMED]]
-        lines += ["* ..."] * (len(faults) > _MOST_CHECKS_NAMED)
+        lines += [f"* And {len(faults) - _MOST_CHECKS_NAMED} more."] * (len(faults) > _MOST_CHECKS_NAMED)
         return [*lines, faults[0].hint] if level == "verdicts" else [*lines, *tryout.example(faults)]
 
     def _on_self_check(self, name: str, names: dict[str, Any]) -> list[str]:

@@ -143,9 +143,13 @@ class _Run:
     def _verdict(self, name: str, namespace: Namespace, definition: Statement | None, ran: list[Statement]) -> Verdict:
         with self._attempting(name, self._work.sheet["exercise_seconds"]):
             state, said = self._examiner.verdict(name, namespace.copy(), definition, ran)
-        causes = [each for each in self._work.program.slice([name], ran) if each in self._raised]
+        work = self._work
+        rests_on = (
+            work.variables.rests_on(name, True) if name in work.variables.names else work.program.slice([name], ran)
+        )
+        causes = [each for each in rests_on if each in self._raised]
         if state == "failed" and causes:
-            said = [*said, f"rests on {causes[0].place}, which fails. {self._raised[causes[0]]}"]
+            said = [f"rests on {causes[0].place}, which fails. {self._raised[causes[0]]}", *said]
         return Verdict(state, said)
 
     def _load(self, statements: list[Statement]) -> Namespace:

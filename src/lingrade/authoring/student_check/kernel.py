@@ -16,12 +16,13 @@ from lingrade.authoring.student_check.examiner import Examiner, Verdict
 from lingrade.authoring.student_check.fresh import fresh_verdicts
 from lingrade.authoring.student_check.report import report
 from lingrade.authoring.student_check.sheet import Sheet, answers_in
-from lingrade.authoring.student_check.work import Work
+from lingrade.authoring.student_check.work import Work, syntax_error
 from lingrade.common.text import code_list
 from lingrade.notebooks.cells import Cell, Unreadable, cells_in, read_cells
 from lingrade.notebooks.code.parse import announced
 
 _MOST_CELLS, _MOST_NOTEBOOKS, _MOST_BYTES = 300, 20, 100 << 20
+_NOT_BEGUN = ("is not written yet.", "has no answer.")
 _OUT_OF_ORDER = (
     "works here only because cells were run out of order, or one was run twice or deleted. "
     "Restart the kernel and run all cells to see it. From the top, it"
@@ -48,25 +49,41 @@ def main(sheet: Sheet, names: dict[str, Any]) -> None:
         if is_code and live.cells and (lack := live.lack(name)):
             is_unrun = lack.startswith("is missing")
             return Verdict("unwritten", ["has not been run. Run all cells, and then this one." if is_unrun else lack])
+        if is_code and (broken := live.spoilt(name)):
+            return Verdict("unwritten", [syntax_error(broken)])
         definitions = [each for each in binders if each.kind == "definition"] or binders
         definition = definitions[-1] if definitions and name not in live.variables.names else None
         return examiner.verdict(name, scope, definition, live.program.statements)
 
     from_top: dict[str, Verdict] = {}
     with suppress(OSError):  # not every kernel may start a process
-        from_top = {name: it for name, it in fresh_verdicts(saved).items() if name not in unsaved} if saved else {}
+        from_top = fresh_verdicts(saved) if saved else {}
     for name in answers_in(sheet):
-        verdict = from_top.get(name) or in_kernel(name)
-        if name in from_top and verdict.state == "failed" and live.code_for(name) and in_kernel(name).state == "passed":
-            verdict = Verdict("failed", [f"{_OUT_OF_ORDER} {verdict.said[0]}", *verdict.said[1:]])
-        verdicts[name] = verdict
+        state, said = as_saved = from_top.get(name, Verdict("passed", []))
+        if name in unsaved or name not in from_top:
+            state, said = in_kernel(name)
+            if as_saved.said and not said and as_saved.said[0] not in _NOT_BEGUN:
+                said = [f"works here, but is different in the saved notebook. There it {_briefly(as_saved)}"]
+        elif state == "failed" and live.code_for(name) and in_kernel(name).state == "passed":
+            said = [f"{_OUT_OF_ORDER} {_briefly(as_saved)}"]
+        verdicts[name] = Verdict(state, said)
     report(sheet, verdicts, saved, [_UNSAVED.format(code_list(unsaved))] if unsaved else [])
+
+
+def _briefly(verdict: Verdict) -> str:
+    """Without an example, which would work if it were pasted into this kernel."""
+    said = next((each for each in verdict.said if not each.startswith("reads ")), verdict.said[0])
+    first, *others = said.split("\n")
+    return " ".join(
+        [first.removesuffix(" A right answer:"), *(line for line in others if line.startswith("It raises"))]
+    )
 
 
 def _differs(name: str, live: Work, saved: Work, names: dict[str, Any]) -> bool:
     if not live.cells:  # it keeps no history, so there is no telling
         return name in names
     has = {each.source for each in (*saved.program.statements, *saved.program.released)}
+    has |= {each.source for each in saved.program.broken}
     return not live.code_for(name) <= has | saved.code_for(name)
 
 

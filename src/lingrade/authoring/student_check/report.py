@@ -9,10 +9,15 @@ def report(sheet: Sheet, verdicts: dict[str, Verdict], saved: Work | None, other
     """Returns whether all is well. `others` are warnings about the notebook as a whole."""
     found = [f"`{name}` {said}" for name in answers_in(sheet) for said in verdicts[name].said]
     found += [f"{title} has no answer in the saved notebook." for title in (saved.unanswered() if saved else ())]
-    found += others
+    absent = [name for name in sheet["files"] if saved and not (saved.folder / name).exists()]
+    found += [*others, *(f"{name}, which came with the notebook, is not beside it." for name in absent if found)]
     fine = [name for name in answers_in(sheet) if not verdicts[name].said]
-    if fine:
-        print(f"Nothing to object to in: {', '.join(fine)}.")
+    tried = [name for name in fine if name in sheet["in_code"] and not sheet["in_code"][name]["is_variable"]]
+    tried = [name for name in tried if any(case["check"] for case in sheet["in_code"][name]["recording"]["cases"])]
+    if tried and HAS_NUMPY:
+        print(f"These pass every case: {', '.join(tried)}.")
+    if others_fine := [name for name in fine if name not in tried or not HAS_NUMPY]:
+        print(f"These have the right form and pass any self-check, but may still be wrong: {', '.join(others_fine)}.")
     for number, warning in enumerate(found):
         is_apart = any("\n" in each for each in found[max(number - 1, 0) : number + 1])
         print("\n" * is_apart + "- " + warning.replace("\n", "\n  "))
@@ -23,8 +28,6 @@ def report(sheet: Sheet, verdicts: dict[str, Verdict], saved: Work | None, other
         print("NumPy is not installed, so no cases were tried besides the notebook's own self-checks.")
     if found:
         print("Put these right, save, and check again.")
-    elif sheet["level"] in ("off", "form"):
-        print("All is in order. This checks the form of your answers, and not whether they are right.")
     else:
-        print("All is in order. This moves no grade: the hidden tests use other numbers, and may try more.")
+        print("All is in order. This check is not your grade: the hidden tests use other numbers, and may try more.")
     return not found

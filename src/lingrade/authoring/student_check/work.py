@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from lingrade.authoring.student_check.sheet import Sheet
-from lingrade.common.text import code_list, count
+from lingrade.common.text import code_list, count, printable
 from lingrade.config import Question
 from lingrade.notebooks.cells import Cell
 from lingrade.notebooks.code.modules import runnable
-from lingrade.notebooks.code.parse import names_defined
+from lingrade.notebooks.code.parse import Broken, names_defined
 from lingrade.notebooks.code.program import Program
 from lingrade.notebooks.code.rules import breach_of, packages_called
 from lingrade.notebooks.code.statement import Statement
@@ -49,10 +49,17 @@ class Work:
         """The last statement that set the name, and likewise for each name that this reads."""
         if name in self.sheet["typed"]:
             return {given.source} if (given := self.typed(name)) else set()
+        if broken := self.spoilt(name):
+            return {broken.source}
         found = self.program.binders(name)[-1:]
         for statement in found:
             found += {last for read in statement.reads for last in self.program.binders(read)[-1:]}.difference(found)
         return {statement.source for statement in found}
+
+    def spoilt(self, name: str) -> Broken | None:
+        """Its last version, if that has a syntax error."""
+        last = max((each.cell for each in self.program.binders(name)), default=0)
+        return next((each for each in self.program.broken[::-1] if name in each.binds and each.cell > last), None)
 
     def lack(self, name: str) -> str | None:
         """Why there is no answer to try, if there is none."""
@@ -60,9 +67,8 @@ class Work:
         is_set = self.variables.moments(name) if name in self.variables.names else program.binders(name)
         if is_set or program.magic_defining(name):
             return None
-        for broken in reversed([each for each in program.broken if name in each.binds]):
-            line = broken.source.split("\n")[broken.line - broken.first_line :][:1]
-            return f"has a syntax error: {broken.reason}.\n    {''.join(line).strip()}".rstrip()
+        if broken := self.spoilt(name):
+            return syntax_error(broken)
         given = {cell.source for cell in self.handout}
         for cell in self.cells:
             if cell.kind != "code" and cell.source not in given and name in names_defined(cell.source):
@@ -96,11 +102,18 @@ class Work:
         found = breach_of(rules, unplaced, everything, self.program.exercises, borrowed) if answer else None
         return found.message if found else None
 
-    def packages(self, answer: list[Statement], ran: Sequence[Statement]) -> set[str]:
-        """Those that it calls, when its names mean what the statements that `ran` made of them."""
-        last = {name: each for each in ran for name in each.binds}
-        read = {name for each in answer for name in each.reads} & last.keys() - self.program.exercises
-        return packages_called(answer, [last[name] for name in read if last[name].kind == "import"])
+    def packages(self, name: str, answer: list[Statement], ran: Sequence[Statement]) -> dict[str, str]:
+        """Those that it calls, each with the helper through which it does, if any. Names mean what `ran` made them."""
+        last = {bound: each for each in ran for bound in each.binds if bound not in self.program.exercises}
+        reached = list(answer)
+        found: dict[str, str] = {}
+        for statement in reached:
+            used = [last[read] for read in sorted(statement.reads & last.keys())]
+            reached += [each for each in used if each.kind == "definition" and each not in reached]
+            imports = [each for each in (*used, *answer) if each.kind == "import"]
+            helper = min(statement.binds) if statement.kind == "definition" and name not in statement.binds else ""
+            found = dict.fromkeys(packages_called([statement], imports), helper) | found
+        return found
 
     def stray_variables(self, name: str, answer: list[Statement], has_failed: bool) -> str | None:
         """A function that works may have constants of its own. The handout's variables hold the notebook's data."""
@@ -137,6 +150,11 @@ class Work:
     def unanswered(self) -> list[str]:
         answers = written_answers(self.cells, self.handout, self.sheet["written"])
         return [title for label, title in self.sheet["written"].items() if is_blank(answers[label])]
+
+
+def syntax_error(broken: Broken) -> str:
+    line = "".join(broken.source.split("\n")[broken.line - broken.first_line :][:1])
+    return f"has a syntax error in the line `{printable(line, 100)}`: {broken.reason}."
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:

@@ -124,7 +124,7 @@ def _part(value: Any, digits: int) -> str:
         value = value.astype(str).tolist()
     if isinstance(value, tuple):
         items = ", ".join(_part(item, digits) for item in value[:8])
-        return f"({items}, ...)" if len(value) > 8 else f"({items})"
+        return f"({items}, ...)" if len(value) > 8 else f"({items}{',' * (len(value) == 1)})"
     if isinstance(value, set):
         return printable(repr(sorted(value, key=repr)), 200)
     array = as_numbers(value)

@@ -309,9 +309,11 @@ def _parsed(name: str, content: bytes) -> _File:
         stored = whole_cells(text)
         if not stored:
             raise
-        return _File(name, cells_in({"cells": stored}), stored, f"{damage} Only its whole cells were graded.")
-    conflict = "It holds git's merge conflict markers, and only the first side was graded."
-    return _File(name, cells_in(notebook), notebook["cells"], conflict if sides else "")
+        notebook, fault = {"cells": stored}, f"{damage} Only its whole cells were graded."
+    else:
+        fault = "It holds git's merge conflict markers, and only the first side was graded." if sides else ""
+    cells = cells_in(notebook)
+    return _File(name, cells, notebook["cells"][: len(cells)], fault)
 
 
 def _digest(text: str) -> str:

@@ -116,7 +116,7 @@ class Views:
         hide, deadline = self.hiding(submission.students), time.process_time() + MAX_SECONDS
         parts = {submission.result.question(part): part for part in self._assignment.points}
         parts |= {part: part for part in self._assignment.points}
-        for cell, stored in zip(reading.cells, reading.notebook["cells"], strict=True):
+        for cell, stored in zip(reading.cells, reading.notebook["cells"], strict=False):
             if time.process_time() > deadline:
                 return view.pieces.append(clean.note("The notebook is too large. The rest is not shown."))
             for name in parts_in(cell) & parts.keys():

@@ -39,6 +39,7 @@ from lingrade.suite.runner import Suite, with_suite
 PUBLIC_SECRET = "lingrade: the students' check"
 _OTHER_DRAWS = 4  # an input that comes again in one of these may well be a hidden one
 _MOST_BYTES, _MOST_BYTES_EACH = 300_000, 50_000  # of an assignment's cases and an exercise's, compressed
+_MOST_BYTES_FIRST = 30_000  # of a test's first case, which is kept even where there is no more room
 _MOST_EXAMPLES, _MOST_SHRINKS = 12, 100
 _MOST_SECONDS = 600
 
@@ -144,7 +145,8 @@ class _Recorder:
             alike = (key_of(script), call.test, call.part) if self._tells_values else (script.steps, call.part)
             if alike not in seen and (case := self._case(call)) and self._is_fair(case):
                 size = len(zlib.compress(json.dumps(case).encode()))
-                if size <= room:
+                is_first = call is by_test[call.test][0]
+                if size <= (max(room, _MOST_BYTES_FIRST) if is_first else room):
                     room, chosen[call] = room - size, case
                     seen.add(alike)
         return ((call, chosen[call]) for call in self._calls if call in chosen)
