@@ -30,24 +30,22 @@ def mended(X, y, lr, max_epochs):
     return best_w, best_b
 
 
-ALIAS, EARLY_STOP = {"w.copy()": "w"}, {"changed = True": "    changed = True"}
-
 unmended = mended.mistake(
     "This behaves just like your colleague's version, so both bugs are still there. Follow it on the statement's "
     "small table, update by update.",
-    ALIAS | EARLY_STOP,
+    {"w.copy()": "w", "changed = True": "    changed = True"},
     credit="none",
 )
 shares_the_array = mended.mistake(
     "`b` is the best model's, but `w` is the last one of training. Watch the pocket's weights during an update that "
     "brings nothing better.",
-    ALIAS,
+    {"w.copy()": "w"},
     credit="one slip",
 )
 stops_early = mended.mistake(
     "Training ends too soon, and so misses a better model that comes later. Compare when your loop stops with when "
     "that of exercise 4 does.",
-    EARLY_STOP,
+    {"changed = True": "    changed = True"},
     credit="one slip",
 )
 later_wins_ties = mended.mistake(

@@ -22,12 +22,10 @@ def base(X_train, y_train, X_new):
     return (p > threshold).astype(int)
 
 
-THRESHOLD, EQUAL_WEIGHTS = "ALARM_COST / (ALARM_COST + MISS_COST)", "np.ones(len(y_train))"
-
 base.mistake(
     "You flag a payment only when fraud is likelier than not. That makes the fewest errors, but the two kinds of error "
     "do not cost the same.",
-    {THRESHOLD: "0.5"},
+    {"ALARM_COST / (ALARM_COST + MISS_COST)": "0.5"},
     credit="none",
 )
 
@@ -46,7 +44,7 @@ def balances_the_classes(X_train, y_train, X_new):
 base.mistake(
     "You flag every payment that is riskier than the average one. That depends on how rare frauds are, and not on "
     "what the errors cost.",
-    {THRESHOLD: "y_train.mean()"},
+    {"ALARM_COST / (ALARM_COST + MISS_COST)": "y_train.mean()"},
     credit="none",
 )
 
@@ -66,18 +64,18 @@ def tunes_for_f1(X_train, y_train, X_new):
 base.mistake(
     "You raise too many alarms, because two remedies are stacked. A fit to balanced classes overstates the chance of "
     "fraud, and your threshold takes its word for it.",
-    {EQUAL_WEIGHTS: "balanced_class_weights(y_train)[y_train]"},
+    {"np.ones(len(y_train))": "balanced_class_weights(y_train)[y_train]"},
     credit="none",
 )
 base.mistake(
     "You raise too many alarms, because the costs are counted twice: in the fit, and again in the threshold.",
-    {EQUAL_WEIGHTS: "np.where(y_train == 1, MISS_COST, ALARM_COST)"},
+    {"np.ones(len(y_train))": "np.where(y_train == 1, MISS_COST, ALARM_COST)"},
     credit="none",
 )
 base.mistake(
     "You flag only the payments that are all but certain to be frauds, as if a false alarm were the dear error. Check "
     "which cost goes with which error.",
-    {THRESHOLD: "MISS_COST / (ALARM_COST + MISS_COST)"},
+    {"ALARM_COST / (ALARM_COST + MISS_COST)": "MISS_COST / (ALARM_COST + MISS_COST)"},
     credit="none",
 )
 base.mistake(

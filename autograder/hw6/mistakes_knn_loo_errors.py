@@ -14,8 +14,6 @@ def base(X, y, max_k):
     return np.mean((predictions - y[:, None]) ** 2, axis=0)
 
 
-PREDICTIONS = "np.cumsum(y[nearest], axis=1) / np.arange(1, max_k + 1)"
-
 base.mistake(
     "Each row counts as its own nearest neighbour, so the error for `k` = 1 is 0. The row must be left out.",
     {"1 : max_k + 1]": ":max_k]"},
@@ -33,7 +31,7 @@ base.mistake(
 )
 base.mistake(
     "The prediction for `k` is the target of the `k`-th nearest row alone. It should be the mean of all `k`.",
-    {PREDICTIONS: "y[nearest]"},
+    {"np.cumsum(y[nearest], axis=1) / np.arange(1, max_k + 1)": "y[nearest]"},
     credit="none",
 )
 base.mistake(

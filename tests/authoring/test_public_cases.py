@@ -193,7 +193,7 @@ def test_a_build_needs_no_suite_and_a_changed_suite_is_noticed(tmp_path):
     assert "check has no cases until the suite runs" in course.run("build").stderr
     assert "check has no cases" not in small(tmp_path).run("build").stderr
     assert "already up to date" in course.run("build").stderr
-    course.edit("source/hw/hw.ipynb", "return sum(x)", "return sum(x) + 1")
+    course.edit("source/hw/hw.ipynb", "return sum(x)", "return sum(x) + 0.001")
     printed = course.run("check", "--no-mutants", "--seeds", 0, code=1).stderr
     assert "It is not made from today's suite" in printed and "it objects to the right answer `total`" in printed
 

@@ -98,7 +98,7 @@ def test_nothing_of_a_model_answer_or_mark_scheme_is_in_the_release(course):
     assert sorted(files) == ["hw1.ipynb", "validate.py"] and "SECRET" not in "".join(files.values())
 
     nbformat.validate(release := nbformat.reads(files["hw1.ipynb"], 4))
-    intro, code, _, question, answer = release.cells
+    intro, code, _, question, answer, _check = release.cells
     assert (question.attachments, answer.source) == (pictures("the question.png"), "YOUR ANSWER HERE")
     assert intro.source.endswith("\n`<!-- code -->`") and code.metadata.tags == ["mine"]
     assert answer.metadata.nbgrader.checksum == compute_checksum(answer)

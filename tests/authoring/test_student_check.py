@@ -283,6 +283,6 @@ def test_the_project_says_what_it_cannot_judge_and_names_a_missing_file(tmp_path
     assert found[0].startswith("`class_means` rests on cell 8") and "FileNotFoundError" in found[0]
     assert found[-1] == "biopsies.csv, which came with the notebook, is not beside it."
     shutil.copy(script.with_name("biopsies.csv"), tmp_path)
-    printed = validate(tmp_path, script=script).stdout
+    printed = " ".join(validate(tmp_path, script=script).stdout.split())
     assert "These pass every case: clean, Logistic, rates." in printed and ALL_WELL in printed
     assert "may still be wrong: class_means, rates_plot, model, safe_before_the_split, real_alarms." in printed

@@ -46,7 +46,7 @@ def test_the_zip_holds_one_assignment_and_nothing_of_students(course, tmp_path):
     path = course.root / "exports" / "hw2-gradescope.zip"
     files = unzipped(path)
 
-    assert "points to 20" in said
+    assert "points to 23" in said
     assert path.stat().st_mode & 0o077 == 0
     assert zipfile.ZipFile(path).getinfo("run_autograder").external_attr >> 16 & 0o777 == 0o755
     assert {name for name in files if not name.startswith(("engine/", "course/autograder/hw2/"))} == {
@@ -114,7 +114,7 @@ def test_the_zip_has_its_settings_and_data_but_not_those_of_other_assignments(co
     assert files["course/autograder/hw2/test_lent.py"] == b"import pytest\ndef lent(): pass\n"
     zipfile.ZipFile(path).extractall(tmp_path)
     bundled, own = (open_course(root).assignment("hw1") for root in (tmp_path / "course", course.root))
-    assert own.settings.rubrics and bundled.settings == own.settings.model_copy(update={"rubrics": {}})
+    assert own.settings.rubrics and bundled.settings == own.settings.model_copy(update={"rubrics": {}, "hours": None})
 
 
 def test_a_seed_that_another_assignment_shares_is_not_shipped(course):

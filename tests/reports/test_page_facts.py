@@ -68,7 +68,7 @@ def test_declining_goes_by_the_dates(course, dated):
             course.configure(name, due=f'"2020-01-0{day} 23:59"')
     said = words(write_term(course.open()), "behind")
     assert re.findall(r"(falls|rises)Low[^.]*\.\d*[^.]*\. (Declining[^.]*)", said) == [
-        ("falls", "Declining: from 80% to 0% in hw2 and 0% in hw1")
+        ("falls", "Declining: from 82% to 0% in hw2 and 0% in hw1")
     ]
 
 

@@ -291,4 +291,4 @@ def test_the_term_has_each_assignment_under_way(course):
     path = write_term(course.open())
     assert sorted(page.name for page in path.parent.glob("*.html")) == ["hw1.html", "hw2.html", "index.html"]
     assert "1 of 3 students" in words(path, "behind") and "cyMissing hw2. Low: 40%" in words(path, "behind")
-    assert "1 of 2 handed in. Median 60%." in words(path, "assignments")
+    assert "1 of 2 handed in. Median 64%." in words(path, "assignments")

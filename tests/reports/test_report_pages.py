@@ -60,7 +60,7 @@ def test_numbers_sort_as_numbers_and_words_come_last(reports, browser):
 def test_the_term_sorts_by_its_percentage(reports, browser):
     page = visit(browser, reports / "index.html")
     page.get_by_role("button", name="Term").click()
-    assert column(page, 2) == ["0", "18", "30", "36", "80", "pending at best 50"]
+    assert column(page, 2) == ["0", "18", "30", "36", "81.07", "pending at best 50"]
     assert column(page, 3) == ["missing", "36", "60", "72", "80", "pending"]
 
 

@@ -65,7 +65,8 @@ def edited_sources(source: str, solutions: Sequence[str] = ()) -> Iterator[str]:
     """What the edits written out in a module make of the `solutions` and its own bases. Nothing is run."""
     statements = ast.parse(source).body
     bases = [ast.get_source_segment(source, each) or "" for each in statements if _is_base_solution(each)]
-    calls = [each.value for each in statements if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)]
+    values = (each.value for each in statements if isinstance(each, ast.Expr | ast.Assign))
+    calls = [value for value in values if isinstance(value, ast.Call)]
     for whole in (each for call in calls for each in call.args[-1:] if isinstance(each, ast.Constant)):
         with suppress(SyntaxError, ValueError):  # it is code, or else an explanation
             yield ast.unparse(ast.parse(str(whole.value)))

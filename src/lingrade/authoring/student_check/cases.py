@@ -102,8 +102,8 @@ class Tryout:
 
     def example(self, faults: list[Fault]) -> list[str]:
         """Lines that show one of them; if possible, on an input that is small enough to follow by hand."""
-        failing = {fault.case["check"] for fault in faults}
-        small = sorted(self._recording["examples"], key=lambda case: case["check"] not in failing)
+        places = {fault.case["check"]: place for place, fault in enumerate(faults)}  # the basic checks come first
+        small = sorted(self._recording["examples"], key=lambda case: places.get(case["check"], len(places)))
         smallest = min(faults, key=lambda fault: size_of(_decoded(fault.case["arguments"])))
         case, words, _ = next(filter(None, map(self.fault, small)), smallest)
         steps, arguments, outcome = _steps(case), _decoded(case["arguments"]), self.outcome(case)

@@ -1,5 +1,7 @@
 """Printing the verdicts."""
 
+import textwrap
+
 from lingrade.authoring.student_check.examiner import HAS_NUMPY, Verdict
 from lingrade.authoring.student_check.sheet import Sheet, answers_in
 from lingrade.authoring.student_check.work import Work
@@ -15,9 +17,9 @@ def report(sheet: Sheet, verdicts: dict[str, Verdict], saved: Work | None, other
     tried = [name for name in fine if name in sheet["in_code"] and not sheet["in_code"][name]["is_variable"]]
     tried = [name for name in tried if any(case["check"] for case in sheet["in_code"][name]["recording"]["cases"])]
     if tried and HAS_NUMPY:
-        print(f"These pass every case: {', '.join(tried)}.")
+        _say(f"These pass every case: {', '.join(tried)}.")
     if others_fine := [name for name in fine if name not in tried or not HAS_NUMPY]:
-        print(f"These have the right form and pass any self-check, but may still be wrong: {', '.join(others_fine)}.")
+        _say(f"These have the right form and pass any self-check, but may still be wrong: {', '.join(others_fine)}.")
     for number, warning in enumerate(found):
         is_apart = any("\n" in each for each in found[max(number - 1, 0) : number + 1])
         print("\n" * is_apart + "- " + warning.replace("\n", "\n  "))
@@ -31,3 +33,7 @@ def report(sheet: Sheet, verdicts: dict[str, Verdict], saved: Work | None, other
     else:
         print("All is in order. This check is not your grade: the hidden tests use other numbers, and may try more.")
     return not found
+
+
+def _say(text: str) -> None:
+    print(textwrap.fill(text, 110))  # Jupyter would break a line in the middle of a name

@@ -163,7 +163,7 @@ def _dressed(notebook: Notebook, packed: str) -> Notebook:
     if packed:
         metadata = {"jupyter": {"source_hidden": True}, "cellView": "form", "editable": False}
         cell: dict[str, Any] = {"cell_type": "code", "execution_count": None, "outputs": [], "metadata": metadata}
-        cell |= {"id": f"{ADDED}check"} if notebook.get("nbformat_minor", 0) >= 5 else {}
+        cell |= {"id": f"{ADDED}last"} if notebook.get("nbformat_minor", 0) >= 5 else {}
         cells.append(cell | {"source": dressing.check_cell(packed)})
     return notebook | {"cells": cells}
 
