@@ -5,7 +5,9 @@ docs/measurements.md gives the figures.
 """
 
 import argparse
+import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -13,7 +15,11 @@ import tempfile
 import time
 import tomllib
 from collections import Counter
+from datetime import datetime
 from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
 
 from lingrade.authoring.draft import Draft
 from lingrade.common.package import TEMPLATE
@@ -22,11 +28,30 @@ from lingrade.notebooks.material import VALIDATOR
 from lingrade.records.course import open_course
 
 
-def checked(assignment: Assignment, exercise: str, code: str) -> tuple[str, float]:
-    """What the check objects to, and the seconds that it takes."""
-    draft = Draft(assignment).solved().answer(exercise, code)
+def finished(assignment: Assignment) -> Draft:
+    draft = Draft(assignment).solved()
     for question in assignment.written:
         draft.write(question, "An answer.")
+    return draft
+
+
+def cell_seconds(assignment: Assignment) -> float:
+    """Of the last cell, in a kernel that has run the saved solutions."""
+    notebook = nbformat.reads(finished(assignment).content().decode(), as_version=4)
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(assignment.folder("release"), folder, dirs_exist_ok=True)
+        nbformat.write(notebook, Path(folder, f"{assignment}.ipynb"))
+        NotebookClient(notebook).execute(cwd=folder, env=os.environ | {"LINGRADE_OFFLINE": "1"})
+    last = notebook.cells[-1]
+    if "All is in order" not in "".join(output.text for output in last.outputs):
+        sys.exit(f"{assignment}: {last.outputs}")
+    began, ended = (last.metadata.execution[each] for each in ("iopub.execute_input", "shell.execute_reply"))
+    return (datetime.fromisoformat(ended) - datetime.fromisoformat(began)).total_seconds()
+
+
+def checked(assignment: Assignment, exercise: str, code: str) -> tuple[str, float]:
+    """What the check objects to, and the seconds that it takes."""
+    draft = finished(assignment).answer(exercise, code)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "work.ipynb").write_bytes(draft.content())
         began = time.perf_counter()
@@ -43,6 +68,9 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="print each bug beside what the check says")
     options = parser.parse_args()
     course, total, times = open_course(TEMPLATE), Counter[str](), []
+    print(
+        "the cell's seconds:", {each.name: round(cell_seconds(each), 1) for each in course.assignments if not each.exam}
+    )
     for path in options.files:
         counts = Counter[str]()
         for number, answer in enumerate(tomllib.loads(path.read_text("utf-8"))["answer"]):

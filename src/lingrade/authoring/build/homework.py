@@ -20,7 +20,7 @@ from nbgrader.preprocessors import ClearOutput, ComputeChecksums
 from traitlets.config import Config
 
 from lingrade.authoring.build.built_files import BuiltFiles
-from lingrade.authoring.build.checker.handout import HomeworkCheck
+from lingrade.authoring.build.checker.handout import HomeworkCheck, Released
 from lingrade.authoring.build.kernel import run_solutions
 from lingrade.authoring.build.side_files import files_to_hold_back
 from lingrade.common.files import files_under, write_if_changed
@@ -77,7 +77,6 @@ def out_of_date(assignment: Assignment) -> list[Path]:
     """The files that a build would change."""
     with _staged(assignment, may_run=False) as staged:  # solutions that have not run differ
         changes = _built_files(staged.copy, assignment).changes(source_has_changed=staged.source_has_changed)
-    # `nbgrader generate_assignment` makes a sound release without the validator.
     changes = [path for path in changes if path.exists() or path.name != VALIDATOR]
     return [assignment.notebook("source"), *changes] if staged.master else changes
 
@@ -160,6 +159,8 @@ def _generate_release(staging: Assignment, source: Path) -> None:
 
 def _add_check(staging: Assignment, assignment: Assignment, master: Completed, may_run: bool) -> str:
     """Returns why it has no cases, if it could get none."""
+    if not (may_run or Released(assignment).packed):  # `nbgrader generate_assignment` makes a sound release without
+        return ""
     path, validator = staging.notebook("release"), staging.folder("release") / VALIDATOR
     check = HomeworkCheck(assignment, master, nbformat.read(path, as_version=4), released_files(staging), may_run)
     nbformat.write(nbformat.from_dict(check.notebook()), path)

@@ -18,7 +18,9 @@ from lingrade.suite.oracle import Call
 
 def public_facts(assignment: Assignment, material: Material) -> Iterator[str]:
     released = Released(assignment)
-    if assignment.check_level != "off" and released.packed and assignment.in_code:
+    if assignment.check_level != "off" and not released.packed:
+        yield f"release/ lacks the students' check: `lingrade build {assignment.typed}` adds it."
+    elif assignment.check_level != "off" and assignment.in_code:
         cases = sum(len(each["cases"]) for each in released.recorded.exercises.values())
         is_old = released.made_from != cases_digest(assignment, material)
         old = f" It is not made from today's suite: `lingrade build {assignment.typed}` renews it." * is_old

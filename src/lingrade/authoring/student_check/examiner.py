@@ -56,7 +56,7 @@ class Examiner:
         if name in self._sheet["typed"]:
             fault = work.typed_fault(name, names.get(name))
             return Verdict("failed", [fault]) if fault else Verdict("passed", [])
-        if definition and not work.program.is_students(definition) and self._sheet["level"] == "form":
+        if definition and not any(map(work.program.is_students, work.program.slice([name], list(ran)))):
             return Verdict("unwritten", ["is still as it was handed out."])
         _passed.clear()
         _passed.update((other, names.get(other)) for other, it in self._verdicts.items() if it.state == "passed")

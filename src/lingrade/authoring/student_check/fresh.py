@@ -56,9 +56,9 @@ def fresh_verdicts(work: Work) -> dict[str, Verdict]:
                 stderr=subprocess.PIPE,
             )
             entries = list(map(json.loads, log.read_text().splitlines()))
+            if not entries or entries[-1][0] is None:
+                raise OSError(entries[-1][1] if entries else done.stderr.decode(errors="replace")[-1000:])
             verdicts |= {name: Verdict(*verdict) for name, verdict in entries if verdict}
-            if done.stderr or not entries:
-                raise OSError(done.stderr.decode(errors="replace")[-1000:])
             last, verdict = entries[-1]
             if not verdict and last in left:
                 verdicts[last] = _CRASHED
@@ -73,13 +73,12 @@ def serve(request: str, log: str) -> None:
     work = Work(sheet, [Cell(*cell) for cell in cells], Path.cwd())
     sys.path.insert(0, os.getcwd())
     run_pools_in_threads()
-    # Only a fault of the check itself is to reach the standard error.
-    with open(os.dup(2), "w") as errors, open(os.devnull, "w") as nowhere, open(log, "w", buffering=1) as entries:
+    with open(os.devnull, "w") as nowhere, open(log, "w", buffering=1) as entries:
         os.dup2(nowhere.fileno(), 2)
         try:
             _Run(work, {name: Verdict(*each) for name, each in verdicts.items()}, fatal, entries).examine(names)
-        except Exception as error:
-            errors.write(in_words(error))
+        except Exception as error:  # a fault of the check itself
+            entries.write(json.dumps([None, in_words(error)]))
     os._exit(0)  # or a thread of the student's could keep it alive
 
 

@@ -34,6 +34,13 @@ _UNSAVED = (
 
 
 def main(sheet: Sheet, names: dict[str, Any]) -> None:
+    try:
+        _check(sheet, names)
+    except Unreadable as error:
+        print(f"This cannot be checked. {error} If that is not so, restart the kernel and run all cells.")
+
+
+def _check(sheet: Sheet, names: dict[str, Any]) -> None:
     live = Work(sheet, _history(names), Path.cwd())
     title, saved = next(_saved_notebooks(live, names), ("", None))
     if saved:
