@@ -1,6 +1,7 @@
 """The check that students get, on hw1: as validate.py, and as the notebook's last cell."""
 
 import ast
+import json
 import os
 import shutil
 import sys
@@ -170,6 +171,13 @@ def test_a_function_that_hangs_crashes_or_prompts_hides_no_other(tmp_path):
         "`gradient_descent` is not checked yet. It uses `gradient_step`, so get that right first.",
     )
     assert "input() waits for a person" in found[1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_notebook_that_an_editor_saved_again_is_the_same(tmp_path, encoding):
+    text = json.dumps(finished().write("reading_weights", "Größe.").notebook, ensure_ascii=False)
+    (tmp_path / "hw1.ipynb").write_bytes(text.encode(encoding, "replace"))
+    assert warnings_in(validate(tmp_path, script=ROOT / "release/hw1/validate.py").stdout) == []
 
 
 def test_without_a_notebook(tmp_path):

@@ -16,9 +16,9 @@ from lingrade.authoring.student_check.examiner import Examiner, Verdict
 from lingrade.authoring.student_check.fresh import fresh_verdicts
 from lingrade.authoring.student_check.report import report
 from lingrade.authoring.student_check.sheet import Sheet, answers_in
-from lingrade.authoring.student_check.work import Work, syntax_error
+from lingrade.authoring.student_check.work import Work, saved_cells, syntax_error
 from lingrade.common.text import code_list
-from lingrade.notebooks.cells import Cell, Unreadable, cells_in, read_cells
+from lingrade.notebooks.cells import Cell, Unreadable, cells_in
 from lingrade.notebooks.code.parse import announced
 
 _MOST_CELLS, _MOST_NOTEBOOKS, _MOST_BYTES = 300, 20, 100 << 20
@@ -120,7 +120,7 @@ def _saved_notebooks(live: Work, names: dict[str, Any]) -> Iterator[tuple[str, W
     found = {}
     for path in in_vs_code or near[:_MOST_NOTEBOOKS]:
         with suppress(OSError, Unreadable):
-            cells = read_cells(path.read_bytes())
+            cells = saved_cells(path)
             if any(name in cell.source for cell in cells for name in answers_in(sheet)):
                 found[path] = cells
     ran = {cell.source.strip() for cell in live.cells}

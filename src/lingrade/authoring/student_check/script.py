@@ -8,8 +8,8 @@ from typing import NoReturn
 from lingrade.authoring.student_check.fresh import fresh_verdicts
 from lingrade.authoring.student_check.report import report
 from lingrade.authoring.student_check.sheet import Sheet
-from lingrade.authoring.student_check.work import Work
-from lingrade.notebooks.cells import Unreadable, read_cells
+from lingrade.authoring.student_check.work import Work, saved_cells
+from lingrade.notebooks.cells import Unreadable
 
 
 def main(sheet: Sheet) -> NoReturn:
@@ -20,7 +20,7 @@ def main(sheet: Sheet) -> NoReturn:
     if len(paths) != 1 or not paths[0].is_file():
         _give_up("Which notebook? Name its file: python validate.py NOTEBOOK. Or run the notebook's last cell.")
     try:
-        work = Work(sheet, read_cells(paths[0].read_bytes()), paths[0].parent)
+        work = Work(sheet, saved_cells(paths[0]), paths[0].parent)
         print(f"Checking {paths[0]}, as it was last saved.", flush=True)
         verdicts = fresh_verdicts(work)
     except (Unreadable, OSError) as error:

@@ -1,5 +1,6 @@
 """What can be told from reading a notebook's cells, or those that a kernel has run."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from typing import Any
 from lingrade.authoring.student_check.sheet import Sheet
 from lingrade.common.text import code_list, count, printable
 from lingrade.config import Question
-from lingrade.notebooks.cells import Cell
+from lingrade.notebooks.cells import Cell, cells_in, load_json, refuse_other_format
 from lingrade.notebooks.code.modules import runnable
 from lingrade.notebooks.code.parse import Broken, names_defined
 from lingrade.notebooks.code.program import Program
@@ -150,6 +151,13 @@ class Work:
     def unanswered(self) -> list[str]:
         answers = written_answers(self.cells, self.handout, self.sheet["written"])
         return [title for label, title in self.sheet["written"].items() if is_blank(answers[label])]
+
+
+def saved_cells(path: Path) -> Sequence[Cell]:
+    """A letter that an editor saved in another encoding is lost, and the rest is still checked."""
+    content = path.read_bytes()
+    refuse_other_format(content[:1000])
+    return cells_in(load_json(content.decode(json.detect_encoding(content), "replace")))
 
 
 def syntax_error(broken: Broken) -> str:
