@@ -11,7 +11,10 @@ import pytest
 from kit import ENVIRONMENT, EXERCISES, ROOT, handout, lost, solved
 from nbgrader.api import Gradebook
 
+from lingrade.authoring.build.homework import out_of_date
 from lingrade.common.files import files_under
+from lingrade.notebooks.cells import read_cells
+from lingrade.records.course import open_course
 
 BUILT = ("source", "release", "solutions")
 VALIDATOR = Path("release/hw1/validate.py")
@@ -25,6 +28,7 @@ def nbgrader(course, *arguments):
     command = [sys.executable, "-m", "nbgrader", *arguments]
     done = subprocess.run(command, cwd=course.root, env=ENVIRONMENT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+    return done
 
 
 def plain(course, tmp_path):
@@ -95,7 +99,12 @@ def test_stock_nbgrader_releases_and_grades_the_course(course, tmp_path):
     course = plain(course, tmp_path)
     (course.root / "gradebook.db").unlink()
     nbgrader(course, "generate_assignment", "hw1", "--force")
-    assert contents(course.root) | {VALIDATOR: (ROOT / VALIDATOR).read_bytes()} == contents(ROOT)
+    theirs, ours, release = contents(course.root), contents(ROOT), VALIDATOR.with_name("hw1.ipynb")
+    assert read_cells(theirs.pop(release)) == read_cells(ours.pop(release))
+    assert theirs | {VALIDATOR: ours[VALIDATOR]} == ours
+    assert out_of_date(open_course(course.root).assignment("hw1")) == []
+    (tmp_path / "work.ipynb").write_bytes(solved().content())
+    assert "Success" in nbgrader(course, "validate", tmp_path / "work.ipynb").stdout
     course.submit("right", solved())
     course.submit("blank", handout())
     nbgrader(course, "autograde", "hw1")

@@ -12,7 +12,7 @@ from kit import EXERCISES, HOMEWORKS, HW1, ROOT, TEMPLATE, handout, solved
 
 from lingrade.authoring.build.checker import bundle
 from lingrade.authoring.build.checker.handout import Released, cases_digest
-from lingrade.authoring.build.homework import build, out_of_date
+from lingrade.authoring.build.homework import out_of_date
 from lingrade.authoring.draft import Draft
 from lingrade.notebooks.material import read_material
 from lingrade.records.course import open_course
@@ -205,14 +205,6 @@ def test_a_release_may_lack_the_script_but_not_hold_a_stale_one(course):
     path.write_text("")
     assert out_of_date(open_course(course.root).assignment("hw1")) == [path]
     path.unlink()
-    assert out_of_date(open_course(course.root).assignment("hw1")) == []
-
-
-def test_a_release_without_the_check_is_sound(course, monkeypatch):
-    with monkeypatch.context() as patched:
-        patched.setattr("lingrade.authoring.build.homework._add_check", lambda *_: "")
-        build(open_course(course.root).assignment("hw1"))
-    assert "b64decode" not in (course.root / "release/hw1/hw1.ipynb").read_text("utf-8")
     assert out_of_date(open_course(course.root).assignment("hw1")) == []
 
 

@@ -163,7 +163,8 @@ def _add_check(staging: Assignment, assignment: Assignment, master: Completed, m
         return ""
     path, validator = staging.notebook("release"), staging.folder("release") / VALIDATOR
     check = HomeworkCheck(assignment, master, nbformat.read(path, as_version=4), released_files(staging), may_run)
-    nbformat.write(nbformat.from_dict(check.notebook()), path)
+    notebook, _ = ComputeChecksums().preprocess(nbformat.from_dict(check.notebook()), {})  # of the folded cells
+    nbformat.write(notebook, path)
     if not validator.exists():  # or it is the instructor's own, from source/
         validator.write_bytes(check.validator())
     return check.recorded.fault

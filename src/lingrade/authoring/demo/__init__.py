@@ -40,7 +40,7 @@ def _hand_in(course: Course) -> None:
     homework, students = course.assignments[0], []
     for student, draft in made_up_class(homework, _SIZE):
         content = draft.content()
-        submit(homework, student, content[: len(content) // 10] if student.endswith("cut-short") else content)
+        submit(homework, student, content[:5000] if student.endswith("cut-short") else content)
         students.append(student)
     save_roster(course, [Student(id=student) for student in [*students, "made-up-handed-in-nothing"]])
     exam = next(each.exam for each in course.assignments if each.exam)
