@@ -103,7 +103,9 @@ def test_stock_nbgrader_releases_and_grades_the_course(course, tmp_path):
     assert read_cells(theirs.pop(release)) == read_cells(ours.pop(release))
     assert theirs | {VALIDATOR: ours[VALIDATOR]} == ours
     assert out_of_date(open_course(course.root).assignment("hw1")) == []
-    (tmp_path / "work.ipynb").write_bytes(solved().write("duplicate_column", "A").write("reading_weights", "B").content())
+    (tmp_path / "work.ipynb").write_bytes(
+        solved().write("duplicate_column", "A").write("reading_weights", "B").content()
+    )
     assert "Success" in nbgrader(course, "validate", tmp_path / "work.ipynb").stdout
     course.submit("right", solved())
     course.submit("blank", handout())

@@ -182,6 +182,21 @@ def test_a_test_that_reads_a_file_of_the_suites_gives_no_case(tmp_path, is_kept)
     assert recordings["total"]["cases"] == [] and bool(recordings["root"]["cases"]) != is_kept
 
 
+def test_no_call_shows_a_variables_value(tmp_path):
+    tests = TESTS.replace("test_drawn(check, rng)", "test_drawn(check, rng, right)")
+    tests = tests.replace("rng.uniform(1, 2, 50)", "[rng.random(), right.answer]")
+    course = small(tmp_path, tests=tests)
+    course.edit("source/hw/hw.ipynb", "return rng.choice(x)", "return rng.choice(x) + answer")
+    course.run("build")
+    recordings = released(course).recorded.exercises
+    assert [name for name, recording in recordings.items() if recording["cases"]] == ["root", "answer"]
+
+
+def test_a_fault_in_making_cases_stops_no_build(tmp_path):
+    course = small(tmp_path, tests=TESTS.replace("lambda x: x ** 0.5", "lambda x: int('one')"))
+    assert "and you build again. ValueError: invalid literal" in course.run("build").stderr
+
+
 def test_a_public_objection_may_not_bring_the_reference_along(tmp_path):
     tests = TESTS.replace("import total", "import SECRET, total").replace("exact) < 0.1", "exact) < SECRET")
     refusal = small(tmp_path, tests=tests).run("build", code=1).stderr

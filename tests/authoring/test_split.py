@@ -142,8 +142,7 @@ def test_an_item_is_removed_however_the_dict_is_laid_out(gap, end, gone):
 
 
 def test_hours_are_shared_by_points(small, command):
-    small.edit("grading_config.py", "CONFIG =", "class Timed(Assignment):\n    hours: float\nCONFIG =")
-    small.edit("grading_config.py", '"hw": Assignment(', '"hw": Timed(hours=6,')
+    small.edit("grading_config.py", '"hw": Assignment(', '"hw": Assignment(hours=6,')
     command(small, "split", "hw")
     assignments = open_course(small.root).config.assignments
     assert (assignments["hwa"].hours, assignments["hwb"].hours) == (1.5, 4.5)

@@ -100,6 +100,10 @@ class Reference:
         definitions = filter(None, map(self._definition, [name, *self._program.names_used_by(name)]))
         return {read for each in definitions for read in self._program.variables_read_by(each)}
 
+    def rests_on_a_variable(self, name: str) -> bool:
+        """Whether the function or class uses another answer that is a variable, however indirectly."""
+        return not self._variables.keys().isdisjoint(self._program.names_used_by(name) - {name})
+
     def reads_a_generator(self, name: str, data: Version) -> bool:
         """Whether the function or class draws from one of the notebook's."""
         values = () if self.assignment.reference_module else self._read_by(name, data).values()

@@ -114,8 +114,11 @@ class Suite:
         return files | {Path(inspect.getfile(function)) for function in functions if function}
 
     def public_tests(self, exercise: str) -> dict[str, str]:
-        """The title of each that is not marked private, by its id."""
-        tests = (test for test in self._tests[exercise] if not test.item.get_closest_marker("private"))
+        """The title of each, by its id: unless it is marked private, or its calls may show a variable's right value."""
+        tests = [test for test in self._tests[exercise] if not test.item.get_closest_marker("private")]
+        if self.oracles[exercise].kind != "variable" and any(it.kind == "variable" for it in self.oracles.values()):
+            tests = [test for test in tests if "right" not in getattr(test.item, "fixturenames", ())]
+            tests = [] if self.reference.rests_on_a_variable(exercise) else tests
         return {test.item.nodeid: test.title for test in tests}
 
     def weight_of(self, exercise: str) -> float:

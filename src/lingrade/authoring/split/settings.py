@@ -40,8 +40,7 @@ def _narrow(text: ConfigText, whole: Assignment, part: Part) -> None:
     for keyword in _BY_NAME:
         for name in whole.points.keys() - part.graded:
             text.remove_item(part.name, keyword, name)
-    hours = getattr(whole.settings, "hours", None)
-    if isinstance(hours, int | float) and text.setting(part.name, "hours"):
+    if (hours := whole.settings.hours) and text.setting(part.name, "hours"):
         share = sum(whole.points[name] for name in part.graded) / sum(whole.points.values())
         text.set(part.name, "hours", quoted(max(0.1, round(hours * share, 1))))
 

@@ -7,7 +7,6 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
@@ -58,8 +57,10 @@ def record(assignment: Assignment, material: Material, level: CheckLevel) -> Rec
     try:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             return pool.submit(_record, assignment, material, level).result()
-    except (GraderFault, UserError, BrokenProcessPool) as fault:
+    except (GraderFault, UserError) as fault:
         return Recorded(fault=str(fault))
+    except Exception as error:  # as from an objection's `given`
+        return Recorded(fault=f"{type(error).__name__}: {error}")
 
 
 def _record(assignment: Assignment, material: Material, level: CheckLevel) -> Recorded:
@@ -75,7 +76,7 @@ def _record(assignment: Assignment, material: Material, level: CheckLevel) -> Re
     try:
         with bounded(_MOST_SECONDS, memory_mb=8000), np.errstate(all="ignore"):
             with_suite(assignment, material, PUBLIC_SECRET, work)
-    except OutOfTime:
+    except (OutOfTime, TooSlow):
         raise GraderFault(f"A test in autograder/{assignment}, or a known answer, does not finish.") from None
     return recorded
 
