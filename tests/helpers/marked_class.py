@@ -34,7 +34,7 @@ def answering(text):
 
 
 def with_outputs(draft, code, *outputs):
-    draft.add_cell(code).notebook["cells"][-1]["outputs"] = list(outputs)
+    draft.add_cell(code).notebook["cells"][-2]["outputs"] = list(outputs)  # the check stays last
     return draft
 
 
