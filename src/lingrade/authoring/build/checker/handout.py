@@ -16,7 +16,6 @@ from lingrade.course import Assignment, Exam
 from lingrade.notebooks import dressing
 from lingrade.notebooks.cells import cells_in, lookup
 from lingrade.notebooks.code.parse import syntax_tree
-from lingrade.notebooks.code.plain import without_layout
 from lingrade.notebooks.completion import ADDED, Completed, typed_label
 from lingrade.notebooks.exam.bank import Bank, as_assignment
 from lingrade.notebooks.exam.layout import variable
@@ -75,10 +74,11 @@ class Released:
 
 def cases_digest(assignment: Assignment, material: Material) -> str:
     """Numbers differ in their last digits from one machine to the next, so the same suite is not recorded again."""
-    solution = [without_layout(cell.source) for cell in material.solution]
+    solution = [cell.source for cell in material.solution]  # as text, since each Python has its own syntax trees
     tolerances = {name: assignment.exercises[name].tolerance.model_dump() for name in assignment.in_code}
     facts = [_RECORDER, assignment.check_level, assignment.settings.reference, tolerances, solution]
-    return digest_of([facts, material_facts(assignment, material)], assignment.course.root, suite_files(assignment))
+    files = material_facts(assignment, Material(files=material.files))
+    return digest_of([facts, files], assignment.course.root, suite_files(assignment))
 
 
 class HomeworkCheck:
