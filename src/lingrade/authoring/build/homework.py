@@ -77,6 +77,7 @@ def out_of_date(assignment: Assignment) -> list[Path]:
     """The files that a build would change."""
     with _staged(assignment, may_run=False) as staged:  # solutions that have not run differ
         changes = _built_files(staged.copy, assignment).changes(source_has_changed=staged.source_has_changed)
+    # An instructor may choose not to hand out the script.
     changes = [path for path in changes if path.exists() or path.name != VALIDATOR]
     return [assignment.notebook("source"), *changes] if staged.master else changes
 

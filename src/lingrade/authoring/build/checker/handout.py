@@ -27,7 +27,7 @@ from lingrade.records.digests import material_facts
 from lingrade.records.suite_files import digest_of, suite_files
 
 FIRST_SCREEN_TAG = "first-screen"
-_MADE = "made.json"  # in the packed check: the cases, what they were made from, and remarks
+_MADE = "made.json"  # in the packed check: what the cases were made from, and remarks on them
 _RECORDER = 2  # to be raised when the same suite would give other cases
 _VALIDATOR = '''"""Checks your notebook before you hand it in, as its last cell does. Save the notebook, then run
 

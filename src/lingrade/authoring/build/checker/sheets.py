@@ -1,4 +1,4 @@
-"""What the students' check is told, besides its cases. It comes from the handout, so it gives nothing away."""
+"""What the students' check is told, besides its cases. Of the solution, only which given variables it reads."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
