@@ -1,6 +1,7 @@
 """The student's answers as the tests reach them: each is a function from a script to a reply."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from lingrade import config
@@ -13,6 +14,9 @@ from lingrade.sandbox.replies import Reply
 from lingrade.sandbox.script import Script
 from lingrade.suite.oracle import Answer
 from lingrade.suite.runner import Suite
+from lingrade.suite.trial import Trial
+
+_MOST_TEXT_AT_ONCE = 100_000  # of arguments, as those that the child does not get to are sent again
 
 
 class Caller:
@@ -22,10 +26,16 @@ class Caller:
         self._variables = session.variables
         self._replies: dict[object, Reply | Stopped] = {}  # of variables
 
-    def answer(self, name: str, plan: Plan, stand_ins: StandIns) -> Answer:
-        """With one exercise's allowance of time for all its calls."""
+    def trial(self, name: str, plan: Plan, stand_ins: StandIns) -> Trial:
+        """Its calls are made ahead, where the tests are sure to make them."""
+        coming: deque[Script] = deque()
+        return Trial(self._suite.oracles[name], self.answer(name, plan, stand_ins, coming), coming=coming)
+
+    def answer(self, name: str, plan: Plan, stand_ins: StandIns, coming: Sequence[Script] = ()) -> Answer:
+        """With one exercise's allowance of time for all its calls. `coming` is as in `Trial`."""
         limit = self._settings.limits.exercise_seconds
         spent = 0.0
+        made: deque[tuple[Script, Reply | Stopped]] = deque()
 
         def answer(script: Script) -> Reply:
             nonlocal spent
@@ -33,7 +43,11 @@ class Caller:
             if name in self._variables.names:
                 reply = self._of_variable(name, on_its_data, script, stand_ins)
             else:
-                reply = self._call(name, on_its_data, script, stand_ins)
+                if not made or made[0][0] is not script:
+                    scripts = _together(script, coming)
+                    made.clear()
+                    made.extend(zip(scripts, self._calls(name, on_its_data, scripts, stand_ins), strict=False))
+                reply = _unless_stopped(made.popleft()[1])
             spent += reply.seconds
             if spent > limit:
                 self._session.close()
@@ -73,12 +87,16 @@ class Caller:
     def _is_figure(self, name: str) -> bool:
         return any(call.case.script.figure for call in self._suite.reference_calls(name))
 
-    def _call(self, name: str, plan: Plan, script: Script, stand_ins: StandIns) -> Reply:
+    def _calls(self, name: str, plan: Plan, scripts: list[Script], stand_ins: StandIns) -> list[Reply | Stopped]:
+        """The outcomes of the first few."""
+        outcomes: list[Reply | Stopped] = []
         try:
-            return self._session.call(plan, name, script, self.forbidden(name), stand_ins)
-        except Stopped:
+            for reply in self._session.calls(plan, name, scripts, self.forbidden(name), stand_ins):
+                outcomes.append(reply)  # those before a stop are kept
+        except Stopped as stopped:
             self._session.close()
-            raise
+            outcomes.append(stopped)
+        return outcomes
 
     def _of_variable(self, name: str, plan: Plan, script: Script, stand_ins: StandIns) -> Reply:
         """Running the notebook is slow, so each run is asked at once for all that the tests will want of it."""
@@ -87,10 +105,7 @@ class Caller:
             self._ask(name, plan, [script], stand_ins)
             for other in self.waiting if is_new_run else ():
                 self._ask_ahead(other, plan, stand_ins)
-        reply = self._replies[plan.key, name, plan.moment, script.key]
-        if isinstance(reply, Stopped):
-            raise reply
-        return reply
+        return _unless_stopped(self._replies[plan.key, name, plan.moment, script.key])
 
     def _ask_ahead(self, name: str, plan: Plan, stand_ins: StandIns) -> None:
         if name in self._variables.names and name not in stand_ins.names:
@@ -105,7 +120,8 @@ class Caller:
             key = plan.key, name, plan.moment, script.key
             if key not in self._replies:
                 try:
-                    self._replies[key] = self._with_causes(name, plan, self._call(name, plan, script, stand_ins))
+                    (outcome,) = self._calls(name, plan, [script], stand_ins)
+                    self._replies[key] = self._with_causes(name, plan, _unless_stopped(outcome))
                 except Stopped as stopped:
                     self._replies[key] = stopped
             if isinstance(self._replies[key], Stopped):
@@ -127,3 +143,20 @@ class Caller:
                     error = fared.raised[statement]
                     break
         return reply.model_copy(update={"library": library, "absent": absent, "error": error})
+
+
+def _together(first: Script, coming: Iterable[Script]) -> list[Script]:
+    """It, and those after it that the same child can run without further preparation."""
+    scripts, size = [first], len(first.text)
+    for script in coming:
+        size += len(script.text)
+        if size > _MOST_TEXT_AT_ONCE or (script.data, script.libraries) != (first.data, first.libraries):
+            break
+        scripts.append(script)
+    return scripts
+
+
+def _unless_stopped(outcome: Reply | Stopped) -> Reply:
+    if isinstance(outcome, Stopped):
+        raise outcome
+    return outcome

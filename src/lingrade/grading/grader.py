@@ -100,7 +100,7 @@ class Grader:
         opened = self.session([*cells, getter], handout, [_GETTER], self._own_files(job))
         with suppress(Stopped, GraderFault), opened as session:
             plan = Plan(session.variables.statements, for_variables=True, moment=getter.number)
-            reply = session.call(plan, _GETTER, Script(), (), session.stand_ins([], ()))
+            (reply,) = session.calls(plan, _GETTER, [Script()], (), session.stand_ins([], ()))
             steps = [step for step in session.variables.rests_on(_GETTER) if "*" not in step.binds]
             is_half_built = any(step in session.fared.raised or step in session.fared.stopped for step in steps)
             return None if reply.error or is_half_built else reply.value

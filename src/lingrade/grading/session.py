@@ -1,8 +1,7 @@
 """A student's notebook loaded in the sandbox. A statement that hangs or crashes is left out of the next load."""
 
-import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -15,7 +14,8 @@ from lingrade.notebooks.code.statement import Statement
 from lingrade.notebooks.code.variables import Variables
 from lingrade.sandbox.codec import MAX_VALUE_BYTES
 from lingrade.sandbox.launch import Launchers
-from lingrade.sandbox.process import NeedsLibraries, Process, Stopped
+from lingrade.sandbox.lean import PACKAGES
+from lingrade.sandbox.process import NeedsLibraries, Process, Request, Stopped
 from lingrade.sandbox.replies import LibraryUse, Raised, Reply
 from lingrade.sandbox.script import Script, Version
 
@@ -136,8 +136,10 @@ class Session:
             self._plan = plan
             self._inherit_stops(plan)
         fared = self.recall(plan)
-        functions = sorted(self.program.exercises.difference(self.variables.names))
         while self._loaded is None:
+            if self._launcher is self._launchers.lean and any(map(_libraries_of, plan.statements)):
+                self._launcher = self._launchers.full  # a lean child would only get as far as that import
+            functions = sorted(self.program.exercises.difference(self.variables.names))
             process = Process(
                 self._launcher, exercises=functions, dummies=sorted(plan.dummies), older=sorted(plan.older)
             )
@@ -152,19 +154,23 @@ class Session:
                     process.close()
         return self._loaded
 
-    def call(self, plan: Plan, name: str, script: Script, forbidden: Collection[str], stand_ins: StandIns) -> Reply:
-        """Runs the script on an answer."""
-        details = {"name": name, "moment": plan.moment if name in self.variables.names else None}
-        calls = sum(step.action == "call" for step in script.steps)  # the child may have to make them all again
-        seconds = max(self._limits.call_seconds, min(calls * self._limits.call_seconds, self._limits.exercise_seconds))
-        reply = self._request("call", plan, [script], forbidden, stand_ins, seconds, script.room, details)
-        if reply.too_large:
-            raise Stopped("returned far more data than any right answer has")
-        if reply.error and reply.error.type == "RecursionError":
-            raise Stopped("was stopped because it keeps calling itself without end", timed_out=True)
-        if reply.threads and not plan.for_variables:  # their time would be charged to the next call
-            self.close()
-        return reply
+    def calls(
+        self, plan: Plan, name: str, scripts: Sequence[Script], forbidden: Collection[str], stand_ins: StandIns
+    ) -> Iterator[Reply]:
+        """Runs the first script on an answer, and as many more as go well at once. Read all the replies."""
+        moment = plan.moment if name in self.variables.names else None
+        requests = [
+            Request({"do": "call", "name": name, "moment": moment, "script": _sent(each)}, self._time(each), each.room)
+            for each in scripts
+        ]
+        for reply in self._replies(plan, requests, scripts[0].libraries, forbidden, stand_ins):
+            if reply.too_large:
+                raise Stopped("returned far more data than any right answer has")
+            if reply.error and reply.error.type == "RecursionError":
+                raise Stopped("was stopped because it keeps calling itself without end", timed_out=True)
+            if reply.threads and not plan.for_variables:  # their time would be charged to the next call
+                self.close()
+            yield reply
 
     def rewritten(
         self,
@@ -177,36 +183,34 @@ class Session:
     ) -> Reply:
         """Runs the scripts on other versions of an answer. The details are those of the child's `do_rewritten`."""
         room = 2 * len(details["sources"]) * sum(script.room for script in scripts) + MAX_VALUE_BYTES
-        return self._request(
-            "rewritten", replace(plan, data=scripts[0].data), scripts, forbidden, stand_ins, seconds, room, details
-        )
+        request = Request({"do": "rewritten", "scripts": list(map(_sent, scripts)), **details}, seconds, room)
+        libraries = sorted({module for script in scripts for module in script.libraries})
+        (reply,) = self._replies(replace(plan, data=scripts[0].data), [request], libraries, forbidden, stand_ins)
+        return reply
 
-    def _request(
-        self,
-        do: str,
-        plan: Plan,
-        scripts: list[Script],
-        forbidden: Collection[str],
-        stand_ins: StandIns,
-        seconds: float,
-        room: int,
-        details: dict[str, Any],
-    ) -> Reply:
-        sent = [
-            {field: getattr(script, field) for field in ("steps", "arguments", "room", "figure")} for script in scripts
-        ]
-        details = details | {"scripts": sent, "forbidden": sorted(forbidden), "replaced": list(stand_ins.stubs)}
+    def _time(self, script: Script) -> float:
+        calls = sum(step.action == "call" for step in script.steps)  # the child may have to make them all again
+        return max(self._limits.call_seconds, min(calls * self._limits.call_seconds, self._limits.exercise_seconds))
+
+    def _replies(
+        self, plan: Plan, requests: list[Request], libraries: list[str], forbidden: Collection[str], stand_ins: StandIns
+    ) -> Iterator[Reply]:
+        for request in requests:
+            request.message.update(forbidden=sorted(forbidden), replaced=list(stand_ins.stubs))
         stand_ins.begin_call(plan.data)
         try:
             process = self.load(plan).process
-            for module in sorted({module for script in scripts for module in script.libraries}):
+            for module in libraries:
                 process.request("preimport", _IMPORT_SECONDS, module=module)
             with stand_ins.serving():
-                return process.request(do, seconds, stand_ins, room, **details)
+                for reply in process.replies(requests, stand_ins):
+                    requests = requests[1:]
+                    stand_ins.begin_call(plan.data)
+                    yield reply
         except NeedsLibraries:
             self.close()
             self._launcher = self._launchers.full
-            return self._request(do, plan, scripts, forbidden, stand_ins, seconds, room, details)
+            yield from self._replies(plan, requests, libraries, forbidden, stand_ins)
 
     def close(self) -> None:
         loaded, self._loaded = self._loaded, None
@@ -276,8 +280,8 @@ class Session:
 
     def _import_for(self, process: Process, statement: Statement, imported: set[str]) -> bool:
         """Imports have a limit of their own, so that a slow library times no function out. False if one is stopped."""
-        for module in statement.imports:
-            if module in imported or module.partition(".")[0] in {"numpy", *sys.stdlib_module_names}:
+        for module in _libraries_of(statement):
+            if module in imported:
                 continue
             imported.add(module)
             try:
@@ -330,6 +334,15 @@ class Session:
     def _is_troubled(self, stops: int, slowness: float) -> bool:
         too_slow = self.fared.seconds >= slowness * self._limits.statement_seconds
         return too_slow or len(self.fared.stopped) + len(self._bad_modules) >= stops
+
+
+def _sent(script: Script) -> dict[str, object]:
+    return {"steps": script.steps, "arguments": script.arguments, "room": script.room, "figure": script.figure}
+
+
+def _libraries_of(statement: Statement) -> list[str]:
+    """What it imports that a lean child lacks."""
+    return [module for module in statement.imports if module.partition(".")[0] not in PACKAGES]
 
 
 def _note(outcomes: dict[Statement, Any], statement: Statement, outcome: object) -> None:

@@ -90,7 +90,7 @@ class Trier:
             # One that has earned something so is no longer put right, or two could each pass by calling the other.
             others = [f"{name}.{other}" for other in wrong if other != method and other not in helped]
             stand_ins = self._session.stand_ins([*best.stand_ins.names, *others], ())
-            trial = Trial(best.trial.oracle, self.caller.answer(name, best.plan, stand_ins))
+            trial = self.caller.trial(name, best.plan, stand_ins)
             again = iter(self._suite.run(name, trial, method))
             mended = [next(again) if verdict.method == method else verdict for verdict in verdicts]
             if self._scored(name, trial, mended).score > self._scored(name, best.trial, verdicts).score:
@@ -107,7 +107,7 @@ class Trier:
         definition = loaded.chosen.get(name) if loaded else None
         stand_ins = self._session.stand_ins(replaced, ())
         stand_ins.used.update(swap.exercise for swap in plan.swaps)
-        trial = Trial(self._suite.oracles[name], self.caller.answer(name, plan, stand_ins))
+        trial = self.caller.trial(name, plan, stand_ins)
         verdicts = self._suite.run(name, trial)
         self._session.recall(plan)
         result = self._scored(name, trial, verdicts)

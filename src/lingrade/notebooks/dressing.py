@@ -13,7 +13,7 @@ _TITLE, _KEEP = "# @title ", "  # fmt: skip"
 _CHECK_TITLE = f"{_TITLE}Check your work. Run this cell as often as you like."
 _UNPACK = 'exec(__import__("zlib").decompress(__import__("base64").b64decode("'
 _CHECK = re.compile(
-    rf'(?m)^(?:{re.escape(_CHECK_TITLE)}|{re.escape(_UNPACK)}([\w+/=]*)"\)\), {{.{{,30}}}}\)(?:{_KEEP})?)$\n?'
+    rf'(?m)^(?:{re.escape(_CHECK_TITLE)}|{re.escape(_UNPACK)}([A-Za-z0-9_+/=]*)"\)\), {{.{{,30}}}}\)(?:{_KEEP})?)$\n?'
 )
 _STRING = "|".join(rf"{quote}[^{quote}\\\n]*(?:\\.[^{quote}\\\n]*)*{quote}" for quote in "'\"")
 _FOLDED = re.compile(rf"(?m)^{_TITLE}.*\nexec\(({_STRING})\){_KEEP}$")

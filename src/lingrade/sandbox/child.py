@@ -11,6 +11,7 @@ import os
 import random
 import signal
 import sys
+import time
 import traceback
 import warnings
 from collections.abc import Callable
@@ -41,7 +42,9 @@ _OPEN_FILES = 64
 _RECURSION_LIMIT = 3000  # as in Jupyter
 _LIFETIME_CPU_SECONDS = 3600  # ends an orphan on systems that have no better way
 _CHANGEABLE = (np.ndarray, list, tuple, dict, set)  # a generator is there to be drawn from
-_seed_python, _exit = random.seed, os._exit  # the student's code may replace these
+# The grader times each request from the last reply that it read, so the child must not get far ahead of it.
+_MOST_SECONDS_AHEAD = 0.05
+_seed_python, _exit, _clock = random.seed, os._exit, time.monotonic  # the student's code may replace these
 
 
 def main(settings: Settings) -> NoReturn:
@@ -108,6 +111,9 @@ def _seed() -> None:
 
 
 def _state(argument: object) -> Any:
+    """What differs once it has been changed in place."""
+    if type(argument) is np.ndarray and argument.dtype.kind in "biuf":
+        return argument.dtype, argument.shape, argument.tobytes()
     return codec.encode(argument, codec.MAX_TRUSTED_BYTES)
 
 
@@ -128,16 +134,24 @@ class _Server:
         sys.dont_write_bytecode = True
 
     def run(self) -> None:
-        """A request says what to `do`, which names a method below. The rest of it are that method's arguments."""
+        """Requests that come together are served until one goes wrong. The grader sends the rest again."""
         while True:
-            request = self._wire.receive(-1)
-            self._token = request.pop("token")
-            self._reset()
-            handler = getattr(self, f"do_{request.pop('do')}")
-            reply = handler(**request)
-            if absent.uses:
-                reply["absent"] = absent.uses.pop()
-            self._wire.send({"token": self._token, "threads": _thread._count() > 0, **reply})
+            first = self._wire.receive(-1)
+            waiting, start = [first, *first.pop("then", ())], _clock()
+            while waiting:
+                reply = self._reply_to(waiting.pop(0))
+                if reply["threads"] or {"error", "too_large"} & reply.keys() or _clock() - start > _MOST_SECONDS_AHEAD:
+                    waiting = []
+                self._wire.send({**reply, "goes_on": bool(waiting)})
+
+    def _reply_to(self, request: Message) -> Message:
+        """A request says what to `do`, which names a method below. The rest of it are that method's arguments."""
+        self._token = request.pop("token")
+        self._reset()
+        reply = getattr(self, f"do_{request.pop('do')}")(**request)
+        if absent.uses:
+            reply["absent"] = absent.uses.pop()
+        return {"token": self._token, "threads": _thread._count() > 0, **reply}
 
     def _reset(self) -> None:
         """Settings that one piece of code changes must not decide how the next one fares."""
@@ -231,11 +245,10 @@ class _Server:
         return {"chosen": self._namespace.chosen, "tools": self._namespace.tool_names()}
 
     def do_call(
-        self, name: str, moment: int | None, scripts: list[Message], forbidden: list[str], replaced: list[str]
+        self, name: str, moment: int | None, script: Message, forbidden: list[str], replaced: list[str]
     ) -> Message:
         """`moment` is a variable's. A name in `replaced` is an exercise's, or that of a class and its method."""
         _seed()
-        (script,) = scripts
         room = self._stubs.room = script["room"]
         steps = [Step._make(step) for step in script["steps"]]
         values = codec.decode(script["arguments"], codec.MAX_TRUSTED_BYTES, self._stubs.follow)

@@ -12,6 +12,7 @@ from typing import Any
 
 from lingrade.sandbox.settings import NEEDS_LIBRARIES
 
+PACKAGES = frozenset({"numpy", *sys.stdlib_module_names})
 # NumPy imports these parts on first use, which every child would pay for anew.
 USUAL_MODULES = (
     *("numpy.fft", "numpy.ma", "numpy.polynomial", "numpy.testing"),
@@ -32,7 +33,7 @@ def is_installed(module: str) -> bool:
 
 
 def leave_on_other_imports(forbidden: Collection[str]) -> None:
-    allowed = frozenset({"numpy", *sys.stdlib_module_names}.difference(forbidden))
+    allowed = PACKAGES.difference(forbidden)
 
     def vet(module: str) -> None:
         if module.partition(".")[0] not in allowed:

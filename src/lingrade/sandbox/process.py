@@ -5,9 +5,9 @@ import contextlib
 import secrets
 import signal
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import psutil
 from pydantic import ValidationError
@@ -32,6 +32,12 @@ class Asked(Protocol):
 
     def __call__(self, name: str, arguments: Any) -> dict[str, Any]:
         """Returns the message to send back."""
+
+
+class Request(NamedTuple):
+    message: dict[str, Any]  # what to `do`, and the details
+    seconds: float
+    room: int = codec.MAX_VALUE_BYTES  # for the reply's value
 
 
 class Stopped(Exception):
@@ -84,10 +90,26 @@ class Process:
         self, do: str, seconds: float, asked: Asked | None = None, room: int = codec.MAX_VALUE_BYTES, /, **details: Any
     ) -> Reply:
         """The reply's `value` is decoded, and may take this much `room`. After Stopped, this process is gone."""
+        return next(self.replies([Request({"do": do, **details}, seconds, room)], asked))
+
+    def replies(self, requests: Sequence[Request], asked: Asked | None) -> Iterator[Reply]:
+        """To the first request, and to as many more as the child goes on to. Each has its own limits. Read them all."""
+        # A token for each, so that a reply written in advance is not taken for its own.
+        first, *rest = messages = [{"token": secrets.token_hex(8), **request.message} for request in requests]
+        unsent: dict[str, Any] | None = {**first, "then": rest} if rest else first
+        for request, message in zip(requests, messages, strict=True):
+            reply, unsent = self._reply(request, message["token"], unsent, asked), None
+            yield reply
+            if not reply.goes_on:
+                return
+
+    def _reply(self, request: Request, token: str, unsent: dict[str, Any] | None, asked: Asked | None) -> Reply:
         try:
-            with self._watchdog.allowing(seconds):
+            with self._watchdog.allowing(request.seconds):
                 try:
-                    reply, value = self._converse({"do": do, **details}, asked, room)
+                    if unsent:
+                        self._child.wire.send(unsent)
+                    reply, value = self._converse(token, asked, request.room)
                 except (EOFError, OSError):
                     self._wait_for_exit()
                     reply = None
@@ -97,7 +119,7 @@ class Process:
                 raise Stopped("wrote to the grader's pipe, so its answer could not be read") from None
             reply = None
         if reply is None or self._watchdog.breach:
-            raise self._why_stopped(self.close(), seconds)
+            raise self._why_stopped(self.close(), request.seconds)
         seen = {"seconds": self._watchdog.last_seconds, "was_interrupted": self._watchdog.has_interrupted}
         return reply.model_copy(update={"value": value, **seen})
 
@@ -109,9 +131,7 @@ class Process:
             self._child.wire.close()
         return self._exit_code
 
-    def _converse(self, message: dict[str, Any], asked: Asked | None, room: int) -> tuple[Reply, Any]:
-        token = secrets.token_hex(8)  # so that a reply written in advance is not taken for this one
-        self._child.wire.send({"token": token, **message})
+    def _converse(self, token: str, asked: Asked | None, room: int) -> tuple[Reply, Any]:
         while True:
             reply = Reply.model_validate(self._child.wire.receive(2 * max(room, asked.room if asked else 0)))
             if reply.token != token:

@@ -86,6 +86,7 @@ class Reply(_Untrusted):
     token: str
     seconds: float = 0  # of CPU time; measured outside, whatever the child says
     threads: bool = False  # some are still running
+    goes_on: bool = False  # to the next of the requests that were sent together
     error: Raised | None = None
     absent: _Text = ""  # the first thing that it used of a missing package's dummy
     # Of a call:

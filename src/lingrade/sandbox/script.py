@@ -63,7 +63,7 @@ class Script:
     def parameters(self) -> list[str]:
         return [name for step in self.steps for name in step.parameters]
 
-    @property
+    @cached_property
     def libraries(self) -> list[str]:
         """Those that its arguments need."""
         return [name for tag, name in (("table", "pandas"), ("sparse", "scipy.sparse")) if f'{{"{tag}":' in self.text]

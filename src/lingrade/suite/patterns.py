@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import combinations, islice, product
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from lingrade.sandbox.tables import is_table
 from lingrade.suite.bounds import OutOfTime, bounded
 from lingrade.suite.compare import RESULT, ROUNDING, Mismatch, agree, as_numbers, is_finite, is_telling, leaves
 from lingrade.suite.compare.tables import numbers_of
-from lingrade.suite.oracle import Answer, Call, Oracle, encoded
+from lingrade.suite.oracle import Answer, Call, Case, Oracle, encoded
 from lingrade.suite.raised import explain_raised
 
 # Of one part of the answer: for each call, the student's array and the right one.
@@ -264,27 +264,35 @@ def _by_reference(oracle: Oracle, script: Script) -> Any:
     return value if is_finite(value) else None
 
 
-def _is_right_for(call: Call, arguments: list[Any], oracle: Oracle) -> bool:
-    """Whether the call's answer is the right one to these other arguments."""
-    expected = _by_reference(oracle, call.case.script.given(encoded(arguments)))
+def _is_answer(call: Call, expected: Any, oracle: Oracle) -> bool:
     return expected is not None and agree(call.reply.value, expected, oracle.tolerance)
 
 
-def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
+@lru_cache(maxsize=2000)  # the whole class is tried on the same few
+def _right_if_swapped(oracle: Oracle, case: Case, i: int, j: int) -> Any:
     def form(value: Any) -> object:
         return type(value), np.ndim(value) if isinstance(value, np.ndarray) else 0
 
-    def fits(call: Call, i: int, j: int) -> bool:
-        arguments = call.case.arguments
-        if max(i, j) >= len(arguments) or form(arguments[i]) != form(arguments[j]):
-            return False
-        arguments[i], arguments[j] = arguments[j], arguments[i]
-        return _is_right_for(call, arguments, oracle)
+    arguments = case.arguments
+    if max(i, j) >= len(arguments) or form(arguments[i]) != form(arguments[j]):
+        return None
+    arguments[i], arguments[j] = arguments[j], arguments[i]
+    return _by_reference(oracle, case.script.given(encoded(arguments)))
 
+
+@lru_cache(maxsize=2000)
+def _right_if_fixed(oracle: Oracle, case: Case, i: int, number: float) -> Any:
+    arguments = case.arguments
+    if i >= len(arguments) or not isinstance(arguments[i], int | float | np.number):
+        return None
+    return _by_reference(oracle, case.script.given(encoded([*arguments[:i], number, *arguments[i + 1 :]])))
+
+
+def _swapped_arguments(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
     if not any(is_telling(call.reply.value) for call in calls):
         return None
     for (i, first), (j, second) in combinations(enumerate(oracle.signature.parameters), 2):
-        if all(fits(call, i, j) for call in calls):
+        if all(_is_answer(call, _right_if_swapped(oracle, call.case, i, j), oracle) for call in calls):
             words = f"Your function would be right if `{first}` and `{second}` changed places. Check which is which."
             return Pattern(words, 1)
     return None
@@ -294,10 +302,7 @@ def _fixed_argument(calls: Sequence[Call], oracle: Oracle) -> Pattern | None:
     """One number is used in place of an argument, and nothing else is wrong."""
 
     def fits(call: Call, i: int, number: float) -> bool:
-        arguments = call.case.arguments
-        if i >= len(arguments) or not isinstance(arguments[i], int | float | np.number):
-            return False
-        return _is_right_for(call, [*arguments[:i], number, *arguments[i + 1 :]], oracle)
+        return _is_answer(call, _right_if_fixed(oracle, call.case, i, number), oracle)
 
     wrong = [call for call in calls if not oracle.accepts(call.case, call.reply)]
     if len(wrong) < 2 or not any(is_telling(call.reply.value) for call in wrong):  # nothing at all has many causes

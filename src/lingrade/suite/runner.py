@@ -3,10 +3,12 @@
 import inspect
 import os
 import random
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -22,7 +24,7 @@ from lingrade.suite.catalogue import HIDDEN, load_catalogue
 from lingrade.suite.check import Check
 from lingrade.suite.faults import SUITE_ERRORS, fault_in
 from lingrade.suite.illustration import Illustration, declared_illustrations
-from lingrade.suite.oracle import Call, Oracle
+from lingrade.suite.oracle import Call, Case, Oracle
 from lingrade.suite.reference import Reference
 from lingrade.suite.seeds import first_id, seed_for
 from lingrade.suite.trial import Failed, Trial
@@ -46,6 +48,7 @@ class _Test:
     title: str
     weight: float
     method: str
+    sharing: str | None  # its label in `same_calls`
 
 
 def with_suite(assignment: Assignment, material: Material, secret: str, work: Callable[["Suite"], None]) -> None:
@@ -165,23 +168,29 @@ class Suite:
 
     def verdicts(self, exercise: str, trial: Trial, method: str | None = None) -> Iterator[Verdict]:
         """As `run`, but each test runs only when its verdict is asked for."""
-        for test in (test for test in self._tests[exercise] if method in (None, test.method)):
+        tests = [test for test in self._tests[exercise] if method in (None, test.method)]
+        made: dict[str, list[Call]] = defaultdict(list)
+        for call in self._reference_calls.get((self._secret, self._draw, exercise), ()):
+            made[call.test].append(call)
+        # A test that only compares with the reference is replayed from its calls.
+        replays = [
+            (test, made[test.item.nodeid] * all(call.exact for call in made[test.item.nodeid])) for test in tests
+        ]
+        for number, (test, calls) in enumerate(replays, 1):
             self._trial = trial
-            trial.test, trial.history, trial.odd_columns = test.item.nodeid, {}, None
-            trial.sharing = _sharing(test.item)
-            failure = Failed("Not run, after the failure above.") if trial.stopped else self._try(exercise, test.item)
+            trial.test, trial.history, trial.odd_columns, trial.sharing = test.item.nodeid, {}, None, test.sharing
+            following = takewhile(lambda replay: replay[1], replays[number:])
+            later = [(other.sharing, call.case) for other, its_calls in following for call in its_calls]
+            failure = (
+                Failed("Not run, after the failure above.") if trial.stopped else self._try(test.item, calls, later)
+            )
             yield Verdict(test.title, test.weight, failure, test.method, test.item.nodeid)
 
-    def _try(self, exercise: str, item: pytest.Item) -> Failed | None:
-        """A test that only compares with the reference is replayed from its calls. pytest runs it only if it fails."""
-        calls = [
-            call
-            for call in self._reference_calls.get((self._secret, self._draw, exercise), ())
-            if call.test == item.nodeid
-        ]
+    def _try(self, item: pytest.Item, calls: list[Call], later: list[tuple[str | None, Case]]) -> Failed | None:
+        """pytest runs a test that has `calls` to replay only if it fails."""
         try:
-            if calls and all(call.exact for call in calls):
-                if self._trial.passes(calls):
+            if calls:
+                if self._trial.passes(calls, later):
                     return None
                 if not self._trial.needs_words:
                     return Failed()
@@ -251,7 +260,7 @@ class Suite:
         weight = item.get_closest_marker("weight")
         match weight.args if weight else (1,):
             case (int(share) | float(share),) if 0 < share < float("inf"):
-                self._tests[marker.args[0]].append(_Test(item, title, share, method))
+                self._tests[marker.args[0]].append(_Test(item, title, share, method, _sharing(item)))
             case _:
                 raise GraderFault(f"{_where(item)} needs a positive number in pytest.mark.weight(...).")
 

@@ -1,6 +1,7 @@
 """One run of an exercise's tests against one answer, with every call that they made."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -32,6 +33,8 @@ class Trial:
     oracle: Oracle
     answer: Answer
     needs_words: bool = True  # for why a test fails
+    # The scripts that the answer will get after the one that it is given, unless one of them raises.
+    coming: deque[Script] = field(default_factory=deque)
     calls: list[Call] = field(default_factory=list)
     stopped: Stopped | None = None
     test: str = ""  # the one that is running
@@ -71,10 +74,14 @@ class Trial:
             raise (Lacking if is_lacking else Failed)(where, reply.error)
         return reply.value
 
-    def passes(self, comparisons: Sequence[Call]) -> bool:
-        """Whether the answer matches the reference in each. If not, the test itself is to be run, and to say why."""
+    def passes(self, comparisons: Sequence[Call], later: Iterable[tuple[str | None, Case]] = ()) -> bool:
+        """Whether the answer matches the reference in each. If not, the test itself is to be run, and to say why.
+
+        `later` are the cases that are sure to follow, each with its test's `sharing`.
+        """
         first = len(self.calls)
         self._answered = []
+        self._foresee([*((self.sharing, call.case) for call in comparisons), *later])
         try:
             # All of them, or the tolerance would decide whether a later input's hang or forbidden call is met.
             for call in comparisons:
@@ -82,6 +89,8 @@ class Trial:
         except Failed:
             if self.stopped:
                 raise
+        finally:
+            self.coming.clear()
         if all(_matches(call, self.oracle.tolerance) for call in self.calls[first:]):
             return True
         self._answered = self.calls[first:] if self.needs_words else []
@@ -92,11 +101,22 @@ class Trial:
             earlier = self._answered.pop(0)
             if earlier.case.script.key == case.script.key:
                 return earlier.reply
-        if self.sharing is None:
-            return self.answer(case.script)
-        if (self.sharing, case) not in self._shared:
-            self._shared[self.sharing, case] = self.answer(case.script)
-        return self._shared[self.sharing, case]
+        if self.sharing and (self.sharing, case) in self._shared:
+            return self._shared[self.sharing, case]
+        if self.coming:
+            self.coming.popleft()
+        reply = self.answer(case.script)
+        if self.sharing:
+            self._shared[self.sharing, case] = reply
+        return reply
+
+    def _foresee(self, cases: Iterable[tuple[str | None, Case]]) -> None:
+        shared = set(self._shared)
+        for sharing, case in cases:
+            if (sharing, case) not in shared:
+                self.coming.append(case.script)
+            if sharing:
+                shared.add((sharing, case))
 
 
 def _matches(call: Call, tolerance: Tolerance) -> bool:
