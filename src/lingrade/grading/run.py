@@ -26,6 +26,7 @@ from lingrade.records.secret import read_secret
 from lingrade.records.submitted.folders import read_submission, submission_folders
 from lingrade.records.submitted.following import follow_attempts
 from lingrade.records.submitted.order import contending
+from lingrade.records.submitted.summaries import Summaries
 from lingrade.sandbox.gaps import could_be_safer
 
 if TYPE_CHECKING:
@@ -80,6 +81,8 @@ def grade(
         with closing(run(setup, jobs(), min(size, len(to_grade)))) as finished:
             for result in finished:
                 keep(result)
+    if not preview:
+        grading.summaries.save()
     unclear = [s for s, work in grading.filed.items() if len(contending(assignment.course.config, work.record)) > 1]
     if unclear:
         warnings.append(f"It is unclear which work counts for {some(unclear)}. See: lingrade settle {assignment.typed}")
@@ -121,6 +124,7 @@ class _Grading:
         self._files: dict[str, tuple[str, str]] = {}  # the name and hash of each that is being graded
         self.filed = follow_attempts(self._assignment, only_restore=history.preview)
         self.folders = submission_folders(self._assignment)
+        self.summaries = Summaries(self._assignment)
         self.results: dict[str, Result] = {}
         if not history.preview:
             remember_version(self._assignment, self._present.course, course_parts(self._assignment))
@@ -131,23 +135,21 @@ class _Grading:
         """The students to grade. The others' stored results go into `results`."""
         for student, folder in self.folders.items():
             stored = self._stored(student)
-            if not stored:
-                continue
-            submission = read_submission(self._assignment, student, folder)
-            if not self._present.changes(stored, submission.digests):
+            if stored and not self._present.changes(stored, self.summaries.of(student, folder).digests):
                 self.results[student] = stored
                 if self._history.never_lower is not None:
+                    submission = read_submission(self._assignment, student, folder)
                     self._enter(stored, submission.file, submission.sha256)
         return [student for student in self.folders if student not in self.results]
 
     def read(self, student: str) -> tuple[Submission, GradedFrom, dict[str, ExerciseResult]]:
         """The submission, its digests, and the stored verdicts if it is only the course that has changed."""
-        submission = read_submission(self._assignment, student, self.folders[student])
-        self._files[student] = submission.file, submission.sha256
+        submission, summary = self.summaries.read(student, self.folders[student])
+        self._files[student] = submission.file, summary.sha256
         stored, verdicts = self._stored(student), {}
-        if stored and self._present.changes(stored, submission.digests) <= {"course", "scoring"}:
+        if stored and self._present.changes(stored, summary.digests) <= {"course", "scoring"}:
             verdicts = stored.exercises
-        return submission, self._present.graded_from(student, submission.digests), verdicts
+        return submission, self._present.graded_from(student, summary.digests), verdicts
 
     def keep(self, result: Result) -> None:
         self._enter(result, *self._files.pop(result.student))

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -207,6 +207,7 @@ def exercise_digests(assignment: Assignment, facts: object, own: Mapping[str, se
     }
 
 
+@cache
 def engine_digest(sandbox: str) -> str:
     sources = [path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).parts[0] not in _NO_PART_IN_RESULTS]
     return digest_of([sys.version_info[:2], version("numpy"), sandbox], PACKAGE, sources)

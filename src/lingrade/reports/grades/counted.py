@@ -10,9 +10,10 @@ from lingrade.course import Assignment
 from lingrade.notebooks.submission.folder import WorkDigests
 from lingrade.records.attempts import BY_HAND, Attempt, Attempts
 from lingrade.records.decisions import WHICH_WORK, Override, Overrides
-from lingrade.records.submitted.folders import read_submission, submission_folders
+from lingrade.records.submitted.folders import submission_folders
 from lingrade.records.submitted.following import follow_attempts
 from lingrade.records.submitted.order import FiledVersion, among, arrival, contending, copies_of, is_older, versions_in
+from lingrade.records.submitted.summaries import Summaries
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,7 @@ class ClassWork:
         self._assignment = assignment
         self.filed = follow_attempts(assignment)
         self._folders = submission_folders(assignment)
+        self._summaries = Summaries(assignment)
         self._known: dict[tuple[str, ...], CountedWork] = {}
         self._members: dict[str, frozenset[str]] = {}
         self.authors: dict[str, list[str]] = defaultdict(list)  # by student, who handed something in for them
@@ -101,7 +103,7 @@ class ClassWork:
 
     def _counted_work(self, authors: tuple[str, ...]) -> CountedWork:
         author, works = self._contending(authors)
-        submission, counted = read_submission(self._assignment, author, self._folders[author]), self._counted(author)
+        submission, counted = self._summaries.of(author, self._folders[author]), self._counted(author)
         records = [self.filed[each].record for each in authors]
         copies = copies_of(counted, records)
         others = [attempt for record in records for attempt in record.attempts if attempt not in copies]
@@ -110,7 +112,7 @@ class ClassWork:
         found = CountedWork(
             author, self._members[author], submission.digests, sha256, (*copies,), (*others,), (*rivals,)
         )
-        found = replace(found, has_documents=bool(submission.documents))
+        found = replace(found, has_documents=submission.has_documents)
         return self._with_near_misses(found, works[0][0], authors) if len(works) == 1 else found
 
     def _with_near_misses(self, work: CountedWork, counted: FiledVersion, authors: tuple[str, ...]) -> CountedWork:
