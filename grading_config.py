@@ -12,7 +12,7 @@ CONFIG = Config(
     # timezone="Continent/City",
     # late=LatePolicy(percent_per_day=10, cap_percent=50, grace_minutes=15, free_days=0),
     #
-    # "auto" confines students' code as far as the system allows, and says what it cannot enforce.
+    # "auto" refuses to grade where students' code could reach your files, and says what else it cannot enforce.
     # "strict" refuses to grade with anything less than all of it. "portable" confines nothing.
     sandbox="auto",
     # An answer that is one slip from right earns at least 75% of its points, and two slips 40%.

@@ -21,8 +21,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle, send_handle
 
 import lingrade
+from lingrade.common.cores import ONE_THREAD
 from lingrade.common.package import PACKAGE, TEMPLATE
-from lingrade.sandbox.launch import ONE_THREAD
 
 _LAYERS = ("authoring", "cli", "grading", "lms", "records", "reports")
 _SELDOM_USED = ("lingrade.grading.cluster", "lingrade.lms.gradescope", "lingrade.reports.marking")

@@ -1,5 +1,6 @@
 """The `lingrade` command. Each command imports what it needs, so that --help is quick."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -77,6 +78,7 @@ app.command()(records.accept_loss)
 
 
 def main() -> None:
+    gc.set_threshold(10_000)  # modules and results are kept to the end, so most searches for garbage would find none
     try:
         app(prog_name="lingrade")
     except UserError as error:

@@ -1,8 +1,8 @@
 """`lingrade grade`."""
 
-import gc
 import json
 import time
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -49,13 +49,15 @@ def grade(
 
     Stop it at any time: finished results are kept. It exits with 1 if anything is not graded.
     """
-    assignment = course_of(context, course).assignment(name)
-    run_grade(assignment, as_json, preview, workers=workers, force=force, never_lower=never_lower, scheduler=scheduler)
+    from lingrade.grading.spawning import head_start
+
+    options = {"workers": workers, "force": force, "never_lower": never_lower, "scheduler": scheduler}
+    with nullcontext() if scheduler else head_start():
+        run_grade(course_of(context, course).assignment(name), as_json, preview, **options)
 
 
 def run_grade(assignment: "Assignment", as_json: bool = False, preview: bool = False, **options: Any) -> None:
     """The options are those of `grading.run.grade`."""
-    gc.set_threshold(10_000)  # every result is kept to the end, so most searches for garbage would find none
     from lingrade.cli.show import show_changes, show_each_change, show_results
     from lingrade.grading.run import grade
     from lingrade.records.adoption import config_has_changed

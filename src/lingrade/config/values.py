@@ -42,4 +42,4 @@ CheckLevel = Literal["off", "form", "verdicts", "examples", "hints"]
 
 
 class Data(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)

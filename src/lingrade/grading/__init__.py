@@ -2,7 +2,8 @@
 
 The main process holds the course's lock, and is the only one that writes to the course.
     run      finds what is new or changed, makes a `job` of each, and stores the results
-    pool     starts a worker for each core; cluster/ does so on other machines, once their `health` is checked
+    pool     has a worker for each core, from `spawning`; cluster/ has them on other machines, once their `health` is
+             checked
 
 A worker holds pytest, the suite and the reference, and grades one submission after another.
     worker   its main loop; `grader` makes a submission's result, with the `doubts` that a person must settle

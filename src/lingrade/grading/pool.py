@@ -1,14 +1,10 @@
 """Handing jobs to worker processes, and replacing a worker that dies or hangs."""
 
 import contextlib
-import multiprocessing
-import os
-import signal
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextvars import ContextVar
 from itertools import chain
-from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -16,8 +12,7 @@ import psutil
 
 from lingrade.errors import GraderFault, UserError
 from lingrade.grading.job import READY, Outcome, Setup, Task
-from lingrade.grading.worker import work
-from lingrade.sandbox.launch import ONE_THREAD
+from lingrade.grading.spawning import spawn
 
 # A worker's own time on one submission, beyond what it may spend on stand-ins. Only a suite that
 # never ends gets here.
@@ -38,24 +33,23 @@ def only_own_code() -> Iterator[None]:
 
 
 class _Worker:
-    def __init__(self, setup: Setup) -> None:
-        # Spawned, not forked: a worker starts from nothing on every system.
-        context = multiprocessing.get_context("spawn")
-        self.connection, theirs = context.Pipe()
-        self.process = context.Process(target=work, args=(theirs, setup, _is_own_code.get()))
-        with _interrupts_held():
-            self.process.start()
-        theirs.close()
+    def __init__(self) -> None:
+        spawned = spawn()
+        self.connection, self.process, self.stop = spawned.connection, spawned.process, spawned.stop
         self.job: Task[Any] | None = None  # None until it is ready
         self.is_retry = False
         self._cpu_at_start = 0.0
         self._silent_seconds = 0
 
+    def set_up(self, setup: Setup) -> None:
+        with contextlib.suppress(ConnectionError):  # its death shows at the next receive
+            self.connection.send((setup, _is_own_code.get()))
+
     def give(self, job: Task[Any], is_retry: bool) -> None:
         self.job, self.is_retry = job, is_retry
         self._cpu_at_start = self._cpu_seconds()
         self._silent_seconds = 0
-        with contextlib.suppress(ConnectionError):  # its death shows at the next receive
+        with contextlib.suppress(ConnectionError):
             self.connection.send(job)
 
     def receive(self) -> Any:
@@ -68,13 +62,6 @@ class _Worker:
         """To be asked once for each second in which no worker has spoken."""
         self._silent_seconds += 1
         return self._cpu_seconds() - self._cpu_at_start > cpu_limit or self._silent_seconds > most_silent
-
-    def stop(self) -> None:
-        self.process.terminate()
-        self.process.join(5)
-        self.process.kill()
-        self.process.join()
-        self.connection.close()
 
     def _cpu_seconds(self) -> float:
         try:
@@ -95,7 +82,6 @@ def run_jobs(
     if first is None:
         return  # with no code to run, there is no need of a system that can confine it
     jobs = chain([first], jobs)
-    os.environ.update(ONE_THREAD, PYTHONHASHSEED="0")
     assignment = setup.assignment
     cpu_limit = _SPARE_CPU_SECONDS + 2 * assignment.settings.limits.exercise_seconds * len(assignment.exercises)
     # Each cell may use up its time, and the watchdog's own work adds up meanwhile.
@@ -105,7 +91,9 @@ def run_jobs(
     fault: object = None
     workers: list[_Worker] = []
     try:
-        workers.extend(_Worker(setup) for _ in range(size))
+        workers.extend(_Worker() for _ in range(size))
+        for worker in workers:  # only now, as a large one keeps us waiting until it is read
+            worker.set_up(setup)
         while workers:
             speaking = wait([worker.connection for worker in workers], timeout=1)
             for worker in list(workers):
@@ -137,7 +125,8 @@ def run_jobs(
                         yield worker.job.not_graded(message)
                     else:
                         again.append(worker.job)
-                    workers.append(_Worker(setup))
+                    workers.append(_Worker())
+                    workers[-1].set_up(setup)
                 workers.remove(worker)
                 worker.stop()
         for job in chain(again, jobs):
@@ -145,17 +134,3 @@ def run_jobs(
     finally:
         for worker in workers:
             worker.stop()
-
-
-@contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Blocks SIGINT. A worker inherits that, so that Ctrl-C during its start-up prints no traceback."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    resource_tracker.ensure_running()  # starting it would unblock the signal again
-    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})

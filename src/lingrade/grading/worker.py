@@ -8,6 +8,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from lingrade.common.package import PACKAGE, TEMPLATE
@@ -27,9 +28,11 @@ _SAFE_TO_FORK = {"matplotlib", "pandas", "scipy", "sklearn"}
 def work(connection: Connection, setup: Setup, is_own_code: bool) -> None:
     """Sends READY and then the outcome of each Task; or an exception, after which it stops."""
     launchers = None
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
     signal.signal(signal.SIGTERM, lambda *_: _leave(launchers))
     os.dup2(2, 1)  # a suite's prints must not end up in the JSON on standard output
+    if sys.platform == "linux":
+        with suppress(OSError):  # then a reply does not take the core from the child, which has more to give
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     try:
         launchers = open_sandbox(setup)
         # Only now, or it could leave with a scratch folder half made.
@@ -50,6 +53,9 @@ def _serve(connection: Connection, setup: Setup, launchers: Launchers, is_own_co
     # Imported only now, so that the sandbox warms up in the meantime.
     from lingrade.grading.grader import Grader
     from lingrade.suite.runner import Suite, with_suite
+
+    gc.freeze()
+    gc.enable()  # the course's own code may make any amount of garbage
 
     def take_jobs(suite: Suite) -> None:
         gaps = launchers.first.not_enforced()  # waits until it is warm, or fails

@@ -14,7 +14,7 @@ from lingrade.errors import UserError
 STATE = ".lingrade"
 
 
-class Stored(BaseModel, validate_by_name=True, serialize_by_alias=True):
+class Stored(BaseModel, validate_by_name=True, serialize_by_alias=True, defer_build=True):
     """Where a field is stored under another name, that is its alias."""
 
 

@@ -18,15 +18,13 @@ from typing import Any
 import platformdirs
 import psutil
 
+from lingrade.common.cores import ONE_THREAD
 from lingrade.errors import GraderFault
 from lingrade.sandbox import account, scratch, workspace
 from lingrade.sandbox.interpreter import interpreter
 from lingrade.sandbox.settings import FILES, SYSCALLS, Settings
 from lingrade.sandbox.wire import Wire
 
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-) | {"JOBLIB_MULTIPROCESSING": "0"}
 # Without these, Python or NumPy may not start, or may compute differently from the reference.
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 _BOOTSTRAP = """\

@@ -39,6 +39,7 @@ def main(settings: Settings) -> NoReturn:
 
 
 def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
+    gc.disable()  # until the libraries are loaded, as they leave no garbage
     child: Any  # imported only now, so that a grader that dies during the imports is noticed
     if settings.is_kernel:
         from lingrade.sandbox import kernel as child
@@ -53,6 +54,7 @@ def _serve(control: socket.socket, settings: Settings, folder: Path) -> None:
     if settings.user is not None or settings.processes:
         adopt_orphans()
     gc.freeze()  # or each child's first collection would copy every page
+    gc.enable()
     control.send(json.dumps(confinement.not_enforced).encode())
 
     while pipes := socket.recv_fds(control, 1, 2)[1]:

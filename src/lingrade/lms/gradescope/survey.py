@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lingrade.common.cores import ONE_THREAD
 from lingrade.course import Assignment
 from lingrade.errors import GraderFault, UserError
 from lingrade.notebooks.adopted.moved import as_homework
 from lingrade.notebooks.material import read_material
-from lingrade.sandbox.launch import ONE_THREAD
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from lingrade.common.cores import usable_cores
+from lingrade.common.cores import ONE_THREAD, usable_cores
 from lingrade.course import Assignment
 from lingrade.notebooks.material import Material
 
@@ -45,8 +45,6 @@ class Drawing:
 def draw_all(assignment: Assignment, material: Material, requests: Collection[Request]) -> dict[Request, Drawing]:
     if not requests:
         return {}
-    from lingrade.sandbox.launch import ONE_THREAD
-
     os.environ.update(ONE_THREAD)
     size = min(usable_cores(), 1 + len(requests) // _PER_PROCESS)
     with ProcessPoolExecutor(size, multiprocessing.get_context("spawn")) as pool:

@@ -1,0 +1,38 @@
+"""The worker that starts while the main process is still loading."""
+
+import sys
+
+import pytest
+
+from lingrade.grading import spawning
+
+
+@pytest.fixture(autouse=True)
+def two_cores(monkeypatch):
+    monkeypatch.setattr(spawning, "usable_cores", lambda: 2)
+
+
+def test_it_is_the_first_worker_and_is_stopped_if_none_is_needed():
+    with spawning.head_start():
+        (early,) = spawning._early
+        assert spawning.spawn() is early
+    assert early.process.is_alive()
+    early.stop()
+    with spawning.head_start():
+        (unused,) = spawning._early
+    assert not unused.process.is_alive()
+
+
+@pytest.mark.parametrize("what", ["environment", "path", "folder"])
+def test_it_is_passed_over_once_it_would_differ_from_the_others(monkeypatch, tmp_path, what):
+    with spawning.head_start():
+        (early,) = spawning._early
+        if what == "environment":
+            monkeypatch.setenv("A_COURSES_OWN", "1")
+        elif what == "path":
+            monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
+        else:
+            monkeypatch.chdir(tmp_path)
+        worker = spawning.spawn()
+        worker.stop()
+    assert worker is not early
