@@ -32,7 +32,7 @@ def test_large(check):
     for x in (8, 9):
         check.matches_reference(x)
 '''
-SETTINGS = "Assignment(title='', exercises={'same': Exercise(points=5)}, limits=Limits(call_seconds=1))"
+SETTINGS = "Assignment(title='', exercises={'same': Exercise(points=5)}, limits=Limits(call_seconds=1, disk_mb=1))"
 SPINS = "import time\n    end = time.process_time() + {}\n    while time.process_time() < end: pass"
 ANSWERS = {
     "counts": "seen = []\ndef same(x):\n    seen.append(x)\n    return len(seen)",
@@ -47,6 +47,7 @@ ANSWERS = {
         "import threading, time\ndef same(x):\n    assert threading.active_count() == 1\n"
         "    if x == 2: threading.Thread(target=time.sleep, args=[99]).start()\n    return x"
     ),
+    "fills-the-disk-on-4": ("def same(x):\n    for n in range(40 * (x == 4)): open(str(n), 'w').close()\n    return x"),
     "too-large-on-4": "def same(x):\n    return [0.0] * 10**6 if x == 4 else x",
 }
 
@@ -73,6 +74,7 @@ def passed(tmp_path_factory):
         ("slow-in-all", [1, 1, 1, 1, 1]),
         ("library-on-5", [1, 1, 1, 1, 1]),
         ("thread-on-2", [1, 1, 1, 1, 1]),
+        ("fills-the-disk-on-4", [1, 0, 0, 0, 0]),
         ("too-large-on-4", [1, 0, 0, 0, 0]),
     ],
 )

@@ -1,7 +1,8 @@
 """A student's notebook loaded in the sandbox. A statement that hangs or crashes is left out of the next load."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -163,14 +164,16 @@ class Session:
             Request({"do": "call", "name": name, "moment": moment, "script": _sent(each)}, self._time(each), each.room)
             for each in scripts
         ]
-        for reply in self._replies(plan, requests, scripts[0].libraries, forbidden, stand_ins):
-            if reply.too_large:
-                raise Stopped("returned far more data than any right answer has")
-            if reply.error and reply.error.type == "RecursionError":
-                raise Stopped("was stopped because it keeps calling itself without end", timed_out=True)
-            if reply.threads and not plan.for_variables:  # their time would be charged to the next call
-                self.close()
-            yield reply
+        with closing(self._replies(plan, requests, scripts[0].libraries, forbidden, stand_ins)) as replies:
+            for reply in replies:
+                if reply.too_large:
+                    raise Stopped("returned far more data than any right answer has")
+                if reply.error and reply.error.type == "RecursionError":
+                    raise Stopped("was stopped because it keeps calling itself without end", timed_out=True)
+                yield reply
+                if reply.threads and not plan.for_variables:  # their time would be charged to the next call
+                    self.close()
+                    return
 
     def rewritten(
         self,
@@ -194,7 +197,7 @@ class Session:
 
     def _replies(
         self, plan: Plan, requests: list[Request], libraries: list[str], forbidden: Collection[str], stand_ins: StandIns
-    ) -> Iterator[Reply]:
+    ) -> Generator[Reply, None, None]:
         for request in requests:
             request.message.update(forbidden=sorted(forbidden), replaced=list(stand_ins.stubs))
         stand_ins.begin_call(plan.data)

@@ -23,7 +23,7 @@ import psutil
 from numpy.random import bit_generator
 from numpy.random import seed as seed_numpy
 
-from lingrade.sandbox import absent, codec, figures, lean, older_numpy, older_pandas, one_process
+from lingrade.sandbox import absent, codec, figures, lean, older_numpy, older_pandas, one_process, scratch
 from lingrade.sandbox.asking import Stubs
 from lingrade.sandbox.libraries import LibraryWatch
 from lingrade.sandbox.namespace import Namespace, cell_of
@@ -135,12 +135,15 @@ class _Server:
 
     def run(self) -> None:
         """Requests that come together are served until one goes wrong. The grader sends the rest again."""
+        folder = Path(self._folder)
         while True:
             first = self._wire.receive(-1)
             waiting, start = [first, *first.pop("then", ())], _clock()
             while waiting:
                 reply = self._reply_to(waiting.pop(0))
-                if reply["threads"] or {"error", "too_large"} & reply.keys() or _clock() - start > _MOST_SECONDS_AHEAD:
+                went_wrong = reply["threads"] or "error" in reply or "too_large" in reply
+                # The grader measures the folder only while nothing runs.
+                if waiting and (went_wrong or _clock() - start > _MOST_SECONDS_AHEAD or scratch.is_over(folder, 0)):
                     waiting = []
                 self._wire.send({**reply, "goes_on": bool(waiting)})
 

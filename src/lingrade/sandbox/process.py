@@ -99,11 +99,17 @@ class Process:
         unsent: dict[str, Any] | None = {**first, "then": rest} if rest else first
         for request, message in zip(requests, messages, strict=True):
             reply, unsent = self._reply(request, message["token"], unsent, asked), None
+            if reply and reply.goes_on and message is not messages[-1]:
+                yield reply  # a breach by now is a later request's
+                continue
+            self._watchdog.check_disk()
+            if reply is None or self._watchdog.breach:
+                raise self._why_stopped(self.close(), request.seconds)
             yield reply
-            if not reply.goes_on:
-                return
+            return
 
-    def _reply(self, request: Request, token: str, unsent: dict[str, Any] | None, asked: Asked | None) -> Reply:
+    def _reply(self, request: Request, token: str, unsent: dict[str, Any] | None, asked: Asked | None) -> Reply | None:
+        """None if the child has ended."""
         try:
             with self._watchdog.allowing(request.seconds):
                 try:
@@ -112,14 +118,12 @@ class Process:
                     reply, value = self._converse(token, asked, request.room)
                 except (EOFError, OSError):
                     self._wait_for_exit()
-                    reply = None
+                    return None
         except (codec.Malformed, ValidationError):
             self.close()
             if not self._watchdog.breach:
                 raise Stopped("wrote to the grader's pipe, so its answer could not be read") from None
-            reply = None
-        if reply is None or self._watchdog.breach:
-            raise self._why_stopped(self.close(), request.seconds)
+            return None
         seen = {"seconds": self._watchdog.last_seconds, "was_interrupted": self._watchdog.has_interrupted}
         return reply.model_copy(update={"value": value, **seen})
 

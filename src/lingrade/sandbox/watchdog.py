@@ -74,12 +74,14 @@ class Watchdog:
         try:
             yield
             self.last_seconds = max(self._cpu_seconds() - watch.cpu_at_start, 0)
-            # Checked here too, so that the outcome does not depend on when the last tick fell.
-            if scratch.is_over(self._child.scratch, self.disk_limit):
-                self.breach = self.breach or "disk"
         finally:
             with self._turn:
                 self._watch = None
+
+    def check_disk(self) -> None:
+        """Once the child is at rest, so that the outcome does not depend on when the last tick fell."""
+        if scratch.is_over(self._child.scratch, self.disk_limit):
+            self.breach = self.breach or "disk"
 
     @contextmanager
     def paused(self) -> Iterator[None]:

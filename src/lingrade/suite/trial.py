@@ -41,7 +41,7 @@ class Trial:
     sharing: str | None = None  # its label in `same_calls`
     history: dict[Version, Script] = field(default_factory=dict)  # what that test has done to objects so far
     odd_columns: Failed | None = None  # of a table that it was given, in case it trips over them
-    _shared: dict[tuple[str, Case], Reply] = field(default_factory=dict)
+    _shared: dict[tuple[str | None, Case], Reply] = field(default_factory=dict)
     _answered: list[Call] = field(default_factory=list)  # by `passes`, which the test is about to ask again
 
     @property
@@ -115,6 +115,8 @@ class Trial:
         for sharing, case in cases:
             if (sharing, case) not in shared:
                 self.coming.append(case.script)
+            elif (sharing, case) in self._shared and self._shared[sharing, case].error:
+                return  # its test ends there
             if sharing:
                 shared.add((sharing, case))
 

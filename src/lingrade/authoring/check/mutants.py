@@ -76,7 +76,7 @@ class Source:
             for statement in statements:
                 used = (node.id for node in ast.walk(statement) if isinstance(node, ast.Name))
                 statements.extend(unclaimed.pop(name) for name in used if name in unclaimed)
-                for change, source in _mutations(statement):
+                for change, source in mutations(statement):
                     seen[change] += 1
                     label = change if seen[change] == 1 else f"{change} ({seen[change]})"
                     yield Mutant(exercise, label, self.cells({statement: source}))
@@ -136,7 +136,7 @@ class ReferenceSource(Source):
                     yield node
 
 
-def _mutations(statement: ast.stmt) -> Iterator[tuple[str, str]]:
+def mutations(statement: ast.stmt) -> Iterator[tuple[str, str]]:
     """Each change in words, and the statement's source with it."""
     inside = statement.body if isinstance(statement, _DEFINITIONS) else list(ast.iter_child_nodes(statement))
     for parent, node in _edges(inside, statement):
