@@ -1,5 +1,7 @@
 """Made-up classes and courses for the benchmarks, and running commands on them."""
 
+import json
+import math
 import os
 import sqlite3
 import subprocess
@@ -15,8 +17,9 @@ from typing import Any
 from lingrade.authoring.demo.classroom import made_up_class
 from lingrade.authoring.scaffold import init_course
 from lingrade.common import package
-from lingrade.course import Course
-from lingrade.notebooks.master import Notebook, nbgrader_marks
+from lingrade.common.files import write_if_changed
+from lingrade.course import Assignment, Course
+from lingrade.notebooks.master import Notebook
 from lingrade.records.course import open_course
 
 TEMPLATE = open_course(package.TEMPLATE)
@@ -32,18 +35,27 @@ LINGRADE = (sys.executable, "-m", "lingrade")
 Command = Sequence[str | Path]
 
 
-def distinct_class(name: str, size: int, with_story: bool = True) -> Iterator[tuple[str, Notebook]]:
-    # No accidents: nbgrader waits 30 s for every cell that hangs, which would flatter us.
+def distinct_class(name: str, size: int) -> Iterator[tuple[str, Notebook]]:
+    """The demo's, without its accidents: right answers and known mistakes, and in every tenth one other mistake."""
     for student, draft in made_up_class(TEMPLATE.assignment(name), size, accidents=False):
         for cell in draft.answer_cells.values():
             make_distinct(cell, student)
-        cells = [cell for cell in draft.notebook["cells"] if with_story or nbgrader_marks(cell)]
-        yield student, draft.notebook | {"cells": cells}
+        yield student, draft.notebook
 
 
 def make_distinct(cell: dict[str, Any], student: str) -> None:
     """No two answers are the same text, so that no cache can help."""
     cell["source"] = "".join(cell["source"]).replace(":\n", f":  # {student}\n", 1)
+
+
+def as_saved(notebook: Notebook) -> bytes:
+    """By Jupyter."""
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+
+
+def hand_in(assignment: Assignment, notebooks: dict[str, Notebook]) -> None:
+    for student, notebook in notebooks.items():
+        write_if_changed(assignment.student_folder("submitted", student) / f"{assignment}.ipynb", as_saved(notebook))
 
 
 def strict_course(folder: Path) -> Course:
@@ -86,8 +98,11 @@ def gradebook_scores(folder: Path) -> dict[str, float]:
 
 def verify(name: str, scores: dict[str, float], students: Sequence[str]) -> None:
     """A tool that was quick because it graded nothing, or passed everything, must not get a figure."""
-    full = sum(exercise.points for exercise in TEMPLATE.assignment(name).exercises.values())
+    assignment = TEMPLATE.assignment(name)
+    full = sum(exercise.points for exercise in assignment.exercises.values())
+    for_code = sum(assignment.exercises[exercise].points for exercise in assignment.in_code)  # all that nbgrader has
+    bounds = {"right": (for_code - 0.01, full + 0.01), "unfinished": (0, full - 0.01), "blank": (0, 0)}
     for student in students:
-        kind, passes = student.rpartition("-")[2], abs(scores.get(student, -1) - full) < 0.01
-        if student not in scores or (kind == "right" and not passes) or (kind in {"blank", "unfinished"} and passes):
+        least, most = bounds.get(student.rpartition("-")[2], (0, math.inf))
+        if not least <= scores.get(student, -1) <= most:
             sys.exit(f"{name} of {student} was not graded properly: {scores.get(student)}")

@@ -2,13 +2,13 @@
 
 import json
 import pickle
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
 
-from classes import TEMPLATE, Command, gradebook_scores, run, side_by_side, verify
+from classes import TEMPLATE, Command, as_saved, gradebook_scores, run, side_by_side, verify
 
-from lingrade.authoring.scaffold import init_course
 from lingrade.common.files import write_if_changed
 from lingrade.course import Course
 from lingrade.notebooks.exam.bank import as_assignment, read_bank
@@ -63,19 +63,28 @@ def nbgrader(folder: Path, name: str, calls: dict[str, bytes], shares: Shares) -
     """Seconds for each share, and of those the start-up. Each has its own course, and never waits for a gradebook."""
     courses = [folder / str(core) for core in range(len(shares))]
     for course, share in zip(courses, shares, strict=True):
-        init_course(course)
-        master = json.loads((path := course / "source" / name / f"{name}.ipynb").read_bytes())
-        for cell in master["cells"]:
-            if (exercise := nbgrader_marks(cell).get("grade_id")) in calls:
-                cell["source"] = _hidden(_TEST.format(name=exercise, function=exercise))
-                path.with_name(f"{exercise}.pickle").write_bytes(calls[exercise])
-        path.write_text(json.dumps(master))
-        for student, notebook in share.items():
-            write_if_changed(course / "submitted" / student / name / f"{name}.ipynb", json.dumps(notebook).encode())
+        write_course(course, name, calls, share)
     timings = _autograde(courses, name)
     for course, share in zip(courses, shares, strict=True):
         verify(name, gradebook_scores(course), list(share))
     return timings
+
+
+def write_course(folder: Path, name: str, calls: dict[str, bytes], notebooks: dict[str, Notebook]) -> None:
+    """For nbgrader. An exercise without `calls` keeps the test that its master has."""
+    source = shutil.copytree(TEMPLATE.assignment(name).folder("source"), folder / "source" / name)
+    master = json.loads((source / f"{name}.ipynb").read_bytes())
+    for cell in master["cells"]:
+        if (exercise := nbgrader_marks(cell).get("grade_id")) in calls:
+            cell["source"] = _hidden(_TEST.format(name=exercise, function=exercise))
+            (source / f"{exercise}.pickle").write_bytes(calls[exercise])
+    (source / f"{name}.ipynb").write_bytes(as_saved(master))
+    # Our build adds the cells for numbers and choices, and nbgrader gives up on a graded cell that it does not know.
+    known = {nbgrader_marks(cell).get("grade_id") for cell in master["cells"]}
+    for student, notebook in notebooks.items():
+        cells = [cell for cell in notebook["cells"] if nbgrader_marks(cell).get("grade_id") in known]
+        path = folder / "submitted" / student / name / f"{name}.ipynb"
+        write_if_changed(path, as_saved(notebook | {"cells": cells}))
 
 
 def nbgrader_on_papers(

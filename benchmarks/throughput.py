@@ -1,6 +1,6 @@
 """Submissions per second through lingrade, stock nbgrader and Otter, in one run on the same cores.
 
-docs/measurements.md gives the method and the figures. Run it on an otherwise idle machine.
+docs/speed.md gives the method and the figures. Run it on an otherwise idle machine.
 """
 
 import argparse
@@ -16,12 +16,22 @@ from statistics import median
 
 import bare
 import peers
-from classes import LINGRADE, TEMPLATE, distinct_class, gradebook_scores, make_distinct, run, strict_course, verify
+from classes import (
+    LINGRADE,
+    TEMPLATE,
+    distinct_class,
+    gradebook_scores,
+    hand_in,
+    make_distinct,
+    run,
+    strict_course,
+    verify,
+)
+from varied import varied_class
 
 import lingrade
 from lingrade.authoring.demo.sitting import made_up_sitting
 from lingrade.common.cores import usable_cores
-from lingrade.common.files import write_if_changed
 from lingrade.course import Assignment
 from lingrade.notebooks.cells import as_written
 from lingrade.notebooks.master import Notebook, nbgrader_marks
@@ -31,15 +41,14 @@ from lingrade.records.roster import Student, save_roster
 from lingrade.suite.catalogue import load_catalogue
 
 OTTER_SAMPLE = 2  # for each core
+ADOPTED = "hw1"
 IMPORTS_SKLEARN = {"cell_type": "code", "id": "own", "metadata": {}, "source": "import sklearn.metrics", "outputs": []}
 
 Rates = tuple[float, float]  # lingrade's and nbgrader's, per second
 
 
 def grade(assignment: Assignment, notebooks: dict[str, Notebook]) -> float:
-    for student, notebook in notebooks.items():
-        path = assignment.student_folder("submitted", student) / f"{assignment}.ipynb"
-        write_if_changed(path, json.dumps(notebook).encode())
+    hand_in(assignment, notebooks)
     seconds = run(assignment.course.root, (*LINGRADE, "grade", assignment.name))
     verify(assignment.name, gradebook_scores(assignment.course.root), list(notebooks))
     return seconds
@@ -71,24 +80,43 @@ def row(title: str, rounds: list[Rates], otter: float | None = None) -> None:
     print(f"{title:<28}{figures}" + (f"{otter:>10.2f}{ours / otter:>7.1f}" if otter else ""), flush=True)
 
 
-def homework(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> None:
-    for title, with_story in (("without story", False), ("as released", True)):
-        notebooks = dict(distinct_class(name, options.size, with_story))
-        rounds, otter = [], None
-        for number in range(options.rounds):
-            here, shares = folder / title / str(number), sampled(notebooks, options.sample, number)
-            ours = options.size / our_seconds(here / "lingrade", name, notebooks)
-            rounds.append((ours, class_rate(*peers.nbgrader(here / "nbgrader", name, calls, shares), options)))
-        if options.otter:
-            seconds = peers.otter(options.otter, here / "otter", name, calls, sampled(notebooks, OTTER_SAMPLE))
-            otter = sum(OTTER_SAMPLE / each for each in seconds)
-        row(f"{name}, {title}", rounds, otter)
+def against_nbgrader(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> list[Rates]:
+    notebooks, rounds = dict(distinct_class(name, options.size)), []
+    for number in range(options.rounds):
+        here, shares = folder / str(number), sampled(notebooks, options.sample, number)
+        ours = options.size / our_seconds(here / "lingrade", name, notebooks)
+        rounds.append((ours, class_rate(*peers.nbgrader(here / "nbgrader", name, calls, shares), options)))
+    return rounds
 
-    theirs = median(rate for _, rate in rounds)
-    # nbgrader imports it anyway, for the story, so its figure stands.
+
+def homework(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> None:
+    notebooks, rounds = dict(distinct_class(name, options.size)), against_nbgrader(folder, name, calls, options)
+    otter = None
+    if options.otter:
+        seconds = peers.otter(options.otter, folder / "otter", name, calls, sampled(notebooks, OTTER_SAMPLE))
+        otter = sum(OTTER_SAMPLE / each for each in seconds)
+    row(name, rounds, otter)
+
+    def beside(title: str, seconds: float) -> None:
+        """nbgrader's figure stands. It imports scikit-learn anyway, and its 30 s for a loop would flatter us."""
+        row(f"{name}, {title}", [(options.size / seconds, median(rate for _, rate in rounds))])
+
     importing = {student: each | {"cells": [*each["cells"], IMPORTS_SKLEARN]} for student, each in notebooks.items()}
-    row(f"{name}, importing sklearn", [(options.size / our_seconds(folder / "importing", name, importing), theirs)])
-    row(f"{name}, the answers alone", [(options.size / bare.seconds(name, notebooks, calls), theirs)])
+    beside("importing sklearn", our_seconds(folder / "importing", name, importing))
+    beside("a varied class", our_seconds(folder / "varied", name, dict(varied_class(name, options.size))))
+    beside("the answers alone", bare.seconds(name, notebooks, calls))
+    if name == ADOPTED:
+        beside("adopted", adopted_seconds(folder / "adopted", name, calls, notebooks))
+    cold_start(folder / "cold", name, calls)
+
+
+def adopted_seconds(folder: Path, name: str, calls: dict[str, bytes], notebooks: dict[str, Notebook]) -> float:
+    """The very course that nbgrader is given."""
+    peers.write_course(folder, name, calls, {})
+    run(folder, (*LINGRADE, "adopt"))
+    return grade(
+        open_course(folder).assignment(name), {student: as_written(each) for student, each in notebooks.items()}
+    )
 
 
 def exam(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> None:
@@ -117,14 +145,12 @@ def cold_start(folder: Path, name: str, calls: dict[str, bytes]) -> None:
     one = dict(distinct_class(name, 1))
     ours = our_seconds(folder / "lingrade", name, one)
     (theirs,), _ = peers.nbgrader(folder / "nbgrader", name, calls, [one])
-    print(f"{name}, one from a cold start: {ours:.1f} s, which is {ours / theirs:.0%} of nbgrader's time", flush=True)
+    print(f"{name}, one from a cold start: {ours:.2f} s, which is {ours / theirs:.1%} of nbgrader's time", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    # The peers are given the same calls, which takes a reference of functions.
-    of_functions = [name for name, settings in TEMPLATE.config.assignments.items() if settings.reference]
-    parser.add_argument("names", nargs="*", default=of_functions, help="assignments; all but the project by default")
+    parser.add_argument("names", nargs="*", default=list(TEMPLATE.config.assignments), help="assignments")
     parser.add_argument("--size", type=int, default=300, help="submissions in the class")
     parser.add_argument("--sample", type=int, default=6, help="of them, how many each process of nbgrader grades")
     parser.add_argument("--rounds", type=int, default=3, help="how often lingrade and nbgrader take turns")
@@ -137,13 +163,14 @@ def main() -> None:
     )
     print(f"{'Per second':<28}  lingrade  nbgrader  ratio lowest highest" + "     otter  ratio" * bool(options.otter))
     for name in options.names:
-        with multiprocessing.get_context("spawn").Pool(1) as pool:
-            calls = pool.apply(peers.hidden_calls, [name])
+        assignment = TEMPLATE.assignment(name)
         with tempfile.TemporaryDirectory() as folder:
-            is_exam = TEMPLATE.assignment(name).exam
-            (exam if is_exam else homework)(Path(folder), name, calls, options)
-            if not is_exam:
-                cold_start(Path(folder, "cold"), name, calls)
+            if not assignment.settings.reference:  # its tests run the notebook again, which a test cell cannot
+                row(name, against_nbgrader(Path(folder), name, {}, options))
+                continue
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                calls = pool.apply(peers.hidden_calls, [name])
+            (exam if assignment.exam else homework)(Path(folder), name, calls, options)
 
 
 if __name__ == "__main__":
