@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from autograder.hw2.test_lasso_fit import GAP, objective
+from autograder.hw2.test_lasso_fit import GAP, least_objective, objective
 from lingrade.suite import objection, valid_input
-from reference.regularisation import lasso_fit
 
 
 @valid_input("ridge_fit")
@@ -37,10 +36,6 @@ def is_as_easy_as_promised(X, y, lam):
 def columns_vary(X, y):
     """A constant target is allowed, but gives 0 whatever the formula's factors are."""
     return np.ptp(X, axis=0).all() and np.ptp(y) > 0
-
-
-def least_objective(X, y, lam):
-    return objective(X, y, lam, *lasso_fit(X, y, lam))
 
 
 @objection("lasso_fit", given=least_objective, public=True)

@@ -2,7 +2,7 @@ from functools import partial
 
 import numpy as np
 
-from autograder.hw2.test_lasso_fit import GAP, objective
+from autograder.hw2.test_lasso_fit import GAP, fit_once, least_objective
 from lingrade.suite import alternative, base_solution, equivalent, mistake
 from reference.regularisation import lasso_fit, ridge_fit, soft_threshold
 
@@ -36,11 +36,11 @@ equivalent("lasso_fit", "it goes on sweeping after the weights have settled", "w
 
 def resembles(function, answer, X, y, lam):
     """As close to that function's answer as the gap requires of a right answer, whatever the method."""
-    (w, b), (other_w, other_b) = answer, function(X, y, lam)
+    (w, b), (other_w, other_b) = answer, fit_once(function, X, y, lam)
     if not np.abs(other_w).max() < 1e6:  # it diverges, and how far depends on the number of sweeps
         return not np.abs(w).max() < 1e6
     distance = np.mean((X @ (w - other_w) + b - other_b) ** 2)
-    return distance <= GAP * objective(X, y, lam, *lasso_fit(X, y, lam))
+    return distance <= GAP * least_objective(X, y, lam)
 
 
 def rough_mistake(explanation):
@@ -315,7 +315,7 @@ def never_moves(X, y, lam):
 
 def explodes(answer, X, y, lam):
     """Larger than rescaled columns could make them. With one feature, or weights kept at zero, it may not show."""
-    best = lasso_fit(X, y, lam).w
+    best = fit_once(lasso_fit, X, y, lam).w
     return len(best) == 1 or not best.any() or not np.abs(answer[0]).max() < 15 * np.abs(best).max()
 
 

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 import numpy as np
 import pytest
 
@@ -34,12 +36,26 @@ def objective(X, y, lam, w, b):
     return np.mean((X @ w + b - y) ** 2) + lam * np.abs(w).sum()
 
 
+def fit_once(function, X, y, lam):
+    """`function(X, y, lam)`, for the course's own code. The result is shared, so it must not be changed."""
+    return _fit_once(function, np.asarray(X, float).tobytes(), np.asarray(y, float).tobytes(), X.shape, lam)
+
+
+@lru_cache(maxsize=4096)  # every submission meets the same problems, and a wrong one some 30 mistakes on each
+def _fit_once(function, rows, targets, shape, lam):
+    return function(np.frombuffer(rows).reshape(shape).copy(), np.frombuffer(targets).copy(), lam)
+
+
+def least_objective(X, y, lam):
+    return objective(X, y, lam, *fit_once(lasso_fit, X, y, lam))
+
+
 def check_objective(check, X, y, lam):
     w, b = check.call(X, y, lam)
     given = f"With `X` of shape {X.shape} and `lam` = {lam:.3g}"
     assert np.isfinite(np.r_[w, b]).all(), f"{given}: `w` or `b` holds NaN or infinity. Do the updates diverge?"
     with np.errstate(all="ignore"):
-        reached, least = objective(X, y, lam, w, b), objective(X, y, lam, *lasso_fit(X, y, lam))
+        reached, least = objective(X, y, lam, w, b), least_objective(X, y, lam)
     assert reached <= (1 + GAP) * least, (
         f"{given}: your `w` and `b` have an objective of {reached:.6g}, but the least is {least:.6g}. "
         f"Yours may be at most {GAP:.1%} above that."
