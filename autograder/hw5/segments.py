@@ -39,6 +39,11 @@ def project(points, starts, steps):
     return gaps[:, 0].T, np.sqrt(np.einsum("ldp,ldp->lp", misses, misses)).T
 
 
+def are_copies(points, X):
+    """For each point, whether it is one of the rows."""
+    return np.linalg.norm(np.ascontiguousarray(points.T) - X[..., None], axis=1).min(axis=0) < CLOSE
+
+
 def trace(points, X):
     return _trace(*(np.asarray(rows, float).tobytes() for rows in (points, X)), points.shape[1], X.shape[1])
 
@@ -49,7 +54,7 @@ def _trace(points, X, *widths):
     i, j = np.triu_indices(len(X), 1)
     gaps, misses = project(points, X[i], X[j] - X[i])
     each, best = np.arange(len(points)), misses.argmin(axis=1)
-    is_copy = np.linalg.norm(np.ascontiguousarray(points.T) - X[..., None], axis=1).min(axis=0) < CLOSE
+    is_copy = are_copies(points, X)
     return Traced(i[best], j[best], gaps[each, best], is_copy, (misses[each, best] < CLOSE) & ~is_copy)
 
 

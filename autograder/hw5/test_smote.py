@@ -1,11 +1,13 @@
 """Judged by where the new rows lie, and never by the reference's draws."""
 
+from functools import lru_cache
+
 import numpy as np
 import pytest
 
 from autograder.edges import HUGE, TINY
 from autograder.hw5.chance import generator, is_plausible, is_uniform
-from autograder.hw5.segments import moves, on_segments, ranked, scattered, telling, trace
+from autograder.hw5.segments import are_copies, moves, on_segments, ranked, scattered, telling, trace
 
 pytestmark = pytest.mark.exercise("smote")
 
@@ -22,9 +24,14 @@ def new_rows(check, X, n_new, k, draws):
     return points
 
 
+@lru_cache(maxsize=32)  # every submission meets the same rows, in four tests
+def telling_rows(seed):
+    rng = np.random.default_rng(seed)
+    return tuple((telling(rng, n, d, k), k) for n, d, k in ((8, 3, 2), (10, rng.integers(4, 7), 4)))
+
+
 def large_samples(check, rng):
-    for n, d, k in ((8, 3, 2), (10, rng.integers(4, 7), 4)):
-        X = telling(rng, n, d, k)
+    for X, k in telling_rows(int(rng.integers(2**63))):
         yield new_rows(check, X, MANY + int(rng.integers(50)), k, generator(rng)), X, k
 
 
@@ -40,7 +47,7 @@ def require_segments(points, X, k):
     stray = np.sum(~on_segments(points, *moves(X, k)))
     assert not stray, f"With k = {k}, {stray} of {len(points)} new rows are not between a row and one of its k nearest."
     # One row can land on an end by chance. Twenty cannot.
-    assert len(points) < 20 or not trace(points, X).is_copy.all(), f"With k = {k}, every new row copies an old one."
+    assert len(points) < 20 or not are_copies(points, X).all(), f"With k = {k}, every new row copies an old one."
 
 
 @pytest.mark.weight(3)
