@@ -48,6 +48,7 @@ def test_floor(check, samples, rng):
     check.part("variances").matches_reference(np.vstack([X, X[0] / 2]), np.append(y, 9), BESIDE_ZERO)
 
 
+@pytest.mark.same_calls("order of gaussian_nb_fit")
 def test_order(check, samples):
     """Lists the labels that occur, in ascending order, with the priors and means in the same order."""
     for arguments in tables(samples, awkward=True):

@@ -45,6 +45,7 @@ def test_unseen_words(check, samples):
     check.part("word_probs").matches_reference(X, y, 1.0)
 
 
+@pytest.mark.same_calls("order of multinomial_nb_fit")
 def test_order(check, samples):
     """Lists the labels that occur, in ascending order, with the priors in the same order."""
     for X, y in documents(samples, awkward=True):
