@@ -5,6 +5,8 @@ from autograder.edges import HUGE
 
 pytestmark = pytest.mark.exercise("gradient_descent")
 
+on_short_runs = pytest.mark.same_calls("short runs of gradient_descent")
+
 
 def run(data, shape, n_steps, boldness):
     """The loss falls where boldness is below 1, and explodes above it."""
@@ -20,6 +22,7 @@ def short_runs(data):
 
 
 @pytest.mark.weight(3)
+@on_short_runs
 def test_model(check, data):
     """Ends at the `w` and `b` that `n_steps` steps from zero reach."""
     for arguments in short_runs(data):
@@ -28,6 +31,7 @@ def test_model(check, data):
 
 
 @pytest.mark.weight(2)
+@on_short_runs
 def test_losses(check, data):
     """Records the mean squared error after each step."""
     for arguments in short_runs(data):
