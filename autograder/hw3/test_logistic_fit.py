@@ -4,6 +4,7 @@ import pytest
 pytestmark = pytest.mark.exercise("logistic_fit")
 
 TINY = 1e-6
+on_short_runs = pytest.mark.same_calls("short runs of logistic_fit")
 
 
 def safe_rate(X):
@@ -20,11 +21,13 @@ def check_part(check, data, classes, part):
 
 
 @pytest.mark.weight(2)
+@on_short_runs
 def test_weights(check, data, classes):
     """Ends at the `w` that `n_steps` steps from zero reach."""
     check_part(check, data, classes, "w")
 
 
+@on_short_runs
 def test_intercept(check, data, classes):
     """Ends at the `b` that the same steps reach."""
     check_part(check, data, classes, "b")
