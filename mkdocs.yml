@@ -44,5 +44,6 @@ nav:
       - docs/gradescope.md
       - docs/cluster.md
       - docs/security.md
+      - docs/speed.md
       - docs/measurements.md
       - CHANGELOG.md

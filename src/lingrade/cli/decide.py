@@ -64,7 +64,7 @@ def void(
     clear: Clear = False,
     course: CourseFolder = None,
 ) -> None:
-    """Give everyone who handed in an exercise's full points, with a reason that students see."""
+    """Give an exercise's full points to everyone who handed in work, with a reason that students see."""
     assignment = course_of(context, course).assignment(name)
     if leave_out and clear:
         raise UserError("Give either --leave-out or --clear.")

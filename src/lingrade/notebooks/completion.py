@@ -120,7 +120,7 @@ class _Completion:
             if not (found and exercise) or exercise.kind == "code" or found[1] in typed:
                 if found and options.TICKED.search(text):
                     raise UserError(
-                        f"{where}: this would show students an answer. List `{found[1]}` once, in {CONFIG_FILE}, with "
+                        f"{where}: this would show students an answer. List `{found[1]}` once, in `exercises`, with "
                         'kind="choice", "select_all" or "number".'
                     )
                 continue

@@ -169,22 +169,24 @@ class Suite:
     def verdicts(self, exercise: str, trial: Trial, method: str | None = None) -> Iterator[Verdict]:
         """As `run`, but each test runs only when its verdict is asked for."""
         tests = [test for test in self._tests[exercise] if method in (None, test.method)]
-        made: dict[str, list[Call]] = defaultdict(list)
-        for call in self._reference_calls.get((self._secret, self._draw, exercise), ()):
-            made[call.test].append(call)
-        # A test that only compares with the reference is replayed from its calls.
-        replays = [
-            (test, made[test.item.nodeid] * all(call.exact for call in made[test.item.nodeid])) for test in tests
-        ]
-        for number, (test, calls) in enumerate(replays, 1):
+        replays = self._replays(exercise)
+        for number, test in enumerate(tests, 1):
             self._trial = trial
             trial.test, trial.history, trial.odd_columns, trial.sharing = test.item.nodeid, {}, None, test.sharing
-            following = takewhile(lambda replay: replay[1], replays[number:])
-            later = [(other.sharing, call.case) for other, its_calls in following for call in its_calls]
-            failure = (
-                Failed("Not run, after the failure above.") if trial.stopped else self._try(test.item, calls, later)
-            )
+            following = takewhile(lambda other: other.item.nodeid in replays, tests[number:])
+            later = [(other.sharing, call.case) for other in following for call in replays[other.item.nodeid]]
+            if trial.stopped:
+                failure: Failed | None = Failed("Not run, after the failure above.")
+            else:
+                failure = self._try(test.item, replays.get(test.item.nodeid, []), later)
             yield Verdict(test.title, test.weight, failure, test.method, test.item.nodeid)
+
+    def _replays(self, exercise: str) -> dict[str, list[Call]]:
+        """The calls of each test that only compares with the reference. It can be replayed from those."""
+        made = defaultdict(list)
+        for call in self._reference_calls.get((self._secret, self._draw, exercise), ()):
+            made[call.test].append(call)
+        return {test: calls for test, calls in made.items() if all(call.exact for call in calls)}
 
     def _try(self, item: pytest.Item, calls: list[Call], later: list[tuple[str | None, Case]]) -> Failed | None:
         """pytest runs a test that has `calls` to replay only if it fails."""
