@@ -198,3 +198,16 @@ def test_an_answer_that_works_as_written_is_not_judged_again(results):
 
 def test_the_lent_reference_runs_under_the_students_limits(results):
     assert lost(results["asks-too-much"])["gradient_step"] == "error"
+
+
+def test_a_list_that_passes_for_an_array_costs_nothing_in_the_answers_that_compute_with_it(course):
+    draft = solved().answer("predict_linear", "def predict_linear(X, w, b):\n    return (X @ w + b).tolist()")
+    step = """
+    def gradient_step(X, y, w, b, lr):
+        errors = predict_linear(X, w, b) / len(y) - y / len(y)
+        return w - 2 * lr * X.T @ errors, b - 2 * lr * errors.sum()
+    """
+    course.submit("a", draft.answer("gradient_step", step))
+    result = course.grade()["a"]
+    assert lost(result) == {}
+    assert result["exercises"]["gradient_step"]["judged_with"] == ["predict_linear"]

@@ -271,7 +271,7 @@ class Judge:
         return bool(gives & inherited(below) or set(self._variables.section(other)).intersection(statements))
 
     def _may_mislead(self, passed: str) -> bool:
-        """It earned a note, as by changing its arguments; or it is only near enough, and a caller may magnify that."""
+        """It earned a note, as by changing its arguments; or it is only near enough, in its values or their type."""
         # A variable's cell may have spoilt another, or it is one of many right answers.
         if self._results[passed].notes or passed in self._variables.names:
             return True

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from lingrade.common.text import code_list
 from lingrade.config import Tolerance
 from lingrade.sandbox.process import Stopped
@@ -51,10 +53,13 @@ class Trial:
 
     @property
     def is_precise(self) -> bool:
-        """Whether every answer that was compared is right up to rounding, and not merely within the tolerance."""
+        """Whether every answer that was compared is right up to rounding, and is an array where the right one is."""
         # A table has more to it than is compared, such as its dtypes.
         values = (value for call in self.calls for *_, value in leaves(call.case.expected, call.case.expected))
-        return not any(map(is_table, values)) and all(_matches(call, ROUNDING) for call in self.calls if call.exact)
+        compared = (call for call in self.calls if call.exact)
+        return not any(map(is_table, values)) and all(
+            _matches(call, ROUNDING) and _has_arrays(call) for call in compared
+        )
 
     def call(self, case: Case, exact: bool, part: str | int | None = None) -> Any:
         try:
@@ -127,6 +132,15 @@ def _matches(call: Call, tolerance: Tolerance) -> bool:
     except Mismatch:
         return False
     return not call.reply.error and agree(actual, expected, tolerance)
+
+
+def _has_arrays(call: Call) -> bool:
+    """Of one that matches. A list passes for an array, but a caller cannot compute with it."""
+    parts = leaves(*looked_at(call.reply.value, call.case, call.part, ""))
+    try:
+        return not any(isinstance(right, np.ndarray) and isinstance(item, list | tuple) for _, item, right in parts)
+    except Mismatch:  # a table, where a dict or a tuple is expected
+        return False
 
 
 def looked_at(actual: Any, case: Case, part: str | int | None, label: str) -> tuple[Any, Any, str]:
