@@ -100,7 +100,8 @@ def verify(name: str, scores: dict[str, float], students: Sequence[str]) -> None
     """A tool that was quick because it graded nothing, or passed everything, must not get a figure."""
     assignment = TEMPLATE.assignment(name)
     full = sum(exercise.points for exercise in assignment.exercises.values())
-    for_code = sum(assignment.exercises[exercise].points for exercise in assignment.in_code)  # all that nbgrader has
+    # nbgrader has only these.
+    for_code = sum(each.points for exercise, each in assignment.exercises.items() if exercise in assignment.in_code)
     bounds = {"right": (for_code - 0.01, full + 0.01), "unfinished": (0, full - 0.01), "blank": (0, 0)}
     for student in students:
         least, most = bounds.get(student.rpartition("-")[2], (0, math.inf))
