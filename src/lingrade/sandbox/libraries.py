@@ -23,7 +23,6 @@ class LibraryWatch:
         self._packages = frozenset(packages)
         self._forbidden_now: frozenset[str] = frozenset()
         self._covered: set[str] = set()
-        self._modules_seen = 0
         # Whoever asks for another tracer, or none, gets this one.
         sys.settrace = lambda _: _settrace(self._trace if self._forbidden_now else None)
         threading.settrace(self._trace)
@@ -41,9 +40,6 @@ class LibraryWatch:
 
     def cover_compiled_functions(self) -> None:
         """A tracer sees only Python functions, so the packages' public compiled ones get a wrapper."""
-        if len(sys.modules) == self._modules_seen:  # going through them would make a forked child copy their pages
-            return
-        self._modules_seen = len(sys.modules)
         for module_name in sys.modules.keys() - self._covered:
             self._covered.add(module_name)
             package = module_name.partition(".")[0]
