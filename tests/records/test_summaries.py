@@ -85,3 +85,14 @@ def test_a_damaged_cache_costs_only_a_reading(course, reads, tmp_path, content):
     for _ in range(2):
         assert fresh(course) == 0
     assert reads == ["ann", "bob"]
+
+
+def test_a_handout_that_is_a_link_goes_by_its_target(course, reads, tmp_path):
+    handout = course.root / "release/hw1/hw1.ipynb"
+    handout.symlink_to(target := handout.rename(tmp_path / "hw1.ipynb"))
+    assert fresh(course) == 0
+    reads.clear()
+    with open(target, "a") as file:
+        file.write("\n")
+    summary(course, "ann")
+    assert reads == ["ann"]

@@ -74,7 +74,8 @@ class Summaries:
 
     def _state(self, student: str, folder: Path) -> str | None:
         """A digest that changes with anything that reading the folder depends on. None if that cannot be told."""
-        waiting = [folder, *([] if self._assignment.adopted else handouts_for(self._assignment, student))]
+        handouts = [] if self._assignment.adopted else handouts_for(self._assignment, student)
+        waiting = [folder, *map(Path.resolve, handouts)]  # unlike a student's files, these are read through links
         settled = time.time() - SETTLED_SECONDS
         files: list[tuple[str, int, int, int, int]] = []
         try:
