@@ -96,13 +96,13 @@ def gradebook_scores(folder: Path) -> dict[str, float]:
         )
 
 
-def verify(name: str, scores: dict[str, float], students: Sequence[str]) -> None:
+def verify(name: str, scores: dict[str, float], students: Sequence[str], only_code: bool = False) -> None:
     """A tool that was quick because it graded nothing, or passed everything, must not get a figure."""
     assignment = TEMPLATE.assignment(name)
     full = sum(exercise.points for exercise in assignment.exercises.values())
-    # nbgrader has only these.
-    for_code = sum(each.points for exercise, each in assignment.exercises.items() if exercise in assignment.in_code)
-    bounds = {"right": (for_code - 0.01, full + 0.01), "unfinished": (0, full - 0.01), "blank": (0, 0)}
+    typed = sum(each.points for exercise, each in assignment.exercises.items() if exercise not in assignment.in_code)
+    earned = full - typed if only_code else full
+    bounds = {"right": (earned - 0.01, earned + 0.01), "unfinished": (0, full - 0.01), "blank": (0, 0)}
     for student in students:
         least, most = bounds.get(student.rpartition("-")[2], (0, math.inf))
         if not least <= scores.get(student, -1) <= most:

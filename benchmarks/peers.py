@@ -66,7 +66,7 @@ def nbgrader(folder: Path, name: str, calls: dict[str, bytes], shares: Shares) -
         write_course(course, name, calls, share)
     timings = _autograde(courses, name)
     for course, share in zip(courses, shares, strict=True):
-        verify(name, gradebook_scores(course), list(share))
+        verify(name, gradebook_scores(course), list(share), only_code=True)
     return timings
 
 

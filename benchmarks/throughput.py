@@ -80,8 +80,10 @@ def row(title: str, rounds: list[Rates], otter: float | None = None) -> None:
     print(f"{title:<28}{figures}" + (f"{otter:>10.2f}{ours / otter:>7.1f}" if otter else ""), flush=True)
 
 
-def against_nbgrader(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> list[Rates]:
-    notebooks, rounds = dict(distinct_class(name, options.size)), []
+def against_nbgrader(
+    folder: Path, name: str, notebooks: dict[str, Notebook], calls: dict[str, bytes], options: argparse.Namespace
+) -> list[Rates]:
+    rounds = []
     for number in range(options.rounds):
         here, shares = folder / str(number), sampled(notebooks, options.sample, number)
         ours = options.size / our_seconds(here / "lingrade", name, notebooks)
@@ -90,7 +92,8 @@ def against_nbgrader(folder: Path, name: str, calls: dict[str, bytes], options: 
 
 
 def homework(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> None:
-    notebooks, rounds = dict(distinct_class(name, options.size)), against_nbgrader(folder, name, calls, options)
+    notebooks = dict(distinct_class(name, options.size))
+    rounds = against_nbgrader(folder, name, notebooks, calls, options)
     otter = None
     if options.otter:
         seconds = peers.otter(options.otter, folder / "otter", name, calls, sampled(notebooks, OTTER_SAMPLE))
@@ -166,7 +169,8 @@ def main() -> None:
         assignment = TEMPLATE.assignment(name)
         with tempfile.TemporaryDirectory() as folder:
             if not assignment.settings.reference:  # its tests run the notebook again, which a test cell cannot
-                row(name, against_nbgrader(Path(folder), name, {}, options))
+                notebooks = dict(distinct_class(name, options.size))
+                row(name, against_nbgrader(Path(folder), name, notebooks, {}, options))
                 continue
             with multiprocessing.get_context("spawn").Pool(1) as pool:
                 calls = pool.apply(peers.hidden_calls, [name])
