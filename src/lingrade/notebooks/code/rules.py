@@ -3,6 +3,7 @@
 import ast
 import builtins
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lingrade.common.text import place
@@ -14,6 +15,7 @@ from lingrade.notebooks.code.statement import Statement
 _LOOPING_BUILTINS = {"map", "filter", "exec", "eval"}
 _LOOPING = {"apply", "applymap", "apply_along_axis", "vectorize", "frompyfunc", "reduce", "starmap"}
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_NAMINGS = (ast.Import, ast.ImportFrom, ast.Assign)
 
 
 class Breach(NamedTuple):
@@ -143,8 +145,8 @@ def _meanings(statements: Sequence[Statement]) -> dict[str, list[str]]:
     """Of names that are imported, or set to part of a package. Under "*" are the packages that are imported whole."""
     meanings: dict[str, list[str]] = {}
     packages: set[str] = set()
-    trees = filter(None, (syntax_tree(each.source) for each in statements if each.imports or "." in each.source))
-    for node in (node for tree in trees for node in ast.walk(tree)):
+    sources = (each.source for each in statements if each.imports or "." in each.source)
+    for node in (node for source in sources for node in _namings(source)):
         if isinstance(node, ast.Import):
             packages |= {alias.name.partition(".")[0] for alias in node.names}
             meanings |= {(top := alias.name.partition(".")[0]): [top] for alias in node.names if not alias.asname}
@@ -157,3 +159,10 @@ def _meanings(statements: Sequence[Statement]) -> dict[str, list[str]]:
             package = (node.module or "").split(".")
             meanings |= {alias.asname or alias.name: [*package, alias.name] for alias in node.names}
     return meanings
+
+
+@lru_cache(maxsize=500)  # the whole notebook is asked about for each exercise with a rule
+def _namings(source: str) -> list[ast.AST]:
+    """Its imports and assignments."""
+    tree = syntax_tree(source)
+    return [node for node in ast.walk(tree) if isinstance(node, _NAMINGS)] if tree else []
