@@ -129,7 +129,7 @@ def _cell(number: int, cell: Any) -> Cell:
 
 
 def _with_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def lookup(data: Any, *keys: str) -> Any:

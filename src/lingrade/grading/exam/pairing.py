@@ -10,6 +10,7 @@ from lingrade.notebooks.cells import read_cells
 from lingrade.notebooks.exam.bank import as_assignment, read_bank
 from lingrade.notebooks.exam.layout import as_bytes, bank_notebook, questions_found, questions_in
 from lingrade.notebooks.exam.paper import Paper
+from lingrade.notebooks.handout import load_handout
 from lingrade.notebooks.material import read_material
 from lingrade.notebooks.submission.folder import Submission
 from lingrade.records.freshness import GradedFrom
@@ -58,7 +59,7 @@ class ExamJobs:
         names = {slot: question.name for slot, question in paper.questions.items()}
         used = PaperUsed(number=number, sitting=paper.sitting, questions=names, is_other_paper=is_other)
         job = replace(job, flags=(*job.flags, _OTHER_PAPER)) if is_other else job
-        return ExamJob(job, self._exam.slots, paper, read_cells(path.read_bytes()), used)
+        return ExamJob(job, self._exam.slots, paper, load_handout(path).cells, used)
 
     def _cannot_grade(self, paper: Paper) -> str | None:
         """The reason, if the exam has changed too much since the paper was built."""

@@ -24,12 +24,13 @@ class Given:
 
 def find_answer(variable: str, slot: str, cells: Sequence[Cell], paper: Sequence[Cell]) -> Given | None:
     """The last value given counts, as in Python; but the blank that the paper came with takes nothing back."""
-    steps = _steps(variable, cells)
+    mentions = [cell for cell in cells if variable in cell.source]
+    steps = _steps(variable, mentions)
     if steps:
         source = "\n".join(step.source for step in steps)
         return Given(source, source, is_assigned=True, is_built=True)
     for sign, in_code in product(("=(?!=)", "=="), (True, False)):
-        found = (given for cell in cells for given in _assigned(variable, sign, cell))
+        found = (given for cell in mentions for given in _assigned(variable, sign, cell))
         answers = [given for given in found if given.is_assigned == in_code and given.text not in _NOTHING]
         if answers:
             return answers[-1]
@@ -47,8 +48,8 @@ def without_blank(variable: str, cells: Sequence[Cell]) -> list[Cell]:
 
 def _steps(variable: str, cells: Sequence[Cell]) -> list[Statement]:
     """The statements that build the answer, unless the last of them simply gives it."""
-    mentions = [cell for cell in without_blank(variable, cells) if cell.kind == "code" and variable in cell.source]
-    parts = (part for cell in mentions for part in parse_cell(cell.number, cell.source))
+    code = [cell for cell in without_blank(variable, cells) if cell.kind == "code"]
+    parts = (part for cell in code for part in parse_cell(cell.number, cell.source))
     steps: list[Statement] = []
     is_simple = True
     for part in parts:
