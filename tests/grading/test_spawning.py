@@ -1,6 +1,9 @@
 """The worker that starts while the main process is still loading."""
 
+import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -36,3 +39,10 @@ def test_it_is_passed_over_once_it_would_differ_from_the_others(monkeypatch, tmp
         worker = spawning.spawn()
         worker.stop()
     assert worker is not early
+
+
+def test_a_worker_does_not_load_the_commands():
+    """It imports the script that started the main process, and so the module that the script names."""
+    script = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]["scripts"]["lingrade"]
+    code = f"import sys, {script.partition(':')[0]}; sys.exit('lingrade.cli' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

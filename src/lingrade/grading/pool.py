@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextvars import ContextVar
 from itertools import chain
 from multiprocessing.connection import wait
@@ -32,7 +32,7 @@ def only_own_code() -> Iterator[None]:
         _is_own_code.reset(token)
 
 
-class _Worker:
+class Worker:
     def __init__(self) -> None:
         spawned = spawn()
         self.connection, self.process, self.stop = spawned.connection, spawned.process, spawned.stop
@@ -70,13 +70,26 @@ class _Worker:
             return 0
 
 
+@contextlib.contextmanager
+def started_workers(setup: Setup, number: int) -> Iterator[list[Worker]]:
+    """They load the suite and warm up the sandbox meanwhile."""
+    with contextlib.ExitStack() as stack:
+        workers = []
+        for _ in range(number):
+            workers.append(Worker())
+            stack.callback(workers[-1].stop)
+        for worker in workers:  # only now, as a large one keeps us waiting until it is read
+            worker.set_up(setup)
+        yield workers
+
+
 def run_jobs(
-    setup: Setup, jobs: Iterator[Task[Outcome]], size: int, in_turns: bool = False
+    setup: Setup, jobs: Iterator[Task[Outcome]], size: int, in_turns: bool = False, started: Sequence[Worker] = ()
 ) -> Generator[Outcome, None, None]:
     """One outcome for each job, as they finish. Jobs are drawn only as workers come free.
 
     A worker gets its next job before its outcome is yielded, so that it works while that is being stored. `in_turns`
-    is for jobs that come only in reply to an outcome.
+    is for jobs that come only in reply to an outcome. Workers that are `started` already count towards the `size`.
     """
     first = next(jobs, None)
     if first is None:
@@ -89,11 +102,8 @@ def run_jobs(
     cpu_limit, most_silent = cpu_limit + cells_seconds, _MOST_SILENT_SECONDS + cells_seconds
     again: deque[Task[Outcome]] = deque()
     fault: object = None
-    workers: list[_Worker] = []
-    try:
-        workers.extend(_Worker() for _ in range(size))
-        for worker in workers:  # only now, as a large one keeps us waiting until it is read
-            worker.set_up(setup)
+    with contextlib.ExitStack() as stack:
+        workers = [*started, *stack.enter_context(started_workers(setup, size - len(started)))]
         while workers:
             speaking = wait([worker.connection for worker in workers], timeout=1)
             for worker in list(workers):
@@ -125,12 +135,8 @@ def run_jobs(
                         yield worker.job.not_graded(message)
                     else:
                         again.append(worker.job)
-                    workers.append(_Worker())
-                    workers[-1].set_up(setup)
+                    workers += stack.enter_context(started_workers(setup, 1))
                 workers.remove(worker)
                 worker.stop()
         for job in chain(again, jobs):
             yield job.not_graded(fault)
-    finally:
-        for worker in workers:
-            worker.stop()

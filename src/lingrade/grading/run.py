@@ -1,5 +1,6 @@
 """Grading whatever is new or changed in an assignment."""
 
+import os
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
@@ -13,6 +14,7 @@ from lingrade.course import Assignment
 from lingrade.grading.exam.job import ExamJob
 from lingrade.grading.exam.pairing import ExamJobs
 from lingrade.grading.job import Job, Setup, Task
+from lingrade.grading.pool import run_jobs, started_workers
 from lingrade.notebooks.completion import completed
 from lingrade.notebooks.master import read_handout
 from lingrade.notebooks.material import read_material
@@ -21,7 +23,7 @@ from lingrade.records.digests import Present, course_parts
 from lingrade.records.freshness import GradedFrom
 from lingrade.records.history import HistoryWriter, Regraded, remember_version
 from lingrade.records.labels import keep_labels
-from lingrade.records.results import ExerciseResult, Result, load_result, save_result
+from lingrade.records.results import ExerciseResult, Result, load_result, result_path, save_result
 from lingrade.records.secret import read_secret
 from lingrade.records.submitted.folders import read_submission, submission_folders
 from lingrade.records.submitted.following import follow_attempts
@@ -31,6 +33,9 @@ from lingrade.sandbox.gaps import could_be_safer
 
 if TYPE_CHECKING:
     from lingrade.grading.adopted.job import AdoptedJob
+
+_JobOf = Callable[[Submission, GradedFrom], "Job | ExamJob | AdoptedJob | Result"]
+_Results = Generator[Result, None, None]
 
 
 @dataclass(frozen=True)
@@ -53,34 +58,22 @@ def grade(
 ) -> Run:
     """Stores each result as it comes; a preview stores nothing. Hold the lock."""
     warnings: list[str] = []
-    run, size = _run_here, workers or usable_cores()
-    if scheduler is not None:
-        from lingrade.grading.cluster.dispatch import run_on_cluster  # dask is optional
-
-        run, size = partial(run_on_cluster, scheduler, warnings.append), workers or sys.maxsize
     setup, job_of = _prepare(assignment, preview, on_warning)
-    grading = _Grading(HistoryWriter(assignment, never_lower, preview, on_change), force)
-    to_grade = grading.out_of_date()
-    if to_grade:
-        on_progress(0, len(to_grade))
-        unchanged = len(grading.results)
+    size = workers or (usable_cores() if scheduler is None else sys.maxsize)
+    # Whoever has no result yet is sure to need a worker, which can get ready while the submissions are listed.
+    new = [
+        each for each in submission_folders(assignment) if force or not os.path.exists(result_path(assignment, each))
+    ]
+    with started_workers(setup, min(size, len(new)) if scheduler is None else 0) as started:
+        run: Callable[..., _Results] = partial(run_jobs, started=started)
+        if scheduler is not None:
+            from lingrade.grading.cluster.dispatch import run_on_cluster  # dask is optional
 
-        def keep(result: Result) -> None:
-            grading.keep(result)
-            on_progress(len(grading.results) - unchanged, len(to_grade))
-
-        def jobs() -> Iterator[Task[Result]]:
-            for student in to_grade:
-                submission, graded_from, verdicts = grading.read(student)
-                job = job_of(submission, graded_from)
-                if isinstance(job, Result):
-                    keep(job)
-                else:
-                    yield job.after(verdicts)
-
-        with closing(run(setup, jobs(), min(size, len(to_grade)))) as finished:
-            for result in finished:
-                keep(result)
+            run = partial(run_on_cluster, scheduler, warnings.append)
+        grading = _Grading(HistoryWriter(assignment, never_lower, preview, on_change), force)
+        to_grade = grading.out_of_date()
+        if to_grade:
+            grading.work_out(to_grade, job_of, partial(run, setup, size=min(size, len(to_grade))), on_progress)
     if not preview:
         grading.summaries.save()
     unclear = [s for s, work in grading.filed.items() if len(contending(assignment.course.config, work.record)) > 1]
@@ -89,18 +82,10 @@ def grade(
     return Run([grading.results[student] for student in grading.folders], len(to_grade), warnings)
 
 
-def _run_here(setup: Setup, jobs: Iterator[Task[Result]], size: int) -> Generator[Result, None, None]:
-    from lingrade.grading.pool import run_jobs  # with NumPy, which a run with nothing new can do without
-
-    return run_jobs(setup, jobs, size)
-
-
-def _prepare(
-    assignment: Assignment, preview: bool, on_warning: Callable[[str], None]
-) -> tuple[Setup, Callable[[Submission, GradedFrom], "Job | ExamJob | AdoptedJob | Result"]]:
+def _prepare(assignment: Assignment, preview: bool, on_warning: Callable[[str], None]) -> tuple[Setup, _JobOf]:
     """Reads the master too: a mismatch with the configuration should stop us now, not after grading."""
     if assignment.adopted:
-        from lingrade.grading.adopted.job import AdoptedJob  # with the sandbox, as in `_run_here`
+        from lingrade.grading.adopted.job import AdoptedJob  # with the sandbox, which other runs do without
         from lingrade.grading.adopted.rehearsal import problems_of, rehearsed
 
         setup = rehearsed(assignment.adopted, saves=not preview)
@@ -142,7 +127,34 @@ class _Grading:
                     self._enter(stored, submission.file, submission.sha256)
         return [student for student in self.folders if student not in self.results]
 
-    def read(self, student: str) -> tuple[Submission, GradedFrom, dict[str, ExerciseResult]]:
+    def work_out(
+        self,
+        students: list[str],
+        job_of: _JobOf,
+        run: Callable[[Iterator[Task[Result]]], _Results],
+        on_progress: Callable[[int, int], None],
+    ) -> None:
+        unchanged = len(self.results)
+
+        def keep(result: Result) -> None:
+            self._keep(result)
+            on_progress(len(self.results) - unchanged, len(students))
+
+        def jobs() -> Iterator[Task[Result]]:
+            for student in students:
+                submission, graded_from, verdicts = self._read(student)
+                job = job_of(submission, graded_from)
+                if isinstance(job, Result):
+                    keep(job)
+                else:
+                    yield job.after(verdicts)
+
+        on_progress(0, len(students))
+        with closing(run(jobs())) as finished:
+            for result in finished:
+                keep(result)
+
+    def _read(self, student: str) -> tuple[Submission, GradedFrom, dict[str, ExerciseResult]]:
         """The submission, its digests, and the stored verdicts if it is only the course that has changed."""
         submission, summary = self.summaries.read(student, self.folders[student])
         self._files[student] = submission.file, summary.sha256
@@ -151,7 +163,7 @@ class _Grading:
             verdicts = stored.exercises
         return submission, self._present.graded_from(student, summary.digests), verdicts
 
-    def keep(self, result: Result) -> None:
+    def _keep(self, result: Result) -> None:
         self._enter(result, *self._files.pop(result.student))
         if not self._history.preview:
             save_result(self._assignment, result)

@@ -8,7 +8,6 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
-from unittest.mock import MagicMock, patch
 
 from lingrade.notebooks.code.statement import Statement
 from lingrade.sandbox.figures import end_figures, watch_pyplot
@@ -25,6 +24,8 @@ class Walk:
         self, statements: Sequence[Statement], vital: set[Statement], workspace: Workspace, title: str, seed: int
     ):
         """A statement that is not `vital` may fail, as a download would. Tracebacks give the cells the `title`."""
+        from unittest.mock import MagicMock  # slow to load, and a course with reference/ needs no walk
+
         self.cell = 0  # the last that has run
         self.names: dict[str, Any] = {"__name__": "__main__", "get_ipython": MagicMock(), "display": MagicMock()}
         self.randomness = Randomness(seeded(seed))
@@ -85,6 +86,8 @@ class Walk:
 
     @contextmanager
     def _as_a_notebook(self, randomness: Randomness) -> Iterator[None]:
+        from unittest.mock import patch
+
         try:
             with (
                 randomness.entered(),
