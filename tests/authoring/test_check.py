@@ -108,7 +108,7 @@ def test_faulty_files_are_each_named(course):
     said = course.run(*ONLY, "--seeds", "0", "--no-mutants", code=1).stderr
     for cause in (
         "release/hw1/hw1.ipynb is out of date",
-        "`r_squared` is worth 4 in grading_config.py, but 3 in release/hw1",
+        "`r_squared` is worth 4 in the settings, but 3 in release/hw1",
         "release/hw1/hw1.ipynb holds the hidden part of cell 9",
         "release/hw1/extra.py holds autograder/hw1/test_r_squared.py",
         "Is `scipy` meant?",

@@ -69,7 +69,7 @@ def test_the_students_own_check_knows_variables_and_the_data(built, is_solved):
 @pytest.mark.parametrize(
     "kind, cell, refusal",
     [
-        ("code", solution("y = 1"), "has no cell for 'x', which grading_config.py lists. Set `x` in a cell"),
+        ("code", solution("y = 1"), "has no cell for 'x', which the settings list. Set `x` in a cell"),
         ("code", solution("x = (1"), "hw.ipynb, cell 1, line 2: '(' was never closed"),
         ("code", solution("a = 1\nx = a.b"), "hw.ipynb, cell 1, line 3: AttributeError"),
         ("code", "## Question: x\n- [x] A\n- [ ] B", "cell 1: this would show students an answer"),

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lingrade.course import CONFIG_FILE, Assignment
+from lingrade.course import Assignment
 from lingrade.errors import UserError
 from lingrade.notebooks.cells import Cell, cells_in
 from lingrade.notebooks.code.parse import Broken, announced, parse_cell
@@ -66,7 +66,7 @@ class _Completion:
         self._place_written()
         typed = self._place_typed()
         for part in (part for part in self._assignment.points if part not in self._graded):
-            raise UserError(f"{self._path} has no cell for {part!r}, which {CONFIG_FILE} lists. {self._how_to(part)}")
+            raise UserError(f"{self._path} has no cell for {part!r}, which the settings list. {self._how_to(part)}")
         code = [cell for cell in cells_in(self._notebook) if cell.kind == "code"]
         cells = [each for number, cell in enumerate(self._stored, 1) for each in (cell, *self._added[number])]
         return Completed(self._notebook | {"cells": cells}, tuple(map(self._to_run, code)), typed)

@@ -45,7 +45,7 @@ def read_master(assignment: Assignment) -> Notebook:
             continue
         part = marks.get("grade_id")
         if part not in unplaced:
-            unlisted = f"{CONFIG_FILE} does not list in {assignment}"
+            unlisted = f"the settings of {assignment} do not list"
             why = "an earlier cell has too" if part in assignment.points else unlisted
             raise UserError(f"{path}, cell {number}: this graded cell has the id {part!r}, which {why}.")
         if marks.get("task") or bool(marks.get("solution")) != (part in assignment.written):

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import pytest
 
-from lingrade.course import CONFIG_FILE, Assignment
+from lingrade.course import Assignment
 from lingrade.errors import GraderFault
 from lingrade.notebooks.material import Material
 from lingrade.sandbox.script import copied
@@ -244,7 +244,7 @@ class Suite:
 
     def _require_exercise(self, exercise: object, where: str) -> None:
         if exercise not in self._tests:
-            raise GraderFault(f"{where} is for {exercise!r}, which {CONFIG_FILE} does not list in {self._assignment}.")
+            raise GraderFault(f"{where} is for {exercise!r}, which the settings of {self._assignment} do not list.")
 
     def _add(self, item: pytest.Item) -> None:
         marker = item.get_closest_marker("exercise")

@@ -41,7 +41,7 @@ def _wrong_points(assignment: Assignment) -> Iterator[str]:
         found = {cell.get("grade_id"): cell.get("points") for cell in cells}
         for part, points in assignment.points.items():
             if found.get(part) != points:
-                yield f"`{part}` is worth {points:g} in {CONFIG_FILE}, but {found.get(part)} in {stage}/{assignment}."
+                yield f"`{part}` is worth {points:g} in the settings, but {found.get(part)} in {stage}/{assignment}."
 
 
 def _leaks(assignment: Assignment) -> Iterator[str]:

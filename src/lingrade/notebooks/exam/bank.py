@@ -8,7 +8,7 @@ from typing import Any
 
 from lingrade import config
 from lingrade.config import Exercise, QuestionKind
-from lingrade.course import CONFIG_FILE, Assignment, Exam
+from lingrade.course import Assignment, Exam
 from lingrade.errors import UserError
 from lingrade.notebooks import stubs
 from lingrade.notebooks.cells import Cell, cells_in, lookup
@@ -141,7 +141,7 @@ def _check_pools(exam: Exam, bank: Bank, path: str) -> None:
     for slot_name, slot in exam.slots.items():
         for name in (*slot.pool, *slot.practice):
             if name not in bank.entries:
-                raise UserError(f"{path} has no `## Question: {name}`, which {CONFIG_FILE} lists in {slot_name}.")
+                raise UserError(f"{path} has no `## Question: {name}`, which the settings list in {slot_name}.")
             fault = bank.entries[name].fault_as(slot.kind)
             if fault:
                 raise UserError(f"{path}, cell {bank.entries[name].cell}: `{name}`, of kind {slot.kind}, {fault}.")

@@ -68,7 +68,7 @@ def check_rubrics(assignment: Assignment) -> None:
     unknown = [name for name in assignment.settings.rubrics if name not in questions]
     if unknown:
         raise UserError(
-            f"{CONFIG_FILE} has a rubric for {unknown[0]!r}, which is no question of {assignment}. "
+            f"The settings have a rubric for {unknown[0]!r}, which is no question of {assignment}. "
             f"It has: {some(questions)}."
         )
 
