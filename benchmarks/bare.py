@@ -1,41 +1,40 @@
-"""What the answers themselves cost on the hidden calls, without a sandbox, a comparison or a start-up."""
+"""The least that a grader can do, if each student is to have a process: fork, define the answers, and call them.
 
-import json
+It confines, compares, explains and stores nothing. throughput.py runs it on each core, with a file of what to do.
+"""
+
 import os
 import pickle
-import time
+import sys
 import warnings
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
-from functools import partial
-from multiprocessing import get_context
+from pathlib import Path
 from typing import Any
 
-from classes import ENVIRONMENT, TEMPLATE
-
-from lingrade.common.cores import usable_cores
-from lingrade.notebooks.cells import read_cells
-from lingrade.notebooks.code.program import Program
-from lingrade.notebooks.master import Notebook, read_handout
+import numpy.random  # noqa: F401
 
 
-def seconds(name: str, notebooks: dict[str, Notebook], calls: dict[str, bytes]) -> float:
-    """With the class spread evenly over the cores."""
-    os.environ.update(ENVIRONMENT)
-    handout, cores = read_handout(TEMPLATE.assignment(name)), usable_cores()
-    programs = (Program(read_cells(json.dumps(each).encode()), handout, calls) for each in notebooks.values())
-    sources = ["\n".join(statement.source for statement in program.whole()) for program in programs]
-    with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
-        return sum(pool.map(partial(_call_each, calls), sources, chunksize=10)) / cores
-
-
-def _call_each(calls: dict[str, bytes], source: str) -> float:
+def call_each(statements: list[str], inputs: dict[str, Any]) -> None:
     names: dict[str, Any] = {}
-    inputs = {exercise: pickle.loads(content) for exercise, content in calls.items()}
-    exec(source, names)  # the course's own made-up answers
-    start = time.perf_counter()
-    for exercise, each in inputs.items():
-        with suppress(Exception), warnings.catch_warnings(action="ignore"):
-            for arguments, *_ in each:
+    for statement in statements:
+        with suppress(Exception):
+            exec(statement, names)  # the course's own made-up answers
+    for exercise in inputs.keys() & names.keys():
+        with suppress(Exception):
+            for arguments, *_ in inputs[exercise]:
                 names[exercise](*arguments)
-    return time.perf_counter() - start
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    calls, students = pickle.loads(Path(sys.argv[1]).read_bytes())
+    inputs = {exercise: pickle.loads(content) for exercise, content in calls.items()}
+    for statements in students:
+        if not os.fork():
+            call_each(statements, inputs)
+            os._exit(0)
+        os.wait()
+
+
+if __name__ == "__main__":
+    main()

@@ -9,15 +9,17 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator
+from contextlib import nullcontext
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-from classes import ENVIRONMENT, distinct_class, hand_in, strict_course
+from classes import ENVIRONMENT, distinct_class, hand_in, sitting, strict_course
 from varied import varied_class
 
 from lingrade.grading import run
 from lingrade.grading.candidate import Candidate
+from lingrade.grading.exam.job import ExamJob
 from lingrade.grading.grader import Grader
 from lingrade.grading.job import Setup, Task
 from lingrade.grading.judge import Judge
@@ -25,7 +27,7 @@ from lingrade.grading.session import Session
 from lingrade.grading.stand_ins import StandIns
 from lingrade.grading.worker import open_sandbox
 from lingrade.notebooks.master import Notebook
-from lingrade.records.course import locked
+from lingrade.records.course import locked, open_course
 from lingrade.records.gradebook.register import register
 from lingrade.records.gradebook.scores import follow_results
 from lingrade.suite.runner import Suite, with_suite
@@ -34,7 +36,8 @@ FILES, START, TESTS = "reading and storing", "starting the worker", "running the
 # Time counts for the innermost of these.
 STEPS: dict[str, list[tuple[type, str]]] = {
     "parsing and loading": [(Grader, "session"), (Session, "load"), (Session, "close")],
-    TESTS: [(Grader, "grade")],
+    "typed answers": [(ExamJob, "perform")],
+    TESTS: [(Grader, "grade"), (Grader, "judge")],
     "stand-ins": [(StandIns, "__call__")],
     "naming known mistakes": [(Candidate, "explain")],
     "small examples": [(Judge, "gather_evidence")],
@@ -79,13 +82,16 @@ def outcomes_of(setup: Setup, tasks: list[Task[Any]]) -> list[Any]:
     return outcomes
 
 
-def class_of(options: argparse.Namespace) -> dict[str, Notebook]:
+def class_of(folder: Path, options: argparse.Namespace) -> dict[str, Notebook]:
+    course = open_course(folder)
+    if course.assignment(options.name).exam:
+        return sitting(course, options.name, options.size)
     return dict((varied_class if options.varied else distinct_class)(options.name, options.size))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", help="a homework")
+    parser.add_argument("name", help="a homework or an exam")
     parser.add_argument("--size", type=int, default=150, help="one worker's share of the class")
     parser.add_argument("--varied", action="store_true")
     options = parser.parse_args()
@@ -96,13 +102,13 @@ def main() -> None:
         assignment = strict_course(Path(folder)).assignment(options.name)
         register(assignment)
         with get_context("spawn").Pool(1) as pool:  # or the template's suite would be imported in place of its copy
-            hand_in(assignment, pool.apply(class_of, [options]))
+            hand_in(assignment, pool.apply(class_of, [Path(folder), options]))
         clock = Clock()
 
-        def run_here(setup: Setup, jobs: Iterator[Task[Any]], size: int) -> Generator[Any, None, None]:
+        def run_here(setup: Setup, jobs: Iterator[Task[Any]], **pool: Any) -> Generator[Any, None, None]:
             yield from clock.timed(START, outcomes_of)(setup, list(jobs))
 
-        run._run_here = run_here
+        vars(run).update(run_jobs=run_here, started_workers=lambda setup, number: nullcontext([]))
         for step, methods in STEPS.items():
             for owner, name in methods:
                 setattr(owner, name, clock.timed(step, getattr(owner, name)))

@@ -11,16 +11,20 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from lingrade.authoring.demo.classroom import made_up_class
+from lingrade.authoring.demo.sitting import made_up_sitting
 from lingrade.authoring.scaffold import init_course
 from lingrade.common import package
 from lingrade.common.files import write_if_changed
 from lingrade.course import Assignment, Course
-from lingrade.notebooks.master import Notebook
+from lingrade.notebooks.master import Notebook, nbgrader_marks
 from lingrade.records.course import open_course
+from lingrade.records.roster import Student, save_roster
+from lingrade.suite.catalogue import load_catalogue
 
 TEMPLATE = open_course(package.TEMPLATE)
 ENVIRONMENT = {
@@ -43,8 +47,26 @@ def distinct_class(name: str, size: int) -> Iterator[tuple[str, Notebook]]:
         yield student, draft.notebook
 
 
+def right_class(name: str, size: int) -> Iterator[tuple[str, Notebook]]:
+    """Those of a larger one who make no mistake."""
+    return islice((each for each in distinct_class(name, 100 * size) if each[0].endswith("-right")), size)
+
+
+def sitting(course: Course, name: str, size: int) -> dict[str, Notebook]:
+    """Builds the exam's papers, and fills them in."""
+    students = [f"made-up-{number}" for number in range(size)]
+    save_roster(course, [Student(id=student) for student in students])
+    run(course.root, (*LINGRADE, "build", name))
+    load_catalogue(TEMPLATE.root, name)  # or it would be imported from a course that is soon gone
+    notebooks = {who: json.loads(each) for who, each in made_up_sitting(course.exam(name), students, cheats=False)}
+    for student, notebook in notebooks.items():
+        for cell in filter(nbgrader_marks, notebook["cells"]):
+            make_distinct(cell, student)
+    return notebooks
+
+
 def make_distinct(cell: dict[str, Any], student: str) -> None:
-    """No two answers are the same text, so that no cache can help."""
+    """No two answers are the same text. Only the search for a repair sees past that, to their plain form."""
     cell["source"] = "".join(cell["source"]).replace(":\n", f":  # {student}\n", 1)
 
 

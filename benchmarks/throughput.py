@@ -5,43 +5,47 @@ docs/speed.md gives the method and the figures. Run it on an otherwise idle mach
 
 import argparse
 import compileall
-import json
 import multiprocessing
+import pickle
 import platform
 import random
 import shutil
+import sys
 import tempfile
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
-import bare
 import peers
 from classes import (
     LINGRADE,
     TEMPLATE,
+    as_saved,
     distinct_class,
     gradebook_scores,
     hand_in,
-    make_distinct,
+    right_class,
     run,
+    side_by_side,
+    sitting,
     strict_course,
     verify,
 )
 from varied import varied_class
 
 import lingrade
-from lingrade.authoring.demo.sitting import made_up_sitting
 from lingrade.common.cores import usable_cores
+from lingrade.common.files import write_if_changed
 from lingrade.course import Assignment
-from lingrade.notebooks.cells import as_written
-from lingrade.notebooks.master import Notebook, nbgrader_marks
+from lingrade.notebooks.cells import Cell, as_written, read_cells
+from lingrade.notebooks.code.program import Program
+from lingrade.notebooks.master import Notebook, read_handout
 from lingrade.records.course import open_course
 from lingrade.records.gradebook.register import register
-from lingrade.records.roster import Student, save_roster
-from lingrade.suite.catalogue import load_catalogue
+from lingrade.records.papers import paper_file
 
 OTTER_SAMPLE = 2  # for each core
 ADOPTED = "hw1"
+BARE = Path(__file__).resolve().with_name("bare.py")
 IMPORTS_SKLEARN = {"cell_type": "code", "id": "own", "metadata": {}, "source": "import sklearn.metrics", "outputs": []}
 
 Rates = tuple[float, float]  # lingrade's and nbgrader's, per second
@@ -80,6 +84,11 @@ def row(title: str, rounds: list[Rates], otter: float | None = None) -> None:
     print(f"{title:<28}{figures}" + (f"{otter:>10.2f}{ours / otter:>7.1f}" if otter else ""), flush=True)
 
 
+def beside(title: str, rate: float, rounds: list[Rates]) -> None:
+    """nbgrader's figure stands. It imports scikit-learn anyway, and its 30 s for a loop would flatter us."""
+    row(title, [(rate, median(theirs for _, theirs in rounds))])
+
+
 def against_nbgrader(
     folder: Path, name: str, notebooks: dict[str, Notebook], calls: dict[str, bytes], options: argparse.Namespace
 ) -> list[Rates]:
@@ -100,17 +109,31 @@ def homework(folder: Path, name: str, calls: dict[str, bytes], options: argparse
         otter = sum(OTTER_SAMPLE / each for each in seconds)
     row(name, rounds, otter)
 
-    def beside(title: str, seconds: float) -> None:
-        """nbgrader's figure stands. It imports scikit-learn anyway, and its 30 s for a loop would flatter us."""
-        row(f"{name}, {title}", [(options.size / seconds, median(rate for _, rate in rounds))])
-
     importing = {student: each | {"cells": [*each["cells"], IMPORTS_SKLEARN]} for student, each in notebooks.items()}
-    beside("importing sklearn", our_seconds(folder / "importing", name, importing))
-    beside("a varied class", our_seconds(folder / "varied", name, dict(varied_class(name, options.size))))
-    beside("the answers alone", bare.seconds(name, notebooks, calls))
+    classes = {
+        "importing sklearn": importing,
+        "a varied class": dict(varied_class(name, options.size)),
+        "no mistakes": dict(right_class(name, options.size)),
+    }
+    for number, (title, others) in enumerate(classes.items()):
+        beside(f"{name}, {title}", options.size / our_seconds(folder / f"class-{number}", name, others), rounds)
+    handouts = dict.fromkeys(notebooks, read_handout(TEMPLATE.assignment(name)))
+    beside(f"{name}, the ceiling", options.size / bare_seconds(folder / "bare", notebooks, handouts, calls), rounds)
     if name == ADOPTED:
-        beside("adopted", adopted_seconds(folder / "adopted", name, calls, notebooks))
-    cold_start(folder / "cold", name, calls)
+        beside(f"{name}, adopted", options.size / adopted_seconds(folder / "adopted", name, calls, notebooks), rounds)
+    cold_start(folder / "cold", name, calls, options.rounds)
+
+
+def bare_seconds(
+    folder: Path, notebooks: dict[str, Notebook], handouts: dict[str, tuple[Cell, ...]], calls: dict[str, bytes]
+) -> float:
+    """As if the class were spread perfectly over the cores."""
+    programs = (Program(read_cells(as_saved(each)), handouts[student], calls) for student, each in notebooks.items())
+    sources, cores = [[statement.source for statement in program.whole()] for program in programs], usable_cores()
+    shares = [folder / str(core) for core in range(cores)]
+    for core, share in enumerate(shares):
+        write_if_changed(share / "work", pickle.dumps((calls, sources[core::cores])))
+    return mean(side_by_side({share: [(sys.executable, BARE, "work")] for share in shares}))
 
 
 def adopted_seconds(folder: Path, name: str, calls: dict[str, bytes], notebooks: dict[str, Notebook]) -> float:
@@ -123,17 +146,9 @@ def adopted_seconds(folder: Path, name: str, calls: dict[str, bytes], notebooks:
 
 
 def exam(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Namespace) -> None:
-    course, students = strict_course(folder / "lingrade"), [f"made-up-{number}" for number in range(options.size)]
-    save_roster(course, [Student(id=student) for student in students])
-    run(course.root, (*LINGRADE, "build", name))
+    course = strict_course(folder / "lingrade")
+    notebooks = sitting(course, name, options.size)
     register(course.assignment(name))
-    load_catalogue(TEMPLATE.root, name)  # or it would be imported from a course that is soon gone
-    notebooks = {
-        student: json.loads(each) for student, each in made_up_sitting(course.exam(name), students, cheats=False)
-    }
-    for student, notebook in notebooks.items():
-        for cell in filter(nbgrader_marks, notebook["cells"]):
-            make_distinct(cell, student)
     rounds = []
     for number in range(options.rounds):
         here, shares = folder / str(number), sampled(notebooks, options.sample, number)
@@ -142,13 +157,18 @@ def exam(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Nam
         timings = peers.nbgrader_on_papers(here / "nbgrader", copy, name, calls, shares)
         rounds.append((ours, class_rate(*timings, options)))
     row(name, rounds)
+    papers = {student: read_cells(paper_file(course.exam(name), student, 1).read_bytes()) for student in notebooks}
+    beside(f"{name}, the ceiling", options.size / bare_seconds(folder / "bare", notebooks, papers, calls), rounds)
 
 
-def cold_start(folder: Path, name: str, calls: dict[str, bytes]) -> None:
-    one = dict(distinct_class(name, 1))
-    ours = our_seconds(folder / "lingrade", name, one)
-    (theirs,), _ = peers.nbgrader(folder / "nbgrader", name, calls, [one])
-    print(f"{name}, one from a cold start: {ours:.2f} s, which is {ours / theirs:.1%} of nbgrader's time", flush=True)
+def cold_start(folder: Path, name: str, calls: dict[str, bytes], rounds: int) -> None:
+    one, timings = dict(distinct_class(name, 1)), []
+    for number in range(rounds):
+        ours = our_seconds(folder / f"lingrade-{number}", name, one)
+        (theirs,), _ = peers.nbgrader(folder / f"nbgrader-{number}", name, calls, [one])
+        timings.append((ours, ours / theirs))
+    seconds, share = map(median, zip(*timings, strict=True))
+    print(f"{name}, one from a cold start: {seconds:.2f} s, which is {share:.1%} of nbgrader's time", flush=True)
 
 
 def main() -> None:
