@@ -50,11 +50,16 @@ def _reply(data: bytes, folder: Path) -> object:
     return codec.decode(Reply.model_validate(Wire(io.BytesIO(data), io.BytesIO()).receive()).value)
 
 
+def _sent(message: dict[str, object]) -> bytes:
+    Wire(io.BytesIO(), pipe := io.BytesIO()).send(message)
+    return pipe.getvalue()
+
+
 _VALUES = [np.eye(2), np.zeros((0, 3)), {"a": (1, 2.5, None), (1,): {3, "b"}}, np.random.default_rng(0), [1j, object()]]
 _REPLIES = [
     *({"value": codec.encode(value), "changed": [0]} for value in _VALUES),
     {"error": {"type": "KeyError", "message": "<f at 0x7f>", "cell": 1}, "chosen": {"f": 2}, "tools": ["g"]},
-    {"ask": "f", "seconds": 0.5, "library": {"package": "sklearn", "cell": 1, "line": 2}},
+    {"seconds": 0.5, "library": {"package": "sklearn", "cell": 1, "line": 2}},
 ]
 
 _HANDOUT = Handout(
@@ -166,7 +171,7 @@ PARSERS = {
     "replies": Parser(
         _reply,
         (codec.Malformed, ValidationError, EOFError),
-        _encoded([json.dumps({"token": "1f", **reply}) for reply in _REPLIES]),
+        [_sent({"token": "1f", **reply}) for reply in _REPLIES],
     ),
     "notebooks": Parser(
         lambda data, _: read_file(data, _HANDOUT),

@@ -97,6 +97,9 @@ FORGERIES = {
                 {"value": {"array": ["|O", [1], "AAAAAAAAAAA="]}},
                 {"value": {"array": ["<f8", [10**12, 0], ""]}},
                 {"ask": "r_squared", "value": [[], {"dict": []}]},
+                {"ask": ["r_squared"]},
+                {"value": b"no array"},
+                {"value": {"<bytes>": 10**12}},
                 {"error": {"type": 5}},
             ]
         )

@@ -1,6 +1,7 @@
 """What crosses the pipe, and how it is compared."""
 
 import contextlib
+import io
 import json
 from fractions import Fraction
 
@@ -11,7 +12,9 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from lingrade.config import Tolerance
-from lingrade.sandbox.codec import Malformed, Opaque, TooLarge, decode, encode
+from lingrade.sandbox.codec import Malformed, Opaque, TooLarge, as_text, decode, encode
+from lingrade.sandbox.script import Script
+from lingrade.sandbox.wire import Wire
 from lingrade.suite.compare import Mismatch, agree, compare
 from reference.regression import Fit
 
@@ -24,7 +27,9 @@ PLAIN = st.recursive(
     lambda inner: st.lists(inner) | st.lists(inner).map(tuple) | st.dictionaries(st.sampled_from(["a", 1]), inner),
     max_leaves=8,
 )
-TAGS = st.sampled_from(["array", "set", "generator", "tuple", "dict", "opaque", "<f8", "|O", "AAAAAAAAAAA=", ""])
+TAGS = st.sampled_from(
+    ["array", "set", "generator", "tuple", "dict", "opaque", "<f8", "|O", "AAAAAAAAAAA=", bytes(8), ""]
+)
 JSON = st.recursive(
     st.none() | NUMBERS | TAGS, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TAGS, inner, max_size=1)
 )
@@ -32,7 +37,13 @@ W = np.array([1.0, 2.0, 3.0])
 
 
 def through_pipe(value):
-    return decode(json.loads(json.dumps(encode(value))))
+    pipe = io.BytesIO()
+    Wire(pipe, pipe).send({"value": encode(value)})
+    return decode(received(pipe.getvalue())["value"])
+
+
+def received(content, most_bytes=-1):
+    return Wire(io.BytesIO(content), io.BytesIO()).receive(most_bytes)
 
 
 @given(PLAIN)
@@ -40,6 +51,36 @@ def test_plain_data_crosses_unchanged(value):
     crossed = through_pipe(value)
     assert type(crossed) is type(value)
     np.testing.assert_equal(crossed, value)
+    np.testing.assert_equal(decode(json.loads(as_text(encode(value)))), value)
+
+
+def test_stored_text_has_arrays_in_base64():
+    assert as_text(encode([np.array([1.0])])) == '[{"array": ["<f8", [1], "AAAAAAAA8D8="]}]'
+
+
+def test_bytes_follow_their_line_and_count_towards_its_limit():
+    content = b'{"a":{"<bytes>":2},"b":[{"<bytes>":0},{"<bytes>":1}]}\n\n\x00\xff'
+    assert received(content + b"{}\n", len(content)) == {"a": b"\n\x00", "b": [b"", b"\xff"]}
+    with pytest.raises(Malformed):
+        received(content, len(content) - 1)
+    with pytest.raises(EOFError):
+        received(content[:-1])
+
+
+@pytest.mark.parametrize("size", ["-1", "1.0", "true", '"1"', str(10**30)])
+def test_a_number_of_bytes_that_cannot_be_is_refused(size):
+    with pytest.raises(Malformed):
+        received(b'{"a":{"<bytes>":%s}}\nxyz' % size.encode(), 1000)
+
+
+def test_scripts_have_one_key_just_if_their_arguments_are_the_same():
+    def key(*arguments):
+        return Script(arguments=encode(list(arguments))).key
+
+    word = "".join(["a", "b"])
+    assert key(W, W, word, word) == key(W.copy(), W + 0, "ab", "".join(word))
+    unlike = [1, 1.0, True, "1", [1], (1,), 0.0, -0.0, W, W.astype("f4"), W.reshape(3, 1), list(W)]
+    assert len(set(map(key, unlike))) == len(unlike)
 
 
 @pytest.mark.parametrize("item", [0.5, 1])

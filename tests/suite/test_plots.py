@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from lingrade.config import Tolerance
-from lingrade.sandbox.codec import decode, encode
+from lingrade.sandbox.codec import as_text, decode, encode
 from lingrade.sandbox.figures import end_figures, watch_pyplot
 from lingrade.sandbox.plots import read_figure
 from lingrade.suite.compare import Mismatch, compare
@@ -42,7 +42,7 @@ CURVE = "t = np.linspace(-5, 5, 100); plt.plot(t, np.tanh(t))"
 def drawn(code):
     watch_pyplot()
     exec(code, dict(NAMES))
-    return decode(json.loads(json.dumps(encode(read_figure(end_figures())))))
+    return decode(json.loads(as_text(encode(read_figure(end_figures())))))
 
 
 @pytest.mark.parametrize(

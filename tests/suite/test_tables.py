@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from lingrade.config import Tolerance
-from lingrade.sandbox.codec import Malformed, decode, encode
+from lingrade.sandbox.codec import Malformed, as_text, decode, encode
 from lingrade.suite.compare import Mismatch, agree, compare
 
 DAYS = pd.date_range("2027-03-01", periods=3)
@@ -35,7 +35,7 @@ BY_CITY = TABLE.set_index("city")
 
 
 def crossed(value):
-    return decode(json.loads(json.dumps(encode(value))))
+    return decode(json.loads(as_text(encode(value))))
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def leaves_of(data, path=()):
 
 @pytest.mark.parametrize("value", [MIXED.set_index(["size", "count"]), sparse.eye_array(2), np.array(["a", "b"])])
 def test_a_damaged_reply_is_refused_or_compared_and_never_breaks_the_grader(value):
-    text, tried = json.dumps(encode(value)), 0
+    text, tried = as_text(encode(value)), 0
     for *path, last in filter(None, leaves_of(json.loads(text))):
         for other in (None, -1, 10**12, "x", [], {"tuple": [[]]}):
             data = inner = json.loads(text)

@@ -6,7 +6,6 @@ the reference runs here, in the worker. A variable's value is simply sent. A tes
 
 import builtins
 import inspect
-import json
 import operator
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -52,12 +51,6 @@ class StandIns:
         self.stubs = {stub: name for name in self.names for stub in self._stubs_of(name)}
         self._classes = {stub.partition(".")[0] for stub in self.stubs if "." in stub}
 
-    def follow(self, link: codec.Link) -> Any:
-        match link:
-            case ["instance", str(name), state] if name in self._classes:
-                return _with_state(self._right(name), codec.decode(state, self.room))
-        return callbacks.follow(link)
-
     def begin_call(self, data: Version) -> None:
         self.data, self._callbacks_left = data, MOST_CALLBACKS
 
@@ -90,18 +83,17 @@ class StandIns:
         """As in `Reference`."""
         return next(iter(self._oracles.values())).reference.draws(self.data)
 
-    def __call__(self, name: str, arguments: Any) -> dict[str, Any]:
-        function = callbacks.callback(name) or self._reference(name)
-        is_callback = function is callbacks.callback(name)
+    def __call__(self, name: str, encoded: Any, size: int) -> dict[str, Any]:
+        callback = callbacks.callback(name)
+        function, is_callback = callback or self._reference(name), callback is not None
         self._callbacks_left -= is_callback
         self.times_asked += 1
         if self._callbacks_left < 0:
             raise Stopped(f"was stopped after calling the function that it is given {MOST_CALLBACKS:,} times", True)
-        start = time.thread_time()
+        if size > _MAX_ARGUMENT_BYTES + self._extra_room:
+            return {}
+        start, arguments = time.thread_time(), codec.decode(encoded, self.room, self._follow)
         try:
-            given = codec.encode_as_it_is(arguments, self.room)
-            if len(json.dumps(given)) > _MAX_ARGUMENT_BYTES + self._extra_room:
-                return {}
             args, kwargs = arguments
             if not is_callback and has_objects(arguments) and "." not in name:
                 self.unlike.add(name)
@@ -109,7 +101,8 @@ class StandIns:
                 value = function(*args, **kwargs)
             answer = {"value": codec.encode_as_it_is(value, self.room, partial(self._link_to, self.stubs.get(name)))}
             if value is None or any(value is argument for argument in args):  # as when it works in place
-                now = zip(given[0]["tuple"], codec.encode_as_it_is([*args], self.room), strict=True)
+                given, _ = codec.decode(encoded, self.room, self._follow)
+                now = zip(*(codec.encode_as_it_is([*each], self.room) for each in (given, args)), strict=True)
                 answer["changed"] = [[place, new] for place, (old, new) in enumerate(now) if new != old]
             return answer
         except OutOfTime:
@@ -124,6 +117,12 @@ class StandIns:
             return {}
         finally:
             self._seconds_left -= time.thread_time() - start
+
+    def _follow(self, link: codec.Link) -> Any:
+        match link:
+            case ["instance", str(name), state] if name in self._classes:
+                return _with_state(self._right(name), codec.decode(state, self.room))
+        return callbacks.follow(link)
 
     def _stubs_of(self, name: str) -> list[str]:
         oracle = self._oracles.get(name)

@@ -4,7 +4,6 @@ Nothing that it says is trusted: the student's code can change any of it.
 """
 
 import _thread
-import binascii
 import contextlib
 import importlib
 import os
@@ -135,7 +134,6 @@ class _Server:
 
     def run(self) -> None:
         """Requests that come together are served until one goes wrong. The grader sends the rest again."""
-        folder = Path(self._folder)
         while True:
             first = self._wire.receive(-1)
             waiting, start = [first, *first.pop("then", ())], _clock()
@@ -143,7 +141,9 @@ class _Server:
                 reply = self._reply_to(waiting.pop(0))
                 went_wrong = reply["threads"] or "error" in reply or "too_large" in reply
                 # The grader measures the folder only while nothing runs.
-                if waiting and (went_wrong or _clock() - start > _MOST_SECONDS_AHEAD or scratch.is_over(folder, 0)):
+                if waiting and (
+                    went_wrong or _clock() - start > _MOST_SECONDS_AHEAD or not scratch.is_empty(self._folder)
+                ):
                     waiting = []
                 self._wire.send({**reply, "goes_on": bool(waiting)})
 
@@ -179,13 +179,13 @@ class _Server:
             self._namespace.rewrites.append(older_numpy.rewritten)
         return {}
 
-    def do_put(self, path: str, piece: str) -> Message:
+    def do_put(self, path: str, piece: bytes) -> Message:
         """Written from in here, so that a file's name can reach no further than the student's code does."""
         file = Path(self._folder, path)
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
             with file.open("ab") as stream:
-                stream.write(binascii.a2b_base64(piece))
+                stream.write(piece)
         except (OSError, ValueError) as error:
             with contextlib.suppress(OSError, ValueError):
                 file.unlink()  # a part of it would give wrong numbers

@@ -1,9 +1,10 @@
-"""Plain data as JSON.
+"""Plain data as JSON, but for the bytes of arrays.
 
 Decoding builds only numbers, strings, times, arrays, tables, containers, random generators and the data of figures.
 """
 
 import binascii
+import json
 import math
 import numbers
 import re
@@ -28,6 +29,7 @@ _MAX_DEPTH = 20
 _MAX_AXES = 64  # as in NumPy
 _BYTES_PER_ITEM, _BYTES_PER_CLASS = 24, 2000
 _TEXT = (str, bytes, bytearray)
+_NOTHING_TO_KEEP = frozenset([float, np.float64, int, np.ndarray, list, tuple, dict])
 _ONLY_FLOAT, _ONLY_INT = frozenset([float]), frozenset([int])
 _PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16|[Mm]8\[(Y|M|W|D|h|m|[mun]?s)\])")
 _MICROSECOND = timedelta(microseconds=1)
@@ -54,6 +56,15 @@ def encode(value: object, room: int = MAX_VALUE_BYTES, link: Callable[[object], 
 def encode_as_it_is(value: object, room: int, link: Callable[[object], Link | None] | None = None) -> Any:
     """For code that goes on working with it: a Counter stays a Counter, where a test would get a dict."""
     return _KeepingEncoder(TooLarge, room, link).encode(value, 0)
+
+
+def as_text(encoded: object, separators: tuple[str, str] | None = None) -> str:
+    """JSON, with each array in base64. `decode` takes what that loads as, too."""
+    return json.dumps(encoded, separators=separators, default=_in_base64)
+
+
+def _in_base64(content: bytes) -> str:
+    return binascii.b2a_base64(content, newline=False).decode()
 
 
 def size_of(value: object) -> int:
@@ -85,12 +96,17 @@ class _Encoder(_Bounded):
             return value
         if isinstance(value, np.ndarray):
             return self._array(value, depth)
+        if isinstance(value, float):
+            return float(value)
         if type(value) is list and _are_floats(value, depth):
             self._spend(_BYTES_PER_ITEM * len(value))
             return value.copy()
-        if isinstance(value, Sequence) and not isinstance(value, _TEXT):
-            items = [self.encode(item, depth + 1) for item in value]
-            return {"tuple": items} if isinstance(value, tuple) else items
+        if isinstance(value, tuple):
+            return {"tuple": [self.encode(item, depth + 1) for item in value]}
+        if isinstance(value, (dict, Mapping)):
+            return {"dict": [[self.encode(part, depth + 1) for part in item] for item in value.items()]}
+        if isinstance(value, (list, Sequence)) and not isinstance(value, _TEXT):
+            return [self.encode(item, depth + 1) for item in value]
         if isinstance(value, np.random.Generator) and isinstance(value.bit_generator, np.random.PCG64):
             return {"generator": value.bit_generator.state}
         if isinstance(value, np.bool_):
@@ -106,8 +122,6 @@ class _Encoder(_Bounded):
         if isinstance(value, str):
             self._spend(6 * len(value))
             return str(value)
-        if isinstance(value, Mapping):
-            return {"dict": [[self.encode(part, depth + 1) for part in item] for item in value.items()]}
         if isinstance(value, set | frozenset):
             return {"set": sorted((self.encode(item, depth + 1) for item in value), key=repr)}
         return self._less_usual(value, depth)
@@ -145,12 +159,14 @@ class _Encoder(_Bounded):
                 return {"text": [dtype == "|O", list(array.shape), self.encode(array.ravel().tolist(), depth + 1)]}
             return self.encode(array.tolist(), depth + 1)
         self._spend(array.nbytes)
-        return {"array": [dtype, list(array.shape), binascii.b2a_base64(array.tobytes(), newline=False).decode()]}
+        return {"array": [dtype, list(array.shape), array.tobytes()]}
 
 
 class _KeepingEncoder(_Encoder):
     def encode(self, value: Any, depth: int) -> Any:
         plain = super().encode(value, depth)
+        if type(value) in _NOTHING_TO_KEEP:
+            return plain
         if type(value) in (Counter, OrderedDict, deque):
             return {type(value).__name__: [plain, getattr(value, "maxlen", None)]}
         if type(value) is defaultdict and value.default_factory:
@@ -175,6 +191,8 @@ class _Decoder(_Bounded):
         if depth > _MAX_DEPTH:
             raise Malformed
         match data:
+            case float() | None | str():
+                return data
             case {"array": [dtype, shape, content]}:
                 return _array(dtype, shape, content)
             case list() if _are_floats(data, depth):
@@ -182,12 +200,12 @@ class _Decoder(_Bounded):
                 return data.copy()
             case list():
                 return [self.decode(item, depth + 1) for item in data]
-            case int() if abs(data) >= 1 << 1000:
-                raise Malformed
-            case float() | int() | None | str():
+            case int() if abs(data) < 1 << 1000:
                 return data
             case {"tuple": list(items)}:
-                return tuple(self.decode(item, depth + 1) for item in items)
+                return tuple([self.decode(item, depth + 1) for item in items])
+            case {"dict": []}:
+                return {}
             case {"set": list(items)}:
                 return set(self._keys(items, depth + 1))
             case {"dict": list(items)}:
@@ -250,15 +268,16 @@ def _are_floats(items: list[Any], depth: int) -> bool:
     return depth < _MAX_DEPTH and _ONLY_FLOAT.issuperset(map(type, items))
 
 
-def _array(dtype: str, shape: list[int], content: str) -> np.ndarray:
-    if not (_PLAIN_DTYPE.fullmatch(dtype) and type(content) is str and type(shape) is list):
+def _array(dtype: str, shape: list[int], content: bytes | str) -> np.ndarray:
+    content = binascii.a2b_base64(content) if type(content) is str else content
+    if not (_PLAIN_DTYPE.fullmatch(dtype) and type(content) is bytes and type(shape) is list):
         raise Malformed
     if len(shape) > _MAX_AXES or not _ONLY_INT.issuperset(map(type, shape)) or min(shape, default=0) < 0:
         raise Malformed
     # An empty array can claim any shape, and whoever loops over its rows would never finish.
     if math.prod(filter(None, shape)) > max(MAX_VALUE_BYTES, len(content)):
         raise Malformed
-    return np.frombuffer(binascii.a2b_base64(content), dtype).reshape(shape).copy()
+    return np.frombuffer(content, dtype).reshape(shape).copy()
 
 
 def _panel(fields: Any) -> Panel:

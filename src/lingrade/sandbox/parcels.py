@@ -3,7 +3,6 @@
 They are pickled, which is safe in this direction only. The grader never loads what a child has sent.
 """
 
-import binascii
 import inspect
 import io
 import pickle
@@ -13,7 +12,7 @@ from typing import Any
 
 from lingrade.sandbox import figures
 
-Parcels = dict[str, str]  # by the variable's name
+Parcels = dict[str, bytes]  # by the variable's name
 
 
 def packed(values: Mapping[str, Any], own: Mapping[str, Any]) -> Parcels:
@@ -29,7 +28,7 @@ def packed(values: Mapping[str, Any], own: Mapping[str, Any]) -> Parcels:
         with suppress(Exception), io.BytesIO() as stream:
             if not figures.figure_in(value):
                 Pickler(stream).dump(value)
-                parcels[name] = binascii.b2a_base64(stream.getvalue()).decode()
+                parcels[name] = stream.getvalue()
     return parcels
 
 
@@ -43,7 +42,7 @@ def unpacked(parcels: Parcels, look_up: Callable[[str], Any]) -> dict[str, Any]:
     values = {}
     for name, parcel in parcels.items():
         with suppress(Exception):  # it needs a class that the student lacks
-            values[name] = Unpickler(io.BytesIO(binascii.a2b_base64(parcel))).load()
+            values[name] = Unpickler(io.BytesIO(parcel)).load()
     return values
 
 

@@ -1,6 +1,5 @@
 """The grader's handle on one child: a request goes in, and a checked reply or a reason comes out."""
 
-import base64
 import contextlib
 import secrets
 import signal
@@ -28,10 +27,8 @@ class Asked(Protocol):
 
     room: int  # for the arguments of one call
 
-    def follow(self, link: codec.Link) -> Any: ...
-
-    def __call__(self, name: str, arguments: Any) -> dict[str, Any]:
-        """Returns the message to send back."""
+    def __call__(self, name: str, encoded: Any, size: int) -> dict[str, Any]:
+        """Returns the message to send back. The `encoded` arguments took `size` bytes on the pipe."""
 
 
 class Request(NamedTuple):
@@ -79,7 +76,7 @@ class Process:
         """Copies a file to the working folder, on top of the disk limit. One that cannot be written is left out."""
         self._watchdog.disk_limit += scratch.room_for(path, len(content))
         for start in range(0, len(content) or 1, codec.MAX_VALUE_BYTES):
-            piece = base64.b64encode(content[start : start + codec.MAX_VALUE_BYTES]).decode()
+            piece = content[start : start + codec.MAX_VALUE_BYTES]
             try:
                 if self.request("put", _START_SECONDS, path=path, piece=piece).error:
                     return
@@ -115,17 +112,18 @@ class Process:
                 try:
                     if unsent:
                         self._child.wire.send(unsent)
-                    reply, value = self._converse(token, asked, request.room)
+                    message = self._converse(token, asked, request.room)
                 except (EOFError, OSError):
                     self._wait_for_exit()
                     return None
+            message["value"] = codec.decode(message.get("value"), request.room)
+            message.update(seconds=self._watchdog.last_seconds, was_interrupted=self._watchdog.has_interrupted)
+            return Reply.model_validate(message)
         except (codec.Malformed, ValidationError):
             self.close()
             if not self._watchdog.breach:
                 raise Stopped("wrote to the grader's pipe, so its answer could not be read") from None
             return None
-        seen = {"seconds": self._watchdog.last_seconds, "was_interrupted": self._watchdog.has_interrupted}
-        return reply.model_copy(update={"value": value, **seen})
 
     def close(self) -> int:
         if self._exit_code is None:
@@ -135,18 +133,20 @@ class Process:
             self._child.wire.close()
         return self._exit_code
 
-    def _converse(self, token: str, asked: Asked | None, room: int) -> tuple[Reply, Any]:
+    def _converse(self, token: str, asked: Asked | None, room: int) -> dict[str, Any]:
+        """Before its reply, the child may `ask` for a stand-in, or a test's function, to be called with `value`."""
+        wire, most_bytes = self._child.wire, 2 * max(room, asked.room if asked else 0)
         while True:
-            reply = Reply.model_validate(self._child.wire.receive(2 * max(room, asked.room if asked else 0)))
-            if reply.token != token:
+            message = wire.receive(most_bytes)
+            if message.get("token") != token:
                 raise codec.Malformed
-            if reply.ask is None:
-                return reply, codec.decode(reply.value, room)
-            if asked is None:
+            if "ask" not in message:
+                return message
+            if asked is None or not isinstance(message["ask"], str):
                 raise codec.Malformed
             with self._watchdog.paused():
-                answer = asked(reply.ask, codec.decode(reply.value, max(room, asked.room), asked.follow))
-            self._child.wire.send(answer)
+                answer = asked(message["ask"], message.get("value"), wire.bytes_received)
+            wire.send(answer)
 
     def _wait_for_exit(self) -> None:
         """It may have closed the pipe and carried on; then the watchdog ends it."""

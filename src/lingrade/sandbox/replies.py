@@ -94,7 +94,6 @@ class Reply(_Untrusted):
     too_large: bool = False
     changed: Annotated[list[_Count], _FEW] = Field(default_factory=list)  # the positions of arguments that it altered
     library: LibraryUse | None = None
-    ask: str | None = None  # not finished: it wants this stand-in, or a test's function, called with `value`
     # Of a loaded notebook, as in `Namespace`. Plain defaults would be deep-copied for every reply.
     chosen: Annotated[dict[str, _Count], _FEW] = Field(default_factory=dict)
     tools: Annotated[list[str], _FEW] = Field(default_factory=list)

@@ -65,4 +65,4 @@ class Rewrites:
         except BaseException as error:
             missing = error.name if type(error) is NameError else ""
             outcome = ["error", type(error).__name__[:100], str(missing)[:100], meter.last_line]
-        return json.dumps(outcome), meter.steps
+        return codec.as_text(outcome), meter.steps

@@ -6,7 +6,7 @@ script stands by itself, and the same one runs on the student's answer, on the r
 
 import copy
 import inspect
-import json
+import marshal
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
@@ -53,11 +53,11 @@ class Script:
 
     @cached_property
     def text(self) -> str:
-        return json.dumps(self.arguments)
+        return codec.as_text(self.arguments)
 
-    @property
+    @cached_property
     def key(self) -> tuple[object, ...]:
-        return self.steps, self.text, self.data, self.figure == "pixels"
+        return self.steps, frozen(self.arguments), self.data, self.figure == "pixels"
 
     @property
     def parameters(self) -> list[str]:
@@ -73,6 +73,11 @@ class Script:
 
     def given(self, arguments: list[Any]) -> "Script":
         return replace(self, arguments=arguments)
+
+
+def frozen(arguments: list[Any]) -> bytes:
+    """Equal for equal ones, which is not so in marshal's later formats. It is far quicker to make than their text."""
+    return marshal.dumps(arguments, 2)
 
 
 class Performer:

@@ -1,5 +1,6 @@
 """Running the course's own code on inputs that its author never saw, without hanging or exhausting the worker."""
 
+import mmap
 import os
 import signal
 import sys
@@ -8,6 +9,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from types import FrameType
 from typing import Any
 
@@ -20,23 +22,34 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def bounded(seconds: float, memory_mb: int) -> Iterator[None]:
-    """Raises OutOfTime after so much CPU time, and on Linux MemoryError past so much further memory."""
+    """Raises OutOfTime after so much CPU time, and on Linux MemoryError past so much further memory.
+
+    It is entered for each call of a stand-in, so it must take less time than a small function does.
+    """
     if seconds <= 0:
         raise OutOfTime
     has_timer = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    time_limit = _timed if has_timer else _traced
-    with warnings.catch_warnings(action="ignore"), _memory_limit(memory_mb), time_limit(seconds):
+    with (
+        warnings.catch_warnings(action="ignore"),
+        _memory_limit(memory_mb),
+        (_timed if has_timer else _traced)(seconds),
+    ):
         yield
 
 
 @contextmanager
 def _timed(seconds: float) -> Iterator[None]:
-    signal.signal(signal.SIGPROF, _interrupt)
+    _listen_to_the_timer()
     try:
         signal.setitimer(signal.ITIMER_PROF, seconds, _SOON)
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+@cache
+def _listen_to_the_timer() -> None:
+    signal.signal(signal.SIGPROF, _interrupt)
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
@@ -78,10 +91,15 @@ def _memory_limit(megabytes: int) -> Iterator[None]:
 
     soft, hard = resource.getrlimit(resource.RLIMIT_AS)
     if soft == resource.RLIM_INFINITY:
-        with open("/proc/self/statm", "rb", buffering=0) as pages:  # psutil would take longer than most calls
-            in_use = int(pages.read(100).split()[0]) * os.sysconf("SC_PAGESIZE")
+        in_use = int(os.pread(_page_counts(os.getpid()), 100, 0).split()[0]) * mmap.PAGESIZE
         resource.setrlimit(resource.RLIMIT_AS, (in_use + (megabytes << 20), hard))
     try:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_AS, (soft, hard))
+
+
+@cache
+def _page_counts(pid: int) -> int:
+    """The file is kept open, as opening it or asking psutil would take longer than most calls."""
+    return os.open("/proc/self/statm", os.O_RDONLY)

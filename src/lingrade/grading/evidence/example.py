@@ -1,6 +1,6 @@
 """A small input on which a wrong answer fails in the same way as it failed the tests."""
 
-import json
+import marshal
 import math
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from lingrade.grading.evidence.shrink import Arguments, shape_of, shrink
 from lingrade.records.results import Example
 from lingrade.sandbox.plots import Plot
 from lingrade.sandbox.replies import Reply
-from lingrade.sandbox.script import Script, Step
+from lingrade.sandbox.script import Script, Step, frozen
 from lingrade.sandbox.tables import is_sparse, is_table
 from lingrade.suite.bounds import OutOfTime, bounded
 from lingrade.suite.catalogue import Variant
@@ -121,14 +121,14 @@ class ExampleSearch:
 
 def covered_case(oracle: Oracle, like: Call, arguments: Arguments) -> Case | None:
     """The case for an input that no test made. None if the exercise does not cover it."""
-    return _remembered(oracle, like.case.script.steps, json.dumps(encoded(arguments)), like.exact)
+    return _remembered(oracle, like.case.script.steps, frozen(encoded(arguments)), like.exact)
 
 
 @lru_cache(maxsize=10_000)  # students with like mistakes are led to the same inputs
-def _remembered(oracle: Oracle, steps: tuple[Step, ...], arguments: str, exact: bool) -> Case | None:
+def _remembered(oracle: Oracle, steps: tuple[Step, ...], arguments: bytes, exact: bool) -> Case | None:
     try:
         with bounded(seconds=5, memory_mb=512), np.errstate(all="ignore"):
-            return _covered(oracle, Script(steps, json.loads(arguments)), exact)
+            return _covered(oracle, Script(steps, marshal.loads(arguments)), exact)
     except (OutOfTime, Exception):  # none of the course's code was written for this input
         return None
 

@@ -1,6 +1,5 @@
 """The student's answer on the input of an exercise's picture. The picture itself is drawn with the feedback."""
 
-import json
 from functools import cache
 from typing import Any
 
@@ -36,6 +35,6 @@ def sketch_of(oracle: Oracle, inputs: list[tuple[Any, ...]], answer: Answer) -> 
         except Mismatch:  # also where it raised
             continue
         if np.isfinite(numbers_in(value)).any() and not agree(value, case.expected, _VISIBLE):
-            encoded = json.dumps(codec.encode(value))
+            encoded = codec.as_text(codec.encode(value))
             return Sketch(input=number, answer=encoded) if len(encoded) < _MOST_BYTES else None
     return None

@@ -2,7 +2,6 @@
 
 import ast
 import base64
-import json
 import re
 import zlib
 from collections import defaultdict
@@ -16,6 +15,7 @@ from lingrade.errors import UserError
 from lingrade.notebooks.code.modules import module_text
 from lingrade.notebooks.code.parse import parse_cell
 from lingrade.notebooks.code.statement import Statement
+from lingrade.sandbox import codec
 
 Files = dict[str, str]  # by path within the packed package
 Name = tuple[str, str]  # a module, and a name in it
@@ -40,7 +40,7 @@ def unpacked(text: str) -> Files:
 
 
 def with_sheet(files: Files, sheet: Mapping[str, object]) -> Files:
-    return files | {start.SHEET: json.dumps(sheet, separators=(",", ":"))}
+    return files | {start.SHEET: codec.as_text(sheet, separators=(",", ":"))}
 
 
 @cache

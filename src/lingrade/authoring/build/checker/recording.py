@@ -90,7 +90,7 @@ def tryout_of(oracle: Oracle, variant: Variant | None, recording: Recording) -> 
 
 
 def key_of(script: Script) -> str:
-    return json.dumps([script.steps, script.arguments])
+    return codec.as_text([script.steps, script.arguments])
 
 
 class _Recorder:
@@ -145,7 +145,7 @@ class _Recorder:
             script = call.case.script
             alike = (key_of(script), call.test, call.part) if self._tells_values else (script.steps, call.part)
             if alike not in seen and (case := self._case(call)) and self._is_fair(case):
-                size = len(zlib.compress(json.dumps(case).encode()))
+                size = len(zlib.compress(codec.as_text(case).encode()))
                 is_first = call is by_test[call.test][0]
                 if size <= (max(room, _MOST_BYTES_FIRST) if is_first else room):
                     room, chosen[call] = room - size, case
@@ -198,7 +198,7 @@ class _Recorder:
     def _is_fair(self, case: Case) -> bool:
         """As it will be read back."""
         with suppress(TooSlow):
-            return not any(tryout.fault(json.loads(json.dumps(case))) for tryout in self._right)
+            return not any(tryout.fault(json.loads(codec.as_text(case))) for tryout in self._right)
         return False
 
     def _add_examples(self) -> None:
@@ -213,7 +213,7 @@ class _Recorder:
             failing = (call for call, case in self._chosen if tryout.fault(case))
             if not any(map(tryout.fault, self.recording["examples"])) and (first := next(failing, None)):
                 self._add_example(first, self._usual(first), tryout.fault)
-        self.recording["examples"].sort(key=lambda case: len(json.dumps([case["arguments"], case["expected"]])))
+        self.recording["examples"].sort(key=lambda case: len(codec.as_text([case["arguments"], case["expected"]])))
 
     def _usual(self, like: Call) -> list[Arguments]:
         return [call.case.arguments for call in self._calls if call.case.script.steps == like.case.script.steps]
