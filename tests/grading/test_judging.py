@@ -211,3 +211,17 @@ def test_a_list_that_passes_for_an_array_costs_nothing_in_the_answers_that_compu
     result = course.grade()["a"]
     assert lost(result) == {}
     assert result["exercises"]["gradient_step"]["judged_with"] == ["predict_linear"]
+
+
+def test_threads_that_call_a_right_version_at_once_each_get_their_own_value(course):
+    draft = solved().answer("predict_linear", "def predict_linear(X, w, b):\n    return X @ w")
+    step = """
+    def gradient_step(X, y, w, b, lr):
+        from concurrent.futures import ThreadPoolExecutor
+        with ThreadPoolExecutor(8) as pool:
+            rows = pool.map(lambda row: predict_linear(row[None], w, b)[0], np.tile(X, (5, 1)))
+            errors = (np.reshape(list(rows), (5, -1)).mean(axis=0) - y) / len(y)
+        return w - 2 * lr * X.T @ errors, b - 2 * lr * errors.sum()
+    """
+    course.submit("a", draft.answer("gradient_step", step))
+    assert lost(course.grade()["a"]) == {"predict_linear": "wrong"}

@@ -10,6 +10,7 @@ import os
 import random
 import signal
 import sys
+import threading
 import time
 import traceback
 import warnings
@@ -123,6 +124,7 @@ class _Server:
         self._output = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
         self._folder = os.getcwd()
         self._token = ""
+        self._turn_to_ask = threading.RLock()  # or one of the student's threads could read another's value
         self._stubs = Stubs(self._exchange, self._namespace.get)
         self._performers: dict[tuple[str, int | None], Performer] = {}
         self._performer = Performer(None)
@@ -323,8 +325,9 @@ class _Server:
         return originals
 
     def _exchange(self, name: str, arguments: Any) -> Message:
-        self._wire.send({"token": self._token, "ask": name, "value": arguments})
-        return self._wire.receive(-1)
+        with self._turn_to_ask:
+            self._wire.send({"token": self._token, "ask": name, "value": arguments})
+            return self._wire.receive(-1)
 
     def _describe(self, error: BaseException) -> Message:
         """The fields of a `replies.Raised`."""
