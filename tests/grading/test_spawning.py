@@ -1,13 +1,19 @@
-"""The worker that starts while the main process is still loading."""
+"""Workers that start while the main process is still loading, or listing the submissions."""
 
+import multiprocessing
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
 import pytest
+from kit import solved
 
-from lingrade.grading import spawning
+from lingrade.errors import UserError
+from lingrade.grading import run, spawning
+from lingrade.records.course import open_course
+from lingrade.records.freshness import GradedFrom
+from lingrade.records.results import Result, save_result
 
 
 @pytest.fixture(autouse=True)
@@ -46,3 +52,24 @@ def test_a_worker_does_not_load_the_commands():
     script = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]["scripts"]["lingrade"]
     code = f"import sys, {script.partition(':')[0]}; sys.exit('lingrade.cli' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(("graded", "force", "early"), [(0, False, 2), (2, False, 1), (3, False, 0), (3, True, 2)])
+def test_workers_start_before_the_listing_for_new_work_and_end_with_an_error_in_it(
+    course, monkeypatch, graded, force, early
+):
+    assignment = open_course(course.root).assignment("hw1")
+    for number, student in enumerate("abc"):
+        course.submit(student, solved())
+        if number < graded:
+            save_result(assignment, Result(student=student, status="graded", graded_from=GradedFrom()))
+    others, started = set(multiprocessing.active_children()), []
+
+    def refuse(*_, **__):
+        started.extend(set(multiprocessing.active_children()) - others)
+        raise UserError("The attempts are damaged.")
+
+    monkeypatch.setattr(run, "follow_attempts", refuse)
+    with pytest.raises(UserError, match="damaged"):
+        run.grade(assignment, workers=2, force=force)
+    assert [worker.is_alive() for worker in started] == [False] * early

@@ -60,11 +60,9 @@ def grade(
     warnings: list[str] = []
     setup, job_of = _prepare(assignment, preview, on_warning)
     size = workers or (usable_cores() if scheduler is None else sys.maxsize)
-    # Whoever has no result yet is sure to need a worker, which can get ready while the submissions are listed.
-    new = [
-        each for each in submission_folders(assignment) if force or not os.path.exists(result_path(assignment, each))
-    ]
-    with started_workers(setup, min(size, len(new)) if scheduler is None else 0) as started:
+    # Whoever has no result yet needs a worker, which can get ready while the submissions are listed.
+    new = sum(force or not os.path.exists(result_path(assignment, each)) for each in submission_folders(assignment))
+    with started_workers(setup, min(size, new) if scheduler is None else 0) as started:
         run: Callable[..., _Results] = partial(run_jobs, started=started)
         if scheduler is not None:
             from lingrade.grading.cluster.dispatch import run_on_cluster  # dask is optional

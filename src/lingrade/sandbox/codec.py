@@ -103,7 +103,7 @@ class _Encoder(_Bounded):
             return value.copy()
         if isinstance(value, tuple):
             return {"tuple": [self.encode(item, depth + 1) for item in value]}
-        if isinstance(value, (dict, Mapping)):
+        if isinstance(value, (dict, Mapping)):  # the plain type first, which is far quicker to check
             return {"dict": [[self.encode(part, depth + 1) for part in item] for item in value.items()]}
         if isinstance(value, (list, Sequence)) and not isinstance(value, _TEXT):
             return [self.encode(item, depth + 1) for item in value]

@@ -22,10 +22,7 @@ class OutOfTime(BaseException):
 
 @contextmanager
 def bounded(seconds: float, memory_mb: int) -> Iterator[None]:
-    """Raises OutOfTime after so much CPU time, and on Linux MemoryError past so much further memory.
-
-    It is entered for each call of a stand-in, so it must take less time than a small function does.
-    """
+    """Raises OutOfTime after so much CPU time, and on Linux MemoryError past so much further memory."""
     if seconds <= 0:
         raise OutOfTime
     has_timer = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
@@ -49,6 +46,7 @@ def _timed(seconds: float) -> Iterator[None]:
 
 @cache
 def _listen_to_the_timer() -> None:
+    """Only once, as this takes longer than most calls of a stand-in."""
     signal.signal(signal.SIGPROF, _interrupt)
 
 
