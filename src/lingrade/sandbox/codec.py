@@ -29,7 +29,6 @@ _MAX_DEPTH = 20
 _MAX_AXES = 64  # as in NumPy
 _BYTES_PER_ITEM, _BYTES_PER_CLASS = 24, 2000
 _TEXT = (str, bytes, bytearray)
-_NOTHING_TO_KEEP = frozenset([float, np.float64, int, np.ndarray, list, tuple, dict])
 _ONLY_FLOAT, _ONLY_INT = frozenset([float]), frozenset([int])
 _PLAIN_DTYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|c8|c16|[Mm]8\[(Y|M|W|D|h|m|[mun]?s)\])")
 _MICROSECOND = timedelta(microseconds=1)
@@ -165,8 +164,6 @@ class _Encoder(_Bounded):
 class _KeepingEncoder(_Encoder):
     def encode(self, value: Any, depth: int) -> Any:
         plain = super().encode(value, depth)
-        if type(value) in _NOTHING_TO_KEEP:
-            return plain
         if type(value) in (Counter, OrderedDict, deque):
             return {type(value).__name__: [plain, getattr(value, "maxlen", None)]}
         if type(value) is defaultdict and value.default_factory:

@@ -1,6 +1,5 @@
 """Trying one answer on its public cases, with the grader's own way of calling and comparing."""
 
-import json
 import traceback
 from collections import namedtuple
 from collections.abc import Callable
@@ -83,7 +82,7 @@ class Tryout:
         return None
 
     def outcome(self, case: Case) -> Outcome:
-        key = json.dumps([case["steps"], case["arguments"]])
+        key = codec.as_text([case["steps"], case["arguments"]])
         if key not in self._outcomes:
             self._outcomes[key] = self._call(_steps(case), case["arguments"])
         return self._outcomes[key]
