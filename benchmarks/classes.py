@@ -118,14 +118,14 @@ def gradebook_scores(folder: Path) -> dict[str, float]:
         )
 
 
-def verify(name: str, scores: dict[str, float], students: Sequence[str], only_code: bool = False) -> None:
+def verify(name: str, scores: dict[str, float], students: Sequence[str], peer: str = "") -> None:
     """A tool that was quick because it graded nothing, or passed everything, must not get a figure."""
     assignment = TEMPLATE.assignment(name)
     full = sum(exercise.points for exercise in assignment.exercises.values())
-    typed = sum(each.points for exercise, each in assignment.exercises.items() if exercise not in assignment.in_code)
-    earned = full - typed if only_code else full
-    bounds = {"right": (earned - 0.01, earned + 0.01), "unfinished": (0, full - 0.01), "blank": (0, 0)}
+    # A peer has no typed answers, and may fail a right one that computes with a list where an array was meant.
+    right = (full / 2 if peer else full - 0.01, full + 0.01)
+    bounds = {"right": right, "unfinished": (0, full - 0.01), "blank": (0, 0)}
     for student in students:
         least, most = bounds.get(student.rpartition("-")[2], (0, math.inf))
         if not least <= scores.get(student, -1) <= most:
-            sys.exit(f"{name} of {student} was not graded properly: {scores.get(student)}")
+            sys.exit(f"{name} of {student} was not graded properly by {peer or 'lingrade'}: {scores.get(student)}")

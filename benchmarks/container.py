@@ -1,6 +1,6 @@
 """Time and peak memory for one submission, under the limit that Gradescope's default container leaves it.
 
-docs/measurements.md gives the figures.
+docs/speed.md gives the figures.
 """
 
 import json

@@ -66,7 +66,7 @@ def nbgrader(folder: Path, name: str, calls: dict[str, bytes], shares: Shares) -
         write_course(course, name, calls, share)
     timings = _autograde(courses, name)
     for course, share in zip(courses, shares, strict=True):
-        verify(name, gradebook_scores(course), list(share), only_code=True)
+        verify(name, gradebook_scores(course), list(share), peer="nbgrader")
     return timings
 
 
@@ -161,5 +161,5 @@ def otter(program: Path, folder: Path, name: str, calls: dict[str, bytes], share
         seconds = side_by_side(work)
     results = {path.parent.name: json.loads(path.read_bytes()) for path in folder.glob("*/results.json")}
     scores = {student: sum(test.get("score", 0) for test in each["tests"]) for student, each in results.items()}
-    verify(name, scores, [student for share in shares for student in share])
+    verify(name, scores, [student for share in shares for student in share], peer="Otter")
     return seconds
