@@ -12,6 +12,7 @@ from stages import cost_of
 
 from lingrade.authoring.draft import Draft
 from lingrade.common.files import write_if_changed
+from lingrade.lms.gradescope.container import _DEFAULT_MEMORY_MB, _GRADER_MEMORY_MB
 from lingrade.records.gradebook.register import register
 
 NAME = "hw4"
@@ -31,7 +32,7 @@ def main() -> None:
             config.write(
                 "from lingrade.config import Limits\n"
                 f"CONFIG.assignments[{NAME!r}] = Assignment(**dict(CONFIG.assignments[{NAME!r}], "
-                "limits=Limits(memory_mb=428)))\n"
+                f"limits=Limits(memory_mb={_DEFAULT_MEMORY_MB - _GRADER_MEMORY_MB})))\n"
             )
         for title, code in IN_EVERY_EXERCISE.items():
             draft = Draft(TEMPLATE.assignment(NAME)).solved()

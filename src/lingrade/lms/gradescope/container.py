@@ -26,7 +26,7 @@ from lingrade.records.results import Result
 from lingrade.records.submitted.folders import read_submission
 
 _DEFAULT_MEMORY_MB = 768
-_GRADER_MEMORY_MB = 340  # our own processes, with the libraries that they preload
+_GRADER_MEMORY_MB = 380  # our own processes, with the libraries that they preload
 _LEAST_STUDENT_MEMORY_MB = 256
 _MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _NO_LIMIT = 1 << 60
