@@ -136,6 +136,7 @@ class _Server:
 
     def run(self) -> None:
         """Requests that come together are served until one goes wrong. The grader sends the rest again."""
+        folder = Path(self._folder)
         while True:
             first = self._wire.receive(-1)
             waiting, start = [first, *first.pop("then", ())], _clock()
@@ -143,9 +144,7 @@ class _Server:
                 reply = self._reply_to(waiting.pop(0))
                 went_wrong = reply["threads"] or "error" in reply or "too_large" in reply
                 # The grader measures the folder only while nothing runs.
-                if waiting and (
-                    went_wrong or _clock() - start > _MOST_SECONDS_AHEAD or not scratch.is_empty(self._folder)
-                ):
+                if waiting and (went_wrong or _clock() - start > _MOST_SECONDS_AHEAD or scratch.is_over(folder, 0)):
                     waiting = []
                 self._wire.send({**reply, "goes_on": bool(waiting)})
 

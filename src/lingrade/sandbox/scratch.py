@@ -22,13 +22,6 @@ def write(folder: Path, path: str, content: bytes) -> None:
         (folder / inner).chmod(0o777)
 
 
-def is_empty(folder: str) -> bool:
-    try:
-        return not os.listdir(folder)
-    except OSError:
-        return False
-
-
 def is_over(folder: Path, limit: int) -> bool:
     used = 0
     waiting = [str(folder)]

@@ -26,11 +26,8 @@ def bounded(seconds: float, memory_mb: int) -> Iterator[None]:
     if seconds <= 0:
         raise OutOfTime
     has_timer = hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-    with (
-        warnings.catch_warnings(action="ignore"),
-        _memory_limit(memory_mb),
-        (_timed if has_timer else _traced)(seconds),
-    ):
+    time_limit = _timed if has_timer else _traced
+    with warnings.catch_warnings(action="ignore"), _memory_limit(memory_mb), time_limit(seconds):
         yield
 
 
