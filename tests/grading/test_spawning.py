@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from kit import solved
 
+from lingrade import cli
+from lingrade.__main__ import main
 from lingrade.errors import UserError
 from lingrade.grading import run, spawning
 from lingrade.records.course import open_course
@@ -45,6 +47,33 @@ def test_it_is_passed_over_once_it_would_differ_from_the_others(monkeypatch, tmp
         worker = spawning.spawn()
         worker.stop()
     assert worker is not early
+
+
+@pytest.mark.parametrize(
+    ("words", "early"),
+    [
+        ("grade hw1", 1),
+        ("--course there grade hw1", 1),
+        ("grade hw1 --scheduler tcp://there", 0),
+        ("grade hw1 --scheduler=tcp://there", 0),
+        ("status", 0),
+    ],
+)
+def test_it_starts_before_the_commands_if_they_are_to_grade_here(monkeypatch, words, early):
+    started = []
+    monkeypatch.setattr(sys, "argv", ["lingrade", *words.split()])
+    monkeypatch.setattr(cli, "main", lambda: started.extend(spawning._early))
+    main()
+    assert [worker.process.is_alive() for worker in started] == [False] * early
+
+
+def test_a_folder_that_is_gone_is_an_error_as_for_any_command(tmp_path):
+    code = "import os; from lingrade.__main__ import main; os.rmdir(os.getcwd()); main()"
+    (folder := tmp_path / "gone").mkdir()
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", code, "grade", "hw1"], cwd=folder, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr[:6], done.stderr.count("\n")) == (1, "Error:", 1)
 
 
 def test_a_worker_does_not_load_the_commands():

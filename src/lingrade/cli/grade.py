@@ -2,7 +2,6 @@
 
 import json
 import time
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -49,11 +48,8 @@ def grade(
 
     Stop it at any time: finished results are kept. It exits with 1 if anything is not graded.
     """
-    from lingrade.grading.spawning import head_start
-
     options = {"workers": workers, "force": force, "never_lower": never_lower, "scheduler": scheduler}
-    with nullcontext() if scheduler else head_start():
-        run_grade(course_of(context, course).assignment(name), as_json, preview, **options)
+    run_grade(course_of(context, course).assignment(name), as_json, preview, **options)
 
 
 def run_grade(assignment: "Assignment", as_json: bool = False, preview: bool = False, **options: Any) -> None:

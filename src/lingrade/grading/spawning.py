@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 
@@ -67,6 +68,9 @@ def _begin(connection: Connection) -> None:
     from lingrade.grading.worker import work
 
     with suppress(EOFError, ConnectionError):  # the main process has gone
+        if not connection.poll():  # the sandbox cannot start yet, so there is time for what comes after it
+            with suppress(Exception):  # `work` will meet it too, and report it
+                import_module("lingrade.grading.grader")
         work(connection, *connection.recv())
 
 
