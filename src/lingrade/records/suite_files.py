@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lingrade.common.files import files_under
 from lingrade.course import Assignment
+from lingrade.notebooks.code.plain import nodes_outside
 
 
 def suite_digest(assignment: Assignment) -> str:
@@ -64,17 +65,14 @@ def imported(root: Path, path: Path) -> tuple[str, ...]:
 @lru_cache(maxsize=256)  # every exercise's digest asks about the same files
 def _imported(source: bytes, parts: tuple[str, ...]) -> tuple[str, ...]:
     try:
-        waiting: list[ast.AST] = [ast.parse(source)]
+        tree = ast.parse(source)
     except (SyntaxError, ValueError):  # grading will report it
         return ()
     modules: list[str] = []
-    while waiting:
-        node = waiting.pop()
+    for node in nodes_outside(ast.expr, tree):
         if isinstance(node, ast.Import):
             modules += (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             package = parts[: -node.level] if node.level else ()
             modules += (".".join([*package, node.module or "", alias.name]) for alias in node.names)
-        else:  # most nodes are within expressions, which hold no import
-            waiting += (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
     return tuple(modules)

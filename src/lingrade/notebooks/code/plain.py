@@ -3,7 +3,7 @@
 import ast
 import textwrap
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -60,9 +60,8 @@ def without_words(module: Path) -> str:
     tree.body = [
         each for each in tree.body if "picture(" not in "".join(map(ast.unparse, getattr(each, "decorator_list", ())))
     ]
-    edits = {text for node in ast.walk(tree) if isinstance(node, ast.Dict) for text in ast.walk(node)}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and node not in edits and _is_prose(node.value):
+    for node in nodes_outside(ast.Dict, tree):  # a dict may hold the edits that make a mistake
+        if isinstance(node, ast.Constant) and _is_prose(node.value):
             node.value = ""
     return ast.dump(tree)
 
@@ -87,10 +86,18 @@ def is_edit(statement: ast.stmt) -> bool:
     return False
 
 
+def nodes_outside(kind: type[ast.AST], tree: ast.AST) -> Iterator[ast.AST]:
+    """Those outside expressions include every statement, and are far fewer than all."""
+    waiting = [tree]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += (child for child in ast.iter_child_nodes(node) if not isinstance(child, kind))
+
+
 def _parse(source: str | bytes) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(source)
-    for node in ast.walk(tree):
+    for node in nodes_outside(ast.expr, tree):
         if isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node) is not None:
             del node.body[0]
         elif isinstance(node, ast.Assert):
