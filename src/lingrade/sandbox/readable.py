@@ -60,7 +60,8 @@ def readable_paths(hidden: Iterable[Path], granted: Iterable[Path] = (), with_pr
     system = {*zones, *(Path(path).resolve() for path in _SYSTEM)}
     roots = {*python, *native, *(library for library in shared if library.parent not in native), *system} - private
     roots |= {path.resolve() for path in granted}
-    return {path for root in roots if os.path.exists(root) for path in _without(root, excluded)}
+    above = {folder for path in excluded for folder in path.parents}
+    return {path for root in roots if os.path.exists(root) for path in _without(root, excluded, above)}
 
 
 def _stores(folder: Path) -> Iterator[Path]:
@@ -79,11 +80,11 @@ def _stores(folder: Path) -> Iterator[Path]:
             yield entry.resolve().parent
 
 
-def _without(path: Path, excluded: set[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder with something to hide is allowed entry by entry."""
-    if not any(path in hole.parents for hole in excluded):
+def _without(path: Path, excluded: set[Path], above: set[Path]) -> Iterator[Path]:
+    """Landlock can only allow, so a folder `above` something to hide is allowed entry by entry."""
+    if path not in above:
         yield path
         return
     for entry in path.iterdir():
         if entry not in excluded and not entry.is_symlink():
-            yield from _without(entry, excluded)
+            yield from _without(entry, excluded, above)
