@@ -122,9 +122,9 @@ def verify(name: str, scores: dict[str, float], students: Sequence[str], peer: s
     """A tool that was quick because it graded nothing, or passed everything, must not get a figure."""
     assignment = TEMPLATE.assignment(name)
     full = sum(exercise.points for exercise in assignment.exercises.values())
-    in_code = [assignment.exercises[exercise].points for exercise in assignment.in_code]
+    in_code = [exercise.points for part, exercise in assignment.exercises.items() if part in assignment.in_code]
     # A peer has no typed answers, and may fail the one that computes with a list where an array was meant.
-    right = ((sum(in_code) - max(in_code) if peer else full) - 0.01, full + 0.01)
+    right = ((sum(in_code) - max(in_code, default=0) if peer else full) - 0.01, full + 0.01)
     bounds = {"right": right, "unfinished": (0, full - 0.01), "blank": (0, 0)}
     for student in students:
         least, most = bounds.get(student.rpartition("-")[2], (0, math.inf))
