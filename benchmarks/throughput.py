@@ -71,6 +71,10 @@ def sampled(notebooks: dict[str, Notebook], for_each_core: int, seed: int = 0) -
     return [{student: as_written(notebooks[student]) for student in students[core::cores]} for core in range(cores)]
 
 
+def importing_sklearn(notebooks: dict[str, Notebook]) -> dict[str, Notebook]:
+    return {student: each | {"cells": [*each["cells"], IMPORTS_SKLEARN]} for student, each in notebooks.items()}
+
+
 def class_rate(seconds: list[float], start_up: float, options: argparse.Namespace) -> float:
     """nbgrader's, as over the whole class: each core at its own pace, with one start-up."""
     return float(options.size / (start_up + options.size / sum(options.sample / (each - start_up) for each in seconds)))
@@ -109,9 +113,8 @@ def homework(folder: Path, name: str, calls: dict[str, bytes], options: argparse
         otter = sum(OTTER_SAMPLE / each for each in seconds)
     row(name, rounds, otter)
 
-    importing = {student: each | {"cells": [*each["cells"], IMPORTS_SKLEARN]} for student, each in notebooks.items()}
     classes = {
-        "importing sklearn": importing,
+        "importing sklearn": importing_sklearn(notebooks),
         "a varied class": dict(varied_class(name, options.size)),
         "no mistakes": dict(right_class(name, options.size)),
     }
@@ -157,6 +160,8 @@ def exam(folder: Path, name: str, calls: dict[str, bytes], options: argparse.Nam
         timings = peers.nbgrader_on_papers(here / "nbgrader", copy, name, calls, shares)
         rounds.append((ours, class_rate(*timings, options)))
     row(name, rounds)
+    seconds = grade(course.assignment(name), importing_sklearn(notebooks))
+    beside(f"{name}, importing sklearn", options.size / seconds, rounds)
     papers = {student: read_cells(paper_file(course.exam(name), student, 1).read_bytes()) for student in notebooks}
     beside(f"{name}, the ceiling", options.size / bare_seconds(folder / "bare", notebooks, papers, calls), rounds)
 
